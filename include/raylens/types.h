@@ -1,0 +1,207 @@
+/* Types shared by the writer and the reader. Flags have Vulkan's values, which DXR's equal.
+ *
+ * Start every struct from zero: a zero field means "absent" or "the default", and `reserved`
+ * must stay zero so that later releases can give it a meaning. Strings are UTF-8. */
+#ifndef RAYLENS_TYPES_H
+#define RAYLENS_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define RL_BEGIN_DECLS extern "C" {
+#define RL_END_DECLS }
+#else
+#define RL_BEGIN_DECLS
+#define RL_END_DECLS
+#endif
+
+#ifndef RL_API
+#if defined(__GNUC__)
+#define RL_API __attribute__((visibility("default")))
+#else
+#define RL_API
+#endif
+#endif
+
+/* No TLAS, BLAS, instance or ray. */
+#define RL_NONE UINT32_MAX
+
+/* Why a call failed, as a sentence that names the file and the cause. */
+typedef struct RlError {
+    char message[1024];
+} RlError;
+
+/* Where a figure comes from: the GPU or its driver, or the traversal in Raylens. */
+typedef enum RlProvenance { RL_UNKNOWN, RL_MEASURED, RL_MODELLED } RlProvenance;
+
+enum {
+    RL_BUILD_ALLOW_UPDATE = 0x1,
+    RL_BUILD_ALLOW_COMPACTION = 0x2,
+    RL_BUILD_FAST_TRACE = 0x4,
+    RL_BUILD_FAST_BUILD = 0x8,
+    RL_BUILD_LOW_MEMORY = 0x10,
+};
+
+enum { RL_GEOMETRY_OPAQUE = 0x1, RL_GEOMETRY_NO_DUPLICATE_ANY_HIT = 0x2 };
+
+enum {
+    RL_INSTANCE_CULL_DISABLE = 0x1,
+    RL_INSTANCE_FLIP_FACING = 0x2,
+    RL_INSTANCE_FORCE_OPAQUE = 0x4,
+    RL_INSTANCE_FORCE_NO_OPAQUE = 0x8,
+};
+
+enum {
+    RL_RAY_OPAQUE = 0x1,
+    RL_RAY_NO_OPAQUE = 0x2,
+    RL_RAY_TERMINATE_ON_FIRST_HIT = 0x4,
+    RL_RAY_SKIP_CLOSEST_HIT = 0x8,
+    RL_RAY_CULL_BACK_FACING = 0x10,
+    RL_RAY_CULL_FRONT_FACING = 0x20,
+    RL_RAY_CULL_OPAQUE = 0x40,
+    RL_RAY_CULL_NO_OPAQUE = 0x80,
+    RL_RAY_SKIP_TRIANGLES = 0x100,
+    RL_RAY_SKIP_BOXES = 0x200,
+};
+
+enum { RL_HIT_FRONT_FACE = 254, RL_HIT_BACK_FACE = 255 };
+
+typedef enum RlGeometryKind { RL_TRIANGLES, RL_BOXES } RlGeometryKind;
+
+/* One build of a TLAS or BLAS, apart from its contents. */
+typedef struct RlBuildInfo {
+    uint64_t address;
+    uint64_t size;           /* Bytes that the driver gave it, after any compaction. */
+    uint64_t compacted_size; /* Bytes that the driver says compaction leaves. */
+    uint64_t gpu_time_ns;
+    uint64_t sequence;    /* Place in execution order among builds and dispatches, from 1. */
+    uint32_t flags;       /* RL_BUILD_* */
+    uint32_t predecessor; /* With has_predecessor: the earlier build that this one replaced. */
+    uint32_t updates;     /* Updates since the last full build, this one included. */
+    uint32_t full_builds; /* Full builds of the same API object so far. */
+    uint32_t frames;      /* Frames that the API object has lived for. */
+    bool has_predecessor;
+    bool is_update;
+    bool compacted;
+    bool in_frame;         /* Built during the captured frame, not before it. */
+    bool unknown_contents; /* Deserialized, for example: it exists but cannot be traced. */
+    bool size_is_modelled; /* `size` is an estimate, not the driver's figure. */
+    uint64_t reserved[4];
+} RlBuildInfo;
+
+/* The arguments of a trace call that traversal depends on. */
+typedef struct RlRay {
+    float origin[3];
+    float t_min;
+    float direction[3];
+    float t_max;
+    uint32_t flags; /* RL_RAY_* */
+    uint32_t mask;  /* The cull mask: 0xFF sees every instance, and 0 none. */
+} RlRay;
+
+typedef enum RlRayResult {
+    RL_RESULT_UNKNOWN,
+    RL_RESULT_MISS,
+    RL_RESULT_HIT,
+    RL_RESULT_OCCLUDED, /* A hit whose primitive is not known, as with most shadow rays. */
+} RlRayResult;
+
+/* What an any-hit or intersection shader decided about one candidate. */
+typedef struct RlVerdict {
+    uint32_t instance, geometry, primitive;
+    uint32_t accepted; /* 0 or 1 */
+} RlVerdict;
+
+/* Which optional fields of an RlRayRecord hold a value. */
+enum {
+    RL_HAS_PARENT = 0x1,
+    RL_HAS_SHADER_TABLE = 0x2,
+    RL_HAS_WAVE = 0x4,
+    RL_HAS_COUNTERS = 0x8,
+    RL_HAS_SHADER_CALLS = 0x10,
+};
+
+/* A ray that was traced, and what came of it. */
+typedef struct RlRayRecord {
+    RlRay ray;
+    uint32_t launch; /* x + y * width + z * width * height */
+    uint32_t tlas;   /* Index of the TLAS, or RL_NONE if it is not known. */
+    uint32_t result; /* RlRayResult */
+    uint32_t has;    /* RL_HAS_* */
+
+    /* With RL_RESULT_HIT. `instance` is the position in the TLAS's instance array. */
+    float t;
+    uint32_t instance, geometry, primitive, hit_kind;
+
+    /* RL_HAS_PARENT: position, among its launch's rays, of the ray whose shader traced it. */
+    uint32_t parent;
+    /* RL_HAS_SHADER_TABLE */
+    uint32_t table_offset, table_stride, miss_index;
+    /* RL_HAS_WAVE */
+    uint32_t wave;
+    /* RL_HAS_COUNTERS */
+    uint32_t loop_count, instance_intersections;
+    /* RL_HAS_SHADER_CALLS */
+    uint32_t any_hit_calls, any_hit_rejections, intersection_calls;
+
+    uint32_t verdict_count;
+    const RlVerdict *verdicts;
+} RlRayRecord;
+
+typedef enum RlShaderType {
+    RL_SHADER_RAYGEN,
+    RL_SHADER_CLOSEST_HIT,
+    RL_SHADER_ANY_HIT,
+    RL_SHADER_INTERSECTION,
+    RL_SHADER_MISS,
+    RL_SHADER_CALLABLE,
+    RL_SHADER_TYPE_COUNT,
+} RlShaderType;
+
+typedef struct RlShaderCounts {
+    uint64_t calls[RL_SHADER_TYPE_COUNT];
+    uint32_t known; /* Bit N is set when calls[N] was counted. */
+} RlShaderCounts;
+
+/* A perspective camera in world space. A zero field of view means that there is none. */
+typedef struct RlCamera {
+    float eye[3], target[3], up[3];
+    float vertical_fov; /* Radians. */
+} RlCamera;
+
+/* The machine that ran the frame. NULL and 0 mean unknown. */
+typedef struct RlSystemInfo {
+    const char *gpu_name;
+    const char *gpu_memory_type;
+    const char *driver_name;
+    const char *driver_version;
+    const char *api; /* "Vulkan", "DirectX 12", "OptiX" and so on. */
+    const char *api_version;
+    const char *application;
+    const char *cpu_name;
+    const char *system_memory_type;
+    const char *os_name;
+    uint64_t gpu_vendor_id, gpu_device_id, gpu_revision_id;
+    uint64_t shader_clock_mhz, max_shader_clock_mhz;
+    uint64_t memory_clock_mhz, max_memory_clock_mhz;
+    uint64_t gpu_memory_bytes, gpu_memory_bus_bits, gpu_memory_bytes_per_second;
+    uint64_t cpu_clock_mhz, cpu_physical_cores, cpu_logical_cores;
+    uint64_t system_memory_bytes;
+    bool simulated; /* These facts describe no real machine. */
+    uint64_t reserved[8];
+} RlSystemInfo;
+
+/* A driver setting that the user changed. */
+typedef struct RlExperiment {
+    const char *group;
+    const char *name;
+    const char *value;
+    const char *description;
+    const char *component;
+    bool is_override; /* An ordinary driver override, not one of the driver's experiments. */
+    uint64_t reserved[2];
+} RlExperiment;
+
+#endif

@@ -1,0 +1,50 @@
+project('raylens', 'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+
+# Every kernel must round as the reference does, so no multiply-add may be fused.
+add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-ffp-contract=off',
+  '-Wno-unused-parameter', '-Wno-missing-field-initializers', '-fvisibility=hidden',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74', '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DRL_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c')
+
+# For the product's sources. CI turns them into errors.
+strict_args = cc.get_supported_arguments('-Wconversion', '-Wsign-conversion', '-Wshadow',
+  '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wno-format-nonliteral',
+  '-Wpointer-arith', '-Wvla', '-Wwrite-strings', '-Wundef')
+
+includes = include_directories('include', 'src')
+
+m_dep = cc.find_library('m', required: false)
+threads_dep = dependency('threads')
+zstd_dep = dependency('libzstd', include_type: 'system')
+cjson_dep = dependency('libcjson', include_type: 'system')
+
+subdir('src/capture')
+
+glib_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+cairo_dep = dependency('cairo', include_type: 'system')
+cglm_dep = dependency('cglm', include_type: 'system').partial_dependency(includes: true)
+embree_dep = cc.find_library('embree3', has_headers: 'embree3/rtcore.h', required: false)
+
+foreach folder : ['base', 'model', 'bvh', 'formats', 'trace', 'import', 'synth', 'analysis',
+                  'advisor', 'compare', 'render', 'export', 'report', 'layer', 'record', 'api', 'cli']
+  subdir('src' / folder)
+endforeach
+
+if get_option('gui')
+  subdir('src/gui')
+endif
+
+subdir('bench')
+
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,12 @@
+base_sources = files(
+  'error.c',
+  'job.c',
+  'output-file.c',
+  'parallel.c',
+  'text.c',
+)
+
+base_uses = [glib_dep, threads_dep, m_dep]
+base_dep = declare_dependency(include_directories: includes, dependencies: base_uses,
+  link_with: static_library('rl-base', base_sources, include_directories: includes,
+    dependencies: base_uses, c_args: strict_args))

@@ -1,0 +1,7 @@
+capture_sources = files(
+)
+
+capture_uses = [zstd_dep, cjson_dep, m_dep]
+capture_dep = declare_dependency(include_directories: includes, dependencies: capture_uses,
+  link_with: static_library('rl-capture', capture_sources, include_directories: includes,
+    dependencies: capture_uses, c_args: strict_args))

@@ -1,0 +1,46 @@
+/* What the commands of raylens-cli share. Each command is one file that defines an RlCommand. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+enum { RL_EXIT_OK, RL_EXIT_CHECK_FAILED, RL_EXIT_ERROR };
+
+typedef struct {
+    char **arguments; /* What is left after the options, NULL-terminated. */
+    RlJob *job;       /* Shows its progress on a terminal, and is cancelled by Ctrl+C. */
+    RlAnalysisOptions analysis;
+    int exit_status; /* Of a command that returns true; RL_EXIT_OK unless it is changed. */
+} RlInvocation;
+
+typedef struct {
+    const char *name;
+    const char *usage; /* After the name: "FILE -o OUT". */
+    const char *summary;
+    char *(*describe)(void); /* Optional: more text for the end of --help. */
+    const GOptionEntry *options;
+    unsigned min_arguments, max_arguments;
+    bool traces;        /* It takes --threads, --hardware and --kernel. */
+    bool runs_programs; /* Options end at the first argument, and signals are left alone. */
+    /* Returning false prints the error and exits with RL_EXIT_ERROR. */
+    bool (*run)(RlInvocation *invocation, GError **error);
+} RlCommand;
+
+/* Opens a capture or a model, printing its warnings, and builds its trees. */
+RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **error);
+
+/* Prints one line to standard error, made safe for a terminal and clear of the progress bar. */
+void rl_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Removes the progress bar until the job's next stage. Call it before printing results. */
+void rl_cli_hide_progress(void);
+
+/* Fails with "NAME is required" when an option's value is NULL. */
+bool rl_cli_require(const void *value, const char *name, GError **error);
+
+/* Checks `--tlas N` and its kin against the count; `what` is "TLAS", "BLAS" or "dispatch". */
+bool rl_cli_check_index(int index, uint32_t count, const char *what, GError **error);
+
+/* The values of --size WxH, --camera EYE:TARGET and --up x|y|z. */
+bool rl_cli_parse_size(const char *text, uint32_t *width, uint32_t *height, GError **error);
+bool rl_cli_parse_camera(const char *text, float eye[3], float target[3], GError **error);
+bool rl_cli_parse_up(const char *text, unsigned *axis, GError **error);

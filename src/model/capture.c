@@ -1,0 +1,132 @@
+#include "model/capture.h"
+
+#include <string.h>
+
+RlCapture *rl_capture_new(uint32_t blas_count, uint32_t tlas_count, uint32_t dispatch_count,
+                          GError **error) {
+    g_autoptr(RlCapture) capture = g_new0(RlCapture, 1);
+    capture->strings = g_string_chunk_new(1024);
+    capture->warnings = g_ptr_array_new_with_free_func(g_free);
+    capture->blases = rl_try_new(RlBlas *, blas_count, "BLASes", error);
+    if (capture->blases)
+        capture->tlases = rl_try_new(RlTlas *, tlas_count, "TLASes", error);
+    if (capture->tlases)
+        capture->dispatches = rl_try_new(RlDispatch, dispatch_count, "dispatches", error);
+    if (!capture->dispatches)
+        return NULL;
+    capture->blas_count = blas_count;
+    capture->tlas_count = tlas_count;
+    capture->dispatch_count = dispatch_count;
+    return g_steal_pointer(&capture);
+}
+
+RlCapture *rl_capture_derive(const RlCapture *base, uint32_t extra_blases, GError **error) {
+    RlCapture *capture = rl_capture_new(base->blas_count + extra_blases, base->tlas_count,
+                                        base->dispatch_count, error);
+    if (!capture)
+        return NULL;
+    capture->path = g_strdup(base->path);
+    capture->format = g_strdup(base->format);
+    capture->damaged = base->damaged;
+    for (uint32_t i = 0; i < base->blas_count; i++)
+        capture->blases[i] = rl_blas_ref(base->blases[i]);
+    for (uint32_t i = 0; i < base->tlas_count; i++)
+        capture->tlases[i] = rl_tlas_ref(base->tlases[i]);
+    for (uint32_t i = 0; i < base->dispatch_count; i++)
+        rl_dispatch_copy(&base->dispatches[i], &capture->dispatches[i]);
+    rl_capture_set_system(capture, &base->system);
+    for (uint32_t i = 0; i < base->experiment_count; i++)
+        rl_capture_add_experiment(capture, &base->experiments[i]);
+    for (guint i = 0; i < base->warnings->len; i++)
+        g_ptr_array_add(capture->warnings, g_strdup(base->warnings->pdata[i]));
+    return capture;
+}
+
+RlCapture *rl_capture_ref(RlCapture *capture) {
+    rl_ref_acquire(&capture->references);
+    return capture;
+}
+
+void rl_capture_unref(RlCapture *capture) {
+    if (!capture || !rl_ref_release(&capture->references))
+        return;
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        rl_blas_unref(capture->blases[i]);
+    for (uint32_t i = 0; i < capture->tlas_count; i++)
+        rl_tlas_unref(capture->tlases[i]);
+    for (uint32_t i = 0; i < capture->dispatch_count; i++)
+        rl_dispatch_clear(&capture->dispatches[i]);
+    g_free(capture->blases);
+    g_free(capture->tlases);
+    g_free(capture->dispatches);
+    g_free(capture->experiments);
+    g_string_chunk_free(capture->strings);
+    g_ptr_array_unref(capture->warnings);
+    g_free(capture->path);
+    g_free(capture->format);
+    g_free(capture);
+}
+
+const char *rl_capture_keep_string(RlCapture *capture, const char *text) {
+    if (!text || !*text)
+        return NULL;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_string_chunk_insert(capture->strings, valid);
+}
+
+static void keep_strings(RlCapture *capture, const char **fields[], size_t count) {
+    for (size_t i = 0; i < count; i++)
+        *fields[i] = rl_capture_keep_string(capture, *fields[i]);
+}
+
+void rl_capture_set_system(RlCapture *capture, const RlSystemInfo *system) {
+    RlSystemInfo *own = &capture->system;
+    *own = *system;
+    const char **fields[] = {
+        &own->gpu_name, &own->gpu_memory_type,   &own->driver_name, &own->driver_version,
+        &own->api,      &own->api_version,       &own->application, &own->cpu_name,
+        &own->os_name,  &own->system_memory_type};
+    keep_strings(capture, fields, G_N_ELEMENTS(fields));
+}
+
+void rl_capture_add_experiment(RlCapture *capture, const RlExperiment *experiment) {
+    uint32_t count = capture->experiment_count++;
+    if ((count & (count - 1)) == 0)
+        capture->experiments = g_renew(RlExperiment, capture->experiments, (size_t)count * 2 + 1);
+    RlExperiment *own = &capture->experiments[count];
+    *own = *experiment;
+    const char **fields[] = {&own->group, &own->name, &own->value, &own->description,
+                             &own->component};
+    keep_strings(capture, fields, G_N_ELEMENTS(fields));
+}
+
+G_GNUC_PRINTF(2, 0)
+static void add_warning(RlCapture *capture, const char *format, va_list arguments) {
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_ptr_array_add(capture->warnings, g_utf8_make_valid(text, -1));
+}
+
+void rl_capture_warn(RlCapture *capture, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(capture, format, arguments);
+    va_end(arguments);
+}
+
+void rl_capture_report_damage(RlCapture *capture, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(capture, format, arguments);
+    va_end(arguments);
+    capture->damaged = true;
+}
+
+bool rl_capture_is_directx(const RlCapture *capture) {
+    return capture->system.api && g_ascii_strncasecmp(capture->system.api, "Direct", 6) == 0;
+}
+
+char *rl_capture_structure_title(const RlCapture *capture, RlTarget target) {
+    const char *name = rl_capture_structure(capture, target)->name;
+    return name && *name ? g_strdup(name)
+                         : g_strdup_printf("%s %u", target.is_blas ? "BLAS" : "TLAS", target.index);
+}

@@ -1,0 +1,76 @@
+/* A capture as data. A loader fills it and calls rl_capture_finish; after that it is read-only,
+ * and any thread may hold a reference. TLASes, BLASes and dispatches are numbered from 0. */
+#pragma once
+
+#include "model/dispatch.h"
+#include "model/structure.h"
+
+typedef struct {
+    char *path;   /* The file that the user named; NULL if there is none. */
+    char *format; /* For people: "Raylens capture 1", "RRA, RT IP 2.0 (RADV)". */
+    /* Only what the Summary needs first was read: names, build information and stored counts,
+     * with no geometries, instances, trees or rays. */
+    bool outline;
+
+    uint32_t blas_count, tlas_count, dispatch_count, experiment_count;
+    RlBlas **blases;
+    RlTlas **tlases;
+    RlDispatch *dispatches;
+
+    RlSystemInfo system;
+    RlExperiment *experiments;
+    GStringChunk *strings; /* Holds the text of `system` and `experiments`. */
+
+    GPtrArray *warnings; /* Sentences for the user. */
+    bool damaged;        /* Part of the file was lost, as opposed to a mere remark. */
+    RlRefCount references;
+} RlCapture;
+
+/* Allocates the arrays, zeroed. Every BLAS and TLAS must be set before the capture is finished. */
+RlCapture *rl_capture_new(uint32_t blas_count, uint32_t tlas_count, uint32_t dispatch_count,
+                          GError **error);
+/* An unfinished capture with the same facts, sharing the structures and rays of `base`, and with
+ * room for `extra_blases` more BLASes after them. Replace what an edit changes. */
+RlCapture *rl_capture_derive(const RlCapture *base, uint32_t extra_blases, GError **error);
+RlCapture *rl_capture_ref(RlCapture *capture);
+void rl_capture_unref(RlCapture *capture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCapture, rl_capture_unref)
+
+/* A valid UTF-8 copy that lives as long as the capture; NULL for NULL or "". */
+const char *rl_capture_keep_string(RlCapture *capture, const char *text);
+/* These two copy the strings. */
+void rl_capture_set_system(RlCapture *capture, const RlSystemInfo *system);
+void rl_capture_add_experiment(RlCapture *capture, const RlExperiment *experiment);
+/* Not thread-safe. rl_capture_report_damage also marks the capture as damaged. */
+void rl_capture_warn(RlCapture *capture, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void rl_capture_report_damage(RlCapture *capture, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Computes the tally of each TLAS whose tally is not yet known, and its bounds if they are empty:
+ * those of its active instances' vertices, which is tighter than the root box of its tree. */
+bool rl_capture_finish(RlCapture *capture, RlJob *job, GError **error);
+
+/* The BLAS of an instance; NULL if it is null or missing. */
+static inline const RlBlas *rl_capture_instance_blas(const RlCapture *capture,
+                                                     const RlInstance *instance) {
+    return instance->blas < capture->blas_count ? capture->blases[instance->blas] : NULL;
+}
+
+/* The distinct BLASes of a TLAS's active instances, in order, as uint32_t. */
+GArray *rl_capture_tlas_blases(const RlCapture *capture, const RlTlas *tlas);
+
+/* Whether calls and flags should go by their DXR names. */
+bool rl_capture_is_directx(const RlCapture *capture);
+
+/* One TLAS, or one BLAS on its own. */
+typedef struct {
+    bool is_blas;
+    uint32_t index;
+} RlTarget;
+
+static inline const RlStructure *rl_capture_structure(const RlCapture *capture, RlTarget target) {
+    return target.is_blas ? &capture->blases[target.index]->base
+                          : &capture->tlases[target.index]->base;
+}
+
+/* Its name, or else "TLAS 2" or "BLAS 17". Free it with g_free. */
+char *rl_capture_structure_title(const RlCapture *capture, RlTarget target);

@@ -1,0 +1,100 @@
+/* A dispatch and its rays. Rays stay on disk, and are read a block of launches at a time. */
+#pragma once
+
+#include "base/job.h"
+#include "base/ref.h"
+#include "capture/limits.h"
+
+#include <raylens/types.h>
+
+/* The rays of RL_BLOCK_LAUNCHES launches, by launch and then in the order they were traced.
+ * A ray's `launch` is within the block, and its `parent` before it in its launch. Its `tlas` is
+ * in range or RL_NONE. Its hit and its verdicts are as recorded: check them before indexing. */
+typedef struct {
+    uint32_t ray_count;
+    RlRayRecord *rays;
+    size_t verdict_count;
+    RlVerdict *verdicts; /* What the rays' `verdicts` point into. */
+    RlRefCount references;
+} RlRayBlock;
+
+RlRayBlock *rl_ray_block_new(uint32_t ray_count, size_t verdict_count, GError **error);
+RlRayBlock *rl_ray_block_ref(RlRayBlock *block);
+void rl_ray_block_unref(RlRayBlock *block);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRayBlock, rl_ray_block_unref)
+
+/* Returns the position of a launch's first ray, and their number in `count`. */
+uint32_t rl_ray_block_find(const RlRayBlock *block, uint32_t launch, uint32_t *count);
+
+/* The totals of a dispatch as recorded. Some formats must decode every ray to learn them. */
+typedef struct {
+    bool rays_known; /* False when rays were not recorded. */
+    uint64_t rays;
+    bool has_counters; /* The rays carry loop counts and instance intersections. */
+    RlShaderCounts invocations;
+    char *incomplete; /* Why rays are absent, or NULL. */
+    char *damage;     /* A warning about what could not be read, or NULL. */
+} RlCensus;
+
+typedef struct RlRaySource RlRaySource;
+
+/* What a format implements. Blocks are read from several threads at once. */
+typedef struct {
+    /* Optional; never runs twice at once, nor again after it succeeded. Fills the census and does
+     * whatever indexing read_block needs. Damage is no failure: it goes in the census. */
+    bool (*prepare)(void *data, RlCensus *census, RlJob *job, GError **error);
+    /* A block with no rays is not an error. */
+    RlRayBlock *(*read_block)(void *data, uint32_t block, GError **error);
+    void (*free)(void *data);
+} RlRaySourceClass;
+
+/* Takes `data`, and the strings of `census`, which is NULL exactly when there is a `prepare`. */
+RlRaySource *rl_ray_source_new(const RlRaySourceClass *class, void *data, const RlCensus *census);
+RlRaySource *rl_ray_source_ref(RlRaySource *source);
+void rl_ray_source_unref(RlRaySource *source);
+
+/* A source over rays in memory, in launch order; it copies them and their verdicts. The census
+ * holds their number and `invocations`, which may be NULL. */
+RlRaySource *rl_ray_source_new_from_rays(const RlRayRecord *rays, size_t count,
+                                         const RlShaderCounts *invocations, GError **error);
+
+typedef struct {
+    char *api;
+    char **markers;                /* Outermost first and NULL-terminated; or NULL. */
+    uint32_t width, height, depth; /* Their product is at most RL_MAX_LAUNCHES, and may be 0. */
+    RlCamera camera;
+    uint64_t gpu_time_ns; /* 0 if unknown. */
+    uint64_t sequence;
+    bool simulated;             /* Its rays and shader counts are modelled, not measured. */
+    bool counters_are_modelled; /* So are the counters that its rays carry, if any. */
+    RlRaySource *source;        /* Never NULL in a capture that is not an outline. */
+    RlCensus *outline_census;   /* In an outline, if the file stores the totals. */
+} RlDispatch;
+
+void rl_dispatch_copy(const RlDispatch *dispatch, RlDispatch *copy);
+void rl_dispatch_clear(RlDispatch *dispatch);
+
+static inline uint32_t rl_dispatch_launches(const RlDispatch *dispatch) {
+    return dispatch->width * dispatch->height * dispatch->depth;
+}
+
+static inline uint32_t rl_dispatch_blocks(const RlDispatch *dispatch) {
+    return (rl_dispatch_launches(dispatch) + RL_BLOCK_LAUNCHES - 1) / RL_BLOCK_LAUNCHES;
+}
+
+void rl_dispatch_coordinates(const RlDispatch *dispatch, uint32_t launch, uint32_t xyz[3]);
+
+/* The markers joined with "/"; empty if there are none. Free it with g_free. */
+char *rl_dispatch_marker(const RlDispatch *dispatch);
+
+/* The totals, decoding the dispatch first if need be. They live as long as the dispatch. */
+const RlCensus *rl_dispatch_census(const RlDispatch *dispatch, RlJob *job, GError **error);
+/* Never waits: NULL while the totals are not known. */
+const RlCensus *rl_dispatch_peek_census(const RlDispatch *dispatch);
+
+/* Reads a block, for a pass over many of them. Thread-safe. */
+RlRayBlock *rl_dispatch_read_block(const RlDispatch *dispatch, uint32_t block, RlJob *job,
+                                   GError **error);
+/* The block of one launch, through a small cache, for looking at launches one by one. */
+RlRayBlock *rl_dispatch_read_launch(const RlDispatch *dispatch, uint32_t launch, RlJob *job,
+                                    GError **error);

@@ -1,0 +1,13 @@
+model_sources = files(
+  'box.c',
+  'capture.c',
+  'dispatch.c',
+  'ray-block.c',
+  'structure.c',
+  'tally.c',
+)
+
+model_uses = [base_dep, cglm_dep]
+model_dep = declare_dependency(include_directories: includes, dependencies: model_uses,
+  link_with: static_library('rl-model', model_sources, include_directories: includes,
+    dependencies: model_uses, c_args: strict_args))

@@ -1,0 +1,90 @@
+#include "model/dispatch.h"
+
+RlRayBlock *rl_ray_block_new(uint32_t ray_count, size_t verdict_count, GError **error) {
+    g_autoptr(RlRayBlock) block = g_new0(RlRayBlock, 1);
+    block->ray_count = ray_count;
+    block->verdict_count = verdict_count;
+    block->rays = rl_try_new(RlRayRecord, ray_count, "rays", error);
+    if (block->rays)
+        block->verdicts = rl_try_new(RlVerdict, verdict_count, "any-hit verdicts", error);
+    return block->verdicts ? g_steal_pointer(&block) : NULL;
+}
+
+RlRayBlock *rl_ray_block_ref(RlRayBlock *block) {
+    rl_ref_acquire(&block->references);
+    return block;
+}
+
+void rl_ray_block_unref(RlRayBlock *block) {
+    if (!block || !rl_ref_release(&block->references))
+        return;
+    g_free(block->rays);
+    g_free(block->verdicts);
+    g_free(block);
+}
+
+static size_t first_at_or_after(const RlRayRecord *rays, size_t count, uint64_t launch) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (rays[middle].launch < launch)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t rl_ray_block_find(const RlRayBlock *block, uint32_t launch, uint32_t *count) {
+    size_t first = first_at_or_after(block->rays, block->ray_count, launch);
+    size_t end = first_at_or_after(block->rays, block->ray_count, (uint64_t)launch + 1);
+    *count = (uint32_t)(end - first);
+    return (uint32_t)first;
+}
+
+static RlRayBlock *copy_rays(const RlRayRecord *rays, size_t count, GError **error) {
+    if (count > UINT32_MAX) {
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, "too many rays to hold in memory");
+        return NULL;
+    }
+    size_t verdicts = 0;
+    for (size_t i = 0; i < count; i++)
+        verdicts += rays[i].verdict_count;
+    RlRayBlock *block = rl_ray_block_new((uint32_t)count, verdicts, error);
+    if (!block)
+        return NULL;
+    RlVerdict *next = block->verdicts;
+    for (size_t i = 0; i < count; i++) {
+        block->rays[i] = rays[i];
+        block->rays[i].verdicts = next;
+        for (uint32_t v = 0; v < rays[i].verdict_count; v++)
+            *next++ = rays[i].verdicts[v];
+    }
+    return block;
+}
+
+static RlRayBlock *read_from_memory(void *data, uint32_t block, GError **error) {
+    const RlRayBlock *all = data;
+    uint64_t launch = (uint64_t)block * RL_BLOCK_LAUNCHES;
+    size_t first = first_at_or_after(all->rays, all->ray_count, launch);
+    size_t end = first_at_or_after(all->rays, all->ray_count, launch + RL_BLOCK_LAUNCHES);
+    return copy_rays(all->rays + first, end - first, error);
+}
+
+static void free_memory(void *data) {
+    rl_ray_block_unref(data);
+}
+
+RlRaySource *rl_ray_source_new_from_rays(const RlRayRecord *rays, size_t count,
+                                         const RlShaderCounts *invocations, GError **error) {
+    static const RlRaySourceClass class = {.read_block = read_from_memory, .free = free_memory};
+    RlRayBlock *all = copy_rays(rays, count, error);
+    if (!all)
+        return NULL;
+    RlCensus census = {.rays_known = true, .rays = count};
+    for (size_t i = 0; i < count; i++)
+        census.has_counters |= (rays[i].has & RL_HAS_COUNTERS) != 0;
+    if (invocations)
+        census.invocations = *invocations;
+    return rl_ray_source_new(&class, all, &census);
+}

@@ -1,0 +1,7 @@
+synth_sources = files(
+)
+
+synth_uses = [formats_dep, trace_dep]
+synth_dep = declare_dependency(include_directories: includes, dependencies: synth_uses,
+  link_with: static_library('rl-synth', synth_sources, include_directories: includes,
+    dependencies: synth_uses, c_args: strict_args))

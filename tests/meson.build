@@ -1,0 +1,27 @@
+# Each folder adds rows to `test_programs`. A row has `sources` and `dependencies`, and may have
+# `depends` (programs it runs), `env` (a dictionary) and `suite`.
+test_programs = {}
+
+subdir('support')
+foreach folder : ['base', 'model', 'capture', 'formats', 'rra', 'bvh', 'trace', 'import', 'synth',
+                  'analysis', 'advisor', 'compare', 'render', 'export', 'report', 'spirv', 'layer',
+                  'record', 'api', 'cli']
+  subdir(folder)
+endforeach
+if get_option('gui')
+  subdir('gui')
+  subdir('viewer')
+endif
+
+test_env = {
+  'G_DEBUG': 'fatal-warnings',
+  'RL_SOURCE_DIR': meson.project_source_root(),
+  'RL_BUILD_DIR': meson.project_build_root(),
+}
+
+foreach name, row : test_programs
+  program = executable('test-' + name, row['sources'],
+    dependencies: [support_dep] + row['dependencies'])
+  test(name, program, protocol: 'tap', timeout: 600, env: test_env + row.get('env', {}),
+    depends: row.get('depends', []), suite: row.get('suite', []))
+endforeach

@@ -1,0 +1,71 @@
+#include "support/files.h"
+
+#include <sys/wait.h>
+
+void rl_test_init(int *argc, char ***argv) {
+    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+}
+
+char *rl_test_path(const char *name) {
+    g_assert_cmpint(g_mkdir_with_parents(g_get_home_dir(), 0700), ==, 0);
+    return g_build_filename(g_get_home_dir(), name, NULL);
+}
+
+char *rl_test_write(const char *name, const void *data, gssize size) {
+    char *path = rl_test_path(name);
+    g_autoptr(GError) error = NULL;
+    g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0666, &error);
+    g_assert_no_error(error);
+    return path;
+}
+
+static char *path_below(const char *variable, const char *relative) {
+    const char *root = g_getenv(variable);
+    if (!root)
+        g_error("%s is not set: run the tests with `meson test`", variable);
+    return g_build_filename(root, relative, NULL);
+}
+
+char *rl_test_source_path(const char *relative) {
+    return path_below("RL_SOURCE_DIR", relative);
+}
+
+char *rl_test_build_path(const char *relative) {
+    return path_below("RL_BUILD_DIR", relative);
+}
+
+char *rl_test_shared_path(const char *relative) {
+    g_autofree char *shared = rl_test_source_path("../shared");
+    g_autofree char *path = g_build_filename(shared, relative, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&path);
+    g_test_skip_printf("the reference file %s is absent", relative);
+    return NULL;
+}
+
+void rl_test_run_clear(RlTestRun *run) {
+    g_clear_pointer(&run->out, g_free);
+    g_clear_pointer(&run->err, g_free);
+}
+
+RlTestRun rl_test_run(const char *const *argv, char **environment) {
+    RlTestRun run = {0};
+    g_autoptr(GError) error = NULL;
+    int wait_status = 0;
+    g_spawn_sync(NULL, (char **)argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &run.out,
+                 &run.err, &wait_status, &error);
+    g_assert_no_error(error);
+    if (!WIFEXITED(wait_status))
+        g_error("%s was ended by signal %d: %s", argv[0], WTERMSIG(wait_status), run.err);
+    run.status = WEXITSTATUS(wait_status);
+    return run;
+}
+
+RlTestRun rl_test_run_cli(const char *const *arguments) {
+    g_autofree char *program = rl_test_build_path("src/cli/raylens-cli");
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, program);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    return rl_test_run((const char *const *)argv, NULL);
+}

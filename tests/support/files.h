@@ -1,0 +1,41 @@
+/* Files and programs that tests use. Returned strings are freed with g_free. */
+#pragma once
+
+#include <glib.h>
+
+/* Starts GLib's test framework with a private home folder. */
+void rl_test_init(int *argc, char ***argv);
+
+/* A path in a folder that belongs to the running test and is removed after it. */
+char *rl_test_path(const char *name);
+/* Writes such a file; a negative size means up to the terminator. */
+char *rl_test_write(const char *name, const void *data, gssize size);
+
+char *rl_test_source_path(const char *relative);
+char *rl_test_build_path(const char *relative);
+
+/* A file of the optional reference data beside the checkout. If it is absent, marks the test as
+ * skipped and returns NULL. */
+char *rl_test_shared_path(const char *relative);
+
+typedef struct {
+    int status; /* The exit code; a signal fails the test. */
+    char *out, *err;
+} RlTestRun;
+
+void rl_test_run_clear(RlTestRun *run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlTestRun, rl_test_run_clear)
+
+/* Runs a program; `environment` is NULL for the test's own. */
+RlTestRun rl_test_run(const char *const *argv, char **environment);
+
+/* Runs raylens-cli with these arguments. */
+RlTestRun rl_test_run_cli(const char *const *arguments);
+#define rl_test_cli(...) rl_test_run_cli((const char *const[]){__VA_ARGS__, NULL})
+
+#define rl_assert_contains(text, part)                                                             \
+    G_STMT_START {                                                                                 \
+        if (!g_strstr_len(text, -1, part))                                                         \
+            g_error("%s: \"%s\" is not in \"%s\"", G_STRLOC, part, text);                          \
+    }                                                                                              \
+    G_STMT_END
