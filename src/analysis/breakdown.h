@@ -1,0 +1,19 @@
+/* Which BLASes and instances took a dispatch's loops. Always modelled. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/layout.h"
+
+typedef struct {
+    uint64_t rays;
+    uint64_t loops;           /* top_level_loops plus those of all BLASes. */
+    uint64_t top_level_loops; /* TLAS box nodes and instance leaves. */
+    RlInstanceCost *blases;   /* One for each BLAS. */
+    uint32_t tlas_count;
+    RlInstanceCost **instances; /* For each TLAS: one for each slot, or NULL if no ray used it. */
+} RlBreakdown;
+
+RlBreakdown *rl_breakdown_new(RlAnalysis *analysis, uint32_t dispatch, const RlRegion *region,
+                              RlJob *job, GError **error);
+void rl_breakdown_free(RlBreakdown *breakdown);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBreakdown, rl_breakdown_free)

@@ -1,0 +1,65 @@
+/* What each launch of a dispatch did, summed over its rays. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef enum {
+    /* Those that the rays carry, if they do and no hardware model was asked for; else replayed. */
+    RL_COUNTERS_BEST,
+    RL_COUNTERS_REPLAYED,
+} RlCounterChoice;
+
+typedef struct {
+    bool replayed;
+    RlProvenance rays_source;     /* RL_UNKNOWN when no rays were recorded. */
+    RlProvenance counters_source; /* Of loops and instance intersections. */
+    RlProvenance any_hits_source;
+    uint64_t rays, loops, instances, any_hit_calls;
+    uint64_t invalid_rays;  /* They break Vulkan's rules. */
+    uint64_t untraced_rays; /* Their TLAS is not known, so replay could not count them. */
+    uint64_t compared_rays, disagreements; /* Replayed results against recorded ones. */
+    uint64_t lost_launches;                /* In blocks that could not be read. */
+} RlDispatchTotals;
+
+typedef enum {
+    RL_METRIC_RAYS,
+    RL_METRIC_LOOPS,
+    RL_METRIC_INSTANCES,
+    RL_METRIC_ANY_HITS,
+    RL_METRIC_DISAGREEMENTS, /* Only in a replayed map. */
+    RL_METRIC_COUNT,
+} RlMetric;
+
+const char *rl_metric_title(RlMetric metric);
+
+/* A launch's first ray. Its hit is the recorded one, or failing that the replayed one. */
+typedef struct {
+    float distance;      /* NaN without a hit. */
+    uint32_t instance;   /* RL_NONE without a hit. */
+    int8_t direction[3]; /* Of length 127; zero without a ray. */
+} RlFirstRay;
+
+typedef struct {
+    uint32_t dispatch;
+    uint32_t launches;
+    RlDispatchTotals totals;
+    /* By launch index. An array is NULL when its metric is unknown. */
+    uint32_t *values[RL_METRIC_COUNT];
+    RlFirstRay *first_rays;
+    RlRefCount references;
+} RlLaunchMap;
+
+/* A new reference. Recent maps are kept, within a memory budget. */
+RlLaunchMap *rl_launch_map_get(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choice,
+                               RlJob *job, GError **error);
+RlLaunchMap *rl_launch_map_ref(RlLaunchMap *map);
+void rl_launch_map_unref(RlLaunchMap *map);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlLaunchMap, rl_launch_map_unref)
+
+RlProvenance rl_launch_map_source(const RlLaunchMap *map, RlMetric metric);
+
+/* The totals alone, which are kept for good. Peeking gives false until they are known. */
+bool rl_dispatch_totals(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choice,
+                        RlDispatchTotals *totals, RlJob *job, GError **error);
+bool rl_dispatch_peek_totals(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choice,
+                             RlDispatchTotals *totals);

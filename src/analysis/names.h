@@ -1,0 +1,24 @@
+/* The API's words for flags and results: DXR's in a DirectX capture, and else Vulkan's. */
+#pragma once
+
+#include "model/capture.h"
+
+typedef enum { RL_FLAGS_BUILD, RL_FLAGS_GEOMETRY, RL_FLAGS_INSTANCE, RL_FLAGS_RAY } RlFlagSet;
+
+/* One flag without its prefix, such as "PREFER_FAST_TRACE"; NULL if the set has no such bit. */
+const char *rl_flag_name(const RlCapture *capture, RlFlagSet set, uint32_t flag);
+
+typedef struct {
+    char text[320];
+} RlFlagText;
+
+/* "ALLOW_UPDATE | PREFER_FAST_TRACE", or "none". */
+RlFlagText rl_flags_text(const RlCapture *capture, RlFlagSet set, uint32_t flags);
+
+const char *rl_shader_type_key(RlShaderType type);   /* "closest_hit" */
+const char *rl_shader_type_title(RlShaderType type); /* "Closest hit" */
+const char *rl_ray_result_name(uint32_t result);     /* "hit", "miss", "occluded", "unknown" */
+const char *rl_instance_state_name(RlInstanceState state);
+
+/* "vkCmdTraceRaysKHR(1280, 720, 1)". Free it with g_free. */
+char *rl_dispatch_title(const RlDispatch *dispatch);

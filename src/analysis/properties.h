@@ -1,0 +1,52 @@
+/* Labelled values, already worded, for the panes and commands that list facts about one thing. */
+#pragma once
+
+#include "analysis/location.h"
+#include "analysis/summary.h"
+
+typedef struct {
+    const char *section; /* Rows of one section are adjacent. */
+    const char *label;
+    const char *value;   /* Plain text, perhaps of several lines; "unknown" if it is. */
+    const char *tooltip; /* Plain text, or NULL. */
+    RlProvenance source; /* RL_UNKNOWN for what is simply given, such as a name. */
+    bool is_link;
+    RlLocation link;
+} RlProperty;
+
+typedef struct {
+    GArray *rows; /* RlProperty */
+    GStringChunk *strings;
+    const char *section; /* Given to the rows that are added next. */
+} RlProperties;
+
+RlProperties *rl_properties_new(void);
+void rl_properties_free(RlProperties *properties);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlProperties, rl_properties_free)
+
+void rl_properties_section(RlProperties *properties, const char *title);
+/* Copies the text; a NULL value is "unknown". The row can be adjusted until the next is added. */
+RlProperty *rl_properties_add(RlProperties *properties, const char *label, const char *value);
+RlProperty *rl_properties_addf(RlProperties *properties, const char *label, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+void rl_properties_add_link(RlProperties *properties, const char *label, const char *value,
+                            RlLocation link);
+/* "x, y, z", or with 12 values three lines of four. */
+void rl_properties_add_floats(RlProperties *properties, const char *label, const float *values,
+                              unsigned count);
+
+/* The Summary's table and its memory, with their tooltips. */
+RlProperties *rl_describe_totals(const RlSummary *summary);
+/* The statistics on a TLAS's card, and those on a dispatch's. */
+RlProperties *rl_describe_tlas_card(const RlSummary *summary, uint32_t tlas);
+RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispatch);
+
+/* System information, then any "Driver experiments", whose tooltips are their descriptions. */
+RlProperties *rl_describe_system(const RlCapture *capture);
+
+/* The Properties panes. */
+RlProperties *rl_describe_structure(RlAnalysis *analysis, RlTarget target, RlJob *job,
+                                    GError **error);
+
+/* A node of a tree: type, address, extents, fit score, and its instance or its vertices. */
+RlProperties *rl_describe_node(const RlAnalysis *analysis, RlTarget target, uint32_t node);

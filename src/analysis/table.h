@@ -1,0 +1,120 @@
+/* A table, described once for the list view, sorting, filtering, CSV and JSON. Cells are made on
+ * demand and cost little, so a view can ask for them as it scrolls. Thread-safe. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/location.h"
+
+typedef enum {
+    RL_CELL_TEXT,
+    RL_CELL_INDEX, /* An integer shown without separators. */
+    RL_CELL_COUNT,
+    RL_CELL_BYTES,
+    RL_CELL_ADDRESS,
+    RL_CELL_MASK, /* Shown in hexadecimal; a number in CSV and JSON. */
+    RL_CELL_BOOL,
+    RL_CELL_FLOAT, /* A coordinate or distance, exact in CSV and JSON. */
+    RL_CELL_RATIO, /* Shown with three decimals. */
+    RL_CELL_SHARE, /* From 0 to 1; shown as a percentage. */
+    RL_CELL_FLOATS,
+} RlCellType;
+
+typedef struct {
+    bool known;
+    bool is_link;
+    RlLocation link;
+    uint64_t integer;
+    double real;      /* FLOAT, RATIO and SHARE. */
+    const char *text; /* Lives as long as the table, or points to `buffer`. */
+    unsigned float_count;
+    float floats[12];
+    char buffer[320];
+} RlCell;
+
+typedef struct RlTable RlTable;
+
+typedef struct {
+    const char *name; /* In CSV and JSON. */
+    const char *title;
+    RlCellType type;
+    /* Fills the cell through the setters below, or leaves it unknown. `data` is the table's, and
+     * `part` lets one function serve several columns. */
+    void (*get)(const void *data, uint32_t row, unsigned part, RlCell *cell);
+    unsigned part;
+    const char *tooltip;
+} RlColumn;
+
+typedef struct {
+    const RlColumn *columns;
+    unsigned column_count;
+    /* Where activating a row leads; optional. */
+    bool (*row_link)(const void *data, uint32_t row, RlLocation *link);
+    /* Where a column's figures come from; optional. RL_UNKNOWN for what is simply given. */
+    RlProvenance (*source)(const void *data, const RlColumn *column);
+    void (*free)(void *data);
+} RlTableClass;
+
+/* Takes `data`. `empty_text`, a static string, says why a table may have no rows. */
+RlTable *rl_table_new(const RlTableClass *class, void *data, uint32_t rows, const char *empty_text);
+RlTable *rl_table_ref(RlTable *table);
+void rl_table_unref(RlTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTable, rl_table_unref)
+
+uint32_t rl_table_rows(const RlTable *table);
+const RlColumn *rl_table_columns(const RlTable *table, unsigned *count);
+/* RL_NONE if there is no such column. */
+unsigned rl_table_find_column(const RlTable *table, const char *name);
+RlProvenance rl_table_column_source(const RlTable *table, unsigned column);
+const char *rl_table_empty_text(const RlTable *table);
+
+void rl_table_cell(const RlTable *table, uint32_t row, unsigned column, RlCell *cell);
+bool rl_table_row_link(const RlTable *table, uint32_t row, RlLocation *link);
+
+/* A cell as people read it; "unknown" if it is. The text lives as long as the cell and table. */
+const char *rl_cell_display(RlCell *cell, RlCellType type);
+
+typedef struct {
+    const char *filter;   /* Keeps rows that show every word of it, in any case; or NULL. */
+    unsigned sort_column; /* RL_NONE keeps the table's own order. */
+    bool descending;
+} RlTableQuery;
+
+/* The rows to show, in order. The sort is stable, with unknown cells last. Free with g_free. */
+uint32_t *rl_table_query(const RlTable *table, const RlTableQuery *query, uint32_t *count,
+                         RlJob *job, GError **error);
+
+static inline void rl_cell_set_integer(RlCell *cell, uint64_t value) {
+    cell->known = true;
+    cell->integer = value;
+}
+
+/* RL_NONE leaves the cell unknown. */
+static inline void rl_cell_set_index(RlCell *cell, uint32_t index) {
+    cell->known = index != RL_NONE;
+    cell->integer = index;
+}
+
+static inline void rl_cell_set_figure(RlCell *cell, RlFigure figure) {
+    cell->known = figure.source != RL_UNKNOWN;
+    cell->integer = figure.value;
+}
+
+/* NaN leaves the cell unknown. */
+static inline void rl_cell_set_real(RlCell *cell, double value) {
+    cell->known = !isnan(value);
+    cell->real = value;
+}
+
+/* Borrows the text. NULL is an absent name: shown as nothing, and null in JSON. */
+static inline void rl_cell_set_text(RlCell *cell, const char *text) {
+    cell->known = true;
+    cell->text = text;
+}
+
+static inline void rl_cell_set_link(RlCell *cell, RlLocation link) {
+    cell->is_link = true;
+    cell->link = link;
+}
+
+void rl_cell_print(RlCell *cell, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void rl_cell_set_floats(RlCell *cell, const float *values, unsigned count);

@@ -1,0 +1,34 @@
+/* The tables of a capture. Each keeps the analysis alive. */
+#pragma once
+
+#include "analysis/launches.h"
+#include "analysis/layout.h"
+#include "analysis/table.h"
+
+/* What a table is about. Each reads the fields named beside its function, which must be in range.
+ */
+typedef struct {
+    uint32_t tlas, blas, dispatch, launch, ray;
+    const RlRegion *region; /* NULL for the whole dispatch. */
+    RlCounterChoice counters;
+} RlTableScope;
+
+typedef RlTable *RlTableFunc(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
+                             GError **error);
+
+RlTableFunc rl_table_instances;      /* tlas */
+RlTableFunc rl_table_blases;         /* tlas, or RL_NONE for all */
+RlTableFunc rl_table_blas_instances; /* blas: its instances in every TLAS */
+RlTableFunc rl_table_geometries;     /* blas */
+RlTableFunc rl_table_triangles;      /* blas: its triangles, or its procedural boxes */
+RlTableFunc rl_table_builds;         /* The structures built during the frame, in order. */
+/* dispatch, region, counters. Rows rise by launch index, so without a region they equal it. */
+RlTableFunc rl_table_coordinates;
+RlTableFunc rl_table_rays; /* dispatch. Its cells read the file, so it is not for scrolling. */
+RlTableFunc rl_table_blas_costs;     /* dispatch, region: ranked, with a row for the top level */
+RlTableFunc rl_table_instance_costs; /* dispatch, region: ranked */
+RlTableFunc rl_table_steps;          /* dispatch, launch, ray: row i is step i of rl_ray_steps */
+
+/* The row of an instances, BLAS, geometries, triangles or coordinates table that shows the object
+ * chosen in `location`, or RL_NONE. It takes logarithmic time. */
+uint32_t rl_table_find_row(const RlTable *table, const RlLocation *location);
