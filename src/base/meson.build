@@ -1,6 +1,7 @@
 base_sources = files(
   'error.c',
   'job.c',
+  'locate.c',
   'output-file.c',
   'parallel.c',
   'text.c',

@@ -1,0 +1,38 @@
+#include "base/locate.h"
+
+#include <glib.h>
+
+/* Programs are at most this far below the root of a build tree, as in src/cli. */
+enum { BUILD_TREE_DEPTH = 2 };
+
+static char *existing_path(const char *folder, const char *relative) {
+    g_autofree char *path = g_canonicalize_filename(relative, folder);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
+/* Only a real build tree counts: an installed program must not run what it finds above it. */
+static char *find_build_root(const char *start) {
+    g_autofree char *folder = g_strdup(start);
+    for (int level = 0; level <= BUILD_TREE_DEPTH; level++) {
+        g_autofree char *marker = existing_path(folder, "meson-info");
+        if (marker)
+            return g_steal_pointer(&folder);
+        char *parent = g_path_get_dirname(folder);
+        g_free(folder);
+        folder = parent;
+    }
+    return NULL;
+}
+
+char *rl_locate(const char *in_build_tree, const char *installed) {
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    if (!program)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(program);
+    g_autofree char *build_root = in_build_tree ? find_build_root(folder) : NULL;
+    char *found = build_root ? existing_path(build_root, in_build_tree) : NULL;
+    if (found || !installed)
+        return found;
+    g_autofree char *prefix = g_path_get_dirname(folder);
+    return existing_path(prefix, installed);
+}
