@@ -1,0 +1,28 @@
+/* An open capture, which fills in by stages: its outline, the whole of it, its trees, and then each
+ * dispatch. Emits "changed" after each step, and "failed" (GError *) when the work stops short. */
+#pragma once
+
+#include "analysis/summary.h"
+
+#include <glib-object.h>
+
+#define RL_TYPE_DOCUMENT (rl_document_get_type())
+G_DECLARE_FINAL_TYPE(RlDocument, rl_document, RL, DOCUMENT, GObject)
+
+/* Takes `summary`, whose capture may be an outline, and starts on the rest. */
+RlDocument *rl_document_new(RlSummary *summary, const RlHardware *hardware);
+
+/* All borrowed. The capture and the summary are replaced by the time of each "changed". */
+RlCapture *rl_document_capture(RlDocument *document);
+const RlSummary *rl_document_summary(RlDocument *document);
+/* NULL until the trees are built. */
+RlAnalysis *rl_document_analysis(RlDocument *document);
+/* What was asked for: NULL keeps drivers' trees. */
+const RlHardware *rl_document_hardware(RlDocument *document);
+/* The name of its file, or "Demo". Free it with g_free. */
+char *rl_document_title(RlDocument *document);
+
+/* Whether the work was cancelled or failed before its end. */
+bool rl_document_stopped(RlDocument *document);
+void rl_document_stop(RlDocument *document);
+void rl_document_resume(RlDocument *document);

@@ -1,0 +1,35 @@
+/* Small widgets that give the panes one look. All text is plain, never markup.
+ *
+ * Besides libadwaita's, ui/style.css has these classes: "padded" for a card's margins,
+ * "pane-toolbar" for a row of controls above a view, and "link-text" for the colour of a link. */
+#pragma once
+
+#include "analysis/location.h"
+
+#include <gtk/gtk.h>
+
+/* A label that starts at the left. `classes` are CSS classes, separated by spaces; or NULL. */
+GtkWidget *rl_label_new(const char *text, const char *classes);
+/* The same, wrapping to the width it gets. */
+GtkWidget *rl_paragraph_new(const char *text, const char *classes);
+/* The same, on one line that is cut short if need be. */
+GtkWidget *rl_line_new(const char *text, const char *classes);
+void rl_add_classes(GtkWidget *widget, const char *classes);
+
+/* The name that a screen reader speaks, and by which tests find a control. */
+void rl_set_accessible_name(GtkWidget *widget, const char *name);
+/* A flat button whose `name` is its tooltip and its accessible name. */
+GtkWidget *rl_icon_button_new(const char *icon, const char *name);
+
+/* A blue link: a GtkButton that navigates. */
+GtkWidget *rl_link_button_new(const char *text, RlLocation link);
+
+/* A small "measured" or "modelled" with a tooltip; hidden for RL_UNKNOWN. */
+GtkWidget *rl_source_tag_new(RlProvenance source);
+void rl_source_tag_set(GtkWidget *tag, RlProvenance source);
+/* A sentence on what the word means, or NULL. */
+const char *rl_source_explanation(RlProvenance source);
+
+/* A scrolling page that keeps `content` to a readable width. */
+GtkWidget *rl_page_new(GtkWidget *content, int maximum_width);
+void rl_box_remove_all(GtkBox *box);

@@ -1,0 +1,14 @@
+/* A button that chooses a TLAS, BLAS or dispatch from a list that can be searched, of any length.
+ * Emits "chosen" (guint index) for the user's choice only. */
+#pragma once
+
+#include "gui/registry.h"
+
+#include <adwaita.h>
+
+#define RL_TYPE_CHOOSER (rl_chooser_get_type())
+G_DECLARE_FINAL_TYPE(RlChooser, rl_chooser, RL, CHOOSER, AdwBin)
+
+GtkWidget *rl_chooser_new(void);
+/* Adds a reference to `capture`, or with NULL lets go of it. `index` is in range. */
+void rl_chooser_set(RlChooser *chooser, RlCapture *capture, RlSubject subject, uint32_t index);

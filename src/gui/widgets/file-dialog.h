@@ -1,0 +1,18 @@
+/* Asks for a file or a folder. This is the only place that knows GTK's file chooser. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Not called if the user cancels, or if `owner` has left the window. */
+typedef void (*RlFileChosenFunc)(GtkWidget *owner, const char *path);
+
+/* A capture or a model. */
+void rl_choose_capture(GtkWidget *owner, const char *title, RlFileChosenFunc chosen);
+void rl_choose_file(GtkWidget *owner, const char *title, RlFileChosenFunc chosen);
+void rl_choose_folder(GtkWidget *owner, const char *title, RlFileChosenFunc chosen);
+/* A file to write. The user has agreed to replace it if it exists. */
+void rl_choose_output(GtkWidget *owner, const char *title, const char *suggested_name,
+                      RlFileChosenFunc chosen);
+
+/* The dialog that is waiting for the user, or NULL. */
+GtkNativeDialog *rl_file_dialog_current(void);
