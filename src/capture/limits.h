@@ -13,3 +13,12 @@
 
 /* Rays are stored, read and replayed in blocks of this many launch indices. */
 #define RL_BLOCK_LAUNCHES 4096U
+#define RL_MAX_BLOCK_RAYS (UINT32_C(1) << 24)     /* in a block of a .rlcap */
+#define RL_MAX_BLOCK_VERDICTS (UINT32_C(1) << 26) /* in a block of a .rlcap */
+
+#define RL_MAX_CHUNKS (UINT32_C(1) << 24)     /* in a file */
+#define RL_MAX_CHUNK_SIZE (UINT64_C(1) << 34) /* bytes, for a chunk that is read whole */
+/* A chunk, and all the chunks of a file together, may hold RL_MAX_EXPANSION times the bytes that
+ * they take on disk, and RL_EXPANSION_ALLOWANCE more. */
+#define RL_MAX_EXPANSION 256U
+#define RL_EXPANSION_ALLOWANCE (UINT64_C(64) << 20)

@@ -14,9 +14,13 @@ typedef struct {
     uint64_t header_offset, header_size;
     uint64_t data_offset, stored_size;
     uint64_t data_size; /* After decompression. */
+    bool malformed;     /* Its index entry breaks the container's rules, so it cannot be read. */
 } RlChunk;
 
 typedef struct RlContainer RlContainer;
+
+/* Whether `path` is a regular file that starts as a container does. Never blocks. */
+bool rl_container_sniff(const char *path);
 
 /* Reads the index. A chunk that lies outside the file fails only when it is read. */
 RlContainer *rl_container_open(const char *path, GError **error);
@@ -29,6 +33,13 @@ uint64_t rl_container_file_size(const RlContainer *container);
 const RlChunk *rl_container_chunks(const RlContainer *container, size_t *count);
 /* The first chunk with that id, or NULL. */
 const RlChunk *rl_container_find(const RlContainer *container, const char *id);
+
+/* Fails if the chunk's data lies outside the file, or claims to expand past the limits. Every
+ * read checks this; call it before trusting `data_size` for anything else. */
+bool rl_container_check_data(const RlContainer *container, const RlChunk *chunk, GError **error);
+/* Exactly `size` bytes of the file. */
+bool rl_container_read_at(const RlContainer *container, uint64_t offset, void *buffer, size_t size,
+                          GError **error);
 
 GBytes *rl_container_read_header(RlContainer *container, const RlChunk *chunk, GError **error);
 /* The whole data, decompressed. Refuses a size past the limits before allocating it. */

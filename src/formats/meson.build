@@ -1,4 +1,7 @@
 formats_sources = files(
+  'chunk-stream.c',
+  'container.c',
+  'load.c',
 )
 subdir('rra')
 

@@ -1,0 +1,51 @@
+#include "capture/buffer.h"
+
+#include <stdlib.h>
+
+static bool make_room(RlBuffer *buffer, size_t count, size_t stride) {
+    if (count > (SIZE_MAX / 2 - buffer->size) / stride)
+        return false;
+    size_t needed = buffer->size + count * stride;
+    if (buffer->data && needed <= buffer->capacity)
+        return true;
+    size_t capacity = needed + buffer->size / 2 + 64;
+    uint8_t *data = realloc(buffer->data, capacity);
+    if (!data)
+        return false;
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+uint8_t *rl_buffer_extend(RlBuffer *buffer, size_t count, size_t stride) {
+    if (buffer->failed || !make_room(buffer, count, stride)) {
+        buffer->failed = true;
+        return NULL;
+    }
+    uint8_t *start = buffer->data + buffer->size;
+    buffer->size += count * stride;
+    return start;
+}
+
+void rl_buffer_append(RlBuffer *buffer, const void *bytes, size_t size) {
+    uint8_t *room = size ? rl_buffer_extend(buffer, size, 1) : NULL;
+    if (room)
+        memcpy(room, bytes, size);
+}
+
+void rl_buffer_put_u32(RlBuffer *buffer, uint32_t value) {
+    uint8_t *room = rl_buffer_extend(buffer, 1, sizeof value);
+    if (room)
+        rl_store_u32(room, value);
+}
+
+void rl_buffer_put_u64(RlBuffer *buffer, uint64_t value) {
+    uint8_t *room = rl_buffer_extend(buffer, 1, sizeof value);
+    if (room)
+        rl_store_u64(room, value);
+}
+
+void rl_buffer_clear(RlBuffer *buffer) {
+    free(buffer->data);
+    *buffer = (RlBuffer){0};
+}

@@ -1,0 +1,113 @@
+#include "capture/temporary-file.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#ifdef _WIN32
+#include <io.h>
+#include <windows.h>
+
+#define CREATE_MODE "wbxN"
+#define SEPARATORS "/\\:"
+
+static char *resolve(const char *path) {
+    return _strdup(path);
+}
+
+static unsigned long process_id(void) {
+    return GetCurrentProcessId();
+}
+
+static bool sync_to_disk(FILE *stream) {
+    return _commit(_fileno(stream)) == 0;
+}
+
+static bool replace(const char *from, const char *to) {
+    errno = EACCES;
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
+}
+#else
+#include <unistd.h>
+
+#define CREATE_MODE "wbxe"
+#define SEPARATORS "/"
+
+/* So that what a link points to is replaced, not the link. */
+static char *resolve(const char *path) {
+    char *resolved = realpath(path, NULL);
+    return resolved ? resolved : strdup(path);
+}
+
+static unsigned long process_id(void) {
+    return (unsigned long)getpid();
+}
+
+static bool sync_to_disk(FILE *stream) {
+    return fsync(fileno(stream)) == 0 || errno == EINVAL; /* Some file systems cannot. */
+}
+
+static bool replace(const char *from, const char *to) {
+    return rename(from, to) == 0;
+}
+#endif
+
+enum { NAME_SIZE = 48, ATTEMPTS = 10000 };
+
+const char *rl_temporary_file_obstacle(const char *target) {
+    struct stat status;
+    if (stat(target, &status) != 0 || (status.st_mode & S_IFMT) == S_IFREG)
+        return NULL;
+    return (status.st_mode & S_IFMT) == S_IFDIR ? "it is a folder" : "it is not a regular file";
+}
+
+bool rl_temporary_file_open(RlTemporaryFile *file, const char *target) {
+    *file = (RlTemporaryFile){.target = resolve(target)};
+    if (!file->target)
+        return false;
+    size_t folder = strlen(file->target);
+    while (folder > 0 && !strchr(SEPARATORS, file->target[folder - 1]))
+        folder--;
+    char *path = malloc(folder + NAME_SIZE);
+    if (!path)
+        return false;
+    memcpy(path, file->target, folder);
+    for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
+        snprintf(path + folder, NAME_SIZE, ".raylens-%lu-%u", process_id(), attempt);
+        file->stream = fopen(path, CREATE_MODE);
+        if (file->stream) {
+            file->path = path;
+            return true;
+        }
+        if (errno != EEXIST)
+            break;
+    }
+    int cause = errno;
+    free(path);
+    errno = cause;
+    return false;
+}
+
+bool rl_temporary_file_commit(RlTemporaryFile *file) {
+    if (fflush(file->stream) != 0 || !sync_to_disk(file->stream))
+        return false;
+    FILE *stream = file->stream;
+    file->stream = NULL;
+    if (fclose(stream) != 0 || !replace(file->path, file->target))
+        return false;
+    free(file->path);
+    file->path = NULL;
+    return true;
+}
+
+void rl_temporary_file_clear(RlTemporaryFile *file) {
+    if (file->stream)
+        fclose(file->stream);
+    if (file->path)
+        remove(file->path);
+    free(file->path);
+    free(file->target);
+    *file = (RlTemporaryFile){0};
+}
