@@ -1,4 +1,10 @@
 bvh_sources = files(
+  'build.c',
+  'hardware.c',
+  'hierarchy.c',
+  'pieces.c',
+  'scene.c',
+  'split.c',
   'tree.c',
 )
 

@@ -92,3 +92,11 @@ void rl_tree_node_corner(const RlTree *tree, uint32_t node, unsigned corner, flo
 
 /* "Box32", "Box16", "Triangles", "Instance" and so on. */
 const char *rl_tree_node_type_name(const RlTree *tree, uint32_t node);
+
+/* The geometry of a leaf's primitive, or NULL if the BLAS does not have that primitive. */
+static inline const RlGeometry *rl_leaf_item_geometry(const RlBlas *blas, RlLeafItem item) {
+    if (!blas->geometries || item.geometry >= blas->geometry_count)
+        return NULL;
+    const RlGeometry *geometry = &blas->geometries[item.geometry];
+    return item.primitive < geometry->primitive_count ? geometry : NULL;
+}

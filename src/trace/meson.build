@@ -1,4 +1,9 @@
 trace_sources = files(
+  'candidate.c',
+  'intersect.c',
+  'reference.c',
+  'replay.c',
+  'tracer.c',
 )
 
 trace_uses = [bvh_dep]

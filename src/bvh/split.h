@@ -1,0 +1,16 @@
+/* Divides a range of pieces in two by the surface area heuristic, over bins. */
+#pragma once
+
+#include "bvh/pieces.h"
+
+typedef struct {
+    RlBounds bounds;
+    RlBounds centres; /* Around the pieces' centres, at half scale so that nothing overflows. */
+    uint32_t begin, end;
+    uint32_t depth;
+} RlRange;
+
+RlRange rl_range_measure(const RlPiece *pieces, uint32_t begin, uint32_t end, uint32_t depth);
+
+/* Reorders a range of two or more pieces. Neither half is empty. */
+void rl_range_split(RlPiece *pieces, const RlRange *range, RlRange halves[2]);

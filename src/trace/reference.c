@@ -1,0 +1,146 @@
+#include "trace/reference.h"
+
+#include "trace/candidate.h"
+
+/* The ray's way through one tree. The call stack is the traversal's stack. */
+typedef struct {
+    const RlScene *scene;
+    const RlRay *world_ray;
+    RlSearch *search;
+    const RlTree *tree;
+    const RlTlas *tlas; /* One of these two owns the tree. */
+    const RlBlas *blas;
+    const uint64_t *hidden;
+    RlLocalRay ray;
+} Walk;
+
+static void take_up(const Walk *walk, uint32_t index);
+
+static void report(const Walk *walk, RlStep *step) {
+    const RlSearch *search = walk->search;
+    step->t_max = search->t_max;
+    if (search->options->on_step)
+        search->options->on_step(search->position, step, search->options->step_data);
+}
+
+/* Children are visited from the lowest key up. */
+static float order_key(RlChildOrder order, const float span[2]) {
+    if (order == RL_ORDER_MIDPOINT)
+        return span[0] * 0.5F + span[1] * 0.5F;
+    return order == RL_ORDER_LARGEST ? span[0] - span[1] : span[0];
+}
+
+/* Lists the children that the ray hits, in the order of their visits. */
+static uint32_t hit_children(const Walk *walk, const RlNode *node, uint32_t *children) {
+    RlLocalRay ray = walk->ray;
+    if (node->rotation &&
+        !rl_local_ray_rotate(&walk->ray, walk->tree->rotations[node->rotation - 1], &ray))
+        return 0;
+    float keys[RL_MAX_CHILDREN], span[2];
+    uint32_t count = 0;
+    for (uint32_t child = node->first; child < node->first + node->count; child++) {
+        if (rl_node_is_hidden(walk->hidden, child) ||
+            !rl_slab_test(&ray, &walk->tree->nodes[child].box, walk->search->t_max, span))
+            continue;
+        float key = order_key(walk->search->options->order, span);
+        uint32_t place = count++;
+        for (; place > 0 && keys[place - 1] > key; place--) {
+            keys[place] = keys[place - 1];
+            children[place] = children[place - 1];
+        }
+        keys[place] = key;
+        children[place] = child;
+    }
+    return count;
+}
+
+static void take_up_box(const Walk *walk, const RlNode *node, RlStep *step) {
+    RlCounters *counters = &walk->search->result->counters;
+    uint32_t children[RL_MAX_CHILDREN];
+    uint32_t hits = hit_children(walk, node, children);
+    counters->box_tests += step->tests = node->count;
+    counters->box_hits += step->hits = hits;
+    report(walk, step);
+    for (uint32_t i = 0; i < hits && !walk->search->ended; i++)
+        take_up(walk, children[i]);
+}
+
+static void enter_instance(const Walk *outer, const RlInstance *instance, RlLeafItem item) {
+    Walk walk = {.scene = outer->scene,
+                 .search = outer->search,
+                 .blas = rl_capture_instance_blas(outer->scene->capture, instance)};
+    if (!walk.blas)
+        return;
+    walk.tree = outer->scene->blas_trees[instance->blas];
+    RlRay ray;
+    if (item.entry >= walk.tree->node_count ||
+        !rl_ray_to_object(outer->world_ray, instance, &ray) ||
+        !rl_local_ray_init(&walk.ray, ray.origin, ray.direction, ray.t_min))
+        return;
+    walk.search->instance = item.instance;
+    walk.search->instance_flags = instance->flags;
+    take_up(&walk, item.entry);
+    walk.search->instance = RL_NONE;
+    walk.search->instance_flags = 0;
+}
+
+static void take_up_instance(const Walk *walk, RlLeafItem item, RlStep *step) {
+    const RlInstance *instance =
+        item.instance < walk->tlas->instance_count ? &walk->tlas->instances[item.instance] : NULL;
+    bool passes = instance && instance->mask & walk->world_ray->mask;
+    step->tests = 1;
+    step->hits = passes;
+    report(walk, step);
+    if (!passes)
+        return;
+    RlCounters *counters = &walk->search->result->counters, before = *counters;
+    counters->instances++;
+    enter_instance(walk, instance, item);
+    if (walk->search->options->instance_costs) {
+        RlInstanceCost *cost = &walk->search->options->instance_costs[item.instance];
+        cost->entries++;
+        cost->loops += counters->loops - before.loops;
+        cost->any_hit_calls += counters->any_hit_calls - before.any_hit_calls;
+        cost->any_hit_rejections += counters->any_hit_rejections - before.any_hit_rejections;
+    }
+}
+
+static void take_up(const Walk *walk, uint32_t index) {
+    const RlNode *node = &walk->tree->nodes[index];
+    RlStep step = {.instance = walk->search->instance, .node = index};
+    walk->search->result->counters.loops++;
+    if (node->kind == RL_NODE_BOX) {
+        take_up_box(walk, node, &step);
+    } else if (node->kind == RL_NODE_INSTANCE && walk->tlas) {
+        take_up_instance(walk, walk->tree->items[node->first], &step);
+    } else {
+        if (node->kind != RL_NODE_INSTANCE && walk->blas)
+            rl_search_leaf(walk->search, &walk->ray, walk->blas, walk->tree, node, &step);
+        report(walk, &step);
+    }
+}
+
+void rl_reference_trace(const RlScene *scene, RlTarget target, const RlRay *rays, size_t count,
+                        const RlTraceOptions *options, RlTraceResult *results) {
+    for (size_t i = 0; i < count; i++) {
+        const RlRay *ray = &rays[i];
+        RlSearch search = {.result = &results[i],
+                           .options = options,
+                           .position = i,
+                           .ray_flags = ray->flags,
+                           .instance = RL_NONE,
+                           .t_max = ray->t_max};
+        Walk walk = {.scene = scene,
+                     .world_ray = ray,
+                     .search = &search,
+                     .tree = rl_scene_tree(scene, target),
+                     .tlas = target.is_blas ? NULL : scene->capture->tlases[target.index],
+                     .blas = target.is_blas ? scene->capture->blases[target.index] : NULL,
+                     .hidden = options->hidden};
+        results[i] = (RlTraceResult){0};
+        if (walk.tree->node_count > 0 && !rl_node_is_hidden(walk.hidden, 0) &&
+            !rl_ray_problem(ray) &&
+            rl_local_ray_init(&walk.ray, ray->origin, ray->direction, ray->t_min))
+            take_up(&walk, 0);
+    }
+}

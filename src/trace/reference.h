@@ -1,0 +1,12 @@
+/* The plain traversal that defines the counters. Every other kernel must equal it. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* `options` is not NULL. */
+void rl_reference_trace(const RlScene *scene, RlTarget target, const RlRay *rays, size_t count,
+                        const RlTraceOptions *options, RlTraceResult *results);
+
+static inline bool rl_node_is_hidden(const uint64_t *hidden, uint32_t node) {
+    return hidden && hidden[node / 64] >> node % 64 & 1;
+}

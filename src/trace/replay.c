@@ -1,0 +1,114 @@
+#include "trace/replay.h"
+
+enum { BATCH = 1024 };
+
+/* Distances that differ by less than this share are taken for the same surface. */
+static const float distance_tolerance = 1e-4F;
+
+static bool is_recorded_hit(const RlRayRecord *record, const RlHit *hit) {
+    return record->result == RL_RESULT_HIT && hit->instance == record->instance &&
+           hit->geometry == record->geometry && hit->primitive == record->primitive;
+}
+
+bool rl_replay_accepts(const RlRayRecord *record, RlHit *candidate) {
+    if (record->result == RL_RESULT_HIT || record->result == RL_RESULT_MISS) {
+        if (!is_recorded_hit(record, candidate))
+            return false;
+        if (candidate->procedural)
+            candidate->t = record->t;
+        return true;
+    }
+    /* A shader may be asked about one primitive twice; then one acceptance is enough. */
+    bool rejected = false;
+    for (uint32_t i = 0; i < record->verdict_count; i++) {
+        const RlVerdict *verdict = &record->verdicts[i];
+        if (verdict->instance != candidate->instance || verdict->geometry != candidate->geometry ||
+            verdict->primitive != candidate->primitive)
+            continue;
+        if (verdict->accepted)
+            return true;
+        rejected = true;
+    }
+    return !rejected;
+}
+
+bool rl_replay_agrees(const RlRayRecord *record, const RlTraceResult *result) {
+    if (record->result == RL_RESULT_UNKNOWN)
+        return true;
+    if (record->result == RL_RESULT_MISS || !result->found)
+        return record->result == RL_RESULT_MISS && !result->found;
+    if (record->result == RL_RESULT_OCCLUDED || record->ray.flags & RL_RAY_TERMINATE_ON_FIRST_HIT)
+        return true;
+    return is_recorded_hit(record, &result->hit) ||
+           fabsf(result->hit.t - record->t) <= distance_tolerance * result->hit.t;
+}
+
+/* Rays of one TLAS, picked from a window of the records. */
+typedef struct {
+    const RlRayRecord *records;
+    const RlReplayOptions *options;
+    size_t count;
+    size_t positions[BATCH]; /* In `records`. */
+    RlRay rays[BATCH];
+    RlTraceResult results[BATCH];
+} Batch;
+
+static bool decide(size_t ray, RlHit *candidate, void *data) {
+    const Batch *batch = data;
+    return rl_replay_accepts(&batch->records[batch->positions[ray]], candidate);
+}
+
+static void forward_step(size_t ray, const RlStep *step, void *data) {
+    const Batch *batch = data;
+    batch->options->on_step(batch->positions[ray], step, batch->options->step_data);
+}
+
+static void trace_batch(const RlTracer *tracer, uint32_t tlas, Batch *batch,
+                        RlTraceResult *results) {
+    const RlReplayOptions *replay = batch->options;
+    RlTraceOptions options = {
+        .decide = decide,
+        .decide_data = batch,
+        .instance_costs = replay->instance_costs ? replay->instance_costs[tlas] : NULL,
+        .on_step = replay->on_step ? forward_step : NULL,
+        .step_data = batch};
+    rl_trace_rays(tracer, (RlTarget){.index = tlas}, batch->rays, batch->count, &options,
+                  batch->results);
+    for (size_t i = 0; i < batch->count; i++)
+        results[batch->positions[i]] = batch->results[i];
+}
+
+/* A launch's rays often alternate between TLASes, so each TLAS gathers its own from the window. */
+static void replay_window(const RlTracer *tracer, Batch *batch, size_t first, size_t count,
+                          RlTraceResult *results) {
+    uint32_t tlas_count = rl_tracer_scene(tracer)->capture->tlas_count;
+    bool taken[BATCH] = {0};
+    for (size_t start = 0; start < count; start++) {
+        if (taken[start])
+            continue;
+        uint32_t tlas = batch->records[first + start].tlas;
+        if (tlas >= tlas_count) {
+            results[first + start] = (RlTraceResult){0};
+            continue;
+        }
+        batch->count = 0;
+        for (size_t i = start; i < count; i++) {
+            if (batch->records[first + i].tlas != tlas)
+                continue;
+            taken[i] = true;
+            batch->positions[batch->count] = first + i;
+            batch->rays[batch->count++] = batch->records[first + i].ray;
+        }
+        trace_batch(tracer, tlas, batch, results);
+    }
+}
+
+void rl_replay_rays(const RlTracer *tracer, const RlRayRecord *rays, size_t count,
+                    const RlReplayOptions *options, RlTraceResult *results) {
+    static const RlReplayOptions defaults = {0};
+    g_autofree Batch *batch = g_new(Batch, 1);
+    batch->records = rays;
+    batch->options = options ? options : &defaults;
+    for (size_t first = 0; first < count; first += BATCH)
+        replay_window(tracer, batch, first, MIN(count - first, BATCH), results);
+}
