@@ -49,3 +49,27 @@ void rl_buffer_clear(RlBuffer *buffer) {
     free(buffer->data);
     *buffer = (RlBuffer){0};
 }
+
+void rl_buffer_put_floats(RlBuffer *buffer, const float *values, size_t count) {
+    uint8_t *room = rl_buffer_extend(buffer, count, sizeof *values);
+    if (room)
+        rl_store_words(room, values, count);
+}
+
+void rl_buffer_put_text(RlBuffer *buffer, const char *text) {
+    size_t start = rl_buffer_begin_record(buffer);
+    rl_buffer_append(buffer, text, text ? strlen(text) : 0);
+    rl_buffer_end_record(buffer, start);
+}
+
+size_t rl_buffer_begin_record(RlBuffer *buffer) {
+    rl_buffer_put_u32(buffer, 0);
+    return buffer->size;
+}
+
+void rl_buffer_end_record(RlBuffer *buffer, size_t start) {
+    if (buffer->size - start > UINT32_MAX)
+        buffer->failed = true;
+    if (!buffer->failed)
+        rl_store_u32(buffer->data + start - sizeof(uint32_t), (uint32_t)(buffer->size - start));
+}

@@ -1,6 +1,7 @@
 /* The limits that the writer and every reader share. docs/limits.md explains them. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define RL_MAX_STRUCTURES (UINT32_C(1) << 22) /* TLASes, and BLASes, in a capture */
@@ -22,3 +23,12 @@
  * they take on disk, and RL_EXPANSION_ALLOWANCE more. */
 #define RL_MAX_EXPANSION 256U
 #define RL_EXPANSION_ALLOWANCE (UINT64_C(64) << 20)
+
+#define RL_MAX_NOTES (UINT32_C(1) << 16)       /* warnings, and experiments, in a .rlcap */
+#define RL_MAX_JSON_VALUES (UINT32_C(1) << 20) /* in the metadata of a .rlcap */
+
+/* A side of 0 does not excuse the others, since a heat map is as large as two of them. */
+static inline bool rl_launches_within_limit(uint32_t width, uint32_t height, uint32_t depth) {
+    uint64_t slice = (uint64_t)(width ? width : 1) * (height ? height : 1);
+    return slice <= RL_MAX_LAUNCHES && slice * depth <= RL_MAX_LAUNCHES;
+}

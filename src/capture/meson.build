@@ -1,11 +1,24 @@
 capture_sources = files(
   'buffer.c',
+  'ray-queue.c',
   'rdf-writer.c',
+  'rlcap.c',
   'temporary-file.c',
   'utf8.c',
+  'write-blas.c',
+  'write-dispatch.c',
+  'write-metadata.c',
+  'write-structure.c',
+  'write-tlas.c',
+  'writer.c',
 )
 
+# Only its header is used.
+xxhash_dep = dependency('libxxhash', version: '>= 0.8.0',
+  include_type: 'system').partial_dependency(compile_args: true, includes: true)
+
+# Position-independent, since it is linked into the Vulkan layer and other shared libraries.
 capture_uses = [zstd_dep, cjson_dep, m_dep]
 capture_dep = declare_dependency(include_directories: includes, dependencies: capture_uses,
   link_with: static_library('rl-capture', capture_sources, include_directories: includes,
-    dependencies: capture_uses, c_args: strict_args, pic: true))
+    dependencies: capture_uses + xxhash_dep, c_args: strict_args, pic: true))
