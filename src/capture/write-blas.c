@@ -170,10 +170,11 @@ static void put_geometry(RlBuffer *out, const RlGeometryDesc *geometry) {
         put_indices(out, geometry, index_size);
 }
 
-uint32_t rl_writer_add_blas_again(RlWriter *writer, const RlBlasDesc *blas, bool damaged) {
+uint32_t rl_writer_add_blas_again(RlWriter *writer, const RlBlasDesc *blas, RlGeometryKind kind,
+                                  bool damaged) {
     if (!rl_writer_accepts(writer, blas, "rl_writer_add_blas") || !check_blas(writer, blas))
         return RL_NONE;
-    RlBlasFacts facts = {.bounds = RL_EXTENT_EMPTY, .last_user = RL_NONE};
+    RlBlasFacts facts = {.bounds = RL_EXTENT_EMPTY, .kind = kind, .last_user = RL_NONE};
     for (uint32_t i = 0; i < blas->geometry_count; i++) {
         const RlGeometryDesc *geometry = &blas->geometries[i];
         facts.kind = geometry->kind;
@@ -199,5 +200,5 @@ uint32_t rl_writer_add_blas_again(RlWriter *writer, const RlBlasDesc *blas, bool
 }
 
 uint32_t rl_writer_add_blas(RlWriter *writer, const RlBlasDesc *blas) {
-    return rl_writer_add_blas_again(writer, blas, false);
+    return rl_writer_add_blas_again(writer, blas, RL_TRIANGLES, false);
 }

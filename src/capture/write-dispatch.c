@@ -175,7 +175,7 @@ static bool check_outcome(RlWriter *writer, const RlDispatchOutcome *outcome) {
 }
 
 void rl_writer_end_dispatch_again(RlWriter *writer, const RlDispatchOutcome *outcome,
-                                  const char *damage) {
+                                  bool has_counters, const char *damage) {
     static const RlDispatchOutcome plain;
     outcome = outcome ? outcome : &plain;
     if (!check_open(writer, "rl_writer_end_dispatch") || !check_outcome(writer, outcome))
@@ -184,7 +184,8 @@ void rl_writer_end_dispatch_again(RlWriter *writer, const RlDispatchOutcome *out
 
     RlOpenDispatch *open = writer->dispatch;
     RlBuffer *out = &writer->dispatches.bytes;
-    rl_buffer_put_u32(out, open->state | (outcome->rays_unknown ? 0U : RL_DISPATCH_RAYS_KNOWN));
+    rl_buffer_put_u32(out, open->state | (outcome->rays_unknown ? 0U : RL_DISPATCH_RAYS_KNOWN) |
+                               (has_counters ? RL_DISPATCH_HAS_COUNTERS : 0U));
     rl_buffer_put_u64(out, open->rays);
     rl_buffer_put_u32(out, outcome->invocations.known);
     for (size_t type = 0; type < RL_SHADER_TYPE_COUNT; type++)
@@ -199,5 +200,5 @@ void rl_writer_end_dispatch_again(RlWriter *writer, const RlDispatchOutcome *out
 }
 
 void rl_writer_end_dispatch(RlWriter *writer, const RlDispatchOutcome *outcome) {
-    rl_writer_end_dispatch_again(writer, outcome, NULL);
+    rl_writer_end_dispatch_again(writer, outcome, false, NULL);
 }

@@ -3,13 +3,15 @@
 
 #include <raylens/writer.h>
 
-/* `damaged` says that some of its contents were lost before it came here. */
-uint32_t rl_writer_add_blas_again(RlWriter *writer, const RlBlasDesc *blas, bool damaged);
+/* `kind` counts if it has no geometry. `damaged` says that contents were lost before. */
+uint32_t rl_writer_add_blas_again(RlWriter *writer, const RlBlasDesc *blas, RlGeometryKind kind,
+                                  bool damaged);
 /* `slots` has an RL_RLCAP_SLOT_* for each instance, or is NULL if all are stored. */
 uint32_t rl_writer_add_tlas_again(RlWriter *writer, const RlTlasDesc *tlas, const uint8_t *slots,
                                   bool damaged);
-/* `damage` is a warning about rays that were lost, or NULL. */
+/* `has_counters` counts if no ray has any. `damage` is a warning about rays that were lost, or
+ * NULL. */
 void rl_writer_end_dispatch_again(RlWriter *writer, const RlDispatchOutcome *outcome,
-                                  const char *damage);
+                                  bool has_counters, const char *damage);
 /* Says that the warnings tell of a loss. */
 void rl_writer_mark_damaged(RlWriter *writer);

@@ -1,7 +1,7 @@
 #include "formats/load.h"
 
 #include "base/text.h"
-#include "formats/container.h"
+#include "formats/rlcap/rlcap.h"
 
 bool rl_is_capture_file(const char *path) {
     return rl_container_sniff(path);
@@ -11,6 +11,8 @@ static RlCapture *load_by_content(const char *path, RlLoadDepth depth, RlJob *jo
     g_autoptr(RlContainer) container = rl_container_open(path, error);
     if (!container)
         return NULL;
+    if (rl_rlcap_recognise(container))
+        return rl_rlcap_load(container, depth, job, error);
     g_set_error(error, RL_ERROR, RL_ERROR_FORMAT,
                 "not a ray-tracing capture: it is an RDF file with no acceleration structures, "
                 "such as a GPU profile");

@@ -3,6 +3,7 @@ formats_sources = files(
   'container.c',
   'load.c',
 )
+subdir('rlcap')
 subdir('rra')
 
 formats_uses = [capture_dep, bvh_dep]
