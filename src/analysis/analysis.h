@@ -36,3 +36,9 @@ const char *rl_provenance_name(RlProvenance source);
 /* The driver's size if the capture has it and no hardware model was asked for; else our tree's.
  * `scene` may be NULL, which leaves the latter unknown. */
 RlFigure rl_structure_memory(const RlCapture *capture, const RlScene *scene, RlTarget target);
+
+/* Unknown if either is. */
+RlFigure rl_figure_add(RlFigure a, RlFigure b);
+
+/* Where figures about a structure's tree come from: measured if it is the driver's own. */
+RlProvenance rl_tree_source(const RlScene *scene, RlTarget target);

@@ -17,3 +17,5 @@ RlBreakdown *rl_breakdown_new(RlAnalysis *analysis, uint32_t dispatch, const RlR
                               RlJob *job, GError **error);
 void rl_breakdown_free(RlBreakdown *breakdown);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBreakdown, rl_breakdown_free)
+
+void rl_instance_cost_add(RlInstanceCost *into, const RlInstanceCost *from);

@@ -3,6 +3,8 @@
 
 #include "analysis/analysis.h"
 
+#define RL_FIT_TOOLTIP "How well the contents fill their box, from 0 to 1; higher is better."
+
 float rl_fit_of_node(const RlScene *scene, RlTarget target, uint32_t node);
 /* A triangle's area against that of its own box. */
 float rl_fit_of_triangle(const float *const corners[3]);

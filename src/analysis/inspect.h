@@ -40,9 +40,9 @@ typedef enum {
     RL_MISS_SKIPPED_KIND,
     RL_MISS_FACING,
     RL_MISS_OPACITY,
-    RL_MISS_STALE_BOUNDS,
-    RL_MISS_ANY_HIT,
     RL_MISS_CLOSER_HIT, /* Or the search ended on another hit. */
+    RL_MISS_ANY_HIT,
+    RL_MISS_STALE_BOUNDS,
     RL_MISS_UNEXPLAINED,
 } RlMissCause;
 

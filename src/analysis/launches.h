@@ -7,6 +7,7 @@ typedef enum {
     /* Those that the rays carry, if they do and no hardware model was asked for; else replayed. */
     RL_COUNTERS_BEST,
     RL_COUNTERS_REPLAYED,
+    RL_COUNTERS_RECORDED, /* The rays' own whenever they have some, whatever the model. */
 } RlCounterChoice;
 
 typedef struct {

@@ -22,3 +22,6 @@ const char *rl_instance_state_name(RlInstanceState state);
 
 /* "vkCmdTraceRaysKHR(1280, 720, 1)". Free it with g_free. */
 char *rl_dispatch_title(const RlDispatch *dispatch);
+
+/* "BLAS 3: Bridge", or "BLAS 3" without a name. Free it with g_free. */
+char *rl_numbered_name(const char *kind, uint32_t index, const char *name);

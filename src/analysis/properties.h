@@ -31,6 +31,16 @@ RlProperty *rl_properties_addf(RlProperties *properties, const char *label, cons
     G_GNUC_PRINTF(3, 4);
 void rl_properties_add_link(RlProperties *properties, const char *label, const char *value,
                             RlLocation link);
+/* A figure with its source; "unknown" if that is. */
+RlProperty *rl_properties_add_from(RlProperties *properties, const char *label, const char *value,
+                                   RlProvenance source);
+RlProperty *rl_properties_add_count(RlProperties *properties, const char *label, uint64_t count);
+/* A link to a TLAS or BLAS. */
+void rl_properties_add_structure(RlProperties *properties, const char *label,
+                                 const RlCapture *capture, RlTarget target);
+void rl_properties_add_box(RlProperties *properties, const RlBox *box);
+/* A copy that lives as long as the rows, for a tooltip. */
+const char *rl_properties_keep(RlProperties *properties, const char *text);
 /* "x, y, z", or with 12 values three lines of four. */
 void rl_properties_add_floats(RlProperties *properties, const char *label, const float *values,
                               unsigned count);
@@ -40,6 +50,8 @@ RlProperties *rl_describe_totals(const RlSummary *summary);
 /* The statistics on a TLAS's card, and those on a dispatch's. */
 RlProperties *rl_describe_tlas_card(const RlSummary *summary, uint32_t tlas);
 RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispatch);
+
+void rl_describe_tally(RlProperties *properties, const RlTally *tally);
 
 /* System information, then any "Driver experiments", whose tooltips are their descriptions. */
 RlProperties *rl_describe_system(const RlCapture *capture);

@@ -45,3 +45,6 @@ RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis);
 RlSummary *rl_summary_compute(RlAnalysis *analysis, RlJob *job, GError **error);
 void rl_summary_free(RlSummary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSummary, rl_summary_free)
+
+/* One card; `scene` may be NULL. */
+RlTlasSummary rl_summarise_tlas(const RlCapture *capture, const RlScene *scene, uint32_t index);

@@ -51,6 +51,8 @@ typedef struct {
     bool (*row_link)(const void *data, uint32_t row, RlLocation *link);
     /* Where a column's figures come from; optional. RL_UNKNOWN for what is simply given. */
     RlProvenance (*source)(const void *data, const RlColumn *column);
+    /* The row of the object that a location names, or RL_NONE; optional. */
+    uint32_t (*find_row)(const void *data, const RlLocation *location);
     void (*free)(void *data);
 } RlTableClass;
 
@@ -118,3 +120,16 @@ static inline void rl_cell_set_link(RlCell *cell, RlLocation link) {
 
 void rl_cell_print(RlCell *cell, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void rl_cell_set_floats(RlCell *cell, const float *values, unsigned count);
+/* Only a driver's nodes have one. `node` may be RL_NONE. */
+void rl_cell_set_node_address(RlCell *cell, const RlTree *tree, uint32_t node);
+
+/* For a value that does not apply, as opposed to one that is not known: it is shown as `word`, a
+ * static string, and is otherwise treated as unknown. */
+static inline void rl_cell_set_absent(RlCell *cell, const char *word) {
+    cell->known = false;
+    cell->text = word;
+}
+
+/* Positions in a rising array, or RL_NONE; for finding rows. */
+uint32_t rl_find_sorted(const uint32_t *values, uint32_t count, uint32_t value);
+uint32_t rl_last_at_most(const uint32_t *values, uint32_t count, uint32_t value);

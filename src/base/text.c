@@ -84,6 +84,10 @@ RlShortText rl_text_duration(uint64_t nanoseconds) {
     return with_unit(rl_text_fixed((double)nanoseconds / 1e6, 3), " ms");
 }
 
+RlShortText rl_text_real(double value) {
+    return format_number(value == 0 ? 0 : value, 6, 'g');
+}
+
 RlShortText rl_text_float(float value) {
     for (int digits = 6; digits < 9; digits++) {
         RlShortText out = format_number(value, digits, 'g');
@@ -100,4 +104,8 @@ RlShortText rl_text_double(double value) {
 
 char *rl_text_counted(uint64_t count, const char *singular, const char *plural) {
     return g_strconcat(rl_text_count(count).text, " ", count == 1 ? singular : plural, NULL);
+}
+
+char *rl_text_fold(const char *text) {
+    return g_str_is_ascii(text) ? g_ascii_strdown(text, -1) : g_utf8_casefold(text, -1);
 }

@@ -23,9 +23,13 @@ RlShortText rl_text_address(uint64_t address);         /* 0x1f000 */
 RlShortText rl_text_fixed(double value, int decimals); /* 12.30 */
 RlShortText rl_text_percent(double share);             /* 0.123 gives 12.3% */
 RlShortText rl_text_duration(uint64_t nanoseconds);    /* 1.234 ms */
+RlShortText rl_text_real(double value);                /* Six significant digits. */
 /* The fewest digits that read back as the same float, or the same double. */
 RlShortText rl_text_float(float value);
 RlShortText rl_text_double(double value);
 
 /* "1 ray", "2,000 rays". */
 char *rl_text_counted(uint64_t count, const char *singular, const char *plural);
+
+/* A form of valid UTF-8 in which letter case does not matter, for matching. */
+char *rl_text_fold(const char *text);

@@ -1,4 +1,8 @@
 export_sources = files(
+  'json.c',
+  'summary-json.c',
+  'summary-text.c',
+  'table-writer.c',
 )
 subdir('capture')
 

@@ -121,6 +121,17 @@ void rl_capture_report_damage(RlCapture *capture, const char *format, ...) {
     capture->damaged = true;
 }
 
+uint32_t rl_capture_later_build(const RlCapture *capture, uint32_t tlas, uint32_t blas) {
+    uint64_t built = capture->tlases[tlas]->base.build.sequence;
+    for (uint32_t i = blas; built && i < capture->blas_count; i++) {
+        const RlBuildInfo *build = &capture->blases[i]->base.build;
+        bool same_object = i == blas || (build->has_predecessor && build->predecessor == blas);
+        if (same_object && build->sequence > built)
+            return i;
+    }
+    return RL_NONE;
+}
+
 bool rl_capture_is_directx(const RlCapture *capture) {
     return capture->system.api && g_ascii_strncasecmp(capture->system.api, "Direct", 6) == 0;
 }

@@ -58,6 +58,11 @@ static inline const RlBlas *rl_capture_instance_blas(const RlCapture *capture,
 /* The distinct BLASes of a TLAS's active instances, in order, as uint32_t. */
 GArray *rl_capture_tlas_blases(const RlCapture *capture, const RlTlas *tlas);
 
+/* The build that changed a BLAS after a TLAS was built over it: `blas` itself if it is the younger
+ * of the two, or else the build that replaced it. RL_NONE if there is none, or the order is not
+ * known. It searches all BLASes. */
+uint32_t rl_capture_later_build(const RlCapture *capture, uint32_t tlas, uint32_t blas);
+
 /* Whether calls and flags should go by their DXR names. */
 bool rl_capture_is_directx(const RlCapture *capture);
 

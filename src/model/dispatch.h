@@ -92,7 +92,7 @@ const RlCensus *rl_dispatch_census(const RlDispatch *dispatch, RlJob *job, GErro
 /* Never waits: NULL while the totals are not known. */
 const RlCensus *rl_dispatch_peek_census(const RlDispatch *dispatch);
 
-/* Reads a block, for a pass over many of them. Thread-safe. */
+/* Reads a block that is the caller's alone, for a pass over many of them. Thread-safe. */
 RlRayBlock *rl_dispatch_read_block(const RlDispatch *dispatch, uint32_t block, RlJob *job,
                                    GError **error);
 /* The block of one launch, through a small cache, for looking at launches one by one. */

@@ -1,0 +1,29 @@
+/* The answers that an analysis remembers. For this folder only. */
+#pragma once
+
+#include "analysis/fit.h"
+#include "analysis/launches.h"
+
+#include <pthread.h>
+
+/* One way of counting one dispatch. */
+typedef struct {
+    pthread_mutex_t computing;
+    bool has_totals;
+    RlDispatchTotals totals;
+    RlLaunchMap *map;
+    uint64_t last_used;
+} RlCountedDispatch;
+
+struct RlAnalysis {
+    RlTracer *tracer;
+    RlCapture *capture;
+
+    pthread_mutex_t lock;       /* Guards `counted` and `clock`; held only briefly. */
+    RlCountedDispatch *counted; /* Two for each dispatch: recorded, then replayed. */
+    uint64_t clock;
+
+    pthread_mutex_t computing_statistics;
+    RlStatistics statistics;
+    RlRefCount references;
+};

@@ -1,0 +1,85 @@
+#include "analysis/analysis-private.h"
+
+RlAnalysis *rl_analysis_new(RlCapture *capture, const RlAnalysisOptions *options, RlJob *job,
+                            GError **error) {
+    RlAnalysisOptions chosen = options ? *options : (RlAnalysisOptions){0};
+    g_autoptr(RlScene) scene = rl_scene_build(capture, chosen.hardware, job, error);
+    g_autoptr(RlTracer) tracer = scene ? rl_tracer_new(scene, chosen.kernel, job, error) : NULL;
+    return tracer ? rl_analysis_new_for_tracer(tracer) : NULL;
+}
+
+RlAnalysis *rl_analysis_new_for_tracer(RlTracer *tracer) {
+    RlAnalysis *analysis = g_new0(RlAnalysis, 1);
+    analysis->tracer = rl_tracer_ref(tracer);
+    analysis->capture = rl_tracer_scene(tracer)->capture;
+    size_t slots = (size_t)analysis->capture->dispatch_count * 2;
+    analysis->counted = g_new0(RlCountedDispatch, slots);
+    for (size_t i = 0; i < slots; i++)
+        pthread_mutex_init(&analysis->counted[i].computing, NULL);
+    pthread_mutex_init(&analysis->lock, NULL);
+    pthread_mutex_init(&analysis->computing_statistics, NULL);
+    return analysis;
+}
+
+RlAnalysis *rl_analysis_ref(RlAnalysis *analysis) {
+    rl_ref_acquire(&analysis->references);
+    return analysis;
+}
+
+void rl_analysis_unref(RlAnalysis *analysis) {
+    if (!analysis || !rl_ref_release(&analysis->references))
+        return;
+    for (size_t i = 0; i < (size_t)analysis->capture->dispatch_count * 2; i++) {
+        rl_launch_map_unref(analysis->counted[i].map);
+        pthread_mutex_destroy(&analysis->counted[i].computing);
+    }
+    g_free(analysis->counted);
+    g_free(analysis->statistics.tlases);
+    g_free(analysis->statistics.blases);
+    pthread_mutex_destroy(&analysis->lock);
+    pthread_mutex_destroy(&analysis->computing_statistics);
+    rl_tracer_unref(analysis->tracer);
+    g_free(analysis);
+}
+
+RlCapture *rl_analysis_capture(const RlAnalysis *analysis) {
+    return analysis->capture;
+}
+
+RlScene *rl_analysis_scene(const RlAnalysis *analysis) {
+    return rl_tracer_scene(analysis->tracer);
+}
+
+RlTracer *rl_analysis_tracer(const RlAnalysis *analysis) {
+    return analysis->tracer;
+}
+
+const char *rl_provenance_name(RlProvenance source) {
+    return source == RL_MEASURED ? "measured" : source == RL_MODELLED ? "modelled" : "unknown";
+}
+
+RlFigure rl_figure_add(RlFigure a, RlFigure b) {
+    if (a.source == RL_UNKNOWN || b.source == RL_UNKNOWN)
+        return (RlFigure){0};
+    return (RlFigure){a.value + b.value, a.source == b.source ? a.source : RL_MODELLED};
+}
+
+RlFigure rl_structure_memory(const RlCapture *capture, const RlScene *scene, RlTarget target) {
+    const RlStructure *structure = rl_capture_structure(capture, target);
+    bool has_contents = !structure->damaged && !structure->build.unknown_contents;
+    bool remodel = scene && scene->hardware && has_contents;
+    if (structure->build.size && !remodel)
+        return (RlFigure){structure->build.size,
+                          structure->build.size_is_modelled ? RL_MODELLED : RL_MEASURED};
+    if (!scene || !has_contents)
+        return (RlFigure){0};
+    return (RlFigure){rl_scene_tree(scene, target)->modelled_size, RL_MODELLED};
+}
+
+RlProvenance rl_tree_source(const RlScene *scene, RlTarget target) {
+    const RlStructure *structure = rl_capture_structure(scene->capture, target);
+    if (structure->damaged || structure->build.unknown_contents)
+        return RL_UNKNOWN;
+    bool drivers = rl_scene_tree(scene, target) == structure->driver_tree;
+    return drivers && !structure->build.size_is_modelled ? RL_MEASURED : RL_MODELLED;
+}

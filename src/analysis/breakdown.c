@@ -1,0 +1,121 @@
+#include "analysis/breakdown.h"
+
+#include "analysis/walk.h"
+#include "trace/replay.h"
+
+typedef struct {
+    const RlTracer *tracer;
+    const RlCapture *capture;
+    const RlRegion *region;
+    RlBreakdown **parts; /* One for each worker. */
+} Attribution;
+
+static RlBreakdown *breakdown_alloc(const RlCapture *capture) {
+    RlBreakdown *breakdown = g_new0(RlBreakdown, 1);
+    breakdown->tlas_count = capture->tlas_count;
+    breakdown->instances = g_new0(RlInstanceCost *, (size_t)capture->tlas_count + 1);
+    return breakdown;
+}
+
+void rl_breakdown_free(RlBreakdown *breakdown) {
+    if (!breakdown)
+        return;
+    for (uint32_t i = 0; i < breakdown->tlas_count; i++)
+        g_free(breakdown->instances[i]);
+    g_free(breakdown->instances);
+    g_free(breakdown->blases);
+    g_free(breakdown);
+}
+
+void rl_instance_cost_add(RlInstanceCost *into, const RlInstanceCost *from) {
+    into->loops += from->loops;
+    into->entries += from->entries;
+    into->any_hit_calls += from->any_hit_calls;
+    into->any_hit_rejections += from->any_hit_rejections;
+}
+
+static bool block_is_wanted(uint32_t number, void *data) {
+    const RlRegion *region = ((const Attribution *)data)->region;
+    for (uint32_t i = 0; i < RL_BLOCK_LAUNCHES; i++)
+        if (rl_region_contains(region, number * RL_BLOCK_LAUNCHES + i))
+            return true;
+    return false;
+}
+
+static bool make_room(RlBreakdown *part, const RlCapture *capture, uint32_t tlas, GError **error) {
+    if (tlas == RL_NONE || part->instances[tlas])
+        return true;
+    part->instances[tlas] =
+        rl_try_new(RlInstanceCost, capture->tlases[tlas]->instance_count, "instance costs", error);
+    return part->instances[tlas] != NULL;
+}
+
+static bool attribute_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+                            GError **error) {
+    const Attribution *attribution = data;
+    RlBreakdown *part = attribution->parts[worker];
+    RlReplayOptions options = {.instance_costs = part->instances};
+    RlTraceResult results[RL_REPLAY_BATCH];
+    for (uint32_t first = 0; first < block->ray_count;) {
+        const RlRayRecord *rays = block->rays + first;
+        uint32_t run = 0, limit = MIN(block->ray_count - first, RL_REPLAY_BATCH);
+        for (; run < limit && rl_region_contains(attribution->region, rays[run].launch); run++)
+            if (!make_room(part, attribution->capture, rays[run].tlas, error))
+                return false;
+        if (run > 0)
+            rl_replay_rays(attribution->tracer, rays, run, &options, results);
+        part->rays += run;
+        for (uint32_t i = 0; i < run; i++)
+            part->loops += results[i].counters.loops;
+        first += MAX(run, 1);
+    }
+    return true;
+}
+
+static void merge_part(RlBreakdown *into, RlBreakdown *part, const RlCapture *capture) {
+    into->rays += part->rays;
+    into->loops += part->loops;
+    for (uint32_t t = 0; t < capture->tlas_count; t++) {
+        if (!into->instances[t])
+            into->instances[t] = g_steal_pointer(&part->instances[t]);
+        for (uint32_t i = 0; part->instances[t] && i < capture->tlases[t]->instance_count; i++)
+            rl_instance_cost_add(&into->instances[t][i], &part->instances[t][i]);
+    }
+}
+
+static void sum_by_blas(RlBreakdown *breakdown, const RlCapture *capture) {
+    breakdown->top_level_loops = breakdown->loops;
+    for (uint32_t t = 0; t < capture->tlas_count; t++) {
+        const RlTlas *tlas = capture->tlases[t];
+        for (uint32_t i = 0; breakdown->instances[t] && i < tlas->instance_count; i++) {
+            if (tlas->instances[i].blas == RL_NONE)
+                continue;
+            const RlInstanceCost *cost = &breakdown->instances[t][i];
+            rl_instance_cost_add(&breakdown->blases[tlas->instances[i].blas], cost);
+            breakdown->top_level_loops -= cost->loops;
+        }
+    }
+}
+
+RlBreakdown *rl_breakdown_new(RlAnalysis *analysis, uint32_t dispatch, const RlRegion *region,
+                              RlJob *job, GError **error) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    g_autoptr(RlBreakdown) breakdown = breakdown_alloc(capture);
+    breakdown->blases = rl_try_new(RlInstanceCost, capture->blas_count, "BLAS costs", error);
+    if (!breakdown->blases)
+        return NULL;
+    unsigned workers = rl_job_threads(job);
+    g_autofree RlBreakdown **parts = g_new(RlBreakdown *, workers);
+    for (unsigned i = 0; i < workers; i++)
+        parts[i] = breakdown_alloc(capture);
+
+    Attribution attribution = {rl_analysis_tracer(analysis), capture, region, parts};
+    RlWalk walk = {"Attributing loops", attribute_block, block_is_wanted, &attribution};
+    bool done = rl_walk_dispatch(&capture->dispatches[dispatch], &walk, job, error);
+    for (unsigned i = 0; i < workers; i++) {
+        merge_part(breakdown, parts[i], capture);
+        rl_breakdown_free(parts[i]);
+    }
+    sum_by_blas(breakdown, capture);
+    return done ? g_steal_pointer(&breakdown) : NULL;
+}

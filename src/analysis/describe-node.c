@@ -1,0 +1,91 @@
+/* The words of a viewer's details panel. */
+#include "analysis/fit.h"
+#include "analysis/names.h"
+#include "analysis/properties.h"
+#include "base/text.h"
+
+static void describe_instance(RlProperties *out, const RlCapture *capture, uint32_t tlas,
+                              RlLeafItem item) {
+    const RlInstance *instance = &capture->tlases[tlas]->instances[item.instance];
+    const char *name = rl_tlas_instance_name(capture->tlases[tlas], item.instance);
+    rl_properties_section(out, "Instance");
+    RlLocation row = rl_location_instance(tlas, item.instance);
+    row.pane = RL_PANE_TLAS_INSTANCES;
+    g_autofree char *title = rl_numbered_name("Instance", item.instance, name);
+    rl_properties_add_link(out, "Instance", title, row);
+    if (instance->blas != RL_NONE)
+        rl_properties_add_structure(out, "BLAS", capture, (RlTarget){true, instance->blas});
+    else
+        rl_properties_add(out, "BLAS", "missing");
+    rl_properties_add(out, "BLAS address", rl_text_address(instance->blas_address).text);
+    if (item.entry)
+        rl_properties_addf(out, "Enters at node", "%u", item.entry)->tooltip =
+            "The driver rebraided this instance: each of its leaves covers one part of the BLAS.";
+    rl_properties_addf(out, "Mask", "0x%02x", instance->mask);
+    rl_properties_addf(out, "Custom index", "%u", instance->custom_index);
+    rl_properties_addf(out, "Hit group", "%u", instance->hit_group);
+    rl_properties_add(out, "Flags",
+                      rl_flags_text(capture, RL_FLAGS_INSTANCE, instance->flags).text);
+    rl_properties_add_floats(out, "Transform", instance->transform, 12);
+}
+
+static void describe_primitive(RlProperties *out, const RlCapture *capture, uint32_t blas,
+                               RlLeafItem item) {
+    const RlGeometry *geometry = &capture->blases[blas]->geometries[item.geometry];
+    g_autofree char *title =
+        g_strdup_printf("%s %u of geometry %u", geometry->boxes ? "Box" : "Triangle",
+                        item.primitive, item.geometry);
+    rl_properties_section(out, title);
+    RlLocation row = rl_location_primitive(blas, item.geometry, item.primitive);
+    row.pane = RL_PANE_BLAS_TRIANGLES;
+    rl_properties_add_link(out, "Primitive", rl_text_double(item.primitive).text, row);
+    row.pane = RL_PANE_BLAS_GEOMETRIES;
+    g_autofree char *name = rl_numbered_name("Geometry", item.geometry, geometry->name);
+    rl_properties_add_link(out, "Geometry", name, row);
+    rl_properties_add(out, "Flags",
+                      rl_flags_text(capture, RL_FLAGS_GEOMETRY, geometry->flags).text);
+
+    const float *corners[3];
+    if (geometry->boxes) {
+        rl_properties_add_box(out, &geometry->boxes[item.primitive]);
+    } else if (rl_geometry_triangle(geometry, item.primitive, corners)) {
+        static const char *const labels[] = {"Vertex 0", "Vertex 1", "Vertex 2"};
+        for (int corner = 0; corner < 3; corner++)
+            rl_properties_add_floats(out, labels[corner], corners[corner], 3);
+        rl_properties_add(out, "Area", rl_text_real(rl_triangle_area(corners)).text);
+    } else {
+        rl_properties_add(out, "Vertices", "inactive");
+    }
+}
+
+RlProperties *rl_describe_node(const RlAnalysis *analysis, RlTarget target, uint32_t index) {
+    const RlScene *scene = rl_analysis_scene(analysis);
+    const RlTree *tree = rl_scene_tree(scene, target);
+    const RlNode *node = &tree->nodes[index];
+    RlProvenance source = rl_tree_source(scene, target);
+    RlProperties *out = rl_properties_new();
+    if (node->kind == RL_NODE_INSTANCE)
+        describe_instance(out, scene->capture, target.index, tree->items[node->first]);
+
+    rl_properties_section(out, "Node");
+    rl_properties_add(out, "Type", rl_tree_node_type_name(tree, index));
+    rl_properties_addf(out, "Index", "%u", index);
+    if (tree->node_offsets)
+        rl_properties_add(out, "Address",
+                          rl_text_address(tree->node_base + tree->node_offsets[index]).text);
+    rl_properties_add_from(out, "Depth", rl_text_count(rl_tree_depth(tree, index)).text, source);
+    if (node->kind == RL_NODE_BOX)
+        rl_properties_add_count(out, "Children", node->count);
+    rl_properties_add_from(out, "Fit score (SAH)",
+                           rl_text_fixed(rl_fit_of_node(scene, target, index), 3).text, source)
+        ->tooltip = RL_FIT_TOOLTIP;
+    if (rl_tree_box_rotation(tree, index))
+        rl_properties_add(out, "Frame", "rotated")->tooltip =
+            "The bounds below are in the rotated frame of an oriented box.";
+    rl_properties_add_box(out, &node->box);
+
+    if (node->kind == RL_NODE_TRIANGLES || node->kind == RL_NODE_PROCEDURAL)
+        for (uint32_t i = node->first; i < node->first + node->count; i++)
+            describe_primitive(out, scene->capture, target.index, tree->items[i]);
+    return out;
+}

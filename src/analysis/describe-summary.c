@@ -1,0 +1,119 @@
+/* The words on the Summary. */
+#include "analysis/names.h"
+#include "analysis/properties.h"
+#include "base/text.h"
+
+static RlProperty *add_figure(RlProperties *out, const char *label, RlFigure figure,
+                              RlShortText (*format)(uint64_t), bool pending) {
+    if (figure.source == RL_UNKNOWN && pending)
+        return rl_properties_add(out, label, "pending");
+    return rl_properties_add_from(out, label, format(figure.value).text, figure.source);
+}
+
+static RlProperty *add_count(RlProperties *out, const char *label, uint64_t count, bool known) {
+    return rl_properties_add(out, label, known ? rl_text_count(count).text : "pending");
+}
+
+static char *explain_inactive(const RlSummary *summary) {
+    GString *text = g_string_new("Instances that no ray can enter: those with a null BLAS "
+                                 "reference, or with mask 0. Both are legal.");
+    if (!summary->instances_counted || summary->inactive_instances == 0)
+        return g_string_free(text, FALSE);
+    if (summary->dropped_instances < summary->inactive_instances)
+        g_string_append_printf(text, "\nNull BLAS reference: %s\nMask 0: %s",
+                               rl_text_count(summary->null_instances).text,
+                               rl_text_count(summary->mask_zero_instances).text);
+    if (summary->dropped_instances)
+        g_string_append_printf(text, "\nLeft out by the driver, for either cause: %s",
+                               rl_text_count(summary->dropped_instances).text);
+    return g_string_free(text, FALSE);
+}
+
+RlProperties *rl_describe_totals(const RlSummary *summary) {
+    RlProperties *out = rl_properties_new();
+    rl_properties_section(out, "Structures");
+    add_count(out, "Total TLASes", summary->total_tlases, true)->tooltip =
+        "Top-level acceleration structures in the capture. Each build counts as one.";
+    add_count(out, "Total BLASes", summary->total_blases, true)->tooltip =
+        "Bottom-level acceleration structures in the capture, empty and unused ones included.";
+    add_count(out, "Empty BLASes", summary->empty_blases, true)->tooltip =
+        "BLASes with no geometry data. They are legal, but take memory and are never hit.";
+
+    g_autoptr(GString) missing =
+        g_string_new("The number of instances whose BLAS is not in the file. It may have been "
+                     "destroyed while the TLAS still referred to it.");
+    if (summary->missing_blas_addresses.value)
+        g_string_append_printf(missing, "\nDistinct addresses: %s",
+                               rl_text_count(summary->missing_blas_addresses.value).text);
+    add_count(out, "Missing BLASes", summary->missing_blases, summary->instances_counted)->tooltip =
+        rl_properties_keep(out, missing->str);
+    g_autofree char *inactive = explain_inactive(summary);
+    add_count(out, "Inactive instances", summary->inactive_instances, summary->instances_counted)
+        ->tooltip = rl_properties_keep(out, inactive);
+
+    rl_properties_section(out, "Memory");
+    bool pending = !summary->complete;
+    add_figure(out, "Total memory", summary->total_memory, rl_text_bytes, pending)->tooltip =
+        "All TLASes and BLASes, each counted once. TLASes share BLASes, so the totals on their "
+        "cards can add up to more than this.";
+    add_figure(out, "TLAS memory", summary->tlas_memory, rl_text_bytes, pending);
+    add_figure(out, "BLAS memory", summary->blas_memory, rl_text_bytes, pending);
+    return out;
+}
+
+void rl_describe_tally(RlProperties *out, const RlTally *tally) {
+    add_count(out, "Triangles", tally->triangles, tally->known)->tooltip =
+        "Each BLAS's triangles, counted once for each active instance of it.";
+    add_count(out, "Unique triangles", tally->unique_triangles, tally->known)->tooltip =
+        "Each BLAS's triangles, counted once.";
+    add_count(out, "Procedural primitives", tally->procedural_primitives, tally->known)->tooltip =
+        "Boxes that run an intersection shader, counted once for each BLAS.";
+}
+
+RlProperties *rl_describe_tlas_card(const RlSummary *summary, uint32_t tlas) {
+    const RlTlasSummary *card = &summary->tlases[tlas];
+    RlProperties *out = rl_properties_new();
+    add_figure(out, "Nodes", card->nodes, rl_text_count, !summary->complete)->tooltip =
+        "Box nodes and instance leaves in the TLAS's own tree.";
+    add_figure(out, "Depth", card->depth, rl_text_count, !summary->complete)->tooltip =
+        "Levels from the root to the deepest instance, both included.";
+    rl_describe_tally(out, &card->tlas->tally);
+    rl_properties_add(
+        out, "Build flags",
+        rl_flags_text(summary->capture, RL_FLAGS_BUILD, card->tlas->base.build.flags).text);
+    return out;
+}
+
+static void add_per_ray(RlProperties *out, const char *label, double value,
+                        const RlDispatchSummary *card) {
+    if (card->pending)
+        rl_properties_add(out, label, "pending");
+    else if (card->rays.source != RL_UNKNOWN && card->rays.value == 0)
+        rl_properties_add(out, label, "no rays");
+    else
+        rl_properties_add_from(out, label, rl_text_fixed(value, 2).text,
+                               isnan(value) ? RL_UNKNOWN : card->loops.source);
+}
+
+RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispatch) {
+    const RlDispatchSummary *card = &summary->dispatches[dispatch];
+    RlProperties *out = rl_properties_new();
+    rl_properties_section(out, "Traversal statistics");
+    add_figure(out, "Rays", card->rays, rl_text_count, card->pending);
+    add_figure(out, "Loop count", card->loops, rl_text_count, card->pending)->tooltip =
+        "Nodes taken up by all rays: box nodes, leaves and instances.";
+    add_per_ray(out, "Loops per ray", card->loops_per_ray, card);
+    add_figure(out, "Instance intersections", card->instances, rl_text_count, card->pending)
+        ->tooltip = "Instances entered by all rays.";
+    add_per_ray(out, "Instances per ray", card->instances_per_ray, card);
+    if (card->dispatch->gpu_time_ns)
+        rl_properties_add_from(out, "GPU time", rl_text_duration(card->dispatch->gpu_time_ns).text,
+                               RL_MEASURED);
+
+    rl_properties_section(out, "Shader invocations");
+    bool pending = card->pending && card->rays.source == RL_UNKNOWN;
+    for (unsigned type = 0; type < RL_SHADER_TYPE_COUNT; type++)
+        add_figure(out, rl_shader_type_title((RlShaderType)type), card->invocations[type],
+                   rl_text_count, pending);
+    return out;
+}

@@ -1,0 +1,183 @@
+#include "analysis/inspect.h"
+
+#include "analysis/names.h"
+#include "base/text.h"
+#include "trace/replay.h"
+
+RlLaunchRays *rl_launch_rays_new(RlAnalysis *analysis, uint32_t dispatch, uint32_t launch,
+                                 RlJob *job, GError **error) {
+    g_autoptr(RlLaunchRays) rays = g_new0(RlLaunchRays, 1);
+    rays->dispatch = dispatch;
+    rays->launch = launch;
+    rays->block = rl_dispatch_read_launch(&rl_analysis_capture(analysis)->dispatches[dispatch],
+                                          launch, job, error);
+    if (!rays->block)
+        return NULL;
+    rays->rays = rays->block->rays + rl_ray_block_find(rays->block, launch, &rays->count);
+    rays->replayed = rl_try_new(RlTraceResult, rays->count, "a launch's rays", error);
+    if (!rays->replayed)
+        return NULL;
+    rl_replay_rays(rl_analysis_tracer(analysis), rays->rays, rays->count, NULL, rays->replayed);
+    return g_steal_pointer(&rays);
+}
+
+void rl_launch_rays_free(RlLaunchRays *launch) {
+    if (!launch)
+        return;
+    rl_ray_block_unref(launch->block);
+    g_free(launch->replayed);
+    g_free(launch);
+}
+
+static void describe_arguments(RlProperties *out, const RlCapture *capture,
+                               const RlLaunchRays *launch, const RlRayRecord *record) {
+    const RlRay *ray = &record->ray;
+    rl_properties_section(out, "Arguments");
+    if (record->tlas != RL_NONE)
+        rl_properties_add_structure(out, "TLAS", capture, (RlTarget){.index = record->tlas});
+    else
+        rl_properties_add(out, "TLAS", NULL);
+    rl_properties_add_floats(out, "Origin", ray->origin, 3);
+    rl_properties_add_floats(out, "Direction", ray->direction, 3);
+    rl_properties_add_floats(out, "t min", &ray->t_min, 1);
+    rl_properties_add_floats(out, "t max", &ray->t_max, 1);
+    rl_properties_add(out, "Flags", rl_flags_text(capture, RL_FLAGS_RAY, ray->flags).text);
+    rl_properties_addf(out, "Cull mask", "0x%02x", ray->mask);
+    if (rl_ray_problem(ray))
+        rl_properties_add(out, "Invalid", rl_ray_problem(ray));
+    if (record->has & RL_HAS_SHADER_TABLE) {
+        rl_properties_addf(out, "Table offset", "%u", record->table_offset);
+        rl_properties_addf(out, "Table stride", "%u", record->table_stride);
+        rl_properties_addf(out, "Miss index", "%u", record->miss_index);
+    }
+    if (record->has & RL_HAS_WAVE)
+        rl_properties_addf(out, "Wave", "%u", record->wave);
+    if (record->has & RL_HAS_PARENT) {
+        g_autofree char *parent = rl_numbered_name("Ray", record->parent, NULL);
+        rl_properties_add_link(out, "Traced by", parent,
+                               rl_location_ray(launch->dispatch, launch->launch, record->parent));
+    }
+}
+
+/* A recorded hit may name things that the capture lacks; those get no link. */
+static void describe_hit(RlProperties *out, const RlCapture *capture, uint32_t tlas_index,
+                         const RlHit *hit) {
+    rl_properties_add_floats(out, "Distance", &hit->t, 1);
+    const RlTlas *tlas = tlas_index != RL_NONE ? capture->tlases[tlas_index] : NULL;
+    const RlBlas *blas = NULL;
+    if (tlas && hit->instance < tlas->instance_count) {
+        g_autofree char *title =
+            rl_numbered_name("Instance", hit->instance, rl_tlas_instance_name(tlas, hit->instance));
+        rl_properties_add_link(out, "Instance", title,
+                               rl_location_instance(tlas_index, hit->instance));
+        blas = rl_capture_instance_blas(capture, &tlas->instances[hit->instance]);
+    } else {
+        rl_properties_addf(out, "Instance", "%u", hit->instance);
+    }
+    g_autofree char *primitive =
+        g_strdup_printf("%u of geometry %u", hit->primitive, hit->geometry);
+    if (!blas || hit->geometry >= blas->geometry_count ||
+        hit->primitive >= blas->geometries[hit->geometry].primitive_count) {
+        rl_properties_add(out, "Primitive", primitive);
+        return;
+    }
+    uint32_t blas_index = tlas->instances[hit->instance].blas;
+    rl_properties_add_structure(out, "BLAS", capture, (RlTarget){true, blas_index});
+    rl_properties_add_link(out, blas->kind == RL_BOXES ? "Primitive" : "Triangle", primitive,
+                           rl_location_primitive(blas_index, hit->geometry, hit->primitive));
+}
+
+static void add_counter(RlProperties *out, const char *label, uint32_t value, RlProvenance source) {
+    rl_properties_add_from(out, label, rl_text_count(value).text, source);
+}
+
+static void describe_result(RlProperties *out, const RlCapture *capture, const RlDispatch *dispatch,
+                            const RlRayRecord *record) {
+    RlProvenance source = dispatch->simulated ? RL_MODELLED : RL_MEASURED;
+    rl_properties_section(out, "Recorded result");
+    rl_properties_add_from(out, "Result", rl_ray_result_name(record->result),
+                           record->result == RL_RESULT_UNKNOWN ? RL_UNKNOWN : source);
+    if (record->result == RL_RESULT_HIT) {
+        describe_hit(out, capture, record->tlas,
+                     &(RlHit){.t = record->t,
+                              .instance = record->instance,
+                              .geometry = record->geometry,
+                              .primitive = record->primitive});
+        if (record->hit_kind == RL_HIT_FRONT_FACE || record->hit_kind == RL_HIT_BACK_FACE)
+            rl_properties_add(out, "Hit kind",
+                              record->hit_kind == RL_HIT_FRONT_FACE ? "front face" : "back face");
+        else
+            rl_properties_addf(out, "Hit kind", "%u", record->hit_kind);
+    }
+    if (record->has & RL_HAS_COUNTERS) {
+        RlProvenance counters = dispatch->counters_are_modelled ? RL_MODELLED : RL_MEASURED;
+        add_counter(out, "Loop count", record->loop_count, counters);
+        add_counter(out, "Instance intersections", record->instance_intersections, counters);
+    }
+    if (record->has & RL_HAS_SHADER_CALLS) {
+        add_counter(out, "Any-hit calls", record->any_hit_calls, source);
+        add_counter(out, "Any-hit rejections", record->any_hit_rejections, source);
+        add_counter(out, "Intersection calls", record->intersection_calls, source);
+    }
+}
+
+static void describe_replay(RlProperties *out, const RlCapture *capture, const RlRayRecord *record,
+                            const RlTraceResult *result) {
+    rl_properties_section(out, "Replay");
+    if (record->tlas == RL_NONE) {
+        rl_properties_add(out, "Result", "unknown: the ray's TLAS is not in the capture");
+        return;
+    }
+    bool agrees = rl_replay_agrees(record, result);
+    g_autofree char *outcome =
+        g_strconcat(result->found ? "hit" : "miss", agrees ? "" : ", unlike the record", NULL);
+    rl_properties_add_from(out, "Result", outcome, RL_MODELLED);
+    if (result->found && (!agrees || record->result != RL_RESULT_HIT))
+        describe_hit(out, capture, record->tlas, &result->hit);
+    const RlCounters *counters = &result->counters;
+    add_counter(out, "Loop count", counters->loops, RL_MODELLED);
+    add_counter(out, "Instance intersections", counters->instances, RL_MODELLED);
+    add_counter(out, "Box tests", counters->box_tests, RL_MODELLED);
+    add_counter(out, "Box hits", counters->box_hits, RL_MODELLED);
+    add_counter(out, "Triangle tests", counters->triangle_tests, RL_MODELLED);
+    add_counter(out, "Triangle hits", counters->triangle_hits, RL_MODELLED);
+}
+
+RlProperties *rl_describe_ray(const RlAnalysis *analysis, const RlLaunchRays *launch,
+                              uint32_t ray) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    const RlRayRecord *record = &launch->rays[ray];
+    RlProperties *out = rl_properties_new();
+    describe_result(out, capture, &capture->dispatches[launch->dispatch], record);
+    describe_arguments(out, capture, launch, record);
+    describe_replay(out, capture, record, &launch->replayed[ray]);
+    return out;
+}
+
+static void keep_step(size_t ray, const RlStep *step, void *steps) {
+    g_array_append_vals(steps, step, 1);
+}
+
+GArray *rl_ray_steps(const RlAnalysis *analysis, const RlRayRecord *ray) {
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(RlStep));
+    RlTraceResult result;
+    rl_replay_rays(rl_analysis_tracer(analysis), ray, 1,
+                   &(RlReplayOptions){.on_step = keep_step, .step_data = steps}, &result);
+    return steps;
+}
+
+RlTarget rl_step_target(const RlCapture *capture, uint32_t tlas, const RlStep *step) {
+    if (step->instance == RL_NONE)
+        return (RlTarget){.index = tlas};
+    return (RlTarget){true, capture->tlases[tlas]->instances[step->instance].blas};
+}
+
+void rl_step_corners(const RlScene *scene, uint32_t tlas, const RlStep *step, float corners[8][3]) {
+    const RlTree *tree = rl_scene_tree(scene, rl_step_target(scene->capture, tlas, step));
+    for (unsigned corner = 0; corner < 8; corner++) {
+        rl_tree_node_corner(tree, step->node, corner, corners[corner]);
+        if (step->instance != RL_NONE)
+            rl_transform_point(scene->capture->tlases[tlas]->instances[step->instance].transform,
+                               corners[corner], corners[corner]);
+    }
+}

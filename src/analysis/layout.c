@@ -1,0 +1,69 @@
+#include "analysis/layout.h"
+
+#include <math.h>
+
+static RlLayout folded(uint32_t launches, uint32_t width) {
+    if (width == 0)
+        width = (uint32_t)ceil(sqrt(launches * 16.0 / 9.0));
+    width = MIN(width, launches);
+    return (RlLayout){.width = width,
+                      .height = (launches + width - 1) / width,
+                      .slices = 1,
+                      .folded = true,
+                      .launches = launches,
+                      .x_stride = 1,
+                      .y_stride = width,
+                      .slice_stride = launches};
+}
+
+RlLayout rl_layout(const RlDispatch *dispatch, RlPlane plane, uint32_t slice, uint32_t fold_width) {
+    static const unsigned axes[][3] = {
+        [RL_PLANE_XY] = {0, 1, 2}, [RL_PLANE_XZ] = {0, 2, 1}, [RL_PLANE_YZ] = {1, 2, 0}};
+    uint32_t launches = rl_dispatch_launches(dispatch);
+    if (launches == 0)
+        return (RlLayout){.slices = 1, .x_stride = 1, .y_stride = 1, .slice_stride = 1};
+    const uint32_t sizes[3] = {dispatch->width, dispatch->height, dispatch->depth};
+    if (launches > 1 && (sizes[0] == launches || sizes[1] == launches || sizes[2] == launches))
+        return folded(launches, fold_width);
+
+    const uint32_t strides[3] = {1, sizes[0], sizes[0] * sizes[1]};
+    const unsigned *axis = axes[plane];
+    return (RlLayout){.width = sizes[axis[0]],
+                      .height = sizes[axis[1]],
+                      .slice = MIN(slice, sizes[axis[2]] - 1),
+                      .slices = sizes[axis[2]],
+                      .launches = launches,
+                      .x_stride = strides[axis[0]],
+                      .y_stride = strides[axis[1]],
+                      .slice_stride = strides[axis[2]]};
+}
+
+uint32_t rl_layout_position(const RlLayout *layout, uint32_t launch, uint32_t *x, uint32_t *y) {
+    *x = launch / layout->x_stride % MAX(layout->width, 1);
+    *y = launch / layout->y_stride % MAX(layout->height, 1);
+    return launch / layout->slice_stride % layout->slices;
+}
+
+bool rl_region_contains(const RlRegion *region, uint32_t launch) {
+    if (!region)
+        return true;
+    uint32_t x, y;
+    return rl_layout_position(&region->layout, launch, &x, &y) == region->layout.slice &&
+           x >= region->x && x - region->x < region->width && y >= region->y &&
+           y - region->y < region->height;
+}
+
+uint32_t *rl_region_launches(const RlRegion *region, uint32_t *count, GError **error) {
+    const RlLayout *layout = &region->layout;
+    uint32_t width = MIN(region->width, layout->width - MIN(region->x, layout->width));
+    uint32_t height = MIN(region->height, layout->height - MIN(region->y, layout->height));
+    uint32_t *launches = rl_try_new(uint32_t, (size_t)width * height, "a region", error);
+    *count = 0;
+    for (uint32_t y = 0; launches && y < height; y++)
+        for (uint32_t x = 0; x < width; x++) {
+            uint32_t launch = rl_layout_launch(layout, region->x + x, region->y + y);
+            if (launch != RL_NONE)
+                launches[(*count)++] = launch;
+        }
+    return launches;
+}

@@ -1,0 +1,111 @@
+#include "analysis/names.h"
+
+typedef struct {
+    RlFlagSet set;
+    uint32_t flag;
+    const char *vulkan;
+    const char *directx; /* NULL where it is the same. */
+} FlagName;
+
+static const FlagName flag_names[] = {
+    {RL_FLAGS_BUILD, RL_BUILD_ALLOW_UPDATE, "ALLOW_UPDATE"},
+    {RL_FLAGS_BUILD, RL_BUILD_ALLOW_COMPACTION, "ALLOW_COMPACTION"},
+    {RL_FLAGS_BUILD, RL_BUILD_FAST_TRACE, "PREFER_FAST_TRACE"},
+    {RL_FLAGS_BUILD, RL_BUILD_FAST_BUILD, "PREFER_FAST_BUILD"},
+    {RL_FLAGS_BUILD, RL_BUILD_LOW_MEMORY, "LOW_MEMORY", "MINIMIZE_MEMORY"},
+    {RL_FLAGS_GEOMETRY, RL_GEOMETRY_OPAQUE, "OPAQUE"},
+    {RL_FLAGS_GEOMETRY, RL_GEOMETRY_NO_DUPLICATE_ANY_HIT, "NO_DUPLICATE_ANY_HIT_INVOCATION",
+     "NO_DUPLICATE_ANYHIT_INVOCATION"},
+    {RL_FLAGS_INSTANCE, RL_INSTANCE_CULL_DISABLE, "TRIANGLE_FACING_CULL_DISABLE",
+     "TRIANGLE_CULL_DISABLE"},
+    {RL_FLAGS_INSTANCE, RL_INSTANCE_FLIP_FACING, "TRIANGLE_FLIP_FACING",
+     "TRIANGLE_FRONT_COUNTERCLOCKWISE"},
+    {RL_FLAGS_INSTANCE, RL_INSTANCE_FORCE_OPAQUE, "FORCE_OPAQUE"},
+    {RL_FLAGS_INSTANCE, RL_INSTANCE_FORCE_NO_OPAQUE, "FORCE_NO_OPAQUE", "FORCE_NON_OPAQUE"},
+    {RL_FLAGS_RAY, RL_RAY_OPAQUE, "Opaque", "FORCE_OPAQUE"},
+    {RL_FLAGS_RAY, RL_RAY_NO_OPAQUE, "NoOpaque", "FORCE_NON_OPAQUE"},
+    {RL_FLAGS_RAY, RL_RAY_TERMINATE_ON_FIRST_HIT, "TerminateOnFirstHit",
+     "ACCEPT_FIRST_HIT_AND_END_SEARCH"},
+    {RL_FLAGS_RAY, RL_RAY_SKIP_CLOSEST_HIT, "SkipClosestHitShader", "SKIP_CLOSEST_HIT_SHADER"},
+    {RL_FLAGS_RAY, RL_RAY_CULL_BACK_FACING, "CullBackFacingTriangles",
+     "CULL_BACK_FACING_TRIANGLES"},
+    {RL_FLAGS_RAY, RL_RAY_CULL_FRONT_FACING, "CullFrontFacingTriangles",
+     "CULL_FRONT_FACING_TRIANGLES"},
+    {RL_FLAGS_RAY, RL_RAY_CULL_OPAQUE, "CullOpaque", "CULL_OPAQUE"},
+    {RL_FLAGS_RAY, RL_RAY_CULL_NO_OPAQUE, "CullNoOpaque", "CULL_NON_OPAQUE"},
+    {RL_FLAGS_RAY, RL_RAY_SKIP_TRIANGLES, "SkipTriangles", "SKIP_TRIANGLES"},
+    {RL_FLAGS_RAY, RL_RAY_SKIP_BOXES, "SkipAABBs", "SKIP_PROCEDURAL_PRIMITIVES"},
+};
+
+const char *rl_flag_name(const RlCapture *capture, RlFlagSet set, uint32_t flag) {
+    for (size_t i = 0; i < G_N_ELEMENTS(flag_names); i++) {
+        const FlagName *name = &flag_names[i];
+        if (name->set == set && name->flag == flag)
+            return name->directx && rl_capture_is_directx(capture) ? name->directx : name->vulkan;
+    }
+    return NULL;
+}
+
+static void append_flag(RlFlagText *out, const char *name) {
+    if (out->text[0])
+        g_strlcat(out->text, " | ", sizeof out->text);
+    g_strlcat(out->text, name, sizeof out->text);
+}
+
+RlFlagText rl_flags_text(const RlCapture *capture, RlFlagSet set, uint32_t flags) {
+    RlFlagText out;
+    out.text[0] = '\0';
+    uint32_t unnamed = 0;
+    for (uint32_t left = flags; left; left &= left - 1) {
+        uint32_t flag = left & (~left + 1);
+        const char *name = rl_flag_name(capture, set, flag);
+        if (name)
+            append_flag(&out, name);
+        else
+            unnamed |= flag;
+    }
+    if (unnamed) {
+        char number[16];
+        g_snprintf(number, sizeof number, "0x%x", unnamed);
+        append_flag(&out, number);
+    }
+    if (!flags)
+        append_flag(&out, "none");
+    return out;
+}
+
+const char *rl_shader_type_key(RlShaderType type) {
+    static const char *const keys[RL_SHADER_TYPE_COUNT] = {
+        "raygen", "closest_hit", "any_hit", "intersection", "miss", "callable"};
+    return keys[type];
+}
+
+const char *rl_shader_type_title(RlShaderType type) {
+    static const char *const titles[RL_SHADER_TYPE_COUNT] = {
+        "Ray generation", "Closest hit", "Any hit", "Intersection", "Miss", "Callable"};
+    return titles[type];
+}
+
+const char *rl_ray_result_name(uint32_t result) {
+    static const char *const names[] = {"unknown", "miss", "hit", "occluded"};
+    return names[result < G_N_ELEMENTS(names) ? result : RL_RESULT_UNKNOWN];
+}
+
+const char *rl_instance_state_name(RlInstanceState state) {
+    static const char *const names[] = {
+        [RL_STATE_ACTIVE] = "active",    [RL_STATE_MISSING_BLAS] = "missing BLAS",
+        [RL_STATE_MASK_ZERO] = "mask 0", [RL_STATE_NULL] = "null",
+        [RL_STATE_DROPPED] = "inactive", [RL_STATE_GAP] = "not in the file",
+    };
+    return names[state];
+}
+
+char *rl_dispatch_title(const RlDispatch *dispatch) {
+    return g_strdup_printf("%s(%u, %u, %u)", dispatch->api ? dispatch->api : "Dispatch",
+                           dispatch->width, dispatch->height, dispatch->depth);
+}
+
+char *rl_numbered_name(const char *kind, uint32_t index, const char *name) {
+    return name && *name ? g_strdup_printf("%s %u: %s", kind, index, name)
+                         : g_strdup_printf("%s %u", kind, index);
+}

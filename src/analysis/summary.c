@@ -1,0 +1,200 @@
+#include "analysis/summary.h"
+
+#include "base/text.h"
+
+/* The sum of no figures takes the source of the first one added. */
+static void accumulate(RlFigure *sum, bool first, RlFigure figure) {
+    *sum = first ? figure : rl_figure_add(*sum, figure);
+}
+
+/* A structure that is damaged or opaque to us may have no size, which must not hide the rest. */
+static RlFigure known_memory(const RlCapture *capture, const RlScene *scene, RlTarget target) {
+    RlFigure memory = rl_structure_memory(capture, scene, target);
+    return memory.source == RL_UNKNOWN && scene ? (RlFigure){0, RL_MODELLED} : memory;
+}
+
+static void sum_structures(RlSummary *summary, const RlScene *scene, bool blases) {
+    const RlCapture *capture = summary->capture;
+    RlFigure *sum = blases ? &summary->blas_memory : &summary->tlas_memory;
+    for (uint32_t i = 0; i < (blases ? capture->blas_count : capture->tlas_count); i++) {
+        RlTarget target = {blases, i};
+        accumulate(sum, i == 0, known_memory(capture, scene, target));
+        const RlBuildInfo *build = &rl_capture_structure(capture, target)->build;
+        if (build->in_frame)
+            accumulate(
+                &summary->frame_build_time_ns, summary->frame_builds++ == 0,
+                (RlFigure){build->gpu_time_ns, build->gpu_time_ns ? RL_MEASURED : RL_UNKNOWN});
+        summary->empty_blases += blases && capture->blases[i]->empty;
+    }
+}
+
+static void sum_memory(RlSummary *summary, const RlScene *scene) {
+    sum_structures(summary, scene, false);
+    sum_structures(summary, scene, true);
+    if (summary->total_tlases == 0)
+        summary->tlas_memory.source =
+            summary->total_blases ? summary->blas_memory.source : RL_MODELLED;
+    if (summary->total_blases == 0)
+        summary->blas_memory.source = summary->tlas_memory.source;
+    summary->total_memory = rl_figure_add(summary->tlas_memory, summary->blas_memory);
+}
+
+static void count_instances(RlSummary *summary) {
+    const RlCapture *capture = summary->capture;
+    g_autoptr(GHashTable) addresses = g_hash_table_new(g_int64_hash, g_int64_equal);
+    bool addresses_known = true;
+    summary->instances_counted = true;
+    for (uint32_t t = 0; t < capture->tlas_count; t++) {
+        const RlTlas *tlas = capture->tlases[t];
+        summary->instances_counted &= tlas->tally.known;
+        summary->missing_blases += tlas->tally.missing;
+        summary->null_instances += tlas->tally.null;
+        summary->mask_zero_instances += tlas->tally.mask_zero;
+        summary->dropped_instances += tlas->tally.dropped;
+        addresses_known &= tlas->tally.known && (tlas->instances || tlas->tally.missing == 0);
+        for (uint32_t i = 0; tlas->instances && tlas->tally.missing && i < tlas->instance_count;
+             i++)
+            if (rl_instance_state(&tlas->instances[i]) == RL_STATE_MISSING_BLAS)
+                g_hash_table_add(addresses, &tlas->instances[i].blas_address);
+    }
+    summary->inactive_instances =
+        summary->null_instances + summary->mask_zero_instances + summary->dropped_instances;
+    if (addresses_known)
+        summary->missing_blas_addresses = (RlFigure){g_hash_table_size(addresses), RL_MEASURED};
+}
+
+RlTlasSummary rl_summarise_tlas(const RlCapture *capture, const RlScene *scene, uint32_t index) {
+    RlTarget target = {.index = index};
+    RlTlasSummary card = {.tlas = capture->tlases[index],
+                          .memory = rl_structure_memory(capture, scene, target)};
+    if (card.tlas->instances || !capture->outline) {
+        card.total_memory = card.memory;
+        g_autoptr(GArray) blases = rl_capture_tlas_blases(capture, card.tlas);
+        for (guint i = 0; i < blases->len; i++) {
+            RlTarget blas = {true, g_array_index(blases, uint32_t, i)};
+            card.total_memory =
+                rl_figure_add(card.total_memory, known_memory(capture, scene, blas));
+        }
+    }
+    if (scene) {
+        const RlTree *tree = rl_scene_tree(scene, target);
+        RlProvenance source = rl_tree_source(scene, target);
+        card.nodes = (RlFigure){tree->node_count, source};
+        card.box_nodes = (RlFigure){tree->box_nodes, source};
+        card.depth = (RlFigure){tree->max_depth, source};
+    }
+    return card;
+}
+
+static void add_totals(RlDispatchSummary *card) {
+    const RlDispatchTotals *totals = &card->totals;
+    card->rays = (RlFigure){totals->rays, totals->rays_source};
+    card->loops = (RlFigure){totals->loops, totals->counters_source};
+    card->instances = (RlFigure){totals->instances, totals->counters_source};
+    uint64_t counted = totals->rays - totals->untraced_rays;
+    if (counted && totals->counters_source != RL_UNKNOWN) {
+        card->loops_per_ray = (double)totals->loops / (double)counted;
+        card->instances_per_ray = (double)totals->instances / (double)counted;
+    }
+    if (totals->lost_launches && !card->incomplete)
+        card->incomplete = "some of its rays could not be read";
+}
+
+static void warn_about_rays(RlSummary *summary, uint32_t index, const RlCensus *census) {
+    const RlDispatchTotals *totals = &summary->dispatches[index].totals;
+    if (census->damage)
+        g_ptr_array_add(summary->warnings, g_strdup(census->damage));
+    if (totals->lost_launches)
+        g_ptr_array_add(summary->warnings,
+                        g_strdup_printf("Dispatch %u: the rays of %s launches are damaged or could "
+                                        "not be read, and are left out.",
+                                        index, rl_text_count(totals->lost_launches).text));
+    if (totals->untraced_rays)
+        g_ptr_array_add(summary->warnings,
+                        g_strdup_printf("Dispatch %u: %s of its rays name no TLAS in the capture, "
+                                        "so its loop counts leave them out.",
+                                        index, rl_text_count(totals->untraced_rays).text));
+    summary->damaged |= census->damage || totals->lost_launches;
+}
+
+static void summarise_dispatch(RlSummary *summary, RlAnalysis *analysis, uint32_t index) {
+    const RlDispatch *dispatch = &summary->capture->dispatches[index];
+    RlDispatchSummary *card = &summary->dispatches[index];
+    *card = (RlDispatchSummary){.dispatch = dispatch,
+                                .marker = rl_dispatch_marker(dispatch),
+                                .loops_per_ray = NAN,
+                                .instances_per_ray = NAN};
+    card->pending =
+        !analysis || !rl_dispatch_peek_totals(analysis, index, RL_COUNTERS_BEST, &card->totals);
+    summary->complete &= !card->pending;
+    const RlCensus *census = rl_dispatch_peek_census(dispatch);
+    if (!census)
+        return;
+    RlProvenance source = dispatch->simulated ? RL_MODELLED : RL_MEASURED;
+    card->incomplete = census->incomplete;
+    if (census->rays_known)
+        card->rays = (RlFigure){census->rays, source};
+    for (unsigned type = 0; type < RL_SHADER_TYPE_COUNT; type++)
+        if (census->invocations.known >> type & 1)
+            card->invocations[type] = (RlFigure){census->invocations.calls[type], source};
+    if (!card->pending)
+        add_totals(card);
+    warn_about_rays(summary, index, census);
+}
+
+RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis) {
+    const RlScene *scene = analysis ? rl_analysis_scene(analysis) : NULL;
+    RlSummary *summary = g_new0(RlSummary, 1);
+    summary->capture = rl_capture_ref(capture);
+    summary->complete = analysis != NULL;
+    summary->damaged = capture->damaged;
+    summary->total_tlases = capture->tlas_count;
+    summary->total_blases = capture->blas_count;
+    summary->warnings = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < capture->warnings->len; i++)
+        g_ptr_array_add(summary->warnings, g_strdup(capture->warnings->pdata[i]));
+    sum_memory(summary, scene);
+    count_instances(summary);
+    summary->tlases = g_new(RlTlasSummary, capture->tlas_count);
+    for (uint32_t i = 0; i < capture->tlas_count; i++)
+        summary->tlases[i] = rl_summarise_tlas(capture, scene, i);
+    summary->dispatches = g_new(RlDispatchSummary, capture->dispatch_count);
+    for (uint32_t i = 0; i < capture->dispatch_count; i++)
+        summarise_dispatch(summary, analysis, i);
+    return summary;
+}
+
+static bool decode_dispatch(size_t index, unsigned worker, void *data, GError **error) {
+    void **context = data;
+    const RlCapture *capture = context[0];
+    g_autoptr(RlJob) quiet = rl_job_new_quiet(context[1]);
+    bool decoded = rl_dispatch_census(&capture->dispatches[index], quiet, error) != NULL;
+    rl_job_advance(context[1], 1);
+    return decoded;
+}
+
+RlSummary *rl_summary_compute(RlAnalysis *analysis, RlJob *job, GError **error) {
+    RlCapture *capture = rl_analysis_capture(analysis);
+    void *context[] = {capture, job};
+    rl_job_begin(job, "Decoding rays", capture->dispatch_count);
+    if (!rl_parallel_for(job, capture->dispatch_count, decode_dispatch, context, error))
+        return NULL;
+    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
+        RlDispatchTotals totals;
+        if (!rl_dispatch_totals(analysis, i, RL_COUNTERS_BEST, &totals, job, error))
+            return NULL;
+    }
+    return rl_summary_peek(capture, analysis);
+}
+
+void rl_summary_free(RlSummary *summary) {
+    if (!summary)
+        return;
+    for (uint32_t i = 0; i < summary->capture->dispatch_count; i++)
+        g_free(summary->dispatches[i].marker);
+    g_free(summary->dispatches);
+    g_free(summary->tlases);
+    g_ptr_array_unref(summary->warnings);
+    rl_capture_unref(summary->capture);
+    g_free(summary);
+}

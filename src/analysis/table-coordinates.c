@@ -1,0 +1,87 @@
+/* A dispatch's launches, each with the sums of its rays. */
+#include "analysis/tables.h"
+
+typedef struct {
+    RlAnalysis *analysis;
+    RlLaunchMap *map;
+    uint32_t *launches; /* NULL when all are listed. */
+    uint32_t count;
+} Coordinates;
+
+static uint32_t launch_at(const Coordinates *table, uint32_t row) {
+    return table->launches ? table->launches[row] : row;
+}
+
+static void get_coordinate(const void *data, uint32_t row, unsigned axis, RlCell *cell) {
+    const Coordinates *table = data;
+    uint32_t xyz[3];
+    rl_dispatch_coordinates(&rl_analysis_capture(table->analysis)->dispatches[table->map->dispatch],
+                            launch_at(table, row), xyz);
+    rl_cell_set_integer(cell, xyz[axis]);
+}
+
+static void get_metric(const void *data, uint32_t row, unsigned metric, RlCell *cell) {
+    const Coordinates *table = data;
+    if (!table->map->values[metric])
+        return;
+    uint32_t launch = launch_at(table, row);
+    rl_cell_set_integer(cell, table->map->values[metric][launch]);
+    if (metric == RL_METRIC_RAYS && cell->integer)
+        rl_cell_set_link(cell, rl_location_ray(table->map->dispatch, launch, 0));
+}
+
+static const RlColumn columns[] = {
+    {"x", "X", RL_CELL_INDEX, get_coordinate, 0},
+    {"y", "Y", RL_CELL_INDEX, get_coordinate, 1},
+    {"z", "Z", RL_CELL_INDEX, get_coordinate, 2},
+    {"rays", "Rays", RL_CELL_COUNT, get_metric, RL_METRIC_RAYS},
+    {"loop_count", "Loops", RL_CELL_COUNT, get_metric, RL_METRIC_LOOPS, "Loop count"},
+    {"instance_intersections", "Instances", RL_CELL_COUNT, get_metric, RL_METRIC_INSTANCES,
+     "Instance intersections"},
+    {"any_hit_calls", "Any-hits", RL_CELL_COUNT, get_metric, RL_METRIC_ANY_HITS, "Any-hit calls"},
+};
+
+static bool row_link(const void *data, uint32_t row, RlLocation *link) {
+    const Coordinates *table = data;
+    *link = rl_location_ray(table->map->dispatch, launch_at(table, row), 0);
+    return true;
+}
+
+static RlProvenance source(const void *data, const RlColumn *column) {
+    const Coordinates *table = data;
+    return column->get == get_metric ? rl_launch_map_source(table->map, (RlMetric)column->part)
+                                     : RL_UNKNOWN;
+}
+
+static uint32_t find_row(const void *data, const RlLocation *location) {
+    const Coordinates *table = data;
+    if (location->dispatch != table->map->dispatch)
+        return RL_NONE;
+    return table->launches ? rl_find_sorted(table->launches, table->count, location->launch)
+                           : location->launch;
+}
+
+static void free_table(void *data) {
+    Coordinates *table = data;
+    rl_launch_map_unref(table->map);
+    rl_analysis_unref(table->analysis);
+    g_free(table->launches);
+    g_free(table);
+}
+
+RlTable *rl_table_coordinates(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
+                              GError **error) {
+    static const RlTableClass class = {columns,   G_N_ELEMENTS(columns), row_link, source, find_row,
+                                       free_table};
+    g_autoptr(RlLaunchMap) map =
+        rl_launch_map_get(analysis, scope->dispatch, scope->counters, job, error);
+    if (!map)
+        return NULL;
+    uint32_t count = map->launches;
+    uint32_t *launches = scope->region ? rl_region_launches(scope->region, &count, error) : NULL;
+    if (scope->region && !launches)
+        return NULL;
+    Coordinates *table = g_new(Coordinates, 1);
+    *table = (Coordinates){rl_analysis_ref(analysis), g_steal_pointer(&map), launches, count};
+    return rl_table_new(&class, table, count, "There are no launches here.");
+}

@@ -1,0 +1,157 @@
+/* Where a dispatch's loops went, ranked: by BLAS, or by instance. */
+#include "analysis/breakdown.h"
+#include "analysis/tables.h"
+
+typedef struct {
+    uint32_t tlas, instance, blas; /* All RL_NONE in the row of the top level. */
+    RlInstanceCost cost;
+} Row;
+
+typedef struct {
+    RlAnalysis *analysis;
+    GArray *rows;
+    uint64_t rays, loops;
+} Costs;
+
+enum {
+    BLAS,
+    INSTANCE,
+    TLAS,
+    NAME,
+    LOOPS,
+    SHARE,
+    PER_RAY,
+    ENTRIES,
+    PER_ENTRY,
+    ANY_HITS,
+    REJECTIONS
+};
+
+static bool row_link(const void *data, uint32_t index, RlLocation *link) {
+    const Row *row = &g_array_index(((const Costs *)data)->rows, Row, index);
+    *link = row->instance != RL_NONE ? rl_location_instance(row->tlas, row->instance)
+                                     : rl_location_structure((RlTarget){true, row->blas});
+    return row->blas != RL_NONE;
+}
+
+static const char *name_of(const RlCapture *capture, const Row *row) {
+    if (row->blas == RL_NONE)
+        return "Top level";
+    const char *own = row->instance != RL_NONE
+                          ? rl_tlas_instance_name(capture->tlases[row->tlas], row->instance)
+                          : NULL;
+    return own ? own : capture->blases[row->blas]->base.name;
+}
+
+static void get_object(const void *data, uint32_t index, unsigned part, RlCell *cell) {
+    const Costs *table = data;
+    const Row *row = &g_array_index(table->rows, Row, index);
+    rl_cell_set_absent(cell, "");
+    if (part == NAME)
+        rl_cell_set_text(cell, name_of(rl_analysis_capture(table->analysis), row));
+    else
+        rl_cell_set_index(cell, part == BLAS   ? row->blas
+                                : part == TLAS ? row->tlas
+                                               : row->instance);
+    if (part == BLAS || part == TLAS)
+        rl_cell_set_link(cell,
+                         rl_location_structure((RlTarget){part == BLAS, (uint32_t)cell->integer}));
+    else
+        cell->is_link = row_link(data, index, &cell->link);
+}
+
+static void set_ratio(RlCell *cell, uint64_t part, uint64_t whole) {
+    rl_cell_set_real(cell, whole ? (double)part / (double)whole : NAN);
+}
+
+static void get_cost(const void *data, uint32_t index, unsigned part, RlCell *cell) {
+    const Costs *table = data;
+    const RlInstanceCost *cost = &g_array_index(table->rows, Row, index).cost;
+    if (part == LOOPS || part == ENTRIES)
+        rl_cell_set_integer(cell, part == LOOPS ? cost->loops : cost->entries);
+    else if (part == SHARE)
+        set_ratio(cell, cost->loops, table->loops);
+    else if (part == PER_ENTRY)
+        set_ratio(cell, cost->loops, cost->entries);
+    else if (part == PER_RAY)
+        set_ratio(cell, cost->loops, table->rays);
+    else
+        set_ratio(cell, part == ANY_HITS ? cost->any_hit_calls : cost->any_hit_rejections,
+                  table->rays);
+}
+
+#define COST_COLUMNS                                                                               \
+    {"name", "Name", RL_CELL_TEXT, get_object, NAME},                                              \
+        {"share", "Share", RL_CELL_SHARE, get_cost, SHARE, "Of all loops"},                        \
+        {"loop_count", "Loops", RL_CELL_COUNT, get_cost, LOOPS},                                   \
+        {"loops_per_ray", "Per ray", RL_CELL_RATIO, get_cost, PER_RAY},                            \
+        {"entries", "Entries", RL_CELL_COUNT, get_cost, ENTRIES, "Times that a ray entered it"},   \
+        {"loops_per_entry", "Per entry", RL_CELL_RATIO, get_cost, PER_ENTRY},                      \
+        {"any_hit_calls_per_ray", "Any-hits per ray", RL_CELL_RATIO, get_cost, ANY_HITS},          \
+        {"any_hit_rejections_per_ray", "Rejections per ray", RL_CELL_RATIO, get_cost, REJECTIONS},
+
+static const RlColumn blas_columns[] = {{"blas", "BLAS", RL_CELL_INDEX, get_object, BLAS},
+                                        COST_COLUMNS};
+
+static const RlColumn instance_columns[] = {
+    {"tlas", "TLAS", RL_CELL_INDEX, get_object, TLAS},
+    {"instance", "Instance", RL_CELL_INDEX, get_object, INSTANCE},
+    {"blas", "BLAS", RL_CELL_INDEX, get_object, BLAS},
+    COST_COLUMNS};
+
+static RlProvenance source(const void *data, const RlColumn *column) {
+    return column->get == get_cost ? RL_MODELLED : RL_UNKNOWN;
+}
+
+static void free_table(void *data) {
+    Costs *table = data;
+    rl_analysis_unref(table->analysis);
+    g_array_unref(table->rows);
+    g_free(table);
+}
+
+static int costliest_first(const void *left, const void *right) {
+    uint64_t a = ((const Row *)left)->cost.loops, b = ((const Row *)right)->cost.loops;
+    return (a < b) - (a > b);
+}
+
+static void add_row(GArray *rows, Row row) {
+    if (row.cost.loops)
+        g_array_append_val(rows, row);
+}
+
+static RlTable *rank(RlAnalysis *analysis, const RlTableScope *scope, bool by_instance, RlJob *job,
+                     GError **error) {
+    static const RlTableClass classes[] = {
+        {blas_columns, G_N_ELEMENTS(blas_columns), row_link, source, .free = free_table},
+        {instance_columns, G_N_ELEMENTS(instance_columns), row_link, source, .free = free_table},
+    };
+    g_autoptr(RlBreakdown) breakdown =
+        rl_breakdown_new(analysis, scope->dispatch, scope->region, job, error);
+    if (!breakdown)
+        return NULL;
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    add_row(rows, (Row){RL_NONE, RL_NONE, RL_NONE, {breakdown->top_level_loops, breakdown->rays}});
+    for (uint32_t b = 0; !by_instance && b < capture->blas_count; b++)
+        add_row(rows, (Row){RL_NONE, RL_NONE, b, breakdown->blases[b]});
+    for (uint32_t t = 0; by_instance && t < capture->tlas_count; t++)
+        for (uint32_t i = 0; breakdown->instances[t] && i < capture->tlases[t]->instance_count; i++)
+            add_row(rows,
+                    (Row){t, i, capture->tlases[t]->instances[i].blas, breakdown->instances[t][i]});
+    g_array_sort(rows, costliest_first);
+    Costs *table = g_new(Costs, 1);
+    *table = (Costs){rl_analysis_ref(analysis), rows, breakdown->rays, breakdown->loops};
+    return rl_table_new(&classes[by_instance], table, rows->len,
+                        "There are no rays to replay here.");
+}
+
+RlTable *rl_table_blas_costs(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
+                             GError **error) {
+    return rank(analysis, scope, false, job, error);
+}
+
+RlTable *rl_table_instance_costs(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
+                                 GError **error) {
+    return rank(analysis, scope, true, job, error);
+}

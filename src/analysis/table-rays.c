@@ -1,0 +1,243 @@
+/* Every ray of a dispatch. The rays stay on disk, and each thread's cells come from the block that
+ * it read last, so going through the rows in order is cheap and jumping about is not. */
+#include "analysis/names.h"
+#include "analysis/tables.h"
+#include "analysis/walk.h"
+#include "base/lock.h"
+#include "trace/replay.h"
+
+enum { LOADED_BLOCKS = 16 };
+
+typedef struct {
+    pthread_mutex_t lock;
+    uint32_t number;
+    RlRayBlock *block;
+} Loaded;
+
+typedef struct {
+    RlAnalysis *analysis;
+    const RlDispatch *dispatch;
+    RlDispatchTotals totals;
+    uint32_t *starts; /* The row of each block's first ray. */
+    Loaded *loaded;
+} Rays;
+
+enum {
+    X,
+    Y,
+    Z,
+    RAY,
+    PARENT,
+    TLAS,
+    OX,
+    OY,
+    OZ,
+    DX,
+    DY,
+    DZ,
+    T_MIN,
+    T_MAX,
+    MASK,
+    FLAGS,
+    RESULT,
+    T,
+    INSTANCE,
+    GEOMETRY,
+    PRIMITIVE,
+    HIT_KIND,
+    LOOPS,
+    INSTANCES,
+    ANY_HITS,
+    ANY_HIT_REJECTIONS,
+    INTERSECTIONS,
+    WAVE,
+    TABLE_OFFSET,
+    TABLE_STRIDE,
+    MISS_INDEX,
+};
+
+/* Puts replayed counters in place of the recorded ones, in a block that is ours alone. */
+static void replay_in_place(const RlTracer *tracer, RlRayBlock *block) {
+    RlTraceResult results[RL_REPLAY_BATCH];
+    for (uint32_t first = 0; first < block->ray_count; first += RL_REPLAY_BATCH) {
+        uint32_t count = MIN(block->ray_count - first, RL_REPLAY_BATCH);
+        rl_replay_rays(tracer, block->rays + first, count, NULL, results);
+        for (uint32_t i = 0; i < count; i++) {
+            RlRayRecord *ray = &block->rays[first + i];
+            ray->loop_count = results[i].counters.loops;
+            ray->instance_intersections = results[i].counters.instances;
+            ray->has &= ~(uint32_t)RL_HAS_COUNTERS;
+            ray->has |= ray->tlas != RL_NONE ? RL_HAS_COUNTERS : 0;
+        }
+    }
+}
+
+/* False if the file can no longer be read. `position` is the ray's place in its launch. */
+static bool read_ray(const Rays *table, uint32_t row, RlRayRecord *ray, uint32_t *position) {
+    uint32_t number = rl_last_at_most(table->starts, rl_dispatch_blocks(table->dispatch), row);
+    Loaded *loaded = &table->loaded[number % LOADED_BLOCKS];
+    RL_LOCKED(&loaded->lock);
+    if (!loaded->block || loaded->number != number) {
+        rl_ray_block_unref(loaded->block);
+        loaded->number = number;
+        loaded->block = rl_dispatch_read_block(table->dispatch, number, NULL, NULL);
+        if (loaded->block && table->totals.replayed)
+            replay_in_place(rl_analysis_tracer(table->analysis), loaded->block);
+    }
+    uint32_t at = row - table->starts[number], count;
+    if (!loaded->block || at >= loaded->block->ray_count)
+        return false;
+    *ray = loaded->block->rays[at];
+    if (position)
+        *position = at - rl_ray_block_find(loaded->block, ray->launch, &count);
+    return true;
+}
+
+static void get_optional(const RlRayRecord *ray, unsigned part, RlCell *cell) {
+    bool hit = ray->result == RL_RESULT_HIT;
+    const struct {
+        bool known;
+        uint32_t value;
+    } fields[] = {
+        {hit, ray->instance},
+        {hit, ray->geometry},
+        {hit, ray->primitive},
+        {hit, ray->hit_kind},
+        {ray->has & RL_HAS_COUNTERS, ray->loop_count},
+        {ray->has & RL_HAS_COUNTERS, ray->instance_intersections},
+        {ray->has & RL_HAS_SHADER_CALLS, ray->any_hit_calls},
+        {ray->has & RL_HAS_SHADER_CALLS, ray->any_hit_rejections},
+        {ray->has & RL_HAS_SHADER_CALLS, ray->intersection_calls},
+        {ray->has & RL_HAS_WAVE, ray->wave},
+        {ray->has & RL_HAS_SHADER_TABLE, ray->table_offset},
+        {ray->has & RL_HAS_SHADER_TABLE, ray->table_stride},
+        {ray->has & RL_HAS_SHADER_TABLE, ray->miss_index},
+    };
+    if (fields[part - INSTANCE].known)
+        rl_cell_set_integer(cell, fields[part - INSTANCE].value);
+    else if (part <= HIT_KIND && ray->result == RL_RESULT_MISS)
+        rl_cell_set_absent(cell, "none");
+}
+
+static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    const Rays *table = data;
+    RlRayRecord ray;
+    uint32_t position = 0, xyz[3];
+    if (!read_ray(table, row, &ray, part == RAY ? &position : NULL))
+        return;
+    if (part <= Z) {
+        rl_dispatch_coordinates(table->dispatch, ray.launch, xyz);
+        rl_cell_set_integer(cell, xyz[part]);
+    } else if (part == RAY) {
+        rl_cell_set_integer(cell, position);
+    } else if (part == PARENT) {
+        rl_cell_set_absent(cell, "none");
+        rl_cell_set_index(cell, ray.has & RL_HAS_PARENT ? ray.parent : RL_NONE);
+    } else if (part == TLAS) {
+        rl_cell_set_index(cell, ray.tlas);
+    } else if (part <= DZ) {
+        rl_cell_set_real(cell,
+                         part <= OZ ? ray.ray.origin[part - OX] : ray.ray.direction[part - DX]);
+    } else if (part <= T_MAX) {
+        rl_cell_set_real(cell, part == T_MIN ? ray.ray.t_min : ray.ray.t_max);
+    } else if (part <= FLAGS) {
+        rl_cell_set_integer(cell, part == MASK ? ray.ray.mask : ray.ray.flags);
+    } else if (part == RESULT) {
+        rl_cell_set_text(cell, rl_ray_result_name(ray.result));
+    } else if (part == T) {
+        rl_cell_set_absent(cell, ray.result == RL_RESULT_MISS ? "none" : NULL);
+        rl_cell_set_real(cell, ray.result == RL_RESULT_HIT ? ray.t : NAN);
+    } else {
+        get_optional(&ray, part, cell);
+    }
+}
+
+/* The names of a ray's arguments are those that `raylens-cli trace` reads. */
+static const RlColumn columns[] = {
+    {"x", "X", RL_CELL_INDEX, get, X},
+    {"y", "Y", RL_CELL_INDEX, get, Y},
+    {"z", "Z", RL_CELL_INDEX, get, Z},
+    {"ray", "Ray", RL_CELL_INDEX, get, RAY},
+    {"parent", "Parent", RL_CELL_INDEX, get, PARENT},
+    {"tlas", "TLAS", RL_CELL_INDEX, get, TLAS},
+    {"ox", "Origin x", RL_CELL_FLOAT, get, OX},
+    {"oy", "Origin y", RL_CELL_FLOAT, get, OY},
+    {"oz", "Origin z", RL_CELL_FLOAT, get, OZ},
+    {"dx", "Direction x", RL_CELL_FLOAT, get, DX},
+    {"dy", "Direction y", RL_CELL_FLOAT, get, DY},
+    {"dz", "Direction z", RL_CELL_FLOAT, get, DZ},
+    {"tmin", "t min", RL_CELL_FLOAT, get, T_MIN},
+    {"tmax", "t max", RL_CELL_FLOAT, get, T_MAX},
+    {"mask", "Mask", RL_CELL_MASK, get, MASK},
+    {"flags", "Flags", RL_CELL_MASK, get, FLAGS},
+    {"result", "Result", RL_CELL_TEXT, get, RESULT},
+    {"t", "t", RL_CELL_FLOAT, get, T},
+    {"instance", "Instance", RL_CELL_INDEX, get, INSTANCE},
+    {"geometry", "Geometry", RL_CELL_INDEX, get, GEOMETRY},
+    {"primitive", "Primitive", RL_CELL_INDEX, get, PRIMITIVE},
+    {"hit_kind", "Hit kind", RL_CELL_INDEX, get, HIT_KIND},
+    {"loop_count", "Loops", RL_CELL_COUNT, get, LOOPS},
+    {"instance_intersections", "Instances", RL_CELL_COUNT, get, INSTANCES},
+    {"any_hit_calls", "Any-hits", RL_CELL_COUNT, get, ANY_HITS},
+    {"any_hit_rejections", "Rejections", RL_CELL_COUNT, get, ANY_HIT_REJECTIONS},
+    {"intersection_calls", "Intersection calls", RL_CELL_COUNT, get, INTERSECTIONS},
+    {"wave", "Wave", RL_CELL_INDEX, get, WAVE},
+    {"table_offset", "Table offset", RL_CELL_INDEX, get, TABLE_OFFSET},
+    {"table_stride", "Table stride", RL_CELL_INDEX, get, TABLE_STRIDE},
+    {"miss_index", "Miss index", RL_CELL_INDEX, get, MISS_INDEX},
+};
+
+static RlProvenance source(const void *data, const RlColumn *column) {
+    const Rays *table = data;
+    if (column->part == LOOPS || column->part == INSTANCES)
+        return table->totals.counters_source;
+    bool from_shaders = column->part >= ANY_HITS && column->part <= INTERSECTIONS;
+    return column->part == RESULT || from_shaders ? table->totals.rays_source : RL_UNKNOWN;
+}
+
+static void free_table(void *data) {
+    Rays *table = data;
+    for (int i = 0; i < LOADED_BLOCKS; i++) {
+        rl_ray_block_unref(table->loaded[i].block);
+        pthread_mutex_destroy(&table->loaded[i].lock);
+    }
+    g_free(table->loaded);
+    g_free(table->starts);
+    rl_analysis_unref(table->analysis);
+    g_free(table);
+}
+
+static bool count_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *counts,
+                        GError **error) {
+    ((uint32_t *)counts)[number] = block->ray_count;
+    return true;
+}
+
+RlTable *rl_table_rays(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
+                       GError **error) {
+    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), .source = source,
+                                       .free = free_table};
+    const RlDispatch *dispatch = &rl_analysis_capture(analysis)->dispatches[scope->dispatch];
+    RlDispatchTotals totals;
+    g_autofree uint32_t *starts = g_new0(uint32_t, (size_t)rl_dispatch_blocks(dispatch) + 1);
+    RlWalk walk = {"Counting rays", count_block, .data = starts};
+    if (!rl_dispatch_totals(analysis, scope->dispatch, scope->counters, &totals, job, error) ||
+        !rl_walk_dispatch(dispatch, &walk, job, error))
+        return NULL;
+    uint64_t rows = 0;
+    for (uint32_t block = 0; block < rl_dispatch_blocks(dispatch); block++) {
+        uint32_t count = starts[block];
+        starts[block] = (uint32_t)rows;
+        rows += count;
+    }
+    if (rows >= RL_NONE) {
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, "the dispatch has too many rays to list");
+        return NULL;
+    }
+    Rays *table = g_new(Rays, 1);
+    *table = (Rays){rl_analysis_ref(analysis), dispatch, totals, g_steal_pointer(&starts),
+                    g_new0(Loaded, LOADED_BLOCKS)};
+    for (int i = 0; i < LOADED_BLOCKS; i++)
+        pthread_mutex_init(&table->loaded[i].lock, NULL);
+    return rl_table_new(&class, table, (uint32_t)rows, "This dispatch has no recorded rays.");
+}

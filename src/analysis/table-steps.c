@@ -1,0 +1,86 @@
+/* The nodes that one ray takes up, in order. */
+#include "analysis/inspect.h"
+#include "analysis/tables.h"
+
+typedef struct {
+    RlAnalysis *analysis;
+    uint32_t tlas;
+    GArray *steps;
+} Steps;
+
+enum { STEP, TYPE, INSTANCE, BLAS, NODE, DEPTH, TESTS, HITS, T_MAX };
+
+static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    const Steps *table = data;
+    const RlScene *scene = rl_analysis_scene(table->analysis);
+    const RlStep *step = &g_array_index(table->steps, RlStep, row);
+    const RlTree *tree = rl_scene_tree(scene, rl_step_target(scene->capture, table->tlas, step));
+    const RlNode *node = &tree->nodes[step->node];
+    uint32_t instance =
+        node->kind == RL_NODE_INSTANCE ? tree->items[node->first].instance : step->instance;
+    if (part == TYPE) {
+        rl_cell_set_text(cell, rl_tree_node_type_name(tree, step->node));
+    } else if (part == T_MAX) {
+        rl_cell_set_real(cell, step->t_max);
+    } else if (part != INSTANCE && part != BLAS) {
+        const uint32_t values[] = {[STEP] = row + 1,
+                                   [NODE] = step->node,
+                                   [DEPTH] = rl_tree_depth(tree, step->node),
+                                   [TESTS] = step->tests,
+                                   [HITS] = step->hits};
+        rl_cell_set_integer(cell, values[part]);
+    } else if (instance == RL_NONE) {
+        rl_cell_set_absent(cell, "");
+    } else if (part == INSTANCE) {
+        rl_cell_set_index(cell, instance);
+        rl_cell_set_link(cell, rl_location_instance(table->tlas, instance));
+    } else {
+        uint32_t blas = scene->capture->tlases[table->tlas]->instances[instance].blas;
+        rl_cell_set_absent(cell, "missing");
+        rl_cell_set_index(cell, blas);
+        rl_cell_set_link(cell, rl_location_structure((RlTarget){true, blas}));
+    }
+}
+
+static const RlColumn columns[] = {
+    {"step", "Step", RL_CELL_INDEX, get, STEP},
+    {"type", "Type", RL_CELL_TEXT, get, TYPE},
+    {"instance", "Instance", RL_CELL_INDEX, get, INSTANCE},
+    {"blas", "BLAS", RL_CELL_INDEX, get, BLAS},
+    {"node", "Node", RL_CELL_INDEX, get, NODE},
+    {"depth", "Depth", RL_CELL_COUNT, get, DEPTH},
+    {"tests", "Tests", RL_CELL_COUNT, get, TESTS, "Child boxes, primitives, or an instance's mask"},
+    {"hits", "Hits", RL_CELL_COUNT, get, HITS},
+    {"tmax", "t max", RL_CELL_FLOAT, get, T_MAX, "The ray's reach after this step"},
+};
+
+static RlProvenance source(const void *data, const RlColumn *column) {
+    return column->part == STEP ? RL_MODELLED : RL_UNKNOWN;
+}
+
+static void free_table(void *data) {
+    Steps *table = data;
+    rl_analysis_unref(table->analysis);
+    g_array_unref(table->steps);
+    g_free(table);
+}
+
+RlTable *rl_table_steps(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
+                        GError **error) {
+    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), .source = source,
+                                       .free = free_table};
+    g_autoptr(RlLaunchRays) launch =
+        rl_launch_rays_new(analysis, scope->dispatch, scope->launch, job, error);
+    if (!launch)
+        return NULL;
+    if (scope->ray >= launch->count) {
+        g_set_error(error, RL_ERROR, RL_ERROR_USAGE, "there is no ray %u: that launch has %u",
+                    scope->ray, launch->count);
+        return NULL;
+    }
+    const RlRayRecord *ray = &launch->rays[scope->ray];
+    Steps *table = g_new(Steps, 1);
+    *table = (Steps){rl_analysis_ref(analysis), ray->tlas, rl_ray_steps(analysis, ray)};
+    return rl_table_new(&class, table, table->steps->len,
+                        "This ray takes no steps: it is invalid, or its TLAS is empty or unknown.");
+}

@@ -1,0 +1,42 @@
+#include "analysis/walk.h"
+
+typedef struct {
+    const RlDispatch *dispatch;
+    const RlWalk *walk;
+    RlJob *job;
+    atomic_uint_fast64_t lost_launches;
+} Walker;
+
+static bool walk_block(size_t index, unsigned worker, void *data, GError **error) {
+    Walker *walker = data;
+    const RlWalk *walk = walker->walk;
+    uint32_t number = (uint32_t)index;
+    rl_job_advance(walker->job, 1);
+    if (walk->wanted && !walk->wanted(number, walk->data))
+        return true;
+
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(RlRayBlock) block =
+        rl_dispatch_read_block(walker->dispatch, number, walker->job, &failure);
+    if (block)
+        return walk->visit(block, number, worker, walk->data, error);
+    if (failure->code == RL_ERROR_CANCELLED || failure->code == RL_ERROR_MEMORY) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    uint32_t left = rl_dispatch_launches(walker->dispatch) - number * RL_BLOCK_LAUNCHES;
+    atomic_fetch_add(&walker->lost_launches, MIN(left, RL_BLOCK_LAUNCHES));
+    return true;
+}
+
+bool rl_walk_dispatch(const RlDispatch *dispatch, RlWalk *walk, RlJob *job, GError **error) {
+    const RlCensus *census = rl_dispatch_census(dispatch, job, error);
+    if (!census)
+        return false;
+    Walker walker = {.dispatch = dispatch, .walk = walk, .job = job};
+    uint32_t blocks = census->rays ? rl_dispatch_blocks(dispatch) : 0;
+    rl_job_begin(job, walk->stage, blocks);
+    bool done = rl_parallel_for(job, blocks, walk_block, &walker, error);
+    walk->lost_launches = atomic_load(&walker.lost_launches);
+    return done;
+}

@@ -1,0 +1,180 @@
+#include "analysis/names.h"
+#include "export/json.h"
+#include "export/summary-writer.h"
+
+/* The model keeps 0 for a fact that was not reported. */
+static void write_reported(RlJson *json, const char *key, uint64_t value) {
+    rl_json_figure(json, key, (RlFigure){value, value ? RL_MEASURED : RL_UNKNOWN});
+}
+
+static void write_totals(RlJson *json, const RlSummary *summary) {
+    rl_json_begin_object(json, "summary");
+    rl_json_integer(json, "total_tlases", summary->total_tlases);
+    rl_json_integer(json, "total_blases", summary->total_blases);
+    rl_json_integer(json, "empty_blases", summary->empty_blases);
+    rl_json_integer(json, "missing_blases", summary->missing_blases);
+    rl_json_figure(json, "missing_blas_addresses", summary->missing_blas_addresses);
+    rl_json_integer(json, "inactive_instances", summary->inactive_instances);
+    rl_json_begin_line_object(json, "inactive_causes");
+    rl_json_integer(json, "null_reference", summary->null_instances);
+    rl_json_integer(json, "mask_zero", summary->mask_zero_instances);
+    rl_json_integer(json, "either", summary->dropped_instances);
+    rl_json_end_object(json);
+    rl_json_figure(json, "total_memory", summary->total_memory);
+    rl_json_figure(json, "tlas_memory", summary->tlas_memory);
+    rl_json_figure(json, "blas_memory", summary->blas_memory);
+    rl_json_source(json, "memory_source", summary->total_memory.source);
+    rl_json_integer(json, "frame_builds", summary->frame_builds);
+    rl_json_figure(json, "frame_build_time_ns", summary->frame_build_time_ns);
+    rl_json_end_object(json);
+}
+
+static void write_tlas(RlJson *json, const RlTlasSummary *card, uint32_t index) {
+    const RlStructure *structure = &card->tlas->base;
+    const RlTally *tally = &card->tlas->tally;
+    RlProvenance counted = card->nodes.source;
+    rl_json_begin_object(json, NULL);
+    rl_json_integer(json, "index", index);
+    rl_json_string(json, "name", structure->name);
+    rl_json_address(json, "address", structure->build.address);
+    rl_json_figure(json, "instances", (RlFigure){tally->instances, counted});
+    rl_json_figure(json, "missing_blases", (RlFigure){tally->missing, counted});
+    rl_json_figure(json, "inactive_instances",
+                   (RlFigure){tally->null + tally->mask_zero + tally->dropped, counted});
+    rl_json_figure(json, "blases", (RlFigure){tally->blases, counted});
+    rl_json_figure(json, "triangles", (RlFigure){tally->triangles, counted});
+    rl_json_figure(json, "unique_triangles", (RlFigure){tally->unique_triangles, counted});
+    rl_json_figure(json, "procedural_primitives",
+                   (RlFigure){tally->procedural_primitives, counted});
+    rl_json_figure(json, "memory", card->memory);
+    rl_json_figure(json, "total_memory", card->total_memory);
+    rl_json_source(json, "memory_source", card->total_memory.source);
+    rl_json_figure(json, "nodes", card->nodes);
+    rl_json_figure(json, "box_nodes", card->box_nodes);
+    rl_json_figure(json, "depth", card->depth);
+    rl_json_source(json, "tree_source", card->nodes.source);
+    rl_json_integer(json, "build_flags", structure->build.flags);
+    if (rl_box_is_empty(&structure->bounds)) {
+        rl_json_null(json, "bounds");
+    } else {
+        rl_json_begin_line_object(json, "bounds");
+        rl_json_floats(json, "min", structure->bounds.min, 3);
+        rl_json_floats(json, "max", structure->bounds.max, 3);
+        rl_json_end_object(json);
+    }
+    rl_json_end_object(json);
+}
+
+static void write_dispatch(RlJson *json, const RlDispatchSummary *card, uint32_t index) {
+    const RlDispatch *dispatch = card->dispatch;
+    rl_json_begin_object(json, NULL);
+    rl_json_integer(json, "index", index);
+    rl_json_string(json, "api", dispatch->api);
+    rl_json_string(json, "marker", card->marker);
+    rl_json_begin_line_array(json, "dimensions");
+    rl_json_integer(json, NULL, dispatch->width);
+    rl_json_integer(json, NULL, dispatch->height);
+    rl_json_integer(json, NULL, dispatch->depth);
+    rl_json_end_array(json);
+    rl_json_source(json, "counters", card->loops.source);
+    rl_json_figure(json, "rays", card->rays);
+    rl_json_source(json, "rays_source", card->rays.source);
+    rl_json_figure(json, "loop_count", card->loops);
+    rl_json_figure(json, "instance_intersections", card->instances);
+    rl_json_real(json, "loops_per_ray", card->loops_per_ray);
+    rl_json_begin_line_object(json, "invocations");
+    for (unsigned type = 0; type < RL_SHADER_TYPE_COUNT; type++)
+        rl_json_figure(json, rl_shader_type_key((RlShaderType)type), card->invocations[type]);
+    rl_json_end_object(json);
+    write_reported(json, "gpu_time_ns", dispatch->gpu_time_ns);
+    rl_json_string(json, "incomplete", card->incomplete);
+    if (card->totals.replayed) {
+        rl_json_begin_line_object(json, "replay");
+        rl_json_integer(json, "compared_rays", card->totals.compared_rays);
+        rl_json_integer(json, "disagreements", card->totals.disagreements);
+        rl_json_end_object(json);
+    } else {
+        rl_json_null(json, "replay");
+    }
+    rl_json_end_object(json);
+}
+
+static void write_gpu(RlJson *json, const RlSystemInfo *system) {
+    rl_json_begin_object(json, "gpu");
+    rl_json_string(json, "name", system->gpu_name);
+    write_reported(json, "vendor_id", system->gpu_vendor_id);
+    write_reported(json, "device_id", system->gpu_device_id);
+    write_reported(json, "revision_id", system->gpu_revision_id);
+    write_reported(json, "shader_clock_mhz", system->shader_clock_mhz);
+    write_reported(json, "max_shader_clock_mhz", system->max_shader_clock_mhz);
+    write_reported(json, "memory_clock_mhz", system->memory_clock_mhz);
+    write_reported(json, "max_memory_clock_mhz", system->max_memory_clock_mhz);
+    write_reported(json, "memory", system->gpu_memory_bytes);
+    rl_json_string(json, "memory_type", system->gpu_memory_type);
+    write_reported(json, "memory_bus_bits", system->gpu_memory_bus_bits);
+    write_reported(json, "memory_bytes_per_second", system->gpu_memory_bytes_per_second);
+    rl_json_end_object(json);
+}
+
+static void write_versioned(RlJson *json, const char *key, const char *name, const char *version) {
+    rl_json_begin_line_object(json, key);
+    rl_json_string(json, "name", name);
+    rl_json_string(json, "version", version);
+    rl_json_end_object(json);
+}
+
+static void write_system(RlJson *json, const RlCapture *capture) {
+    const RlSystemInfo *system = &capture->system;
+    rl_json_begin_object(json, "system");
+    rl_json_bool(json, "simulated", system->simulated);
+    rl_json_string(json, "application", system->application);
+    write_gpu(json, system);
+    write_versioned(json, "driver", system->driver_name, system->driver_version);
+    write_versioned(json, "api", system->api, system->api_version);
+    rl_json_begin_line_object(json, "cpu");
+    rl_json_string(json, "name", system->cpu_name);
+    write_reported(json, "clock_mhz", system->cpu_clock_mhz);
+    write_reported(json, "physical_cores", system->cpu_physical_cores);
+    write_reported(json, "logical_cores", system->cpu_logical_cores);
+    rl_json_end_object(json);
+    write_reported(json, "memory", system->system_memory_bytes);
+    rl_json_string(json, "memory_type", system->system_memory_type);
+    rl_json_string(json, "os", system->os_name);
+    rl_json_begin_array(json, "experiments");
+    for (uint32_t i = 0; i < capture->experiment_count; i++) {
+        const RlExperiment *experiment = &capture->experiments[i];
+        rl_json_begin_line_object(json, NULL);
+        rl_json_string(json, "name", experiment->name);
+        rl_json_string(json, "value", experiment->value);
+        rl_json_string(json, "group", experiment->group);
+        rl_json_string(json, "component", experiment->component);
+        rl_json_bool(json, "override", experiment->is_override);
+        rl_json_string(json, "description", experiment->description);
+        rl_json_end_object(json);
+    }
+    rl_json_end_array(json);
+    rl_json_end_object(json);
+}
+
+void rl_summary_write_json(const RlSummary *summary, FILE *stream) {
+    const RlCapture *capture = summary->capture;
+    RlJson json = {.stream = stream};
+    rl_json_begin_object(&json, NULL);
+    rl_json_string(&json, "format", capture->format);
+    write_totals(&json, summary);
+    rl_json_begin_array(&json, "tlases");
+    for (uint32_t i = 0; i < capture->tlas_count; i++)
+        write_tlas(&json, &summary->tlases[i], i);
+    rl_json_end_array(&json);
+    rl_json_begin_array(&json, "dispatches");
+    for (uint32_t i = 0; i < capture->dispatch_count; i++)
+        write_dispatch(&json, &summary->dispatches[i], i);
+    rl_json_end_array(&json);
+    write_system(&json, capture);
+    rl_json_bool(&json, "damaged", summary->damaged);
+    rl_json_begin_array(&json, "warnings");
+    for (guint i = 0; i < summary->warnings->len; i++)
+        rl_json_string(&json, NULL, summary->warnings->pdata[i]);
+    rl_json_end_array(&json);
+    rl_json_end_object(&json);
+}

@@ -1,0 +1,12 @@
+/* The Summary and System information, as `info` prints them. */
+#pragma once
+
+#include "analysis/properties.h"
+
+#include <stdio.h>
+
+void rl_summary_write_json(const RlSummary *summary, FILE *stream);
+void rl_summary_write_text(const RlSummary *summary, FILE *stream);
+
+/* Labels and values in two columns, under their sections' titles. */
+void rl_properties_write_text(const RlProperties *properties, int indent, FILE *stream);
