@@ -1,4 +1,15 @@
 synth_sources = files(
+  'alpha.c',
+  'demo/buildings.c',
+  'demo/demo.c',
+  'demo/mesh.c',
+  'demo/plants.c',
+  'demo/terrain.c',
+  'demo/valley.c',
+  'open.c',
+  'passes.c',
+  'shaders.c',
+  'view.c',
 )
 
 synth_uses = [formats_dep, trace_dep]

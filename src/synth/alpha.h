@@ -1,0 +1,31 @@
+/* What the any-hit shaders of a simulated frame know: where non-opaque geometry has holes. */
+#pragma once
+
+#include "model/capture.h"
+
+/* glTF's wrap modes, by its numbers. */
+typedef enum { RL_WRAP_REPEAT = 10497, RL_WRAP_CLAMP = 33071, RL_WRAP_MIRROR = 33648 } RlWrap;
+
+typedef struct {
+    float factor;   /* Multiplies the texture. */
+    float cutoff;   /* A candidate whose alpha is below this is ignored. */
+    GBytes *texels; /* A byte of alpha each, the row of v = 0 first; NULL for no texture. */
+    uint32_t width, height;
+    RlWrap wrap[2];
+    GBytes *coordinates; /* With a texture: u and v, as floats, for each vertex. */
+} RlAlphaSurface;
+
+typedef struct RlAlphaSet RlAlphaSet;
+
+RlAlphaSet *rl_alpha_set_new(RlCapture *capture);
+void rl_alpha_set_free(RlAlphaSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlAlphaSet, rl_alpha_set_free)
+
+/* Keeps references to the bytes. False if the surface does not fit that geometry. */
+bool rl_alpha_set_add(RlAlphaSet *set, uint32_t blas, uint32_t geometry,
+                      const RlAlphaSurface *surface);
+
+/* Whether a triangle is solid where its second and third vertex weigh `u` and `v`. A geometry
+ * that was given no surface is solid everywhere. Thread-safe. */
+bool rl_alpha_set_is_solid(const RlAlphaSet *set, uint32_t blas, uint32_t geometry,
+                           uint32_t primitive, float u, float v);

@@ -1,0 +1,315 @@
+#include "synth/passes.h"
+
+#include "base/random.h"
+#include "synth/shaders.h"
+
+#include <cglm/vec3.h>
+
+enum {
+    OCCLUSION_FLAGS = RL_RAY_TERMINATE_ON_FIRST_HIT | RL_RAY_SKIP_CLOSEST_HIT,
+    ROUND_BLOCKS_PER_THREAD = 8,
+};
+
+static const float SUN_RADIUS = 0.01F; /* Radians. */
+/* How far off a surface a ray starts, as a share of the coordinates that its position came from:
+ * a few dozen roundings, at any scale of scene. */
+static const float SURFACE_OFFSET = 16 * FLT_EPSILON;
+
+typedef struct {
+    vec3 position; /* Just off the surface. */
+    vec3 normal;   /* On the side that the ray came from; zero where nothing was hit. */
+} Surface;
+
+struct RlSimulation {
+    const RlTracer *tracer;
+    const RlCapture *capture;
+    const RlAlphaSet *alpha;
+    RlView view;
+    uint32_t shadow_tlas;
+    Surface *surfaces; /* For each launch. */
+    bool surfaces_known;
+};
+
+/* The launches of one block. */
+typedef struct {
+    RlSimulation *simulation;
+    RlPipeline *pipeline;
+    uint32_t first, end;
+} Launches;
+
+static float largest_coordinate(const float point[3]) {
+    return fmaxf(fmaxf(fabsf(point[0]), fabsf(point[1])), fabsf(point[2]));
+}
+
+/* Fills a normal of any length, and returns the largest coordinate involved. */
+static float triangle_normal(const RlGeometry *geometry, uint32_t primitive,
+                             const float transform[12], vec3 normal) {
+    const float *corners[3];
+    if (!rl_geometry_triangle(geometry, primitive, corners))
+        return 0;
+    vec3 world[3];
+    float largest = 0;
+    for (int i = 0; i < 3; i++) {
+        rl_transform_point(transform, corners[i], world[i]);
+        largest = fmaxf(largest, largest_coordinate(world[i]));
+    }
+    for (int i = 1; i < 3; i++) {
+        glm_vec3_sub(world[i], world[0], world[i]);
+        glm_vec3_divs(world[i], largest_coordinate(world[i]), world[i]);
+    }
+    glm_vec3_cross(world[1], world[2], normal);
+    return largest;
+}
+
+static Surface find_surface(const RlSimulation *simulation, const RlRayRecord *record) {
+    Surface surface = {0};
+    if (record->result != RL_RESULT_HIT)
+        return surface;
+    RlRay ray = record->ray;
+    glm_vec3_copy(ray.origin, surface.position);
+    glm_vec3_muladds(ray.direction, record->t, surface.position);
+
+    const RlInstance *instance =
+        &simulation->capture->tlases[record->tlas]->instances[record->instance];
+    const RlGeometry *geometry =
+        &simulation->capture->blases[instance->blas]->geometries[record->geometry];
+    float scale = largest_coordinate(ray.origin) + record->t;
+    if (geometry->boxes) {
+        vec3 center;
+        rl_box_center(&geometry->boxes[record->primitive], center);
+        rl_transform_point(instance->transform, center, center);
+        glm_vec3_sub(surface.position, center, surface.normal);
+    } else {
+        scale += triangle_normal(geometry, record->primitive, instance->transform, surface.normal);
+    }
+    float length = glm_vec3_norm(surface.normal);
+    if (length > 0)
+        glm_vec3_divs(surface.normal, length, surface.normal);
+    else
+        glm_vec3_copy(ray.direction, surface.normal);
+    if (glm_vec3_dot(surface.normal, ray.direction) > 0)
+        glm_vec3_negate(surface.normal);
+    glm_vec3_muladds(surface.normal, SURFACE_OFFSET * scale, surface.position);
+    return surface;
+}
+
+static RlRayRecord *queue_ray(const Launches *launches, uint32_t launch, vec3 origin,
+                              vec3 direction, float reach, uint32_t flags) {
+    RlRay ray = {.t_max = reach, .flags = flags, .mask = 0xFF};
+    glm_vec3_copy(origin, ray.origin);
+    glm_vec3_normalize_to(direction, ray.direction);
+    return rl_pipeline_queue(launches->pipeline, launch, &ray);
+}
+
+/* A random point of the disc across `axis`, which is a unit vector. Returns the square of the point's share of
+ * the disc's radius. */
+static float sample_disc(RlPass pass, uint32_t launch, const vec3 axis, float radius, vec3 point) {
+    RlRandom random = rl_random_seed((uint64_t)pass << 32 | launch);
+    float x, y;
+    do {
+        x = rl_random_range(&random, -1, 1);
+        y = rl_random_range(&random, -1, 1);
+    } while (x * x + y * y >= 1);
+    vec3 tangent, bitangent;
+    rl_tangent_frame(axis, tangent, bitangent);
+    glm_vec3_scale(tangent, x * radius, point);
+    glm_vec3_muladds(bitangent, y * radius, point);
+    return x * x + y * y;
+}
+
+/* A surface that faces away from the sun is dark without a ray: that gives NULL. */
+static RlRayRecord *queue_shadow_ray(const Launches *launches, RlPass pass, uint32_t launch,
+                                     Surface *surface) {
+    RlView *view = &launches->simulation->view;
+    if (glm_vec3_dot(surface->normal, view->sun) <= SUN_RADIUS)
+        return NULL;
+    vec3 direction;
+    sample_disc(pass, launch, view->sun, SUN_RADIUS, direction);
+    glm_vec3_add(direction, view->sun, direction);
+    return queue_ray(launches, launch, surface->position, direction, view->reach, OCCLUSION_FLAGS);
+}
+
+/* A cosine-weighted ray from each surface in view. */
+static const RlRayRecord *trace_diffuse_rays(const Launches *launches, RlPass pass, float reach,
+                                             uint32_t flags, size_t *count) {
+    for (uint32_t launch = launches->first; launch < launches->end; launch++) {
+        Surface *surface = &launches->simulation->surfaces[launch];
+        if (glm_vec3_norm2(surface->normal) == 0)
+            continue;
+        vec3 direction;
+        float squared = sample_disc(pass, launch, surface->normal, 1, direction);
+        glm_vec3_muladds(surface->normal, sqrtf(1 - squared), direction);
+        queue_ray(launches, launch, surface->position, direction, reach, flags);
+    }
+    return rl_pipeline_trace(launches->pipeline, 0, count);
+}
+
+static void trace_primary(const Launches *launches) {
+    RlSimulation *simulation = launches->simulation;
+    RlView *view = &simulation->view;
+    vec3 right, up, forward;
+    rl_camera_axes(&view->camera, right, up, forward);
+    float pixel = 2 * tanf(view->camera.vertical_fov / 2) / (float)view->height;
+    for (uint32_t launch = launches->first; launch < launches->end; launch++) {
+        uint32_t x = launch % view->width, y = launch / view->width;
+        vec3 direction;
+        glm_vec3_copy(forward, direction);
+        glm_vec3_muladds(right, ((float)x + 0.5F - (float)view->width / 2) * pixel, direction);
+        glm_vec3_muladds(up, ((float)view->height / 2 - (float)y - 0.5F) * pixel, direction);
+        queue_ray(launches, launch, view->camera.eye, direction, view->reach, 0);
+    }
+    size_t count;
+    const RlRayRecord *records = rl_pipeline_trace(launches->pipeline, 0, &count);
+    for (size_t i = 0; i < count; i++)
+        simulation->surfaces[records[i].launch] = find_surface(simulation, &records[i]);
+}
+
+static void trace_shadows(const Launches *launches) {
+    for (uint32_t launch = launches->first; launch < launches->end; launch++)
+        queue_shadow_ray(launches, RL_PASS_SHADOW, launch, &launches->simulation->surfaces[launch]);
+    rl_pipeline_trace(launches->pipeline, launches->simulation->shadow_tlas, &(size_t){0});
+}
+
+static void trace_occlusion(const Launches *launches) {
+    trace_diffuse_rays(launches, RL_PASS_AO, launches->simulation->view.occlusion_reach,
+                       OCCLUSION_FLAGS, &(size_t){0});
+}
+
+/* The closest-hit shader of a bounce ray lights its surface, with a shadow ray of its own. */
+static void trace_bounce(const Launches *launches) {
+    const RlSimulation *simulation = launches->simulation;
+    size_t count;
+    const RlRayRecord *traced =
+        trace_diffuse_rays(launches, RL_PASS_BOUNCE, simulation->view.reach, 0, &count);
+    g_autofree RlRayRecord *bounces = g_memdup2(traced, count * sizeof *traced);
+    for (size_t i = 0; i < count; i++) {
+        Surface surface = find_surface(simulation, &bounces[i]);
+        RlRayRecord *shadow = queue_shadow_ray(launches, RL_PASS_COUNT, bounces[i].launch, &surface);
+        if (shadow)
+            shadow->has |= RL_HAS_PARENT; /* The first ray of the launch. */
+    }
+    rl_pipeline_trace(launches->pipeline, simulation->shadow_tlas, &count);
+}
+
+static const struct {
+    const char *name, *stage;
+    const char *markers[4];
+    void (*trace)(const Launches *launches);
+} passes[RL_PASS_COUNT] = {
+    {"primary", "Tracing primary rays", {"Frame", "Primary rays"}, trace_primary},
+    {"shadow", "Tracing shadow rays", {"Frame", "Lighting", "Shadows"}, trace_shadows},
+    {"ao", "Tracing ambient occlusion", {"Frame", "Lighting", "Ambient occlusion"}, trace_occlusion},
+    {"bounce", "Tracing a diffuse bounce", {"Frame", "Lighting", "Diffuse bounce"}, trace_bounce},
+};
+
+const char *rl_pass_name(RlPass pass) {
+    return passes[pass].name;
+}
+
+RlSimulation *rl_simulation_new(const RlTracer *tracer, const RlAlphaSet *alpha, const RlView *view,
+                                uint32_t shadow_tlas, GError **error) {
+    Surface *surfaces = rl_try_new(Surface, (size_t)view->width * view->height,
+                                   "the surfaces that the camera sees", error);
+    if (!surfaces)
+        return NULL;
+    RlSimulation *simulation = g_new(RlSimulation, 1);
+    *simulation = (RlSimulation){.tracer = tracer,
+                                 .capture = rl_tracer_scene(tracer)->capture,
+                                 .alpha = alpha,
+                                 .view = *view,
+                                 .shadow_tlas = shadow_tlas,
+                                 .surfaces = surfaces};
+    return simulation;
+}
+
+void rl_simulation_free(RlSimulation *simulation) {
+    if (simulation)
+        g_free(simulation->surfaces);
+    g_free(simulation);
+}
+
+RlDispatch rl_simulation_describe(const RlSimulation *simulation, RlPass pass) {
+    return (RlDispatch){.api = g_strdup("vkCmdTraceRaysKHR"),
+                        .markers = g_strdupv((char **)passes[pass].markers),
+                        .width = simulation->view.width,
+                        .height = simulation->view.height,
+                        .depth = 1,
+                        .camera = simulation->view.camera,
+                        .simulated = true,
+                        .counters_are_modelled = true};
+}
+
+/* A pass runs in rounds. One thread hands the sink the blocks of the round before, and then joins
+ * the others in tracing those of this one. */
+typedef struct {
+    RlSimulation *simulation;
+    RlPass pass;
+    RlBlockSink sink;
+    void *sink_data;
+    RlShaderCounts *invocations;
+    RlJob *job;
+    RlPipeline *pipelines[RL_MAX_THREADS];
+    uint32_t launch_count, first_block, round_size;
+    RlRayBlock **tracing, **finished; /* `round_size` each; NULL past the last. */
+} Run;
+
+static bool deliver_blocks(Run *run, GError **error) {
+    for (uint32_t i = 0; i < run->round_size && run->finished[i]; i++) {
+        g_autoptr(RlRayBlock) block = g_steal_pointer(&run->finished[i]);
+        rl_count_shader_calls(block, run->invocations);
+        if (run->sink && !run->sink(block, run->sink_data, error))
+            return false;
+        rl_job_advance(run->job, 1);
+    }
+    return true;
+}
+
+static bool work_on_round(size_t index, unsigned worker, void *data, GError **error) {
+    Run *run = data;
+    if (index == 0)
+        return deliver_blocks(run, error);
+    if (!run->pipelines[worker])
+        run->pipelines[worker] = rl_pipeline_new(run->simulation->tracer, run->simulation->alpha);
+    uint32_t first = (run->first_block + (uint32_t)index - 1) * RL_BLOCK_LAUNCHES;
+    passes[run->pass].trace(&(Launches){run->simulation, run->pipelines[worker], first,
+                                        MIN(first + RL_BLOCK_LAUNCHES, run->launch_count)});
+    run->tracing[index - 1] = rl_pipeline_take_block(run->pipelines[worker], error);
+    return run->tracing[index - 1] != NULL;
+}
+
+static bool run_rounds(Run *run, GError **error) {
+    uint32_t blocks = (run->launch_count + RL_BLOCK_LAUNCHES - 1) / RL_BLOCK_LAUNCHES;
+    rl_job_begin(run->job, passes[run->pass].stage, blocks);
+    for (; run->first_block < blocks; run->first_block += run->round_size) {
+        size_t count = MIN(run->round_size, blocks - run->first_block);
+        if (!rl_parallel_for(run->job, count + 1, work_on_round, run, error))
+            return false;
+        RlRayBlock **emptied = run->finished;
+        run->finished = run->tracing;
+        run->tracing = emptied;
+    }
+    return deliver_blocks(run, error);
+}
+
+bool rl_simulation_run(RlSimulation *simulation, RlPass pass, RlBlockSink sink, void *sink_data,
+                       RlShaderCounts *invocations, RlJob *job, GError **error) {
+    if (pass != RL_PASS_PRIMARY && !simulation->surfaces_known &&
+        !rl_simulation_run(simulation, RL_PASS_PRIMARY, NULL, NULL, invocations, job, error))
+        return false;
+    Run run = {simulation, pass, sink, sink_data, invocations, job};
+    run.launch_count = simulation->view.width * simulation->view.height;
+    run.round_size = rl_job_threads(job) * ROUND_BLOCKS_PER_THREAD;
+    g_autofree RlRayBlock **slots = g_new0(RlRayBlock *, (size_t)run.round_size * 2);
+    run.tracing = slots;
+    run.finished = slots + run.round_size;
+    *invocations = (RlShaderCounts){.calls[RL_SHADER_RAYGEN] = run.launch_count,
+                                    .known = (1U << RL_SHADER_TYPE_COUNT) - 1};
+
+    bool done = run_rounds(&run, error);
+    simulation->surfaces_known |= done;
+    for (uint32_t i = 0; i < run.round_size * 2; i++)
+        rl_ray_block_unref(slots[i]);
+    for (unsigned i = 0; i < RL_MAX_THREADS; i++)
+        rl_pipeline_free(run.pipelines[i]);
+    return done;
+}

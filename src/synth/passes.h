@@ -1,0 +1,31 @@
+/* The ray passes of a simulated frame. Each is one dispatch, with a launch for each pixel. */
+#pragma once
+
+#include "synth/alpha.h"
+#include "synth/view.h"
+#include "trace/trace.h"
+
+typedef enum { RL_PASS_PRIMARY, RL_PASS_SHADOW, RL_PASS_AO, RL_PASS_BOUNCE, RL_PASS_COUNT } RlPass;
+
+/* As `--passes` spells it. */
+const char *rl_pass_name(RlPass pass);
+
+/* As in a game, the later passes start from the surfaces that the camera sees. So a simulation
+ * keeps 24 bytes for each pixel, but only a few blocks of rays at a time. */
+typedef struct RlSimulation RlSimulation;
+
+/* Borrows `tracer` and `alpha`. Shadow rays use `shadow_tlas`, and all others TLAS 0. */
+RlSimulation *rl_simulation_new(const RlTracer *tracer, const RlAlphaSet *alpha, const RlView *view,
+                                uint32_t shadow_tlas, GError **error);
+void rl_simulation_free(RlSimulation *simulation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSimulation, rl_simulation_free)
+
+/* The dispatch of a pass, without a ray source. Release it with rl_dispatch_clear. */
+RlDispatch rl_simulation_describe(const RlSimulation *simulation, RlPass pass);
+
+/* Receives every block of a pass, in order and one at a time, on any thread. */
+typedef bool (*RlBlockSink)(RlRayBlock *block, void *data, GError **error);
+
+/* The rays do not depend on the number of threads, nor on which other passes are run. */
+bool rl_simulation_run(RlSimulation *simulation, RlPass pass, RlBlockSink sink, void *sink_data,
+                       RlShaderCounts *invocations, RlJob *job, GError **error);

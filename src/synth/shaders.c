@@ -1,0 +1,180 @@
+#include "synth/shaders.h"
+
+#include <cglm/vec3.h>
+
+/* A ray through a long row of leaves keeps only its first rejections. */
+enum { MAX_LOGGED_REJECTIONS = 64 };
+
+typedef struct {
+    uint32_t record;
+    RlVerdict verdict;
+} LoggedVerdict;
+
+struct RlPipeline {
+    const RlTracer *tracer;
+    const RlCapture *capture;
+    const RlAlphaSet *alpha;
+    const RlTlas *tlas;
+    GArray *records; /* RlRayRecord */
+    GArray *log;     /* LoggedVerdict */
+    guint traced;    /* The records before this one have their results. */
+};
+
+RlPipeline *rl_pipeline_new(const RlTracer *tracer, const RlAlphaSet *alpha) {
+    RlPipeline *pipeline = g_new0(RlPipeline, 1);
+    pipeline->tracer = tracer;
+    pipeline->capture = rl_tracer_scene(tracer)->capture;
+    pipeline->alpha = alpha;
+    pipeline->records = g_array_sized_new(FALSE, FALSE, sizeof(RlRayRecord), RL_BLOCK_LAUNCHES);
+    pipeline->log = g_array_new(FALSE, FALSE, sizeof(LoggedVerdict));
+    return pipeline;
+}
+
+void rl_pipeline_free(RlPipeline *pipeline) {
+    if (!pipeline)
+        return;
+    g_array_unref(pipeline->records);
+    g_array_unref(pipeline->log);
+    g_free(pipeline);
+}
+
+static RlRayRecord *record_at(const RlPipeline *pipeline, size_t index) {
+    return &g_array_index(pipeline->records, RlRayRecord, index);
+}
+
+RlRayRecord *rl_pipeline_queue(RlPipeline *pipeline, uint32_t launch, const RlRay *ray) {
+    RlRayRecord record = {
+        .ray = *ray, .launch = launch, .has = RL_HAS_SHADER_CALLS | RL_HAS_SHADER_TABLE};
+    /* The usual table: a hit group and a miss shader for radiance, then those for occlusion. */
+    record.table_stride = 2;
+    record.table_offset = record.miss_index = (ray->flags & RL_RAY_SKIP_CLOSEST_HIT) != 0;
+    g_array_append_val(pipeline->records, record);
+    return record_at(pipeline, pipeline->records->len - 1);
+}
+
+static bool intersect_ellipsoid(const RlRay *ray, const RlBox *box, float *t) {
+    vec3 center, origin, direction;
+    rl_box_center(box, center);
+    for (int axis = 0; axis < 3; axis++) {
+        float radius = box->max[axis] - center[axis];
+        /* Starting from the box keeps the precision that a distant origin would lose. */
+        origin[axis] = (ray->origin[axis] + *t * ray->direction[axis] - center[axis]) / radius;
+        direction[axis] = ray->direction[axis] / radius;
+    }
+    float a = glm_vec3_norm2(direction), b = glm_vec3_dot(origin, direction);
+    float discriminant = b * b - a * (glm_vec3_norm2(origin) - 1);
+    float step = discriminant >= 0 ? (-b - sqrtf(discriminant)) / a : -1;
+    if (!(step >= 0 && *t + step <= ray->t_max))
+        return false;
+    *t += step;
+    return true;
+}
+
+static bool run_shaders(const RlPipeline *pipeline, const RlRay *ray, RlHit *candidate) {
+    const RlInstance *instance = &pipeline->tlas->instances[candidate->instance];
+    if (!candidate->procedural)
+        return rl_alpha_set_is_solid(pipeline->alpha, instance->blas, candidate->geometry,
+                                     candidate->primitive, candidate->u, candidate->v);
+    const RlBlas *blas = pipeline->capture->blases[instance->blas];
+    const RlBox *box = &blas->geometries[candidate->geometry].boxes[candidate->primitive];
+    RlRay local;
+    return rl_ray_to_object(ray, instance, &local) &&
+           intersect_ellipsoid(&local, box, &candidate->t);
+}
+
+static bool decide(size_t ray, RlHit *candidate, void *data) {
+    RlPipeline *pipeline = data;
+    uint32_t index = pipeline->traced + (uint32_t)ray;
+    RlRayRecord *record = record_at(pipeline, index);
+    bool accepted = run_shaders(pipeline, &record->ray, candidate);
+    if (accepted || record->verdict_count < MAX_LOGGED_REJECTIONS) {
+        LoggedVerdict logged = {
+            index, {candidate->instance, candidate->geometry, candidate->primitive, accepted}};
+        g_array_append_val(pipeline->log, logged);
+        record->verdict_count++;
+    }
+    return accepted;
+}
+
+static void store_result(RlRayRecord *record, const RlTraceResult *result) {
+    record->any_hit_calls = result->counters.any_hit_calls;
+    record->any_hit_rejections = result->counters.any_hit_rejections;
+    record->intersection_calls = result->counters.intersection_calls;
+    if (!result->found || record->ray.flags & RL_RAY_SKIP_CLOSEST_HIT) {
+        record->result = result->found ? RL_RESULT_OCCLUDED : RL_RESULT_MISS;
+        return;
+    }
+    const RlHit *hit = &result->hit;
+    record->result = RL_RESULT_HIT;
+    record->t = hit->t;
+    record->instance = hit->instance;
+    record->geometry = hit->geometry;
+    record->primitive = hit->primitive;
+    if (!hit->procedural)
+        record->hit_kind = hit->front_face ? RL_HIT_FRONT_FACE : RL_HIT_BACK_FACE;
+}
+
+const RlRayRecord *rl_pipeline_trace(RlPipeline *pipeline, uint32_t tlas, size_t *count) {
+    RlRayRecord *records = record_at(pipeline, pipeline->traced);
+    size_t waiting = *count = pipeline->records->len - pipeline->traced;
+    g_autofree RlRay *rays = g_new(RlRay, waiting + 1);
+    g_autofree RlTraceResult *results = g_new(RlTraceResult, waiting + 1);
+    for (size_t i = 0; i < waiting; i++)
+        rays[i] = records[i].ray;
+    pipeline->tlas = pipeline->capture->tlases[tlas];
+    rl_trace_rays(pipeline->tracer, (RlTarget){.index = tlas}, rays, waiting,
+                  &(RlTraceOptions){.decide = decide, .decide_data = pipeline}, results);
+    for (size_t i = 0; i < waiting; i++) {
+        records[i].tlas = tlas;
+        store_result(&records[i], &results[i]);
+    }
+    pipeline->traced = pipeline->records->len;
+    return records;
+}
+
+/* Where each record goes in a stable sort by launch. */
+static uint32_t *find_places(const RlPipeline *pipeline) {
+    g_autofree uint32_t *next = g_new0(uint32_t, RL_BLOCK_LAUNCHES + 1);
+    for (guint i = 0; i < pipeline->records->len; i++)
+        next[record_at(pipeline, i)->launch % RL_BLOCK_LAUNCHES + 1]++;
+    for (uint32_t launch = 0; launch < RL_BLOCK_LAUNCHES; launch++)
+        next[launch + 1] += next[launch];
+    uint32_t *places = g_new0(uint32_t, pipeline->records->len + 1);
+    for (guint i = 0; i < pipeline->records->len; i++)
+        places[i] = next[record_at(pipeline, i)->launch % RL_BLOCK_LAUNCHES]++;
+    return places;
+}
+
+RlRayBlock *rl_pipeline_take_block(RlPipeline *pipeline, GError **error) {
+    RlRayBlock *block = rl_ray_block_new(pipeline->records->len, pipeline->log->len, error);
+    if (!block)
+        return NULL;
+    g_autofree uint32_t *places = find_places(pipeline);
+    RlVerdict *unused = block->verdicts;
+    for (guint i = 0; i < pipeline->records->len; i++) {
+        RlRayRecord *ray = &block->rays[places[i]];
+        *ray = *record_at(pipeline, i);
+        ray->verdicts = ray->verdict_count ? unused : NULL;
+        unused += ray->verdict_count;
+        ray->verdict_count = 0;
+    }
+    for (guint i = 0; i < pipeline->log->len; i++) {
+        const LoggedVerdict *logged = &g_array_index(pipeline->log, LoggedVerdict, i);
+        RlRayRecord *ray = &block->rays[places[logged->record]];
+        block->verdicts[ray->verdicts - block->verdicts + ray->verdict_count++] = logged->verdict;
+    }
+    g_array_set_size(pipeline->records, 0);
+    g_array_set_size(pipeline->log, 0);
+    pipeline->traced = 0;
+    return block;
+}
+
+void rl_count_shader_calls(const RlRayBlock *block, RlShaderCounts *counts) {
+    for (uint32_t i = 0; i < block->ray_count; i++) {
+        const RlRayRecord *ray = &block->rays[i];
+        counts->calls[RL_SHADER_CLOSEST_HIT] += ray->result == RL_RESULT_HIT;
+        counts->calls[RL_SHADER_MISS] += ray->result == RL_RESULT_MISS;
+        counts->calls[RL_SHADER_ANY_HIT] += ray->any_hit_calls;
+        counts->calls[RL_SHADER_INTERSECTION] += ray->intersection_calls;
+    }
+}

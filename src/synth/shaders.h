@@ -1,0 +1,25 @@
+/* Traces rays as a program's pipeline would, with any-hit shaders that test alpha and an
+ * intersection shader for the ellipsoid within each box, and keeps a record of each ray. */
+#pragma once
+
+#include "synth/alpha.h"
+#include "trace/trace.h"
+
+/* For one thread at a time. */
+typedef struct RlPipeline RlPipeline;
+
+RlPipeline *rl_pipeline_new(const RlTracer *tracer, const RlAlphaSet *alpha);
+void rl_pipeline_free(RlPipeline *pipeline);
+
+/* Queues a ray and returns its record, which is valid until the next ray is queued. */
+RlRayRecord *rl_pipeline_queue(RlPipeline *pipeline, uint32_t launch, const RlRay *ray);
+
+/* Traces the rays queued since the last call. Returns their records, with results, which are
+ * valid until the next ray is queued. */
+const RlRayRecord *rl_pipeline_trace(RlPipeline *pipeline, uint32_t tlas, size_t *count);
+
+/* Empties the pipeline into a block, by launch. The launches must be those of one block. */
+RlRayBlock *rl_pipeline_take_block(RlPipeline *pipeline, GError **error);
+
+/* Adds the calls that a block's rays caused, which are all but those of ray generation. */
+void rl_count_shader_calls(const RlRayBlock *block, RlShaderCounts *counts);
