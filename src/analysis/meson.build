@@ -1,6 +1,7 @@
 analysis_sources = files(
   'analysis.c',
   'breakdown.c',
+  'catalogue.c',
   'describe-node.c',
   'describe-structure.c',
   'describe-summary.c',

@@ -4,6 +4,7 @@ base_sources = files(
   'locate.c',
   'output-file.c',
   'parallel.c',
+  'text-file.c',
   'text.c',
 )
 

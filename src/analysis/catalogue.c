@@ -1,0 +1,20 @@
+#include "analysis/catalogue.h"
+
+const RlTableKind *rl_table_kinds(void) {
+    static const RlTableKind kinds[] = {
+        {"instances", rl_table_instances, RL_ABOUT_TLAS, "The instances in a TLAS's tree"},
+        {"blases", rl_table_blases, RL_ABOUT_CAPTURE, "All BLASes, or those of one TLAS"},
+        {"blas-instances", rl_table_blas_instances, RL_ABOUT_BLAS, "A BLAS's instances"},
+        {"geometries", rl_table_geometries, RL_ABOUT_BLAS, "A BLAS's geometries"},
+        {"triangles", rl_table_triangles, RL_ABOUT_BLAS, "A BLAS's triangles or procedural boxes"},
+        {"builds", rl_table_builds, RL_ABOUT_CAPTURE, "What was built during the frame"},
+        {"coordinates", rl_table_coordinates, RL_ABOUT_DISPATCH, "A dispatch's launches"},
+        {"rays", rl_table_rays, RL_ABOUT_DISPATCH, "A dispatch's rays"},
+        {"blas-costs", rl_table_blas_costs, RL_ABOUT_DISPATCH, "A dispatch's loops, by BLAS"},
+        {"instance-costs", rl_table_instance_costs, RL_ABOUT_DISPATCH,
+         "A dispatch's loops, by instance"},
+        {"steps", rl_table_steps, RL_ABOUT_RAY, "The nodes that one ray visits"},
+        {0},
+    };
+    return kinds;
+}

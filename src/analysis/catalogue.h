@@ -1,0 +1,22 @@
+/* Every table that can be asked for by name. */
+#pragma once
+
+#include "analysis/tables.h"
+
+typedef enum {
+    RL_ABOUT_CAPTURE,
+    RL_ABOUT_TLAS,
+    RL_ABOUT_BLAS,
+    RL_ABOUT_DISPATCH,
+    RL_ABOUT_RAY,
+} RlTableSubject;
+
+typedef struct {
+    const char *name;
+    RlTableFunc *make;
+    RlTableSubject about; /* Which fields of the scope it needs. */
+    const char *description;
+} RlTableKind;
+
+/* Ends with a row that has no name. */
+const RlTableKind *rl_table_kinds(void);

@@ -1,0 +1,39 @@
+#include "base/text.h"
+#include "cli/command.h"
+#include "export/summary-writer.h"
+
+static gboolean json;
+
+static const GOptionEntry options[] = {
+    {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
+static bool run(RlInvocation *invocation, GError **error) {
+    g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, invocation->arguments[0], error);
+    g_autoptr(RlSummary) summary =
+        analysis ? rl_summary_compute(analysis, invocation->job, error) : NULL;
+    if (!summary)
+        return false;
+    /* The capture's own warnings were printed when it opened. */
+    g_autofree char *name = rl_text_from_path(invocation->arguments[0]);
+    for (guint i = summary->capture->warnings->len; i < summary->warnings->len; i++)
+        rl_cli_warn("%s: warning: %s", name, (const char *)summary->warnings->pdata[i]);
+    rl_cli_hide_progress();
+    if (json)
+        rl_summary_write_json(summary, stdout);
+    else
+        rl_summary_write_text(summary, stdout);
+    return true;
+}
+
+const RlCommand rl_command_info = {
+    .name = "info",
+    .usage = "FILE",
+    .summary = "Print the Summary and the system information",
+    .options = options,
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .traces = true,
+    .run = run,
+};

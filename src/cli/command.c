@@ -1,0 +1,77 @@
+#include "cli/command.h"
+
+#include "base/text.h"
+#include "synth/open.h"
+
+RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **error) {
+    g_autoptr(RlCapture) capture = rl_capture_open(path, RL_LOAD_FULL, invocation->job, error);
+    if (!capture)
+        return NULL;
+    g_autofree char *name = rl_text_from_path(path);
+    for (guint i = 0; i < capture->warnings->len; i++)
+        rl_cli_warn("%s: warning: %s", name, (const char *)capture->warnings->pdata[i]);
+    RlAnalysis *analysis = rl_analysis_new(capture, &invocation->analysis, invocation->job, error);
+    if (!analysis)
+        g_prefix_error(error, "%s: ", name);
+    return analysis;
+}
+
+bool rl_cli_require(const void *value, const char *name, GError **error) {
+    return value || rl_fail(error, RL_ERROR_USAGE, "%s is required", name);
+}
+
+bool rl_cli_check_index(int index, uint32_t count, const char *what, GError **error) {
+    if (count == 0)
+        return rl_fail(error, RL_ERROR_USAGE, "the capture has no %s", what);
+    return (index >= 0 && (uint32_t)index < count) ||
+           rl_fail(error, RL_ERROR_USAGE, "there is no %s %d: the capture has 0 to %u", what, index,
+                   count - 1);
+}
+
+bool rl_cli_parse_size(const char *text, uint32_t *width, uint32_t *height, GError **error) {
+    enum { MAX_SIDE = 16384 };
+    g_auto(GStrv) parts = g_strsplit_set(text, "xX", -1);
+    guint64 sides[2];
+    for (int i = 0; i < 2; i++)
+        if (g_strv_length(parts) != 2 ||
+            !g_ascii_string_to_unsigned(g_strstrip(parts[i]), 10, 1, MAX_SIDE, &sides[i], NULL))
+            return rl_fail(error, RL_ERROR_USAGE,
+                           "--size \"%s\": expected WxH, such as 1280x720, each from 1 to %d", text,
+                           MAX_SIDE);
+    if (sides[0] * sides[1] > RL_MAX_LAUNCHES)
+        return rl_fail(error, RL_ERROR_USAGE, "--size \"%s\": more than the limit of %s pixels",
+                       text, rl_text_count(RL_MAX_LAUNCHES).text);
+    *width = (uint32_t)sides[0];
+    *height = (uint32_t)sides[1];
+    return true;
+}
+
+static bool parse_point(const char *text, float point[3]) {
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    if (g_strv_length(parts) != 3)
+        return false;
+    for (int axis = 0; axis < 3; axis++) {
+        char *end, *number = g_strstrip(parts[axis]);
+        point[axis] = (float)g_ascii_strtod(number, &end);
+        if (end == number || *end || !isfinite(point[axis]))
+            return false;
+    }
+    return true;
+}
+
+bool rl_cli_parse_camera(const char *text, float eye[3], float target[3], GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, ":", -1);
+    if (g_strv_length(parts) != 2 || !parse_point(parts[0], eye) || !parse_point(parts[1], target))
+        return rl_fail(error, RL_ERROR_USAGE,
+                       "--camera \"%s\": expected EYE:TARGET, such as 0,2,5:0,0,0", text);
+    return eye[0] != target[0] || eye[1] != target[1] || eye[2] != target[2] ||
+           rl_fail(error, RL_ERROR_USAGE, "--camera \"%s\": the eye is at the target", text);
+}
+
+bool rl_cli_parse_up(const char *text, unsigned *axis, GError **error) {
+    char letter = g_ascii_tolower(text[0]);
+    if (letter < 'x' || letter > 'z' || text[1])
+        return rl_fail(error, RL_ERROR_USAGE, "--up \"%s\": expected x, y or z", text);
+    *axis = (unsigned)(letter - 'x');
+    return true;
+}

@@ -1,0 +1,158 @@
+/* raylens-cli: picks the command, reads its options, and reports how it ended. */
+#include "cli/command.h"
+#include "cli/progress.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The build makes RL_COMMANDS from its list of command files. */
+#include "commands.h"
+
+#define DECLARE(name) extern const RlCommand rl_command_##name;
+RL_COMMANDS(DECLARE)
+#define REFER(name) &rl_command_##name,
+static const RlCommand *const commands[] = {RL_COMMANDS(REFER)};
+
+static int threads;
+static char *hardware, *kernel;
+
+static const GOptionEntry tracing_options[] = {
+    {"threads", 0, 0, G_OPTION_ARG_INT, &threads, "Worker threads (default: one a core)", "N"},
+    {"hardware", 0, 0, G_OPTION_ARG_STRING, &hardware,
+     "Build the trees for this model, instead of keeping a driver's", "rdna2|rdna4"},
+    {"kernel", 0, 0, G_OPTION_ARG_STRING, &kernel, "The traversal kernel; results are the same",
+     "auto|reference"},
+    G_OPTION_ENTRY_NULL,
+};
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: raylens-cli COMMAND [OPTION...]\n\n"
+          "Analyzes ray-tracing captures. FILE is a .rlcap, a .rra, or a model file.\n\n"
+          "Commands:\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nOptions:\n"
+          "  --help     Show this; after a command, show its options\n"
+          "  --version  Show the version\n\n"
+          "Exit status: 0 done, 1 a check failed, 2 wrong usage or unreadable input.\n",
+          stream);
+}
+
+static const RlCommand *find_command(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+static bool read_tracing_options(RlAnalysisOptions *options, GError **error) {
+    if (threads < 0 || threads > (int)RL_MAX_THREADS)
+        return rl_fail(error, RL_ERROR_USAGE, "--threads %d: expected 1 to %u", threads,
+                       RL_MAX_THREADS);
+    options->hardware = hardware ? rl_hardware_find(hardware) : NULL;
+    if (hardware && !options->hardware)
+        return rl_fail(error, RL_ERROR_USAGE, "--hardware \"%s\": expected rdna2 or rdna4",
+                       hardware);
+    if (kernel && g_ascii_strcasecmp(kernel, "reference") == 0)
+        options->kernel = RL_KERNEL_REFERENCE;
+    else if (kernel && g_ascii_strcasecmp(kernel, "auto") != 0)
+        return rl_fail(error, RL_ERROR_USAGE, "--kernel \"%s\": expected auto or reference",
+                       kernel);
+    return true;
+}
+
+/* Leaves the command's own arguments in `*words`, after the program's name. */
+static bool parse_options(const RlCommand *command, char ***words, GError **error) {
+    g_autofree char *name = g_strconcat("raylens-cli ", command->name, NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->usage);
+    g_option_context_set_summary(context, command->summary);
+    g_autofree char *description = command->describe ? command->describe() : NULL;
+    g_option_context_set_description(context, description);
+    g_option_context_set_strict_posix(context, command->runs_programs);
+    if (command->options)
+        g_option_context_add_main_entries(context, command->options, NULL);
+    if (command->traces)
+        g_option_context_add_main_entries(context, tracing_options, NULL);
+    if (!g_option_context_parse_strv(context, words, error))
+        return false;
+
+    /* GLib keeps the "--" when an argument after it looks like an option. */
+    for (char **word = *words + 1; *word; word++) {
+        if (strcmp(*word, "--") == 0) {
+            g_free(*word);
+            memmove(word, word + 1, (g_strv_length(word + 1) + 1) * sizeof *word);
+            break;
+        }
+        if (command->runs_programs)
+            break;
+    }
+    unsigned count = g_strv_length(*words) - 1;
+    return (count >= command->min_arguments && count <= command->max_arguments) ||
+           rl_fail(error, RL_ERROR_USAGE, "too %s arguments; usage: %s %s",
+                   count < command->min_arguments ? "few" : "many", name, command->usage);
+}
+
+static int run_command(const RlCommand *command, char **argv) {
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_autoptr(GError) error = NULL;
+    RlInvocation invocation = {0};
+    if (!parse_options(command, &words, &error) ||
+        !read_tracing_options(&invocation.analysis, &error)) {
+        rl_cli_warn("%s", error->message);
+        rl_cli_warn("see raylens-cli %s --help", command->name);
+        return RL_EXIT_ERROR;
+    }
+    g_autoptr(RlJob) job = rl_job_new((unsigned)threads);
+    invocation.job = job;
+    invocation.arguments = words + 1;
+    if (!command->runs_programs) {
+        signal(SIGXFSZ, SIG_IGN); /* A file size limit then fails a write, as a full disk does. */
+        rl_interrupt_watch(job);
+        rl_progress_start(job);
+    }
+    bool done = command->run(&invocation, &error);
+    rl_progress_stop();
+    rl_interrupt_finish();
+    if (!done)
+        rl_cli_warn("%s", error->message);
+    else if (fflush(stdout) != 0 || ferror(stdout))
+        rl_cli_warn("cannot write the output: %s", g_strerror(errno));
+    else
+        return invocation.exit_status;
+    return RL_EXIT_ERROR;
+}
+
+int main(int argc, char **argv) {
+    /* Only the character set follows the user's locale: numbers and messages never do. */
+    const char *characters = setlocale(LC_CTYPE, "");
+    if (!characters || strcmp(characters, "C") == 0)
+        setlocale(LC_CTYPE, "C.UTF-8");
+
+    const char *first = argc > 1 ? argv[1] : NULL;
+    if (!first) {
+        print_usage(stderr);
+        return RL_EXIT_ERROR;
+    }
+    if (strcmp(first, "--version") == 0) {
+        puts("raylens-cli " RL_VERSION);
+        return RL_EXIT_OK;
+    }
+    const RlCommand *command = find_command(first);
+    if (command)
+        return run_command(command, argv + 1);
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, first)) {
+        char option[] = "--help";
+        command = argc > 2 ? find_command(argv[2]) : NULL;
+        if (command)
+            return run_command(command, (char *[]){argv[2], option, NULL});
+        print_usage(stdout);
+        return RL_EXIT_OK;
+    }
+    rl_cli_warn("unknown command \"%s\"; see raylens-cli --help", first);
+    return RL_EXIT_ERROR;
+}
