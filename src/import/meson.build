@@ -1,0 +1,36 @@
+# Draco has no C interface, so one file is C++.
+add_languages('cpp', native: false)
+
+gltf_sources = files(
+  'gltf/accessor.c',
+  'gltf/document.c',
+  'gltf/draco.cpp',
+  'gltf/gltf.c',
+  'gltf/material.c',
+  'gltf/mesh.c',
+  'gltf/nodes.c',
+  'gltf/primitive.c',
+  'scene.c',
+)
+
+gltf_uses = [model_dep, cjson_dep, dependency('draco', include_type: 'system')]
+gltf_dep = declare_dependency(include_directories: includes, dependencies: gltf_uses,
+  link_with: static_library('rl-gltf', gltf_sources, include_directories: includes,
+    dependencies: gltf_uses, c_args: strict_args))
+
+stb_dep = dependency('stb', include_type: 'system')
+
+importer = executable('raylens-import',
+  'assimp-io.c',
+  'assimp-material.c',
+  'assimp-reader.c',
+  'confine.c',
+  'files.c',
+  'main.c',
+  'write.c',
+  dependencies: [gltf_dep, capture_dep, stb_dep, dependency('assimp', include_type: 'system')],
+  c_args: strict_args,
+  install: true,
+  # Not `libexecdir`: it is found from the folder of the programs that start it.
+  install_dir: fs.parent(get_option('bindir')) / 'libexec' / 'raylens',
+)

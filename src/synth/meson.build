@@ -6,8 +6,11 @@ synth_sources = files(
   'demo/plants.c',
   'demo/terrain.c',
   'demo/valley.c',
+  'import.c',
+  'importer.c',
   'open.c',
   'passes.c',
+  'scratch.c',
   'shaders.c',
   'view.c',
 )

@@ -101,8 +101,8 @@ static RlRayRecord *queue_ray(const Launches *launches, uint32_t launch, vec3 or
     return rl_pipeline_queue(launches->pipeline, launch, &ray);
 }
 
-/* A random point of the disc across `axis`, which is a unit vector. Returns the square of the point's share of
- * the disc's radius. */
+/* A random point of the disc across `axis`, which is a unit vector. Returns the square of the
+ * point's share of the disc's radius. */
 static float sample_disc(RlPass pass, uint32_t launch, const vec3 axis, float radius, vec3 point) {
     RlRandom random = rl_random_seed((uint64_t)pass << 32 | launch);
     float x, y;
@@ -184,7 +184,8 @@ static void trace_bounce(const Launches *launches) {
     g_autofree RlRayRecord *bounces = g_memdup2(traced, count * sizeof *traced);
     for (size_t i = 0; i < count; i++) {
         Surface surface = find_surface(simulation, &bounces[i]);
-        RlRayRecord *shadow = queue_shadow_ray(launches, RL_PASS_COUNT, bounces[i].launch, &surface);
+        RlRayRecord *shadow =
+            queue_shadow_ray(launches, RL_PASS_COUNT, bounces[i].launch, &surface);
         if (shadow)
             shadow->has |= RL_HAS_PARENT; /* The first ray of the launch. */
     }
@@ -198,7 +199,10 @@ static const struct {
 } passes[RL_PASS_COUNT] = {
     {"primary", "Tracing primary rays", {"Frame", "Primary rays"}, trace_primary},
     {"shadow", "Tracing shadow rays", {"Frame", "Lighting", "Shadows"}, trace_shadows},
-    {"ao", "Tracing ambient occlusion", {"Frame", "Lighting", "Ambient occlusion"}, trace_occlusion},
+    {"ao",
+     "Tracing ambient occlusion",
+     {"Frame", "Lighting", "Ambient occlusion"},
+     trace_occlusion},
     {"bounce", "Tracing a diffuse bounce", {"Frame", "Lighting", "Diffuse bounce"}, trace_bounce},
 };
 

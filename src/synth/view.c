@@ -40,8 +40,7 @@ RlCamera rl_camera_framing(const RlBox *bounds, unsigned up, float aspect) {
     RlCamera camera = {.vertical_fov = FRAMING_FOV};
     camera.up[up] = 1;
     /* The front of a model faces +z when y is up, and -y when z is. */
-    static const float views[3][3] = {
-        {0.45F, 0.55F, 1}, {0.55F, 0.45F, 1}, {0.55F, -1, 0.45F}};
+    static const float views[3][3] = {{0.45F, 0.55F, 1}, {0.55F, 0.45F, 1}, {0.55F, -1, 0.45F}};
     vec3 right, above, forward;
     memcpy(camera.eye, views[up], sizeof camera.eye);
     rl_camera_axes(&camera, right, above, forward);
@@ -52,8 +51,8 @@ RlCamera rl_camera_framing(const RlBox *bounds, unsigned up, float aspect) {
         vec3 point;
         rl_box_corner(&box, corner, point);
         glm_vec3_sub(point, camera.target, point);
-        float across = fmaxf(fabsf(glm_vec3_dot(point, right)) / aspect,
-                             fabsf(glm_vec3_dot(point, above)));
+        float across =
+            fmaxf(fabsf(glm_vec3_dot(point, right)) / aspect, fabsf(glm_vec3_dot(point, above)));
         distance = fmaxf(distance, across / slope - glm_vec3_dot(point, forward));
     }
     glm_vec3_copy(camera.target, camera.eye);

@@ -77,8 +77,8 @@ RlBlas *rl_prop_windmill(void) {
 
 RlBlas *rl_prop_boat(void) {
     RlMesh mesh = {0};
-    const vec3s rim[] = {rl_point(4.2F, 1.1F, 0), rl_point(1, 0.9F, -1.3F),
-                         rl_point(-3, 0.9F, -1), rl_point(-3, 0.9F, 1), rl_point(1, 0.9F, 1.3F)};
+    const vec3s rim[] = {rl_point(4.2F, 1.1F, 0), rl_point(1, 0.9F, -1.3F), rl_point(-3, 0.9F, -1),
+                         rl_point(-3, 0.9F, 1), rl_point(1, 0.9F, 1.3F)};
     for (size_t i = 0; i < G_N_ELEMENTS(rim); i++) {
         vec3s next = rim[(i + 1) % G_N_ELEMENTS(rim)];
         rl_mesh_triangle(&mesh, RL_TIMBER, next, rim[i], rl_point(0, -2, 0));

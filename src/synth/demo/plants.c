@@ -30,8 +30,8 @@ static void add_lobe(RlMesh *mesh, RlMaterial leaves, vec3s center, float radius
                      RlRandom *random) {
     for (int leaf = 0; leaf < LEAVES_PER_LOBE; leaf++) {
         float rise = 1 - 1.8F * ((float)leaf + 0.5F) / LEAVES_PER_LOBE;
-        vec3s out = rl_point_around(rl_point(0, rise, 0), sqrtf(1 - rise * rise),
-                                    2.39996F * (float)leaf);
+        vec3s out =
+            rl_point_around(rl_point(0, rise, 0), sqrtf(1 - rise * rise), 2.39996F * (float)leaf);
         vec3s side = glms_vec3_crossn(rl_point(0, 1, 0), out), up = glms_vec3_cross(out, side);
         float turn = rl_random_range(random, 0, 2 * GLM_PIf);
         vec3s corners[3];

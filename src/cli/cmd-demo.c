@@ -1,0 +1,24 @@
+#include "cli/command.h"
+
+#include "formats/rlcap/save.h"
+#include "synth/open.h"
+
+static char *output;
+
+static bool run(RlInvocation *invocation, GError **error) {
+    if (!rl_cli_require(output, "-o OUT", error))
+        return false;
+    g_autoptr(RlCapture) capture = rl_capture_open_demo(invocation->job, error);
+    return capture && rl_rlcap_save(capture, output, invocation->job, error);
+}
+
+const RlCommand rl_command_demo = {
+    .name = "demo",
+    .usage = "-o OUT",
+    .summary = "Write the demo capture",
+    .options = (const GOptionEntry[]){{"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+                                       "The capture to write", "OUT"},
+                                      {NULL}},
+    .traces = true,
+    .run = run,
+};

@@ -1,0 +1,108 @@
+#include "import/assimp-material.h"
+
+#include <assimp/material.h>
+#include <string.h>
+
+static const char *last_component(const char *path) {
+    const char *name = path;
+    for (const char *at = path; *at; at++)
+        if (*at == '/' || *at == '\\')
+            name = at + 1;
+    return name;
+}
+
+static GBytes *find_embedded(const struct aiScene *model, const char *name) {
+    for (unsigned i = 0; i < model->mNumTextures; i++) {
+        const struct aiTexture *texture = model->mTextures[i];
+        bool named = name[0] == '*' ? g_ascii_strtoull(name + 1, NULL, 10) == i
+                                    : strcmp(last_component(texture->mFilename.data),
+                                             last_component(name)) == 0;
+        if (named && texture->mHeight == 0) /* Then the width is the size of an image file. */
+            return g_bytes_new(texture->pcData, texture->mWidth);
+    }
+    return NULL;
+}
+
+static uint32_t find_image(const RlAssimpMaterials *materials, const char *name) {
+    void *known;
+    if (g_hash_table_lookup_extended(materials->images, name, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    const RlModelSource *source = materials->source;
+    g_autoptr(GError) cause = NULL;
+    GBytes *bytes = find_embedded(materials->model, name);
+    if (!bytes)
+        bytes = source->read_sibling(name, source->data, &cause);
+    if (!bytes) /* Its path is often that of the artist's machine. */
+        bytes = source->read_sibling(last_component(name), source->data, NULL);
+    uint32_t image = rl_imported_scene_add_image(materials->scene, name, bytes, true, cause);
+    g_hash_table_insert(materials->images, g_strdup(name), GUINT_TO_POINTER(image));
+    return image;
+}
+
+static uint32_t wrap_mode(enum aiTextureMapMode mode) {
+    return mode == aiTextureMapMode_Wrap     ? RL_GLTF_REPEAT
+           : mode == aiTextureMapMode_Mirror ? RL_GLTF_MIRROR
+                                             : RL_GLTF_CLAMP;
+}
+
+static bool read_opacity_map(const RlAssimpMaterials *materials, const struct aiMaterial *material,
+                             const struct aiMesh *mesh, RlImportedAlpha *alpha, GError **error) {
+    struct aiString name;
+    unsigned set = 0;
+    enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
+    if (aiGetMaterialTexture(material, aiTextureType_OPACITY, 0, &name, NULL, &set, NULL, NULL,
+                             modes, NULL) != aiReturn_SUCCESS ||
+        set >= AI_MAX_NUMBER_OF_TEXTURECOORDS || !mesh->mTextureCoords[set])
+        return true;
+    alpha->image = find_image(materials, name.data);
+    alpha->wrap[0] = wrap_mode(modes[0]);
+    alpha->wrap[1] = wrap_mode(modes[1]);
+    alpha->coordinates = rl_try_alloc(mesh->mNumVertices, sizeof(float[2]), "a mesh", error);
+    if (!alpha->coordinates)
+        return false;
+    float placement[5] = {0, 0, 1, 1, 0}; /* An aiUVTransform: offset, scale and angle. */
+    aiGetMaterialFloatArray(material, AI_MATKEY_UVTRANSFORM(aiTextureType_OPACITY, 0), placement,
+                            &(unsigned){G_N_ELEMENTS(placement)});
+    for (size_t i = 0; i < mesh->mNumVertices; i++) {
+        const struct aiVector3D *uv = &mesh->mTextureCoords[set][i];
+        alpha->coordinates[2 * i] = uv->x * placement[2] + placement[0];
+        alpha->coordinates[2 * i + 1] = 1 - (uv->y * placement[3] + placement[1]);
+    }
+    return true;
+}
+
+bool rl_assimp_apply_material(const RlAssimpMaterials *materials, const struct aiMesh *mesh,
+                              GError **error) {
+    RlImportedScene *scene = materials->scene;
+    RlBlas *blas = scene->blases->pdata[scene->blases->len - 1];
+    RlGeometry *geometry = &blas->geometries[blas->geometry_count - 1];
+    geometry->flags = RL_GEOMETRY_OPAQUE;
+    if (mesh->mMaterialIndex >= materials->model->mNumMaterials)
+        return true;
+    const struct aiMaterial *material = materials->model->mMaterials[mesh->mMaterialIndex];
+    struct aiColor4D color;
+    if (aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS)
+        geometry->color = rl_imported_color((float[]){color.r, color.g, color.b});
+
+    RlImportedAlpha alpha = {scene->blases->len - 1, blas->geometry_count - 1, .factor = 1,
+                             .cutoff = 0.5F, .image = RL_NONE};
+    /* Exporters write an opacity of 0 where a map gives it, so the map counts alone. */
+    if (aiGetMaterialTextureCount(material, aiTextureType_OPACITY) == 0) {
+        aiGetMaterialFloatArray(material, AI_MATKEY_OPACITY, &alpha.factor, NULL);
+        if (!(alpha.factor < 1))
+            return true;
+    }
+    if (!read_opacity_map(materials, material, mesh, &alpha, error))
+        return false;
+    geometry->flags = 0;
+    g_array_append_val(scene->alphas, alpha);
+    return true;
+}
+
+bool rl_assimp_is_two_sided(const struct aiScene *model, const struct aiMesh *mesh) {
+    int two_sided = 0;
+    if (mesh->mMaterialIndex < model->mNumMaterials)
+        aiGetMaterialIntegerArray(model->mMaterials[mesh->mMaterialIndex], AI_MATKEY_TWOSIDED,
+                                  &two_sided, NULL);
+    return two_sided != 0;
+}

@@ -1,0 +1,20 @@
+/* Colour and transparency from Assimp's materials. */
+#pragma once
+
+#include "import/scene.h"
+#include "import/source.h"
+
+#include <assimp/scene.h>
+
+typedef struct {
+    const RlModelSource *source;
+    const struct aiScene *model;
+    RlImportedScene *scene;
+    GHashTable *images; /* From a texture's name to its index in the scene. */
+} RlAssimpMaterials;
+
+/* For the newest geometry of the newest BLAS, which holds that mesh. */
+bool rl_assimp_apply_material(const RlAssimpMaterials *materials, const struct aiMesh *mesh,
+                              GError **error);
+
+bool rl_assimp_is_two_sided(const struct aiScene *model, const struct aiMesh *mesh);

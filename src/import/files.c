@@ -1,0 +1,87 @@
+#include "import/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool check_regular(int result, const struct stat *status, GError **error) {
+    if (result != 0)
+        return rl_fail(error, RL_ERROR_IO, "%s", g_strerror(errno));
+    return S_ISREG(status->st_mode) ||
+           rl_fail(error, RL_ERROR_IO, "it is %s",
+                   S_ISDIR(status->st_mode) ? "a folder" : "not a regular file");
+}
+
+/* Reads no more than the size that the file reports: those under /proc may have no end. */
+static GBytes *read_descriptor(int descriptor, GError **error) {
+    struct stat status = {0};
+    if (!check_regular(descriptor < 0 ? -1 : fstat(descriptor, &status), &status, error))
+        return NULL;
+    size_t size = (size_t)status.st_size, filled = 0;
+    g_autofree char *data = rl_try_alloc(size, 1, "the file", error);
+    if (!data)
+        return NULL;
+    while (filled < size) {
+        ssize_t got = read(descriptor, data + filled, size - filled);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR) {
+            g_set_error_literal(error, RL_ERROR, RL_ERROR_IO, g_strerror(errno));
+            return NULL;
+        }
+        filled += (size_t)MAX(got, 0);
+    }
+    return g_bytes_new_take(g_steal_pointer(&data), filled);
+}
+
+GBytes *rl_import_read_file(const char *path, GError **error) {
+    struct stat status;
+    if (!check_regular(stat(path, &status), &status, error))
+        return NULL;
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    GBytes *bytes = read_descriptor(descriptor, error);
+    if (descriptor >= 0)
+        close(descriptor);
+    return bytes;
+}
+
+static char *find_ignoring_case(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *wanted = g_path_get_basename(path);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (g_ascii_strcasecmp(name, wanted) == 0)
+            return g_build_filename(folder, name, NULL);
+    return NULL;
+}
+
+static char *resolve(const char *folder, const char *name) {
+    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+}
+
+GBytes *rl_import_read_sibling(const char *folder, const char *name, GError **error) {
+    if (g_uri_peek_scheme(name) && strstr(name, "://")) {
+        g_set_error(error, RL_ERROR, RL_ERROR_IO, "it is a URL, and only local files are read");
+        return NULL;
+    }
+    g_autofree char *exact = resolve(folder, name);
+    if (g_file_test(exact, G_FILE_TEST_EXISTS))
+        return rl_import_read_file(exact, error);
+    g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
+    g_autofree char *path = resolve(folder, slashed);
+    g_autofree char *similar = find_ignoring_case(path);
+    return rl_import_read_file(similar ? similar : path, error);
+}
+
+GBytes *rl_import_decode_text(GBytes *bytes) {
+    gsize size;
+    const char *text = g_bytes_get_data(bytes, &size);
+    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
+        return g_bytes_new_from_bytes(bytes, 3, size - 3);
+    bool wide = size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0);
+    char *narrow =
+        wide ? g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL) : NULL;
+    return narrow ? g_bytes_new_take(narrow, size) : g_bytes_ref(bytes);
+}

@@ -1,0 +1,29 @@
+/* Typed elements in a glTF buffer, with sparse replacements and normalization applied. */
+#pragma once
+
+#include "import/gltf/document.h"
+
+typedef struct {
+    const uint8_t *data; /* NULL when every element is zero. */
+    size_t stride;
+    unsigned type; /* glTF's component type. */
+} RlGltfArray;
+
+typedef struct {
+    uint32_t count;
+    unsigned components;
+    bool normalized;
+    RlGltfArray dense;
+    uint32_t sparse_count;
+    RlGltfArray sparse_indices, sparse_values;
+} RlGltfAccessor;
+
+/* Checks the accessor that a member names, which must have that many components, against its
+ * buffers. False if there is no such member, or on failure. */
+bool rl_gltf_accessor_open(RlGltf *gltf, const cJSON *object, const char *key, unsigned components,
+                           RlGltfAccessor *accessor);
+
+/* These take an element below `count`. */
+void rl_gltf_accessor_read(const RlGltfAccessor *accessor, uint32_t element, float *out);
+/* RL_NONE unless the accessor holds unsigned integers. */
+uint32_t rl_gltf_accessor_read_index(const RlGltfAccessor *accessor, uint32_t element);

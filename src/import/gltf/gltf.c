@@ -1,0 +1,142 @@
+#include "import/gltf/gltf.h"
+
+#include "import/gltf/accessor.h"
+#include "import/gltf/mesh.h"
+#include "import/gltf/nodes.h"
+
+#include <string.h>
+
+typedef struct {
+    bool made;
+    uint8_t flags;
+    uint32_t blas;
+} MeshUse;
+
+static bool can_honour(const char *extension) {
+    static const char *const supported[] = {"KHR_draco_mesh_compression", "KHR_mesh_quantization",
+                                            "EXT_mesh_gpu_instancing", "KHR_node_visibility", NULL};
+    /* Extensions are named after what they change, and these leave the geometry alone. */
+    static const char *const harmless[] = {"_material",  "_texture", "_image",     "_light",
+                                           "_technique", "_blend",   "_animation", "_audio",
+                                           "_xmp",       "_metadata"};
+    for (size_t i = 0; i < G_N_ELEMENTS(harmless); i++)
+        if (strstr(extension, harmless[i]))
+            return true;
+    return g_strv_contains(supported, extension);
+}
+
+static bool check_extensions(RlGltf *gltf) {
+    for (const cJSON *item = rl_gltf_first(gltf->root, "extensionsRequired"); item;
+         item = item->next)
+        if (cJSON_IsString(item) && !can_honour(item->valuestring))
+            rl_gltf_report(gltf, RL_ERROR_VERSION,
+                           "it requires the glTF extension %.100s, which is not supported; export "
+                           "it without that",
+                           item->valuestring);
+    return !gltf->error;
+}
+
+static float *read_joints(RlGltf *gltf, const RlGltfNodes *nodes, const cJSON *skin,
+                          uint32_t *count) {
+    RlGltfAccessor binds;
+    bool bound = rl_gltf_accessor_open(gltf, skin, "inverseBindMatrices", 16, &binds);
+    *count = (uint32_t)cJSON_GetArraySize(rl_gltf_member(skin, "joints"));
+    if (bound && binds.count < *count)
+        rl_gltf_report(gltf, RL_ERROR_FORMAT, "a skin has fewer matrices than joints");
+    float *joints = rl_gltf_alloc(gltf, *count, sizeof(float[12]));
+    const cJSON *item = rl_gltf_first(skin, "joints");
+    for (uint32_t i = 0; joints && item; i++, item = item->next) {
+        uint32_t node = rl_gltf_index(gltf, RL_GLTF_NODE, item);
+        float matrix[16], bind[12] = RL_TRANSFORM_IDENTITY;
+        if (bound) {
+            rl_gltf_accessor_read(&binds, i, matrix);
+            rl_gltf_transpose(matrix, bind);
+        }
+        if (node != RL_NONE)
+            rl_transform_multiply(nodes->world[node], bind, joints + (size_t)12 * i);
+    }
+    return joints;
+}
+
+/* A node with a skin or weights of its own gives its mesh another shape, so another BLAS. */
+static MeshUse use_mesh(RlGltf *gltf, const RlGltfNodes *nodes, const cJSON *node,
+                        const cJSON *mesh, MeshUse *shared) {
+    const cJSON *skin = rl_gltf_follow(gltf, RL_GLTF_SKIN, node, "skin");
+    const cJSON *weights = rl_gltf_first(node, "weights");
+    if (!skin && !weights && shared->made)
+        return *shared;
+    RlGltfPose pose = {.weights = weights ? weights : rl_gltf_first(mesh, "weights")};
+    g_autofree float *joints = skin ? read_joints(gltf, nodes, skin, &pose.joint_count) : NULL;
+    pose.joints = joints;
+    MeshUse use = {.made = true, .blas = gltf->scene->blases->len};
+    use.flags = rl_gltf_add_mesh(gltf, mesh, &pose);
+    if (!skin && !weights)
+        *shared = use;
+    return use;
+}
+
+/* One instance, or with EXT_mesh_gpu_instancing one for each element of its attributes. */
+static void add_instances(RlGltf *gltf, const cJSON *node, const float world[12], MeshUse use) {
+    static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
+    const cJSON *attributes =
+        rl_gltf_member(rl_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+    RlGltfAccessor parts[3];
+    bool given[3];
+    uint32_t count = RL_NONE;
+    for (int i = 0; i < 3; i++) {
+        given[i] = rl_gltf_accessor_open(gltf, attributes, names[i], i == 1 ? 4 : 3, &parts[i]);
+        if (given[i] && count != RL_NONE && parts[i].count != count)
+            rl_gltf_report(gltf, RL_ERROR_FORMAT, "a node's instance attributes differ in length");
+        count = given[i] ? parts[i].count : count;
+    }
+    count = count == RL_NONE ? 1 : count;
+    rl_gltf_spend(gltf, count, 2 * sizeof(RlInstanceDesc));
+    for (uint32_t instance = 0; instance < count && !gltf->error; instance++) {
+        RlGltfPlacement placement = RL_GLTF_UNMOVED;
+        float *fields[] = {placement.translation, placement.rotation, placement.scale};
+        for (int i = 0; i < 3; i++)
+            if (given[i])
+                rl_gltf_accessor_read(&parts[i], instance, fields[i]);
+        float transform[12];
+        rl_gltf_compose(&placement, transform);
+        rl_transform_multiply(world, transform, transform);
+        rl_imported_scene_add_instance(gltf->scene, rl_gltf_string(node, "name"), use.blas,
+                                       transform, use.flags, &gltf->error);
+    }
+}
+
+static void add_node(RlGltf *gltf, const RlGltfNodes *nodes, uint32_t index, MeshUse *uses) {
+    static const float identity[12] = RL_TRANSFORM_IDENTITY;
+    const cJSON *node = gltf->lists[RL_GLTF_NODE]->pdata[index];
+    const cJSON *camera = rl_gltf_follow(gltf, RL_GLTF_CAMERA, node, "camera");
+    if (camera)
+        rl_imported_scene_offer_camera(
+            gltf->scene, nodes->world[index], (float[]){0, 0, -1}, (float[]){0, 1, 0},
+            rl_gltf_float(rl_gltf_member(camera, "perspective"), "yfov", 0));
+    uint32_t mesh = rl_gltf_index(gltf, RL_GLTF_MESH, rl_gltf_member(node, "mesh"));
+    if (mesh == RL_NONE)
+        return;
+    MeshUse use = use_mesh(gltf, nodes, node, gltf->lists[RL_GLTF_MESH]->pdata[mesh], &uses[mesh]);
+    /* Joints alone place a skinned mesh. */
+    add_instances(gltf, node, rl_gltf_member(node, "skin") ? identity : nodes->world[index], use);
+}
+
+static void add_scene(RlGltf *gltf) {
+    g_auto(RlGltfNodes) nodes = {0};
+    if (!rl_gltf_nodes_read(gltf, &nodes))
+        return;
+    g_autofree MeshUse *uses = rl_gltf_alloc(gltf, gltf->lists[RL_GLTF_MESH]->len, sizeof *uses);
+    for (guint i = 0; uses && i < nodes.shown->len && !gltf->error; i++)
+        add_node(gltf, &nodes, g_array_index(nodes.shown, uint32_t, i), uses);
+}
+
+bool rl_gltf_read(const RlModelSource *source, RlImportedScene *scene, GError **error) {
+    RlGltf gltf;
+    if (rl_gltf_open(&gltf, source, scene) && check_extensions(&gltf))
+        add_scene(&gltf);
+    bool done = !gltf.error;
+    if (!done)
+        g_propagate_error(error, g_steal_pointer(&gltf.error));
+    rl_gltf_clear(&gltf);
+    return done;
+}

@@ -1,0 +1,8 @@
+/* Colour and transparency from glTF's materials. A fault in one is a warning, never a failure. */
+#pragma once
+
+#include "import/gltf/primitive.h"
+
+/* For the newest geometry of the newest BLAS, which holds that primitive. Returns whether its
+ * material is double-sided. */
+bool rl_gltf_apply_material(RlGltf *gltf, const RlGltfPrimitive *primitive);

@@ -1,0 +1,67 @@
+/* A model as the readers leave it: meshes, their uses, and what a simulated frame needs. */
+#pragma once
+
+#include "model/structure.h"
+
+#include <raylens/writer.h>
+
+#define RL_GLTF_REPEAT 10497U
+#define RL_GLTF_CLAMP 33071U
+#define RL_GLTF_MIRROR 33648U
+
+#define RL_POINTS_AND_LINES_WARNING "Points and lines are left out: rays cannot hit them."
+
+/* An image that gives alpha. It is decoded last, since it may fail without stopping the import. */
+typedef struct {
+    char *name;
+    GBytes *encoded;
+    bool grey_is_alpha; /* An opacity map, in which brightness stands in for a missing alpha. */
+} RlImportedImage;
+
+typedef struct {
+    uint32_t blas, geometry;
+    float factor, cutoff;
+    uint32_t image; /* Or RL_NONE. */
+    uint32_t wrap[2];
+    float *coordinates; /* With an image: u and v for each vertex, with v = 0 at the top. */
+} RlImportedAlpha;
+
+typedef struct {
+    char *name;
+    GPtrArray *blases; /* RlBlas */
+    GArray *instances; /* RlInstanceDesc */
+    GArray *images;    /* RlImportedImage */
+    GArray *alphas;    /* RlImportedAlpha */
+    GPtrArray *warnings;
+    GStringChunk *strings;
+    RlCamera camera; /* Its `target` is a direction. */
+    unsigned up;
+} RlImportedScene;
+
+RlImportedScene *rl_imported_scene_new(void);
+void rl_imported_scene_free(RlImportedScene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlImportedScene, rl_imported_scene_free)
+
+/* Repeats are dropped, and so is all that follows the first few dozen. */
+void rl_imported_scene_warn(RlImportedScene *scene, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Valid UTF-8 of a bounded length, or NULL for no name. Free it with g_free. */
+char *rl_imported_name(const char *text);
+
+/* Adds a BLAS with room for `capacity` geometries, and none yet. */
+RlBlas *rl_imported_scene_add_blas(RlImportedScene *scene, const char *name, size_t capacity,
+                                   GError **error);
+bool rl_imported_scene_add_instance(RlImportedScene *scene, const char *name, uint32_t blas,
+                                    const float transform[12], uint8_t flags, GError **error);
+/* Takes `encoded`, and returns the image's index. If that is NULL, warns that the image is
+ * missing because of `cause`, and returns RL_NONE. */
+uint32_t rl_imported_scene_add_image(RlImportedScene *scene, const char *name, GBytes *encoded,
+                                     bool grey_is_alpha, const GError *cause);
+void rl_imported_scene_skip_image(RlImportedScene *scene, const char *name, const char *cause);
+
+/* Takes a camera that looks along `forward` in the space of `transform`, unless there is one. */
+void rl_imported_scene_offer_camera(RlImportedScene *scene, const float transform[12],
+                                    const float forward[3], const float up[3], float vertical_fov);
+
+/* From linear red, green and blue. White gives 0, for no colour: it only leaves that to a map. */
+uint32_t rl_imported_color(const float rgb[3]);

@@ -1,0 +1,19 @@
+/* The contract between raylens-import and the program that starts it.
+ *
+ * `raylens-import MODEL CAPTURE SIDECAR` writes the model's structures to CAPTURE, and to SIDECAR
+ * what a simulated frame needs but a capture does not hold. On failure it exits with
+ * RL_IMPORT_REFUSED, and the last line of its standard error is the cause. Both programs come from
+ * one build, so none of this is a promise to anyone else. */
+#pragma once
+
+enum { RL_IMPORT_REFUSED = 2 };
+
+/* The sidecar is one serialized GVariant, of these parts. */
+
+/* Width, height, and a byte of alpha for each texel. */
+#define RL_SIDECAR_TEXTURE "(uu@ay)"
+/* BLAS, geometry, alpha factor, cutoff, texture or RL_NONE, glTF's wrap modes for u and v, and the
+ * bytes of two floats for each vertex. */
+#define RL_SIDECAR_SURFACE "(uudduuu@ay)"
+/* The up axis; the bytes of an RlCamera whose `target` is a direction; textures; surfaces. */
+#define RL_SIDECAR_TYPE "(uaya(uuay)a(uudduuuay))"

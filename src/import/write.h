@@ -1,0 +1,9 @@
+/* The two files that raylens-import leaves; see sidecar.h. */
+#pragma once
+
+#include "import/scene.h"
+
+/* Decodes the images, and adds a warning to the scene for each that it cannot. */
+bool rl_import_write_sidecar(RlImportedScene *scene, const char *path, GError **error);
+
+bool rl_import_write_capture(const RlImportedScene *scene, const char *path, GError **error);

@@ -1,0 +1,143 @@
+#include "synth/import.h"
+
+#include "base/output-file.h"
+#include "formats/rlcap/save.h"
+#include "synth/importer.h"
+
+#include <cglm/vec3.h>
+#include <raylens/writer.h>
+#include <string.h>
+
+RlImportOptions rl_import_defaults(void) {
+    return (RlImportOptions){.width = 960, .height = 540, .passes = (1U << RL_PASS_COUNT) - 1};
+}
+
+bool rl_import_parse_passes(const char *list, unsigned *passes, GError **error) {
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    *passes = 0;
+    if (g_strv_length(names) == 1 && g_ascii_strcasecmp(g_strstrip(names[0]), "none") == 0)
+        return true;
+    bool known = names[0] != NULL;
+    for (char **name = names; known && *name; name++) {
+        RlPass pass = 0;
+        while (pass < RL_PASS_COUNT && g_ascii_strcasecmp(g_strstrip(*name), rl_pass_name(pass)))
+            pass++;
+        known = pass < RL_PASS_COUNT;
+        *passes |= 1U << pass;
+    }
+    return known ||
+           rl_fail(error, RL_ERROR_USAGE,
+                   "\"%s\" is not a list of passes: give some of primary,shadow,ao,bounce, or none",
+                   list);
+}
+
+/* The file's camera, aimed at a point as deep as the middle of the scene, for a viewer to orbit. */
+static RlCamera aim_file_camera(const RlModel *model, const RlBox *bounds, unsigned up_axis) {
+    RlCamera camera = model->camera;
+    vec3 right, up, forward, center;
+    glm_vec3_zero(camera.eye);
+    rl_camera_axes(&camera, right, up, forward);
+    camera = model->camera;
+    rl_box_center(bounds, center);
+    glm_vec3_sub(center, camera.eye, center);
+    float least = fmaxf((float)rl_box_diagonal(bounds) / 10, glm_vec3_norm(camera.eye) / 1000);
+    glm_vec3_copy(camera.eye, camera.target);
+    glm_vec3_muladds(forward, fmaxf(glm_vec3_dot(center, forward), least), camera.target);
+    glm_vec3_copy(up, camera.up);
+    if (fabsf(right[up_axis]) < 1e-3F && up[up_axis] > 1e-2F) { /* It does not roll. */
+        glm_vec3_zero(camera.up);
+        camera.up[up_axis] = 1;
+    }
+    return camera;
+}
+
+static RlView choose_view(const RlModel *model, const RlImportOptions *options) {
+    const RlBox *bounds = &model->capture->tlases[0]->base.bounds;
+    unsigned up = options->has_up ? options->up : model->up;
+    RlCamera camera = rl_camera_framing(bounds, up, (float)options->width / (float)options->height);
+    if (options->has_camera) {
+        memcpy(camera.eye, options->eye, sizeof camera.eye);
+        memcpy(camera.target, options->target, sizeof camera.target);
+    } else if (model->camera.vertical_fov > 0 && !rl_box_is_empty(bounds)) {
+        camera = aim_file_camera(model, bounds, up);
+    }
+    return rl_view_new(&camera, bounds, options->width, options->height);
+}
+
+/* A failed writer stops the pass, and has the message. */
+static bool write_block(RlRayBlock *block, void *writer, GError **error) {
+    rl_writer_add_rays(writer, block->rays, block->ray_count);
+    return !rl_writer_failed(writer) || rl_fail(error, RL_ERROR_IO, "cannot write");
+}
+
+static bool write_pass(RlWriter *writer, RlSimulation *simulation, RlPass pass, uint64_t sequence,
+                       RlJob *job, GError **error) {
+    RlDispatch dispatch = rl_simulation_describe(simulation, pass);
+    rl_writer_begin_dispatch(
+        writer, &(RlDispatchDesc){.api = dispatch.api,
+                                  .markers = (const char *const *)dispatch.markers,
+                                  .marker_count = g_strv_length(dispatch.markers),
+                                  .width = dispatch.width,
+                                  .height = dispatch.height,
+                                  .depth = dispatch.depth,
+                                  .camera = dispatch.camera,
+                                  .sequence = sequence,
+                                  .simulated = dispatch.simulated,
+                                  .counters_are_modelled = dispatch.counters_are_modelled});
+    rl_dispatch_clear(&dispatch);
+    RlDispatchOutcome outcome = {0};
+    if (!rl_simulation_run(simulation, pass, write_block, writer, &outcome.invocations, job, error))
+        return false;
+    rl_writer_end_dispatch(writer, &outcome);
+    return true;
+}
+
+static bool write_passes(RlWriter *writer, const RlModel *model, const RlImportOptions *options,
+                         RlJob *job, GError **error) {
+    if (options->passes == 0)
+        return true;
+    g_autoptr(RlScene) scene = rl_scene_build(model->capture, NULL, job, error);
+    g_autoptr(RlTracer) tracer = scene ? rl_tracer_new(scene, RL_KERNEL_AUTO, job, error) : NULL;
+    if (!tracer)
+        return false;
+    RlView view = choose_view(model, options);
+    g_autoptr(RlSimulation) simulation = rl_simulation_new(tracer, model->alpha, &view, 0, error);
+    uint64_t sequence = model->capture->blas_count + model->capture->tlas_count;
+    bool done = simulation != NULL;
+    for (RlPass pass = 0; done && pass < RL_PASS_COUNT; pass++)
+        if (options->passes >> pass & 1)
+            done = write_pass(writer, simulation, pass, ++sequence, job, error);
+    return done;
+}
+
+static bool check_options(const RlImportOptions *options, GError **error) {
+    uint64_t launches = (uint64_t)options->width * options->height;
+    if (launches == 0 || launches > RL_MAX_LAUNCHES)
+        return rl_fail(error, RL_ERROR_USAGE, "a dispatch must have from 1 to %u launches",
+                       RL_MAX_LAUNCHES);
+    return true;
+}
+
+bool rl_import_model(const char *path, const char *output, const RlImportOptions *options,
+                     GPtrArray *warnings, RlJob *job, GError **error) {
+    g_auto(RlModel) model = {0};
+    if (!check_options(options, error) || !rl_check_not_input(output, path, error) ||
+        !rl_importer_run(path, &model, job, error))
+        return false;
+    for (guint i = 0; warnings && i < model.capture->warnings->len; i++)
+        g_ptr_array_add(warnings, g_strdup(model.capture->warnings->pdata[i]));
+
+    RlError failure;
+    RlWriter *writer = rl_writer_open(output, &failure);
+    if (!writer)
+        return rl_fail(error, RL_ERROR_IO, "%s", failure.message);
+    g_autoptr(GError) cause = NULL;
+    if ((rl_rlcap_write(writer, model.capture, job, &cause) &&
+         write_passes(writer, &model, options, job, &cause)) ||
+        rl_writer_failed(writer))
+        return rl_writer_finish(writer, &failure) ||
+               rl_fail(error, RL_ERROR_IO, "%s", failure.message);
+    rl_writer_discard(writer);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}

@@ -1,0 +1,23 @@
+/* A model file to a capture, with a simulated frame of rays. */
+#pragma once
+
+#include "synth/passes.h"
+
+typedef struct {
+    uint32_t width, height;
+    unsigned passes; /* Bit N selects RlPass N. */
+    bool has_camera, has_up;
+    float eye[3], target[3];
+    unsigned up; /* The axis. */
+} RlImportOptions;
+
+/* Every pass, at a size that keeps opening a model quick, from the file's own camera. */
+RlImportOptions rl_import_defaults(void);
+
+/* From a list such as "primary,ao", or "none". */
+bool rl_import_parse_passes(const char *list, unsigned *passes, GError **error);
+
+/* Writes the capture to `output`. Its warnings are also added to `warnings`, as strings that the
+ * array must free, unless that is NULL. */
+bool rl_import_model(const char *path, const char *output, const RlImportOptions *options,
+                     GPtrArray *warnings, RlJob *job, GError **error);
