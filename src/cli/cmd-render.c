@@ -1,0 +1,212 @@
+#include "base/output-file.h"
+#include "cli/command.h"
+#include "render/heat-map.h"
+#include "render/view.h"
+
+enum { UNSET = G_MININT, DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
+
+static char *output, *mode_name, *size_text, *camera_text, *colormap_name, *range_text, *plane_name;
+static int tlas = UNSET, blas = UNSET, dispatch = UNSET, slice = UNSET;
+static gboolean boxes, wireframe, dark, no_legend;
+
+static const GOptionEntry options[] = {
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The picture to write", "PNG"},
+    {"tlas", 0, 0, G_OPTION_ARG_INT, &tlas, "The 3D view of this TLAS (default 0)", "N"},
+    {"blas", 0, 0, G_OPTION_ARG_INT, &blas, "The 3D view of this BLAS", "N"},
+    {"dispatch", 0, 0, G_OPTION_ARG_INT, &dispatch, "The heat map of this dispatch", "N"},
+    {"mode", 0, 0, G_OPTION_ARG_STRING, &mode_name, "What the colours show; see below", "NAME"},
+    {"size", 0, 0, G_OPTION_ARG_STRING, &size_text,
+     "In pixels (default 1280x720, or a pixel for each launch)", "WxH"},
+    {"colormap", 0, 0, G_OPTION_ARG_STRING, &colormap_name,
+     "viridis (default), plasma, temperature, spectrum or grey", "NAME"},
+    {"range", 0, 0, G_OPTION_ARG_STRING, &range_text,
+     "The counts at the ends of the colour map (default: automatic)", "LOW:HIGH"},
+    {"no-legend", 0, 0, G_OPTION_ARG_NONE, &no_legend, "Leave the legend out", NULL},
+    {"camera", 0, 0, G_OPTION_ARG_STRING, &camera_text, "3D view: each is x,y,z", "EYE:TARGET"},
+    {"boxes", 0, 0, G_OPTION_ARG_NONE, &boxes, "3D view: draw the tree's bounding boxes", NULL},
+    {"wireframe", 0, 0, G_OPTION_ARG_NONE, &wireframe, "3D view: draw triangles' edges", NULL},
+    {"dark", 0, 0, G_OPTION_ARG_NONE, &dark, "3D view: use a dark background", NULL},
+    {"plane", 0, 0, G_OPTION_ARG_STRING, &plane_name,
+     "Heat map: how to slice a 3D dispatch (default xy)", "xy|xz|yz"},
+    {"slice", 0, 0, G_OPTION_ARG_INT, &slice, "Heat map: the slice to show (default 0)", "N"},
+    G_OPTION_ENTRY_NULL,
+};
+
+/* What the options ask for, checked before the file is opened. */
+typedef struct {
+    uint32_t width, height; /* 0 if not given. */
+    RlColormap colormap;
+    RlRange range;
+    RlPlane plane;
+    const RlViewMode *view_mode;
+    const RlHeatMode *heat_mode;
+} Request;
+
+static char *describe(void) {
+    size_t count;
+    GString *text = g_string_new("Modes of the 3D view (default lit; * needs a TLAS):\n");
+    const RlViewMode *views = rl_view_modes(&count);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(text, "  %-23s%c %s\n", views[i].name,
+                               rl_view_mode_applies(&views[i], true) ? ' ' : '*',
+                               views[i].description);
+    g_string_append(text, "\nModes of a heat map (default loop-count):\n");
+    const RlHeatMode *heats = rl_heat_modes(&count);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(text, "  %-24s %s\n", heats[i].name, heats[i].description);
+    return g_string_free(text, FALSE);
+}
+
+static bool refuse_value(const char *option, const char *value, const char *why, GError **error) {
+    g_autofree char *shown = rl_text_printable(value);
+    return rl_fail(error, RL_ERROR_USAGE, "%s \"%s\": %s", option, shown, why);
+}
+
+static bool read_mode(Request *request, GError **error) {
+    if (dispatch != UNSET) {
+        request->heat_mode = rl_heat_mode_find(mode_name ? mode_name : "loop-count");
+        return request->heat_mode ||
+               refuse_value("--mode", mode_name, "not a mode of a heat map; see --help", error);
+    }
+    request->view_mode = rl_view_mode_find(mode_name ? mode_name : "lit");
+    if (!request->view_mode)
+        return refuse_value("--mode", mode_name,
+                            rl_heat_mode_find(mode_name) ? "this mode needs --dispatch"
+                                                         : "no such mode; see --help",
+                            error);
+    return rl_view_mode_applies(request->view_mode, blas != UNSET) ||
+           refuse_value("--mode", mode_name, "this mode needs a TLAS", error);
+}
+
+static bool read_range(Request *request, GError **error) {
+    RlRange *range = &request->range;
+    char *middle, *end = NULL;
+    *range = (RlRange){true, g_ascii_strtod(range_text, &middle)};
+    if (middle != range_text && *middle == ':')
+        range->high = g_ascii_strtod(middle + 1, &end);
+    if (!end || *end || !(range->low >= 0 && range->low < range->high && isfinite(range->high)))
+        return refuse_value("--range", range_text, "expected LOW:HIGH, such as 0:200", error);
+    bool applies = request->heat_mode ? request->heat_mode->has_range
+                                      : rl_view_mode_counts(request->view_mode);
+    return applies || rl_fail(error, RL_ERROR_USAGE, "--range needs a mode that counts");
+}
+
+static bool read_plane(Request *request, GError **error) {
+    static const char *const names[] = {"xy", "xz", "yz"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_ascii_strcasecmp(plane_name, names[i]) == 0) {
+            request->plane = (RlPlane)i;
+            return true;
+        }
+    return refuse_value("--plane", plane_name, "expected xy, xz or yz", error);
+}
+
+static bool read_request(Request *request, GError **error) {
+    if ((tlas != UNSET) + (blas != UNSET) + (dispatch != UNSET) > 1)
+        return rl_fail(error, RL_ERROR_USAGE, "give only one of --tlas, --blas and --dispatch");
+    if (dispatch != UNSET && (camera_text || boxes || wireframe || dark))
+        return rl_fail(error, RL_ERROR_USAGE,
+                       "--camera, --boxes, --wireframe and --dark do not go with --dispatch");
+    if (dispatch == UNSET && (plane_name || slice != UNSET))
+        return rl_fail(error, RL_ERROR_USAGE, "--plane and --slice need --dispatch");
+    if (colormap_name && !rl_colormap_from_name(colormap_name, &request->colormap))
+        return refuse_value("--colormap", colormap_name,
+                            "expected viridis, plasma, temperature, spectrum or grey", error);
+    float eye[3], target[3];
+    return read_mode(request, error) && (!range_text || read_range(request, error)) &&
+           (!plane_name || read_plane(request, error)) &&
+           (!camera_text || rl_cli_parse_camera(camera_text, eye, target, error)) &&
+           (!size_text || (rl_cli_parse_size(size_text, &request->width, &request->height, error) &&
+                           rl_image_check_size(request->width, request->height, error)));
+}
+
+static RlImage *render_view(RlAnalysis *analysis, const Request *request, RlLegend *legend,
+                            RlJob *job, GError **error) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    bool is_blas = blas != UNSET;
+    int index = is_blas ? blas : (tlas != UNSET ? tlas : 0);
+    if (!rl_cli_check_index(index, is_blas ? capture->blas_count : capture->tlas_count,
+                            is_blas ? "BLAS" : "TLAS", error))
+        return NULL;
+    g_autoptr(RlStage) stage =
+        rl_stage_new(analysis, (RlTarget){is_blas, (uint32_t)index}, job, error);
+    if (!stage)
+        return NULL;
+    if (rl_stage_empty_reason(stage))
+        rl_cli_warn("warning: there is nothing to see. %s", rl_stage_empty_reason(stage));
+
+    uint32_t width = request->width ? request->width : DEFAULT_WIDTH;
+    uint32_t height = request->height ? request->height : DEFAULT_HEIGHT;
+    RlView view = {stage,
+                   rl_stage_home_camera(stage, (float)width / (float)height, job),
+                   {.mode = request->view_mode,
+                    .colormap = request->colormap,
+                    .range = request->range,
+                    .wireframe = wireframe,
+                    .boxes = boxes,
+                    .dark = dark}};
+    if (camera_text && !rl_camera_parse(&view.camera, camera_text, error))
+        return NULL;
+    g_autoptr(RlFrame) frame = rl_view_render(&view, width, height, RL_QUALITY_FINAL, job, error);
+    if (!frame)
+        return NULL;
+    *legend = frame->legend;
+    return g_steal_pointer(&frame->image);
+}
+
+static RlImage *render_heat_map(RlAnalysis *analysis, const Request *request, RlLegend *legend,
+                                RlJob *job, GError **error) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    if (!rl_cli_check_index(dispatch, capture->dispatch_count, "dispatch", error))
+        return NULL;
+    RlLayout layout = rl_layout(&capture->dispatches[dispatch], request->plane,
+                                slice == UNSET ? 0 : (uint32_t)slice, 0);
+    if (slice != UNSET && (slice < 0 || (uint32_t)slice >= layout.slices)) {
+        g_set_error(error, RL_ERROR, RL_ERROR_USAGE, "--slice %d: expected 0 to %u", slice,
+                    MAX(layout.slices, 1) - 1);
+        return NULL;
+    }
+    g_autoptr(RlLaunchMap) map =
+        rl_launch_map_get(analysis, (uint32_t)dispatch, request->heat_mode->counters, job, error);
+    RlHeatStyle style = {request->heat_mode, request->colormap, request->range};
+    g_autoptr(RlImage) image =
+        map ? rl_heat_map_render(map, &layout, &style, legend, job, error) : NULL;
+    if (image && map->totals.lost_launches)
+        rl_cli_warn("warning: %s launches could not be read, and appear without rays",
+                    rl_text_count(map->totals.lost_launches).text);
+    return image && request->width ? rl_image_resize(image, request->width, request->height, error)
+                                   : g_steal_pointer(&image);
+}
+
+static bool run(RlInvocation *invocation, GError **error) {
+    const char *path = invocation->arguments[0];
+    Request request = {0};
+    if (!rl_cli_require(output, "-o", error) || !read_request(&request, error) ||
+        !rl_check_not_input(output, path, error))
+        return false;
+    g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, path, error);
+    if (!analysis)
+        return false;
+    RlLegend legend;
+    g_autoptr(RlImage) image = (request.heat_mode ? render_heat_map : render_view)(
+        analysis, &request, &legend, invocation->job, error);
+    if (!image)
+        return false;
+    if (!no_legend && !rl_legend_stamp(&legend, image) && legend.title[0]) {
+        g_autofree char *words = rl_legend_describe(&legend);
+        rl_cli_warn("The picture is too small for its legend. %s", words);
+    }
+    return rl_image_save_png(image, output, error);
+}
+
+const RlCommand rl_command_render = {
+    .name = "render",
+    .usage = "FILE -o PNG",
+    .summary = "Save the 3D view or a dispatch's heat map as a picture",
+    .describe = describe,
+    .options = options,
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .traces = true,
+    .run = run,
+};

@@ -1,0 +1,166 @@
+#include "render/camera.h"
+
+#include "render/vector.h"
+
+#define STEEPEST 1.5533F /* 89 degrees: a level camera has no heading at the pole. */
+
+static vec3s axis_vector(RlUpAxis axis) {
+    vec3s v = {{0}};
+    v.raw[axis % 3] = axis < RL_UP_MINUS_X ? 1 : -1;
+    return v;
+}
+
+static vec3s sight(const RlViewCamera *camera) {
+    return glms_vec3_sub(rl_vec3(camera->target), rl_vec3(camera->eye));
+}
+
+float rl_camera_distance(const RlViewCamera *camera) {
+    vec3s line = sight(camera);
+    return glms_vec3_dot(line, rl_vec3_unit(line));
+}
+
+bool rl_camera_is_valid(const RlViewCamera *camera) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!isfinite(camera->eye[axis]) || !isfinite(camera->target[axis]) ||
+            !isfinite(camera->up[axis]))
+            return false;
+    return rl_camera_distance(camera) > 0 && camera->fov > 0 && camera->fov < 3.1F &&
+           camera->up_axis <= RL_UP_MINUS_Z;
+}
+
+static bool place(RlViewCamera *camera, vec3s eye, vec3s target) {
+    RlViewCamera moved = *camera;
+    rl_vec3_store(eye, moved.eye);
+    rl_vec3_store(target, moved.target);
+    if (!rl_camera_is_valid(&moved))
+        return false;
+    *camera = moved;
+    return true;
+}
+
+static RlProjection axes_of(const RlViewCamera *camera) {
+    return rl_projection(camera, NULL, 1, 1);
+}
+
+RlViewCamera rl_camera_for_box(const RlBox *box, RlUpAxis up_axis, float aspect) {
+    static const float offsets[3][3] = {
+        {0.5F, 1, 0.7F}, {0.7F, 0.5F, 1}, {0.7F, -1, 0.5F}, /* By the axis that is up. */
+    };
+    RlViewCamera camera = {.fov = RL_DEFAULT_FOV};
+    memcpy(camera.eye, offsets[up_axis % 3], sizeof camera.eye);
+    if (up_axis >= RL_UP_MINUS_X)
+        camera.eye[up_axis % 3] *= -1;
+    rl_camera_set_up_axis(&camera, up_axis);
+    rl_camera_frame(&camera, box, aspect);
+    return camera;
+}
+
+void rl_camera_frame(RlViewCamera *camera, const RlBox *box, float aspect) {
+    if (rl_box_is_empty(box))
+        return;
+    RlProjection axes = axes_of(camera);
+    vec3s center, forward = rl_vec3(axes.forward);
+    rl_box_center(box, center.raw);
+    float slope = tanf(camera->fov / 2) / 1.08F, distance = 0;
+    for (unsigned i = 0; i < 8; i++) {
+        vec3s corner;
+        rl_box_corner(box, i, corner.raw);
+        corner = glms_vec3_sub(corner, center);
+        float reach = fmaxf(fabsf(glms_vec3_dot(corner, rl_vec3(axes.right))) / aspect,
+                            fabsf(glms_vec3_dot(corner, rl_vec3(axes.up))));
+        float nearer = camera->orthographic ? 0 : -glms_vec3_dot(corner, forward);
+        distance = fmaxf(distance, reach / slope + nearer);
+    }
+    /* A box that is a point, or nearly, still needs the eye to stand apart from it. */
+    distance = fmaxf(distance > 0 ? distance : 1, glms_vec3_max(glms_vec3_abs(center)) * 1e-4F);
+    place(camera, rl_vec3_along(center, forward, -distance), center);
+}
+
+void rl_camera_set_up_axis(RlViewCamera *camera, RlUpAxis up_axis) {
+    camera->up_axis = up_axis;
+    rl_vec3_store(axis_vector(up_axis), camera->up);
+}
+
+void rl_camera_set_distance(RlViewCamera *camera, float distance) {
+    vec3s eye = rl_vec3(camera->eye);
+    if (distance > 0)
+        place(camera, eye, rl_vec3_along(eye, rl_vec3_unit(sight(camera)), distance));
+}
+
+/* Rodrigues' formula; `axis` has a length of 1. */
+static vec3s rotate(vec3s v, vec3s axis, float angle) {
+    vec3s turned =
+        rl_vec3_along(glms_vec3_scale(v, cosf(angle)), glms_vec3_cross(axis, v), sinf(angle));
+    return rl_vec3_along(turned, axis, glms_vec3_dot(axis, v) * (1 - cosf(angle)));
+}
+
+void rl_camera_turn(RlViewCamera *camera, RlCameraControl control, float right, float up) {
+    if (control != RL_CONTROL_FREE)
+        rl_camera_set_up_axis(camera, camera->up_axis);
+    RlProjection axes = axes_of(camera);
+    vec3s forward = rl_vec3(axes.forward), side = rl_vec3(axes.right), pole = rl_vec3(axes.up);
+    if (control == RL_CONTROL_FREE) {
+        rl_vec3_store(rotate(rotate(pole, side, up), pole, -right), camera->up);
+    } else {
+        pole = axis_vector(camera->up_axis);
+        float pitch = asinf(glm_clamp(glms_vec3_dot(forward, pole), -1, 1));
+        up = glm_clamp(pitch + up, -STEEPEST, STEEPEST) - pitch;
+    }
+    forward = rl_vec3_unit(rotate(rotate(forward, side, up), pole, -right));
+    vec3s eye = rl_vec3(camera->eye), target = rl_vec3(camera->target);
+    float distance = rl_camera_distance(camera);
+    if (control == RL_CONTROL_ORBIT)
+        place(camera, rl_vec3_along(target, forward, -distance), target);
+    else
+        place(camera, eye, rl_vec3_along(eye, forward, distance));
+}
+
+void rl_camera_roll(RlViewCamera *camera, float clockwise) {
+    RlProjection axes = axes_of(camera);
+    rl_vec3_store(rotate(rl_vec3(axes.up), rl_vec3(axes.forward), clockwise), camera->up);
+}
+
+void rl_camera_move(RlViewCamera *camera, float right, float up, float forward) {
+    RlProjection axes = axes_of(camera);
+    vec3s step = glms_vec3_scale(rl_vec3(axes.right), right);
+    step = rl_vec3_along(rl_vec3_along(step, rl_vec3(axes.up), up), rl_vec3(axes.forward), forward);
+    place(camera, glms_vec3_add(rl_vec3(camera->eye), step),
+          glms_vec3_add(rl_vec3(camera->target), step));
+}
+
+void rl_camera_zoom(RlViewCamera *camera, float factor) {
+    vec3s target = rl_vec3(camera->target);
+    /* Nearer than this, floats no longer hold the direction of view. */
+    float nearest = fmaxf(glms_vec3_max(glms_vec3_abs(target)) * 1e-5F, 1e-20F);
+    if (factor > 1 || rl_camera_distance(camera) * factor > nearest)
+        place(camera, rl_vec3_along(target, sight(camera), -factor), target);
+}
+
+char *rl_camera_to_text(const RlViewCamera *camera) {
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < 6; i++)
+        g_string_append_printf(text, "%s%s", i == 0 ? "" : (i == 3 ? ":" : ","),
+                               rl_text_float(i < 3 ? camera->eye[i] : camera->target[i - 3]).text);
+    return g_string_free(text, FALSE);
+}
+
+bool rl_camera_parse(RlViewCamera *camera, const char *text, GError **error) {
+    static const char separators[] = " \t\r\n,;:()[]";
+    float numbers[6];
+    unsigned count = 0;
+    for (text += strspn(text, separators); *text && count < 6; text += strspn(text, separators)) {
+        char *end;
+        double number = g_ascii_strtod(text, &end);
+        if (end == text || !(fabs(number) <= FLT_MAX))
+            break;
+        numbers[count++] = (float)number;
+        text = end;
+    }
+    if (*text || (count != 3 && count != 6))
+        return rl_fail(error, RL_ERROR_USAGE, "a camera is x,y,z:x,y,z (the eye, then its target)");
+    vec3s eye = rl_vec3(numbers);
+    if (!place(camera, eye, count == 6 ? rl_vec3(numbers + 3) : glms_vec3_add(eye, sight(camera))))
+        return rl_fail(error, RL_ERROR_USAGE, "the camera's eye and target are the same point");
+    rl_camera_set_up_axis(camera, camera->up_axis);
+    return true;
+}

@@ -1,0 +1,294 @@
+#include "render/heat-map.h"
+
+#include "base/text.h"
+
+#define AGREE_COLOR RL_RGB(0x3A4A5EU)
+#define DISAGREE_COLOR RL_RGB(0xFF4A3DU)
+
+static bool has_ray(const RlLaunchMap *map, uint32_t launch) {
+    return map->values[RL_METRIC_RAYS] && map->values[RL_METRIC_RAYS][launch] > 0;
+}
+
+static bool count_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+                         RlLegend *legend, RlJob *job, GError **error) {
+    RlDistribution counts;
+    if (!rl_launch_distribution(map, mode->metric, NULL, &counts, job, error))
+        return false;
+    rl_legend_set_counts(legend, legend->colormap, range, &counts);
+    return true;
+}
+
+static uint32_t count_color(const RlHeatMode *mode, const RlLaunchMap *map, const RlLegend *legend,
+                            uint32_t launch) {
+    return rl_legend_color(legend, map->values[mode->metric][launch]);
+}
+
+static char *count_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
+    static const char *const units[RL_METRIC_COUNT][2] = {
+        [RL_METRIC_RAYS] = {"ray", "rays"},
+        [RL_METRIC_LOOPS] = {"loop", "loops"},
+        [RL_METRIC_INSTANCES] = {"instance intersection", "instance intersections"},
+        [RL_METRIC_ANY_HITS] = {"any-hit call", "any-hit calls"},
+        [RL_METRIC_DISAGREEMENTS] = {"ray disagrees", "rays disagree"},
+    };
+    return rl_text_counted(map->values[mode->metric][launch], units[mode->metric][0],
+                           units[mode->metric][1]);
+}
+
+static uint32_t color_of_direction(const int8_t direction[3]) {
+    return rl_color_pack(0.5F + (float)direction[0] / 254, 0.5F + (float)direction[1] / 254,
+                         0.5F + (float)direction[2] / 254);
+}
+
+static bool direction_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+                             RlLegend *legend, RlJob *job, GError **error) {
+    static const char *const labels[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(labels); i++) {
+        int8_t direction[3] = {0};
+        direction[i / 2] = i % 2 ? -127 : 127;
+        rl_legend_add(legend, color_of_direction(direction), labels[i]);
+    }
+    rl_legend_add(legend, RL_COLOR_NOTHING, "No ray");
+    return true;
+}
+
+static uint32_t direction_color(const RlHeatMode *mode, const RlLaunchMap *map,
+                                const RlLegend *legend, uint32_t launch) {
+    return has_ray(map, launch) ? color_of_direction(map->first_rays[launch].direction)
+                                : RL_COLOR_NOTHING;
+}
+
+static char *direction_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
+    const int8_t *d = map->first_rays[launch].direction;
+    return g_strdup_printf("direction %s, %s, %s", rl_text_fixed(d[0] / 127.0, 2).text,
+                           rl_text_fixed(d[1] / 127.0, 2).text,
+                           rl_text_fixed(d[2] / 127.0, 2).text);
+}
+
+/* The automatic range leaves out the farthest 1%, which is often a sky dome. */
+static bool distance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+                            RlLegend *legend, RlJob *job, GError **error) {
+    g_autofree uint32_t *bits = rl_try_new(uint32_t, map->launches, "hit distances", error);
+    if (!bits)
+        return false;
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < map->launches; i++) {
+        float distance = fabsf(map->first_rays[i].distance);
+        if (isfinite(distance)) /* Positive floats sort as their bits do. */
+            memcpy(&bits[hits++], &distance, sizeof distance);
+    }
+    RlDistribution sorted = rl_distribution(bits, NULL, hits);
+    const uint32_t ranks[3] = {sorted.minimum, sorted.percentile_99, sorted.maximum};
+    float distances[3] = {0};
+    if (hits)
+        memcpy(distances, ranks, sizeof distances);
+    if (!range.fixed) {
+        range.high = distances[1] > distances[0] ? distances[1] : distances[2];
+        range.low = distances[0] < range.high ? distances[0] : 0;
+    }
+    rl_legend_set_ramp(legend, legend->colormap, range.low, range.high);
+    legend->below = hits && distances[0] < legend->low;
+    legend->above = distances[2] > legend->high;
+    legend->decimals = legend->high - legend->low < 1 ? 4 : 2;
+    rl_legend_add(legend, RL_COLOR_NOTHING, "No hit");
+    return true;
+}
+
+static uint32_t distance_color(const RlHeatMode *mode, const RlLaunchMap *map,
+                               const RlLegend *legend, uint32_t launch) {
+    float distance = map->first_rays[launch].distance;
+    return isnan(distance) ? RL_COLOR_NOTHING : rl_legend_color(legend, distance);
+}
+
+static char *distance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
+    float distance = map->first_rays[launch].distance;
+    return isnan(distance) ? g_strdup("no hit")
+                           : g_strdup_printf("hit at %s", rl_text_float(distance).text);
+}
+
+static bool instance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+                            RlLegend *legend, RlJob *job, GError **error) {
+    legend->kind = RL_LEGEND_INDICES;
+    rl_legend_add(legend, RL_COLOR_NOTHING, "No hit");
+    g_strlcpy(legend->note, "A colour for each instance", sizeof legend->note);
+    return true;
+}
+
+static uint32_t instance_color(const RlHeatMode *mode, const RlLaunchMap *map,
+                               const RlLegend *legend, uint32_t launch) {
+    uint32_t instance = map->first_rays[launch].instance;
+    return instance == RL_NONE ? RL_COLOR_NOTHING : rl_color_of_index(instance);
+}
+
+static char *instance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
+    uint32_t instance = map->first_rays[launch].instance;
+    return instance == RL_NONE ? g_strdup("no hit") : g_strdup_printf("instance %u", instance);
+}
+
+static bool disagreement_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+                                RlLegend *legend, RlJob *job, GError **error) {
+    rl_legend_add(legend, DISAGREE_COLOR, "Replay differs from the record");
+    rl_legend_add(legend, AGREE_COLOR, "No difference found");
+    rl_legend_add(legend, RL_COLOR_NOTHING, "No ray");
+    return true;
+}
+
+static uint32_t disagreement_color(const RlHeatMode *mode, const RlLaunchMap *map,
+                                   const RlLegend *legend, uint32_t launch) {
+    if (map->values[mode->metric][launch])
+        return DISAGREE_COLOR;
+    return has_ray(map, launch) ? AGREE_COLOR : RL_COLOR_NOTHING;
+}
+
+#define COUNTS(metric) metric, RL_COUNTERS_BEST, true, count_legend, count_color, count_text
+#define FIRST_RAY(has_range, what)                                                                 \
+    RL_METRIC_COUNT, RL_COUNTERS_BEST, has_range, what##_legend, what##_color, what##_text
+
+static const RlHeatMode modes[] = {
+    {"loop-count", "Loop count", "Nodes that a launch's rays took up", COUNTS(RL_METRIC_LOOPS)},
+    {"ray-count", "Ray count", "Rays that a launch traced", COUNTS(RL_METRIC_RAYS)},
+    {"instance-intersections", "Instance intersections", "Instances that a launch's rays entered",
+     COUNTS(RL_METRIC_INSTANCES)},
+    {"any-hit-calls", "Any-hit calls", "Any-hit shader calls of a launch's rays",
+     COUNTS(RL_METRIC_ANY_HITS)},
+    {"ray-direction", "Ray direction", "The direction of a launch's first ray",
+     FIRST_RAY(false, direction)},
+    {"hit-distance", "Hit distance", "How far a launch's first ray went",
+     FIRST_RAY(true, distance)},
+    {"hit-instance", "Hit instance", "The instance that a launch's first ray hit",
+     FIRST_RAY(false, instance)},
+    {"disagreement", "Disagreement", "Launches whose recorded and replayed results differ",
+     RL_METRIC_DISAGREEMENTS, RL_COUNTERS_REPLAYED, false, disagreement_legend, disagreement_color,
+     count_text},
+};
+
+const RlHeatMode *rl_heat_modes(size_t *count) {
+    *count = G_N_ELEMENTS(modes);
+    return modes;
+}
+
+const RlHeatMode *rl_heat_mode_find(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++)
+        if (g_ascii_strcasecmp(name, modes[i].name) == 0)
+            return &modes[i];
+    return NULL;
+}
+
+bool rl_heat_mode_is_known(const RlHeatMode *mode, const RlLaunchMap *map) {
+    return mode->metric == RL_METRIC_COUNT ? map->first_rays != NULL
+                                           : map->values[mode->metric] != NULL;
+}
+
+char *rl_heat_map_text(const RlLaunchMap *map, const RlHeatMode *mode, uint32_t launch) {
+    if (launch >= map->launches || !rl_heat_mode_is_known(mode, map))
+        return g_strdup("unknown");
+    if (mode->metric == RL_METRIC_COUNT && !has_ray(map, launch))
+        return g_strdup("no ray");
+    return mode->text(mode, map, launch);
+}
+
+typedef struct {
+    const RlHeatMode *mode; /* NULL in a difference. */
+    const RlLaunchMap *map;
+    const uint32_t *before, *after;
+    const RlLayout *layout;
+    RlLegend legend;
+    RlImage *image;
+} Painting;
+
+static bool paint_row(size_t y, unsigned worker, void *data, GError **error) {
+    const Painting *p = data;
+    uint32_t *row = rl_image_at(p->image, 0, (uint32_t)y);
+    for (uint32_t x = 0; x < p->image->width; x++) {
+        uint32_t launch = rl_layout_launch(p->layout, x, (uint32_t)y);
+        if (launch >= p->map->launches)
+            continue;
+        row[x] = p->mode
+                     ? p->mode->color(p->mode, p->map, &p->legend, launch)
+                     : rl_legend_color(&p->legend, (double)p->after[launch] - p->before[launch]);
+    }
+    return true;
+}
+
+static RlImage *paint(Painting *painting, RlLegend *legend, RlJob *job, GError **error) {
+    g_autoptr(RlImage) image =
+        rl_image_new(painting->layout->width, painting->layout->height, error);
+    painting->image = image;
+    if (!image || !rl_parallel_for(job, image->height, paint_row, painting, error))
+        return NULL;
+    if (legend)
+        *legend = painting->legend;
+    return g_steal_pointer(&image);
+}
+
+static bool check_known(const RlLaunchMap *map, bool known, const char *title, GError **error) {
+    if (map->launches == 0)
+        return rl_fail(error, RL_ERROR_USAGE, "dispatch %u has no launches", map->dispatch);
+    if (map->totals.rays_source == RL_UNKNOWN)
+        return rl_fail(error, RL_ERROR_USAGE, "the rays of dispatch %u were not recorded",
+                       map->dispatch);
+    return known || rl_fail(error, RL_ERROR_USAGE, "\"%s\" is not known for dispatch %u", title,
+                            map->dispatch);
+}
+
+RlImage *rl_heat_map_render(const RlLaunchMap *map, const RlLayout *layout,
+                            const RlHeatStyle *style, RlLegend *legend, RlJob *job,
+                            GError **error) {
+    const RlHeatMode *mode = style->mode ? style->mode : &modes[0];
+    if (!check_known(map, rl_heat_mode_is_known(mode, map), mode->title, error))
+        return NULL;
+    RlMetric metric = mode->metric == RL_METRIC_COUNT ? RL_METRIC_RAYS : mode->metric;
+    Painting painting = {.mode = mode,
+                         .map = map,
+                         .layout = layout,
+                         .legend = rl_legend_new(mode->title, rl_launch_map_source(map, metric))};
+    painting.legend.colormap = style->colormap;
+    if (!mode->make_legend(mode, map, style->range, &painting.legend, job, error))
+        return NULL;
+    return paint(&painting, legend, job, error);
+}
+
+/* The ramp is symmetric about 0, and scaled to the launches that changed. */
+static bool set_difference_ramp(Painting *painting, GError **error) {
+    uint32_t launches = painting->map->launches, changed = 0, fall = 0, rise = 0;
+    g_autofree uint32_t *sizes = rl_try_new(uint32_t, launches, "the differences", error);
+    if (!sizes)
+        return false;
+    for (uint32_t i = 0; i < launches; i++) {
+        uint32_t before = painting->before[i], after = painting->after[i];
+        if (before == after)
+            continue;
+        uint32_t size = sizes[changed++] = MAX(before, after) - MIN(before, after);
+        uint32_t *largest = after > before ? &rise : &fall;
+        *largest = MAX(*largest, size);
+    }
+    double reach = changed ? rl_distribution(sizes, NULL, changed).percentile_99 : 1;
+    rl_legend_set_ramp(&painting->legend, RL_COLORMAP_DIVERGING, -reach, reach);
+    painting->legend.below = fall > reach;
+    painting->legend.above = rise > reach;
+    return true;
+}
+
+RlImage *rl_heat_map_difference(const RlLaunchMap *before, const RlLaunchMap *after,
+                                RlMetric metric, const RlLayout *layout, RlLegend *legend,
+                                RlJob *job, GError **error) {
+    const char *title = rl_metric_title(metric);
+    if (!check_known(before, before->values[metric], title, error) ||
+        !check_known(after, after->values[metric], title, error))
+        return NULL;
+    if (before->launches != after->launches) {
+        g_set_error(error, RL_ERROR, RL_ERROR_USAGE,
+                    "the dispatches differ in size: %u launches against %u", before->launches,
+                    after->launches);
+        return NULL;
+    }
+    bool measured = rl_launch_map_source(before, metric) == RL_MEASURED &&
+                    rl_launch_map_source(after, metric) == RL_MEASURED;
+    g_autofree char *heading = g_strdup_printf("%s, change", title);
+    Painting painting = {.map = after,
+                         .before = before->values[metric],
+                         .after = after->values[metric],
+                         .layout = layout,
+                         .legend = rl_legend_new(heading, measured ? RL_MEASURED : RL_MODELLED)};
+    return set_difference_ramp(&painting, error) ? paint(&painting, legend, job, error) : NULL;
+}

@@ -1,0 +1,49 @@
+/* A dispatch as a picture, with one pixel for each launch. */
+#pragma once
+
+#include "render/legend.h"
+
+typedef struct RlHeatMode RlHeatMode;
+
+struct RlHeatMode {
+    const char *name; /* As --mode spells it. */
+    const char *title;
+    const char *description;
+    RlMetric metric;          /* RL_METRIC_COUNT in a mode that shows a launch's first ray. */
+    RlCounterChoice counters; /* The map that it needs; a replayed one serves every mode. */
+    bool has_range;           /* It uses the colour map and the range. */
+
+    /* Private. */
+    bool (*make_legend)(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+                        RlLegend *legend, RlJob *job, GError **error);
+    uint32_t (*color)(const RlHeatMode *mode, const RlLaunchMap *map, const RlLegend *legend,
+                      uint32_t launch);
+    char *(*text)(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch);
+};
+
+const RlHeatMode *rl_heat_modes(size_t *count);
+/* Ignores letter case. NULL if there is no such mode. */
+const RlHeatMode *rl_heat_mode_find(const char *name);
+/* False when the map does not hold what the mode shows. */
+bool rl_heat_mode_is_known(const RlHeatMode *mode, const RlLaunchMap *map);
+
+/* Zero is the default for every field: loop counts in viridis, with an automatic range. */
+typedef struct {
+    const RlHeatMode *mode;
+    RlColormap colormap;
+    RlRange range; /* An automatic one is that of the whole dispatch, so slices compare. */
+} RlHeatStyle;
+
+/* A picture of the layout's size, transparent where it has no launch. `legend`, which may be NULL,
+ * is filled but not drawn. Fails, saying why, if there is no launch or the mode is not known. */
+RlImage *rl_heat_map_render(const RlLaunchMap *map, const RlLayout *layout,
+                            const RlHeatStyle *style, RlLegend *legend, RlJob *job, GError **error);
+
+/* "37 loops", "no hit", "unknown": the value under the pointer. Free it with g_free. */
+char *rl_heat_map_text(const RlLaunchMap *map, const RlHeatMode *mode, uint32_t launch);
+
+/* `after` less `before`: blue where it fell and red where it rose. Fails unless both have the same
+ * number of launches and know the metric. */
+RlImage *rl_heat_map_difference(const RlLaunchMap *before, const RlLaunchMap *after,
+                                RlMetric metric, const RlLayout *layout, RlLegend *legend,
+                                RlJob *job, GError **error);

@@ -1,0 +1,273 @@
+#include "render/shading.h"
+
+#include "render/vector.h"
+
+#define PLAIN_COLOR RL_RGB(0xCFCBC4U) /* Of geometry that has none. */
+#define BLACK RL_RGB(0U)
+#define WHITE RL_RGB(0xFFFFFFU)
+
+RlShader rl_shader(const RlView *view, float width, float height) {
+    static const uint32_t cull_flags[] = {0, RL_RAY_CULL_BACK_FACING, RL_RAY_CULL_FRONT_FACING};
+    RlShader shader = {
+        .view = view,
+        .mode = rl_view_mode(view),
+        .projection = rl_view_projection(view, width, height),
+        .options = {.hidden = rl_node_bits(view->hidden)},
+        .ray_flags = cull_flags[view->style.culling],
+        .selected = rl_node_bits(view->selected),
+    };
+    if (shader.mode->kind == RL_MODE_COUNTER) {
+        shader.options.order = view->style.order;
+        shader.ray_flags |= view->style.first_hit ? RL_RAY_TERMINATE_ON_FIRST_HIT : 0;
+    }
+    unsigned up = view->camera.up_axis % 3;
+    float sign = view->camera.up_axis < RL_UP_MINUS_X ? 1 : -1;
+    shader.sky[up] = sign;
+    shader.sun[up] = 0.77F * sign;
+    shader.sun[(up + 1) % 3] = 0.58F;
+    shader.sun[(up + 2) % 3] = -0.27F;
+    const RlProjection *p = &shader.projection;
+    vec3s key = rl_vec3_along(glms_vec3_negate(rl_vec3(p->forward)), rl_vec3(p->up), 0.8F);
+    rl_vec3_store(rl_vec3_unit(rl_vec3_along(key, rl_vec3(p->right), -0.5F)), shader.key);
+    return shader;
+}
+
+RlRay rl_shader_ray(const RlShader *shader, float x, float y) {
+    RlRay ray = rl_projection_ray(&shader->projection, x, y);
+    ray.flags = shader->ray_flags;
+    ray.mask = 0xFFU & ~(uint32_t)shader->view->style.masked_out;
+    return ray;
+}
+
+RlSurface rl_shader_surface(const RlShader *shader, const RlRay *ray, const RlTraceResult *result) {
+    const RlStage *stage = shader->view->stage;
+    RlSurface surface = {.stage = stage,
+                         .statistics = shader->statistics,
+                         .ray = ray,
+                         .result = result,
+                         .hidden = shader->options.hidden};
+    if (!result->found)
+        return surface;
+    surface.instance = stage->tlas ? &stage->tlas->instances[result->hit.instance] : NULL;
+    surface.blas_index = surface.instance ? surface.instance->blas : stage->target.index;
+    surface.blas = stage->capture->blases[surface.blas_index];
+    surface.geometry = &surface.blas->geometries[result->hit.geometry];
+    return surface;
+}
+
+/* What neighbouring samples on one primitive share. */
+typedef struct {
+    bool valid;
+    RlHit hit;
+    vec3s edges[2]; /* From its first corner, in the world. */
+    vec3s normal;
+    uint32_t color; /* Before shading. */
+    bool selected;
+} Facet;
+
+static vec3s to_world(const RlSurface *surface, vec3s vector) {
+    const float *m = surface->instance ? surface->instance->transform : NULL;
+    if (!m)
+        return vector;
+    return (vec3s){{glms_vec3_dot(rl_vec3(m), vector), glms_vec3_dot(rl_vec3(m + 4), vector),
+                    glms_vec3_dot(rl_vec3(m + 8), vector)}};
+}
+
+/* Two edges of the face of a procedural primitive's box that the hit is nearest to. */
+static void box_face_edges(const RlSurface *surface, vec3s edges[2]) {
+    RlRay ray = *surface->ray;
+    if (surface->instance)
+        rl_ray_to_object(surface->ray, surface->instance, &ray);
+    const RlBox *box = &surface->geometry->boxes[surface->result->hit.primitive];
+    int face = 0;
+    float nearest = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        float at = ray.origin[axis] + ray.direction[axis] * surface->result->hit.t;
+        float gap = fminf(fabsf(at - box->min[axis]), fabsf(at - box->max[axis]));
+        if (gap < nearest) {
+            nearest = gap;
+            face = axis;
+        }
+    }
+    edges[0].raw[(face + 1) % 3] = edges[1].raw[(face + 2) % 3] = 1;
+}
+
+static bool is_selected(const RlShader *shader, const RlHit *hit) {
+    const RlStage *stage = shader->view->stage;
+    uint32_t item = rl_stage_first_item(stage, hit->instance, hit->geometry, hit->primitive);
+    for (; item != RL_NONE; item = rl_stage_next_item(stage, item))
+        if (rl_node_bits_cover(stage->tree, shader->selected, rl_stage_item_leaf(stage, item)))
+            return true;
+    return false;
+}
+
+static uint32_t base_color(const RlShader *shader, const RlSurface *surface) {
+    const RlViewMode *mode = shader->mode;
+    if (mode->kind == RL_MODE_LIT)
+        return surface->geometry->color ? surface->geometry->color : PLAIN_COLOR;
+    if (mode->kind == RL_MODE_TECHNICAL || rl_view_mode_counts(mode))
+        return WHITE;
+    return rl_view_mode_color(mode, shader->legend, mode->value(surface, mode->part));
+}
+
+static void update_facet(const RlShader *shader, const RlSurface *surface, Facet *facet) {
+    const RlHit *hit = &surface->result->hit;
+    bool same_instance = facet->valid && facet->hit.instance == hit->instance;
+    if (same_instance && facet->hit.geometry == hit->geometry &&
+        facet->hit.primitive == hit->primitive && !hit->procedural)
+        return;
+    if (shader->selected && !(same_instance && surface->instance))
+        facet->selected = is_selected(shader, hit);
+    facet->valid = true;
+    facet->hit = *hit;
+    facet->color = base_color(shader, surface);
+
+    vec3s edges[2] = {{{0}}, {{0}}};
+    const float *corners[3];
+    if (hit->procedural)
+        box_face_edges(surface, edges);
+    else if (rl_geometry_triangle(surface->geometry, hit->primitive, corners))
+        for (int i = 0; i < 2; i++)
+            edges[i] = glms_vec3_sub(rl_vec3(corners[i + 1]), rl_vec3(corners[0]));
+    for (int i = 0; i < 2; i++)
+        facet->edges[i] = to_world(surface, edges[i]);
+    facet->normal = rl_vec3_unit(glms_vec3_cross(facet->edges[0], facet->edges[1]));
+}
+
+/* How much of the sample a triangle's edges cover, from 0 to 1. */
+static float wire_cover(const RlShader *shader, const RlSurface *surface, const Facet *facet) {
+    const RlHit *hit = &surface->result->hit;
+    if (hit->procedural)
+        return 0;
+    vec3s sight = rl_vec3(surface->ray->direction);
+    const vec3s opposite[3] = {glms_vec3_sub(facet->edges[1], facet->edges[0]), facet->edges[1],
+                               facet->edges[0]};
+    const float weights[3] = {1 - hit->u - hit->v, hit->u, hit->v};
+    float pixel = shader->projection.pixel * (shader->projection.orthographic ? 1 : hit->t);
+    float area = fabsf(glms_vec3_dot(glms_vec3_cross(facet->edges[0], facet->edges[1]), sight));
+    float nearest = INFINITY, tallest = 0;
+    for (int i = 0; i < 3; i++) {
+        float height = area / (glms_vec3_norm(glms_vec3_cross(opposite[i], sight)) * pixel);
+        nearest = MIN(nearest, weights[i] * height);
+        tallest = MAX(tallest, height);
+    }
+    /* Triangles of a few pixels would be all edge, so their lines fade. */
+    return rl_saturate(1 - nearest) * (0.3F + 0.45F * rl_saturate(tallest / 8));
+}
+
+/* Squaring and the square root stand in for the sRGB curve. */
+static uint32_t light(const RlShader *shader, uint32_t color, vec3s normal, vec3s sight,
+                      float sunlit) {
+    static const float sun[3] = {0.72F, 0.65F, 0.52F}, sky[3] = {0.25F, 0.29F, 0.37F},
+                       ground[3] = {0.13F, 0.115F, 0.10F};
+    float skyward = 0.5F + 0.5F * glms_vec3_dot(normal, rl_vec3(shader->sky));
+    float lamp = -0.16F * glms_vec3_dot(normal, sight), out[3];
+    for (int i = 0; i < 3; i++)
+        out[i] = (0.04F + 0.96F * rl_color_channel(color, i)) *
+                 sqrtf(sun[i] * sunlit + ground[i] + (sky[i] - ground[i]) * skyward + lamp);
+    return rl_color_pack(out[0], out[1], out[2]);
+}
+
+static uint32_t background(const RlShader *shader, float y) {
+    float share = y / shader->projection.height;
+    return shader->view->style.dark ? rl_color_mix(0x303846, 0x17191E, share)
+                                    : rl_color_mix(0xC4D8EE, 0xF3F3F1, share);
+}
+
+static vec3s facing(vec3s normal, const RlRay *ray) {
+    return glms_vec3_dot(normal, rl_vec3(ray->direction)) > 0 ? glms_vec3_negate(normal) : normal;
+}
+
+static uint32_t surface_color(const RlShader *shader, const RlSurface *surface, const Facet *facet,
+                              bool shadowed) {
+    vec3s normal = facing(facet->normal, surface->ray), sight = rl_vec3(surface->ray->direction);
+    float keyed = 0.5F + 0.5F * glms_vec3_dot(normal, rl_vec3(shader->key));
+    uint32_t color = facet->color;
+    if (shader->mode->kind == RL_MODE_LIT) {
+        float sunlit = shadowed ? 0 : rl_saturate(glms_vec3_dot(normal, rl_vec3(shader->sun)));
+        color = light(shader, color, normal, sight, sunlit);
+    } else if (shader->mode->kind == RL_MODE_TECHNICAL) {
+        color = rl_color_mix(RL_COLOR_COOL, RL_COLOR_WARM, keyed * keyed);
+    } else if (shader->mode->kind != RL_MODE_COUNTER) {
+        color = rl_color_mix(BLACK, color, 0.42F + 0.6F * keyed);
+    }
+    if (shader->view->style.wireframe)
+        color = rl_color_mix(color, BLACK, wire_cover(shader, surface, facet));
+    return facet->selected && !rl_view_mode_counts(shader->mode) ? rl_tint_selected(color) : color;
+}
+
+/* Samples that face the sun, with the colour that each takes if something is in the way. */
+typedef struct {
+    size_t count;
+    RlRay rays[RL_BATCH];
+    RlSample *samples[RL_BATCH];
+    uint32_t colors[RL_BATCH];
+} Shadows;
+
+static void queue_shadow(const RlShader *shader, const RlSurface *surface, const Facet *facet,
+                         RlSample *sample, Shadows *shadows) {
+    vec3s normal = facing(facet->normal, surface->ray);
+    if (glms_vec3_dot(normal, rl_vec3(shader->sun)) <= 0)
+        return;
+    float t = surface->result->hit.t;
+    vec3s point = rl_vec3_along(rl_vec3(surface->ray->origin), rl_vec3(surface->ray->direction), t);
+    float clearance = 1e-4F * t + 1e-5F * glms_vec3_max(glms_vec3_abs(point));
+    RlRay *ray = &shadows->rays[shadows->count];
+    *ray = (RlRay){
+        .t_max = FLT_MAX, .flags = RL_RAY_TERMINATE_ON_FIRST_HIT, .mask = surface->ray->mask};
+    rl_vec3_store(rl_vec3_along(point, normal, clearance), ray->origin);
+    memcpy(ray->direction, shader->sun, sizeof ray->direction);
+    shadows->samples[shadows->count] = sample;
+    shadows->colors[shadows->count++] = surface_color(shader, surface, facet, true);
+}
+
+static void shade_hit(const RlShader *shader, const RlSurface *surface, Facet *facet,
+                      RlSample *sample) {
+    const RlProjection *p = &shader->projection;
+    float t = surface->result->hit.t;
+    update_facet(shader, surface, facet);
+    sample->color = surface_color(shader, surface, facet, false);
+    sample->selected = facet->selected;
+    sample->depth = p->orthographic
+                        ? t + p->near
+                        : t * glms_vec3_dot(rl_vec3(surface->ray->direction), rl_vec3(p->forward));
+}
+
+void rl_shade(const RlShader *shader, RlSample *samples, size_t count) {
+    const RlViewMode *mode = shader->mode;
+    const RlStage *stage = shader->view->stage;
+    const RlTracer *tracer = rl_analysis_tracer(stage->analysis);
+    RlRay rays[RL_BATCH];
+    RlTraceResult results[RL_BATCH];
+    if (count == 0)
+        return;
+    for (size_t i = 0; i < count; i++)
+        rays[i] = rl_shader_ray(shader, samples[i].x, samples[i].y);
+    rl_trace_rays(tracer, stage->target, rays, count, &shader->options, results);
+
+    Facet facet = {0};
+    Shadows shadows;
+    shadows.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        RlSample *sample = &samples[i];
+        RlSurface surface = rl_shader_surface(shader, &rays[i], &results[i]);
+        bool found = results[i].found;
+        bool counted = mode->kind == RL_MODE_COUNTER || (found && mode->kind == RL_MODE_COUNT);
+        sample->count = counted ? (uint32_t)mode->value(&surface, mode->part) : RL_NONE;
+        if (!found) {
+            sample->color = counted ? WHITE : background(shader, sample->y);
+            sample->depth = INFINITY;
+            sample->selected = false;
+            continue;
+        }
+        shade_hit(shader, &surface, &facet, sample);
+        if (shader->shadows)
+            queue_shadow(shader, &surface, &facet, sample, &shadows);
+    }
+    if (shadows.count == 0)
+        return;
+    rl_trace_rays(tracer, stage->target, shadows.rays, shadows.count, &shader->options, results);
+    for (size_t i = 0; i < shadows.count; i++)
+        if (results[i].found)
+            shadows.samples[i]->color = shadows.colors[i];
+}

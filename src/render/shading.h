@@ -1,0 +1,44 @@
+/* Private to the 3D view: from points of the picture to colours. */
+#pragma once
+
+#include "render/view.h"
+
+#define RL_BATCH 256U
+
+/* What stays the same over a frame. */
+typedef struct {
+    const RlView *view;
+    const RlViewMode *mode;
+    const RlStatistics *statistics;
+    RlProjection projection;
+    RlTraceOptions options;
+    uint32_t ray_flags;
+    const uint64_t *selected;
+    const RlLegend *legend;
+    float sky[3], sun[3], key[3]; /* Directions: up, to the sun, and to a lamp by the camera. */
+    bool shadows;
+} RlShader;
+
+typedef struct {
+    float x, y; /* Given. */
+    /* In a mode that counts, a grey for the count's colour to be multiplied by. */
+    uint32_t color;
+    uint32_t count; /* RL_NONE where there is none, and the colour is final. */
+    float depth;    /* Infinite without a hit. */
+    bool selected;  /* Only in a mode that counts; in others the colour already shows it. */
+} RlSample;
+
+/* `legend` and `statistics` are left for the caller to set. */
+RlShader rl_shader(const RlView *view, float width, float height);
+RlRay rl_shader_ray(const RlShader *shader, float x, float y);
+RlSurface rl_shader_surface(const RlShader *shader, const RlRay *ray, const RlTraceResult *result);
+/* At most RL_BATCH samples, which are fastest when they are neighbours. */
+void rl_shade(const RlShader *shader, RlSample *samples, size_t count);
+
+static inline uint32_t rl_tint_selected(uint32_t color) {
+    return rl_color_mix(color, RL_COLOR_SELECTION, 0.5F);
+}
+
+/* Draws the tree's boxes and the instances' axes, faint where `depths` has something in front, and
+ * adds what they mean to the legend. */
+void rl_draw_tree_lines(const RlShader *shader, const float *depths, RlFrame *frame, RlJob *job);

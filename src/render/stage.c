@@ -1,0 +1,225 @@
+#include "render/stage.h"
+
+static uint64_t key_of(const RlStage *stage, uint32_t instance, uint32_t geometry,
+                       uint32_t primitive) {
+    if (stage->tlas)
+        return instance;
+    const RlBlas *blas = stage->capture->blases[stage->target.index];
+    if (geometry >= blas->geometry_count || primitive >= blas->geometries[geometry].primitive_count)
+        return UINT64_MAX;
+    return stage->geometry_starts[geometry] + primitive;
+}
+
+static bool number_primitives(RlStage *stage, GError **error) {
+    const RlBlas *blas = stage->capture->blases[stage->target.index];
+    stage->blases = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_array_append_val(stage->blases, stage->target.index);
+    stage->geometry_starts = rl_try_new(uint64_t, blas->geometry_count, "the 3D view", error);
+    for (uint32_t i = 0; stage->geometry_starts && i < blas->geometry_count; i++) {
+        stage->geometry_starts[i] = stage->key_count;
+        stage->key_count += blas->geometries[i].primitive_count;
+    }
+    return stage->geometry_starts != NULL;
+}
+
+static bool count_instances(RlStage *stage, GError **error) {
+    stage->key_count = stage->tlas->instance_count;
+    stage->blases = rl_capture_tlas_blases(stage->capture, stage->tlas);
+    stage->blas_uses = rl_try_new(uint32_t, stage->capture->blas_count, "the 3D view", error);
+    for (uint32_t i = 0; stage->blas_uses && i < stage->tlas->instance_count; i++) {
+        const RlInstance *instance = &stage->tlas->instances[i];
+        if (rl_instance_state(instance) != RL_STATE_ACTIVE)
+            continue;
+        stage->blas_uses[instance->blas]++;
+        stage->masks[instance->mask] = true;
+    }
+    return stage->blas_uses != NULL;
+}
+
+static uint32_t *new_list(size_t count, GError **error) {
+    uint32_t *list = rl_try_new(uint32_t, count, "the 3D view", error);
+    return list ? memset(list, 0xFF, count * sizeof *list) : NULL;
+}
+
+static bool index_leaves(RlStage *stage, GError **error) {
+    const RlTree *tree = stage->tree;
+    stage->first_items = new_list(stage->key_count, error);
+    stage->next_items = stage->first_items ? new_list(tree->item_count, error) : NULL;
+    stage->item_leaves = stage->next_items ? new_list(tree->item_count, error) : NULL;
+    if (!stage->item_leaves)
+        return false;
+    /* Backwards, so that each list comes out in the order of the tree. */
+    for (uint32_t leaf = tree->node_count; leaf-- > 0;) {
+        const RlNode *node = &tree->nodes[leaf];
+        for (uint32_t i = 0; node->kind != RL_NODE_BOX && i < node->count; i++) {
+            uint32_t at = node->first + i;
+            const RlLeafItem *item = &tree->items[at];
+            uint64_t key = key_of(stage, item->instance, item->geometry, item->primitive);
+            if (key >= stage->key_count || stage->item_leaves[at] != RL_NONE)
+                continue;
+            stage->item_leaves[at] = leaf;
+            stage->next_items[at] = stage->first_items[key];
+            stage->first_items[key] = at;
+        }
+    }
+    return true;
+}
+
+RlStage *rl_stage_new(RlAnalysis *analysis, RlTarget target, RlJob *job, GError **error) {
+    g_autoptr(RlStage) stage = g_new0(RlStage, 1);
+    stage->analysis = rl_analysis_ref(analysis);
+    stage->capture = rl_analysis_capture(analysis);
+    stage->scene = rl_analysis_scene(analysis);
+    stage->target = target;
+    stage->tree = rl_scene_tree(stage->scene, target);
+    stage->tlas = target.is_blas ? NULL : stage->capture->tlases[target.index];
+    stage->bounds = rl_capture_structure(stage->capture, target)->bounds;
+    if (rl_box_is_empty(&stage->bounds) && stage->tree->node_count)
+        stage->bounds = rl_stage_node_bounds(stage, 0);
+    if (!(stage->tlas ? count_instances(stage, error) : number_primitives(stage, error)) ||
+        !rl_job_check(job, error) || !index_leaves(stage, error))
+        return NULL;
+    return g_steal_pointer(&stage);
+}
+
+RlStage *rl_stage_ref(RlStage *stage) {
+    rl_ref_acquire(&stage->references);
+    return stage;
+}
+
+void rl_stage_unref(RlStage *stage) {
+    if (!stage || !rl_ref_release(&stage->references))
+        return;
+    g_clear_pointer(&stage->blases, g_array_unref);
+    g_free(stage->blas_uses);
+    g_free(stage->geometry_starts);
+    g_free(stage->first_items);
+    g_free(stage->next_items);
+    g_free(stage->item_leaves);
+    rl_analysis_unref(stage->analysis);
+    g_free(stage);
+}
+
+uint32_t rl_stage_first_item(const RlStage *stage, uint32_t instance, uint32_t geometry,
+                             uint32_t primitive) {
+    uint64_t key = key_of(stage, instance, geometry, primitive);
+    return key < stage->key_count ? stage->first_items[key] : RL_NONE;
+}
+
+RlBox rl_stage_node_bounds(const RlStage *stage, uint32_t node) {
+    const RlBox *stored = &stage->tree->nodes[node].box;
+    if (rl_box_is_empty(stored) || !rl_tree_box_rotation(stage->tree, node))
+        return *stored;
+    RlBox box = RL_BOX_EMPTY;
+    for (unsigned corner = 0; corner < 8; corner++) {
+        float point[3];
+        rl_tree_node_corner(stage->tree, node, corner, point);
+        rl_box_add_point(&box, point);
+    }
+    return box;
+}
+
+const char *rl_stage_empty_reason(const RlStage *stage) {
+    const RlStructure *structure = rl_capture_structure(stage->capture, stage->target);
+    if (stage->tree->node_count && !rl_box_is_empty(&stage->bounds))
+        return NULL;
+    if (structure->damaged)
+        return "Its contents could not be read, because the file is damaged.";
+    if (structure->build.unknown_contents)
+        return "The capture does not hold its contents, as happens with a deserialized structure.";
+    if (stage->tlas)
+        return stage->tlas->instance_count
+                   ? "Each of its instances is inactive, or has an empty or missing BLAS."
+                   : "This TLAS was built with no instances.";
+    return stage->capture->blases[stage->target.index]->empty
+               ? "This BLAS was built with no geometry data."
+               : "Each of its primitives is inactive.";
+}
+
+/* Judged by the ray in the middle of the dispatch. Without one, the first TLAS is the best guess.
+ */
+static uint32_t tlas_of_dispatch(const RlDispatch *dispatch, RlJob *job) {
+    if (rl_dispatch_launches(dispatch) == 0)
+        return 0;
+    uint32_t launch = dispatch->width / 2 + dispatch->height / 2 * dispatch->width;
+    g_autoptr(RlRayBlock) block = rl_dispatch_read_launch(dispatch, launch, job, NULL);
+    return block && block->ray_count ? block->rays[0].tlas : 0;
+}
+
+RlViewCamera rl_stage_home_camera(const RlStage *stage, float aspect, RlJob *job) {
+    for (uint32_t i = 0; stage->tlas && i < stage->capture->dispatch_count; i++) {
+        const RlDispatch *dispatch = &stage->capture->dispatches[i];
+        RlViewCamera camera;
+        if (dispatch->camera.vertical_fov > 0 &&
+            tlas_of_dispatch(dispatch, job) == stage->target.index &&
+            rl_camera_from_dispatch(dispatch, &camera, job, NULL)) {
+            rl_stage_settle_pivot(stage, &camera);
+            return camera;
+        }
+    }
+    return rl_camera_for_box(&stage->bounds, rl_capture_up_axis(stage->capture), aspect);
+}
+
+void rl_stage_settle_pivot(const RlStage *stage, RlViewCamera *camera) {
+    if (camera->orthographic || rl_box_is_empty(&stage->bounds))
+        return;
+    RlProjection projection = rl_projection(camera, NULL, 2, 2);
+    RlRay ray = rl_projection_ray(&projection, 1, 1);
+    RlTraceResult result;
+    rl_trace_rays(rl_analysis_tracer(stage->analysis), stage->target, &ray, 1, NULL, &result);
+    /* From outside, turn about the scene's middle; from within, about what is ahead. */
+    RlHit entry;
+    bool inside = rl_intersect_box(&ray, &stage->bounds, &entry) && entry.t <= 0;
+    float center[3];
+    rl_box_center(&stage->bounds, center);
+    rl_camera_set_distance(
+        camera, inside && result.found ? result.hit.t : rl_projection_depth(&projection, center));
+}
+
+static size_t word_count(const RlTree *tree) {
+    return tree->node_count / 64 + 1;
+}
+
+uint64_t *rl_node_bits_new(const RlTree *tree, GBytes *copied) {
+    return copied ? g_memdup2(rl_node_bits(copied), g_bytes_get_size(copied))
+                  : g_new0(uint64_t, word_count(tree));
+}
+
+GBytes *rl_node_bits_freeze(const RlTree *tree, uint64_t *bits) {
+    for (size_t i = 0; i < word_count(tree); i++)
+        if (bits[i])
+            return g_bytes_new_take(bits, word_count(tree) * sizeof *bits);
+    g_free(bits);
+    return NULL;
+}
+
+bool rl_node_bits_cover(const RlTree *tree, const uint64_t *bits, uint32_t node) {
+    for (; bits && node != RL_NONE; node = tree->parents[node])
+        if (rl_node_bit(bits, node))
+            return true;
+    return false;
+}
+
+/* Moves any hiding of the nodes above `node` down to their children. */
+static void open_path(const RlTree *tree, uint64_t *hidden, uint32_t node) {
+    uint32_t parent = tree->parents[node];
+    if (parent == RL_NONE)
+        return;
+    open_path(tree, hidden, parent);
+    if (!rl_node_bit(hidden, parent))
+        return;
+    rl_node_bit_set(hidden, parent, false);
+    for (uint32_t i = 0; i < tree->nodes[parent].count; i++)
+        rl_node_bit_set(hidden, tree->nodes[parent].first + i, true);
+}
+
+static void clear_subtree(const RlTree *tree, uint64_t *hidden, uint32_t node) {
+    rl_node_bit_set(hidden, node, false);
+    for (uint32_t i = 0; tree->nodes[node].kind == RL_NODE_BOX && i < tree->nodes[node].count; i++)
+        clear_subtree(tree, hidden, tree->nodes[node].first + i);
+}
+
+void rl_node_bits_reveal(const RlTree *tree, uint64_t *hidden, uint32_t node) {
+    open_path(tree, hidden, node);
+    clear_subtree(tree, hidden, node);
+}

@@ -1,0 +1,81 @@
+/* A TLAS or BLAS made ready for viewing: what the view needs of it beyond its tree. Read-only, and
+ * shared between threads. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "render/camera.h"
+
+typedef struct {
+    RlAnalysis *analysis;
+    const RlCapture *capture;
+    const RlScene *scene;
+    RlTarget target;
+    const RlTree *tree;
+    const RlTlas *tlas; /* NULL when a BLAS is viewed. */
+    RlBox bounds;       /* Of what can be seen, or failing that of the root. */
+
+    GArray *blases;      /* uint32_t: those that are in view. */
+    uint32_t *blas_uses; /* For each BLAS of the capture, its instances here; NULL for a BLAS. */
+    bool masks[256];     /* Those that instances have. */
+
+    /* Private: the leaves that hold each instance or primitive, as lists of items. */
+    uint64_t *geometry_starts;
+    uint64_t key_count;
+    uint32_t *first_items, *next_items, *item_leaves;
+    RlRefCount references;
+} RlStage;
+
+RlStage *rl_stage_new(RlAnalysis *analysis, RlTarget target, RlJob *job, GError **error);
+RlStage *rl_stage_ref(RlStage *stage);
+void rl_stage_unref(RlStage *stage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlStage, rl_stage_unref)
+
+/* The first leaf item that holds `instance` in a TLAS, or the primitive in a BLAS; the other
+ * arguments are ignored. RL_NONE if it is out of range or in no leaf. */
+uint32_t rl_stage_first_item(const RlStage *stage, uint32_t instance, uint32_t geometry,
+                             uint32_t primitive);
+
+/* Rebraiding and splitting put one thing in several leaves. RL_NONE after the last. */
+static inline uint32_t rl_stage_next_item(const RlStage *stage, uint32_t item) {
+    return stage->next_items[item];
+}
+
+/* RL_NONE gives RL_NONE. */
+static inline uint32_t rl_stage_item_leaf(const RlStage *stage, uint32_t item) {
+    return item == RL_NONE ? RL_NONE : stage->item_leaves[item];
+}
+
+/* The axis-aligned box around a node, whose own may be rotated. */
+RlBox rl_stage_node_bounds(const RlStage *stage, uint32_t node);
+
+/* Why there is nothing to see, as a sentence; NULL if there is something. */
+const char *rl_stage_empty_reason(const RlStage *stage);
+
+/* Where a view starts: at the stored camera of the first dispatch that traced this TLAS, or else
+ * framing the structure. It may read the file. */
+RlViewCamera rl_stage_home_camera(const RlStage *stage, float aspect, RlJob *job);
+/* Moves a perspective camera's target along its line of sight to a useful pivot in the scene. */
+void rl_stage_settle_pivot(const RlStage *stage, RlViewCamera *camera);
+
+/* A set of nodes is a GBytes with the layout of RlTraceOptions.hidden; NULL is the empty set. */
+uint64_t *rl_node_bits_new(const RlTree *tree, GBytes *copied);
+/* Takes `bits`. */
+GBytes *rl_node_bits_freeze(const RlTree *tree, uint64_t *bits);
+
+static inline const uint64_t *rl_node_bits(GBytes *set) {
+    return set ? g_bytes_get_data(set, NULL) : NULL;
+}
+
+static inline bool rl_node_bit(const uint64_t *bits, uint32_t node) {
+    return bits && (bits[node / 64] >> node % 64 & 1);
+}
+
+static inline void rl_node_bit_set(uint64_t *bits, uint32_t node, bool value) {
+    uint64_t bit = UINT64_C(1) << node % 64;
+    bits[node / 64] = value ? bits[node / 64] | bit : bits[node / 64] & ~bit;
+}
+
+/* Whether the node or one above it is in the set. */
+bool rl_node_bits_cover(const RlTree *tree, const uint64_t *bits, uint32_t node);
+/* Makes a node visible, with all below it, and shows nothing else that was hidden. */
+void rl_node_bits_reveal(const RlTree *tree, uint64_t *hidden, uint32_t node);
