@@ -66,7 +66,7 @@ static bool index_leaves(RlStage *stage, GError **error) {
 }
 
 RlStage *rl_stage_new(RlAnalysis *analysis, RlTarget target, RlJob *job, GError **error) {
-    g_autoptr(RlStage) stage = g_new0(RlStage, 1);
+    RlStage *stage = g_new0(RlStage, 1);
     stage->analysis = rl_analysis_ref(analysis);
     stage->capture = rl_analysis_capture(analysis);
     stage->scene = rl_analysis_scene(analysis);
@@ -76,10 +76,11 @@ RlStage *rl_stage_new(RlAnalysis *analysis, RlTarget target, RlJob *job, GError 
     stage->bounds = rl_capture_structure(stage->capture, target)->bounds;
     if (rl_box_is_empty(&stage->bounds) && stage->tree->node_count)
         stage->bounds = rl_stage_node_bounds(stage, 0);
-    if (!(stage->tlas ? count_instances(stage, error) : number_primitives(stage, error)) ||
-        !rl_job_check(job, error) || !index_leaves(stage, error))
-        return NULL;
-    return g_steal_pointer(&stage);
+    if ((stage->tlas ? count_instances(stage, error) : number_primitives(stage, error)) &&
+        rl_job_check(job, error) && index_leaves(stage, error))
+        return stage;
+    rl_stage_unref(stage);
+    return NULL;
 }
 
 RlStage *rl_stage_ref(RlStage *stage) {

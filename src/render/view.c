@@ -104,9 +104,10 @@ static void supersample(const Rendering *r, uint32_t (*pixels)[2], size_t count)
     static const float offsets[SUBSAMPLES][2] = {
         {0.375F, 0.125F}, {0.875F, 0.375F}, {0.625F, 0.875F}, {0.125F, 0.625F}};
     RlSample samples[RL_BATCH];
-    for (size_t i = 0; i < count * SUBSAMPLES; i++)
-        samples[i] = (RlSample){(float)pixels[i / SUBSAMPLES][0] + offsets[i % SUBSAMPLES][0],
-                                (float)pixels[i / SUBSAMPLES][1] + offsets[i % SUBSAMPLES][1]};
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < SUBSAMPLES; k++)
+            samples[i * SUBSAMPLES + k] = (RlSample){(float)pixels[i][0] + offsets[k][0],
+                                                     (float)pixels[i][1] + offsets[k][1]};
     rl_shade(&r->shader, samples, count * SUBSAMPLES);
     for (size_t i = 0; i < count; i++) {
         const RlSample *s = &samples[i * SUBSAMPLES];
@@ -210,15 +211,17 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
 
 RlFrame *rl_view_render(const RlView *view, uint32_t width, uint32_t height, RlQuality quality,
                         RlJob *job, GError **error) {
-    g_autoptr(RlFrame) frame = g_new0(RlFrame, 1);
-    frame->image = rl_image_new(width, height, error);
-    if (!frame->image)
+    RlFrame frame = {rl_image_new(width, height, error)};
+    if (!frame.image)
         return NULL;
-    Rendering rendering = {rl_shader(view, (float)width, (float)height), frame, job};
+    Rendering rendering = {rl_shader(view, (float)width, (float)height), &frame, job};
     bool done = render(&rendering, quality, error);
     g_free(rendering.counts);
     g_free(rendering.depths);
-    return done ? g_steal_pointer(&frame) : NULL;
+    if (done)
+        return g_memdup2(&frame, sizeof frame);
+    rl_image_free(frame.image);
+    return NULL;
 }
 
 size_t rl_view_outlines(const RlView *view, RlOverlayBox boxes[RL_MAX_OUTLINES]) {
