@@ -1,6 +1,7 @@
 formats_sources = files(
   'chunk-stream.c',
   'container.c',
+  'json.c',
   'load.c',
 )
 subdir('rlcap')

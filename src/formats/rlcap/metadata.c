@@ -1,31 +1,7 @@
 /* The metadata chunk: system information, experiments and warnings, as JSON. */
 #include "formats/rlcap/parts.h"
 
-#include "base/lock.h"
-
-#include <cJSON.h>
-
-/* At least the number of values, each of which costs cJSON far more memory than its text. */
-static size_t count_values(const char *text, size_t size) {
-    size_t count = 1;
-    bool in_string = false;
-    for (size_t i = 0; i < size; i++) {
-        if (text[i] == '"')
-            in_string = !in_string;
-        else if (in_string)
-            i += text[i] == '\\';
-        else
-            count += text[i] == ',' || text[i] == '[' || text[i] == '{';
-    }
-    return count;
-}
-
-static cJSON *parse(const char *text, size_t size) {
-    /* cJSON notes the place of an error in a global, even when there is none. */
-    static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
-    RL_LOCKED(&parsing);
-    return cJSON_ParseWithLength(text, size);
-}
+#include "formats/json.h"
 
 /* Text points into `object`. A value of the wrong type counts as absent. */
 static void read_fields(const cJSON *object, const RlMetadataField *fields, void *record) {
@@ -67,15 +43,8 @@ static void read_root(const cJSON *root, RlCapture *capture) {
 }
 
 bool rl_rlcap_parse_metadata(GBytes *bytes, RlCapture *capture, GError **error) {
-    size_t size = 0;
-    const char *text = g_bytes_get_data(bytes, &size);
-    if (count_values(text, size) > RL_MAX_JSON_VALUES)
-        return rl_fail(error, RL_ERROR_LIMIT, "its JSON is past the limit of %u values",
-                       RL_MAX_JSON_VALUES);
-    cJSON *root = parse(text, size);
-    bool ok = cJSON_IsObject(root) || rl_fail(error, RL_ERROR_FORMAT, "it is not a JSON object");
-    if (ok)
+    g_autoptr(cJSON) root = rl_json_parse_object(bytes, error);
+    if (root)
         read_root(root, capture);
-    cJSON_Delete(root);
-    return ok;
+    return root != NULL;
 }
