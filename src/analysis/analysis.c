@@ -80,6 +80,6 @@ RlProvenance rl_tree_source(const RlScene *scene, RlTarget target) {
     const RlStructure *structure = rl_capture_structure(scene->capture, target);
     if (structure->damaged || structure->build.unknown_contents)
         return RL_UNKNOWN;
-    bool drivers = rl_scene_tree(scene, target) == structure->driver_tree;
-    return drivers && !structure->build.size_is_modelled ? RL_MEASURED : RL_MODELLED;
+    const RlTree *tree = rl_scene_tree(scene, target);
+    return tree == structure->driver_tree && !tree->modelled ? RL_MEASURED : RL_MODELLED;
 }

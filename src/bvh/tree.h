@@ -65,6 +65,7 @@ struct RlTree {
     uint32_t *node_offsets;
     uint8_t *stored_types; /* RlStoredType */
     bool rebraided, fused, split_triangles;
+    bool modelled; /* Raylens built it, and exported it in a driver's format. */
 
     /* Set by rl_tree_finish. */
     uint32_t *parents; /* RL_NONE for the root. */

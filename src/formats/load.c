@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/rlcap/rlcap.h"
+#include "formats/rra/rra.h"
 
 bool rl_is_capture_file(const char *path) {
     return rl_container_sniff(path);
@@ -11,6 +12,8 @@ static RlCapture *load_by_content(const char *path, RlLoadDepth depth, RlJob *jo
     g_autoptr(RlContainer) container = rl_container_open(path, error);
     if (!container)
         return NULL;
+    if (rl_rra_recognise(container))
+        return rl_rra_load(container, depth, job, error);
     if (rl_rlcap_recognise(container))
         return rl_rlcap_load(container, depth, job, error);
     g_set_error(error, RL_ERROR, RL_ERROR_FORMAT,

@@ -1,0 +1,17 @@
+/* The dispatches of a file: their metadata now, and a source that decodes their rays later. */
+#pragma once
+
+#include "formats/rra/extras.h"
+#include "formats/rra/names.h"
+
+typedef struct {
+    RlContainer *container;
+    GPtrArray *metadata, *tokens; /* Chunks. Dispatch N has the Nth of each. */
+    const RlRraHeaders *headers;
+    RlRraNames *names;
+    const RlRraExtras *extras; /* Or NULL. */
+} RlRraDispatchParts;
+
+/* The capture already has its system information, which decides the names of the calls. */
+bool rl_rra_dispatches_load(const RlRraDispatchParts *parts, RlCapture *capture, RlJob *job,
+                            GError **error);

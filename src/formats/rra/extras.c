@@ -1,0 +1,142 @@
+#include "formats/rra/extras.h"
+
+#include "bvh/tree.h"
+#include "formats/rlcap/parts.h"
+
+typedef struct {
+    char *api;
+    uint32_t flags; /* RL_DISPATCH_* */
+    RlCamera camera;
+    RlCensus census;
+} DispatchFacts;
+
+struct RlRraExtras {
+    DispatchFacts *dispatches;
+    uint32_t dispatch_count;
+};
+
+void rl_rra_extras_free(RlRraExtras *extras) {
+    for (uint32_t i = 0; i < extras->dispatch_count; i++) {
+        g_free(extras->dispatches[i].api);
+        g_free(extras->dispatches[i].census.incomplete);
+        g_free(extras->dispatches[i].census.damage);
+    }
+    g_free(extras->dispatches);
+    g_free(extras);
+}
+
+static GBytes *read_chunk(RlContainer *container, const char *id, GError **error) {
+    const RlChunk *chunk = rl_container_find(container, id);
+    if (!chunk)
+        g_set_error(error, RL_ERROR, RL_ERROR_FORMAT, "it has no %s chunk", id);
+    else if (chunk->version != RL_RRA_EXTRAS_VERSION)
+        g_set_error(error, RL_ERROR, RL_ERROR_VERSION,
+                    "the %s chunk has version %u; the version supported is %d", id, chunk->version,
+                    RL_RRA_EXTRAS_VERSION);
+    else
+        return rl_container_read_data(container, chunk, error);
+    return NULL;
+}
+
+static bool read_structure(RlReader *reader, RlStructure *structure, GError **error) {
+    RlReader record = rl_rlcap_take_record(reader);
+    uint32_t flags = rl_read_u32(&record);
+    structure->build.address = rl_read_u64(&record);
+    structure->build.size = rl_read_u64(&record);
+    RlBox bounds;
+    rl_read_floats(&record, bounds.min, 3);
+    rl_read_floats(&record, bounds.max, 3);
+    if (!structure->damaged)
+        structure->bounds = rl_box_is_empty(&bounds) ? RL_BOX_EMPTY : bounds;
+    structure->build.size_is_modelled = flags & RL_RRA_SIZE_IS_MODELLED;
+    structure->build.unknown_contents = flags & RL_RRA_CONTENTS_UNKNOWN;
+    structure->damaged |= (flags & RL_RRA_STRUCTURE_DAMAGED) != 0;
+    if (structure->driver_tree)
+        structure->driver_tree->modelled = flags & RL_RRA_TREE_IS_MODELLED;
+    return rl_reader_check(&record, error);
+}
+
+static bool read_structures(RlReader *reader, RlCapture *capture, GError **error) {
+    for (uint32_t i = 0; i < capture->blas_count; i++) {
+        RlBlas *blas = capture->blases[i];
+        if (!read_structure(reader, &blas->base, error))
+            return false;
+        blas->empty &= !blas->base.damaged && !blas->base.build.unknown_contents;
+    }
+    for (uint32_t i = 0; i < capture->tlas_count; i++) {
+        RlTlas *tlas = capture->tlases[i];
+        if (!read_structure(reader, &tlas->base, error))
+            return false;
+        for (uint32_t slot = 0; tlas->instances && slot < tlas->instance_count; slot++) {
+            const RlBlas *blas = rl_capture_instance_blas(capture, &tlas->instances[slot]);
+            if (blas)
+                tlas->instances[slot].blas_address = blas->base.build.address;
+        }
+    }
+    return true;
+}
+
+static bool read_dispatch(RlReader *reader, DispatchFacts *facts, GError **error) {
+    RlReader record = rl_rlcap_take_record(reader);
+    facts->flags = rl_read_u32(&record);
+    facts->census.rays_known = facts->flags & RL_DISPATCH_RAYS_KNOWN;
+    facts->census.has_counters = facts->flags & RL_DISPATCH_HAS_COUNTERS;
+    facts->census.invocations.known = rl_read_u32(&record) & ((1U << RL_SHADER_TYPE_COUNT) - 1);
+    for (size_t type = 0; type < RL_SHADER_TYPE_COUNT; type++)
+        facts->census.invocations.calls[type] = rl_read_u64(&record);
+    rl_read_floats(&record, facts->camera.eye, 3);
+    rl_read_floats(&record, facts->camera.target, 3);
+    rl_read_floats(&record, facts->camera.up, 3);
+    facts->camera.vertical_fov = rl_read_f32(&record);
+    facts->api = rl_rlcap_take_text(&record);
+    facts->census.incomplete = rl_rlcap_take_text(&record);
+    facts->census.damage = rl_rlcap_take_text(&record);
+    return rl_reader_check(&record, error);
+}
+
+static bool read_records(GBytes *bytes, RlCapture *capture, RlRraExtras *extras, GError **error) {
+    RlReader reader = rl_reader_for_bytes(bytes, "the " RL_RRA_EXTRAS_CHUNK " chunk");
+    uint32_t blases = rl_read_u32(&reader), tlases = rl_read_u32(&reader);
+    uint32_t dispatches = rl_read_u32(&reader);
+    if (blases != capture->blas_count || tlases != capture->tlas_count ||
+        dispatches != capture->dispatch_count)
+        return rl_fail(error, RL_ERROR_FORMAT,
+                       "the " RL_RRA_EXTRAS_CHUNK " chunk describes %u BLASes, %u TLASes and %u "
+                       "dispatches, and the file has %u, %u and %u",
+                       blases, tlases, dispatches, capture->blas_count, capture->tlas_count,
+                       capture->dispatch_count);
+    extras->dispatches = rl_try_new(DispatchFacts, dispatches, "dispatches", error);
+    if (!extras->dispatches || !read_structures(&reader, capture, error))
+        return false;
+    while (extras->dispatch_count < dispatches)
+        if (!read_dispatch(&reader, &extras->dispatches[extras->dispatch_count++], error))
+            return false;
+    return true;
+}
+
+RlRraExtras *rl_rra_extras_load(RlContainer *container, RlCapture *capture, GError **error) {
+    g_autoptr(RlRraExtras) extras = rl_try_new(RlRraExtras, 1, "dispatches", error);
+    g_autoptr(GBytes) records = extras ? read_chunk(container, RL_RRA_EXTRAS_CHUNK, error) : NULL;
+    if (!records || !read_records(records, capture, extras, error))
+        return NULL;
+    g_autoptr(GError) damage = NULL;
+    g_autoptr(GBytes) info = read_chunk(container, RL_RRA_EXTRAS_INFO_CHUNK, &damage);
+    if (!info || !rl_rlcap_parse_metadata(info, capture, &damage))
+        rl_capture_report_damage(capture, "The system information is lost: %s", damage->message);
+    return g_steal_pointer(&extras);
+}
+
+void rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlDispatch *dispatch,
+                                  RlCensus *census) {
+    const DispatchFacts *facts = &extras->dispatches[index];
+    g_free(dispatch->api);
+    dispatch->api = g_strdup(facts->api);
+    dispatch->camera = facts->camera;
+    dispatch->simulated = facts->flags & RL_DISPATCH_SIMULATED;
+    dispatch->counters_are_modelled = facts->flags & RL_DISPATCH_COUNTERS_ARE_MODELLED;
+    if (!census)
+        return;
+    *census = facts->census;
+    census->incomplete = g_strdup(facts->census.incomplete);
+    census->damage = g_strdup(facts->census.damage);
+}

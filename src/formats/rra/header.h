@@ -1,0 +1,54 @@
+/* A structure's chunk: where its parts are, and what its header says. */
+#pragma once
+
+#include "formats/container.h"
+#include "formats/rra/layout.h"
+#include "model/structure.h"
+
+typedef struct {
+    const RlChunk *chunk;
+    bool is_blas, from_radv;
+    uint64_t base_address;
+    uint32_t header_offset, header_size; /* Within the chunk's data. */
+
+    uint32_t info, size;
+    uint32_t primitives, active_primitives, geometries, geometry_type;
+    uint32_t leaf_offset, geometry_offset;
+    uint32_t boxes32, boxes16, leaves;
+    uint32_t level;
+    uint32_t flags, compacted_size;
+} RlRraHeader;
+
+/* Reads what the index points to as the header of `header->chunk`: the kind and the addresses. */
+bool rl_rra_header_read_chunk(RlRraHeader *header, RlContainer *container, GError **error);
+/* Reads the structure's own header, and no more of the data than leads up to it. */
+bool rl_rra_header_read_structure(RlRraHeader *header, RlContainer *container, GError **error);
+/* Fails on counts that the chunk has no room for. */
+bool rl_rra_header_check_counts(const RlRraHeader *header, GError **error);
+
+/* What instances and rays call the structure by. */
+static inline uint64_t rl_rra_header_address(const RlRraHeader *header) {
+    return header->base_address + header->header_offset;
+}
+
+static inline bool rl_rra_header_is_empty(const RlRraHeader *header) {
+    return header->boxes32 == 0 && header->boxes16 == 0;
+}
+
+static inline bool rl_rra_header_is_wide(const RlRraHeader *header) {
+    return header->level == RL_RRA_LEVEL_3_1;
+}
+
+RlBuildInfo rl_rra_header_build(const RlRraHeader *header);
+
+/* A structure's header with all of its chunk's data. */
+typedef struct {
+    const RlRraHeader *header;
+    const uint8_t *data;
+    size_t size;
+} RlRraStructure;
+
+/* `count` records at an offset as node pointers and the header give it; NULL if they are not all
+ * inside the data, after the header. */
+const uint8_t *rl_rra_structure_at(const RlRraStructure *structure, uint64_t offset, uint64_t count,
+                                   size_t stride);

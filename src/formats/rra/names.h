@@ -1,0 +1,18 @@
+/* The application's text: labels of structures, and the markers around dispatches. */
+#pragma once
+
+#include "formats/rra/structures.h"
+
+typedef struct RlRraNames RlRraNames;
+
+/* A chunk that cannot be read costs its names, with a warning in the capture. */
+RlRraNames *rl_rra_names_read(RlContainer *container, RlCapture *capture, GError **error);
+void rl_rra_names_free(RlRraNames *names);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRraNames, rl_rra_names_free)
+
+void rl_rra_names_label_structures(const RlRraNames *names, const RlRraHeaders *headers,
+                                   RlCapture *capture);
+
+/* The markers that are open after so many operations of a command buffer, outermost first; NULL if
+ * there are none. Free them with g_strfreev. */
+char **rl_rra_names_markers(RlRraNames *names, uint32_t command_buffer, uint32_t operations);

@@ -1,0 +1,223 @@
+#include "formats/rra/ray-source.h"
+
+#include "base/text.h"
+#include "formats/rra/addresses.h"
+#include "formats/rra/chunks.h"
+
+enum { RESIDENT_BYTES = 192 << 20, BATCH_BYTES = 32 << 20, MAX_STRAY_IDS = 1 << 25 };
+
+RlRraHistory *rl_rra_history_new(RlContainer *container, const RlRraHeaders *headers) {
+    RlRraHistory *history = g_new0(RlRraHistory, 1);
+    history->container = rl_container_ref(container);
+    history->spill = rl_rra_spill_new(RESIDENT_BYTES);
+    GArray *addresses = history->tlas_addresses = rl_rra_addresses_new();
+    for (uint32_t i = 0; i < headers->tlas_count; i++)
+        rl_rra_addresses_add(addresses, rl_rra_header_address(&headers->tlases[i]), i);
+    /* Failing that, the application's own address, which is what RADV's rays have. */
+    for (uint32_t i = 0; i < headers->tlas_count; i++) {
+        const RlRraHeader *tlas = &headers->tlases[i];
+        rl_rra_addresses_add(addresses,
+                             tlas->from_radv ? rl_rra_header_address(tlas) - RL_RRA_HEADER_SIZE
+                                             : tlas->base_address,
+                             i);
+    }
+    rl_rra_addresses_sort(addresses);
+    return history;
+}
+
+void rl_rra_history_unref(RlRraHistory *history) {
+    if (!history || !rl_ref_release(&history->references))
+        return;
+    rl_container_unref(history->container);
+    g_array_unref(history->tlas_addresses);
+    rl_rra_spill_free(history->spill);
+    g_free(history);
+}
+
+typedef struct {
+    RlRraRays rays;
+    RlRraRegroup *regroup;
+} Source;
+
+/* Sends each token to the block of the launch that its id last began a ray in. */
+typedef struct {
+    const RlRraRays *rays;
+    RlRraRegroup *regroup;
+    uint32_t launches;
+    uint8_t *at_home;   /* A bit for each id whose launch is the id itself, as is usual. */
+    GHashTable *strays; /* The launch, plus 1, of any other. */
+    uint64_t ray_count, old_ends, orphans;
+    uint64_t calls[RL_SHADER_TYPE_COUNT];
+} Router;
+
+static bool begin_ray(Router *router, const RlRraToken *token, GError **error) {
+    uint32_t id = token->id, launch = rl_rra_rays_launch(router->rays, token);
+    if (launch == RL_NONE)
+        return rl_fail(error, RL_ERROR_FORMAT, "a ray starts at (%u, %u, %u), outside the dispatch",
+                       rl_rra_token_word(token, 1), rl_rra_token_word(token, 2),
+                       rl_rra_token_word(token, 3));
+    if (launch == id) {
+        router->at_home[id / 8] |= (uint8_t)(1U << id % 8);
+        return true;
+    }
+    if (id < router->launches)
+        router->at_home[id / 8] &= (uint8_t) ~(1U << id % 8);
+    g_hash_table_insert(router->strays, GUINT_TO_POINTER(id), GUINT_TO_POINTER(launch + 1));
+    return g_hash_table_size(router->strays) <= MAX_STRAY_IDS ||
+           rl_fail(error, RL_ERROR_LIMIT, "more than %s ray ids are not launch indices",
+                   rl_text_count(MAX_STRAY_IDS).text);
+}
+
+/* RL_NONE before the id's first Begin. */
+static uint32_t launch_of(const Router *router, uint32_t id) {
+    if (id < router->launches && router->at_home[id / 8] >> id % 8 & 1)
+        return id;
+    return GPOINTER_TO_UINT(g_hash_table_lookup(router->strays, GUINT_TO_POINTER(id))) - 1;
+}
+
+/* The total that a token adds to; NULL for one that the model has no use for. */
+static uint64_t *total_of(Router *router, const RlRraToken *token) {
+    switch (token->type) {
+    case RL_RRA_TOKEN_BEGIN:
+    case RL_RRA_TOKEN_BEGIN_2:
+        return &router->ray_count;
+    case RL_RRA_TOKEN_END:
+        return &router->old_ends;
+    case RL_RRA_TOKEN_END_2:
+        return &router->calls[rl_rra_token_is_miss(token) ? RL_SHADER_MISS : RL_SHADER_CLOSEST_HIT];
+    case RL_RRA_TOKEN_ANY_HIT:
+        return &router->calls[RL_SHADER_ANY_HIT];
+    case RL_RRA_TOKEN_INTERSECTION:
+        return &router->calls[RL_SHADER_INTERSECTION];
+    default:
+        return NULL;
+    }
+}
+
+static bool route(const RlRraToken *token, void *data, GError **error) {
+    Router *router = data;
+    if (token->id >= MAX(router->launches, 1) && !router->rays->size_is_derived)
+        return rl_fail(error, RL_ERROR_FORMAT,
+                       "a token has the ray id %u, and there are %s launches", token->id,
+                       rl_text_count(router->launches).text);
+    uint64_t *total = total_of(router, token);
+    if (!total)
+        return true;
+    if (rl_rra_token_is_begin(token) && !begin_ray(router, token, error))
+        return false;
+    uint32_t launch = launch_of(router, token->id);
+    if (launch == RL_NONE)
+        total = &router->orphans;
+    else if (!rl_rra_regroup_add(router->regroup, launch / RL_BLOCK_LAUNCHES, token->bytes,
+                                 token->size, error))
+        return false;
+    ++*total;
+    return true;
+}
+
+static void count_totals(const Router *router, RlCensus *census) {
+    const RlRraRays *rays = router->rays;
+    uint64_t ends = router->calls[RL_SHADER_MISS] + router->calls[RL_SHADER_CLOSEST_HIT];
+    census->rays_known = true;
+    census->rays = router->ray_count;
+    census->has_counters = ends > 0 || router->ray_count == 0;
+    memcpy(census->invocations.calls, router->calls, sizeof router->calls);
+    census->invocations.calls[RL_SHADER_RAYGEN] = router->launches;
+    census->invocations.known =
+        1U << RL_SHADER_RAYGEN | 1U << RL_SHADER_ANY_HIT | 1U << RL_SHADER_INTERSECTION;
+    if (census->has_counters)
+        census->invocations.known |= 1U << RL_SHADER_CLOSEST_HIT | 1U << RL_SHADER_MISS;
+    if (rays->lost_bytes)
+        census->incomplete =
+            g_strdup_printf("the driver's buffer was full, and %s bytes of ray history were lost",
+                            rl_text_count(rays->lost_bytes).text);
+    if (rays->from_raylens) {
+        census->rays_known = rays->original.rays_known;
+        census->has_counters = rays->original.has_counters;
+        census->invocations = rays->original.invocations;
+        if (!census->incomplete)
+            census->incomplete = g_strdup(rays->original.incomplete);
+        census->damage = g_strdup(rays->original.damage);
+    }
+}
+
+static void describe_damage(const Router *router, uint64_t good, const char *cause,
+                            RlCensus *census) {
+    const RlRraRays *rays = router->rays;
+    uint64_t total = MAX(rays->tokens->data_size, rays->declared_bytes);
+    if (!cause && good < total)
+        cause = "its tokens are cut off";
+    if (!cause && router->orphans == 0)
+        return;
+    g_free(census->damage);
+    g_autofree char *kept = rl_text_counted(router->ray_count, "ray", "rays");
+    g_autofree char *orphans = rl_text_counted(router->orphans, "token", "tokens");
+    census->damage =
+        cause
+            ? g_strdup_printf("Dispatch %u is damaged after %s, which loses the last %s of its %s "
+                              "bytes of ray history: %s",
+                              rays->index, kept, rl_text_count(total - MIN(good, total)).text,
+                              rl_text_count(total).text, cause)
+            : g_strdup_printf("Dispatch %u is damaged, which loses %s whose ray never began",
+                              rays->index, orphans);
+    if (!census->incomplete)
+        census->incomplete = g_strdup("part of the ray history could not be read");
+}
+
+static bool prepare(void *data, RlCensus *census, RlJob *job, GError **error) {
+    Source *source = data;
+    const RlRraRays *rays = &source->rays;
+    uint32_t launches = rays->size[0] * rays->size[1] * rays->size[2];
+    g_autoptr(RlRraRegroup) regroup = rl_rra_regroup_new(
+        rays->history->spill, launches / RL_BLOCK_LAUNCHES + 1, BATCH_BYTES, job);
+    size_t bits = rays->tokens->data_size ? launches : 0;
+    g_autofree uint8_t *at_home = rl_try_new(uint8_t, bits / 8 + 1, "ray history", error);
+    if (!at_home)
+        return false;
+    g_autoptr(GHashTable) strays = g_hash_table_new(NULL, NULL);
+    Router router = {.rays = rays,
+                     .regroup = regroup,
+                     .launches = launches,
+                     .at_home = at_home,
+                     .strays = strays};
+
+    rl_job_begin(job, "Decoding ray history", rays->tokens->data_size);
+    g_autoptr(GError) damage = NULL;
+    uint64_t good;
+    if (!rl_rra_tokens_scan(rays->history->container, rays->tokens, route, &router, &good, job,
+                            &damage) &&
+        rl_rra_error_is_fatal(damage)) {
+        g_propagate_error(error, g_steal_pointer(&damage));
+        return false;
+    }
+    if (!rl_rra_regroup_finish(regroup, error))
+        return false;
+    source->regroup = g_steal_pointer(&regroup);
+    count_totals(&router, census);
+    describe_damage(&router, good, damage ? damage->message : NULL, census);
+    return true;
+}
+
+static RlRayBlock *read_block(void *data, uint32_t block, GError **error) {
+    const Source *source = data;
+    size_t size;
+    g_autofree uint8_t *tokens = rl_rra_regroup_read(source->regroup, block, &size, error);
+    return tokens ? rl_rra_rays_assemble(&source->rays, block, tokens, size, error) : NULL;
+}
+
+static void free_source(void *data) {
+    Source *source = data;
+    rl_rra_regroup_free(source->regroup);
+    rl_rra_history_unref(source->rays.history);
+    g_free(source->rays.original.incomplete);
+    g_free(source->rays.original.damage);
+    g_free(source);
+}
+
+RlRaySource *rl_rra_ray_source_new(const RlRraRays *rays) {
+    static const RlRaySourceClass class = {prepare, read_block, free_source};
+    Source *source = g_new0(Source, 1);
+    source->rays = *rays;
+    rl_ref_acquire(&rays->history->references);
+    return rl_ray_source_new(&class, source, NULL);
+}

@@ -1,0 +1,236 @@
+#include "formats/rra/regroup.h"
+
+#include "base/lock.h"
+#include "base/text.h"
+#include "capture/buffer.h"
+#include "formats/rra/addresses.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#define MAX_BLOCK_BYTES (UINT32_C(1) << 30)
+
+enum { COMPRESSION_LEVEL = -1 };
+
+struct RlRraSpill {
+    pthread_mutex_t lock;
+    size_t memory_left;
+    int descriptor;
+    uint64_t file_size;
+};
+
+/* What one batch had for one block. */
+typedef struct {
+    uint32_t block, size;
+    uint8_t *memory; /* NULL when it is in the file. */
+    uint64_t offset;
+    size_t stored_size;
+} Piece;
+
+struct RlRraRegroup {
+    RlRraSpill *spill;
+    GArray *pieces;
+    GArray *by_block; /* Places in `pieces`, once finished. */
+
+    RlJob *job;
+    uint32_t blocks;
+    RlBuffer *pending;
+    uint32_t *block_bytes;
+    size_t pending_bytes, batch_bytes;
+    guint batch_start; /* The first piece of the batch being put away. */
+};
+
+RlRraSpill *rl_rra_spill_new(size_t memory_bytes) {
+    RlRraSpill *spill = g_new0(RlRraSpill, 1);
+    pthread_mutex_init(&spill->lock, NULL);
+    spill->memory_left = memory_bytes;
+    spill->descriptor = -1;
+    return spill;
+}
+
+void rl_rra_spill_free(RlRraSpill *spill) {
+    if (spill->descriptor >= 0)
+        close(spill->descriptor);
+    pthread_mutex_destroy(&spill->lock);
+    g_free(spill);
+}
+
+static bool spill_failed(const char *action, int number, GError **error) {
+    /* A full disk is as fatal as full memory, and no damage to the capture. */
+    return rl_fail(error, RL_ERROR_MEMORY,
+                   "cannot %s the temporary file for ray history: %s (TMPDIR names its folder)",
+                   action, g_strerror(number));
+}
+
+static int open_unlinked(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, "raylens-rays-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (descriptor >= 0)
+        unlink(path);
+    return descriptor;
+}
+
+static bool reserve_file(RlRraSpill *spill, Piece *piece, GError **error) {
+    RL_LOCKED(&spill->lock);
+    /* /tmp is often memory, which is what the file is meant to save. */
+    if (spill->descriptor < 0 && !g_getenv("TMPDIR"))
+        spill->descriptor = open_unlinked("/var/tmp");
+    if (spill->descriptor < 0)
+        spill->descriptor = open_unlinked(g_get_tmp_dir());
+    if (spill->descriptor < 0)
+        return spill_failed("create", errno, error);
+    piece->offset = spill->file_size;
+    spill->file_size += piece->stored_size;
+    return true;
+}
+
+static bool reserve_memory(RlRraSpill *spill, size_t bytes) {
+    RL_LOCKED(&spill->lock);
+    bool fits = bytes <= spill->memory_left;
+    spill->memory_left -= fits ? bytes : 0;
+    return fits;
+}
+
+static bool transfer(const RlRraSpill *spill, const Piece *piece, uint8_t *bytes, bool writing,
+                     GError **error) {
+    for (size_t done = 0; done < piece->stored_size;) {
+        off_t offset = (off_t)(piece->offset + done);
+        size_t left = piece->stored_size - done;
+        ssize_t moved = writing ? pwrite(spill->descriptor, bytes + done, left, offset)
+                                : pread(spill->descriptor, bytes + done, left, offset);
+        if (moved > 0)
+            done += (size_t)moved;
+        else if (moved == 0 || errno != EINTR)
+            return spill_failed(writing ? "write" : "read", moved ? errno : EIO, error);
+    }
+    return true;
+}
+
+RlRraRegroup *rl_rra_regroup_new(RlRraSpill *spill, uint32_t blocks, size_t batch_bytes,
+                                 RlJob *job) {
+    RlRraRegroup *regroup = g_new0(RlRraRegroup, 1);
+    *regroup = (RlRraRegroup){.spill = spill,
+                              .pieces = g_array_new(FALSE, FALSE, sizeof(Piece)),
+                              .by_block = rl_rra_addresses_new(),
+                              .job = job,
+                              .blocks = blocks,
+                              .batch_bytes = batch_bytes};
+    return regroup;
+}
+
+static void free_pending(RlRraRegroup *regroup) {
+    for (uint32_t i = 0; regroup->pending && i < regroup->blocks; i++)
+        rl_buffer_clear(&regroup->pending[i]);
+    g_clear_pointer(&regroup->pending, g_free);
+    g_clear_pointer(&regroup->block_bytes, g_free);
+}
+
+void rl_rra_regroup_free(RlRraRegroup *regroup) {
+    if (!regroup)
+        return;
+    free_pending(regroup);
+    for (guint i = 0; i < regroup->pieces->len; i++)
+        g_free(g_array_index(regroup->pieces, Piece, i).memory);
+    g_array_unref(regroup->pieces);
+    g_array_unref(regroup->by_block);
+    g_free(regroup);
+}
+
+static bool put_away(size_t index, unsigned worker, void *data, GError **error) {
+    RlRraRegroup *regroup = data;
+    Piece *piece = &g_array_index(regroup->pieces, Piece, regroup->batch_start + index);
+    RlBuffer *records = &regroup->pending[piece->block];
+    bool resident = reserve_memory(regroup->spill, records->size);
+    size_t room = resident ? records->size : ZSTD_compressBound(records->size);
+    g_autofree uint8_t *bytes = rl_try_new(uint8_t, room, "ray history", error);
+    if (!bytes)
+        return false;
+    if (resident) {
+        piece->memory = memcpy(g_steal_pointer(&bytes), records->data, records->size);
+    } else {
+        piece->stored_size =
+            ZSTD_compress(bytes, room, records->data, records->size, COMPRESSION_LEVEL);
+        if (ZSTD_isError(piece->stored_size))
+            return rl_fail(error, RL_ERROR_MEMORY, "not enough memory to compress ray history");
+        if (!reserve_file(regroup->spill, piece, error) ||
+            !transfer(regroup->spill, piece, bytes, true, error))
+            return false;
+    }
+    rl_buffer_clear(records);
+    return true;
+}
+
+static bool flush(RlRraRegroup *regroup, GError **error) {
+    regroup->batch_start = regroup->pieces->len;
+    regroup->pending_bytes = 0;
+    for (uint32_t block = 0; regroup->pending && block < regroup->blocks; block++) {
+        Piece piece = {.block = block, .size = (uint32_t)regroup->pending[block].size};
+        if (piece.size == 0)
+            continue;
+        rl_rra_addresses_add(regroup->by_block, block, regroup->pieces->len);
+        g_array_append_val(regroup->pieces, piece);
+    }
+    return rl_parallel_for(regroup->job, regroup->pieces->len - regroup->batch_start, put_away,
+                           regroup, error);
+}
+
+bool rl_rra_regroup_add(RlRraRegroup *regroup, uint32_t block, const void *record, size_t size,
+                        GError **error) {
+    if (!regroup->pending) {
+        regroup->pending = g_new0(RlBuffer, regroup->blocks);
+        regroup->block_bytes = g_new0(uint32_t, regroup->blocks);
+    }
+    if (size > MAX_BLOCK_BYTES - regroup->block_bytes[block])
+        return rl_fail(error, RL_ERROR_LIMIT, "a block of launches has more than %s of tokens",
+                       rl_text_bytes(MAX_BLOCK_BYTES).text);
+    rl_buffer_append(&regroup->pending[block], record, size);
+    if (regroup->pending[block].failed)
+        return rl_fail(error, RL_ERROR_MEMORY, "not enough memory for ray history");
+    regroup->block_bytes[block] += (uint32_t)size;
+    regroup->pending_bytes += size;
+    return regroup->pending_bytes < regroup->batch_bytes || flush(regroup, error);
+}
+
+bool rl_rra_regroup_finish(RlRraRegroup *regroup, GError **error) {
+    if (!flush(regroup, error))
+        return false;
+    free_pending(regroup);
+    rl_rra_addresses_sort(regroup->by_block);
+    regroup->job = NULL;
+    return true;
+}
+
+static bool read_piece(const RlRraSpill *spill, const Piece *piece, uint8_t *out, GError **error) {
+    if (piece->memory) {
+        memcpy(out, piece->memory, piece->size);
+        return true;
+    }
+    g_autofree uint8_t *stored = rl_try_new(uint8_t, piece->stored_size, "ray history", error);
+    return stored && transfer(spill, piece, stored, false, error) &&
+           (ZSTD_decompress(out, piece->size, stored, piece->stored_size) == piece->size ||
+            spill_failed("read", EIO, error));
+}
+
+static const Piece *piece_in_order(const RlRraRegroup *regroup, guint position) {
+    return &g_array_index(regroup->pieces, Piece,
+                          g_array_index(regroup->by_block, RlRraAddress, position).index);
+}
+
+uint8_t *rl_rra_regroup_read(const RlRraRegroup *regroup, uint32_t block, size_t *size,
+                             GError **error) {
+    guint first = rl_rra_addresses_position(regroup->by_block, block);
+    guint end = rl_rra_addresses_position(regroup->by_block, (uint64_t)block + 1);
+    *size = 0;
+    for (guint i = first; i < end; i++)
+        *size += piece_in_order(regroup, i)->size;
+    g_autofree uint8_t *records = rl_try_new(uint8_t, *size, "ray history", error);
+    uint8_t *out = records;
+    for (guint i = first; records && i < end; i++) {
+        if (!read_piece(regroup->spill, piece_in_order(regroup, i), out, error))
+            return NULL;
+        out += piece_in_order(regroup, i)->size;
+    }
+    return g_steal_pointer(&records);
+}

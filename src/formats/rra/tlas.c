@@ -1,0 +1,281 @@
+#include "formats/rra/contents.h"
+
+#include "base/text.h"
+#include "formats/reader.h"
+#include "formats/rra/addresses.h"
+#include "formats/rra/walk.h"
+
+enum { RECORD_SIZE = 64, LOW_24 = 0xFFFFFF, POINTER_FLAGS_SHIFT = 54 };
+
+typedef struct {
+    uint32_t index; /* The application's. */
+    uint32_t entry; /* A node pointer into the BLAS. */
+    RlInstance instance;
+} InstanceNode;
+
+typedef struct {
+    const RlRraStructure *structure;
+    RlRraContext *context;
+    RlTlas *tlas;
+    RlTree *tree;
+    uint8_t *filled; /* For each instance, whether a node was found for it. */
+} Decoder;
+
+static uint8_t flags_of(bool opaque, bool not_opaque, bool no_culling, bool flip) {
+    return (uint8_t)((opaque ? RL_INSTANCE_FORCE_OPAQUE : 0) |
+                     (not_opaque ? RL_INSTANCE_FORCE_NO_OPAQUE : 0) |
+                     (no_culling ? RL_INSTANCE_CULL_DISABLE : 0) |
+                     (flip ? RL_INSTANCE_FLIP_FACING : 0));
+}
+
+static uint64_t address_in(uint64_t blas_pointer) {
+    return (blas_pointer & ((UINT64_C(1) << POINTER_FLAGS_SHIFT) - 1)) << 3;
+}
+
+static void load_transform(const uint8_t *bytes, RlInstance *instance) {
+    RlReader reader = rl_reader(bytes, sizeof instance->transform, "a transform");
+    rl_read_floats(&reader, instance->transform, 12);
+}
+
+static InstanceNode parse_narrow(const RlRraHeader *header, const uint8_t *node) {
+    uint8_t flags = node[55];
+    InstanceNode out = {
+        .index = rl_load_u32(node + 64),
+        .entry = rl_load_u32(node + 68),
+        .instance = {.blas_address = address_in(rl_load_u64(node + 56)),
+                     .custom_index = rl_load_u32(node + 48) & LOW_24,
+                     .hit_group = rl_load_u32(node + 52) & LOW_24,
+                     .mask = node[51],
+                     .flags = header->from_radv ? flags_of(flags & 0x80, !(flags & 0x40),
+                                                           flags & 0x20, flags & 0x10)
+                                                : flags},
+    };
+    /* A BLAS metadata size of zero is the driver's mark for an inactive instance. */
+    if (out.instance.blas_address && rl_load_u32(node + 72) == 0)
+        out.instance.slot = RL_SLOT_DROPPED;
+    load_transform(node + 80, &out.instance);
+    return out;
+}
+
+static InstanceNode parse_wide(const RlRraHeader *header, const uint8_t *node,
+                               const uint8_t *record) {
+    uint64_t pointer = rl_load_u64(node + 48), flags = pointer >> POINTER_FLAGS_SHIFT;
+    InstanceNode out = {
+        .index = rl_load_u32(record),
+        .instance = {.blas_address = address_in(pointer & ~UINT64_C(7)),
+                     .custom_index = rl_load_u32(record + 4) & LOW_24,
+                     .hit_group = rl_load_u32(node + 60) & LOW_24,
+                     .mask = node[63],
+                     .flags = header->from_radv
+                                  ? flags_of(flags & 1, flags & 2, flags & 4, flags & 8)
+                                  : record[7]},
+    };
+    load_transform(record + 16, &out.instance);
+    return out;
+}
+
+static bool read_leaf(const RlRraStructure *structure, uint32_t pointer, InstanceNode *out,
+                      GError **error) {
+    const RlRraHeader *header = structure->header;
+    const uint8_t *node = rl_rra_node_bytes(structure, pointer, RL_RRA_NODE_SIZE, error);
+    if (!node)
+        return false;
+    if (!rl_rra_header_is_wide(header)) {
+        *out = parse_narrow(header, node);
+        return true;
+    }
+    uint64_t offset = rl_rra_pointer_offset(header, pointer);
+    uint64_t slot = (offset - MIN(offset, header->leaf_offset)) / RL_RRA_NODE_SIZE;
+    const uint8_t *record = rl_rra_structure_at(
+        structure, header->geometry_offset + slot * RECORD_SIZE, 1, RECORD_SIZE);
+    if (!record || offset < header->leaf_offset)
+        return rl_fail(error, RL_ERROR_FORMAT, "the record of the instance 0x%x is out of range",
+                       pointer);
+    *out = parse_wide(header, node, record);
+    return true;
+}
+
+static void resolve(const RlRraContext *context, RlInstance *instance) {
+    uint32_t blas = instance->blas_address
+                        ? rl_rra_addresses_find(context->blas_addresses, instance->blas_address)
+                        : RL_NONE;
+    if (blas != RL_NONE)
+        instance->blas_address = context->capture->blases[blas]->base.build.address;
+    instance->blas = instance->slot == RL_SLOT_STORED ? blas : RL_NONE;
+}
+
+/* How many instances the application gave, as far as the header tells. RADV's tells nothing. */
+static uint32_t declared_instances(const RlRraHeader *header) {
+    if (header->from_radv)
+        return 0;
+    return header->info & RL_RRA_INFO_REBRAIDED ? MIN(header->geometries, header->primitives)
+                                                : header->primitives;
+}
+
+static bool allocate_instances(Decoder *decoder, GError **error) {
+    const RlRraHeader *header = decoder->structure->header;
+    const RlTree *tree = decoder->tree;
+    uint32_t count = declared_instances(header);
+    for (uint32_t i = 0; i < tree->node_count; i++) {
+        InstanceNode node;
+        if (tree->nodes[i].kind == RL_NODE_BOX)
+            continue;
+        if (!read_leaf(decoder->structure, tree->nodes[i].first, &node, error))
+            return false;
+        if (node.index >= RL_MAX_INSTANCES)
+            return rl_fail(error, RL_ERROR_LIMIT, "an instance has the index %s, past the limit",
+                           rl_text_count(node.index).text);
+        count = MAX(count, node.index + 1);
+    }
+    if (!rl_rra_reserve_placeholders(decoder->context, count - MIN(count, tree->leaves),
+                                     sizeof(RlInstance), "instances", error))
+        return false;
+    RlTlas *tlas = decoder->tlas;
+    tlas->instances = rl_try_new(RlInstance, count, "instances", error);
+    decoder->filled = tlas->instances ? rl_try_new(uint8_t, count, "instances", error) : NULL;
+    if (!decoder->filled)
+        return false;
+    tlas->instance_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        tlas->instances[i] =
+            (RlInstance){.transform = RL_TRANSFORM_IDENTITY, .blas = RL_NONE, .slot = RL_SLOT_GAP};
+    return true;
+}
+
+/* The instances that the header counts and no slot holds were dropped. Other indices are unused. */
+static void mark_dropped(const Decoder *decoder) {
+    RlTlas *tlas = decoder->tlas;
+    uint32_t absent = declared_instances(decoder->structure->header);
+    for (uint32_t i = 0; i < tlas->instance_count && absent > 0; i++)
+        absent -= decoder->filled[i];
+    for (uint32_t i = 0; i < tlas->instance_count && absent > 0; i++) {
+        if (decoder->filled[i])
+            continue;
+        tlas->instances[i].slot = RL_SLOT_DROPPED;
+        absent--;
+    }
+}
+
+static bool enters_below_root(uint32_t entry) {
+    return entry != 0 && entry != RL_RRA_ROOT && entry != RL_RRA_NO_NODE;
+}
+
+/* Leaves each item's `entry` as a node pointer, or 0 for the root. */
+static bool fill_leaves(Decoder *decoder, GError **error) {
+    RlTree *tree = decoder->tree;
+    for (uint32_t i = 0; i < tree->node_count; i++) {
+        RlNode *leaf = &tree->nodes[i];
+        InstanceNode node;
+        if (leaf->kind == RL_NODE_BOX)
+            continue;
+        if (!read_leaf(decoder->structure, leaf->first, &node, error))
+            return false;
+        resolve(decoder->context, &node.instance);
+        RlInstance *instance = &decoder->tlas->instances[node.index];
+        if (!decoder->filled[node.index])
+            *instance = node.instance;
+        else if (instance->blas != node.instance.blas)
+            return rl_fail(error, RL_ERROR_FORMAT, "two nodes of instance %u name different BLASes",
+                           node.index);
+        decoder->filled[node.index] = true;
+        leaf->first = tree->item_count;
+        leaf->count = 1;
+        tree->items[tree->item_count++] = (RlLeafItem){
+            .instance = node.index, .entry = enters_below_root(node.entry) ? node.entry : 0};
+    }
+    return true;
+}
+
+/* AMD's drivers often leave an inactive instance in its slot, although the tree does not reach
+ * it. What it holds shows the user why it is inactive. */
+static bool read_unreached_slots(Decoder *decoder, GError **error) {
+    static const uint8_t unused[RL_RRA_NODE_SIZE] = {0};
+    const RlRraHeader *header = decoder->structure->header;
+    if (header->from_radv || rl_rra_header_is_wide(header))
+        return true;
+    size_t stride = header->info & RL_RRA_INFO_FUSED ? 2 * RL_RRA_NODE_SIZE : RL_RRA_NODE_SIZE;
+    const uint8_t *slots =
+        rl_rra_structure_at(decoder->structure, header->leaf_offset, header->primitives, stride);
+    if (!slots)
+        return rl_rra_header_is_empty(header) ||
+               rl_fail(error, RL_ERROR_FORMAT, "its %s instance slots are out of range",
+                       rl_text_count(header->primitives).text);
+    for (size_t i = 0; i < header->primitives; i++) {
+        InstanceNode node = parse_narrow(header, slots + i * stride);
+        if (node.index >= decoder->tlas->instance_count || decoder->filled[node.index] ||
+            memcmp(slots + i * stride, unused, sizeof unused) == 0)
+            continue;
+        node.instance.slot = node.instance.blas_address ? RL_SLOT_DROPPED : RL_SLOT_STORED;
+        resolve(decoder->context, &node.instance);
+        decoder->tlas->instances[node.index] = node.instance;
+        decoder->filled[node.index] = true;
+    }
+    return true;
+}
+
+/* Turns the entry pointers of a rebraided TLAS into nodes of the BLASes' trees. `sought` holds, for
+ * each such item, its BLAS and node offset as one key. */
+static void find_entries(const Decoder *decoder, const GArray *sought) {
+    const RlRraAddress *keys = (const RlRraAddress *)sought->data;
+    for (guint first = 0, end = 0; first < sought->len; first = end) {
+        uint64_t blas = keys[first].address >> 26;
+        while (end < sought->len && keys[end].address >> 26 == blas)
+            end++;
+        const RlTree *tree = decoder->context->capture->blases[blas]->base.driver_tree;
+        /* Entries are near the root, so this stops early. */
+        for (uint32_t node = 0, left = end - first; node < tree->node_count && left > 0; node++) {
+            uint64_t key = blas << 26 | tree->node_offsets[node] / RL_RRA_SMALL_NODE_SIZE;
+            for (guint at = rl_rra_addresses_position(sought, key);
+                 at < end && keys[at].address == key; at++) {
+                uint32_t *entry = &decoder->tree->items[keys[at].index].entry;
+                if (*entry != RL_NONE)
+                    break;
+                *entry = node;
+                left--;
+            }
+        }
+    }
+}
+
+static bool resolve_entries(const Decoder *decoder, GError **error) {
+    RlTree *tree = decoder->tree;
+    g_autoptr(GArray) sought = rl_rra_addresses_new();
+    for (uint32_t i = 0; i < tree->item_count; i++) {
+        RlLeafItem *item = &tree->items[i];
+        const RlInstance *instance = &decoder->tlas->instances[item->instance];
+        const RlBlas *blas = rl_capture_instance_blas(decoder->context->capture, instance);
+        if (!item->entry || !blas || blas->empty || blas->base.damaged) {
+            item->entry = 0;
+            continue;
+        }
+        /* An offset has 26 significant bits, and a BLAS index 22. */
+        if (item->entry >> 29 == 0)
+            rl_rra_addresses_add(sought, (uint64_t)instance->blas << 26 | item->entry >> 3, i);
+        item->entry = RL_NONE;
+    }
+    rl_rra_addresses_sort(sought);
+    find_entries(decoder, sought);
+    for (uint32_t i = 0; i < tree->item_count; i++)
+        if (tree->items[i].entry == RL_NONE)
+            return rl_fail(error, RL_ERROR_FORMAT,
+                           "instance %u enters its BLAS at a node that is not in it",
+                           tree->items[i].instance);
+    return true;
+}
+
+bool rl_rra_tlas_decode(const RlRraStructure *structure, RlRraContext *context, RlTlas *tlas,
+                        GError **error) {
+    RlTree *tree = rl_rra_walk(structure, error);
+    if (!tree)
+        return false;
+    rl_rra_tree_attach(tree, &tlas->base);
+    Decoder decoder = {.structure = structure, .context = context, .tlas = tlas, .tree = tree};
+    bool ok = allocate_instances(&decoder, error) &&
+              rl_rra_tree_allocate_items(tree, tree->leaves, error) &&
+              fill_leaves(&decoder, error) && read_unreached_slots(&decoder, error) &&
+              resolve_entries(&decoder, error);
+    if (ok)
+        mark_dropped(&decoder);
+    g_free(decoder.filled);
+    return ok;
+}
