@@ -14,7 +14,10 @@
 #define SEPARATORS "/\\:"
 
 static char *resolve(const char *path) {
-    return _strdup(path);
+    return _fullpath(NULL, path, 0);
+}
+
+static void copy_permissions(const char *from, FILE *to) {
 }
 
 static unsigned long process_id(void) {
@@ -35,10 +38,28 @@ static bool replace(const char *from, const char *to) {
 #define CREATE_MODE "wbxe"
 #define SEPARATORS "/"
 
-/* So that what a link points to is replaced, not the link. */
+/* Absolute, since the program may change folder while it writes; and through links, so that what
+ * one points to is replaced. */
 static char *resolve(const char *path) {
     char *resolved = realpath(path, NULL);
-    return resolved ? resolved : strdup(path);
+    if (resolved)
+        return resolved;
+    char *folder = *path == '/' ? NULL : realpath(".", NULL);
+    if (!folder)
+        return strdup(path);
+    size_t size = strlen(folder) + strlen(path) + 2;
+    resolved = malloc(size);
+    if (resolved)
+        snprintf(resolved, size, "%s/%s", folder, path);
+    free(folder);
+    return resolved;
+}
+
+/* A capture that its owner made private stays so. Not every file system has permissions. */
+static void copy_permissions(const char *from, FILE *to) {
+    struct stat status;
+    if (stat(from, &status) == 0)
+        (void)fchmod(fileno(to), status.st_mode & 0777);
 }
 
 static unsigned long process_id(void) {
@@ -79,6 +100,7 @@ bool rl_temporary_file_open(RlTemporaryFile *file, const char *target) {
         file->stream = fopen(path, CREATE_MODE);
         if (file->stream) {
             file->path = path;
+            copy_permissions(file->target, file->stream);
             return true;
         }
         if (errno != EEXIST)
