@@ -3,7 +3,7 @@
 test_programs = {}
 
 subdir('support')
-foreach folder : ['base', 'model', 'capture', 'formats', 'rra', 'bvh', 'trace', 'import', 'synth',
+foreach folder : ['base', 'model', 'formats', 'capture', 'rra', 'bvh', 'trace', 'import', 'synth',
                   'analysis', 'advisor', 'compare', 'render', 'export', 'report', 'spirv', 'layer',
                   'record', 'api', 'cli']
   subdir(folder)

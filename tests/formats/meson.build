@@ -1,0 +1,10 @@
+sample_dep = declare_dependency(dependencies: formats_dep,
+  link_with: static_library('test-sample', 'chunks.c', 'expect.c', 'sample.c',
+    dependencies: [support_dep, formats_dep]))
+
+test_programs += {
+  'rlcap-round-trip': {'sources': files('round-trip.c'), 'dependencies': [sample_dep]},
+  'rlcap-bad-files': {'sources': files('bad-files.c'), 'dependencies': [sample_dep]},
+  'rlcap-streaming': {'sources': files('streaming.c'), 'dependencies': [sample_dep],
+                      'suite': ['threads']},
+}
