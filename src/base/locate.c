@@ -1,6 +1,9 @@
 #include "base/locate.h"
 
+#include <dlfcn.h>
 #include <glib.h>
+#include <link.h>
+#include <stdlib.h>
 
 /* Programs are at most this far below the root of a build tree, as in src/cli. */
 enum { BUILD_TREE_DEPTH = 2 };
@@ -24,15 +27,26 @@ static char *find_build_root(const char *start) {
     return NULL;
 }
 
-char *rl_locate(const char *in_build_tree, const char *installed) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    if (!program)
+/* The shared library that holds this code; NULL when it is part of the program. */
+static char *library_path(void) {
+    static const char anchor;
+    Dl_info info;
+    struct link_map *map = NULL;
+    if (!dladdr1(&anchor, &info, (void **)&map, RTLD_DL_LINKMAP) || !map->l_name[0])
         return NULL;
-    g_autofree char *folder = g_path_get_dirname(program);
+    return realpath(map->l_name, NULL);
+}
+
+char *rl_locate(const char *in_build_tree, const char *installed) {
+    g_autofree char *library = library_path();
+    g_autofree char *file = library ? g_strdup(library) : g_file_read_link("/proc/self/exe", NULL);
+    if (!file)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(file);
     g_autofree char *build_root = in_build_tree ? find_build_root(folder) : NULL;
     char *found = build_root ? existing_path(build_root, in_build_tree) : NULL;
     if (found || !installed)
         return found;
-    g_autofree char *prefix = g_path_get_dirname(folder);
+    g_autofree char *prefix = g_canonicalize_filename(library ? RL_LIBDIR_TO_PREFIX : "..", folder);
     return existing_path(prefix, installed);
 }
