@@ -7,4 +7,6 @@ test_programs += {
   'rlcap-bad-files': {'sources': files('bad-files.c'), 'dependencies': [sample_dep]},
   'rlcap-streaming': {'sources': files('streaming.c'), 'dependencies': [sample_dep],
                       'suite': ['threads']},
+  'released-formats': {'sources': files('released.c'), 'dependencies': [cjson_dep],
+                       'depends': [cli_program]},
 }
