@@ -28,6 +28,9 @@ zstd_dep = dependency('libzstd', include_type: 'system')
 cjson_dep = dependency('libcjson', include_type: 'system')
 
 subdir('src/capture')
+if get_option('writer_only')
+  subdir_done()
+endif
 
 glib_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 cairo_dep = dependency('cairo', include_type: 'system')
@@ -44,6 +47,7 @@ if get_option('gui')
 endif
 
 subdir('bench')
+subdir('examples')
 
 if get_option('tests')
   subdir('tests')

@@ -19,6 +19,12 @@ xxhash_dep = dependency('libxxhash', version: '>= 0.8.0',
 
 # Position-independent, since it is linked into the Vulkan layer and other shared libraries.
 capture_uses = [zstd_dep, cjson_dep, m_dep]
+capture_library = static_library('rl-capture', capture_sources, include_directories: includes,
+  dependencies: capture_uses + xxhash_dep, c_args: strict_args, pic: true)
 capture_dep = declare_dependency(include_directories: includes, dependencies: capture_uses,
-  link_with: static_library('rl-capture', capture_sources, include_directories: includes,
-    dependencies: capture_uses + xxhash_dep, c_args: strict_args, pic: true))
+  link_with: capture_library)
+
+# For a project that has Raylens as a subproject, and is to see the public headers only.
+public_includes = include_directories('../../include')
+meson.override_dependency('raylens-writer',
+  declare_dependency(include_directories: public_includes, link_with: capture_library))
