@@ -1,6 +1,15 @@
 spirv_sources = files(
+  'append.c',
+  'builder.c',
+  'instrument.c',
+  'launch.c',
+  'log.c',
+  'module.c',
+  'operands.c',
+  'probes.c',
+  'rewrite.c',
 )
 
-spirv_dep = declare_dependency(include_directories: includes,
+spirv_dep = declare_dependency(include_directories: includes, dependencies: capture_dep,
   link_with: static_library('rl-spirv', spirv_sources, include_directories: includes,
-    c_args: strict_args, pic: true))
+    dependencies: capture_dep, c_args: strict_args, pic: true))

@@ -1,0 +1,205 @@
+#include "layer/spirv/launch.h"
+
+enum { BATCH_RAYS = 4096 };
+
+static size_t pending_rays(const RlLaunchReader *reader) {
+    return reader->rays.size / sizeof(RlRayRecord);
+}
+
+static bool out_of_memory(const RlLaunchReader *reader) {
+    return reader->rays.failed || reader->verdicts.failed;
+}
+
+/* A ray's candidates are all judged before any later ray's, so its verdicts are in one run. */
+static void hand_over(RlLaunchReader *reader) {
+    RlRayRecord *rays = (RlRayRecord *)reader->rays.data;
+    size_t count = pending_rays(reader), verdict = 0;
+    for (size_t i = 0; i < count; verdict += rays[i++].verdict_count)
+        if (rays[i].verdict_count > 0)
+            rays[i].verdicts = (const RlVerdict *)reader->verdicts.data + verdict;
+    if (count > 0)
+        reader->span->add_rays(rays, count, reader->span->data);
+    reader->ray_count += count;
+    reader->rays.size = reader->verdicts.size = 0;
+}
+
+static uint32_t find_tlas(RlLaunchReader *reader, const RlLogArguments *arguments) {
+    uint32_t how = arguments->flags >> RL_LOG_HALF_WORD;
+    if (how == RL_TLAS_UNKNOWN)
+        return RL_NONE;
+    const uint32_t name[3] = {how, arguments->tlas[0], arguments->tlas[1]};
+    size_t slot = (how * 7 + name[1] + (name[1] >> 8) + name[2] * 3) % RL_TLAS_CACHE_SIZE;
+    if (memcmp(reader->tlas_cache[slot].name, name, sizeof name) != 0) {
+        RlTlasReference reference =
+            how == RL_TLAS_BY_ADDRESS
+                ? (RlTlasReference){.by_address = true,
+                                    .address = (uint64_t)name[2] << 32 | name[1]}
+                : (RlTlasReference){
+                      .set = how - RL_TLAS_FIRST_SET, .binding = name[1], .element = name[2]};
+        memcpy(reader->tlas_cache[slot].name, name, sizeof name);
+        reader->tlas_cache[slot].tlas = reader->span->find_tlas(&reference, reader->span->data);
+    }
+    return reader->tlas_cache[slot].tlas;
+}
+
+/* Waves are numbered from 0, in the order in which they traced. */
+static void set_wave(const RlLaunchReader *reader, RlRayRecord *ray, uint32_t first_lane) {
+    const uint32_t *waves = (const uint32_t *)reader->waves.data;
+    size_t count = reader->waves.size / sizeof *waves, low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (waves[middle] < first_lane)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low < count && waves[low] == first_lane) {
+        ray->has |= RL_HAS_WAVE;
+        ray->wave = (uint32_t)low;
+    }
+}
+
+static RlRayRecord *add_ray(RlLaunchReader *reader, const RlLogArguments *arguments,
+                            uint32_t wave) {
+    RlRayRecord *ray = (RlRayRecord *)rl_buffer_extend(&reader->rays, 1, sizeof *ray);
+    if (!ray)
+        return NULL;
+    *ray = (RlRayRecord){.ray = {.t_min = arguments->t_min,
+                                 .t_max = arguments->t_max,
+                                 .flags = arguments->flags & UINT16_MAX,
+                                 .mask = arguments->indices & UINT8_MAX},
+                         .launch = reader->launch,
+                         .tlas = find_tlas(reader, arguments)};
+    memcpy(ray->ray.origin, arguments->origin, sizeof ray->ray.origin);
+    memcpy(ray->ray.direction, arguments->direction, sizeof ray->ray.direction);
+    reader->rays_without_tlas += ray->tlas == RL_NONE;
+    if (reader->current != RL_NONE) {
+        ray->has |= RL_HAS_PARENT;
+        ray->parent = reader->current;
+    }
+    set_wave(reader, ray, wave);
+    return ray;
+}
+
+static void set_hit(RlRayRecord *ray, const RlLogHit *hit, uint32_t hit_kind) {
+    ray->result = RL_RESULT_HIT;
+    ray->t = hit->t;
+    ray->instance = hit->instance;
+    ray->geometry = hit->geometry;
+    ray->primitive = hit->primitive;
+    ray->hit_kind = hit_kind;
+}
+
+/* A query that was left early may have passed by a closer hit, or any hit at all. */
+static void add_query(RlLaunchReader *reader, const RlLogRecord *record) {
+    RlRayRecord *ray = add_ray(reader, &record->arguments, record->query_wave);
+    if (!ray)
+        return;
+    bool has_hit = record->query_state & RL_QUERY_HAS_HIT;
+    if (!(record->query_state & RL_QUERY_FINISHED))
+        ray->result = has_hit ? RL_RESULT_OCCLUDED : RL_RESULT_UNKNOWN;
+    else if (has_hit)
+        set_hit(ray, &record->query_hit, record->query_state >> RL_QUERY_HIT_KIND_SHIFT);
+    else
+        ray->result = RL_RESULT_MISS;
+}
+
+static void begin_trace(RlLaunchReader *reader, const RlLogRecord *record) {
+    RlRayRecord *ray = add_ray(reader, &record->arguments, record->values[0]);
+    if (!ray)
+        return;
+    uint32_t indices = record->arguments.indices;
+    ray->has |= RL_HAS_SHADER_TABLE;
+    ray->table_offset = indices >> RL_TABLE_OFFSET_SHIFT & 0xF;
+    ray->table_stride = indices >> RL_TABLE_STRIDE_SHIFT & 0xF;
+    ray->miss_index = indices >> RL_LOG_HALF_WORD;
+    reader->current = (uint32_t)(pending_rays(reader) - 1 - reader->first_ray);
+    reader->open_candidate = 0;
+}
+
+/* For a ray that ran neither a closest-hit nor a miss shader. Silence alone proves nothing, since
+ * the miss shader may be null; but it does if another ray ran that miss shader. */
+static bool must_have_hit(const RlLaunchReader *reader, const RlRayRecord *ray) {
+    if (reader->miss_shaders[ray->miss_index / 8] >> ray->miss_index % 8 & 1)
+        return true;
+    size_t count = reader->verdicts.size / sizeof(RlVerdict);
+    for (size_t i = count - ray->verdict_count; i < count; i++)
+        if (((const RlVerdict *)reader->verdicts.data)[i].accepted)
+            return true;
+    return false;
+}
+
+static void add_verdict(RlLaunchReader *reader, RlRayRecord *ray, const RlLogHit *hit,
+                        bool accepted) {
+    RlVerdict verdict = {hit->instance, hit->geometry, hit->primitive, accepted};
+    rl_buffer_append(&reader->verdicts, &verdict, sizeof verdict);
+    ray->verdict_count++;
+}
+
+static void add_to_ray(RlLaunchReader *reader, RlRayRecord *ray, const RlLogRecord *record) {
+    bool accepted = record->values[0] != 0;
+    switch (rl_log_kind(record)) {
+    case RL_LOG_ANY_HIT:
+        ray->any_hit_calls++;
+        ray->any_hit_rejections += !accepted;
+        /* The intersection shader's verdict already tells what came of its candidate. */
+        if (!reader->open_candidate)
+            add_verdict(reader, ray, &record->hit, accepted);
+        break;
+    case RL_LOG_INTERSECTION:
+        ray->intersection_calls++;
+        add_verdict(reader, ray, &record->hit, true);
+        reader->open_candidate = reader->verdicts.size / sizeof(RlVerdict);
+        break;
+    case RL_LOG_INTERSECTION_END:
+        if (reader->open_candidate)
+            ((RlVerdict *)reader->verdicts.data)[reader->open_candidate - 1].accepted = accepted;
+        reader->open_candidate = 0;
+        break;
+    case RL_LOG_CLOSEST_HIT:
+        set_hit(ray, &record->hit, record->values[0]);
+        ray->has |= RL_HAS_SHADER_CALLS;
+        break;
+    case RL_LOG_MISS:
+        ray->result = RL_RESULT_MISS;
+        ray->has |= RL_HAS_SHADER_CALLS;
+        break;
+    case RL_LOG_TRACE_END:
+        if (ray->result == RL_RESULT_UNKNOWN && must_have_hit(reader, ray))
+            ray->result = RL_RESULT_OCCLUDED;
+        ray->has |= RL_HAS_SHADER_CALLS;
+        reader->current = ray->has & RL_HAS_PARENT ? ray->parent : RL_NONE;
+        break;
+    default:
+        break;
+    }
+}
+
+void rl_launch_reader_add(RlLaunchReader *reader, uint32_t launch, const RlLogRecord *record) {
+    if (out_of_memory(reader))
+        return;
+    if (launch != reader->launch || pending_rays(reader) == 0) {
+        if (pending_rays(reader) >= BATCH_RAYS)
+            hand_over(reader);
+        reader->launch = launch;
+        reader->first_ray = pending_rays(reader);
+        reader->current = RL_NONE;
+    }
+    if (rl_log_kind(record) == RL_LOG_QUERY)
+        add_query(reader, record);
+    else if (rl_log_kind(record) == RL_LOG_TRACE)
+        begin_trace(reader, record);
+    else if (reader->current != RL_NONE)
+        add_to_ray(reader, (RlRayRecord *)reader->rays.data + reader->first_ray + reader->current,
+                   record);
+}
+
+bool rl_launch_reader_finish(RlLaunchReader *reader) {
+    bool ok = !out_of_memory(reader);
+    if (ok)
+        hand_over(reader);
+    rl_buffer_clear(&reader->rays);
+    rl_buffer_clear(&reader->verdicts);
+    rl_buffer_clear(&reader->waves);
+    return ok;
+}

@@ -1,0 +1,29 @@
+/* Calls that log an event. Each calls a function that is added on first use, so the shader's own
+ * blocks and branches stay as they are. */
+#pragma once
+
+#include "layer/spirv/append.h"
+
+enum { RL_ARGUMENT_UNITS = 3, RL_MAX_QUERY_TYPES = 16 };
+
+typedef struct {
+    RlAppender log;
+    uint32_t functions[RL_LOG_KIND_COUNT];
+    struct {
+        uint32_t pointer_type, function;
+    } query_updates[RL_MAX_QUERY_TYPES];
+    uint32_t query_update_count;
+} RlProbes;
+
+/* For every kind but a trace or a query. `accepted` is the id of a 0 or 1; most kinds ignore it. */
+void rl_probe_event(RlProbes *probes, RlLogKind kind, uint32_t accepted);
+
+/* `arguments` are the units of an RlLogArguments. */
+void rl_probe_trace(RlProbes *probes, const uint32_t arguments[RL_ARGUMENT_UNITS]);
+
+/* Returns a ticket for rl_probe_query_update. A ticket of 0 stands for no record. */
+uint32_t rl_probe_query(RlProbes *probes, const uint32_t arguments[RL_ARGUMENT_UNITS]);
+
+/* Logs the committed hit. `query` is a variable or a parameter, and `state` is the id of
+ * RL_QUERY_FINISHED or 0. */
+void rl_probe_query_update(RlProbes *probes, uint32_t query, uint32_t ticket, uint32_t state);

@@ -1,0 +1,206 @@
+/* Decides whether a shader can be rewritten, and puts the new module together. */
+#include "layer/spirv/rewrite.h"
+
+#include "layer/spirv/instrument.h"
+
+#include <stdio.h>
+#include <vulkan/vulkan_core.h>
+
+typedef enum { TRACES, MAY_QUERY, QUERIES_NOT_LOGGED } Support;
+
+typedef struct {
+    VkShaderStageFlagBits stage;
+    SpvExecutionModel model;
+    Support support;
+} Stage;
+
+/* The two kinds of task and mesh shader share their stage bits. */
+static const Stage stages[] = {
+    {VK_SHADER_STAGE_RAYGEN_BIT_KHR, SpvExecutionModelRayGenerationKHR, TRACES},
+    {VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR, SpvExecutionModelClosestHitKHR, TRACES},
+    {VK_SHADER_STAGE_ANY_HIT_BIT_KHR, SpvExecutionModelAnyHitKHR, TRACES},
+    {VK_SHADER_STAGE_INTERSECTION_BIT_KHR, SpvExecutionModelIntersectionKHR, TRACES},
+    {VK_SHADER_STAGE_MISS_BIT_KHR, SpvExecutionModelMissKHR, TRACES},
+    {VK_SHADER_STAGE_CALLABLE_BIT_KHR, SpvExecutionModelCallableKHR, TRACES},
+    {VK_SHADER_STAGE_COMPUTE_BIT, SpvExecutionModelGLCompute, MAY_QUERY},
+    {VK_SHADER_STAGE_FRAGMENT_BIT, SpvExecutionModelFragment, MAY_QUERY},
+    {VK_SHADER_STAGE_VERTEX_BIT, SpvExecutionModelVertex, QUERIES_NOT_LOGGED},
+    {VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, SpvExecutionModelTessellationControl,
+     QUERIES_NOT_LOGGED},
+    {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, SpvExecutionModelTessellationEvaluation,
+     QUERIES_NOT_LOGGED},
+    {VK_SHADER_STAGE_GEOMETRY_BIT, SpvExecutionModelGeometry, QUERIES_NOT_LOGGED},
+    {VK_SHADER_STAGE_TASK_BIT_EXT, SpvExecutionModelTaskEXT, QUERIES_NOT_LOGGED},
+    {VK_SHADER_STAGE_TASK_BIT_EXT, SpvExecutionModelTaskNV, QUERIES_NOT_LOGGED},
+    {VK_SHADER_STAGE_MESH_BIT_EXT, SpvExecutionModelMeshEXT, QUERIES_NOT_LOGGED},
+    {VK_SHADER_STAGE_MESH_BIT_EXT, SpvExecutionModelMeshNV, QUERIES_NOT_LOGGED},
+};
+
+bool rl_spirv_may_trace(const uint32_t *words, size_t word_count) {
+    const uint32_t capability = 2U << SpvWordCountShift | SpvOpCapability;
+    for (size_t i = RL_SPIRV_HEADER_WORDS; i + 1 < word_count && words[i] == capability; i += 2) {
+        uint32_t which = words[i + 1];
+        if (which == SpvCapabilityRayTracingKHR || which == SpvCapabilityRayQueryKHR ||
+            which == SpvCapabilityRayTracingNV)
+            return true;
+    }
+    return false;
+}
+
+/* Instructions that trace or shade in ways that the log cannot follow. */
+static const char *check_instruction(RlInstruction at) {
+    /* Newer than the oldest headers that we build with, or named differently in them. */
+    enum { OP_TYPE_HIT_OBJECT_EXT = 5313, OP_TRACE_NV = 5337, OP_TRACE_MOTION_NV = 5338 };
+    switch (rl_opcode(at)) {
+    case SpvOpDecorationGroup:
+        return "it uses decoration groups";
+    case SpvOpTypeHitObjectNV:
+    case OP_TYPE_HIT_OBJECT_EXT:
+        return "it uses hit objects (shader invocation reordering)";
+    case SpvOpTraceRayMotionNV:
+    case OP_TRACE_MOTION_NV:
+        return "it traces with motion blur";
+    case OP_TRACE_NV:
+    case SpvOpIgnoreIntersectionNV:
+    case SpvOpTerminateRayNV:
+        return "it uses SPV_NV_ray_tracing";
+    default:
+        return NULL;
+    }
+}
+
+static const char *check_module(const RlModule *module, Support support,
+                                const RlRewriteOptions *options) {
+    if (support == QUERIES_NOT_LOGGED)
+        return "ray queries are recorded only in compute, fragment and ray-tracing shaders";
+    if (module->model == SpvExecutionModelFragment && !options->fragment_stores)
+        return "the device does not let fragment shaders write to buffers";
+    if (support == TRACES && !rl_module_has_capability(module, SpvCapabilityRayTracingKHR))
+        return "it uses SPV_NV_ray_tracing";
+    if (module->version > RL_SPIRV_VERSION(1, 6))
+        return "its SPIR-V is newer than 1.6";
+    if (options->shader_id > RL_MAX_SHADER_ID)
+        return "the program has too many shaders";
+    RL_EACH_INSTRUCTION (at, module, module->annotations, module->word_count) {
+        const char *reason = check_instruction(at);
+        if (reason)
+            return reason;
+    }
+    return NULL;
+}
+
+static void put_words(RlBuffer *out, const RlModule *module, uint32_t from, uint32_t to) {
+    rl_buffer_append(out, module->words + from, (to - from) * sizeof(uint32_t));
+}
+
+static void put_buffer(RlBuffer *out, const RlBuffer *part) {
+    out->failed |= part->failed;
+    if (part->size > 0)
+        rl_buffer_append(out, part->data, part->size);
+}
+
+static void put_address_extension(RlBuffer *out, const RlModule *module) {
+    static const char name[] = "SPV_KHR_physical_storage_buffer";
+    if (module->version >= RL_SPIRV_VERSION(1, 5) || rl_module_has_extension(module, name))
+        return;
+    uint32_t words[(sizeof name + 3) / 4] = {0};
+    for (size_t i = 0; i < sizeof name; i++)
+        words[i / 4] |= (uint32_t)name[i] << i % 4 * 8;
+    rl_put_instruction(out, SpvOpExtension, words, sizeof words / sizeof *words);
+}
+
+static void put_entry_point(RlBuffer *out, RlBuilder *builder) {
+    RlInstruction old = builder->module->entry_point;
+    size_t length = rl_length(old) + builder->interface.size / sizeof(uint32_t);
+    if (length > UINT16_MAX)
+        rl_builder_refuse(builder, "it is too large");
+    uint32_t first = (uint32_t)length << SpvWordCountShift | SpvOpEntryPoint;
+    rl_buffer_append(out, &first, sizeof first);
+    rl_buffer_append(out, old + 1, (rl_length(old) - 1) * sizeof *old);
+    put_buffer(out, &builder->interface);
+}
+
+/* From the extensions to the debug names, without the other entry points and their modes. */
+static void put_preamble(RlBuffer *out, RlBuilder *builder) {
+    const RlModule *module = builder->module;
+    RL_EACH_INSTRUCTION (at, module, module->after_capabilities, module->annotations) {
+        uint32_t opcode = rl_opcode(at);
+        bool is_mode = opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId;
+        if (at == module->memory_model)
+            rl_put_instruction(out, SpvOpMemoryModel,
+                               RL_WORDS(SpvAddressingModelPhysicalStorageBuffer64, at[2]));
+        else if (at == module->entry_point)
+            put_entry_point(out, builder);
+        else if (is_mode ? rl_operand(at, 1) == module->entry_function : opcode != SpvOpEntryPoint)
+            rl_buffer_append(out, at, rl_length(at) * sizeof *at);
+    }
+}
+
+static void put_module(RlBuffer *out, RlBuilder *builder, const RlBuffer *functions) {
+    const RlModule *module = builder->module;
+    const uint32_t header[RL_SPIRV_HEADER_WORDS] = {SpvMagicNumber, module->version,
+                                                    module->words[2], builder->bound};
+    rl_buffer_append(out, header, sizeof header);
+    put_words(out, module, RL_SPIRV_HEADER_WORDS, module->after_capabilities);
+    put_buffer(out, &builder->capabilities);
+    put_address_extension(out, module);
+    put_preamble(out, builder);
+    put_buffer(out, &builder->annotations);
+    put_words(out, module, module->annotations, module->functions);
+    put_buffer(out, &builder->globals);
+    put_buffer(out, functions);
+    put_buffer(out, &builder->functions);
+}
+
+static const char *rewrite(const RlModule *module, const RlRewriteOptions *options,
+                           RlRewrite *result) {
+    RlBuilder builder;
+    RlBuffer functions = {0}, out = {0};
+    rl_builder_init(&builder, module);
+    rl_instrument(&builder, options, &functions);
+    put_module(&out, &builder, &functions);
+    if (out.failed)
+        rl_builder_refuse(&builder, "there was not enough memory");
+    const char *reason = builder.refusal;
+    if (reason) {
+        rl_buffer_clear(&out);
+    } else {
+        result->words = (uint32_t *)out.data;
+        result->word_count = out.size / sizeof(uint32_t);
+    }
+    rl_buffer_clear(&functions);
+    rl_builder_clear(&builder);
+    return reason;
+}
+
+RlRewriteStatus rl_spirv_rewrite(const uint32_t *words, size_t word_count,
+                                 const RlRewriteOptions *options, RlRewrite *result) {
+    *result = (RlRewrite){.local_size_ids = {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
+    if (!rl_spirv_may_trace(words, word_count))
+        return RL_REWRITE_NOT_NEEDED;
+
+    RlModule module = {0};
+    const Stage *stage = NULL;
+    const char *reason = "its stage is not known";
+    for (size_t i = 0; reason && i < sizeof stages / sizeof *stages; i++) {
+        if ((uint32_t)stages[i].stage != options->stage)
+            continue;
+        stage = &stages[i];
+        rl_module_clear(&module);
+        reason = rl_module_read(&module, words, word_count, options->entry_point, stage->model);
+    }
+    if (!reason) {
+        result->has_queries = module.has_queries;
+        if (module.model == SpvExecutionModelGLCompute)
+            rl_module_local_size(&module, result->local_size, result->local_size_ids);
+        if (stage->support == TRACES || module.has_queries) {
+            reason = check_module(&module, stage->support, options);
+            reason = reason ? reason : rewrite(&module, options, result);
+        }
+    }
+    rl_module_clear(&module);
+    if (!reason)
+        return result->words ? RL_REWRITE_DONE : RL_REWRITE_NOT_NEEDED;
+    snprintf(result->reason, sizeof result->reason, "%s", reason);
+    return RL_REWRITE_REFUSED;
+}
