@@ -72,6 +72,12 @@ typedef struct {
     uint32_t index;
 } RlTarget;
 
+/* Counts through all structures: the BLASes, then the TLASes. */
+static inline RlTarget rl_capture_target(const RlCapture *capture, uint32_t position) {
+    bool is_blas = position < capture->blas_count;
+    return (RlTarget){is_blas, is_blas ? position : position - capture->blas_count};
+}
+
 static inline const RlStructure *rl_capture_structure(const RlCapture *capture, RlTarget target) {
     return target.is_blas ? &capture->blases[target.index]->base
                           : &capture->tlases[target.index]->base;

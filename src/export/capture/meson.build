@@ -1,2 +1,18 @@
 export_sources += files(
+  'export.c',
+  'notes.c',
+  'glb/document.c',
+  'glb/glb.c',
+  'glb/shear.c',
+  'glb/triangles.c',
+  'rra/blas.c',
+  'rra/dispatches.c',
+  'rra/extras.c',
+  'rra/names.c',
+  'rra/places.c',
+  'rra/rra.c',
+  'rra/structures.c',
+  'rra/system.c',
+  'rra/tlas.c',
+  'rra/tokens.c',
 )

@@ -15,6 +15,10 @@
 /* GPU addresses have 48 bits. RADV extends their sign in some places and not in others. */
 #define RL_RRA_ADDRESS_MASK ((UINT64_C(1) << 48) - 1)
 
+/* An instance's pointer to its BLAS: the address divided by 8, under some flags. */
+#define RL_RRA_POINTER_FLAGS_SHIFT 54
+#define RL_RRA_BLAS_POINTER_MASK ((UINT64_C(1) << RL_RRA_POINTER_FLAGS_SHIFT) - 1)
+
 enum { RL_RRA_LEVEL_1_1 = 2, RL_RRA_LEVEL_2_0 = 3, RL_RRA_LEVEL_3_1 = 6 };
 
 enum {
@@ -53,6 +57,8 @@ enum {
 /* Kinds of record in a dispatch's metadata, and of operation on the marker stack. */
 enum { RL_RRA_RECORD_COUNTERS = 1, RL_RRA_RECORD_MARKER = 4 };
 enum { RL_RRA_MARKER_PUSH = 1, RL_RRA_MARKER_POP = 2 };
+
+enum { RL_RRA_PIPELINE_RAYS, RL_RRA_PIPELINE_COMPUTE, RL_RRA_PIPELINE_GRAPHICS };
 
 enum {
     RL_RRA_TOKEN_BEGIN = 0,

@@ -5,7 +5,7 @@
 #include "formats/rra/addresses.h"
 #include "formats/rra/walk.h"
 
-enum { RECORD_SIZE = 64, LOW_24 = 0xFFFFFF, POINTER_FLAGS_SHIFT = 54 };
+enum { RECORD_SIZE = 64, LOW_24 = 0xFFFFFF };
 
 typedef struct {
     uint32_t index; /* The application's. */
@@ -29,7 +29,7 @@ static uint8_t flags_of(bool opaque, bool not_opaque, bool no_culling, bool flip
 }
 
 static uint64_t address_in(uint64_t blas_pointer) {
-    return (blas_pointer & ((UINT64_C(1) << POINTER_FLAGS_SHIFT) - 1)) << 3;
+    return (blas_pointer & RL_RRA_BLAS_POINTER_MASK) << 3;
 }
 
 static void load_transform(const uint8_t *bytes, RlInstance *instance) {
@@ -59,7 +59,7 @@ static InstanceNode parse_narrow(const RlRraHeader *header, const uint8_t *node)
 
 static InstanceNode parse_wide(const RlRraHeader *header, const uint8_t *node,
                                const uint8_t *record) {
-    uint64_t pointer = rl_load_u64(node + 48), flags = pointer >> POINTER_FLAGS_SHIFT;
+    uint64_t pointer = rl_load_u64(node + 48), flags = pointer >> RL_RRA_POINTER_FLAGS_SHIFT;
     InstanceNode out = {
         .index = rl_load_u32(record),
         .instance = {.blas_address = address_in(pointer & ~UINT64_C(7)),

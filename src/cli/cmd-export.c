@@ -1,0 +1,64 @@
+#include "base/output-file.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "export/capture/export.h"
+
+static const int UNSET = G_MININT;
+static int tlas = G_MININT;
+static char *output;
+
+static const GOptionEntry options[] = {
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The file to write", "OUT"},
+    {"tlas", 0, 0, G_OPTION_ARG_INT, &tlas, "For a .glb: the TLAS (default 0)", "N"},
+    G_OPTION_ENTRY_NULL,
+};
+
+static char *describe(void) {
+    return g_strdup("The extension of OUT chooses the format:\n"
+                    "  .rlcap  A Raylens capture\n"
+                    "  .rra    For Radeon Raytracing Analyzer: RT IP 2.0, with ray history\n"
+                    "  .glb    One TLAS with its instancing, for Blender and other editors\n");
+}
+
+static bool run(RlInvocation *invocation, GError **error) {
+    const char *input = invocation->arguments[0];
+    RlExportFormat format;
+    if (!rl_cli_require(output, "-o OUT", error) || !rl_check_not_input(output, input, error) ||
+        !rl_export_format_of(output, &format, error))
+        return false;
+    if (tlas != UNSET && format != RL_EXPORT_GLB)
+        return rl_fail(error, RL_ERROR_USAGE, "--tlas is for a .glb; this format holds every TLAS");
+    int chosen = tlas == UNSET ? 0 : tlas;
+    g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, input, error);
+    if (!analysis)
+        return false;
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    if (format == RL_EXPORT_GLB && !rl_cli_check_index(chosen, capture->tlas_count, "TLAS", error))
+        return false;
+    g_autoptr(GPtrArray) notes =
+        rl_export_capture(analysis, output, (uint32_t)chosen, invocation->job, error);
+    if (!notes)
+        return false;
+
+    g_autofree char *source = rl_text_from_path(input), *target = rl_text_from_path(output);
+    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
+        const RlCensus *census = rl_dispatch_peek_census(&capture->dispatches[i]);
+        if (census && census->damage)
+            rl_cli_warn("%s: warning: %s", source, census->damage);
+    }
+    for (guint i = 0; i < notes->len; i++)
+        rl_cli_warn("%s: note: %s", target, (const char *)notes->pdata[i]);
+    return true;
+}
+
+const RlCommand rl_command_export = {
+    .name = "export",
+    .usage = "FILE -o OUT",
+    .summary = "Write a capture as .rlcap, .rra or .glb",
+    .describe = describe,
+    .options = options,
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .traces = true,
+    .run = run,
+};

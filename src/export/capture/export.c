@@ -1,0 +1,53 @@
+#include "export/capture/export.h"
+
+#include "base/output-file.h"
+#include "base/text.h"
+#include "export/capture/glb/glb.h"
+#include "export/capture/notes.h"
+#include "export/capture/rra/rra.h"
+#include "formats/rlcap/save.h"
+
+#include <string.h>
+
+bool rl_export_format_of(const char *path, RlExportFormat *format, GError **error) {
+    static const char *const extensions[] = {
+        [RL_EXPORT_RLCAP] = ".rlcap", [RL_EXPORT_RRA] = ".rra", [RL_EXPORT_GLB] = ".glb"};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < G_N_ELEMENTS(extensions); i++) {
+        *format = (RlExportFormat)i;
+        if (g_ascii_strcasecmp(extension, extensions[i]) == 0)
+            return true;
+    }
+    g_autofree char *name = rl_text_from_path(path);
+    return rl_fail(error, RL_ERROR_USAGE,
+                   "%s: the name must end in .rlcap, .rra or .glb, which chooses the format", name);
+}
+
+static bool export_rlcap(const RlCapture *capture, const char *path, GPtrArray *notes, RlJob *job,
+                         GError **error) {
+    uint64_t trees = 0;
+    for (uint32_t i = 0; i < capture->blas_count + capture->tlas_count; i++) {
+        const RlTree *tree =
+            rl_capture_structure(capture, rl_capture_target(capture, i))->driver_tree;
+        trees += tree && !tree->modelled && tree->node_count > 0;
+    }
+    rl_notes_add_count(notes,
+                       "A .rlcap holds geometry and no trees, so Raylens will build its own in "
+                       "place of the driver's",
+                       trees, "structure", "structures");
+    return rl_rlcap_save(capture, path, job, error);
+}
+
+GPtrArray *rl_export_capture(RlAnalysis *analysis, const char *path, uint32_t tlas, RlJob *job,
+                             GError **error) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    RlExportFormat format;
+    if (!rl_export_format_of(path, &format, error) ||
+        (capture->path && !rl_check_not_input(path, capture->path, error)))
+        return NULL;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    bool written = format == RL_EXPORT_RRA   ? rl_export_rra(analysis, path, notes, job, error)
+                   : format == RL_EXPORT_GLB ? rl_export_glb(capture, tlas, path, notes, job, error)
+                                             : export_rlcap(capture, path, notes, job, error);
+    return written ? g_steal_pointer(&notes) : NULL;
+}

@@ -1,0 +1,36 @@
+/* What a .glb will hold, and the JSON that describes it. */
+#pragma once
+
+#include "export/capture/glb/triangles.h"
+#include "model/capture.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const RlGeometry *geometry; /* Its name, colour and opacity. */
+    bool double_sided;
+} RlGlbMaterial;
+
+typedef struct {
+    RlGlbTriangles triangles;
+    uint32_t material;
+} RlGlbPrimitive;
+
+typedef struct {
+    uint32_t blas;
+    bool double_sided; /* Every instance of it turns face culling off. */
+    uint32_t first_primitive, primitive_count;
+} RlGlbMesh;
+
+typedef struct {
+    uint32_t instance, mesh;
+} RlGlbNode;
+
+typedef struct {
+    const RlCapture *capture;
+    uint32_t tlas;
+    GArray *nodes, *meshes, *primitives, *materials;
+    RlBuffer binary;
+} RlGlbDocument;
+
+void rl_glb_describe(const RlGlbDocument *document, FILE *stream);

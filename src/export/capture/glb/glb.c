@@ -1,0 +1,186 @@
+#include "export/capture/glb/glb.h"
+
+#include "base/output-file.h"
+#include "export/capture/glb/document.h"
+#include "export/capture/notes.h"
+
+#include <stdlib.h>
+
+enum { GLB_MAGIC = 0x46546C67, JSON_CHUNK = 0x4E4F534A, BINARY_CHUNK = 0x004E4942 };
+
+static void document_clear(RlGlbDocument *document) {
+    g_array_unref(document->nodes);
+    g_array_unref(document->meshes);
+    g_array_unref(document->primitives);
+    g_array_unref(document->materials);
+    rl_buffer_clear(&document->binary);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlGlbDocument, document_clear)
+
+static bool can_be_hit(const RlCapture *capture, const RlInstance *instance) {
+    return rl_instance_state(instance) == RL_STATE_ACTIVE &&
+           rl_transform_is_finite(instance->transform) &&
+           capture->blases[instance->blas]->primitive_count > 0 &&
+           !rl_box_is_empty(&capture->blases[instance->blas]->base.bounds);
+}
+
+/* Meshes keep the order of their BLASes. */
+static bool choose_instances(RlGlbDocument *document, GError **error) {
+    const RlCapture *capture = document->capture;
+    const RlTlas *tlas = capture->tlases[document->tlas];
+    g_autofree uint32_t *mesh_of = rl_try_new(uint32_t, capture->blas_count, "meshes", error);
+    if (!mesh_of)
+        return false;
+    for (uint32_t i = 0; i < tlas->instance_count; i++)
+        if (can_be_hit(capture, &tlas->instances[i]))
+            mesh_of[tlas->instances[i].blas] = 1;
+    for (uint32_t blas = 0; blas < capture->blas_count; blas++) {
+        if (!mesh_of[blas])
+            continue;
+        RlGlbMesh mesh = {.blas = blas, .double_sided = true};
+        mesh_of[blas] = document->meshes->len;
+        g_array_append_val(document->meshes, mesh);
+    }
+    for (uint32_t i = 0; i < tlas->instance_count; i++) {
+        const RlInstance *instance = &tlas->instances[i];
+        if (!can_be_hit(capture, instance))
+            continue;
+        RlGlbNode node = {i, mesh_of[instance->blas]};
+        g_array_append_val(document->nodes, node);
+        g_array_index(document->meshes, RlGlbMesh, node.mesh).double_sided &=
+            (instance->flags & RL_INSTANCE_CULL_DISABLE) != 0;
+    }
+    return document->nodes->len > 0 ||
+           rl_fail(error, RL_ERROR_USAGE, "TLAS %u has no geometry to put in a .glb",
+                   document->tlas);
+}
+
+/* `known` maps what tells materials apart to their number plus 1. */
+static uint32_t find_material(RlGlbDocument *document, GHashTable *known, RlGlbMaterial material) {
+    const RlGeometry *geometry = material.geometry;
+    g_autofree char *key =
+        g_strdup_printf("%x %u %d %s", geometry->color, geometry->flags & RL_GEOMETRY_OPAQUE,
+                        material.double_sided, geometry->name ? geometry->name : "");
+    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(known, key));
+    if (number)
+        return number - 1;
+    g_array_append_val(document->materials, material);
+    g_hash_table_insert(known, g_steal_pointer(&key), GUINT_TO_POINTER(document->materials->len));
+    return document->materials->len - 1;
+}
+
+static bool build_meshes(RlGlbDocument *document, RlJob *job, GError **error) {
+    g_autoptr(GHashTable) materials = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    rl_job_begin(job, "Writing meshes", document->meshes->len);
+    for (guint i = 0; i < document->meshes->len; i++, rl_job_advance(job, 1)) {
+        RlGlbMesh *mesh = &g_array_index(document->meshes, RlGlbMesh, i);
+        const RlBlas *blas = document->capture->blases[mesh->blas];
+        float spare_point[3];
+        rl_box_center(&blas->base.bounds, spare_point);
+        for (size_t axis = 0; axis < 3; axis++)
+            spare_point[axis] = isfinite(spare_point[axis]) ? spare_point[axis] : 0;
+        mesh->first_primitive = document->primitives->len;
+        for (uint32_t g = 0; g < blas->geometry_count; g++) {
+            RlGlbMaterial material = {&blas->geometries[g], mesh->double_sided};
+            if (material.geometry->primitive_count == 0)
+                continue;
+            RlGlbPrimitive primitive = {.material = find_material(document, materials, material)};
+            if (!rl_job_check(job, error) ||
+                !rl_glb_put_triangles(material.geometry, spare_point, &document->binary,
+                                      &primitive.triangles, error))
+                return false;
+            g_array_append_val(document->primitives, primitive);
+            mesh->primitive_count++;
+        }
+    }
+    return true;
+}
+
+static void put_words(FILE *stream, const uint32_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint8_t bytes[4];
+        rl_store_u32(bytes, words[i]);
+        fwrite(bytes, 1, sizeof bytes, stream);
+    }
+}
+
+/* The headers hold lengths, so they are written once the JSON is. */
+static bool write_file(const RlGlbDocument *document, const char *path, GError **error) {
+    g_autoptr(RlOutputFile) file = rl_output_file_open(path, error);
+    if (!file)
+        return false;
+    FILE *stream = rl_output_file_stream(file);
+    uint32_t headers[] = {GLB_MAGIC, 2, 0, 0, JSON_CHUNK};
+    put_words(stream, headers, G_N_ELEMENTS(headers));
+    rl_glb_describe(document, stream);
+    fwrite("   ", 1, (size_t)-ftello(stream) % 4, stream);
+    uint64_t json_end = (uint64_t)MAX(ftello(stream), (off_t)sizeof headers);
+    const uint32_t binary_header[] = {(uint32_t)document->binary.size, BINARY_CHUNK};
+    uint64_t size = json_end + sizeof binary_header + document->binary.size;
+    if (size > UINT32_MAX)
+        return rl_fail(error, RL_ERROR_LIMIT, "the TLAS is past the 4 GiB that a .glb holds");
+    put_words(stream, binary_header, G_N_ELEMENTS(binary_header));
+    fwrite(document->binary.data, 1, document->binary.size, stream);
+    headers[2] = (uint32_t)size;
+    headers[3] = (uint32_t)(json_end - sizeof headers);
+    if (fseeko(stream, 0, SEEK_SET) == 0) /* It fails only with a write, which commit reports. */
+        put_words(stream, headers, G_N_ELEMENTS(headers));
+    return rl_output_file_commit(file, error);
+}
+
+static void note_losses(const RlGlbDocument *document, GPtrArray *notes) {
+    const RlCapture *capture = document->capture;
+    const RlTlas *tlas = capture->tlases[document->tlas];
+    uint64_t given = 0, special = 0, boxes = 0, inactive = 0, hollow = 0;
+    for (uint32_t i = 0; i < tlas->instance_count; i++) {
+        const RlInstance *instance = &tlas->instances[i];
+        given += instance->slot != RL_SLOT_GAP;
+        special += can_be_hit(capture, instance) && (instance->mask != 0xFF || instance->flags ||
+                                                     instance->custom_index || instance->hit_group);
+    }
+    for (guint i = 0; i < document->meshes->len; i++) {
+        const RlGlbMesh *mesh = &g_array_index(document->meshes, RlGlbMesh, i);
+        const RlBlas *blas = capture->blases[mesh->blas];
+        boxes += blas->kind == RL_BOXES ? blas->primitive_count : 0;
+        hollow += blas->geometry_count - mesh->primitive_count;
+    }
+    for (guint i = 0; i < document->primitives->len; i++)
+        inactive += g_array_index(document->primitives, RlGlbPrimitive, i).triangles.inactive;
+
+    g_ptr_array_add(notes, g_strdup("A .glb holds no trees, memory sizes or system information."));
+    rl_notes_add_count(notes, "A .glb holds no rays", capture->dispatch_count,
+                       "dispatch is left out", "dispatches are left out");
+    rl_notes_add_count(notes, "A .glb holds one TLAS", capture->tlas_count - 1, "other is left out",
+                       "others are left out");
+    rl_notes_add_count(notes, "BLASes that the TLAS does not show are left out",
+                       capture->blas_count - document->meshes->len, "BLAS", "BLASes");
+    rl_notes_add_count(notes, "Instances that no ray can hit are left out, and later ones move up",
+                       given - document->nodes->len, "instance", "instances");
+    rl_notes_add_count(notes, "Geometries with no primitives are left out, and later ones move up",
+                       hollow, "geometry", "geometries");
+    rl_notes_add_count(notes,
+                       "Masks, flags, custom indices and hit groups are only node properties",
+                       special, "instance", "instances");
+    rl_notes_add_count(notes, "Procedural boxes become 12 triangles each", boxes, "box", "boxes");
+    rl_notes_add_count(notes, "Inactive primitives become triangles with no area", inactive,
+                       "primitive", "primitives");
+}
+
+bool rl_export_glb(const RlCapture *capture, uint32_t tlas, const char *path, GPtrArray *notes,
+                   RlJob *job, GError **error) {
+    if (tlas >= capture->tlas_count)
+        return rl_fail(error, RL_ERROR_USAGE, "a .glb holds one TLAS, and there is no TLAS %u",
+                       tlas);
+    g_auto(RlGlbDocument) document = {
+        .capture = capture,
+        .tlas = tlas,
+        .nodes = g_array_new(FALSE, FALSE, sizeof(RlGlbNode)),
+        .meshes = g_array_new(FALSE, FALSE, sizeof(RlGlbMesh)),
+        .primitives = g_array_new(FALSE, FALSE, sizeof(RlGlbPrimitive)),
+        .materials = g_array_new(FALSE, FALSE, sizeof(RlGlbMaterial))};
+    if (!choose_instances(&document, error) || !build_meshes(&document, job, error) ||
+        !write_file(&document, path, error))
+        return false;
+    note_losses(&document, notes);
+    return true;
+}
