@@ -1,14 +1,15 @@
 #include "cli/command.h"
 
 #include "formats/rlcap/save.h"
-#include "synth/open.h"
+#include "synth/demo/demo.h"
 
 static char *output;
 
 static bool run(RlInvocation *invocation, GError **error) {
     if (!rl_cli_require(output, "-o OUT", error))
         return false;
-    g_autoptr(RlCapture) capture = rl_capture_open_demo(invocation->job, error);
+    RlTracing tracing = {invocation->analysis.hardware, invocation->analysis.kernel};
+    g_autoptr(RlCapture) capture = rl_demo_make(&tracing, invocation->job, error);
     return capture && rl_rlcap_save(capture, output, invocation->job, error);
 }
 

@@ -32,6 +32,7 @@ static bool run(RlInvocation *invocation, GError **error) {
     const char *model = invocation->arguments[0];
     g_autofree char *name = rl_text_from_path(model);
     RlImportOptions chosen = rl_import_defaults();
+    chosen.tracing = (RlTracing){invocation->analysis.hardware, invocation->analysis.kernel};
     if (!parse_options(&chosen, error))
         return false;
     if (rl_is_capture_file(model))
@@ -41,7 +42,7 @@ static bool run(RlInvocation *invocation, GError **error) {
     if (!rl_import_model(model, output, &chosen, warnings, invocation->job, error))
         return false;
     for (guint i = 0; i < warnings->len; i++)
-        rl_cli_warn("%s: %s", name, (const char *)warnings->pdata[i]);
+        rl_cli_warn("%s: warning: %s", name, (const char *)warnings->pdata[i]);
     return true;
 }
 

@@ -30,11 +30,10 @@ void rl_confine_allow(uint64_t input_bytes) {
         getrlimit(RLIMIT_CPU, &given_time);
     }
     input += input_bytes;
-    if (SANITIZED) /* Its shadow memory counts as data. */
-        return;
     struct rlimit memory = lowered(given_memory, FREE_MEMORY + MEMORY_PER_BYTE * input);
     struct rlimit time = lowered(given_time, FREE_SECONDS + input / BYTES_PER_SECOND);
-    setrlimit(RLIMIT_DATA, &memory);
+    if (!SANITIZED) /* Its shadow memory counts as data. */
+        setrlimit(RLIMIT_DATA, &memory);
     setrlimit(RLIMIT_CPU, &time);
 }
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -47,32 +48,29 @@ GBytes *rl_import_read_file(const char *path, GError **error) {
     return bytes;
 }
 
-static char *find_ignoring_case(const char *path) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *wanted = g_path_get_basename(path);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+/* Appends a file or folder to `path`, in another letter case if there is no exact match. */
+static void step_into(GString *path, const char *wanted) {
+    g_autofree char *folder = g_strconcat(path->str, "/", NULL);
+    g_string_printf(path, "%s%s", folder, wanted);
+    g_autoptr(GDir) listing =
+        g_file_test(path->str, G_FILE_TEST_EXISTS) ? NULL : g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         if (g_ascii_strcasecmp(name, wanted) == 0)
-            return g_build_filename(folder, name, NULL);
-    return NULL;
-}
-
-static char *resolve(const char *folder, const char *name) {
-    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+            g_string_printf(path, "%s%s", folder, name);
 }
 
 GBytes *rl_import_read_sibling(const char *folder, const char *name, GError **error) {
-    if (g_uri_peek_scheme(name) && strstr(name, "://")) {
-        g_set_error(error, RL_ERROR, RL_ERROR_IO, "it is a URL, and only local files are read");
+    bool is_url = g_uri_peek_scheme(name) && strstr(name, "://");
+    if (is_url || strlen(name) >= PATH_MAX) {
+        g_set_error(error, RL_ERROR, RL_ERROR_IO, "%s",
+                    is_url ? "it is a URL, and only local files are read" : "its name is too long");
         return NULL;
     }
-    g_autofree char *exact = resolve(folder, name);
-    if (g_file_test(exact, G_FILE_TEST_EXISTS))
-        return rl_import_read_file(exact, error);
-    g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
-    g_autofree char *path = resolve(folder, slashed);
-    g_autofree char *similar = find_ignoring_case(path);
-    return rl_import_read_file(similar ? similar : path, error);
+    g_autoptr(GString) path = g_string_new(g_path_is_absolute(name) ? "" : folder);
+    g_auto(GStrv) steps = g_strsplit_set(name, "/\\", -1);
+    for (char **step = steps; *step; step++)
+        step_into(path, *step);
+    return rl_import_read_file(path->str, error);
 }
 
 GBytes *rl_import_decode_text(GBytes *bytes) {

@@ -1,11 +1,13 @@
 /* raylens-import: turns a model file into a capture. It is a program of its own because the
  * libraries that it uses can crash on a bad file. sidecar.h says how it is called. */
 #include "base/text.h"
-#include "import/assimp-reader.h"
 #include "import/confine.h"
 #include "import/files.h"
 #include "import/gltf/gltf.h"
+#include "import/ply/ply.h"
 #include "import/sidecar.h"
+#include "import/stl.h"
+#include "import/via-assimp/reader.h"
 #include "import/write.h"
 
 #include <signal.h>
@@ -13,25 +15,36 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-/* The usual extension of the file's format, by its content or else its name; NULL if unknown. */
-static const char *find_format(const char *path, GBytes *bytes) {
-    static const char *const signatures[][2] = {
-        {"glTF", "glb"},  {"Kaydara FBX Binary", "fbx"}, {"; FBX ", "fbx"}, {"ply\n", "ply"},
-        {"ply\r", "ply"},
-    };
+typedef bool (*ReadFunc)(const RlModelSource *source, RlImportedScene *scene, GError **error);
+
+static const struct {
+    const char *extension, *start;
+    bool start_is_proof; /* Else it only counts when the extension says nothing. */
+    ReadFunc read;
+} formats[] = {
+    {".glb", "glTF", true, rl_gltf_read},
+    {".gltf", "{", false, rl_gltf_read},
+    {".fbx", "Kaydara FBX Binary", true, rl_fbx_read},
+    {".fbx", "; FBX ", true, rl_fbx_read},
+    {".obj", NULL, false, rl_obj_read},
+    {".ply", "ply", false, rl_ply_read},
+    {".stl", "solid ", false, rl_stl_read},
+};
+
+static ReadFunc find_reader(const char *path, GBytes *bytes) {
     gsize size;
-    const char *data = g_bytes_get_data(bytes, &size);
-    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
-        size_t length = strlen(signatures[i][0]);
-        if (size >= length && memcmp(data, signatures[i][0], length) == 0)
-            return signatures[i][1];
+    const char *data = g_bytes_get_data(bytes, &size), *dot = strrchr(path, '.');
+    ReadFunc by_name = NULL, by_start = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        const char *start = formats[i].start;
+        if (start && size >= strlen(start) && memcmp(data, start, strlen(start)) == 0)
+            by_start = formats[i].read;
+        if (by_start == formats[i].read && formats[i].start_is_proof)
+            return by_start;
+        if (dot && g_ascii_strcasecmp(dot, formats[i].extension) == 0)
+            by_name = formats[i].read;
     }
-    static const char *const extensions[] = {"gltf", "glb", "fbx", "obj", "ply", "stl"};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < G_N_ELEMENTS(extensions); i++)
-        if (g_ascii_strcasecmp(dot + 1, extensions[i]) == 0)
-            return extensions[i];
-    return data[0] == '{' && g_strstr_len(data, (gssize)size, "\"asset\"") ? "gltf" : NULL;
+    return by_name ? by_name : by_start;
 }
 
 static GBytes *read_sibling(const char *name, void *folder, GError **error) {
@@ -41,11 +54,14 @@ static GBytes *read_sibling(const char *name, void *folder, GError **error) {
     return bytes;
 }
 
-static bool has_triangles(const RlImportedScene *scene) {
-    for (guint i = 0; i < scene->blases->len; i++)
-        if (((RlBlas *)scene->blases->pdata[i])->geometry_count > 0)
+static bool check_triangles(const RlImportedScene *scene, GError **error) {
+    for (guint i = 0; i < scene->blases->len; i++) {
+        const RlBlas *blas = scene->blases->pdata[i];
+        if (blas->geometry_count > 0 && blas->geometries[0].primitive_count > 0)
             return true;
-    return false;
+    }
+    return rl_fail(error, RL_ERROR_FORMAT, "the model has no triangles%s",
+                   scene->has_points ? ", only points or lines, which rays cannot hit" : "");
 }
 
 static bool read_model(const char *path, RlImportedScene *scene, GError **error) {
@@ -55,8 +71,8 @@ static bool read_model(const char *path, RlImportedScene *scene, GError **error)
     g_autoptr(GBytes) bytes = rl_import_decode_text(stored);
     if (g_bytes_get_size(bytes) == 0)
         return rl_fail(error, RL_ERROR_FORMAT, "the file is empty");
-    const char *format = find_format(path, bytes);
-    if (!format)
+    ReadFunc reader = find_reader(path, bytes);
+    if (!reader)
         return rl_fail(error, RL_ERROR_FORMAT,
                        "not a capture (.rlcap, .rra) or a model (glTF, GLB, FBX, OBJ, PLY, STL)");
     g_autofree char *folder = g_path_get_dirname(path);
@@ -66,11 +82,9 @@ static bool read_model(const char *path, RlImportedScene *scene, GError **error)
         *extension = '\0';
     RlModelSource source = {name, bytes, read_sibling, folder};
     rl_confine_allow(g_bytes_get_size(bytes));
-    bool done = g_str_has_prefix(format, "gl") ? rl_gltf_read(&source, scene, error)
-                                               : rl_assimp_read(&source, format, scene, error);
+    bool done = reader(&source, scene, error);
     rl_confine_release();
-    return done && (has_triangles(scene) ||
-                    rl_fail(error, RL_ERROR_FORMAT, "the model's scene has no triangles"));
+    return done && check_triangles(scene, error);
 }
 
 int main(int argc, char **argv) {

@@ -1,6 +1,7 @@
 # Draco has no C interface, so one file is C++.
 add_languages('cpp', native: false)
 
+# The readers that take bytes and open no file, so that tests and fuzzers can call them.
 gltf_sources = files(
   'gltf/accessor.c',
   'gltf/document.c',
@@ -10,7 +11,12 @@ gltf_sources = files(
   'gltf/mesh.c',
   'gltf/nodes.c',
   'gltf/primitive.c',
+  'ply/file.c',
+  'ply/ply.c',
+  'polygon.c',
   'scene.c',
+  'stl.c',
+  'words.c',
 )
 
 gltf_uses = [model_dep, cjson_dep, dependency('draco', include_type: 'system')]
@@ -21,9 +27,10 @@ gltf_dep = declare_dependency(include_directories: includes, dependencies: gltf_
 stb_dep = dependency('stb', include_type: 'system')
 
 importer = executable('raylens-import',
-  'assimp-io.c',
-  'assimp-material.c',
-  'assimp-reader.c',
+  'via-assimp/io.c',
+  'via-assimp/material.c',
+  'via-assimp/obj-text.c',
+  'via-assimp/reader.c',
   'confine.c',
   'files.c',
   'main.c',

@@ -14,6 +14,7 @@ static void image_clear(void *data) {
 
 static void alpha_clear(void *alpha) {
     g_free(((RlImportedAlpha *)alpha)->coordinates);
+    g_free(((RlImportedAlpha *)alpha)->colors);
 }
 
 RlImportedScene *rl_imported_scene_new(void) {
@@ -57,6 +58,12 @@ void rl_imported_scene_warn(RlImportedScene *scene, const char *format, ...) {
                     full ? g_strdup("Further warnings are left out.") : g_steal_pointer(&text));
 }
 
+void rl_imported_scene_skip_points(RlImportedScene *scene) {
+    if (!scene->has_points)
+        rl_imported_scene_warn(scene, "Points and lines are left out: rays cannot hit them.");
+    scene->has_points = true;
+}
+
 char *rl_imported_name(const char *text) {
     return text && *text ? g_utf8_make_valid(text, (gssize)strnlen(text, MAX_NAME_BYTES)) : NULL;
 }
@@ -95,6 +102,17 @@ bool rl_imported_scene_add_instance(RlImportedScene *scene, const char *name, ui
     return true;
 }
 
+RlGeometry *rl_imported_scene_add_lone_mesh(RlImportedScene *scene, const char *name,
+                                            GError **error) {
+    RlBlas *blas = rl_imported_scene_add_blas(scene, name, 1, error);
+    if (!blas || !rl_imported_scene_add_instance(scene, name, scene->blases->len - 1,
+                                                 (float[12])RL_TRANSFORM_IDENTITY, 0, error))
+        return NULL;
+    blas->geometry_count = 1;
+    blas->geometries->flags = RL_GEOMETRY_OPAQUE;
+    return blas->geometries;
+}
+
 void rl_imported_scene_skip_image(RlImportedScene *scene, const char *name, const char *cause) {
     g_autofree char *valid = rl_imported_name(name);
     rl_imported_scene_warn(scene, "The alpha texture %s is left out: %s.",
@@ -113,12 +131,14 @@ uint32_t rl_imported_scene_add_image(RlImportedScene *scene, const char *name, G
 }
 
 void rl_imported_scene_offer_camera(RlImportedScene *scene, const float transform[12],
-                                    const float forward[3], const float up[3], float vertical_fov) {
+                                    const float forward[3], const float up[3], float vertical_fov,
+                                    float aspect) {
     float inverse[12];
     if (scene->camera.vertical_fov > 0 || !(vertical_fov > 0 && vertical_fov < (float)G_PI) ||
         !rl_transform_invert(transform, inverse))
         return;
     scene->camera.vertical_fov = vertical_fov;
+    scene->aspect = aspect > 0 && isfinite(aspect) ? aspect : 0;
     rl_transform_point(transform, (float[3]){0}, scene->camera.eye);
     rl_transform_vector(transform, forward, scene->camera.target);
     rl_transform_vector(transform, up, scene->camera.up);

@@ -9,8 +9,6 @@
 #define RL_GLTF_CLAMP 33071U
 #define RL_GLTF_MIRROR 33648U
 
-#define RL_POINTS_AND_LINES_WARNING "Points and lines are left out: rays cannot hit them."
-
 /* An image that gives alpha. It is decoded last, since it may fail without stopping the import. */
 typedef struct {
     char *name;
@@ -24,6 +22,7 @@ typedef struct {
     uint32_t image; /* Or RL_NONE. */
     uint32_t wrap[2];
     float *coordinates; /* With an image: u and v for each vertex, with v = 0 at the top. */
+    float *colors;      /* NULL, or red, green, blue and alpha for each vertex. */
 } RlImportedAlpha;
 
 typedef struct {
@@ -35,7 +34,9 @@ typedef struct {
     GPtrArray *warnings;
     GStringChunk *strings;
     RlCamera camera; /* Its `target` is a direction. */
+    float aspect;    /* The camera's width over its height; 0 if it has none. */
     unsigned up;
+    bool has_points; /* Or lines. */
 } RlImportedScene;
 
 RlImportedScene *rl_imported_scene_new(void);
@@ -45,6 +46,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlImportedScene, rl_imported_scene_free)
 /* Repeats are dropped, and so is all that follows the first few dozen. */
 void rl_imported_scene_warn(RlImportedScene *scene, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Warns that points and lines are left out. */
+void rl_imported_scene_skip_points(RlImportedScene *scene);
+
 /* Valid UTF-8 of a bounded length, or NULL for no name. Free it with g_free. */
 char *rl_imported_name(const char *text);
 
@@ -53,6 +57,9 @@ RlBlas *rl_imported_scene_add_blas(RlImportedScene *scene, const char *name, siz
                                    GError **error);
 bool rl_imported_scene_add_instance(RlImportedScene *scene, const char *name, uint32_t blas,
                                     const float transform[12], uint8_t flags, GError **error);
+/* For a format with no structure: one instance of a BLAS, whose one geometry is to be filled. */
+RlGeometry *rl_imported_scene_add_lone_mesh(RlImportedScene *scene, const char *name,
+                                            GError **error);
 /* Takes `encoded`, and returns the image's index. If that is NULL, warns that the image is
  * missing because of `cause`, and returns RL_NONE. */
 uint32_t rl_imported_scene_add_image(RlImportedScene *scene, const char *name, GBytes *encoded,
@@ -61,7 +68,8 @@ void rl_imported_scene_skip_image(RlImportedScene *scene, const char *name, cons
 
 /* Takes a camera that looks along `forward` in the space of `transform`, unless there is one. */
 void rl_imported_scene_offer_camera(RlImportedScene *scene, const float transform[12],
-                                    const float forward[3], const float up[3], float vertical_fov);
+                                    const float forward[3], const float up[3], float vertical_fov,
+                                    float aspect);
 
 /* From linear red, green and blue. White gives 0, for no colour: it only leaves that to a map. */
 uint32_t rl_imported_color(const float rgb[3]);

@@ -13,7 +13,8 @@ enum { RL_IMPORT_REFUSED = 2 };
 /* Width, height, and a byte of alpha for each texel. */
 #define RL_SIDECAR_TEXTURE "(uu@ay)"
 /* BLAS, geometry, alpha factor, cutoff, texture or RL_NONE, glTF's wrap modes for u and v, and the
- * bytes of two floats for each vertex. */
-#define RL_SIDECAR_SURFACE "(uudduuu@ay)"
-/* The up axis; the bytes of an RlCamera whose `target` is a direction; textures; surfaces. */
-#define RL_SIDECAR_TYPE "(uaya(uuay)a(uudduuuay))"
+ * bytes of two arrays that may be empty: each vertex's u and v, and its RGBA, as floats. */
+#define RL_SIDECAR_SURFACE "(uudduuu@ay@ay)"
+/* The up axis; the camera's aspect ratio or 0; the bytes of an RlCamera whose `target` is a
+ * direction; textures; surfaces. */
+#define RL_SIDECAR_TYPE "(udaya(uuay)a(uudduuuayay))"

@@ -73,19 +73,21 @@ bool rl_import_write_sidecar(RlImportedScene *scene, const char *path, GError **
     GVariantBuilder builder;
     g_variant_builder_init(&builder, G_VARIANT_TYPE(RL_SIDECAR_TYPE));
     g_variant_builder_add(&builder, "u", scene->up);
+    g_variant_builder_add(&builder, "d", (double)scene->aspect);
     g_variant_builder_add_value(&builder, byte_array(&scene->camera, sizeof scene->camera));
     add_textures(scene, &builder, textures);
 
-    g_variant_builder_open(&builder, G_VARIANT_TYPE("a(uudduuuay)"));
+    g_variant_builder_open(&builder, G_VARIANT_TYPE("a(uudduuuayay)"));
     for (guint i = 0; i < scene->alphas->len; i++) {
         const RlImportedAlpha *alpha = &g_array_index(scene->alphas, RlImportedAlpha, i);
         const RlBlas *blas = scene->blases->pdata[alpha->blas];
         uint32_t texture = alpha->image == RL_NONE ? RL_NONE : textures[alpha->image];
-        size_t vertices = texture == RL_NONE ? 0 : blas->geometries[alpha->geometry].vertex_count;
-        g_variant_builder_add(&builder, RL_SIDECAR_SURFACE, alpha->blas, alpha->geometry,
-                              (double)alpha->factor, (double)alpha->cutoff, texture, alpha->wrap[0],
-                              alpha->wrap[1],
-                              byte_array(alpha->coordinates, vertices * sizeof(float[2])));
+        size_t vertices = blas->geometries[alpha->geometry].vertex_count;
+        g_variant_builder_add(
+            &builder, RL_SIDECAR_SURFACE, alpha->blas, alpha->geometry, (double)alpha->factor,
+            (double)alpha->cutoff, texture, alpha->wrap[0], alpha->wrap[1],
+            byte_array(alpha->coordinates, texture == RL_NONE ? 0 : vertices * sizeof(float[2])),
+            byte_array(alpha->colors, alpha->colors ? vertices * sizeof(float[4]) : 0));
     }
     g_variant_builder_close(&builder);
     g_autoptr(GVariant) sidecar = g_variant_ref_sink(g_variant_builder_end(&builder));
@@ -98,14 +100,15 @@ static void write_blas(RlWriter *writer, const RlBlas *blas, uint64_t sequence) 
     g_autofree RlGeometryDesc *geometries = g_new0(RlGeometryDesc, blas->geometry_count);
     for (uint32_t i = 0; i < blas->geometry_count; i++) {
         const RlGeometry *geometry = &blas->geometries[i];
-        geometries[i] = (RlGeometryDesc){.name = geometry->name,
-                                         .flags = geometry->flags,
-                                         .primitive_count = geometry->primitive_count,
-                                         .color = geometry->color,
-                                         .vertices = geometry->vertices,
-                                         .vertex_count = geometry->vertex_count,
-                                         .index_type = RL_INDEX_UINT32,
-                                         .indices = geometry->indices};
+        geometries[i] =
+            (RlGeometryDesc){.name = geometry->name,
+                             .flags = geometry->flags,
+                             .primitive_count = geometry->primitive_count,
+                             .color = geometry->color,
+                             .vertices = geometry->vertices,
+                             .vertex_count = geometry->vertex_count,
+                             .index_type = geometry->indices ? RL_INDEX_UINT32 : RL_INDEX_NONE,
+                             .indices = geometry->indices};
     }
     rl_writer_add_blas(writer,
                        &(RlBlasDesc){.name = blas->base.name,

@@ -3,7 +3,7 @@
 typedef struct {
     RlAlphaSurface surface;
     const uint8_t *texels;
-    const float *coordinates;
+    const float *coordinates, *colors;
 } Entry;
 
 struct RlAlphaSet {
@@ -21,6 +21,7 @@ RlAlphaSet *rl_alpha_set_new(RlCapture *capture) {
 static void entry_clear(Entry *entry) {
     g_bytes_unref(entry->surface.texels);
     g_bytes_unref(entry->surface.coordinates);
+    g_bytes_unref(entry->surface.colors);
 }
 
 void rl_alpha_set_free(RlAlphaSet *set) {
@@ -36,28 +37,34 @@ void rl_alpha_set_free(RlAlphaSet *set) {
     g_free(set);
 }
 
-static bool texture_fits(const RlAlphaSurface *surface, const RlGeometry *geometry) {
-    return surface->width > 0 && surface->height > 0 && surface->coordinates &&
-           g_bytes_get_size(surface->texels) == (uint64_t)surface->width * surface->height &&
-           g_bytes_get_size(surface->coordinates) == sizeof(float[2]) * geometry->vertex_count;
+static bool has_size(GBytes *bytes, uint64_t size) {
+    return bytes && size > 0 && g_bytes_get_size(bytes) == size;
+}
+
+static bool fits(const RlAlphaSurface *surface, uint64_t vertices) {
+    if (surface->colors && !has_size(surface->colors, sizeof(float[4]) * vertices))
+        return false;
+    return !surface->texels ||
+           (has_size(surface->texels, (uint64_t)surface->width * surface->height) &&
+            has_size(surface->coordinates, sizeof(float[2]) * vertices));
+}
+
+static const void *keep(GBytes *bytes) {
+    return bytes ? g_bytes_get_data(g_bytes_ref(bytes), NULL) : NULL;
 }
 
 bool rl_alpha_set_add(RlAlphaSet *set, uint32_t blas, uint32_t geometry,
                       const RlAlphaSurface *surface) {
     const RlBlas *owner = blas < set->capture->blas_count ? set->capture->blases[blas] : NULL;
     if (!owner || geometry >= owner->geometry_count ||
-        (surface->texels && !texture_fits(surface, &owner->geometries[geometry])))
+        !fits(surface, owner->geometries[geometry].vertex_count))
         return false;
     if (!set->entries[blas])
         set->entries[blas] = g_new0(Entry, owner->geometry_count);
     Entry *entry = &set->entries[blas][geometry];
     entry_clear(entry);
-    *entry = (Entry){.surface = {.factor = surface->factor, .cutoff = surface->cutoff}};
-    if (surface->texels) {
-        entry->surface = *surface;
-        entry->texels = g_bytes_get_data(g_bytes_ref(surface->texels), NULL);
-        entry->coordinates = g_bytes_get_data(g_bytes_ref(surface->coordinates), NULL);
-    }
+    *entry =
+        (Entry){*surface, keep(surface->texels), keep(surface->coordinates), keep(surface->colors)};
     return true;
 }
 
@@ -72,18 +79,25 @@ static size_t find_texel(float coordinate, RlWrap wrap, uint32_t size) {
     return coordinate >= 1 ? size - 1 : MIN((size_t)(coordinate * (float)size), size - 1);
 }
 
-static float sample(const Entry *entry, const RlGeometry *geometry, uint32_t primitive,
-                    const float weights[3]) {
-    float s = 0, t = 0;
-    for (size_t corner = 0; corner < 3; corner++) {
-        size_t at = (size_t)primitive * 3 + corner;
-        const float *uv = entry->coordinates + 2 * (geometry->indices ? geometry->indices[at] : at);
-        s += weights[corner] * uv[0];
-        t += weights[corner] * uv[1];
-    }
+/* A point of a triangle. */
+typedef struct {
+    size_t vertices[3];
+    float weights[3];
+} Point;
+
+static float interpolate(const Point *point, const float *values, size_t stride) {
+    float sum = 0;
+    for (size_t corner = 0; corner < 3; corner++)
+        sum += point->weights[corner] * values[point->vertices[corner] * stride];
+    return sum;
+}
+
+static float sample(const Entry *entry, const Point *point) {
     const RlAlphaSurface *surface = &entry->surface;
-    size_t column = find_texel(s, surface->wrap[0], surface->width);
-    size_t row = find_texel(t, surface->wrap[1], surface->height);
+    size_t column =
+        find_texel(interpolate(point, entry->coordinates, 2), surface->wrap[0], surface->width);
+    size_t row = find_texel(interpolate(point, entry->coordinates + 1, 2), surface->wrap[1],
+                            surface->height);
     return (float)entry->texels[row * surface->width + column] / 255;
 }
 
@@ -92,9 +106,14 @@ bool rl_alpha_set_is_solid(const RlAlphaSet *set, uint32_t blas, uint32_t geomet
     if (!set->entries[blas])
         return true;
     const Entry *entry = &set->entries[blas][geometry];
+    const uint32_t *indices = set->capture->blases[blas]->geometries[geometry].indices;
+    Point point = {.weights = {1 - u - v, u, v}};
+    for (size_t corner = 0, at = (size_t)primitive * 3; corner < 3; corner++, at++)
+        point.vertices[corner] = indices ? indices[at] : at;
     float alpha = entry->surface.factor;
     if (entry->texels)
-        alpha *= sample(entry, &set->capture->blases[blas]->geometries[geometry], primitive,
-                        (float[]){1 - u - v, u, v});
+        alpha *= sample(entry, &point);
+    if (entry->colors)
+        alpha *= interpolate(&point, entry->colors + 3, 4);
     return alpha >= entry->surface.cutoff;
 }

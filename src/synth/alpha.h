@@ -13,6 +13,7 @@ typedef struct {
     uint32_t width, height;
     RlWrap wrap[2];
     GBytes *coordinates; /* With a texture: u and v, as floats, for each vertex. */
+    GBytes *colors; /* NULL, or four floats for each vertex, whose last multiplies the alpha. */
 } RlAlphaSurface;
 
 typedef struct RlAlphaSet RlAlphaSet;

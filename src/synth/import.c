@@ -54,12 +54,16 @@ static RlCamera aim_file_camera(const RlModel *model, const RlBox *bounds, unsig
 static RlView choose_view(const RlModel *model, const RlImportOptions *options) {
     const RlBox *bounds = &model->capture->tlases[0]->base.bounds;
     unsigned up = options->has_up ? options->up : model->up;
-    RlCamera camera = rl_camera_framing(bounds, up, (float)options->width / (float)options->height);
+    float aspect = (float)options->width / (float)options->height;
+    RlCamera camera = rl_camera_framing(bounds, up, aspect);
     if (options->has_camera) {
         memcpy(camera.eye, options->eye, sizeof camera.eye);
         memcpy(camera.target, options->target, sizeof camera.target);
     } else if (model->camera.vertical_fov > 0 && !rl_box_is_empty(bounds)) {
         camera = aim_file_camera(model, bounds, up);
+        if (model->aspect > aspect) /* Show all that the file's camera does. */
+            camera.vertical_fov =
+                2 * atanf(tanf(camera.vertical_fov / 2) * (float)model->aspect / aspect);
     }
     return rl_view_new(&camera, bounds, options->width, options->height);
 }
@@ -96,12 +100,9 @@ static bool write_passes(RlWriter *writer, const RlModel *model, const RlImportO
                          RlJob *job, GError **error) {
     if (options->passes == 0)
         return true;
-    g_autoptr(RlScene) scene = rl_scene_build(model->capture, NULL, job, error);
-    g_autoptr(RlTracer) tracer = scene ? rl_tracer_new(scene, RL_KERNEL_AUTO, job, error) : NULL;
-    if (!tracer)
-        return false;
     RlView view = choose_view(model, options);
-    g_autoptr(RlSimulation) simulation = rl_simulation_new(tracer, model->alpha, &view, 0, error);
+    g_autoptr(RlSimulation) simulation =
+        rl_simulation_new(model->capture, &options->tracing, model->alpha, &view, 0, job, error);
     uint64_t sequence = model->capture->blas_count + model->capture->tlas_count;
     bool done = simulation != NULL;
     for (RlPass pass = 0; done && pass < RL_PASS_COUNT; pass++)

@@ -9,6 +9,7 @@ typedef struct {
     bool has_camera, has_up;
     float eye[3], target[3];
     unsigned up; /* The axis. */
+    RlTracing tracing;
 } RlImportOptions;
 
 /* Every pass, at a size that keeps opening a model quick, from the file's own camera. */

@@ -7,6 +7,7 @@ typedef struct {
     RlCapture *capture; /* One TLAS, and no dispatches. */
     RlAlphaSet *alpha;
     RlCamera camera; /* The file's, if it has one. Its `target` is a direction. */
+    double aspect;   /* Its width over its height; 0 if it has none. */
     unsigned up;     /* The axis. */
 } RlModel;
 

@@ -6,6 +6,7 @@ synth_sources = files(
   'demo/plants.c',
   'demo/terrain.c',
   'demo/valley.c',
+  'helper.c',
   'import.c',
   'importer.c',
   'open.c',

@@ -1,5 +1,6 @@
 #include "synth/open.h"
 
+#include "synth/demo/demo.h"
 #include "synth/import.h"
 #include "synth/scratch.h"
 
@@ -35,4 +36,8 @@ static RlCapture *open_model(const char *path, RlJob *job, GError **error) {
 RlCapture *rl_capture_open(const char *path, RlLoadDepth depth, RlJob *job, GError **error) {
     return may_be_model(path) ? open_model(path, job, error)
                               : rl_capture_load(path, depth, job, error);
+}
+
+RlCapture *rl_capture_open_demo(RlJob *job, GError **error) {
+    return rl_demo_make(&(RlTracing){0}, job, error);
 }

@@ -21,7 +21,7 @@ typedef struct {
 } Surface;
 
 struct RlSimulation {
-    const RlTracer *tracer;
+    RlTracer *tracer;
     const RlCapture *capture;
     const RlAlphaSet *alpha;
     RlView view;
@@ -210,15 +210,20 @@ const char *rl_pass_name(RlPass pass) {
     return passes[pass].name;
 }
 
-RlSimulation *rl_simulation_new(const RlTracer *tracer, const RlAlphaSet *alpha, const RlView *view,
-                                uint32_t shadow_tlas, GError **error) {
+RlSimulation *rl_simulation_new(RlCapture *capture, const RlTracing *tracing,
+                                const RlAlphaSet *alpha, const RlView *view, uint32_t shadow_tlas,
+                                RlJob *job, GError **error) {
+    g_autoptr(RlScene) scene = rl_scene_build(capture, tracing->hardware, job, error);
+    g_autoptr(RlTracer) tracer = scene ? rl_tracer_new(scene, tracing->kernel, job, error) : NULL;
+    if (!tracer)
+        return NULL;
     Surface *surfaces = rl_try_new(Surface, (size_t)view->width * view->height,
                                    "the surfaces that the camera sees", error);
     if (!surfaces)
         return NULL;
     RlSimulation *simulation = g_new(RlSimulation, 1);
-    *simulation = (RlSimulation){.tracer = tracer,
-                                 .capture = rl_tracer_scene(tracer)->capture,
+    *simulation = (RlSimulation){.tracer = g_steal_pointer(&tracer),
+                                 .capture = capture,
                                  .alpha = alpha,
                                  .view = *view,
                                  .shadow_tlas = shadow_tlas,
@@ -227,8 +232,10 @@ RlSimulation *rl_simulation_new(const RlTracer *tracer, const RlAlphaSet *alpha,
 }
 
 void rl_simulation_free(RlSimulation *simulation) {
-    if (simulation)
-        g_free(simulation->surfaces);
+    if (!simulation)
+        return;
+    rl_tracer_unref(simulation->tracer);
+    g_free(simulation->surfaces);
     g_free(simulation);
 }
 

@@ -10,13 +10,20 @@ typedef enum { RL_PASS_PRIMARY, RL_PASS_SHADOW, RL_PASS_AO, RL_PASS_BOUNCE, RL_P
 /* As `--passes` spells it. */
 const char *rl_pass_name(RlPass pass);
 
+/* Any-hit calls depend on the tree. Zero is the default for both. */
+typedef struct {
+    const RlHardware *hardware;
+    RlKernel kernel;
+} RlTracing;
+
 /* As in a game, the later passes start from the surfaces that the camera sees. So a simulation
  * keeps 24 bytes for each pixel, but only a few blocks of rays at a time. */
 typedef struct RlSimulation RlSimulation;
 
-/* Borrows `tracer` and `alpha`. Shadow rays use `shadow_tlas`, and all others TLAS 0. */
-RlSimulation *rl_simulation_new(const RlTracer *tracer, const RlAlphaSet *alpha, const RlView *view,
-                                uint32_t shadow_tlas, GError **error);
+/* Builds the trees. Borrows `alpha`. Shadow rays use `shadow_tlas`, and all others TLAS 0. */
+RlSimulation *rl_simulation_new(RlCapture *capture, const RlTracing *tracing,
+                                const RlAlphaSet *alpha, const RlView *view, uint32_t shadow_tlas,
+                                RlJob *job, GError **error);
 void rl_simulation_free(RlSimulation *simulation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSimulation, rl_simulation_free)
 

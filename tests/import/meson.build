@@ -1,0 +1,23 @@
+models_dep = declare_dependency(dependencies: [synth_dep, gltf_dep],
+  link_with: static_library('rl-test-models', 'models.c', 'reading.c',
+    dependencies: [support_dep, synth_dep, gltf_dep]))
+model_programs = [cli_program, importer]
+
+test_programs += {
+  'gltf-geometry': {
+    'sources': files('gltf-geometry.c', 'draco-encoder.cpp'),
+    'dependencies': [models_dep],
+  },
+  'gltf-scene': {'sources': files('gltf-scene.c'), 'dependencies': [models_dep]},
+  'ply-stl': {'sources': files('ply-stl.c'), 'dependencies': [models_dep]},
+  'model-files': {
+    'sources': files('model-files.c'),
+    'dependencies': [models_dep],
+    'depends': model_programs,
+  },
+  'model-scenes': {
+    'sources': files('model-scenes.c'),
+    'dependencies': [models_dep],
+    'depends': model_programs,
+  },
+}

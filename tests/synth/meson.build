@@ -1,0 +1,9 @@
+test_programs += {
+  'demo': {'sources': files('demo.c'), 'dependencies': [synth_dep], 'suite': ['threads']},
+  'helper': {'sources': files('helper.c'), 'dependencies': [synth_dep]},
+  'passes': {
+    'sources': files('passes.c'),
+    'dependencies': [models_dep, cairo_dep],
+    'depends': model_programs,
+  },
+}

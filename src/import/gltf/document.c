@@ -132,6 +132,15 @@ void rl_gltf_clear(RlGltf *gltf) {
     g_clear_error(&gltf->error);
 }
 
+const cJSON *rl_gltf_member(const cJSON *object, const char *key) {
+    const cJSON *found = NULL;
+    for (const cJSON *item = object && cJSON_IsObject(object) ? object->child : NULL; item;
+         item = item->next)
+        if (strcmp(item->string, key) == 0)
+            found = item;
+    return found;
+}
+
 static bool is_whole_below(const cJSON *value, double limit) {
     double number = cJSON_GetNumberValue(value);
     return number >= 0 && number < limit && number == floor(number);
@@ -166,7 +175,10 @@ bool rl_gltf_floats(const cJSON *object, const char *key, float *out, size_t cou
 uint32_t rl_gltf_index(RlGltf *gltf, RlGltfList list, const cJSON *value) {
     if (value && is_whole_below(value, gltf->lists[list]->len))
         return (uint32_t)value->valuedouble;
-    if (value)
+    if (value && !cJSON_IsNumber(value))
+        rl_gltf_report(gltf, RL_ERROR_FORMAT, "an index into its %s is not a number",
+                       LIST_NAMES[list]);
+    else if (value)
         rl_gltf_report(gltf, RL_ERROR_FORMAT, "it refers to %s[%g], but has %u of them",
                        LIST_NAMES[list], cJSON_GetNumberValue(value), gltf->lists[list]->len);
     return RL_NONE;
@@ -211,7 +223,7 @@ GBytes *rl_gltf_read_uri(RlGltf *gltf, const char *uri, GError **error) {
     /* Some exporters write a name as it is, even with a percent sign in it. */
     const RlModelSource *source = gltf->source;
     g_autofree char *name = g_uri_unescape_string(uri, NULL);
-    if (name && strcmp(name, uri) != 0)
+    if (name && strcmp(g_strstrip(name), uri) != 0)
         bytes = source->read_sibling(name, source->data, NULL);
     if (!bytes && !(bytes = source->read_sibling(uri, source->data, error)))
         return NULL;

@@ -48,9 +48,8 @@ bool rl_gltf_spend(RlGltf *gltf, uint64_t count, size_t size);
 /* Zeroed memory from that allowance; free it with g_free. */
 void *rl_gltf_alloc(RlGltf *gltf, uint64_t count, size_t size);
 
-static inline const cJSON *rl_gltf_member(const cJSON *object, const char *key) {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
-}
+/* Of several members with one key, the last counts. */
+const cJSON *rl_gltf_member(const cJSON *object, const char *key);
 
 /* The first element of an array member, or NULL; the others follow through `next`. */
 static inline const cJSON *rl_gltf_first(const cJSON *object, const char *key) {

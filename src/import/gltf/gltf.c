@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+static const float IDENTITY[12] = RL_TRANSFORM_IDENTITY;
+
 typedef struct {
     bool made;
     uint8_t flags;
@@ -16,9 +18,10 @@ static bool can_honour(const char *extension) {
     static const char *const supported[] = {"KHR_draco_mesh_compression", "KHR_mesh_quantization",
                                             "EXT_mesh_gpu_instancing", "KHR_node_visibility", NULL};
     /* Extensions are named after what they change, and these leave the geometry alone. */
-    static const char *const harmless[] = {"_material",  "_texture", "_image",     "_light",
-                                           "_technique", "_blend",   "_animation", "_audio",
-                                           "_xmp",       "_metadata"};
+    static const char *const harmless[] = {
+        "_material",     "_texture",      "_image",         "_lights",        "_technique",
+        "_blend",        "_animation",    "_audio",         "_xmp",           "_metadata",
+        "MSFT_packing_", "_hoverability", "_selectability", "_interactivity", "_single_root"};
     for (size_t i = 0; i < G_N_ELEMENTS(harmless); i++)
         if (strstr(extension, harmless[i]))
             return true;
@@ -106,19 +109,19 @@ static void add_instances(RlGltf *gltf, const cJSON *node, const float world[12]
 }
 
 static void add_node(RlGltf *gltf, const RlGltfNodes *nodes, uint32_t index, MeshUse *uses) {
-    static const float identity[12] = RL_TRANSFORM_IDENTITY;
     const cJSON *node = gltf->lists[RL_GLTF_NODE]->pdata[index];
-    const cJSON *camera = rl_gltf_follow(gltf, RL_GLTF_CAMERA, node, "camera");
-    if (camera)
-        rl_imported_scene_offer_camera(
-            gltf->scene, nodes->world[index], (float[]){0, 0, -1}, (float[]){0, 1, 0},
-            rl_gltf_float(rl_gltf_member(camera, "perspective"), "yfov", 0));
+    const cJSON *lens =
+        rl_gltf_member(rl_gltf_follow(gltf, RL_GLTF_CAMERA, node, "camera"), "perspective");
+    if (lens)
+        rl_imported_scene_offer_camera(gltf->scene, nodes->world[index], (float[]){0, 0, -1},
+                                       (float[]){0, 1, 0}, rl_gltf_float(lens, "yfov", 0),
+                                       rl_gltf_float(lens, "aspectRatio", 0));
     uint32_t mesh = rl_gltf_index(gltf, RL_GLTF_MESH, rl_gltf_member(node, "mesh"));
-    if (mesh == RL_NONE)
+    if (mesh == RL_NONE || nodes->hidden[index])
         return;
     MeshUse use = use_mesh(gltf, nodes, node, gltf->lists[RL_GLTF_MESH]->pdata[mesh], &uses[mesh]);
     /* Joints alone place a skinned mesh. */
-    add_instances(gltf, node, rl_gltf_member(node, "skin") ? identity : nodes->world[index], use);
+    add_instances(gltf, node, rl_gltf_member(node, "skin") ? IDENTITY : nodes->world[index], use);
 }
 
 static void add_scene(RlGltf *gltf) {
@@ -128,6 +131,12 @@ static void add_scene(RlGltf *gltf) {
     g_autofree MeshUse *uses = rl_gltf_alloc(gltf, gltf->lists[RL_GLTF_MESH]->len, sizeof *uses);
     for (guint i = 0; uses && i < nodes.shown->len && !gltf->error; i++)
         add_node(gltf, &nodes, g_array_index(nodes.shown, uint32_t, i), uses);
+    /* A file with no nodes is a library of meshes. */
+    const GPtrArray *meshes = gltf->lists[RL_GLTF_MESH];
+    for (guint i = 0;
+         uses && gltf->lists[RL_GLTF_NODE]->len == 0 && i < meshes->len && !gltf->error; i++)
+        add_instances(gltf, NULL, IDENTITY,
+                      use_mesh(gltf, &nodes, NULL, meshes->pdata[i], &uses[i]));
 }
 
 bool rl_gltf_read(const RlModelSource *source, RlImportedScene *scene, GError **error) {

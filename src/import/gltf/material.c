@@ -76,6 +76,13 @@ static void read_texture(RlGltf *gltf, const RlGltfPrimitive *primitive, const c
     alpha->image = image;
 }
 
+static float *read_colors(RlGltf *gltf, const RlGltfPrimitive *primitive) {
+    const cJSON *accessor = rl_gltf_follow(
+        gltf, RL_GLTF_ACCESSOR, rl_gltf_member(primitive->object, "attributes"), "COLOR_0");
+    bool has_alpha = g_strcmp0(rl_gltf_string(accessor, "type"), "VEC4") == 0;
+    return has_alpha ? rl_gltf_primitive_read(gltf, primitive, NULL, "COLOR_0", 4) : NULL;
+}
+
 bool rl_gltf_apply_material(RlGltf *gltf, const RlGltfPrimitive *primitive) {
     RlImportedScene *scene = gltf->scene;
     RlBlas *blas = scene->blases->pdata[scene->blases->len - 1];
@@ -94,6 +101,7 @@ bool rl_gltf_apply_material(RlGltf *gltf, const RlGltfPrimitive *primitive) {
         RlImportedAlpha alpha = {scene->blases->len - 1, blas->geometry_count - 1,
                                  .factor = color[3], .image = RL_NONE};
         alpha.cutoff = rl_gltf_float(masked ? material : NULL, "alphaCutoff", DEFAULT_CUTOFF);
+        alpha.colors = read_colors(gltf, primitive);
         read_texture(gltf, primitive,
                      rl_gltf_member(base, glossy ? "diffuseTexture" : "baseColorTexture"), &alpha);
         g_array_append_val(scene->alphas, alpha);

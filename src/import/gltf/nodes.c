@@ -65,14 +65,11 @@ static bool is_hidden(const cJSON *node) {
 
 /* Appends a root and all below it, depth first. A chain of nodes may be far deeper than the stack,
  * so this keeps one of its own: the next sibling at each level. */
-static void list_tree(RlGltf *gltf, uint32_t root, bool visible_only, GArray *order) {
+static void list_tree(RlGltf *gltf, uint32_t root, GArray *order) {
     g_autoptr(GPtrArray) stack = g_ptr_array_new();
     for (uint32_t node = root;;) {
-        const cJSON *object = gltf->lists[RL_GLTF_NODE]->pdata[node], *next = NULL;
-        if (!visible_only || !is_hidden(object)) {
-            g_array_append_val(order, node);
-            next = rl_gltf_first(object, "children");
-        }
+        g_array_append_val(order, node);
+        const cJSON *next = rl_gltf_first(gltf->lists[RL_GLTF_NODE]->pdata[node], "children");
         while (!next && stack->len > 0)
             next = g_ptr_array_steal_index(stack, stack->len - 1);
         if (!next)
@@ -87,15 +84,18 @@ static bool place_nodes(RlGltf *gltf, const uint32_t *parents, RlGltfNodes *node
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t node = 0; node < count; node++)
         if (parents[node] == RL_NONE)
-            list_tree(gltf, node, false, order);
+            list_tree(gltf, node, order);
     if (order->len < count) /* What no root leads to hangs from a cycle. */
         return rl_gltf_fail(gltf, "its nodes form a cycle");
     for (guint i = 0; i < order->len; i++) {
         uint32_t node = g_array_index(order, uint32_t, i);
         float *world = nodes->world[node];
         read_local_transform(gltf, node, world);
-        if (parents[node] != RL_NONE)
+        nodes->hidden[node] = is_hidden(gltf->lists[RL_GLTF_NODE]->pdata[node]);
+        if (parents[node] != RL_NONE) {
             rl_transform_multiply(nodes->world[parents[node]], world, world);
+            nodes->hidden[node] |= nodes->hidden[parents[node]];
+        }
     }
     return !gltf->error;
 }
@@ -108,7 +108,7 @@ static bool list_scene(RlGltf *gltf, uint32_t *parents, RlGltfNodes *nodes) {
         scene = scenes->pdata[0];
     for (uint32_t node = 0; !scene && node < gltf->lists[RL_GLTF_NODE]->len; node++)
         if (parents[node] == RL_NONE)
-            list_tree(gltf, node, true, nodes->shown);
+            list_tree(gltf, node, nodes->shown);
     gltf->scene->name = rl_imported_name(rl_gltf_string(scene, "name"));
     for (const cJSON *item = rl_gltf_first(scene, "nodes"); item; item = item->next) {
         uint32_t root = rl_gltf_index(gltf, RL_GLTF_NODE, item);
@@ -117,7 +117,7 @@ static bool list_scene(RlGltf *gltf, uint32_t *parents, RlGltfNodes *nodes) {
         if (parents[root] != RL_NONE)
             return rl_gltf_fail(gltf, "its scene lists node %u twice, or it is not a root", root);
         parents[root] = root;
-        list_tree(gltf, root, true, nodes->shown);
+        list_tree(gltf, root, nodes->shown);
     }
     return !gltf->error;
 }
@@ -126,6 +126,7 @@ bool rl_gltf_nodes_read(RlGltf *gltf, RlGltfNodes *nodes) {
     uint32_t count = gltf->lists[RL_GLTF_NODE]->len;
     nodes->shown = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     nodes->world = rl_gltf_alloc(gltf, count, sizeof *nodes->world);
+    nodes->hidden = rl_gltf_alloc(gltf, count, sizeof *nodes->hidden);
     g_autofree uint32_t *parents = rl_gltf_alloc(gltf, count, sizeof *parents);
     return parents && find_parents(gltf, parents) && place_nodes(gltf, parents, nodes) &&
            list_scene(gltf, parents, nodes);
@@ -133,5 +134,6 @@ bool rl_gltf_nodes_read(RlGltf *gltf, RlGltfNodes *nodes) {
 
 void rl_gltf_nodes_clear(RlGltfNodes *nodes) {
     g_free(nodes->world);
+    g_free(nodes->hidden);
     g_clear_pointer(&nodes->shown, g_array_unref);
 }

@@ -5,7 +5,8 @@
 
 typedef struct {
     float (*world)[12]; /* For every node, since joints may lie outside the scene. */
-    GArray *shown;      /* uint32_t: the default scene's visible nodes, depth first. */
+    bool *hidden;       /* For every node: whether it, or one above it, is not visible. */
+    GArray *shown;      /* uint32_t: the default scene's nodes, depth first. */
 } RlGltfNodes;
 
 /* Fails unless the nodes form trees. Clear it in either case. */

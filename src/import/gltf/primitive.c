@@ -90,7 +90,7 @@ bool rl_gltf_primitive_open(RlGltf *gltf, const cJSON *object, RlGltfPrimitive *
     if (mode > TRIANGLE_FAN)
         return rl_gltf_fail(gltf, "a primitive has an unknown mode");
     if (mode < TRIANGLES) {
-        rl_imported_scene_warn(gltf->scene, RL_POINTS_AND_LINES_WARNING);
+        rl_imported_scene_skip_points(gltf->scene);
         return false;
     }
     if (!(rl_gltf_extension(object, DRACO) ? open_compressed(gltf, primitive)

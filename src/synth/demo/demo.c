@@ -1,9 +1,7 @@
-/* The demo capture: the valley, a frame of rays through it, and a machine that does not exist. */
-#include "synth/open.h"
+#include "synth/demo/demo.h"
 
 #include "synth/demo/props.h"
 #include "synth/demo/valley.h"
-#include "synth/passes.h"
 
 enum { WIDTH = 640, HEIGHT = 360 };
 
@@ -75,27 +73,24 @@ static bool add_dispatch(RlCapture *capture, RlSimulation *simulation, RlPass pa
     return true;
 }
 
-static bool add_dispatches(RlCapture *capture, RlJob *job, GError **error) {
-    g_autoptr(RlScene) scene = rl_scene_build(capture, NULL, job, error);
-    g_autoptr(RlTracer) tracer = scene ? rl_tracer_new(scene, RL_KERNEL_AUTO, job, error) : NULL;
-    if (!tracer)
-        return false;
+static bool add_dispatches(RlCapture *capture, const RlTracing *tracing, RlJob *job,
+                           GError **error) {
     g_autoptr(RlAlphaSet) alpha = rl_prop_foliage_alpha(capture);
     RlCamera camera = rl_valley_camera();
     RlView view =
         rl_view_new(&camera, &capture->tlases[RL_VALLEY_SCENE]->base.bounds, WIDTH, HEIGHT);
     view.occlusion_reach = OCCLUSION_REACH;
     g_autoptr(RlSimulation) simulation =
-        rl_simulation_new(tracer, alpha, &view, RL_VALLEY_SHADOW_CASTERS, error);
+        rl_simulation_new(capture, tracing, alpha, &view, RL_VALLEY_SHADOW_CASTERS, job, error);
     bool done = simulation != NULL;
     for (RlPass pass = 0; done && pass < RL_PASS_COUNT; pass++)
         done = add_dispatch(capture, simulation, pass, job, error);
     return done;
 }
 
-RlCapture *rl_capture_open_demo(RlJob *job, GError **error) {
+RlCapture *rl_demo_make(const RlTracing *tracing, RlJob *job, GError **error) {
     g_autoptr(RlCapture) capture = rl_valley_build(RL_PASS_COUNT, job, error);
-    if (!capture || !add_dispatches(capture, job, error))
+    if (!capture || !add_dispatches(capture, tracing, job, error))
         return NULL;
     capture->format = g_strdup("Raylens demo");
     rl_capture_set_system(capture, &SYSTEM);

@@ -1,4 +1,4 @@
-#include "import/assimp-io.h"
+#include "import/via-assimp/io.h"
 
 #include "import/files.h"
 
@@ -39,11 +39,22 @@ static enum aiReturn file_seek(struct aiFile *file, size_t offset, enum aiOrigin
     return aiReturn_SUCCESS;
 }
 
-static GBytes *find_bytes(const RlAssimpFiles *files, const char *name) {
+static GBytes *find_bytes(RlAssimpFiles *files, const char *name) {
     const RlModelSource *source = files->source;
     if (strcmp(name, files->name) == 0)
         return g_bytes_ref(source->bytes);
-    g_autoptr(GBytes) stored = source->read_sibling(name, source->data, NULL);
+    /* In place of a missing material file, Assimp tries one that is named after the model. */
+    g_autofree char *namesake =
+        source->name && g_str_has_prefix(name, RL_ASSIMP_STEM)
+            ? g_strconcat(source->name, ".", name + strlen(RL_ASSIMP_STEM), NULL)
+            : NULL;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) stored =
+        source->read_sibling(namesake ? namesake : name, source->data, &cause);
+    if (stored)
+        g_clear_pointer(&files->missing, g_free);
+    else if (!files->missing && cause)
+        files->missing = g_strdup_printf("%.300s is left out: %s", name, cause->message);
     return stored ? rl_import_decode_text(stored) : NULL;
 }
 

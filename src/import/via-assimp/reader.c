@@ -1,7 +1,8 @@
-#include "import/assimp-reader.h"
+#include "import/via-assimp/reader.h"
 
-#include "import/assimp-io.h"
-#include "import/assimp-material.h"
+#include "import/via-assimp/io.h"
+#include "import/via-assimp/material.h"
+#include "import/via-assimp/obj-text.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
@@ -19,8 +20,8 @@ static bool add_geometry(Reader *reader, RlBlas *blas, const struct aiMesh *mesh
     uint32_t triangles = 0;
     for (unsigned i = 0; i < mesh->mNumFaces; i++)
         triangles += mesh->mFaces[i].mNumIndices == 3;
-    if (triangles < mesh->mNumFaces)
-        rl_imported_scene_warn(reader->scene, RL_POINTS_AND_LINES_WARNING);
+    if (triangles == 0 || triangles < mesh->mNumFaces)
+        rl_imported_scene_skip_points(reader->scene);
     if (triangles == 0)
         return true;
     RlGeometry *geometry = &blas->geometries[blas->geometry_count++];
@@ -71,7 +72,8 @@ static void offer_camera(Reader *reader, const struct aiNode *node, const float 
     /* An FBX camera looks along its node's x axis. Assimp gives the whole horizontal angle. */
     float aspect = camera->mAspect > 0 ? camera->mAspect : 1;
     rl_imported_scene_offer_camera(reader->scene, transform, (float[]){1, 0, 0}, (float[]){0, 1, 0},
-                                   2 * atanf(tanf(camera->mHorizontalFOV / 2) / aspect));
+                                   2 * atanf(tanf(camera->mHorizontalFOV / 2) / aspect),
+                                   camera->mAspect);
 }
 
 static bool add_node(Reader *reader, const struct aiNode *node, const float parent[12],
@@ -101,11 +103,11 @@ static unsigned find_up_axis(const struct aiMetadata *metadata) {
 static bool convert(Reader *reader, const char *format, GError **error) {
     const float identity[12] = RL_TRANSFORM_IDENTITY;
     const struct aiScene *model = reader->model;
-    reader->scene->up = strcmp(format, "stl") == 0 ? 2 : find_up_axis(model->mMetaData);
+    reader->scene->up = find_up_axis(model->mMetaData);
     if (strcmp(format, "fbx") == 0)
         return !model->mRootNode || add_node(reader, model->mRootNode, identity, error);
 
-    /* The other formats have no transforms: their groups are the geometries of one mesh. */
+    /* OBJ has no transforms: its groups are the geometries of one mesh. */
     g_autofree unsigned *all = rl_try_new(unsigned, model->mNumMeshes, "the meshes", error);
     if (!all)
         return false;
@@ -141,15 +143,19 @@ static bool fail_to_read(const char *format, const char *cause, GError **error) 
     return rl_fail(error, RL_ERROR_FORMAT, "cannot read it as %s: %s", name, cause);
 }
 
-static const struct aiScene *load(const RlModelSource *source, const char *format, GError **error) {
+static const struct aiScene *load(const RlModelSource *source, const char *format,
+                                  RlImportedScene *scene, GError **error) {
     /* Assimp picks its reader by the extension, and need not cope with the real path. */
-    g_autofree char *name = g_strconcat("model.", format, NULL);
+    g_autofree char *name = g_strconcat(RL_ASSIMP_STEM, format, NULL);
     RlAssimpFiles files = rl_assimp_files(source, name);
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     const struct aiScene *model = aiImportFileExWithProperties(name, 0, &files.io, settings);
     aiReleasePropertyStore(settings);
+    if (files.missing)
+        rl_imported_scene_warn(scene, "The material file %s.", files.missing);
+    g_free(files.missing);
     if (!model) {
         fail_to_read(format, aiGetErrorString(), error);
         return NULL;
@@ -163,9 +169,9 @@ static const struct aiScene *load(const RlModelSource *source, const char *forma
     return model;
 }
 
-bool rl_assimp_read(const RlModelSource *source, const char *format, RlImportedScene *scene,
+static bool read_as(const RlModelSource *source, const char *format, RlImportedScene *scene,
                     GError **error) {
-    const struct aiScene *model = load(source, format, error);
+    const struct aiScene *model = load(source, format, scene, error);
     if (!model)
         return false;
     g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -175,4 +181,15 @@ bool rl_assimp_read(const RlModelSource *source, const char *format, RlImportedS
         convert(&(Reader){{source, model, scene, images}, model, scene, blases}, format, error);
     aiReleaseImport(model);
     return done;
+}
+
+bool rl_fbx_read(const RlModelSource *source, RlImportedScene *scene, GError **error) {
+    return read_as(source, "fbx", scene, error);
+}
+
+bool rl_obj_read(const RlModelSource *source, RlImportedScene *scene, GError **error) {
+    g_autoptr(GBytes) bytes = rl_obj_make_plain(source->bytes, error);
+    RlModelSource plain = *source;
+    plain.bytes = bytes;
+    return bytes && read_as(&plain, "obj", scene, error);
 }

@@ -5,10 +5,14 @@
 
 #include <assimp/cfileio.h>
 
+/* What Assimp is told that the model is called, before its extension. */
+#define RL_ASSIMP_STEM "raylens-model."
+
 typedef struct {
     struct aiFileIO io;
     const RlModelSource *source;
     const char *name; /* What Assimp calls the model. Any other name is that of a sibling. */
+    char *missing;    /* "NAME is left out: CAUSE" for a sibling not found; the caller frees it. */
 } RlAssimpFiles;
 
 RlAssimpFiles rl_assimp_files(const RlModelSource *source, const char *name);

@@ -1,4 +1,4 @@
-#include "import/assimp-material.h"
+#include "import/via-assimp/material.h"
 
 #include <assimp/material.h>
 #include <string.h>

@@ -1,0 +1,9 @@
+/* PLY, as text or binary. Assimp hangs on a cut-off file, and misreads one with blank lines, with
+ * elements that it does not know, or whose binary data starts with a line feed. */
+#pragma once
+
+#include "import/scene.h"
+#include "import/source.h"
+
+/* Messages give the cause without the file's name. */
+bool rl_ply_read(const RlModelSource *source, RlImportedScene *scene, GError **error);

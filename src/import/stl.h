@@ -1,0 +1,9 @@
+/* STL, as text or binary. Assimp reads a cut-off file as a smaller model, and refuses some whole
+ * ones. */
+#pragma once
+
+#include "import/scene.h"
+#include "import/source.h"
+
+/* Messages give the cause without the file's name. */
+bool rl_stl_read(const RlModelSource *source, RlImportedScene *scene, GError **error);
