@@ -1,0 +1,4 @@
+test_programs += {
+  'spirv-rewrite': {'sources': files('test-rewrite.c'), 'dependencies': [spirv_dep]},
+  'spirv-log': {'sources': files('test-log.c'), 'dependencies': [spirv_dep]},
+}
