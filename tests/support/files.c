@@ -14,7 +14,7 @@ char *rl_test_path(const char *name) {
 char *rl_test_write(const char *name, const void *data, gssize size) {
     char *path = rl_test_path(name);
     g_autoptr(GError) error = NULL;
-    g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0666, &error);
+    g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error);
     g_assert_no_error(error);
     return path;
 }
