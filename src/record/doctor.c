@@ -100,7 +100,7 @@ static bool check_drivers(GArray *checks, const Findings *findings) {
                          "A driver is broken: the probe %s. VK_DRIVER_FILES selects another",
                          findings->failure);
     g_autoptr(GString) names = g_string_new(NULL);
-    for (char **line = findings->lines; *line; line++) {
+    for (char **line = findings->lines; line && *line; line++) {
         const char *device = text_after(*line, RL_PROBE_DEVICE);
         const char *name = device ? strchr(device, ' ') : NULL;
         if (name)
@@ -118,7 +118,7 @@ static bool check_drivers(GArray *checks, const Findings *findings) {
 static void check_extensions(GArray *checks, const Findings *findings) {
     guint first = checks->len;
     bool any = false;
-    for (char **line = findings->lines; *line; line++) {
+    for (char **line = findings->lines; line && *line; line++) {
         const char *device = text_after(*line, RL_PROBE_DEVICE);
         if (!device)
             continue;
@@ -186,13 +186,16 @@ RlDiagnosis *rl_doctor_examine(RlJob *job, GError **error) {
     rl_job_begin(job, "Asking the Vulkan loader", 0);
     GArray *checks = g_array_new(false, false, sizeof(RlCheck));
     examine(checks, job);
-    g_autoptr(RlDiagnosis) diagnosis = g_new(RlDiagnosis, 1);
+    RlDiagnosis *diagnosis = g_new(RlDiagnosis, 1);
     diagnosis->check_count = checks->len;
     diagnosis->checks = (RlCheck *)g_array_free(checks, false);
     diagnosis->ready = true;
     for (unsigned i = 0; i < diagnosis->check_count; i++)
         diagnosis->ready &= diagnosis->checks[i].status != RL_CHECK_MISSING;
-    return rl_job_check(job, error) ? g_steal_pointer(&diagnosis) : NULL;
+    if (rl_job_check(job, error))
+        return diagnosis;
+    rl_diagnosis_free(diagnosis);
+    return NULL;
 }
 
 void rl_diagnosis_free(RlDiagnosis *diagnosis) {

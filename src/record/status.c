@@ -13,15 +13,16 @@ RlStatusChannel *rl_status_channel_new(GError **error) {
         g_set_error(error, RL_ERROR, RL_ERROR_IO, "no temporary folder: %s", cause->message);
         return NULL;
     }
-    g_autoptr(RlStatusChannel) channel = g_new0(RlStatusChannel, 1);
+    RlStatusChannel *channel = g_new0(RlStatusChannel, 1);
     channel->folder = g_canonicalize_filename(folder, NULL);
     channel->status_path = g_build_filename(channel->folder, "status", NULL);
     channel->trigger_path = g_build_filename(channel->folder, "trigger", NULL);
     channel->unread = g_string_new(NULL);
     channel->fd = open(channel->status_path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
     if (channel->fd >= 0)
-        return g_steal_pointer(&channel);
+        return channel;
     g_set_error(error, RL_ERROR, RL_ERROR_IO, "no temporary file: %s", g_strerror(errno));
+    rl_status_channel_free(channel);
     return NULL;
 }
 

@@ -12,7 +12,6 @@ typedef struct {
 RlStatusChannel *rl_status_channel_new(GError **error);
 /* Removes the folder. */
 void rl_status_channel_free(RlStatusChannel *channel);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlStatusChannel, rl_status_channel_free)
 
 /* Calls `handle` for each whole line that is new. `kind` is one of RL_STATUS_*, or unknown. */
 void rl_status_channel_read(RlStatusChannel *channel,

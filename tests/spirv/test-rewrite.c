@@ -76,8 +76,12 @@ static Shader assemble(const char *file, Stage stage, const char *version) {
 }
 
 static RlRewriteStatus rewrite(Shader *shader) {
+    RlRewrite result;
+    RlRewriteStatus status =
+        rl_spirv_rewrite(shader->words, shader->count, &shader->options, &result);
     free(shader->result.words);
-    return rl_spirv_rewrite(shader->words, shader->count, &shader->options, &shader->result);
+    shader->result = result;
+    return status;
 }
 
 static unsigned count_opcode(const uint32_t *words, size_t count, SpvOp opcode) {
@@ -143,9 +147,10 @@ static void test_queries_stay_valid(void) {
 }
 
 static void test_every_version_stays_valid(void) {
-    for (char minor = '0'; minor <= '6'; minor++) {
-        g_auto(Shader) shader = assemble("loop.spvasm", compute, (char[]){'1', '.', minor, 0});
-        if (minor >= '4') {
+    for (int minor = 0; minor <= 6; minor++) {
+        g_autofree char *version = g_strdup_printf("1.%d", minor);
+        g_auto(Shader) shader = assemble("loop.spvasm", compute, version);
+        if (minor >= 4) {
             /* From here on, the entry point must list the TLAS, which is the module's second id. */
             enum { ENTRY_POINT = 5 + 2 + 2 + 6 + 3, LENGTH = 5 };
             g_assert_cmphex(shader.words[ENTRY_POINT], ==, LENGTH << 16 | SpvOpEntryPoint);
@@ -157,7 +162,7 @@ static void test_every_version_stays_valid(void) {
             shader.words[ENTRY_POINT] += 1 << 16;
         }
         assert_rewrites(&shader);
-        g_assert_cmpuint(added(&shader, SpvOpGroupNonUniformBroadcastFirst), ==, minor >= '3');
+        g_assert_cmpuint(added(&shader, SpvOpGroupNonUniformBroadcastFirst), ==, minor >= 3);
         shader.options.subgroup_ballot = false;
         assert_rewrites(&shader);
         g_assert_cmpuint(added(&shader, SpvOpGroupNonUniformBroadcastFirst), ==, 0);

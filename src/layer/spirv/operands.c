@@ -96,12 +96,10 @@ uint32_t rl_operands_tlas_name(RlOperands *operands, uint32_t tlas) {
 
 uint32_t rl_operands_query(RlOperands *operands, uint32_t pointer) {
     const RlModule *module = operands->builder->module;
-    for (unsigned links = 0; links < MAX_LINKS && holds_query(module, pointer); links++) {
-        RlInstruction at = rl_module_definition(module, pointer);
-        if (rl_opcode(at) == SpvOpVariable || rl_opcode(at) == SpvOpFunctionParameter)
-            return pointer;
-        pointer = rl_opcode(at) == SpvOpCopyObject ? rl_operand(at, 3) : 0;
-    }
+    uint32_t opcode = rl_opcode(rl_module_definition(module, pointer));
+    if (holds_query(module, pointer) &&
+        (opcode == SpvOpVariable || opcode == SpvOpFunctionParameter))
+        return pointer;
     rl_builder_refuse(operands->builder, "it keeps ray queries in an array or a structure");
     return 0;
 }

@@ -17,7 +17,7 @@ void rl_operands_after(RlOperands *operands, RlInstruction instruction);
 /* A uvec3: RL_TLAS_*, then the two words of RlLogArguments.tlas. */
 uint32_t rl_operands_tlas_name(RlOperands *operands, uint32_t tlas);
 
-/* The variable or parameter that `pointer` is, or is a copy of. Refuses anything else. */
+/* `pointer` if it is a query's variable or parameter. Refuses anything else, and gives 0. */
 uint32_t rl_operands_query(RlOperands *operands, uint32_t pointer);
 /* The variable that holds the ticket of such a query. */
 uint32_t rl_operands_ticket(RlOperands *operands, uint32_t query);
