@@ -5,6 +5,7 @@ render_sources = files(
   'heat-map.c',
   'image.c',
   'legend.c',
+  'node-set.c',
   'overlay.c',
   'projection.c',
   'shading.c',

@@ -108,3 +108,10 @@ void rl_overlay_draw_gizmo(cairo_t *cr, const RlProjection *projection) {
         draw_gizmo_axis(cr, projection, far_to_near[i]);
     cairo_restore(cr);
 }
+
+void rl_overlay_draw(cairo_t *cr, const RlProjection *projection, const GArray *boxes,
+                     const GArray *segments) {
+    rl_overlay_draw_boxes(cr, projection, (const void *)boxes->data, boxes->len);
+    rl_overlay_draw_segments(cr, projection, (const void *)segments->data, segments->len);
+    rl_overlay_draw_gizmo(cr, projection);
+}

@@ -32,3 +32,6 @@ void rl_overlay_draw_boxes(cairo_t *cr, const RlProjection *projection, const Rl
                            size_t count);
 /* The scene's axes, in the bottom right corner. */
 void rl_overlay_draw_gizmo(cairo_t *cr, const RlProjection *projection);
+/* All three, from arrays of RlOverlayBox and RlOverlaySegment. */
+void rl_overlay_draw(cairo_t *cr, const RlProjection *projection, const GArray *boxes,
+                     const GArray *segments);

@@ -120,6 +120,31 @@ RlBox rl_stage_node_bounds(const RlStage *stage, uint32_t node) {
     return box;
 }
 
+RlBox rl_stage_set_bounds(const RlStage *stage, GBytes *nodes) {
+    RlBox all = RL_BOX_EMPTY;
+    for (uint32_t node = 0; (node = rl_node_set_next(nodes, node)) != RL_NONE; node++) {
+        RlBox box = rl_stage_node_bounds(stage, node);
+        if (!rl_box_is_empty(&box))
+            rl_box_add_box(&all, &box);
+    }
+    return all;
+}
+
+GBytes *rl_stage_leaves(const RlStage *stage, uint32_t instance, uint32_t geometry,
+                        uint32_t primitive) {
+    const RlTree *tree = stage->tree;
+    uint64_t *bits = rl_node_bits_new(tree, NULL);
+    if (!stage->tlas && primitive == RL_NONE) {
+        for (uint32_t item = 0; item < tree->item_count; item++)
+            if (tree->items[item].geometry == geometry && stage->item_leaves[item] != RL_NONE)
+                rl_node_bit_set(bits, stage->item_leaves[item], true);
+    }
+    for (uint32_t item = rl_stage_first_item(stage, instance, geometry, primitive); item != RL_NONE;
+         item = stage->next_items[item])
+        rl_node_bit_set(bits, stage->item_leaves[item], true);
+    return rl_node_bits_freeze(tree, bits);
+}
+
 const char *rl_stage_empty_reason(const RlStage *stage) {
     const RlStructure *structure = rl_capture_structure(stage->capture, stage->target);
     if (stage->tree->node_count && !rl_box_is_empty(&stage->bounds))
@@ -137,8 +162,7 @@ const char *rl_stage_empty_reason(const RlStage *stage) {
                : "Each of its primitives is inactive.";
 }
 
-/* Judged by the ray in the middle of the dispatch. Without one, the first TLAS is the best guess.
- */
+/* Judged by the ray in its middle. Without one, the first TLAS is the best guess. */
 static uint32_t tlas_of_dispatch(const RlDispatch *dispatch, RlJob *job) {
     if (rl_dispatch_launches(dispatch) == 0)
         return 0;
@@ -147,18 +171,24 @@ static uint32_t tlas_of_dispatch(const RlDispatch *dispatch, RlJob *job) {
     return block && block->ray_count ? block->rays[0].tlas : 0;
 }
 
-RlViewCamera rl_stage_home_camera(const RlStage *stage, float aspect, RlJob *job) {
+bool rl_stage_dispatch_camera(const RlStage *stage, RlViewCamera *camera, RlJob *job) {
     for (uint32_t i = 0; stage->tlas && i < stage->capture->dispatch_count; i++) {
         const RlDispatch *dispatch = &stage->capture->dispatches[i];
-        RlViewCamera camera;
         if (dispatch->camera.vertical_fov > 0 &&
             tlas_of_dispatch(dispatch, job) == stage->target.index &&
-            rl_camera_from_dispatch(dispatch, &camera, job, NULL)) {
-            rl_stage_settle_pivot(stage, &camera);
-            return camera;
+            rl_camera_from_dispatch(dispatch, camera, job, NULL)) {
+            rl_stage_settle_pivot(stage, camera);
+            return true;
         }
     }
-    return rl_camera_for_box(&stage->bounds, rl_capture_up_axis(stage->capture), aspect);
+    return false;
+}
+
+RlViewCamera rl_stage_home_camera(const RlStage *stage, float aspect, RlJob *job) {
+    RlViewCamera camera;
+    return rl_stage_dispatch_camera(stage, &camera, job)
+               ? camera
+               : rl_camera_for_box(&stage->bounds, rl_capture_up_axis(stage->capture), aspect);
 }
 
 void rl_stage_settle_pivot(const RlStage *stage, RlViewCamera *camera) {
@@ -175,52 +205,4 @@ void rl_stage_settle_pivot(const RlStage *stage, RlViewCamera *camera) {
     rl_box_center(&stage->bounds, center);
     rl_camera_set_distance(
         camera, inside && result.found ? result.hit.t : rl_projection_depth(&projection, center));
-}
-
-static size_t word_count(const RlTree *tree) {
-    return tree->node_count / 64 + 1;
-}
-
-uint64_t *rl_node_bits_new(const RlTree *tree, GBytes *copied) {
-    return copied ? g_memdup2(rl_node_bits(copied), g_bytes_get_size(copied))
-                  : g_new0(uint64_t, word_count(tree));
-}
-
-GBytes *rl_node_bits_freeze(const RlTree *tree, uint64_t *bits) {
-    for (size_t i = 0; i < word_count(tree); i++)
-        if (bits[i])
-            return g_bytes_new_take(bits, word_count(tree) * sizeof *bits);
-    g_free(bits);
-    return NULL;
-}
-
-bool rl_node_bits_cover(const RlTree *tree, const uint64_t *bits, uint32_t node) {
-    for (; bits && node != RL_NONE; node = tree->parents[node])
-        if (rl_node_bit(bits, node))
-            return true;
-    return false;
-}
-
-/* Moves any hiding of the nodes above `node` down to their children. */
-static void open_path(const RlTree *tree, uint64_t *hidden, uint32_t node) {
-    uint32_t parent = tree->parents[node];
-    if (parent == RL_NONE)
-        return;
-    open_path(tree, hidden, parent);
-    if (!rl_node_bit(hidden, parent))
-        return;
-    rl_node_bit_set(hidden, parent, false);
-    for (uint32_t i = 0; i < tree->nodes[parent].count; i++)
-        rl_node_bit_set(hidden, tree->nodes[parent].first + i, true);
-}
-
-static void clear_subtree(const RlTree *tree, uint64_t *hidden, uint32_t node) {
-    rl_node_bit_set(hidden, node, false);
-    for (uint32_t i = 0; tree->nodes[node].kind == RL_NODE_BOX && i < tree->nodes[node].count; i++)
-        clear_subtree(tree, hidden, tree->nodes[node].first + i);
-}
-
-void rl_node_bits_reveal(const RlTree *tree, uint64_t *hidden, uint32_t node) {
-    open_path(tree, hidden, node);
-    clear_subtree(tree, hidden, node);
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/analysis.h"
 #include "render/camera.h"
+#include "render/node-set.h"
 
 typedef struct {
     RlAnalysis *analysis;
@@ -47,35 +48,20 @@ static inline uint32_t rl_stage_item_leaf(const RlStage *stage, uint32_t item) {
 
 /* The axis-aligned box around a node, whose own may be rotated. */
 RlBox rl_stage_node_bounds(const RlStage *stage, uint32_t node);
+/* The same around a set of nodes. */
+RlBox rl_stage_set_bounds(const RlStage *stage, GBytes *nodes);
+
+/* The set of all leaves that hold an instance or a primitive; with a `primitive` of RL_NONE, any
+ * primitive of the geometry. */
+GBytes *rl_stage_leaves(const RlStage *stage, uint32_t instance, uint32_t geometry,
+                        uint32_t primitive);
 
 /* Why there is nothing to see, as a sentence; NULL if there is something. */
 const char *rl_stage_empty_reason(const RlStage *stage);
 
-/* Where a view starts: at the stored camera of the first dispatch that traced this TLAS, or else
- * framing the structure. It may read the file. */
+/* The stored camera of the first dispatch that traced this TLAS. It may read the file. */
+bool rl_stage_dispatch_camera(const RlStage *stage, RlViewCamera *camera, RlJob *job);
+/* Where a view starts: at that camera, or else framing the structure. */
 RlViewCamera rl_stage_home_camera(const RlStage *stage, float aspect, RlJob *job);
 /* Moves a perspective camera's target along its line of sight to a useful pivot in the scene. */
 void rl_stage_settle_pivot(const RlStage *stage, RlViewCamera *camera);
-
-/* A set of nodes is a GBytes with the layout of RlTraceOptions.hidden; NULL is the empty set. */
-uint64_t *rl_node_bits_new(const RlTree *tree, GBytes *copied);
-/* Takes `bits`. */
-GBytes *rl_node_bits_freeze(const RlTree *tree, uint64_t *bits);
-
-static inline const uint64_t *rl_node_bits(GBytes *set) {
-    return set ? g_bytes_get_data(set, NULL) : NULL;
-}
-
-static inline bool rl_node_bit(const uint64_t *bits, uint32_t node) {
-    return bits && (bits[node / 64] >> node % 64 & 1);
-}
-
-static inline void rl_node_bit_set(uint64_t *bits, uint32_t node, bool value) {
-    uint64_t bit = UINT64_C(1) << node % 64;
-    bits[node / 64] = value ? bits[node / 64] | bit : bits[node / 64] & ~bit;
-}
-
-/* Whether the node or one above it is in the set. */
-bool rl_node_bits_cover(const RlTree *tree, const uint64_t *bits, uint32_t node);
-/* Makes a node visible, with all below it, and shows nothing else that was hidden. */
-void rl_node_bits_reveal(const RlTree *tree, uint64_t *hidden, uint32_t node);

@@ -5,6 +5,16 @@ enum { TILE = 16, SUBSAMPLES = 4, EDGE_CONTRAST = 20 };
 /* While counts wait for their range, a pixel's alpha says whether it is selected. */
 #define UNSELECTED_BIT 0x01000000U
 
+bool rl_view_style_equal(const RlViewStyle *a, const RlViewStyle *b) {
+    return a->mode == b->mode && a->colormap == b->colormap && a->range.fixed == b->range.fixed &&
+           a->range.low == b->range.low && a->range.high == b->range.high && a->order == b->order &&
+           a->first_hit == b->first_hit && a->culling == b->culling &&
+           a->masked_out == b->masked_out && a->wireframe == b->wireframe && a->boxes == b->boxes &&
+           a->boxes_by_depth == b->boxes_by_depth && a->first_depth == b->first_depth &&
+           a->last_depth == b->last_depth && a->instance_axes == b->instance_axes &&
+           a->dark == b->dark;
+}
+
 RlView rl_view_copy(const RlView *view) {
     RlView copy = *view;
     copy.stage = view->stage ? rl_stage_ref(view->stage) : NULL;
@@ -225,18 +235,17 @@ RlFrame *rl_view_render(const RlView *view, uint32_t width, uint32_t height, RlQ
 }
 
 size_t rl_view_outlines(const RlView *view, RlOverlayBox boxes[RL_MAX_OUTLINES]) {
-    const uint64_t *bits = rl_node_bits(view->selected);
-    size_t words = bits ? g_bytes_get_size(view->selected) / sizeof *bits : 0, count = 0;
-    for (size_t word = 0; word < words; word++)
-        for (uint64_t rest = bits[word]; rest && count < RL_MAX_OUTLINES; rest &= rest - 1) {
-            uint32_t node = (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(rest);
-            if (rl_box_is_empty(&view->stage->tree->nodes[node].box))
-                continue;
-            boxes[count] = (RlOverlayBox){.color = RL_COLOR_SELECTION};
-            for (unsigned corner = 0; corner < 8; corner++)
-                rl_tree_node_corner(view->stage->tree, node, corner, boxes[count].corners[corner]);
-            count++;
-        }
+    size_t count = 0;
+    for (uint32_t node = 0; (node = rl_node_set_next(view->selected, node)) != RL_NONE; node++) {
+        if (rl_box_is_empty(&view->stage->tree->nodes[node].box))
+            continue;
+        if (count == RL_MAX_OUTLINES)
+            return 0;
+        boxes[count] = (RlOverlayBox){.color = RL_COLOR_SELECTION};
+        for (unsigned corner = 0; corner < 8; corner++)
+            rl_tree_node_corner(view->stage->tree, node, corner, boxes[count].corners[corner]);
+        count++;
+    }
     return count;
 }
 

@@ -25,11 +25,13 @@ typedef struct {
     bool dark; /* The background. */
 } RlViewStyle;
 
+bool rl_view_style_equal(const RlViewStyle *a, const RlViewStyle *b);
+
 typedef struct {
     RlStage *stage;
     RlViewCamera camera;
     RlViewStyle style;
-    GBytes *hidden, *selected; /* Sets of nodes: see stage.h. */
+    GBytes *hidden, *selected; /* Sets of nodes: see node-set.h. */
 } RlView;
 
 /* A copy that holds its own references, for another thread; and the release of those. */
@@ -55,7 +57,7 @@ RlFrame *rl_view_render(const RlView *view, uint32_t width, uint32_t height, RlQ
 void rl_frame_free(RlFrame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFrame, rl_frame_free)
 
-/* The boxes of the first selected nodes. Returns how many it wrote. */
+/* The boxes of the selected nodes, or none if they are too many. Returns how many it wrote. */
 size_t rl_view_outlines(const RlView *view, RlOverlayBox boxes[RL_MAX_OUTLINES]);
 
 typedef struct {

@@ -1,0 +1,142 @@
+#include "render/heat-map.h"
+#include "render/row.h"
+#include "support/files.h"
+#include "support/scenes.h"
+
+#define BLACK RL_RGB(0U)
+#define WHITE RL_RGB(0xFFFFFFU)
+
+static RlRayRecord hit(uint32_t launch, float x, float y, uint32_t instance, uint32_t geometry,
+                       uint32_t primitive) {
+    return (RlRayRecord){
+        rl_test_ray_down(x, y), launch, 0, RL_RESULT_HIT, 0, 10, instance, geometry, primitive};
+}
+
+/* Launches 0 to 3: a hit on instance 0 in 4 loops; two on instance 1 in 7 each; a recorded miss
+ * that replay finds to be a hit, in 4; and no ray. The dispatch has them in the shape that is asked
+ * for. */
+static RlAnalysis *analyse(uint32_t width, uint32_t height, uint32_t depth) {
+    RlRayRecord rays[] = {hit(0, 0.25F, 0.25F, 0, 0, 0),
+                          hit(1, 2.25F, 0.75F, 1, 1, 0),
+                          hit(1, 2.25F, 0.75F, 1, 1, 0),
+                          {rl_test_ray_down(0.3F, 0.3F), 2, 0, RL_RESULT_MISS}};
+    rays[1].ray.origin[2] = rays[1].t = 20;
+    g_autoptr(RlCapture) capture = rl_test_row();
+    rl_test_add_dispatch(capture, "Rays", width, height, rays, G_N_ELEMENTS(rays));
+    capture->dispatches[0].depth = depth;
+    return rl_analysis_new(capture, NULL, NULL, NULL);
+}
+
+static RlImage *paint(RlAnalysis *analysis, const char *name, RlPlane plane, uint32_t slice,
+                      RlLegend *legend) {
+    RlHeatStyle style = {rl_heat_mode_find(name), RL_COLORMAP_GREY};
+    g_autoptr(RlLaunchMap) map = rl_launch_map_get(analysis, 0, style.mode->counters, NULL, NULL);
+    RlLayout layout = rl_layout(rl_analysis_capture(analysis)->dispatches, plane, slice, 0);
+    RlImage *image = rl_heat_map_render(map, &layout, &style, legend, NULL, NULL);
+    g_assert_nonnull(image);
+    return image;
+}
+
+static void test_every_mode(void) {
+    const uint32_t nothing = RL_COLOR_NOTHING, half = RL_RGB(0x808080U), down = RL_RGB(0x808000U);
+    const uint32_t same = RL_RGB(0x3A4A5EU);
+    const struct {
+        const char *mode;
+        uint32_t colors[4];
+        const char *second_launch;
+    } expected[] = {
+        {"loop-count", {RL_RGB(0x494949U), WHITE, RL_RGB(0x494949U), BLACK}, "14 loops"},
+        {"ray-count", {half, WHITE, half, BLACK}, "2 rays"},
+        {"instance-intersections", {half, WHITE, half, BLACK}, "2 instance intersections"},
+        {"any-hit-calls", {BLACK, WHITE, BLACK, BLACK}, "2 any-hit calls"},
+        {"ray-direction", {down, down, down, nothing}, "direction 0.00, 0.00, -1.00"},
+        {"hit-distance", {BLACK, WHITE, nothing, nothing}, "hit at 20"},
+        {"hit-instance",
+         {rl_color_of_index(0), rl_color_of_index(1), nothing, nothing},
+         "instance 1"},
+        {"disagreement", {same, same, RL_RGB(0xFF4A3DU), nothing}, "0 rays disagree"},
+    };
+    size_t count;
+    rl_heat_modes(&count);
+    g_assert_cmpuint(count, ==, G_N_ELEMENTS(expected));
+    g_autoptr(RlAnalysis) analysis = analyse(2, 2, 1);
+    g_autoptr(RlLaunchMap) map = rl_launch_map_get(analysis, 0, RL_COUNTERS_REPLAYED, NULL, NULL);
+    for (size_t i = 0; i < count; i++) {
+        g_test_message("%s", expected[i].mode);
+        RlLegend legend;
+        g_autoptr(RlImage) image = paint(analysis, expected[i].mode, RL_PLANE_XY, 0, &legend);
+        for (int launch = 0; launch < 4; launch++)
+            rl_assert_color(image->pixels[launch], expected[i].colors[launch]);
+        g_assert_cmpint(legend.source, !=, RL_UNKNOWN);
+        g_autofree char *text = rl_heat_map_text(map, rl_heat_mode_find(expected[i].mode), 1);
+        g_assert_cmpstr(text, ==, expected[i].second_launch);
+    }
+}
+
+static void test_slices_share_a_range(void) {
+    g_autoptr(RlAnalysis) analysis = analyse(2, 1, 2);
+    g_autoptr(RlImage) back = paint(analysis, "ray-count", RL_PLANE_XY, 1, NULL);
+    g_assert_true(back->width == 2 && back->height == 1);
+    rl_assert_color(back->pixels[0], RL_RGB(0x808080U));
+    g_autoptr(RlImage) side = paint(analysis, "ray-count", RL_PLANE_YZ, 1, NULL);
+    g_assert_true(side->width == 1 && side->height == 2);
+    rl_assert_color(side->pixels[0], WHITE);
+    rl_assert_color(side->pixels[1], BLACK);
+}
+
+static void test_a_line_is_folded(void) {
+    g_autoptr(RlAnalysis) analysis = analyse(4, 1, 1);
+    g_autoptr(RlImage) image = paint(analysis, "ray-count", RL_PLANE_XY, 0, NULL);
+    g_assert_true(image->width == 3 && image->height == 2);
+    rl_assert_color(*rl_image_at(image, 0, 1), BLACK);
+    g_assert_cmphex(*rl_image_at(image, 1, 1), ==, 0); /* Past the last launch. */
+}
+
+static void test_difference(void) {
+    uint32_t was[] = {10, 10, 10, 10}, is[] = {2, 10, 14, 18};
+    RlLaunchMap before = {
+        .launches = 4, .totals = {.rays_source = RL_MEASURED}, .values[RL_METRIC_LOOPS] = was};
+    RlLaunchMap after = before;
+    after.values[RL_METRIC_LOOPS] = is;
+    RlLayout layout =
+        rl_layout(&(RlDispatch){.width = 2, .height = 2, .depth = 1}, RL_PLANE_XY, 0, 0);
+    RlLegend legend;
+    g_autoptr(RlImage) image =
+        rl_heat_map_difference(&before, &after, RL_METRIC_LOOPS, &layout, &legend, NULL, NULL);
+    const uint32_t colors[] = {0x14468C, 0xF2F2F0, 0xE88A6A, 0x93141E};
+    for (int i = 0; i < 4; i++)
+        rl_assert_color(image->pixels[i], RL_RGB(colors[i]));
+    g_autofree char *words = rl_legend_describe(&legend);
+    rl_assert_contains(words, "(modelled): -8 to +8");
+
+    g_autoptr(GError) error = NULL;
+    g_assert_null(
+        rl_heat_map_difference(&before, &after, RL_METRIC_ANY_HITS, &layout, NULL, NULL, &error));
+    rl_assert_contains(error->message, "is not known");
+    after.launches = 2;
+    g_assert_null(
+        rl_heat_map_difference(&before, &after, RL_METRIC_LOOPS, &layout, NULL, NULL, NULL));
+}
+
+static void test_outliers_do_not_flatten_the_range(void) {
+    uint32_t values[200];
+    for (uint32_t i = 0; i < 200; i++)
+        values[i] = i == 7 ? 100000 : 20 + i % 10;
+    RlDistribution counts = rl_distribution(values, NULL, 200);
+    RlLegend legend = rl_legend_new("Loops", RL_MEASURED);
+    rl_legend_set_counts(&legend, RL_COLORMAP_PLASMA, (RlRange){0}, &counts);
+    g_autofree char *words = rl_legend_describe(&legend);
+    g_assert_cmpstr(words, ==, "Loops (measured): 20 to ≥ 29");
+    rl_assert_color(rl_legend_color(&legend, 100000), RL_RGB(0xF0F921U));
+}
+
+int main(int argc, char **argv) {
+    rl_test_init(&argc, &argv);
+    g_test_add_func("/heat-map/every-mode", test_every_mode);
+    g_test_add_func("/heat-map/slices-share-a-range", test_slices_share_a_range);
+    g_test_add_func("/heat-map/a-line-is-folded", test_a_line_is_folded);
+    g_test_add_func("/heat-map/difference", test_difference);
+    g_test_add_func("/heat-map/outliers-do-not-flatten-the-range",
+                    test_outliers_do_not_flatten_the_range);
+    return g_test_run();
+}
