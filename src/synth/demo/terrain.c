@@ -68,51 +68,104 @@ static float road_distance(float x, float z) {
     return sqrtf(nearest);
 }
 
-/* `level` is the upward part of the unit normal. */
-static RlMaterial cover_at(vec3s point, float level) {
-    float patch = rl_terrain_noise(point.x / 22 + 40, point.z / 22);
-    if (point.y < 1.3F + patch)
-        return RL_SAND;
-    if (point.y > 92 + 26 * patch && level > 0.62F)
+/* Covers with smooth outlines, of which an earlier one wins. */
+static const RlMaterial PATCHES[] = {RL_SAND, RL_ROAD, RL_WHEAT, RL_MEADOW};
+enum { PATCH_COUNT = G_N_ELEMENTS(PATCHES) };
+
+typedef struct {
+    vec3s at;
+    float depth[PATCH_COUNT]; /* How far inside each patch it is; negative outside. */
+} Ground;
+
+static float patchiness(float x, float z) {
+    return rl_terrain_noise(x / 22 + 40, z / 22);
+}
+
+static Ground ground_point(float x, float z) {
+    float y = rl_terrain_height(x, z), patch = patchiness(x, z);
+    float field = glm_min(23 - fabsf(x + 65), 20 - fabsf(z - 58));
+    return (Ground){rl_point(x, y, z),
+                    {1.3F + patch - y, y < 20 ? glm_min(3.2F - road_distance(x, z), 16 - y) : -4,
+                     glm_min(field, 4 * (y - 6.5F)), patch - 0.5F}};
+}
+
+/* Snow, rock, or where the ground is low and level enough, grass. */
+static RlMaterial facet_cover(vec3s a, vec3s b, vec3s c) {
+    float level = glms_vec3_crossn(glms_vec3_sub(b, a), glms_vec3_sub(c, a)).y;
+    float patch = patchiness(a.x, a.z), y = (a.y + b.y + c.y) / 3;
+    if (y > 92 + 26 * patch && level > 0.62F)
         return RL_SNOW;
-    if (point.y > 62 + 30 * patch || level < 0.72F)
-        return RL_ROCK;
-    if (point.y < 16 && road_distance(point.x, point.z) < 3.2F)
-        return RL_ROAD;
-    if (point.y > 6.5F && point.x > -88 && point.x < -42 && point.z > 38 && point.z < 78)
-        return RL_WHEAT;
-    return patch > 0.5F ? RL_MEADOW : RL_GRASS;
-}
-
-static RlMaterial triangle_cover(vec3s a, vec3s b, vec3s c) {
-    vec3s normal = glms_vec3_crossn(glms_vec3_sub(b, a), glms_vec3_sub(c, a));
-    return cover_at(glms_vec3_divs(glms_vec3_add(glms_vec3_add(a, b), c), 3), normal.y);
-}
-
-static vec3s ground_point(float x, float z) {
-    return rl_point(x, rl_terrain_height(x, z), z);
+    return y > 62 + 30 * patch || (level < 0.72F && y > 10) ? RL_ROCK : RL_GRASS;
 }
 
 RlMaterial rl_terrain_cover(float x, float z) {
-    return triangle_cover(ground_point(x - 1, z - 1), ground_point(x, z + 2),
-                          ground_point(x + 1, z - 1));
+    Ground ground = ground_point(x, z);
+    RlMaterial cover = facet_cover(ground.at, ground_point(x, z + 2).at, ground_point(x + 2, z).at);
+    for (int patch = 0; cover == RL_GRASS && patch < PATCH_COUNT; patch++)
+        if (ground.depth[patch] > 0)
+            return PATCHES[patch];
+    return cover;
 }
 
-static void add_ground(RlMesh *mesh, vec3s a, vec3s b, vec3s c) {
-    rl_mesh_triangle(mesh, triangle_cover(a, b, c), a, b, c);
+/* Where an edge leaves a patch. Both triangles on the edge get the same point, so no crack opens,
+ * and it keeps off the ends, so no sliver is made. */
+static Ground cross_outline(const Ground *from, const Ground *to, int patch) {
+    if (to->depth[patch] > 0)
+        return cross_outline(to, from, patch);
+    float share =
+        glm_clamp(from->depth[patch] / (from->depth[patch] - to->depth[patch]), 0.1F, 0.9F);
+    Ground point = {glms_vec3_lerp(from->at, to->at, share)};
+    for (int i = 0; i < PATCH_COUNT; i++)
+        point.depth[i] = glm_lerp(from->depth[i], to->depth[i], share);
+    return point;
+}
+
+static void add_grassland(RlMesh *mesh, const Ground *a, const Ground *b, const Ground *c,
+                          int patch);
+
+static void add_piece(RlMesh *mesh, bool inside, const Ground *a, const Ground *b, const Ground *c,
+                      int patch) {
+    if (inside || patch + 1 == PATCH_COUNT)
+        rl_mesh_triangle(mesh, inside ? PATCHES[patch] : RL_GRASS, a->at, b->at, c->at);
+    else
+        add_grassland(mesh, a, b, c, patch + 1);
+}
+
+/* Cuts a triangle along the outlines of this patch and the later ones. */
+static void add_grassland(RlMesh *mesh, const Ground *a, const Ground *b, const Ground *c,
+                          int patch) {
+    bool inside = a->depth[patch] > 0;
+    if ((b->depth[patch] > 0) != (c->depth[patch] > 0)) {
+        add_grassland(mesh, b, c, a, patch); /* Turn it until `a` is the odd one out. */
+    } else if (inside == (b->depth[patch] > 0)) {
+        add_piece(mesh, inside, a, b, c, patch);
+    } else {
+        Ground ab = cross_outline(a, b, patch), ca = cross_outline(c, a, patch);
+        add_piece(mesh, inside, a, &ab, &ca, patch);
+        add_piece(mesh, !inside, &ab, b, c, patch);
+        add_piece(mesh, !inside, &ab, c, &ca, patch);
+    }
+}
+
+static void add_ground(RlMesh *mesh, const Ground *a, const Ground *b, const Ground *c) {
+    RlMaterial cover = facet_cover(a->at, b->at, c->at);
+    if (cover == RL_GRASS)
+        add_grassland(mesh, a, b, c, 0);
+    else
+        rl_mesh_triangle(mesh, cover, a->at, b->at, c->at);
 }
 
 RlBlas *rl_terrain_tile(int column, int row) {
     RlMesh mesh = {0};
-    vec3s lines[2][TILE_CELLS + 1];
+    Ground lines[2][TILE_CELLS + 1];
     for (int z = 0; z <= TILE_CELLS; z++) {
-        vec3s *line = lines[z % 2], *before = lines[(z + 1) % 2];
+        Ground *line = lines[z % 2], *before = lines[(z + 1) % 2];
         for (int x = 0; x <= TILE_CELLS; x++)
             line[x] = ground_point(RL_TERRAIN_MIN_X + CELL * (float)(column * TILE_CELLS + x),
                                    RL_TERRAIN_MIN_Z + CELL * (float)(row * TILE_CELLS + z));
         for (int x = 0; z > 0 && x < TILE_CELLS; x++) {
-            add_ground(&mesh, before[x], line[x], line[x + 1]);
-            add_ground(&mesh, before[x], line[x + 1], before[x + 1]);
+            add_ground(&mesh, &before[x], &line[x], &line[x + 1]);
+            add_ground(&mesh, &before[x], &line[x + 1], &before[x + 1]);
         }
     }
     g_autofree char *name = g_strdup_printf("Terrain %c%d", 'A' + column, row + 1);
