@@ -139,7 +139,7 @@ static void test_obj_may_be_untidy(void) {
 
 static void test_obj_materials_are_optional(void) {
     static const char model[] = "mtllib Mats\\Glass.MTL\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
-                                "g frame\nusemtl wood\nf 1 2 3\ng pane\nusemtl glass\nf 3 2 1\n";
+                                "o frame\nusemtl wood\nf 1 2 3\ng pane\nusemtl glass\nf 3 2 1\n";
     g_autoptr(RlCapture) without = import_text("window.obj", model, -1);
     g_assert_cmpuint(without->warnings->len, ==, 1);
     rl_assert_contains((char *)without->warnings->pdata[0], "Glass.MTL is left out");

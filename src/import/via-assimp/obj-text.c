@@ -34,6 +34,11 @@ GBytes *rl_obj_make_plain(GBytes *bytes, GError **error) {
         bool position = rl_word_is(keyword, "v");
         bool numeric = position || rl_word_is(keyword, "vt") || rl_word_is(keyword, "vn") ||
                        rl_word_is(keyword, "f") || rl_word_is(keyword, "l");
+        /* An object becomes a group: Assimp would compare its name with every earlier one. */
+        if (rl_word_is(keyword, "o")) {
+            g_string_append_c(plain, 'g');
+            keyword.at++;
+        }
         g_string_append_len(plain, keyword.at, (numeric ? keyword.end : line.end) - keyword.at);
         for (int axis = 0; position && axis < 3; axis++) {
             if (!take_argument(&text, &line, &word) || !rl_word_to_number(word, &(double){0})) {
