@@ -58,6 +58,32 @@ RlProperties *rl_describe_totals(const RlSummary *summary) {
         "cards can add up to more than this.";
     add_figure(out, "TLAS memory", summary->tlas_memory, rl_text_bytes, pending);
     add_figure(out, "BLAS memory", summary->blas_memory, rl_text_bytes, pending);
+
+    if (summary->frame_builds) {
+        rl_properties_section(out, "This frame");
+        add_count(out, "Builds", summary->frame_builds, true)->tooltip =
+            "TLASes and BLASes that were built or updated during the captured frame.";
+        add_figure(out, "Build time", summary->frame_build_time_ns, rl_text_duration, false)
+            ->tooltip = "The GPU time of those builds together.";
+    }
+    return out;
+}
+
+RlProperties *rl_describe_tlas_level(const RlSummary *summary, uint32_t tlas, bool bottom) {
+    const RlTlasSummary *card = &summary->tlases[tlas];
+    const RlTally *tally = &card->tlas->tally;
+    RlProperties *out = rl_properties_new();
+    if (bottom) {
+        add_count(out, "BLASes", tally->blases, tally->known)->tooltip =
+            "The distinct BLASes of its active instances.";
+        add_figure(out, "With BLASes", card->total_memory, rl_text_bytes, !summary->complete)
+            ->tooltip = "The memory of the TLAS and of those BLASes, which other TLASes may share.";
+    } else {
+        add_count(out, "Instances", tally->instances, tally->known)->tooltip =
+            "The instances in its tree.";
+        add_figure(out, "Memory", card->memory, rl_text_bytes, !summary->complete)->tooltip =
+            "The memory of the TLAS alone.";
+    }
     return out;
 }
 

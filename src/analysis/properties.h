@@ -50,6 +50,8 @@ RlProperties *rl_describe_totals(const RlSummary *summary);
 /* The statistics on a TLAS's card, and those on a dispatch's. */
 RlProperties *rl_describe_tlas_card(const RlSummary *summary, uint32_t tlas);
 RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispatch);
+/* Beside the upper and the lower half of the diagram on a TLAS's card. */
+RlProperties *rl_describe_tlas_level(const RlSummary *summary, uint32_t tlas, bool bottom);
 
 void rl_describe_tally(RlProperties *properties, const RlTally *tally);
 

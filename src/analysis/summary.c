@@ -187,6 +187,13 @@ RlSummary *rl_summary_compute(RlAnalysis *analysis, RlJob *job, GError **error) 
     return rl_summary_peek(capture, analysis);
 }
 
+double rl_invocation_share(const RlDispatchSummary *dispatch, RlShaderType type) {
+    double total = 0;
+    for (unsigned each = 0; each < RL_SHADER_TYPE_COUNT; each++)
+        total += (double)dispatch->invocations[each].value;
+    return total > 0 ? (double)dispatch->invocations[type].value / total : 0;
+}
+
 void rl_summary_free(RlSummary *summary) {
     if (!summary)
         return;

@@ -48,3 +48,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSummary, rl_summary_free)
 
 /* One card; `scene` may be NULL. */
 RlTlasSummary rl_summarise_tlas(const RlCapture *capture, const RlScene *scene, uint32_t index);
+
+/* The share of one type among the invocations that are known; 0 if none is. */
+double rl_invocation_share(const RlDispatchSummary *dispatch, RlShaderType type);
