@@ -43,6 +43,7 @@ foreach folder : ['base', 'model', 'bvh', 'formats', 'trace', 'import', 'synth',
 endforeach
 
 if get_option('gui')
+  subdir('data')
   subdir('src/gui')
 endif
 

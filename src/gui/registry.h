@@ -15,8 +15,8 @@ typedef enum { RL_SUBJECT_NONE, RL_SUBJECT_TLAS, RL_SUBJECT_BLAS, RL_SUBJECT_DIS
 
 typedef struct {
     RlPaneId id;
-    const char *group, *title, *icon;
     RlSubject subject;
+    const char *group, *title, *icon;
     GType (*get_type)(void); /* Derived from RlPane. */
     bool shows_outline;      /* It does not wait for the trees. */
 } RlPaneInfo;

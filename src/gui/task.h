@@ -33,6 +33,13 @@ bool rl_task_running(void *owner, const RlTaskClass *class);
     rl_free_later(g_steal_pointer(pointer), (GDestroyNotify)(free_func))
 void rl_free_later(void *data, GDestroyNotify free_func);
 
+/* Calls `step` once in each turn of the main loop until it returns G_SOURCE_REMOVE, for work on
+ * widgets that is too long for one turn. Unlike a plain idle source, it goes on during animations.
+ */
+static inline guint rl_add_steps(GSourceFunc step, void *data) {
+    return g_idle_add_full(GDK_PRIORITY_REDRAW, step, data, NULL);
+}
+
 /* The rest is for the window. */
 
 /* Abandons the tasks of a widget and of the widgets inside it. */

@@ -24,6 +24,8 @@
 /* In place of rl_test_init and g_test_run. */
 void rl_gui_init(int *argc, char ***argv);
 int rl_gui_run(void);
+/* In place of rl_gui_run, for a program that runs no tests. */
+void rl_gui_finish(void);
 
 /* The window, which rl_gui_close destroys. It is 1280x720, and starts with default settings. */
 typedef GtkWidget RlTestWindow;
@@ -50,8 +52,11 @@ void rl_gui_set_dark(bool dark);
  * own timers and threads: for those, wait until a condition holds. That fails after two minutes. */
 void rl_gui_settle(void);
 #define rl_gui_wait_until(condition)                                                               \
-    for (gint64 rl_since = g_get_monotonic_time(); !(condition);)                                  \
-    rl_gui_wait_step(rl_since, G_STRLOC ": " #condition)
+    for (gint64 rl_since = g_get_monotonic_time();;) {                                             \
+        if (condition)                                                                             \
+            break;                                                                                 \
+        rl_gui_wait_step(rl_since, G_STRLOC ": " #condition);                                      \
+    }
 void rl_gui_wait_step(gint64 since, const char *what);
 
 /* The first widget on screen below `root` whose text, tooltip, widget name or name from
@@ -81,6 +86,10 @@ void rl_gui_type(const char *text);
 void rl_gui_xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Rests the pointer on a widget, and gives the tooltip that appears. Free it with g_free. */
 char *rl_gui_read_tooltip(GtkWidget *widget);
+
+/* The window with that title, or NULL. Keys go to it once it has been given the focus. */
+GtkWidget *rl_gui_dialog(const char *title);
+void rl_gui_focus(GtkWidget *window);
 
 /* Answers the file dialog that is open. */
 void rl_gui_choose_file(const char *path);

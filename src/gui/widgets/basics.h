@@ -15,9 +15,13 @@ GtkWidget *rl_paragraph_new(const char *text, const char *classes);
 /* The same, on one line that is cut short if need be. */
 GtkWidget *rl_line_new(const char *text, const char *classes);
 void rl_add_classes(GtkWidget *widget, const char *classes);
+/* At most so many characters of valid UTF-8, and an ellipsis for any more. Free it with g_free. */
+char *rl_shorten(const char *text, long characters);
 
 /* The name that a screen reader speaks, and by which tests find a control. */
 void rl_set_accessible_name(GtkWidget *widget, const char *name);
+/* What was set with it, or NULL. GTK itself does not tell. */
+const char *rl_accessible_name(GtkWidget *widget);
 /* A flat button whose `name` is its tooltip and its accessible name. */
 GtkWidget *rl_icon_button_new(const char *icon, const char *name);
 
@@ -33,3 +37,7 @@ const char *rl_source_explanation(RlProvenance source);
 /* A scrolling page that keeps `content` to a readable width. */
 GtkWidget *rl_page_new(GtkWidget *content, int maximum_width);
 void rl_box_remove_all(GtkBox *box);
+
+/* A modal window with a header bar, which Escape closes. Present it. */
+GtkWindow *rl_dialog_new(GtkWindow *parent, const char *title, int width, int height,
+                         GtkWidget *content);

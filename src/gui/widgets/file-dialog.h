@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gtk/gtk.h>
+#include <stdbool.h>
 
 /* Not called if the user cancels, or if `owner` has left the window. */
 typedef void (*RlFileChosenFunc)(GtkWidget *owner, const char *path);
@@ -14,5 +15,6 @@ void rl_choose_folder(GtkWidget *owner, const char *title, RlFileChosenFunc chos
 void rl_choose_output(GtkWidget *owner, const char *title, const char *suggested_name,
                       RlFileChosenFunc chosen);
 
-/* The dialog that is waiting for the user, or NULL. */
-GtkNativeDialog *rl_file_dialog_current(void);
+/* Closes the dialog as if the user had chosen `path`, or with NULL had cancelled. False if none is
+ * open. */
+bool rl_file_dialog_answer(const char *path);

@@ -10,6 +10,7 @@ typedef enum {
     RL_PROPERTIES_CARDS,   /* A card for each section: for a page. */
     RL_PROPERTIES_COMPACT, /* Close lines of text that wrap: for a side panel. */
     RL_PROPERTIES_FIGURES, /* Close lines with the values at the right: for a card of numbers. */
+    RL_PROPERTIES_COLUMNS, /* The same, with the sections side by side. */
 } RlPropertiesStyle;
 
 #define RL_TYPE_PROPERTIES_VIEW (rl_properties_view_get_type())

@@ -1,0 +1,192 @@
+#include "gui/document.h"
+
+#include "base/text.h"
+#include "gui/task.h"
+#include "gui/timing.h"
+#include "synth/open.h"
+
+/* Small dispatches are taken together for this long, as each new summary walks the instances. */
+#define BATCH_MICROSECONDS 200000
+/* Up to this many, each dispatch shows its own progress; with more, the bar counts dispatches. */
+#define FEW_DISPATCHES 8U
+
+struct _RlDocument {
+    GObject parent;
+    RlSummary *summary;
+    RlAnalysis *analysis;
+    const RlHardware *hardware;
+    const RlTaskClass *stage; /* The one at work, or NULL. */
+    uint32_t next_dispatch;
+    bool finished;
+};
+
+G_DEFINE_FINAL_TYPE(RlDocument, rl_document, G_TYPE_OBJECT)
+
+/* What a stage starts from, and what it leaves. */
+typedef struct {
+    RlCapture *capture;
+    RlAnalysis *analysis;
+    const RlHardware *hardware;
+    uint32_t next_dispatch;
+    RlSummary *summary;
+    bool finished;
+} Step;
+
+static void step_free(void *data) {
+    Step *step = data;
+    g_clear_pointer(&step->summary, rl_summary_free);
+    g_clear_pointer(&step->analysis, rl_analysis_unref);
+    g_clear_pointer(&step->capture, rl_capture_unref);
+    g_free(step);
+}
+
+static Step *step_take(Step *input) {
+    Step *result = g_memdup2(input, sizeof *input);
+    *input = (Step){0};
+    return result;
+}
+
+static void *load(void *input, RlJob *job, GError **error) {
+    Step *step = input;
+    g_autoptr(RlCapture) whole = rl_capture_open(step->capture->path, RL_LOAD_FULL, job, error);
+    if (!whole)
+        return NULL;
+    step->summary = rl_summary_peek(whole, NULL);
+    return step_take(step);
+}
+
+static void *build(void *input, RlJob *job, GError **error) {
+    Step *step = input;
+    RlAnalysisOptions options = {.hardware = step->hardware};
+    step->analysis = rl_analysis_new(step->capture, &options, job, error);
+    if (!step->analysis)
+        return NULL;
+    step->summary = rl_summary_peek(step->capture, step->analysis);
+    return step_take(step);
+}
+
+static void *count_rays(void *input, RlJob *job, GError **error) {
+    Step *step = input;
+    uint32_t count = step->capture->dispatch_count;
+    g_autoptr(RlJob) each = count > FEW_DISPATCHES ? rl_job_new_quiet(job) : rl_job_ref(job);
+    rl_job_begin(job, "Dispatches", count);
+    rl_job_advance(job, step->next_dispatch);
+    gint64 until = g_get_monotonic_time() + BATCH_MICROSECONDS;
+    while (step->next_dispatch < count && g_get_monotonic_time() < until) {
+        RlDispatchTotals totals;
+        if (!rl_dispatch_totals(step->analysis, step->next_dispatch++, RL_COUNTERS_BEST, &totals,
+                                each, error))
+            return NULL;
+        rl_job_advance(job, 1);
+    }
+    step->finished = step->next_dispatch == count;
+    step->summary = step->finished ? rl_summary_compute(step->analysis, job, error)
+                                   : rl_summary_peek(step->capture, step->analysis);
+    return step->summary ? step_take(step) : NULL;
+}
+
+static void on_stage_done(void *owner, void *result) {
+    g_autoptr(RlDocument) self = g_object_ref(owner);
+    Step *step = result;
+    rl_timing_mark(step->finished ? "Summary complete" : self->stage->title);
+    RlSummary *outdated = self->summary;
+    self->summary = step->summary;
+    step->summary = outdated;
+    if (!self->analysis)
+        self->analysis = g_steal_pointer(&step->analysis);
+    self->next_dispatch = step->next_dispatch;
+    self->finished = step->finished;
+    self->stage = NULL;
+    if (self->finished)
+        g_signal_emit_by_name(self, "changed");
+    else
+        rl_document_resume(self);
+    rl_free_later(step, step_free);
+}
+
+static void on_stage_failed(void *owner, const GError *error) {
+    g_autoptr(RlDocument) self = g_object_ref(owner);
+    rl_document_stop(self);
+    g_signal_emit_by_name(self, "failed", error);
+}
+
+#define STAGE(title, run)                                                                          \
+    { title, run, on_stage_done, on_stage_failed, step_free, step_free }
+static const RlTaskClass load_stage = STAGE("Reading the capture", load);
+static const RlTaskClass build_stage = STAGE("Building trees", build);
+static const RlTaskClass count_stage = STAGE("Counting rays", count_rays);
+
+void rl_document_resume(RlDocument *self) {
+    if (!rl_document_stopped(self))
+        return;
+    RlCapture *capture = rl_document_capture(self);
+    Step *step = g_new(Step, 1);
+    *step = (Step){.capture = rl_capture_ref(capture),
+                   .analysis = self->analysis ? rl_analysis_ref(self->analysis) : NULL,
+                   .hardware = self->hardware,
+                   .next_dispatch = self->next_dispatch};
+    self->stage = capture->outline ? &load_stage : self->analysis ? &count_stage : &build_stage;
+    rl_task_start(self, self->stage, step);
+    g_signal_emit_by_name(self, "changed");
+}
+
+void rl_document_stop(RlDocument *self) {
+    if (!self->stage)
+        return;
+    rl_task_abandon(self, g_steal_pointer(&self->stage));
+    g_signal_emit_by_name(self, "changed");
+}
+
+bool rl_document_stopped(RlDocument *self) {
+    return !self->stage && !self->finished;
+}
+
+static void rl_document_finalize(GObject *object) {
+    RlDocument *self = RL_DOCUMENT(object);
+    rl_clear_later(&self->summary, rl_summary_free);
+    rl_clear_later(&self->analysis, rl_analysis_unref);
+    G_OBJECT_CLASS(rl_document_parent_class)->finalize(object);
+}
+
+static void rl_document_class_init(RlDocumentClass *class) {
+    G_OBJECT_CLASS(class)->finalize = rl_document_finalize;
+    g_signal_new("changed", RL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
+    g_signal_new("failed", RL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_ERROR);
+}
+
+static void rl_document_init(RlDocument *self) {
+}
+
+RlDocument *rl_document_new(RlSummary *summary, const RlHardware *hardware) {
+    RlDocument *self = g_object_new(RL_TYPE_DOCUMENT, NULL);
+    self->summary = summary;
+    self->hardware = hardware;
+    rl_document_resume(self);
+    return self;
+}
+
+RlCapture *rl_document_capture(RlDocument *self) {
+    return self->summary->capture;
+}
+
+const RlSummary *rl_document_summary(RlDocument *self) {
+    return self->summary;
+}
+
+RlAnalysis *rl_document_analysis(RlDocument *self) {
+    return self->analysis;
+}
+
+const RlHardware *rl_document_hardware(RlDocument *self) {
+    return self->hardware;
+}
+
+char *rl_document_title(RlDocument *self) {
+    const char *path = rl_document_capture(self)->path;
+    if (!path)
+        return g_strdup("Demo");
+    g_autofree char *name = g_path_get_basename(path);
+    return rl_text_from_path(name);
+}

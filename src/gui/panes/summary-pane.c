@@ -1,0 +1,142 @@
+#include "base/text.h"
+#include "gui/panes/cards.h"
+#include "gui/panes/panes.h"
+#include "gui/registry.h"
+#include "gui/timing.h"
+#include "gui/widgets/basics.h"
+#include "gui/widgets/notices.h"
+#include "gui/widgets/properties-view.h"
+#include "gui/widgets/table-view.h"
+
+#define WARNINGS_SHOWN 5U
+
+struct _RlSummaryPane {
+    RlPane parent;
+    GtkBox *page;
+    GtkWidget *stopped, *warnings, *totals, *builds, *advice;
+    guint warning_count;
+};
+
+G_DEFINE_FINAL_TYPE(RlSummaryPane, rl_summary_pane, RL_TYPE_PANE)
+
+static const RlSummary *summary_of(RlSummaryPane *self) {
+    return rl_document_summary(rl_pane_document(RL_PANE(self)));
+}
+
+static void copy_warnings(RlSummaryPane *self) {
+    const GPtrArray *warnings = summary_of(self)->warnings;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < warnings->len; i++)
+        g_string_append_printf(text, "%s\n", (const char *)warnings->pdata[i]);
+    rl_copy_text(GTK_WIDGET(self), text->str);
+}
+
+static void update_warnings(RlSummaryPane *self, const RlSummary *summary) {
+    guint count = summary->warnings->len;
+    gtk_widget_set_visible(self->warnings, count > 0);
+    if (count == self->warning_count)
+        return;
+    self->warning_count = count;
+    GtkBox *box = GTK_BOX(self->warnings);
+    rl_box_remove_all(box);
+    g_autofree char *counted = rl_text_counted(count, "warning", "warnings");
+    gtk_box_append(box, rl_label_new(summary->damaged ? "Part of this capture is damaged" : counted,
+                                     "heading"));
+    for (guint i = 0; i < MIN(count, WARNINGS_SHOWN); i++)
+        gtk_box_append(box, rl_paragraph_new(summary->warnings->pdata[i], NULL));
+    if (count > WARNINGS_SHOWN) {
+        g_autofree char *label = g_strconcat("Copy all ", counted, NULL);
+        GtkWidget *button =
+            g_object_new(GTK_TYPE_BUTTON, "label", label, "halign", GTK_ALIGN_START, NULL);
+        g_signal_connect_swapped(button, "clicked", G_CALLBACK(copy_warnings), self);
+        gtk_box_append(box, button);
+    }
+}
+
+G_GNUC_UNUSED static GtkWidget *make_section(const char *title, GtkWidget *content) {
+    GtkWidget *section = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
+    gtk_box_append(GTK_BOX(section), rl_label_new(title, "title-4"));
+    gtk_box_append(GTK_BOX(section), content);
+    return section;
+}
+
+static void on_builds_expanded(RlPane *pane, GParamSpec *spec, GtkExpander *expander) {
+    if (gtk_expander_get_child(expander))
+        return;
+    GtkWidget *table = rl_table_view_new("Builds");
+    gtk_widget_set_size_request(table, -1, 340);
+    gtk_widget_set_margin_top(table, 8);
+    gtk_widget_set_overflow(table, GTK_OVERFLOW_HIDDEN);
+    gtk_widget_add_css_class(table, "card");
+    gtk_expander_set_child(expander, table);
+    rl_table_view_load(RL_TABLE_VIEW(table), rl_table_builds, rl_pane_analysis(pane),
+                       &(RlTableScope){0});
+}
+
+static void add_builds(RlSummaryPane *self) {
+    self->builds = gtk_expander_new(NULL);
+    gtk_expander_set_label_widget(GTK_EXPANDER(self->builds),
+                                  rl_label_new("Builds in This Frame", "title-4"));
+    gtk_widget_set_vexpand(self->builds, FALSE);
+    g_signal_connect_swapped(self->builds, "notify::expanded", G_CALLBACK(on_builds_expanded),
+                             self);
+    gtk_box_append(self->page, self->builds);
+}
+
+static void update(RlSummaryPane *self) {
+    RlDocument *document = rl_pane_document(RL_PANE(self));
+    const RlSummary *summary = summary_of(self);
+    g_autoptr(RlProperties) totals = rl_describe_totals(summary);
+    rl_properties_view_set(RL_PROPERTIES_VIEW(self->totals), totals);
+    update_warnings(self, summary);
+    gtk_widget_set_visible(self->stopped, rl_document_stopped(document));
+    if (!self->builds && summary->frame_builds && rl_document_analysis(document))
+        add_builds(self);
+#ifdef RL_HAVE_ADVISOR
+    if (!self->advice && summary->complete) {
+        self->advice =
+            make_section("Advice", rl_advisor_summary_new(rl_document_analysis(document)));
+        gtk_box_append(self->page, self->advice);
+    }
+#endif
+}
+
+static GtkWidget *make_stopped_notice(void) {
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+    GtkWidget *text = rl_paragraph_new("The work was stopped, so some figures are pending.", NULL);
+    gtk_widget_set_hexpand(text, TRUE);
+    gtk_box_append(GTK_BOX(box), text);
+    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_BUTTON, "label", "Continue", "action-name",
+                                              "win.resume", NULL));
+    rl_add_classes(box, "warning-card padded");
+    return box;
+}
+
+static void build(RlPane *pane) {
+    RlSummaryPane *self = RL_SUMMARY_PANE(pane);
+    RlDocument *document = rl_pane_document(pane);
+    const RlCapture *capture = rl_pane_capture(pane);
+    self->page = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 20));
+    self->stopped = make_stopped_notice();
+    self->warnings = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    rl_add_classes(self->warnings, "warning-card padded");
+    self->totals = rl_properties_view_new(RL_PROPERTIES_COLUMNS);
+    rl_add_classes(self->totals, "card padded");
+    gtk_box_append(self->page, self->stopped);
+    gtk_box_append(self->page, self->warnings);
+    gtk_box_append(self->page, self->totals);
+    gtk_box_append(self->page, rl_card_list_new(&rl_tlas_cards, document, capture->tlas_count));
+    gtk_box_append(self->page,
+                   rl_card_list_new(&rl_dispatch_cards, document, capture->dispatch_count));
+    adw_bin_set_child(ADW_BIN(self), rl_page_new(GTK_WIDGET(self->page), 1180));
+    g_signal_connect_object(document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    update(self);
+    rl_timing_mark_when_drawn(GTK_WIDGET(self), "Summary shown");
+}
+
+static void rl_summary_pane_class_init(RlSummaryPaneClass *class) {
+    RL_PANE_CLASS(class)->build = build;
+}
+
+static void rl_summary_pane_init(RlSummaryPane *self) {
+}

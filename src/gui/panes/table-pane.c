@@ -1,0 +1,66 @@
+#include "gui/panes/panes.h"
+#include "gui/registry.h"
+#include "gui/widgets/table-view.h"
+
+struct _RlTablePane {
+    RlPane parent;
+    RlTableView *view;
+    GtkWidget *all_blases; /* In the BLAS List. */
+    uint32_t subject;      /* The index that the table was made for. */
+};
+
+G_DEFINE_FINAL_TYPE(RlTablePane, rl_table_pane, RL_TYPE_PANE)
+
+static RlTableFunc *const makers[RL_PANE_COUNT] = {
+    [RL_PANE_TLAS_INSTANCES] = rl_table_instances,
+    [RL_PANE_BLAS_LIST] = rl_table_blases,
+    [RL_PANE_BLAS_INSTANCES] = rl_table_blas_instances,
+    [RL_PANE_BLAS_TRIANGLES] = rl_table_triangles,
+    [RL_PANE_BLAS_GEOMETRIES] = rl_table_geometries,
+};
+
+static void show(RlPane *pane, const RlLocation *location) {
+    RlTablePane *self = RL_TABLE_PANE(pane);
+    RlLocation scope = *location;
+    if (self->all_blases && gtk_check_button_get_active(GTK_CHECK_BUTTON(self->all_blases)))
+        scope.tlas = RL_NONE;
+    uint32_t subject = *rl_subject_field(rl_registry_find(location->pane)->subject, &scope);
+    if (subject != self->subject || !rl_table_view_table(self->view))
+        rl_table_view_load(self->view, makers[location->pane], rl_pane_analysis(pane),
+                           &(RlTableScope){.tlas = scope.tlas, .blas = scope.blas});
+    self->subject = subject;
+    rl_table_view_select_location(self->view, location);
+}
+
+static void on_all_toggled(RlPane *pane) {
+    show(pane, rl_pane_location(pane));
+}
+
+/* The other panes then open on the object of that row. */
+static void on_row_selected(RlPane *pane, guint row, RlTableView *view) {
+    RlLocation link;
+    if (row != RL_NONE && rl_table_row_link(rl_table_view_table(view), row, &link))
+        rl_pane_refine(pane,
+                       rl_location_follow(rl_pane_capture(pane), rl_pane_location(pane), &link));
+}
+
+static void build(RlPane *pane) {
+    RlTablePane *self = RL_TABLE_PANE(pane);
+    self->view = RL_TABLE_VIEW(rl_table_view_new(rl_registry_find(rl_pane_id(pane))->title));
+    g_signal_connect_swapped(self->view, "row-selected", G_CALLBACK(on_row_selected), self);
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->view));
+    if (rl_pane_id(pane) != RL_PANE_BLAS_LIST)
+        return;
+    self->all_blases = gtk_check_button_new_with_label("All BLASes");
+    gtk_widget_set_tooltip_text(self->all_blases, "Also list those that this TLAS does not use");
+    g_signal_connect_swapped(self->all_blases, "toggled", G_CALLBACK(on_all_toggled), self);
+    rl_table_view_add_control(self->view, self->all_blases);
+}
+
+static void rl_table_pane_class_init(RlTablePaneClass *class) {
+    RL_PANE_CLASS(class)->build = build;
+    RL_PANE_CLASS(class)->show = show;
+}
+
+static void rl_table_pane_init(RlTablePane *self) {
+}

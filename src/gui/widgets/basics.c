@@ -1,0 +1,130 @@
+#include "gui/widgets/basics.h"
+
+#include "analysis/analysis.h"
+#include "gui/navigation.h"
+
+#include <adwaita.h>
+
+/* Pango lays out all of a label, even what is cut off, and a name in a file can be of any length.
+ */
+#define LONGEST_LABEL 2000
+
+void rl_add_classes(GtkWidget *widget, const char *classes) {
+    g_auto(GStrv) names = g_strsplit(classes ? classes : "", " ", -1);
+    for (char **name = names; *name; name++)
+        gtk_widget_add_css_class(widget, *name);
+}
+
+char *rl_shorten(const char *text, long characters) {
+    const char *end = text;
+    for (long i = 0; i < characters && *end; i++)
+        end = g_utf8_next_char(end);
+    return g_strdup_printf("%.*s%s", (int)(end - text), text, *end ? "…" : "");
+}
+
+GtkWidget *rl_label_new(const char *text, const char *classes) {
+    g_autofree char *shown = rl_shorten(text ? text : "", LONGEST_LABEL);
+    GtkWidget *label = gtk_label_new(shown);
+    gtk_label_set_xalign(GTK_LABEL(label), 0);
+    rl_add_classes(label, classes);
+    return label;
+}
+
+GtkWidget *rl_paragraph_new(const char *text, const char *classes) {
+    GtkWidget *label = rl_label_new(text, classes);
+    gtk_label_set_wrap(GTK_LABEL(label), TRUE);
+    gtk_label_set_wrap_mode(GTK_LABEL(label), PANGO_WRAP_WORD_CHAR);
+    return label;
+}
+
+GtkWidget *rl_line_new(const char *text, const char *classes) {
+    GtkWidget *label = rl_label_new(text, classes);
+    gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_END);
+    gtk_label_set_single_line_mode(GTK_LABEL(label), TRUE);
+    return label;
+}
+
+void rl_set_accessible_name(GtkWidget *widget, const char *name) {
+    gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+    g_object_set_data_full(G_OBJECT(widget), "accessible-name", g_strdup(name), g_free);
+}
+
+const char *rl_accessible_name(GtkWidget *widget) {
+    return g_object_get_data(G_OBJECT(widget), "accessible-name");
+}
+
+GtkWidget *rl_icon_button_new(const char *icon, const char *name) {
+    GtkWidget *button = gtk_button_new_from_icon_name(icon);
+    gtk_widget_add_css_class(button, "flat");
+    gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
+    gtk_widget_set_tooltip_text(button, name);
+    rl_set_accessible_name(button, name);
+    return button;
+}
+
+GtkWidget *rl_link_button_new(const char *text, RlLocation link) {
+    GtkWidget *button = gtk_button_new();
+    GtkWidget *label = rl_line_new(text, NULL);
+    gtk_button_set_child(GTK_BUTTON(button), label);
+    rl_add_classes(button, "flat location-link");
+    gtk_widget_set_halign(button, GTK_ALIGN_START);
+    gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
+    gtk_widget_set_cursor_from_name(button, "pointer");
+    rl_set_accessible_name(button, gtk_label_get_text(GTK_LABEL(label)));
+    gtk_actionable_set_action_target_value(GTK_ACTIONABLE(button), rl_location_to_variant(link));
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "capture.go");
+    return button;
+}
+
+const char *rl_source_explanation(RlProvenance source) {
+    if (source == RL_MEASURED)
+        return "Measured by the GPU or its driver.";
+    return source == RL_MODELLED ? "Modelled by Raylens, not measured on a GPU." : NULL;
+}
+
+GtkWidget *rl_source_tag_new(RlProvenance source) {
+    GtkWidget *tag = gtk_label_new(NULL);
+    gtk_widget_set_valign(tag, GTK_ALIGN_CENTER);
+    rl_source_tag_set(tag, source);
+    return tag;
+}
+
+void rl_source_tag_set(GtkWidget *tag, RlProvenance source) {
+    const char *classes[] = {"source-tag", rl_provenance_name(source), NULL};
+    gtk_label_set_text(GTK_LABEL(tag), rl_provenance_name(source));
+    gtk_widget_set_css_classes(tag, classes);
+    gtk_widget_set_tooltip_text(tag, rl_source_explanation(source));
+    gtk_widget_set_visible(tag, source != RL_UNKNOWN);
+}
+
+GtkWidget *rl_page_new(GtkWidget *content, int maximum_width) {
+    gtk_widget_add_css_class(content, "page-content");
+    GtkWidget *clamp = g_object_new(ADW_TYPE_CLAMP, "maximum-size", maximum_width,
+                                    "tightening-threshold", maximum_width, "child", content, NULL);
+    GtkWidget *viewport =
+        g_object_new(GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", clamp, NULL);
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand",
+                        TRUE, "child", viewport, NULL);
+}
+
+void rl_box_remove_all(GtkBox *box) {
+    for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
+        gtk_box_remove(box, child);
+}
+
+GtkWindow *rl_dialog_new(GtkWindow *parent, const char *title, int width, int height,
+                         GtkWidget *content) {
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    gtk_box_append(GTK_BOX(box), adw_header_bar_new());
+    gtk_box_append(GTK_BOX(box), content);
+    GtkWidget *dialog = g_object_new(ADW_TYPE_WINDOW, "transient-for", parent, "modal", TRUE,
+                                     "destroy-with-parent", TRUE, "title", title, "default-width",
+                                     width, "default-height", height, "content", box, NULL);
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
+                                         gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
+                                                          gtk_named_action_new("window.close")));
+    gtk_widget_add_controller(dialog, keys);
+    return GTK_WINDOW(dialog);
+}

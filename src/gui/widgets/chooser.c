@@ -1,0 +1,215 @@
+#include "gui/widgets/chooser.h"
+
+#include "analysis/names.h"
+#include "base/text.h"
+#include "gui/task.h"
+#include "gui/widgets/basics.h"
+#include "gui/widgets/position-list.h"
+
+enum { LONGEST_TITLE = 120, ROWS_IN_A_STEP = 40 };
+
+struct _RlChooser {
+    AdwBin parent;
+    GtkMenuButton *button;
+    GtkWidget *label, *search, *list;
+    RlCapture *capture;
+    RlSubject subject;
+    uint32_t index;
+    RlPositionList *positions;
+    GArray *matches; /* uint32_t: the index at each position. */
+};
+
+G_DEFINE_FINAL_TYPE(RlChooser, rl_chooser, ADW_TYPE_BIN)
+
+static char *title_of(const RlCapture *capture, RlSubject subject, uint32_t index) {
+    g_autofree char *name = NULL;
+    if (subject == RL_SUBJECT_DISPATCH) {
+        name = rl_dispatch_marker(&capture->dispatches[index]);
+        if (!*name) {
+            g_free(name);
+            name = rl_dispatch_title(&capture->dispatches[index]);
+        }
+    } else {
+        RlTarget target = {subject == RL_SUBJECT_BLAS, index};
+        const RlStructure *structure = rl_capture_structure(capture, target);
+        name = g_strdup(structure->name ? structure->name
+                                        : rl_text_address(structure->build.address).text);
+    }
+    g_autofree char *title = rl_numbered_name(rl_subject_name(subject), index, name);
+    return rl_shorten(title, LONGEST_TITLE);
+}
+
+typedef struct {
+    RlCapture *capture;
+    RlSubject subject;
+    char *folded;
+} Question;
+
+static void question_free(void *data) {
+    Question *question = data;
+    rl_capture_unref(question->capture);
+    g_free(question->folded);
+    g_free(question);
+}
+
+static void *match(void *input, RlJob *job, GError **error) {
+    const Question *question = input;
+    GArray *matches = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    uint32_t count = rl_subject_count(question->subject, question->capture);
+    for (uint32_t i = 0; i < count && !rl_job_cancelled(job); i++) {
+        g_autofree char *title =
+            *question->folded ? title_of(question->capture, question->subject, i) : g_strdup("");
+        g_autofree char *folded = rl_text_fold(title);
+        if (strstr(folded, question->folded))
+            g_array_append_val(matches, i);
+    }
+    return matches;
+}
+
+static void on_matched(void *owner, void *matches) {
+    RlChooser *self = owner;
+    rl_position_list_resize(self->positions, 0, 1);
+    g_clear_pointer(&self->matches, g_array_unref);
+    self->matches = matches;
+    rl_position_list_resize(self->positions, self->matches->len, ROWS_IN_A_STEP);
+}
+
+static const RlTaskClass match_task = {NULL, match,         on_matched,
+                                       NULL, question_free, (GDestroyNotify)g_array_unref};
+
+static void search(RlChooser *self) {
+    if (!self->capture)
+        return;
+    Question *question = g_new(Question, 1);
+    *question = (Question){rl_capture_ref(self->capture), self->subject,
+                           rl_text_fold(gtk_editable_get_text(GTK_EDITABLE(self->search)))};
+    rl_task_start(self, &match_task, question);
+}
+
+static void on_grown(RlChooser *self) {
+    bool unfiltered = !*gtk_editable_get_text(GTK_EDITABLE(self->search));
+    guint position = unfiltered ? self->index : 0;
+    if (position >= g_list_model_get_n_items(G_LIST_MODEL(self->positions)))
+        return;
+    gtk_selection_model_select_item(GTK_SELECTION_MODEL(self->positions), position, TRUE);
+    gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", position);
+}
+
+static void choose(RlChooser *self, guint position) {
+    if (position >= g_list_model_get_n_items(G_LIST_MODEL(self->positions)))
+        return;
+    uint32_t index = g_array_index(self->matches, uint32_t, position);
+    gtk_menu_button_popdown(self->button);
+    g_signal_emit_by_name(self, "chosen", index);
+}
+
+static void choose_selected(RlChooser *self) {
+    guint selected = rl_position_list_first_selected(self->positions);
+    choose(self, selected == GTK_INVALID_LIST_POSITION ? 0 : selected);
+}
+
+static void on_opened(RlChooser *self) {
+    gtk_editable_set_text(GTK_EDITABLE(self->search), "");
+    search(self);
+}
+
+static void forget_matches(RlChooser *self) {
+    rl_task_abandon(self, &match_task);
+    rl_position_list_resize(self->positions, 0, 1);
+}
+
+static void on_setup(RlChooser *self, GtkListItem *item) {
+    gtk_list_item_set_child(item, g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow",
+                                               GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "min-chars",
+                                               36, "valign", GTK_ALIGN_CENTER, NULL));
+}
+
+static void on_bind(RlChooser *self, GtkListItem *item) {
+    uint32_t index = g_array_index(self->matches, uint32_t, gtk_list_item_get_position(item));
+    g_autofree char *title = title_of(self->capture, self->subject, index);
+    gtk_inscription_set_text(GTK_INSCRIPTION(gtk_list_item_get_child(item)), title);
+}
+
+void rl_chooser_set(RlChooser *self, RlCapture *capture, RlSubject subject, uint32_t index) {
+    if (capture != self->capture || subject != self->subject) {
+        gtk_menu_button_popdown(self->button);
+        forget_matches(self);
+        rl_clear_later(&self->capture, rl_capture_unref);
+        self->capture = capture ? rl_capture_ref(capture) : NULL;
+        self->subject = subject;
+    }
+    self->index = index;
+    if (!capture)
+        return;
+    g_autofree char *title = title_of(capture, subject, index);
+    g_autofree char *name = g_strconcat("Choose a ", rl_subject_name(subject), NULL);
+    gtk_label_set_text(GTK_LABEL(self->label), title);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->button), name);
+    rl_set_accessible_name(GTK_WIDGET(self->button), name);
+}
+
+static gboolean rl_chooser_activate(GtkWidget *widget, gboolean cycling) {
+    gtk_menu_button_popup(RL_CHOOSER(widget)->button);
+    return TRUE;
+}
+
+static void rl_chooser_dispose(GObject *object) {
+    RlChooser *self = RL_CHOOSER(object);
+    if (self->positions) {
+        g_signal_handlers_disconnect_by_data(self->positions, self);
+        forget_matches(self);
+    }
+    G_OBJECT_CLASS(rl_chooser_parent_class)->dispose(object);
+    g_clear_object(&self->positions);
+    g_clear_pointer(&self->matches, g_array_unref);
+    rl_clear_later(&self->capture, rl_capture_unref);
+}
+
+static void rl_chooser_class_init(RlChooserClass *class) {
+    G_OBJECT_CLASS(class)->dispose = rl_chooser_dispose;
+    GTK_WIDGET_CLASS(class)->mnemonic_activate = rl_chooser_activate;
+    g_signal_new("chosen", RL_TYPE_CHOOSER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_UINT);
+}
+
+static GtkWidget *make_popover(RlChooser *self) {
+    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    g_signal_connect_swapped(factory, "setup", G_CALLBACK(on_setup), self);
+    g_signal_connect_swapped(factory, "bind", G_CALLBACK(on_bind), self);
+    self->list = gtk_list_view_new(GTK_SELECTION_MODEL(g_object_ref(self->positions)), factory);
+    gtk_list_view_set_single_click_activate(GTK_LIST_VIEW(self->list), TRUE);
+    rl_add_classes(self->list, "navigation-sidebar pane-list");
+    g_signal_connect_swapped(self->list, "activate", G_CALLBACK(choose), self);
+
+    self->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "search-delay", 0, "placeholder-text",
+                                "Name or index", NULL);
+    rl_set_accessible_name(self->search, "Name or index");
+    g_signal_connect_swapped(self->search, "search-changed", G_CALLBACK(search), self);
+    g_signal_connect_swapped(self->search, "activate", G_CALLBACK(choose_selected), self);
+    g_signal_connect_swapped(self->search, "stop-search", G_CALLBACK(gtk_menu_button_popdown),
+                             self->button);
+
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    gtk_box_append(GTK_BOX(box), self->search);
+    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
+                                              GTK_POLICY_NEVER, "min-content-height", 320,
+                                              "width-request", 380, "child", self->list, NULL));
+    GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "child", box, NULL);
+    g_signal_connect_swapped(popover, "show", G_CALLBACK(on_opened), self);
+    return popover;
+}
+
+static void rl_chooser_init(RlChooser *self) {
+    self->positions = rl_position_list_new();
+    g_signal_connect_swapped(self->positions, "grown", G_CALLBACK(on_grown), self);
+    self->label = rl_line_new(NULL, NULL);
+    gtk_label_set_max_width_chars(GTK_LABEL(self->label), 30);
+    self->button =
+        g_object_new(GTK_TYPE_MENU_BUTTON, "child", self->label, "always-show-arrow", TRUE, NULL);
+    gtk_menu_button_set_popover(self->button, make_popover(self));
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->button));
+}
+
+GtkWidget *rl_chooser_new(void) {
+    return g_object_new(RL_TYPE_CHOOSER, NULL);
+}

@@ -1,0 +1,95 @@
+#include "gui/widgets/file-dialog.h"
+
+#include "gui/settings.h"
+#include "gui/widgets/notices.h"
+
+/* The dialog is modal, so there is one at most. */
+static struct {
+    GtkNativeDialog *dialog;
+    GWeakRef owner;
+    RlFileChosenFunc chosen;
+} pending;
+
+static void remember_folder(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_settings_set(rl_settings(), "last-folder", "^ay", folder);
+}
+
+bool rl_file_dialog_answer(const char *path) {
+    g_autoptr(GtkNativeDialog) dialog = g_steal_pointer(&pending.dialog);
+    if (!dialog)
+        return false;
+    gtk_native_dialog_destroy(dialog);
+    g_autoptr(GtkWidget) owner = g_weak_ref_get(&pending.owner);
+    if (path && owner && gtk_widget_get_root(owner)) {
+        remember_folder(path);
+        pending.chosen(owner, path);
+    }
+    return true;
+}
+
+static void on_response(GtkFileChooser *dialog, int response) {
+    g_autoptr(GFile) file =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(dialog) : NULL;
+    const char *path = file ? g_file_peek_path(file) : NULL;
+    if (file && !path)
+        rl_toast(NULL, "Choose a file on this computer");
+    rl_file_dialog_answer(path);
+}
+
+static GtkFileChooser *prepare(GtkWidget *owner, const char *title, GtkFileChooserAction action,
+                               RlFileChosenFunc chosen) {
+    rl_file_dialog_answer(NULL);
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(owner));
+    pending.dialog =
+        GTK_NATIVE_DIALOG(gtk_file_chooser_native_new(title, window, action, NULL, NULL));
+    pending.chosen = chosen;
+    g_weak_ref_set(&pending.owner, owner);
+    gtk_native_dialog_set_modal(pending.dialog, TRUE);
+    g_signal_connect(pending.dialog, "response", G_CALLBACK(on_response), NULL);
+
+    g_autofree char *path = NULL;
+    g_settings_get(rl_settings(), "last-folder", "^ay", &path);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_autoptr(GFile) folder = g_file_new_for_path(path);
+        gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(pending.dialog), folder, NULL);
+    }
+    return GTK_FILE_CHOOSER(pending.dialog);
+}
+
+static void add_filter(GtkFileChooser *chooser, const char *name, const char *suffixes) {
+    g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+    gtk_file_filter_set_name(filter, name);
+    g_auto(GStrv) list = g_strsplit(suffixes, " ", -1);
+    for (char **suffix = list; *suffix; suffix++)
+        gtk_file_filter_add_suffix(filter, *suffix);
+    if (!*list)
+        gtk_file_filter_add_pattern(filter, "*");
+    gtk_file_chooser_add_filter(chooser, filter);
+}
+
+void rl_choose_capture(GtkWidget *owner, const char *title, RlFileChosenFunc chosen) {
+    GtkFileChooser *chooser = prepare(owner, title, GTK_FILE_CHOOSER_ACTION_OPEN, chosen);
+    add_filter(chooser, "Captures and models", "rlcap rra glb gltf fbx obj ply stl");
+    add_filter(chooser, "Captures", "rlcap rra");
+    add_filter(chooser, "All files", "");
+    gtk_native_dialog_show(pending.dialog);
+}
+
+void rl_choose_file(GtkWidget *owner, const char *title, RlFileChosenFunc chosen) {
+    prepare(owner, title, GTK_FILE_CHOOSER_ACTION_OPEN, chosen);
+    gtk_native_dialog_show(pending.dialog);
+}
+
+void rl_choose_folder(GtkWidget *owner, const char *title, RlFileChosenFunc chosen) {
+    prepare(owner, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, chosen);
+    gtk_native_dialog_show(pending.dialog);
+}
+
+void rl_choose_output(GtkWidget *owner, const char *title, const char *suggested_name,
+                      RlFileChosenFunc chosen) {
+    GtkFileChooser *chooser = prepare(owner, title, GTK_FILE_CHOOSER_ACTION_SAVE, chosen);
+    g_autofree char *name = g_strdelimit(g_strdup(suggested_name), "/", '-');
+    gtk_file_chooser_set_current_name(chooser, name);
+    gtk_native_dialog_show(pending.dialog);
+}

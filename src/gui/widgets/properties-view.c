@@ -1,0 +1,156 @@
+#include "gui/widgets/properties-view.h"
+
+#include "gui/widgets/basics.h"
+
+struct _RlPropertiesView {
+    AdwBin parent;
+    RlPropertiesStyle style;
+    char *fingerprint; /* Of what is on screen, so that showing the same again costs nothing. */
+};
+
+G_DEFINE_FINAL_TYPE(RlPropertiesView, rl_properties_view, ADW_TYPE_BIN)
+
+typedef struct {
+    const RlProperty *rows;
+    guint count;
+} Section;
+
+static char *fingerprint_of(const RlProperties *properties) {
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    for (guint i = 0; properties && i < properties->rows->len; i++) {
+        const RlProperty *row = &g_array_index(properties->rows, RlProperty, i);
+        const char *texts[] = {row->section, row->label, row->value, row->tooltip,
+                               rl_provenance_name(row->source)};
+        for (size_t t = 0; t < G_N_ELEMENTS(texts); t++) {
+            const char *text = texts[t] ? texts[t] : "";
+            g_checksum_update(sum, (const guchar *)text, (gssize)strlen(text) + 1);
+        }
+        if (row->is_link)
+            g_checksum_update(sum, (const guchar *)&row->link, sizeof row->link);
+    }
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static bool shows_figures(RlPropertiesStyle style) {
+    return style == RL_PROPERTIES_FIGURES || style == RL_PROPERTIES_COLUMNS;
+}
+
+static GtkWidget *make_value(const RlProperty *row, RlPropertiesStyle style) {
+    if (row->is_link)
+        return rl_link_button_new(row->value, row->link);
+    GtkWidget *value = rl_paragraph_new(row->value, "numeric");
+    /* Text can be copied with the pointer, without making a stop of every row for Tab. */
+    gtk_label_set_selectable(GTK_LABEL(value), TRUE);
+    gtk_widget_set_focusable(value, FALSE);
+    if (shows_figures(style)) {
+        gtk_label_set_xalign(GTK_LABEL(value), 1);
+        gtk_label_set_justify(GTK_LABEL(value), GTK_JUSTIFY_RIGHT);
+    }
+    if (g_str_equal(row->value, "unknown") || g_str_equal(row->value, "pending"))
+        gtk_widget_add_css_class(value, "absent");
+    return value;
+}
+
+static GtkWidget *make_label(const RlProperty *row, RlPropertiesStyle style) {
+    if (shows_figures(style))
+        return rl_label_new(row->label, "property-name");
+    GtkWidget *label = rl_paragraph_new(row->label, "property-name");
+    int width = style == RL_PROPERTIES_CARDS ? 28 : 13;
+    gtk_label_set_width_chars(GTK_LABEL(label), width);
+    gtk_label_set_max_width_chars(GTK_LABEL(label), width);
+    return label;
+}
+
+static GtkWidget *make_row(const RlProperty *row, RlPropertiesStyle style, bool tagged) {
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+    GtkWidget *label = make_label(row, style), *value = make_value(row, style);
+    gtk_widget_add_css_class(box, "property");
+    gtk_widget_set_valign(label, GTK_ALIGN_START);
+    gtk_widget_set_hexpand(value, TRUE);
+    if (shows_figures(style))
+        gtk_widget_set_halign(value, GTK_ALIGN_END);
+    gtk_box_append(GTK_BOX(box), label);
+    gtk_box_append(GTK_BOX(box), value);
+    /* Beside the label where values are at the right, so that they stay in line. */
+    if (tagged && row->source != RL_UNKNOWN)
+        gtk_box_insert_child_after(GTK_BOX(box), rl_source_tag_new(row->source),
+                                   shows_figures(style) ? label : value);
+    if (row->tooltip) {
+        g_autofree char *tooltip = rl_shorten(row->tooltip, 2000);
+        gtk_widget_set_tooltip_text(box, tooltip);
+        gtk_accessible_update_property(GTK_ACCESSIBLE(label), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                       tooltip, -1);
+    }
+    return box;
+}
+
+/* The source that every row has, which then stands once, in the heading. */
+static RlProvenance common_source(Section section) {
+    for (guint i = 1; i < section.count; i++)
+        if (section.rows[i].source != section.rows[0].source)
+            return RL_UNKNOWN;
+    return section.rows[0].source;
+}
+
+static GtkWidget *make_section(Section section, RlPropertiesStyle style) {
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, style == RL_PROPERTIES_CARDS ? 8 : 4);
+    const char *title = section.rows[0].section;
+    RlProvenance common = RL_UNKNOWN;
+    if (title && *title) {
+        common = common_source(section);
+        GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+        gtk_box_append(GTK_BOX(heading), rl_line_new(title, "heading"));
+        gtk_box_append(GTK_BOX(heading), rl_source_tag_new(common));
+        gtk_box_append(GTK_BOX(box), heading);
+    }
+    GtkWidget *rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    if (style == RL_PROPERTIES_CARDS)
+        rl_add_classes(rows, "card property-card");
+    for (guint i = 0; i < section.count; i++)
+        gtk_box_append(GTK_BOX(rows), make_row(&section.rows[i], style, common == RL_UNKNOWN));
+    gtk_box_append(GTK_BOX(box), rows);
+    return box;
+}
+
+void rl_properties_view_set(RlPropertiesView *self, const RlProperties *properties) {
+    g_autofree char *previous = self->fingerprint;
+    self->fingerprint = fingerprint_of(properties);
+    if (g_strcmp0(previous, self->fingerprint) == 0)
+        return;
+    bool columns = self->style == RL_PROPERTIES_COLUMNS;
+    GtkWidget *box = columns ? gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 36)
+                             : gtk_box_new(GTK_ORIENTATION_VERTICAL,
+                                           self->style == RL_PROPERTIES_CARDS ? 24 : 12);
+    gtk_box_set_homogeneous(GTK_BOX(box), columns);
+    guint count = properties ? properties->rows->len : 0;
+    for (guint first = 0; first < count;) {
+        Section section = {&g_array_index(properties->rows, RlProperty, first), 1};
+        while (first + section.count < count &&
+               g_strcmp0(section.rows[section.count].section, section.rows[0].section) == 0)
+            section.count++;
+        gtk_box_append(GTK_BOX(box), make_section(section, self->style));
+        first += section.count;
+    }
+    adw_bin_set_child(ADW_BIN(self), box);
+}
+
+static void rl_properties_view_finalize(GObject *object) {
+    g_free(RL_PROPERTIES_VIEW(object)->fingerprint);
+    G_OBJECT_CLASS(rl_properties_view_parent_class)->finalize(object);
+}
+
+static void rl_properties_view_class_init(RlPropertiesViewClass *class) {
+    G_OBJECT_CLASS(class)->finalize = rl_properties_view_finalize;
+}
+
+static void rl_properties_view_init(RlPropertiesView *self) {
+    self->style = RL_PROPERTIES_COMPACT;
+    /* Set, so that the rows' own wish to expand does not spread to a side panel. */
+    gtk_widget_set_hexpand(GTK_WIDGET(self), FALSE);
+}
+
+GtkWidget *rl_properties_view_new(RlPropertiesStyle style) {
+    RlPropertiesView *self = g_object_new(RL_TYPE_PROPERTIES_VIEW, NULL);
+    self->style = style;
+    return GTK_WIDGET(self);
+}

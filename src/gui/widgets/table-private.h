@@ -1,0 +1,63 @@
+/* What the files of the table view share. */
+#pragma once
+
+#include "gui/widgets/position-list.h"
+#include "gui/widgets/table-view.h"
+
+struct _RlTableView {
+    AdwBin parent;
+    GtkEditable *filter;
+    GtkBox *controls;
+    GtkMenuButton *menu_button;
+    GMenuModel *menu;
+    GMenu *sort_menu;
+    GtkStack *pages;
+    GtkWidget *empty, *scroller;
+    GtkColumnView *list;
+    GtkLabel *row_count, *sources;
+
+    char *title;
+    RlTable *table;  /* On screen. */
+    RlTable *coming; /* Replaces it once it is sorted and filtered. */
+    uint32_t *order; /* The row at each position; NULL for the table's own order. */
+    uint32_t shown_rows;
+    RlPositionList *positions;
+    GHashTable *bound_items; /* Each GtkListItem that shows a cell, to its column. */
+
+    unsigned sort_column;
+    bool descending;
+    bool updating; /* A change of the selection or the sort is ours, not the user's. */
+
+    /* The selection that waits for its table. */
+    enum { RL_WANT_NOTHING, RL_WANT_ROW, RL_WANT_LOCATION } want;
+    uint32_t wanted_row;
+    RlLocation wanted_location;
+    guint scroll_tick;
+
+    int picture_size;
+    RlRowPictureFunc picture;
+    void *picture_data;
+};
+
+static inline bool rl_table_aligns_right(RlCellType type) {
+    return type != RL_CELL_TEXT && type != RL_CELL_BOOL && type != RL_CELL_FLOATS;
+}
+
+/* table-cells.c. `column` is RL_NONE for the pictures. */
+GtkListItemFactory *rl_table_cells_factory(RlTableView *view, unsigned column);
+/* Gives cells their links and tooltips. */
+void rl_table_cells_watch_pointer(RlTableView *view);
+/* In pixels, on one line. */
+int rl_table_text_width(GtkWidget *widget, const char *text);
+
+/* table-columns.c. Makes the columns of the table on screen, while the list is empty. */
+void rl_table_columns_rebuild(RlTableView *view);
+/* Sizes the columns for the table on screen, and says where their figures come from. */
+void rl_table_columns_describe(RlTableView *view);
+/* Reads and sets the arrows in the header. */
+void rl_table_columns_read_sort(RlTableView *view);
+void rl_table_columns_show_sort(RlTableView *view);
+
+/* table-export.c: the actions "table.copy" and "table.export". */
+void rl_table_view_copy(GtkWidget *view, const char *action, GVariant *parameter);
+void rl_table_view_export(GtkWidget *view, const char *action, GVariant *parameter);

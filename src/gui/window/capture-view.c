@@ -1,0 +1,164 @@
+#include "gui/window/capture-view.h"
+
+#include "gui/registry.h"
+#include "gui/widgets/notices.h"
+#include "gui/window/history.h"
+#include "gui/window/sidebar.h"
+
+struct _RlCaptureView {
+    AdwBin parent;
+    GtkWidget *sidebar, *explanation, *resume;
+    GtkStack *stack;
+    RlDocument *document;
+    RlPane *panes[RL_PANE_COUNT];
+    RlHistory history;
+};
+
+G_DEFINE_FINAL_TYPE(RlCaptureView, rl_capture_view, ADW_TYPE_BIN)
+
+RlDocument *rl_capture_view_document(RlCaptureView *self) {
+    return self->document;
+}
+
+const RlLocation *rl_capture_view_location(RlCaptureView *self) {
+    return rl_history_current(&self->history);
+}
+
+RlPane *rl_capture_view_pane(RlCaptureView *self) {
+    GtkWidget *shown = gtk_stack_get_visible_child(self->stack);
+    return RL_IS_PANE(shown) ? RL_PANE(shown) : NULL;
+}
+
+/* Returns false if the pane has something to show. */
+static bool explain_absence(RlCaptureView *self, const RlPaneInfo *info) {
+    static const char *const lacks[][2] = {
+        [RL_SUBJECT_TLAS] = {"No TLASes", "This capture has no top-level acceleration structure."},
+        [RL_SUBJECT_BLAS] = {"No BLASes",
+                             "This capture has no bottom-level acceleration structure."},
+        [RL_SUBJECT_DISPATCH] = {"No Dispatches", "This capture has no ray dispatches."},
+    };
+    bool stopped = false;
+    if (info->subject && rl_subject_count(info->subject, rl_document_capture(self->document)) == 0)
+        rl_empty_state_set(self->explanation, lacks[info->subject][0], lacks[info->subject][1]);
+    else if (info->shows_outline || rl_document_analysis(self->document))
+        return false;
+    else if ((stopped = rl_document_stopped(self->document)))
+        rl_empty_state_set(self->explanation, "Stopped",
+                           "This pane needs the trees, which were not finished.");
+    else
+        rl_empty_state_set(self->explanation, "Preparing…",
+                           "This pane appears once the trees are built.");
+    adw_status_page_set_icon_name(ADW_STATUS_PAGE(self->explanation), info->icon);
+    gtk_widget_set_visible(self->resume, stopped);
+    gtk_stack_set_visible_child(self->stack, self->explanation);
+    return true;
+}
+
+static void show_location(RlCaptureView *self) {
+    RlLocation *current = rl_history_current(&self->history);
+    /* Again, since an outline lets through what it cannot check. */
+    RlLocation location = *current =
+        rl_location_follow(rl_document_capture(self->document), current, current);
+    const RlPaneInfo *info = rl_registry_find(location.pane);
+    rl_sidebar_select(self->sidebar, info->id);
+    if (!explain_absence(self, info)) {
+        RlPane *pane = self->panes[info->id];
+        if (!pane) {
+            pane = self->panes[info->id] = g_object_new(info->get_type(), NULL);
+            gtk_stack_add_child(self->stack, GTK_WIDGET(pane));
+            rl_pane_attach(pane, self->document, &location);
+        }
+        gtk_stack_set_visible_child(self->stack, GTK_WIDGET(pane));
+        rl_pane_show(pane, &location);
+    }
+    g_signal_emit_by_name(self, "moved");
+}
+
+static void on_document_changed(RlCaptureView *self) {
+    if (!rl_capture_view_pane(self))
+        show_location(self);
+}
+
+void rl_capture_view_go(RlCaptureView *self, const RlLocation *link) {
+    if (!self->document)
+        return;
+    rl_history_push(&self->history, rl_location_follow(rl_document_capture(self->document),
+                                                       rl_capture_view_location(self), link));
+    show_location(self);
+}
+
+void rl_capture_view_refine(RlCaptureView *self, const RlLocation *location) {
+    if (!self->document || location->pane != rl_capture_view_location(self)->pane)
+        return;
+    *rl_history_current(&self->history) = *location;
+    g_signal_emit_by_name(self, "moved");
+}
+
+bool rl_capture_view_can_move(RlCaptureView *self, int step) {
+    return self->document && rl_history_can_move(&self->history, step);
+}
+
+void rl_capture_view_move(RlCaptureView *self, int step) {
+    if (!rl_capture_view_can_move(self, step))
+        return;
+    rl_history_move(&self->history, step);
+    show_location(self);
+}
+
+static void drop_document(RlCaptureView *self) {
+    if (!self->document)
+        return;
+    g_signal_handlers_disconnect_by_data(self->document, self);
+    g_clear_object(&self->document);
+    gtk_stack_set_visible_child(self->stack, self->explanation);
+    for (unsigned i = 0; i < RL_PANE_COUNT; i++) {
+        GtkWidget *pane = GTK_WIDGET(g_steal_pointer(&self->panes[i]));
+        if (!pane)
+            continue;
+        rl_tasks_abandon_within(pane);
+        gtk_stack_remove(self->stack, pane);
+    }
+}
+
+void rl_capture_view_set_document(RlCaptureView *self, RlDocument *document,
+                                  const RlLocation *start) {
+    rl_history_reset(&self->history, document ? *start : rl_location_pane(RL_PANE_SUMMARY));
+    drop_document(self);
+    if (!document) {
+        g_signal_emit_by_name(self, "moved");
+        return;
+    }
+    self->document = g_object_ref(document);
+    g_signal_connect_swapped(document, "changed", G_CALLBACK(on_document_changed), self);
+    show_location(self);
+}
+
+static void rl_capture_view_dispose(GObject *object) {
+    drop_document(RL_CAPTURE_VIEW(object));
+    G_OBJECT_CLASS(rl_capture_view_parent_class)->dispose(object);
+}
+
+static void rl_capture_view_class_init(RlCaptureViewClass *class) {
+    G_OBJECT_CLASS(class)->dispose = rl_capture_view_dispose;
+    g_signal_new("moved", RL_TYPE_CAPTURE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
+}
+
+static void rl_capture_view_init(RlCaptureView *self) {
+    rl_history_reset(&self->history, rl_location_pane(RL_PANE_SUMMARY));
+    self->sidebar = rl_sidebar_new();
+    self->resume = g_object_new(GTK_TYPE_BUTTON, "label", "Continue", "action-name", "win.resume",
+                                "halign", GTK_ALIGN_CENTER, NULL);
+    self->explanation = rl_empty_state_new(NULL, "", NULL);
+    adw_status_page_set_child(ADW_STATUS_PAGE(self->explanation), self->resume);
+    self->stack = g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE,
+                               "hexpand", TRUE, NULL);
+    gtk_stack_add_child(self->stack, self->explanation);
+
+    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0));
+    gtk_box_append(box, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
+                                     GTK_POLICY_NEVER, "child", self->sidebar, NULL));
+    gtk_box_append(box, gtk_separator_new(GTK_ORIENTATION_VERTICAL));
+    gtk_box_append(box, GTK_WIDGET(self->stack));
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(box));
+}

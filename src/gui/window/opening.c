@@ -1,0 +1,141 @@
+/* How a capture gets into the window, and what happens when it cannot. */
+#include "gui/widgets/notices.h"
+#include "gui/window/welcome.h"
+#include "gui/window/window-private.h"
+#include "synth/open.h"
+
+typedef struct {
+    char *path;         /* NULL for the demo, or for... */
+    RlCapture *capture; /* ...one that is in memory. */
+    RlLocation start;
+    RlSummary *summary;
+} Opening;
+
+static void opening_free(void *data) {
+    Opening *opening = data;
+    g_free(opening->path);
+    g_clear_pointer(&opening->capture, rl_capture_unref);
+    g_clear_pointer(&opening->summary, rl_summary_free);
+    g_free(opening);
+}
+
+static void *read_outline(void *input, RlJob *job, GError **error) {
+    const Opening *opening = input;
+    g_autoptr(RlCapture) capture = opening->capture ? rl_capture_ref(opening->capture)
+                                   : opening->path
+                                       ? rl_capture_open(opening->path, RL_LOAD_OUTLINE, job, error)
+                                       : rl_capture_open_demo(job, error);
+    if (!capture)
+        return NULL;
+    Opening *result = g_new(Opening, 1);
+    *result =
+        (Opening){g_strdup(opening->path), NULL, opening->start, rl_summary_peek(capture, NULL)};
+    return result;
+}
+
+static RlDocument *shown_document(RlWindow *self) {
+    return rl_capture_view_document(self->view);
+}
+
+static void on_document_changed(RlWindow *self, RlDocument *document) {
+    if (document == shown_document(self) && !rl_document_capture(document)->outline)
+        g_clear_object(&self->fallback);
+    rl_window_update(self);
+}
+
+static void on_document_failed(RlWindow *self, const GError *error, RlDocument *document) {
+    if (document != shown_document(self))
+        return;
+    rl_show_error(GTK_WIDGET(self), error);
+    g_autoptr(RlDocument) fallback = g_steal_pointer(&self->fallback);
+    if (fallback) {
+        rl_capture_view_set_document(self->view, fallback, &self->fallback_location);
+        rl_document_resume(fallback);
+    }
+}
+
+static void warn_of_absent_subjects(RlWindow *self, const RlCapture *capture, RlLocation start) {
+    for (RlSubject subject = RL_SUBJECT_TLAS; subject <= RL_SUBJECT_DISPATCH; subject++) {
+        uint32_t index = *rl_subject_field(subject, &start);
+        if (index != RL_NONE && index >= rl_subject_count(subject, capture))
+            rl_toast(GTK_WIDGET(self), "This capture has no %s %u", rl_subject_name(subject),
+                     index);
+    }
+}
+
+static void on_outline_read(void *owner, void *result) {
+    RlWindow *self = owner;
+    Opening *opening = result;
+    RlDocument *before = shown_document(self);
+    if (before)
+        rl_document_stop(before);
+    if (before && !rl_document_capture(before)->outline) {
+        g_set_object(&self->fallback, before);
+        self->fallback_location = *rl_capture_view_location(self->view);
+    }
+    if (opening->path)
+        rl_recent_files_add(opening->path);
+    warn_of_absent_subjects(self, opening->summary->capture, opening->start);
+
+    g_autoptr(RlDocument) document =
+        rl_document_new(g_steal_pointer(&opening->summary), self->hardware);
+    g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "failed", G_CALLBACK(on_document_failed), self,
+                            G_CONNECT_SWAPPED);
+    self->shows_record_page = false;
+    rl_capture_view_set_document(self->view, document, &opening->start);
+    on_document_changed(self, document);
+    opening_free(opening);
+}
+
+static void on_outline_failed(void *owner, const GError *error) {
+    rl_show_error(owner, error);
+    rl_window_update(owner);
+}
+
+static const RlTaskClass open_task = {"Opening",         read_outline, on_outline_read,
+                                      on_outline_failed, opening_free, opening_free};
+
+static void start_opening(RlWindow *self, const char *path, RlCapture *capture,
+                          const RlLocation *start) {
+    Opening *opening = g_new(Opening, 1);
+    *opening = (Opening){g_strdup(path), capture ? rl_capture_ref(capture) : NULL,
+                         start ? *start : rl_location_pane(RL_PANE_SUMMARY)};
+    rl_task_start(self, &open_task, opening);
+    rl_window_dismiss_error(self);
+    rl_window_update(self);
+}
+
+void rl_window_open(RlWindow *self, const char *path, const RlLocation *start) {
+    start_opening(self, path, NULL, start);
+}
+
+void rl_window_open_demo(RlWindow *self, const RlLocation *start) {
+    start_opening(self, NULL, NULL, start);
+}
+
+void rl_window_open_capture(RlWindow *self, RlCapture *capture, const RlLocation *start) {
+    start_opening(self, NULL, capture, start);
+}
+
+bool rl_window_is_opening(RlWindow *self) {
+    return rl_task_running(self, &open_task);
+}
+
+void rl_window_close_capture(RlWindow *self) {
+    rl_task_abandon(self, &open_task);
+    g_clear_object(&self->fallback);
+    if (shown_document(self))
+        rl_document_stop(shown_document(self));
+    rl_capture_view_set_document(self->view, NULL, NULL);
+}
+
+void rl_window_set_hardware(RlWindow *self, const RlHardware *hardware) {
+    self->hardware = hardware;
+    RlDocument *document = shown_document(self);
+    if (document && hardware != rl_document_hardware(document) && !rl_window_is_opening(self))
+        rl_window_open_capture(self, rl_document_capture(document),
+                               rl_capture_view_location(self->view));
+    rl_window_update(self);
+}

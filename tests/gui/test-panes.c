@@ -1,0 +1,41 @@
+/* Every pane opens on every kind of capture, and fits the smallest window. */
+#include "gui/harness.h"
+#include "gui/registry.h"
+
+static void visit_every_pane(RlTestWindow *window, bool has_contents) {
+    size_t count;
+    const RlPaneInfo *panes = rl_registry_all(&count);
+    for (size_t i = 0; i < count; i++) {
+        RlPaneId id;
+        g_assert_true(rl_pane_from_name(rl_pane_name(panes[i].id), &id));
+        rl_gui_click(rl_gui_find(rl_gui_find(window, "Panes"), panes[i].title));
+        g_assert_cmpint(rl_gui_location(window)->pane, ==, id);
+        g_assert_true((rl_gui_pane(window) != NULL) == (has_contents || !panes[i].subject));
+        g_autofree char *text = rl_gui_text(rl_gui_pane(window) ? rl_gui_pane(window) : window);
+        if (rl_gui_pane(window))
+            g_assert_cmpstr(text, !=, "");
+        else
+            rl_assert_contains(text, "This capture has no ");
+        g_assert_cmpint(gtk_widget_get_width(window), <=, 1280);
+        g_assert_cmpint(gtk_widget_get_height(window), <=, 720);
+    }
+}
+
+static void test_demo(void) {
+    g_autoptr(RlTestWindow) window = rl_gui_open(NULL);
+    visit_every_pane(window, true);
+}
+
+static void test_empty_capture(void) {
+    g_autoptr(RlTestWindow) window = rl_gui_show(rl_capture_new(0, 0, 0, NULL));
+    g_assert_cmpstr(rl_gui_value(window, "Total TLASes"), ==, "0");
+    rl_gui_find(window, "This capture has no dispatches.");
+    visit_every_pane(window, false);
+}
+
+int main(int argc, char **argv) {
+    rl_gui_init(&argc, &argv);
+    g_test_add_func("/panes/empty-capture", test_empty_capture);
+    g_test_add_func("/panes/demo", test_demo);
+    return rl_gui_run();
+}
