@@ -76,6 +76,8 @@ static void add_ray(RlLaunchMap *map, Sums *sums, const RlRayRecord *ray,
     } else if (ray->has & RL_HAS_COUNTERS) {
         amounts[RL_METRIC_LOOPS] = ray->loop_count;
         amounts[RL_METRIC_INSTANCES] = ray->instance_intersections;
+    } else {
+        totals->untraced_rays += ray->tlas == RL_NONE;
     }
     if (ray->has & RL_HAS_SHADER_CALLS)
         amounts[RL_METRIC_ANY_HITS] = ray->any_hit_calls;
