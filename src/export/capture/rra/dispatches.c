@@ -40,6 +40,7 @@ static size_t flush(RlRraExport *rra, uint32_t dispatch, Encoded *encoded) {
     size_t size = tokens->bytes.size;
     rl_rdf_writer_write(rra->writer, tokens->bytes.data, size);
     written->rays += tokens->rays;
+    written->hits += tokens->hits;
     written->rays_without_tlas += tokens->without_tlas;
     rra->rays_with_verdicts += tokens->with_verdicts;
     rra->rays_without_hit += tokens->without_hit;

@@ -11,7 +11,7 @@
 typedef struct {
     uint64_t base_address, header_address;
     uint32_t header_offset;
-    uint32_t slots; /* Of its leaf section. */
+    uint32_t primitives; /* As the header counts them: in a TLAS, slots. */
     uint32_t leaf_offset, geometry_offset, pointer_offset, end_offset;
     RlFigure memory;
     uint32_t *pointers; /* Of its nodes, while it is written or a TLAS may enter it at one. */
@@ -20,7 +20,7 @@ typedef struct {
 /* What writing a dispatch's rays came to. */
 typedef struct {
     bool replayed;
-    uint64_t rays, rays_without_tlas;
+    uint64_t rays, hits, rays_without_tlas;
     char *damage;
 } RlRraWritten;
 

@@ -33,7 +33,9 @@ static bool lay_out(const RlRraExport *rra, RlTarget target, GError **error) {
     uint64_t geometries = leaves + slots * (blas ? RL_RRA_SMALL_NODE_SIZE : RL_RRA_NODE_SIZE);
     uint64_t pointers =
         geometries + (blas ? (uint64_t)blas->geometry_count * RL_RRA_GEOMETRY_SIZE : 0);
-    uint64_t end = pointers + (blas ? blas->primitive_count : slots) * sizeof(uint32_t);
+    /* RRA sizes its arrays of leaves by this count, so split triangles must raise it. */
+    uint64_t primitives = MAX(blas ? blas->primitive_count : 0, slots);
+    uint64_t end = pointers + primitives * sizeof(uint32_t);
     uint64_t links = (geometries - RL_RRA_HEADER_SIZE) / RL_RRA_SMALL_NODE_SIZE * sizeof(uint32_t);
     uint64_t metadata = round_up(METADATA_HEADER_SIZE + links, RL_RRA_HEADER_SIZE);
     if (metadata + end > UINT32_MAX - BASE_ALIGNMENT)
@@ -41,7 +43,7 @@ static bool lay_out(const RlRraExport *rra, RlTarget target, GError **error) {
                        blas ? "BLAS" : "TLAS", target.index, rl_text_bytes(metadata + end).text);
     RlRraPlace *place = rl_rra_place(rra, target);
     *place = (RlRraPlace){.header_offset = (uint32_t)metadata,
-                          .slots = (uint32_t)slots,
+                          .primitives = (uint32_t)primitives,
                           .leaf_offset = (uint32_t)leaves,
                           .geometry_offset = (uint32_t)geometries,
                           .pointer_offset = (uint32_t)pointers,

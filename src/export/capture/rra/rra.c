@@ -81,11 +81,13 @@ static void note_structures(const RlRraExport *rra, GPtrArray *notes) {
 }
 
 static void note_dispatches(const RlRraExport *rra, GPtrArray *notes) {
-    uint64_t modelled = 0, timed = 0, incomplete = 0;
+    uint64_t modelled = 0, timed = 0, incomplete = 0, recounted = 0;
     for (uint32_t i = 0; i < rra->capture->dispatch_count; i++) {
         const RlDispatch *dispatch = &rra->capture->dispatches[i];
         const RlCensus *census = rl_dispatch_peek_census(dispatch);
         modelled += rra->dispatches[i].replayed || dispatch->counters_are_modelled;
+        recounted += census->invocations.known >> RL_SHADER_CLOSEST_HIT & 1 &&
+                     census->invocations.calls[RL_SHADER_CLOSEST_HIT] != rra->dispatches[i].hits;
         timed += dispatch->gpu_time_ns > 0;
         incomplete += !census->rays_known || census->incomplete || rra->dispatches[i].damage;
     }
@@ -95,6 +97,9 @@ static void note_dispatches(const RlRraExport *rra, GPtrArray *notes) {
                        modelled, "dispatch", "dispatches");
     rl_notes_add_count(notes, "RRA will not show that ray history is absent or incomplete",
                        incomplete, "dispatch", "dispatches");
+    rl_notes_add_count(notes,
+                       "RRA will count a closest-hit call for every hit, also where none ran",
+                       recounted, "dispatch", "dispatches");
     rl_notes_add_count(notes, "A .rra has no place for the GPU time of a dispatch", timed,
                        "dispatch", "dispatches");
     rl_notes_add_count(notes,

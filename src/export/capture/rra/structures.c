@@ -44,7 +44,7 @@ static uint32_t build_information(const RlRraExport *rra, RlTarget target) {
     uint32_t info = flags << RL_RRA_INFO_FLAGS_SHIFT;
     if (!target.is_blas) {
         uint32_t instances = rl_rra_count_instances(rra->capture->tlases[target.index]);
-        bool rebraided = tree->rebraided || rl_rra_place(rra, target)->slots > instances;
+        bool rebraided = tree->rebraided || rl_rra_place(rra, target)->primitives > instances;
         return info | (rebraided ? RL_RRA_INFO_REBRAIDED : 0);
     }
     bool triangles = rra->capture->blases[target.index]->kind == RL_TRIANGLES;
@@ -57,14 +57,13 @@ static void put_header(const RlRraExport *rra, RlTarget target, uint8_t *header)
     const RlTree *tree = rl_scene_tree(rra->scene, target);
     const RlBuildInfo *build = &rl_capture_structure(rra->capture, target)->build;
     const RlBlas *blas = target.is_blas ? rra->capture->blases[target.index] : NULL;
-    uint32_t primitives = blas ? (uint32_t)blas->primitive_count : place->slots;
     const uint32_t words[RL_RRA_HEADER_SIZE / 4] = {
         [0] = build_information(rra, target),
         [1] = place->header_offset,
         /* RRA only reports the size, so it is the capture's figure and not this chunk's. */
         [2] = (uint32_t)CLAMP(place->memory.value, SMALLEST_SIZE, UINT32_MAX),
-        [3] = primitives,
-        [4] = tree->node_count ? MIN(tree->item_count, primitives) : 0,
+        [3] = place->primitives,
+        [4] = tree->node_count ? MIN(tree->item_count, place->primitives) : 0,
         [6] = blas ? blas->geometry_count
                    : rl_rra_count_instances(rra->capture->tlases[target.index]),
         [7] = blas && blas->kind == RL_BOXES,

@@ -122,6 +122,7 @@ void rl_rra_put_tokens(const RlRraExport *rra, const RlDispatch *dispatch, const
             uint32_t marks = complete(&ray, &results[i], replay);
             put_begin(rra, dispatch, &ray, position, marks, &tokens->bytes);
             put_calls_and_end(&ray, &tokens->bytes);
+            tokens->hits += ray.result == RL_RESULT_HIT;
             tokens->without_tlas += ray.tlas == RL_NONE;
             tokens->with_verdicts += ray.verdict_count > 0;
             tokens->without_hit += (marks & (RL_RRA_RAY_OCCLUDED | RL_RRA_RAY_NO_RESULT)) != 0;

@@ -5,7 +5,7 @@
 
 typedef struct {
     RlBuffer bytes;
-    uint64_t rays, without_tlas, with_verdicts, without_hit, with_cut_calls;
+    uint64_t rays, hits, without_tlas, with_verdicts, without_hit, with_cut_calls;
 } RlRraTokens;
 
 /* Appends a block's rays. With `replay` they get the counts of a replay, and else keep theirs. */
