@@ -158,7 +158,9 @@ RlLaunchMap *rl_launch_map_compute(const RlAnalysis *analysis, uint32_t dispatch
     const RlCensus *census = rl_dispatch_census(dispatch, job, error);
     if (!census)
         return NULL;
-    g_autoptr(RlLaunchMap) map = g_new0(RlLaunchMap, 1);
+    g_autoptr(RlLaunchMap) map = rl_try_new(RlLaunchMap, 1, "a heat map", error);
+    if (!map)
+        return NULL;
     map->dispatch = dispatch_index;
     map->launches = rl_dispatch_launches(dispatch);
     if (!census->rays_known)
