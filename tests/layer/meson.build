@@ -1,0 +1,20 @@
+shader_includes = files('shaders/query.glsl', 'shaders/scene.glsl')
+compile_shader = [glslang, '--quiet', '--target-env', 'vulkan1.2', '@INPUT@', '-o', '@OUTPUT@']
+layer_test_shaders = []
+foreach name : ['cover.vert', 'query.comp', 'query.frag', 'trace.rchit', 'trace.rgen', 'trace.rmiss',
+                'vertices.comp']
+  layer_test_shaders += custom_target(input: 'shaders' / name, output: name + '.spv',
+    command: compile_shader, depend_files: shader_includes)
+endforeach
+
+layer_harness_uses = [support_dep, formats_dep, vulkan_dep]
+layer_harness_dep = declare_dependency(dependencies: layer_harness_uses,
+  link_with: static_library('layer-harness', 'harness/gpu.c', 'harness/record.c',
+    'harness/structures.c', 'harness/submit.c', 'harness/tracer.c',
+    dependencies: layer_harness_uses))
+layer_test_depends = [layer] + layer_test_shaders
+
+foreach name : ['dispatches']
+  test_programs += {'layer-' + name: {'sources': files(name + '.c'),
+    'dependencies': [layer_harness_dep], 'depends': layer_test_depends}}
+endforeach

@@ -1,0 +1,185 @@
+/* The pipelines and descriptors that a command buffer has bound. */
+#include "layer/commands/commands.h"
+
+#include <string.h>
+
+static const VkPipelineBindPoint points[RL_POINT_COUNT] = {VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                                           VK_PIPELINE_BIND_POINT_COMPUTE,
+                                                           VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR};
+
+/* RL_POINT_COUNT for one that we do not follow. */
+static size_t index_of(VkPipelineBindPoint point) {
+    size_t index = 0;
+    while (index < RL_POINT_COUNT && points[index] != point)
+        index++;
+    return index;
+}
+
+static bool stages_use(VkShaderStageFlags stages, size_t point) {
+    static const VkShaderStageFlags stages_of[RL_POINT_COUNT] = {
+        VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT,
+        VK_SHADER_STAGE_COMPUTE_BIT, RL_RAY_STAGES};
+    return stages & stages_of[point];
+}
+
+/* For a change to them; NULL if they are not followed. */
+static RlBindings *change_bindings(VkCommandBuffer handle, VkPipelineBindPoint point) {
+    RlCommands *commands = rl_commands_of(handle);
+    size_t index = index_of(point);
+    if (!commands || index == RL_POINT_COUNT)
+        return NULL;
+    if (index == RL_POINT_GRAPHICS)
+        commands->draw_may_trace = commands->device->tracing_graphics_pipelines > 0;
+    return &commands->bindings[index];
+}
+
+/* `sets` is NULL for sets that are now somewhere we cannot see. */
+static void bind(VkCommandBuffer handle, VkPipelineBindPoint point, uint32_t first, uint32_t count,
+                 const VkDescriptorSet *sets) {
+    RlBindings *bindings = change_bindings(handle, point);
+    if (!bindings)
+        return;
+    for (uint32_t i = 0; i < count && first + i < RL_MAX_SETS; i++)
+        bindings->sets[first + i] = sets ? sets[i] : VK_NULL_HANDLE;
+    if (bindings->pushed.count && bindings->pushed.items[0].set - first < count)
+        bindings->pushed.count = 0;
+}
+
+/* Only one set of a layout can be pushed, and a push changes just the descriptors that it names. */
+static void push(VkCommandBuffer handle, VkPipelineBindPoint point, uint32_t set,
+                 const RlDescriptors *written) {
+    RlBindings *bindings = change_bindings(handle, point);
+    if (!bindings)
+        return;
+    RlDescriptors *pushed = &bindings->pushed;
+    if (set < RL_MAX_SETS)
+        bindings->sets[set] = VK_NULL_HANDLE;
+    if (pushed->count && pushed->items[0].set != set)
+        pushed->count = 0;
+    RL_EACH(descriptor, written) {
+        size_t at = 0;
+        while (at < pushed->count && (pushed->items[at].binding != descriptor->binding ||
+                                      pushed->items[at].element != descriptor->element))
+            at++;
+        if (at < pushed->count)
+            pushed->items[at] = *descriptor;
+        else
+            (void)rl_array_add(pushed, *descriptor);
+    }
+}
+
+static void push_writes(VkCommandBuffer handle, VkPipelineBindPoint point, uint32_t set,
+                        uint32_t count, const VkWriteDescriptorSet *writes) {
+    RlDescriptors written = {0};
+    rl_writes_list(writes, count, set, &written);
+    push(handle, point, set, &written);
+    rl_array_free(&written);
+}
+
+static void push_template(VkCommandBuffer handle, VkDescriptorUpdateTemplate template, uint32_t set,
+                          const void *data) {
+    RlDescriptors written = {0};
+    push(handle, rl_template_list(rl_device_of(handle), template, data, set, &written), set,
+         &written);
+    rl_array_free(&written);
+}
+
+static VKAPI_ATTR void VKAPI_CALL bind_pipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
+                                                VkPipeline pipeline) {
+    RlBindings *bindings = change_bindings(handle, point);
+    if (bindings)
+        bindings->pipeline = pipeline;
+    rl_device_of(handle)->vk.CmdBindPipeline(handle, point, pipeline);
+}
+
+static VKAPI_ATTR void VKAPI_CALL bind_sets(VkCommandBuffer handle, VkPipelineBindPoint point,
+                                            VkPipelineLayout layout, uint32_t first, uint32_t count,
+                                            const VkDescriptorSet *sets, uint32_t offset_count,
+                                            const uint32_t *offsets) {
+    bind(handle, point, first, count, sets);
+    rl_device_of(handle)->vk.CmdBindDescriptorSets(handle, point, layout, first, count, sets,
+                                                   offset_count, offsets);
+}
+
+static VKAPI_ATTR void VKAPI_CALL bind_sets_2(VkCommandBuffer handle, const RlBindSetsInfo *info) {
+    for (size_t i = 0; i < RL_POINT_COUNT; i++)
+        if (stages_use(info->stageFlags, i))
+            bind(handle, points[i], info->firstSet, info->descriptorSetCount,
+                 info->pDescriptorSets);
+    rl_device_of(handle)->vk.CmdBindDescriptorSets2(handle, info);
+}
+
+static VKAPI_ATTR void VKAPI_CALL bind_buffer_offsets(VkCommandBuffer handle,
+                                                      VkPipelineBindPoint point,
+                                                      VkPipelineLayout layout, uint32_t first,
+                                                      uint32_t count, const uint32_t *buffers,
+                                                      const VkDeviceSize *offsets) {
+    bind(handle, point, first, count, NULL);
+    rl_device_of(handle)->vk.CmdSetDescriptorBufferOffsetsEXT(handle, point, layout, first, count,
+                                                              buffers, offsets);
+}
+
+static VKAPI_ATTR void VKAPI_CALL push_set(VkCommandBuffer handle, VkPipelineBindPoint point,
+                                           VkPipelineLayout layout, uint32_t set, uint32_t count,
+                                           const VkWriteDescriptorSet *writes) {
+    push_writes(handle, point, set, count, writes);
+    rl_device_of(handle)->vk.CmdPushDescriptorSetKHR(handle, point, layout, set, count, writes);
+}
+
+static VKAPI_ATTR void VKAPI_CALL push_set_2(VkCommandBuffer handle, const RlPushSetInfo *info) {
+    for (size_t i = 0; i < RL_POINT_COUNT; i++)
+        if (stages_use(info->stageFlags, i))
+            push_writes(handle, points[i], info->set, info->descriptorWriteCount,
+                        info->pDescriptorWrites);
+    rl_device_of(handle)->vk.CmdPushDescriptorSet2(handle, info);
+}
+
+static VKAPI_ATTR void VKAPI_CALL push_with_template(VkCommandBuffer handle,
+                                                     VkDescriptorUpdateTemplate template,
+                                                     VkPipelineLayout layout, uint32_t set,
+                                                     const void *data) {
+    push_template(handle, template, set, data);
+    rl_device_of(handle)->vk.CmdPushDescriptorSetWithTemplateKHR(handle, template, layout, set,
+                                                                 data);
+}
+
+static VKAPI_ATTR void VKAPI_CALL push_with_template_2(VkCommandBuffer handle,
+                                                       const RlPushTemplateInfo *info) {
+    push_template(handle, info->descriptorUpdateTemplate, info->set, info->pData);
+    rl_device_of(handle)->vk.CmdPushDescriptorSetWithTemplate2(handle, info);
+}
+
+RlCall *rl_call_new(const RlCommands *commands, VkPipelineBindPoint point, const char *api) {
+    const RlBindings *bindings = &commands->bindings[index_of(point)];
+    RlPipeline *pipeline = rl_pipeline_find(commands->device, bindings->pipeline);
+    RlCall *call = pipeline ? rl_new(RlCall) : NULL;
+    if (!call)
+        return NULL;
+    call->api = api;
+    call->point = point;
+    call->pipeline = rl_pipeline_ref(pipeline);
+    for (uint32_t i = 0; i < RL_MAX_SETS; i++)
+        if (bindings->sets[i] && rl_set_is_followed(commands->device, bindings->sets[i]))
+            (void)rl_array_add(&call->sets, (RlBoundSet){i, bindings->sets[i]});
+    RL_EACH(descriptor, &bindings->pushed)
+    (void)rl_array_add(&call->pushed, *descriptor);
+    return call;
+}
+
+void rl_bindings_clear(RlCommands *commands) {
+    for (size_t i = 0; i < RL_POINT_COUNT; i++)
+        rl_array_free(&commands->bindings[i].pushed);
+    memset(commands->bindings, 0, sizeof commands->bindings);
+}
+
+const RlHook rl_binding_hooks[] = {
+    RL_HOOK(CmdBindPipeline, bind_pipeline),
+    RL_HOOK(CmdBindDescriptorSets, bind_sets),
+    RL_HOOK(CmdBindDescriptorSets2, bind_sets_2),
+    RL_HOOK(CmdSetDescriptorBufferOffsetsEXT, bind_buffer_offsets),
+    RL_HOOK(CmdPushDescriptorSet, push_set),
+    RL_HOOK(CmdPushDescriptorSet2, push_set_2),
+    RL_HOOK(CmdPushDescriptorSetWithTemplate, push_with_template),
+    RL_HOOK(CmdPushDescriptorSetWithTemplate2, push_with_template_2),
+    {0},
+};

@@ -1,0 +1,155 @@
+/* Commands that fill acceleration structures. */
+#include "layer/commands/measure.h"
+#include "layer/queue/trigger.h"
+
+typedef VkAccelerationStructureBuildGeometryInfoKHR BuildInfo;
+typedef VkAccelerationStructureBuildRangeInfoKHR Range;
+
+static RlOp new_op(RlDevice *device, RlOpKind kind, VkAccelerationStructureKHR target,
+                   VkAccelerationStructureKHR source) {
+    rl_structure_learn_address(device, target);
+    return (RlOp){.kind = kind,
+                  .target = rl_structure_find(device, target),
+                  .source = source ? rl_structure_find(device, source) : NULL};
+}
+
+static RlOp new_build(RlDevice *device, const BuildInfo *info) {
+    bool update = info->mode == VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
+    return new_op(device, update ? RL_OP_UPDATE : RL_OP_BUILD, info->dstAccelerationStructure,
+                  update ? info->srcAccelerationStructure : VK_NULL_HANDLE);
+}
+
+static VkDeviceSize ask_size(const RlDevice *device, const BuildInfo *info, const Range *ranges) {
+    VkAccelerationStructureBuildSizesInfoKHR sizes = {
+        VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR};
+    uint32_t *counts = rl_allocate(info->geometryCount, sizeof *counts);
+    if (!counts)
+        return 0;
+    for (uint32_t i = 0; i < info->geometryCount; i++)
+        counts[i] = ranges[i].primitiveCount;
+    device->vk.GetAccelerationStructureBuildSizesKHR(
+        device->handle, VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, info, counts, &sizes);
+    free(counts);
+    return sizes.accelerationStructureSize;
+}
+
+/* The program's own barriers make the inputs ready for the build alone, so ours extend them. */
+static void copy_inputs(RlCommands *commands, uint32_t count, const BuildInfo *infos,
+                        const Range *const *ranges, RlOp *ops) {
+    RlDevice *device = commands->device;
+    RlGatherJobs jobs = {0};
+    rl_full_barrier(device, commands->handle);
+    for (uint32_t i = 0; i < count; i++) {
+        ops[i] = new_build(device, &infos[i]);
+        ops[i].inputs = rl_inputs_copy(device, commands->handle, &infos[i], ranges[i],
+                                       commands->memory, &ops[i].block, &jobs);
+        if (ops[i].inputs && ops[i].kind == RL_OP_BUILD)
+            ops[i].inputs->size = ask_size(device, &infos[i], ranges[i]);
+    }
+    VkPipeline displaced = commands->bindings[RL_POINT_COMPUTE].pipeline;
+    if (jobs.count)
+        rl_gather_record(device, commands->handle, jobs.items, jobs.count);
+    else
+        rl_full_barrier(device, commands->handle);
+    if (jobs.count && displaced)
+        device->vk.CmdBindPipeline(commands->handle, VK_PIPELINE_BIND_POINT_COMPUTE, displaced);
+    rl_array_free(&jobs);
+}
+
+static void build_one_by_one(RlCommands *commands, uint32_t count, const BuildInfo *infos,
+                             const Range *const *ranges, RlOp *ops) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (i)
+            rl_full_barrier(commands->device, commands->handle);
+        RlTimer timer = ops[i].block ? rl_timer_start(commands) : (RlTimer){0};
+        commands->device->vk.CmdBuildAccelerationStructuresKHR(commands->handle, 1, &infos[i],
+                                                               &ranges[i]);
+        if (ops[i].block)
+            ops[i].inputs->clock = rl_timer_stop(commands, timer, ops[i].block);
+    }
+}
+
+static void ask_compacted_sizes(RlCommands *commands, uint32_t count, const BuildInfo *infos,
+                                RlOp *ops) {
+    bool waited = false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!ops[i].block || ops[i].kind != RL_OP_BUILD ||
+            !(infos[i].flags & VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_COMPACTION_BIT_KHR))
+            continue;
+        if (!waited)
+            rl_full_barrier(commands->device, commands->handle);
+        waited = true;
+        ops[i].inputs->has_compacted_size =
+            rl_measure_compacted_size(commands, infos[i].dstAccelerationStructure, ops[i].block);
+    }
+}
+
+static VKAPI_ATTR void VKAPI_CALL build(VkCommandBuffer handle, uint32_t count,
+                                        const BuildInfo *infos, const Range *const *ranges) {
+    RlDevice *device = rl_device_of(handle);
+    RlCommands *commands = rl_commands_of(handle);
+    RlOp *ops = commands ? rl_allocate(count, sizeof *ops) : NULL;
+    if (ops)
+        copy_inputs(commands, count, infos, ranges, ops);
+    /* A driver runs the builds of one call side by side, which is faster but has one time. */
+    if (ops && (count == 1 || rl_trigger_wants_times()))
+        build_one_by_one(commands, count, infos, ranges, ops);
+    else
+        device->vk.CmdBuildAccelerationStructuresKHR(handle, count, infos, ranges);
+    if (!ops)
+        return;
+    ask_compacted_sizes(commands, count, infos, ops);
+    rl_full_barrier(device, handle);
+    for (uint32_t i = 0; i < count; i++)
+        rl_commands_add(commands, ops[i]);
+    free(ops);
+}
+
+static VKAPI_ATTR void VKAPI_CALL build_indirect(VkCommandBuffer handle, uint32_t count,
+                                                 const BuildInfo *infos,
+                                                 const VkDeviceAddress *ranges,
+                                                 const uint32_t *strides,
+                                                 const uint32_t *const *max_counts) {
+    RlDevice *device = rl_device_of(handle);
+    RlCommands *commands = rl_commands_of(handle);
+    device->vk.CmdBuildAccelerationStructuresIndirectKHR(handle, count, infos, ranges, strides,
+                                                         max_counts);
+    for (uint32_t i = 0; commands && i < count; i++) {
+        RlOp op = new_build(device, &infos[i]);
+        op.inputs = rl_inputs_unknown(rl_level_of(infos[i].type), "they were built indirectly");
+        if (op.inputs)
+            op.inputs->flags = infos[i].flags;
+        rl_commands_add(commands, op);
+    }
+}
+
+static VKAPI_ATTR void VKAPI_CALL copy(VkCommandBuffer handle,
+                                       const VkCopyAccelerationStructureInfoKHR *info) {
+    RlDevice *device = rl_device_of(handle);
+    RlCommands *commands = rl_commands_of(handle);
+    device->vk.CmdCopyAccelerationStructureKHR(handle, info);
+    bool compact = info->mode == VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR;
+    if (commands)
+        rl_commands_add(
+            commands, new_op(device, compact ? RL_OP_COMPACT : RL_OP_CLONE, info->dst, info->src));
+}
+
+static VKAPI_ATTR void VKAPI_CALL
+deserialize(VkCommandBuffer handle, const VkCopyMemoryToAccelerationStructureInfoKHR *info) {
+    RlDevice *device = rl_device_of(handle);
+    RlCommands *commands = rl_commands_of(handle);
+    device->vk.CmdCopyMemoryToAccelerationStructureKHR(handle, info);
+    if (!commands)
+        return;
+    RlOp op = new_op(device, RL_OP_BUILD, info->dst, VK_NULL_HANDLE);
+    op.inputs = rl_inputs_unknown(RL_LEVEL_UNKNOWN, "they were deserialized");
+    rl_commands_add(commands, op);
+}
+
+const RlHook rl_build_hooks[] = {
+    RL_HOOK(CmdBuildAccelerationStructures, build),
+    RL_HOOK(CmdBuildAccelerationStructuresIndirect, build_indirect),
+    RL_HOOK(CmdCopyAccelerationStructure, copy),
+    RL_HOOK(CmdCopyMemoryToAccelerationStructure, deserialize),
+    {0},
+};

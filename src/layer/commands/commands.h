@@ -1,0 +1,45 @@
+/* The program's command buffers. The program keeps each to one thread at a time. */
+#pragma once
+
+#include "layer/commands/op.h"
+
+enum { RL_MAX_SETS = 32 };
+typedef enum { RL_POINT_GRAPHICS, RL_POINT_COMPUTE, RL_POINT_RAYS, RL_POINT_COUNT } RlPoint;
+
+typedef struct {
+    VkPipeline pipeline;
+    VkDescriptorSet sets[RL_MAX_SETS];
+    RlDescriptors pushed;
+} RlBindings;
+
+typedef struct {
+    RL_ARRAY(VkQueryPool) pools;
+    uint32_t used; /* Of the last pool. */
+} RlQueries;
+
+typedef struct {
+    RlDevice *device;
+    VkCommandBuffer handle;
+    uint32_t family;
+    RlMemoryKind memory; /* For its ops' blocks. */
+    RlOps ops;
+    RlLabels labels;
+    RlQueries queries[RL_QUERY_KINDS];
+    RlBindings bindings[RL_POINT_COUNT];
+
+    bool draw_may_trace; /* What a draw uses has changed since the last one was looked at. */
+    bool in_pass;
+    bool pass_may_trace; /* It has a draw that traces, or began in another command buffer. */
+    bool suspended;      /* The last pass will be resumed, and no command may come before that. */
+    VkExtent2D area;
+} RlCommands;
+
+/* NULL only if there was no memory for it. */
+RlCommands *rl_commands_of(VkCommandBuffer handle);
+/* Takes what `op` holds. */
+void rl_commands_add(RlCommands *commands, RlOp op);
+void rl_commands_close(RlDevice *device);
+
+/* A call with what is bound now; NULL unless the pipeline traces rays. */
+RlCall *rl_call_new(const RlCommands *commands, VkPipelineBindPoint point, const char *api);
+void rl_bindings_clear(RlCommands *commands);

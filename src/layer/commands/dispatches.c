@@ -1,0 +1,132 @@
+/* Ray-tracing dispatches, and compute dispatches with ray queries. */
+#include "layer/commands/measure.h"
+#include "layer/objects/buffers.h"
+#include "layer/queue/trigger.h"
+
+#include <string.h>
+
+typedef VkStridedDeviceAddressRegionKHR Region;
+
+typedef struct {
+    RlCommands *commands;
+    RlOp op; /* Without a call if the dispatch traces nothing. */
+    RlTimer timer;
+} Dispatch;
+
+static Dispatch begin(VkCommandBuffer handle, VkPipelineBindPoint point, const char *api) {
+    Dispatch dispatch = {rl_commands_of(handle), {RL_OP_DISPATCH}};
+    RlCommands *commands = dispatch.commands;
+    dispatch.op.call = commands ? rl_call_new(commands, point, api) : NULL;
+    if (!dispatch.op.call)
+        return dispatch;
+    dispatch.op.labels = rl_labels_join(commands->labels, (RlLabels){0});
+    dispatch.op.block = rl_block_new(commands->device, commands->memory, sizeof(RlReadings));
+    /* Work that overlaps it would be in its time. */
+    if (rl_trigger_wants_times())
+        rl_full_barrier(commands->device, handle);
+    if (dispatch.op.block)
+        dispatch.timer = rl_timer_start(commands);
+    return dispatch;
+}
+
+/* `size` is where an indirect dispatch has its own, or NULL. */
+static void end(Dispatch *dispatch, const RlBufferPlace *size) {
+    RlCommands *commands = dispatch->commands;
+    RlCall *call = dispatch->op.call;
+    const RlBlock *block = dispatch->op.block;
+    if (block) {
+        const RlDevice *device = commands->device;
+        call->clock = rl_timer_stop(commands, dispatch->timer, block);
+        if (size || device->control)
+            rl_full_barrier(device, commands->handle);
+        if (size) {
+            const VkBufferCopy region = {size->offset, block->offset + offsetof(RlReadings, size),
+                                         sizeof call->size};
+            device->vk.CmdCopyBuffer(commands->handle, size->buffer, block->buffer, 1, &region);
+            call->indirect = true;
+        }
+        rl_measure_log(device, commands->handle, block);
+        rl_full_barrier(device, commands->handle);
+    }
+    if (call)
+        rl_commands_add(commands, dispatch->op);
+}
+
+static void end_direct(Dispatch *dispatch, uint32_t width, uint32_t height, uint32_t depth) {
+    const uint32_t size[] = {width, height, depth};
+    if (dispatch->op.call)
+        memcpy(dispatch->op.call->size, size, sizeof size);
+    end(dispatch, NULL);
+}
+
+static void end_indirect(Dispatch *dispatch, RlDevice *device, VkDeviceAddress size) {
+    RlBufferPlace place;
+    bool found = rl_buffer_at(device, size, &place) && place.available >= 3 * sizeof(uint32_t);
+    end(dispatch, found ? &place : NULL);
+}
+
+static VKAPI_ATTR void VKAPI_CALL trace_rays(VkCommandBuffer handle, const Region *raygen,
+                                             const Region *miss, const Region *hit,
+                                             const Region *callable, uint32_t width,
+                                             uint32_t height, uint32_t depth) {
+    Dispatch dispatch = begin(handle, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, "vkCmdTraceRaysKHR");
+    rl_device_of(handle)->vk.CmdTraceRaysKHR(handle, raygen, miss, hit, callable, width, height,
+                                             depth);
+    end_direct(&dispatch, width, height, depth);
+}
+
+static VKAPI_ATTR void VKAPI_CALL trace_indirect(VkCommandBuffer handle, const Region *raygen,
+                                                 const Region *miss, const Region *hit,
+                                                 const Region *callable, VkDeviceAddress size) {
+    RlDevice *device = rl_device_of(handle);
+    Dispatch dispatch =
+        begin(handle, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, "vkCmdTraceRaysIndirectKHR");
+    device->vk.CmdTraceRaysIndirectKHR(handle, raygen, miss, hit, callable, size);
+    end_indirect(&dispatch, device, size);
+}
+
+static VKAPI_ATTR void VKAPI_CALL trace_indirect_2(VkCommandBuffer handle,
+                                                   VkDeviceAddress arguments) {
+    RlDevice *device = rl_device_of(handle);
+    Dispatch dispatch =
+        begin(handle, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, "vkCmdTraceRaysIndirect2KHR");
+    device->vk.CmdTraceRaysIndirect2KHR(handle, arguments);
+    end_indirect(&dispatch, device, arguments + offsetof(VkTraceRaysIndirectCommand2KHR, width));
+}
+
+static VKAPI_ATTR void VKAPI_CALL compute(VkCommandBuffer handle, uint32_t x, uint32_t y,
+                                          uint32_t z) {
+    Dispatch dispatch = begin(handle, VK_PIPELINE_BIND_POINT_COMPUTE, "vkCmdDispatch");
+    rl_device_of(handle)->vk.CmdDispatch(handle, x, y, z);
+    end_direct(&dispatch, x, y, z);
+}
+
+/* Launches are numbered from the origin, as the shader's own ids are. */
+static VKAPI_ATTR void VKAPI_CALL compute_from_base(VkCommandBuffer handle, uint32_t base_x,
+                                                    uint32_t base_y, uint32_t base_z, uint32_t x,
+                                                    uint32_t y, uint32_t z) {
+    Dispatch dispatch = begin(handle, VK_PIPELINE_BIND_POINT_COMPUTE, "vkCmdDispatchBase");
+    rl_device_of(handle)->vk.CmdDispatchBase(handle, base_x, base_y, base_z, x, y, z);
+    end_direct(&dispatch, base_x + x, base_y + y, base_z + z);
+}
+
+static VKAPI_ATTR void VKAPI_CALL compute_indirect(VkCommandBuffer handle, VkBuffer buffer,
+                                                   VkDeviceSize offset) {
+    Dispatch dispatch = begin(handle, VK_PIPELINE_BIND_POINT_COMPUTE, "vkCmdDispatchIndirect");
+    rl_device_of(handle)->vk.CmdDispatchIndirect(handle, buffer, offset);
+    end(&dispatch, &(RlBufferPlace){buffer, offset});
+}
+
+const RlHook rl_dispatch_hooks[] = {
+    RL_HOOK(CmdTraceRays, trace_rays),
+    RL_HOOK(CmdTraceRaysIndirect, trace_indirect),
+    RL_HOOK(CmdTraceRaysIndirect2, trace_indirect_2),
+    {0},
+};
+
+const RlHook rl_compute_hooks[] = {
+    RL_HOOK(CmdDispatch, compute),
+    RL_HOOK(CmdDispatchBase, compute_from_base),
+    RL_HOOK(CmdDispatchIndirect, compute_indirect),
+    {0},
+};

@@ -1,0 +1,151 @@
+/* Render passes, and the draws in them that have ray queries. */
+#include "layer/commands/measure.h"
+
+static void begin_pass(VkCommandBuffer handle, VkRect2D area, VkRenderingFlags flags) {
+    RlCommands *commands = rl_commands_of(handle);
+    if (!commands)
+        return;
+    commands->in_pass = true;
+    commands->draw_may_trace = commands->device->tracing_graphics_pipelines > 0;
+    commands->pass_may_trace = flags & VK_RENDERING_RESUMING_BIT && commands->draw_may_trace;
+    commands->suspended = flags & VK_RENDERING_SUSPENDING_BIT;
+    commands->area = (VkExtent2D){(uint32_t)area.offset.x + area.extent.width,
+                                  (uint32_t)area.offset.y + area.extent.height};
+}
+
+static void end_pass(VkCommandBuffer handle) {
+    RlCommands *commands = rl_commands_of(handle);
+    if (!commands)
+        return;
+    commands->in_pass = false;
+    if (!commands->pass_may_trace || commands->suspended)
+        return;
+    RlDevice *device = commands->device;
+    RlOp op = {RL_OP_PASS_END};
+    if (device->control &&
+        (op.block = rl_block_new(device, commands->memory, sizeof(RlReadings)))) {
+        rl_full_barrier(device, handle);
+        rl_measure_log(device, handle, op.block);
+        rl_full_barrier(device, handle);
+    }
+    rl_commands_add(commands, op);
+}
+
+/* Whether a draw adds nothing to the one before it, as when only a material has changed. */
+static bool repeats(const RlCall *call, const RlOp *last) {
+    if (last->kind != RL_OP_DRAW || last->call->pipeline != call->pipeline ||
+        last->call->sets.count != call->sets.count || last->call->pushed.count ||
+        call->pushed.count)
+        return false;
+    for (size_t i = 0; i < call->sets.count; i++)
+        if (last->call->sets.items[i].index != call->sets.items[i].index ||
+            last->call->sets.items[i].handle != call->sets.items[i].handle)
+            return false;
+    return true;
+}
+
+static void add_draw(RlCommands *commands, const char *api) {
+    commands->draw_may_trace = false;
+    RlCall *call = rl_call_new(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, api);
+    if (!call)
+        return;
+    commands->pass_may_trace = true;
+    if (commands->ops.count && repeats(call, &commands->ops.items[commands->ops.count - 1]))
+        rl_call_unref(call);
+    else
+        rl_commands_add(commands, (RlOp){.kind = RL_OP_DRAW,
+                                         .call = call,
+                                         .labels = rl_labels_join(commands->labels, (RlLabels){0}),
+                                         .area = commands->area});
+}
+
+static const RlFunctions *note_draw(VkCommandBuffer handle, const char *api) {
+    RlCommands *commands = rl_commands_of(handle);
+    if (!commands)
+        return &rl_device_of(handle)->vk;
+    if (commands->draw_may_trace)
+        add_draw(commands, api);
+    return &commands->device->vk;
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_render_pass(VkCommandBuffer handle,
+                                                    const VkRenderPassBeginInfo *info,
+                                                    VkSubpassContents contents) {
+    begin_pass(handle, info->renderArea, 0);
+    rl_device_of(handle)->vk.CmdBeginRenderPass(handle, info, contents);
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_render_pass_2(VkCommandBuffer handle,
+                                                      const VkRenderPassBeginInfo *info,
+                                                      const VkSubpassBeginInfo *subpass) {
+    begin_pass(handle, info->renderArea, 0);
+    rl_device_of(handle)->vk.CmdBeginRenderPass2(handle, info, subpass);
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_rendering(VkCommandBuffer handle,
+                                                  const VkRenderingInfo *info) {
+    begin_pass(handle, info->renderArea, info->flags);
+    rl_device_of(handle)->vk.CmdBeginRendering(handle, info);
+}
+
+static VKAPI_ATTR void VKAPI_CALL end_render_pass(VkCommandBuffer handle) {
+    rl_device_of(handle)->vk.CmdEndRenderPass(handle);
+    end_pass(handle);
+}
+
+static VKAPI_ATTR void VKAPI_CALL end_render_pass_2(VkCommandBuffer handle,
+                                                    const VkSubpassEndInfo *info) {
+    rl_device_of(handle)->vk.CmdEndRenderPass2(handle, info);
+    end_pass(handle);
+}
+
+static VKAPI_ATTR void VKAPI_CALL end_rendering(VkCommandBuffer handle) {
+    rl_device_of(handle)->vk.CmdEndRendering(handle);
+    end_pass(handle);
+}
+
+static VKAPI_ATTR void VKAPI_CALL end_rendering_2(VkCommandBuffer handle, const void *info) {
+    rl_device_of(handle)->vk.CmdEndRendering2(handle, info);
+    end_pass(handle);
+}
+
+/* Each draw passes its arguments on, so only their types matter. */
+/* clang-format off */
+#define DRAWS(X) \
+    X(CmdDraw, (uint32_t a, uint32_t b, uint32_t c, uint32_t d), a, b, c, d) \
+    X(CmdDrawIndexed, (uint32_t a, uint32_t b, uint32_t c, int32_t d, uint32_t e), a, b, c, d, e) \
+    X(CmdDrawIndirect, INDIRECT, a, b, c, d) \
+    X(CmdDrawIndexedIndirect, INDIRECT, a, b, c, d) \
+    X(CmdDrawIndirectCount, COUNTED, a, b, c, d, e, f) \
+    X(CmdDrawIndexedIndirectCount, COUNTED, a, b, c, d, e, f) \
+    X(CmdDrawMultiEXT, (uint32_t a, const VkMultiDrawInfoEXT *b, uint32_t c, uint32_t d, \
+                        uint32_t e), a, b, c, d, e) \
+    X(CmdDrawMultiIndexedEXT, (uint32_t a, const VkMultiDrawIndexedInfoEXT *b, uint32_t c, \
+                               uint32_t d, uint32_t e, const int32_t *f), a, b, c, d, e, f) \
+    X(CmdDrawMeshTasksEXT, (uint32_t a, uint32_t b, uint32_t c), a, b, c) \
+    X(CmdDrawMeshTasksIndirectEXT, INDIRECT, a, b, c, d) \
+    X(CmdDrawMeshTasksIndirectCountEXT, COUNTED, a, b, c, d, e, f)
+#define INDIRECT (VkBuffer a, VkDeviceSize b, uint32_t c, uint32_t d)
+#define COUNTED (VkBuffer a, VkDeviceSize b, VkBuffer c, VkDeviceSize d, uint32_t e, uint32_t f)
+#define WITH_HANDLE(...) (VkCommandBuffer handle, __VA_ARGS__)
+
+#define DEFINE_DRAW(name, parameters, ...) \
+    static VKAPI_ATTR void VKAPI_CALL draw_##name WITH_HANDLE parameters { \
+        note_draw(handle, "vk" #name)->name(handle, __VA_ARGS__); \
+    }
+DRAWS(DEFINE_DRAW)
+
+#define LIST_DRAW(name, ...) RL_HOOK(name, draw_##name),
+const RlHook rl_draw_hooks[] = {
+    RL_HOOK(CmdBeginRenderPass, begin_render_pass),
+    RL_HOOK(CmdBeginRenderPass2, begin_render_pass_2),
+    RL_HOOK(CmdBeginRendering, begin_rendering),
+    RL_HOOK(CmdEndRenderPass, end_render_pass),
+    RL_HOOK(CmdEndRenderPass2, end_render_pass_2),
+    RL_HOOK(CmdEndRendering, end_rendering),
+    RL_HOOK(CmdEndRendering2, end_rendering_2),
+    RL_HOOK(CmdEndRendering2EXT, end_rendering_2),
+    DRAWS(LIST_DRAW)
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,55 @@
+/* The inputs of one build: where the program has them, and where they go in a block of ours. */
+#pragma once
+
+#include "layer/commands/gather.h"
+#include "layer/commands/readings.h"
+#include "layer/commands/vertex-formats.h"
+#include "layer/storage.h"
+
+typedef enum { RL_LEVEL_UNKNOWN, RL_LEVEL_TOP, RL_LEVEL_BOTTOM } RlLevel;
+
+/* Bytes of the block. There are fewer than the build names if its buffer ends first. */
+typedef struct {
+    VkDeviceSize offset, size;
+} RlPart;
+
+typedef struct {
+    VkGeometryTypeKHR type;
+    VkGeometryFlagsKHR flags;
+    uint32_t primitive_count, index_bytes;
+    const RlVertexFormat *format;
+    VkDeviceSize stride;
+    RlPart data, indices, transform; /* `data` is vertices, boxes or instances. */
+    uint64_t vertex_limit;           /* Indices from here on have no vertex in `data`. */
+    bool gathered;                   /* `data` has a vertex for each index, in their order. */
+} RlInputGeometry;
+
+/* Read-only once its command is recorded. */
+typedef struct {
+    RlShares shares;
+    RlLevel level;
+    VkBuildAccelerationStructureFlagsKHR flags;
+    VkDeviceSize size; /* What the driver needs for the result, or 0. */
+    RlClock clock;
+    bool has_compacted_size;
+    const char *unknown; /* NULL, or it completes "The contents are unknown because ...". */
+    uint32_t geometry_count;
+    RlInputGeometry geometries[];
+} RlInputs;
+
+RlLevel rl_level_of(VkAccelerationStructureTypeKHR type);
+
+/* `reason` is not copied. NULL if there is no memory. */
+RlInputs *rl_inputs_unknown(RlLevel level, const char *reason);
+/* These accept NULL. */
+RlInputs *rl_inputs_ref(RlInputs *inputs);
+void rl_inputs_unref(RlInputs *inputs);
+
+typedef RL_ARRAY(RlGatherJob) RlGatherJobs;
+
+/* Records copies of a build's inputs into a new block, after room for its readings, and adds to
+ * `jobs` what a copy cannot do. The caller records the barriers and the jobs. */
+RlInputs *rl_inputs_copy(RlDevice *device, VkCommandBuffer commands,
+                         const VkAccelerationStructureBuildGeometryInfoKHR *info,
+                         const VkAccelerationStructureBuildRangeInfoKHR *ranges, RlMemoryKind kind,
+                         RlBlock **block, RlGatherJobs *jobs);

@@ -1,0 +1,57 @@
+#include "layer/commands/labels.h"
+
+#include "capture/limits.h"
+
+#include <string.h>
+
+RlLabel *rl_label_ref(RlLabel *label) {
+    if (label)
+        rl_share(&label->shares);
+    return label;
+}
+
+void rl_label_unref(RlLabel *label) {
+    while (label && rl_unshare(&label->shares)) {
+        RlLabel *outer = label->outer;
+        free(label);
+        label = outer;
+    }
+}
+
+void rl_labels_begin(RlLabels *labels, const char *text) {
+    uint32_t depth = labels->opened ? labels->opened->depth + 1 : 1;
+    size_t size = text ? strlen(text) + 1 : 1;
+    RlLabel *label = depth <= RL_MAX_MARKER_DEPTH ? rl_allocate(1, sizeof *label + size) : NULL;
+    if (!label)
+        return;
+    label->depth = depth;
+    label->outer = labels->opened;
+    if (text)
+        memcpy(label->text, text, size);
+    labels->opened = label;
+}
+
+void rl_labels_end(RlLabels *labels) {
+    RlLabel *ended = labels->opened;
+    labels->closed += !ended;
+    labels->opened = ended ? rl_label_ref(ended->outer) : NULL;
+    rl_label_unref(ended);
+}
+
+static void begin_all(RlLabels *labels, const RlLabel *stack) {
+    if (!stack)
+        return;
+    begin_all(labels, stack->outer);
+    rl_labels_begin(labels, stack->text);
+}
+
+RlLabels rl_labels_join(RlLabels first, RlLabels second) {
+    RlLabels both = {first.closed, rl_label_ref(first.opened)};
+    for (uint32_t i = 0; i < second.closed; i++)
+        rl_labels_end(&both);
+    if (both.opened)
+        begin_all(&both, second.opened);
+    else
+        both.opened = rl_label_ref(second.opened);
+    return both;
+}

@@ -1,0 +1,58 @@
+#include "layer/commands/op.h"
+
+RlCall *rl_call_ref(RlCall *call) {
+    if (call)
+        rl_share(&call->shares);
+    return call;
+}
+
+void rl_call_unref(RlCall *call) {
+    if (!call || !rl_unshare(&call->shares))
+        return;
+    rl_pipeline_unref(call->pipeline);
+    rl_array_free(&call->sets);
+    rl_array_free(&call->pushed);
+    free(call);
+}
+
+RlOp rl_op_copy(const RlOp *op) {
+    rl_block_ref(op->block);
+    rl_structure_ref(op->target);
+    rl_structure_ref(op->source);
+    rl_inputs_ref(op->inputs);
+    rl_call_ref(op->call);
+    rl_label_ref(op->labels.opened);
+    return *op;
+}
+
+void rl_op_clear(RlOp *op) {
+    rl_block_unref(op->block);
+    rl_structure_unref(op->target);
+    rl_structure_unref(op->source);
+    rl_inputs_unref(op->inputs);
+    rl_call_unref(op->call);
+    rl_label_unref(op->labels.opened);
+}
+
+void rl_ops_clear(RlOps *ops) {
+    RL_EACH(op, ops)
+    rl_op_clear(op);
+    rl_array_free(ops);
+}
+
+void rl_ops_preserve(RlDevice *device, VkCommandBuffer commands, RlOp *ops, size_t count,
+                     RlMemoryKind kind) {
+    bool copying = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!rl_op_is_overwritten(&ops[i]))
+            continue;
+        if (!copying)
+            rl_full_barrier(device, commands);
+        copying = true;
+        RlBlock *original = ops[i].block;
+        ops[i].block = rl_block_copy(device, commands, original, kind);
+        rl_block_unref(original);
+    }
+    if (copying)
+        rl_full_barrier(device, commands);
+}

@@ -1,0 +1,67 @@
+/* The commands that matter to a capture, as a command buffer keeps them until it is submitted. */
+#pragma once
+
+#include "layer/commands/labels.h"
+#include "layer/objects/descriptors.h"
+#include "layer/objects/pipelines.h"
+#include "layer/objects/structures.h"
+
+typedef struct {
+    uint32_t index;
+    VkDescriptorSet handle;
+} RlBoundSet;
+
+/* A call that runs shaders which trace rays. Read-only. */
+typedef struct {
+    RlShares shares;
+    const char *api;
+    VkPipelineBindPoint point;
+    RlPipeline *pipeline;
+    uint32_t size[3]; /* In workgroups, for a compute shader. */
+    bool indirect;    /* The size is in the readings. */
+    RlClock clock;
+    RL_ARRAY(RlBoundSet) sets; /* Their contents may change until the submission. */
+    RlDescriptors pushed;
+} RlCall;
+
+typedef enum {
+    RL_OP_BUILD,
+    RL_OP_UPDATE,
+    RL_OP_CLONE,
+    RL_OP_COMPACT,
+    RL_OP_DISPATCH,
+    RL_OP_DRAW,     /* It has no block: its rays end where those of its render pass do. */
+    RL_OP_PASS_END, /* Of a render pass that may have such draws. */
+} RlOpKind;
+
+/* Holds a reference to each thing that it points at. */
+typedef struct {
+    RlOpKind kind;
+    RlBlock *block; /* Readings and inputs. Each execution overwrites it. */
+    RlStructureObject *target, *source;
+    RlInputs *inputs;
+    RlCall *call;
+    RlLabels labels;
+    VkExtent2D area; /* Of a draw: the framebuffer, up to the far corner of the render area. */
+} RlOp;
+
+typedef RL_ARRAY(RlOp) RlOps;
+
+static inline bool rl_op_fills_structure(const RlOp *op) {
+    return op->kind <= RL_OP_COMPACT;
+}
+
+RlCall *rl_call_ref(RlCall *call);
+void rl_call_unref(RlCall *call);
+
+RlOp rl_op_copy(const RlOp *op);
+void rl_op_clear(RlOp *op);
+void rl_ops_clear(RlOps *ops);
+
+/* Gives each op whose block will be overwritten a copy of it, made by `commands`. */
+void rl_ops_preserve(RlDevice *device, VkCommandBuffer commands, RlOp *ops, size_t count,
+                     RlMemoryKind kind);
+/* Blocks of commands that can run again are in device memory, and only copies are read. */
+static inline bool rl_op_is_overwritten(const RlOp *op) {
+    return op->block && op->block->kind == RL_MEMORY_DEVICE;
+}

@@ -1,0 +1,74 @@
+/* The functions of the next layer or the driver, and our replacements for some of them. */
+#pragma once
+
+#include "layer/newer.h"
+
+/* clang-format off */
+#define RL_DEVICE_FUNCTIONS(X) \
+    X(DestroyDevice) X(GetDeviceQueue) X(GetDeviceQueue2) \
+    X(CreateBuffer) X(DestroyBuffer) X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements) \
+    X(GetDeviceBufferMemoryRequirements) X(BindBufferMemory) \
+    X(AllocateMemory) X(FreeMemory) X(MapMemory) X(InvalidateMappedMemoryRanges) \
+    X(CreateFence) X(DestroyFence) X(ResetFences) X(GetFenceStatus) X(WaitForFences) \
+    X(CreateSemaphore) X(DestroySemaphore) X(SignalSemaphore) X(GetSemaphoreCounterValue) \
+    X(CreateQueryPool) X(DestroyQueryPool) \
+    X(CreateAccelerationStructureKHR) X(DestroyAccelerationStructureKHR) \
+    X(GetAccelerationStructureDeviceAddressKHR) X(GetAccelerationStructureBuildSizesKHR) \
+    X(BuildAccelerationStructuresKHR) X(CopyAccelerationStructureKHR) \
+    X(CopyMemoryToAccelerationStructureKHR) \
+    X(SetDebugUtilsObjectNameEXT) X(DebugMarkerSetObjectNameEXT) \
+    X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(AllocateDescriptorSets) \
+    X(FreeDescriptorSets) X(ResetDescriptorPool) X(DestroyDescriptorPool) X(UpdateDescriptorSets) \
+    X(CreateDescriptorUpdateTemplate) X(DestroyDescriptorUpdateTemplate) \
+    X(UpdateDescriptorSetWithTemplate) \
+    X(CreateShaderModule) X(DestroyShaderModule) X(CreatePipelineLayout) X(DestroyPipelineLayout) \
+    X(CreateComputePipelines) X(CreateGraphicsPipelines) X(CreateRayTracingPipelinesKHR) \
+    X(DestroyPipeline) \
+    X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool) X(AllocateCommandBuffers) \
+    X(FreeCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) X(ResetCommandBuffer) \
+    X(CmdExecuteCommands) X(CmdPipelineBarrier) X(CmdCopyBuffer) X(CmdUpdateBuffer) \
+    X(CmdFillBuffer) X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CmdCopyQueryPoolResults) \
+    X(CmdBuildAccelerationStructuresKHR) X(CmdBuildAccelerationStructuresIndirectKHR) \
+    X(CmdCopyAccelerationStructureKHR) X(CmdCopyMemoryToAccelerationStructureKHR) \
+    X(CmdWriteAccelerationStructuresPropertiesKHR) \
+    X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdPushDescriptorSetKHR) \
+    X(CmdPushDescriptorSetWithTemplateKHR) X(CmdSetDescriptorBufferOffsetsEXT) \
+    X(CmdTraceRaysKHR) X(CmdTraceRaysIndirectKHR) X(CmdTraceRaysIndirect2KHR) \
+    X(CmdDispatch) X(CmdDispatchBase) X(CmdDispatchIndirect) \
+    X(CmdBeginRenderPass) X(CmdBeginRenderPass2) X(CmdEndRenderPass) X(CmdEndRenderPass2) \
+    X(CmdBeginRendering) X(CmdEndRendering) \
+    X(CmdDraw) X(CmdDrawIndexed) X(CmdDrawIndirect) X(CmdDrawIndexedIndirect) \
+    X(CmdDrawIndirectCount) X(CmdDrawIndexedIndirectCount) X(CmdDrawMultiEXT) \
+    X(CmdDrawMultiIndexedEXT) X(CmdDrawMeshTasksEXT) X(CmdDrawMeshTasksIndirectEXT) \
+    X(CmdDrawMeshTasksIndirectCountEXT) \
+    X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CmdDebugMarkerBeginEXT) \
+    X(CmdDebugMarkerEndEXT) X(QueueBeginDebugUtilsLabelEXT) X(QueueEndDebugUtilsLabelEXT) \
+    X(QueueSubmit) X(QueueSubmit2) X(QueuePresentKHR)
+/* clang-format on */
+
+/* Each is the core or the KHR function of that name, whichever the device has; or NULL. */
+typedef struct {
+#define RL_DECLARE(name) PFN_vk##name name;
+    RL_DEVICE_FUNCTIONS(RL_DECLARE)
+#undef RL_DECLARE
+    RlBindSets2 CmdBindDescriptorSets2;
+    RlPushSet2 CmdPushDescriptorSet2;
+    RlPushTemplate2 CmdPushDescriptorSetWithTemplate2;
+    RlEndRendering2 CmdEndRendering2;
+} RlFunctions;
+
+/* A replacement. The name has no "vk", and no "KHR" either: it serves both spellings. A list of
+ * them ends with a NULL name. */
+typedef struct {
+    const char *name;
+    PFN_vkVoidFunction function;
+} RlHook;
+
+#define RL_HOOK(name, function)                                                                    \
+    { #name, (PFN_vkVoidFunction)(function) }
+
+extern const RlHook rl_instance_hooks[], rl_device_hooks[], rl_debug_hooks[], rl_buffer_hooks[],
+    rl_structure_hooks[], rl_descriptor_hooks[], rl_shader_hooks[], rl_pipeline_hooks[],
+    rl_command_hooks[], rl_build_hooks[], rl_binding_hooks[], rl_dispatch_hooks[],
+    rl_compute_hooks[], rl_draw_hooks[], rl_semaphore_hooks[], rl_submit_hooks[],
+    rl_present_hooks[];

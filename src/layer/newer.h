@@ -1,0 +1,62 @@
+/* The parts of Vulkan that we follow and that older headers lack, under names of our own. */
+#pragma once
+
+#include <vulkan/vulkan.h>
+
+#define RL_TYPE_PIPELINE_CREATE_FLAGS_2 ((VkStructureType)1000470005)
+#define RL_TYPE_BUFFER_USAGE_FLAGS_2 ((VkStructureType)1000470006)
+#define RL_TYPE_PIPELINE_BINARY_INFO ((VkStructureType)1000483002)
+#define RL_TYPE_TRIANGLES_DISPLACEMENT_MICROMAP ((VkStructureType)1000397002)
+#define RL_INDEX_TYPE_UINT8 ((VkIndexType)1000265000)
+
+/* VkBufferUsageFlags2CreateInfo and VkPipelineCreateFlags2CreateInfo */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    uint64_t flags;
+} RlFlags2Info;
+
+/* VkPipelineBinaryInfoKHR */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    uint32_t binaryCount;
+    const uint64_t *pPipelineBinaries;
+} RlPipelineBinaryInfo;
+
+/* VkBindDescriptorSetsInfo */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    VkShaderStageFlags stageFlags;
+    VkPipelineLayout layout;
+    uint32_t firstSet, descriptorSetCount;
+    const VkDescriptorSet *pDescriptorSets;
+    uint32_t dynamicOffsetCount;
+    const uint32_t *pDynamicOffsets;
+} RlBindSetsInfo;
+
+/* VkPushDescriptorSetInfo */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    VkShaderStageFlags stageFlags;
+    VkPipelineLayout layout;
+    uint32_t set, descriptorWriteCount;
+    const VkWriteDescriptorSet *pDescriptorWrites;
+} RlPushSetInfo;
+
+/* VkPushDescriptorSetWithTemplateInfo */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    VkDescriptorUpdateTemplate descriptorUpdateTemplate;
+    VkPipelineLayout layout;
+    uint32_t set;
+    const void *pData;
+} RlPushTemplateInfo;
+
+typedef void(VKAPI_PTR *RlBindSets2)(VkCommandBuffer, const RlBindSetsInfo *);
+typedef void(VKAPI_PTR *RlPushSet2)(VkCommandBuffer, const RlPushSetInfo *);
+typedef void(VKAPI_PTR *RlPushTemplate2)(VkCommandBuffer, const RlPushTemplateInfo *);
+typedef void(VKAPI_PTR *RlEndRendering2)(VkCommandBuffer, const void *);

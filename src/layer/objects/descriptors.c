@@ -1,0 +1,353 @@
+#include "layer/objects/descriptors.h"
+
+#include "layer/util/chain.h"
+
+#include <string.h>
+
+typedef struct {
+    uint32_t number, count;
+    size_t first; /* Among the set's slots. A write that overflows goes on in the next binding. */
+} Binding;
+
+typedef struct {
+    RlShares shares;
+    RL_ARRAY(Binding) bindings; /* In order, and only those for structures. */
+} Layout;
+
+typedef struct {
+    Layout *layout;
+    VkDescriptorSet handle;
+    pthread_mutex_t lock; /* A set may be updated after it is bound, while we read it. */
+    RL_ARRAY(VkAccelerationStructureKHR) slots; /* As far as they have been written. */
+} Set;
+
+typedef struct {
+    VkPipelineBindPoint point;
+    RL_ARRAY(VkDescriptorUpdateTemplateEntry) entries;
+} Template;
+
+static const VkDescriptorType structure_type = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+
+static void release_layout(void *data) {
+    Layout *layout = data;
+    if (!layout || !rl_unshare(&layout->shares))
+        return;
+    rl_array_free(&layout->bindings);
+    free(layout);
+}
+
+static void free_set(void *data) {
+    Set *set = data;
+    release_layout(set->layout);
+    rl_array_free(&set->slots);
+    free(set);
+}
+
+static void free_template(void *data) {
+    Template *template = data;
+    if (template)
+        rl_array_free(&template->entries);
+    free(template);
+}
+
+static int compare_bindings(const void *a, const void *b) {
+    return RL_COMPARE(((const Binding *)a)->number, ((const Binding *)b)->number);
+}
+
+/* The types that a mutable binding may take are listed elsewhere; most never hold a structure. */
+static bool may_hold_structures(const VkDescriptorSetLayoutCreateInfo *info, uint32_t index) {
+    VkDescriptorType type = info->pBindings[index].descriptorType;
+    if (type != VK_DESCRIPTOR_TYPE_MUTABLE_EXT)
+        return type == structure_type;
+    const VkMutableDescriptorTypeCreateInfoEXT *types =
+        rl_chain_find(info->pNext, VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT);
+    if (!types || index >= types->mutableDescriptorTypeListCount)
+        return false;
+    const VkMutableDescriptorTypeListEXT *list = &types->pMutableDescriptorTypeLists[index];
+    for (uint32_t i = 0; i < list->descriptorTypeCount; i++)
+        if (list->pDescriptorTypes[i] == structure_type)
+            return true;
+    return false;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_layout(VkDevice handle,
+                                                    const VkDescriptorSetLayoutCreateInfo *info,
+                                                    const VkAllocationCallbacks *allocator,
+                                                    VkDescriptorSetLayout *created) {
+    RlDevice *device = rl_device_of(handle);
+    VkResult result = device->vk.CreateDescriptorSetLayout(handle, info, allocator, created);
+    Layout *layout = result == VK_SUCCESS ? rl_new(Layout) : NULL;
+    if (!layout)
+        return result;
+    for (uint32_t i = 0; i < info->bindingCount; i++)
+        if (may_hold_structures(info, i))
+            (void)rl_array_add(&layout->bindings, (Binding){info->pBindings[i].binding,
+                                                            info->pBindings[i].descriptorCount});
+    rl_array_sort(&layout->bindings, compare_bindings);
+    size_t slots = 0;
+    RL_EACH(binding, &layout->bindings) {
+        binding->first = slots;
+        slots += binding->count;
+    }
+    if (!slots || !rl_table_add(&device->set_layouts, RL_KEY(*created), layout))
+        release_layout(layout);
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_layout(VkDevice handle, VkDescriptorSetLayout layout,
+                                                 const VkAllocationCallbacks *allocator) {
+    RlDevice *device = rl_device_of(handle);
+    release_layout(rl_table_remove(&device->set_layouts, RL_KEY(layout)));
+    device->vk.DestroyDescriptorSetLayout(handle, layout, allocator);
+}
+
+/* A pool is a table of the sets that we follow in it. */
+static RlTable *obtain_pool(RlDevice *device, VkDescriptorPool handle) {
+    RlTable *pool = rl_table_get(&device->set_pools, RL_KEY(handle));
+    if (pool)
+        return pool;
+    pool = rl_new(RlTable);
+    if (pool && rl_table_add(&device->set_pools, RL_KEY(handle), pool))
+        return pool;
+    free(pool);
+    return NULL;
+}
+
+static void follow_set(RlDevice *device, VkDescriptorPool pool_handle, Layout *layout,
+                       VkDescriptorSet handle) {
+    RlTable *pool = obtain_pool(device, pool_handle);
+    Set *set = pool ? rl_new(Set) : NULL;
+    if (!set)
+        return;
+    rl_share(&layout->shares);
+    *set = (Set){layout, handle, PTHREAD_MUTEX_INITIALIZER};
+    if (rl_table_add(pool, RL_KEY(handle), set))
+        rl_table_add(&device->sets, RL_KEY(handle), set);
+    else
+        free_set(set);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL allocate_sets(VkDevice handle,
+                                                    const VkDescriptorSetAllocateInfo *info,
+                                                    VkDescriptorSet *sets) {
+    RlDevice *device = rl_device_of(handle);
+    VkResult result = device->vk.AllocateDescriptorSets(handle, info, sets);
+    for (uint32_t i = 0; result == VK_SUCCESS && i < info->descriptorSetCount; i++) {
+        Layout *layout = rl_table_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
+        if (layout)
+            follow_set(device, info->descriptorPool, layout, sets[i]);
+    }
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL free_sets(VkDevice handle, VkDescriptorPool pool_handle,
+                                                uint32_t count, const VkDescriptorSet *sets) {
+    RlDevice *device = rl_device_of(handle);
+    RlTable *pool = rl_table_get(&device->set_pools, RL_KEY(pool_handle));
+    for (uint32_t i = 0; pool && i < count; i++) {
+        Set *set = rl_table_remove(pool, RL_KEY(sets[i]));
+        if (set) {
+            rl_table_remove(&device->sets, RL_KEY(sets[i]));
+            free_set(set);
+        }
+    }
+    return device->vk.FreeDescriptorSets(handle, pool_handle, count, sets);
+}
+
+static void forget_set(void *set, void *device) {
+    rl_table_remove(&((RlDevice *)device)->sets, RL_KEY(((Set *)set)->handle));
+}
+
+static void free_pool(void *pool) {
+    rl_table_clear(pool, free_set);
+    free(pool);
+}
+
+static void empty_pool(RlDevice *device, VkDescriptorPool handle) {
+    RlTable *pool = rl_table_remove(&device->set_pools, RL_KEY(handle));
+    if (pool) {
+        rl_table_visit(pool, forget_set, device);
+        free_pool(pool);
+    }
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL reset_pool(VkDevice handle, VkDescriptorPool pool,
+                                                 VkDescriptorPoolResetFlags flags) {
+    RlDevice *device = rl_device_of(handle);
+    empty_pool(device, pool);
+    return device->vk.ResetDescriptorPool(handle, pool, flags);
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_pool(VkDevice handle, VkDescriptorPool pool,
+                                               const VkAllocationCallbacks *allocator) {
+    RlDevice *device = rl_device_of(handle);
+    empty_pool(device, pool);
+    device->vk.DestroyDescriptorPool(handle, pool, allocator);
+}
+
+/* SIZE_MAX if the binding holds no structures. */
+static size_t slot_of(const Set *set, uint32_t binding, uint32_t element) {
+    RL_EACH(known, &set->layout->bindings)
+    if (known->number == binding)
+        return known->first + element;
+    return SIZE_MAX;
+}
+
+static void write_slot(Set *set, size_t slot, VkAccelerationStructureKHR structure) {
+    pthread_mutex_lock(&set->lock);
+    if (slot < set->slots.count || (structure && rl_array_reserve(&set->slots, slot + 1))) {
+        set->slots.items[slot] = structure;
+        set->slots.count = RL_MAX(set->slots.count, slot + 1);
+    }
+    pthread_mutex_unlock(&set->lock);
+}
+
+static VkAccelerationStructureKHR read_slot(Set *set, size_t slot) {
+    pthread_mutex_lock(&set->lock);
+    VkAccelerationStructureKHR structure =
+        slot < set->slots.count ? set->slots.items[slot] : VK_NULL_HANDLE;
+    pthread_mutex_unlock(&set->lock);
+    return structure;
+}
+
+/* Consumes `written`. */
+static void write_descriptors(RlDevice *device, VkDescriptorSet handle, RlDescriptors *written) {
+    Set *set = written->count ? rl_table_get(&device->sets, RL_KEY(handle)) : NULL;
+    for (size_t i = 0; set && i < written->count; i++) {
+        size_t slot = slot_of(set, written->items[i].binding, written->items[i].element);
+        if (slot != SIZE_MAX)
+            write_slot(set, slot, written->items[i].structure);
+    }
+    rl_array_free(written);
+}
+
+static void copy_descriptors(RlDevice *device, const VkCopyDescriptorSet *copy) {
+    Set *to = rl_table_get(&device->sets, RL_KEY(copy->dstSet));
+    size_t target = to ? slot_of(to, copy->dstBinding, copy->dstArrayElement) : SIZE_MAX;
+    Set *from = target != SIZE_MAX ? rl_table_get(&device->sets, RL_KEY(copy->srcSet)) : NULL;
+    size_t source = from ? slot_of(from, copy->srcBinding, copy->srcArrayElement) : SIZE_MAX;
+    for (uint32_t i = 0; source != SIZE_MAX && i < copy->descriptorCount; i++)
+        write_slot(to, target + i, read_slot(from, source + i));
+}
+
+void rl_writes_list(const VkWriteDescriptorSet *writes, uint32_t count, uint32_t index,
+                    RlDescriptors *found) {
+    for (const VkWriteDescriptorSet *write = writes; count--; write++) {
+        if (write->descriptorType != structure_type)
+            continue;
+        const VkWriteDescriptorSetAccelerationStructureKHR *given = rl_chain_find(
+            write->pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR);
+        for (uint32_t i = 0; given && i < given->accelerationStructureCount; i++)
+            (void)rl_array_add(found,
+                               (RlDescriptor){index, write->dstBinding, write->dstArrayElement + i,
+                                              given->pAccelerationStructures[i]});
+    }
+}
+
+static VKAPI_ATTR void VKAPI_CALL update_sets(VkDevice handle, uint32_t write_count,
+                                              const VkWriteDescriptorSet *writes,
+                                              uint32_t copy_count,
+                                              const VkCopyDescriptorSet *copies) {
+    RlDevice *device = rl_device_of(handle);
+    device->vk.UpdateDescriptorSets(handle, write_count, writes, copy_count, copies);
+    for (uint32_t i = 0; i < write_count; i++) {
+        if (writes[i].descriptorType != structure_type)
+            continue;
+        RlDescriptors written = {0};
+        rl_writes_list(&writes[i], 1, 0, &written);
+        write_descriptors(device, writes[i].dstSet, &written);
+    }
+    for (uint32_t i = 0; i < copy_count; i++)
+        copy_descriptors(device, &copies[i]);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL
+create_template(VkDevice handle, const VkDescriptorUpdateTemplateCreateInfo *info,
+                const VkAllocationCallbacks *allocator, VkDescriptorUpdateTemplate *created) {
+    RlDevice *device = rl_device_of(handle);
+    VkResult result = device->vk.CreateDescriptorUpdateTemplate(handle, info, allocator, created);
+    Template *template = result == VK_SUCCESS ? rl_new(Template) : NULL;
+    if (!template)
+        return result;
+    template->point = info->pipelineBindPoint;
+    for (uint32_t i = 0; i < info->descriptorUpdateEntryCount; i++)
+        if (info->pDescriptorUpdateEntries[i].descriptorType == structure_type)
+            (void)rl_array_add(&template->entries, info->pDescriptorUpdateEntries[i]);
+    if (!template->entries.count || !rl_table_add(&device->templates, RL_KEY(*created), template))
+        free_template(template);
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_template(VkDevice handle,
+                                                   VkDescriptorUpdateTemplate template,
+                                                   const VkAllocationCallbacks *allocator) {
+    RlDevice *device = rl_device_of(handle);
+    free_template(rl_table_remove(&device->templates, RL_KEY(template)));
+    device->vk.DestroyDescriptorUpdateTemplate(handle, template, allocator);
+}
+
+VkPipelineBindPoint rl_template_list(RlDevice *device, VkDescriptorUpdateTemplate handle,
+                                     const void *data, uint32_t index, RlDescriptors *found) {
+    const Template *template = rl_table_get(&device->templates, RL_KEY(handle));
+    if (!template)
+        return VK_PIPELINE_BIND_POINT_MAX_ENUM;
+    RL_EACH(entry, &template->entries) {
+        for (uint32_t i = 0; i < entry->descriptorCount; i++) {
+            RlDescriptor descriptor = {index, entry->dstBinding, entry->dstArrayElement + i};
+            memcpy(&descriptor.structure, (const char *)data + entry->offset + i * entry->stride,
+                   sizeof descriptor.structure);
+            (void)rl_array_add(found, descriptor);
+        }
+    }
+    return template->point;
+}
+
+static VKAPI_ATTR void VKAPI_CALL update_with_template(VkDevice handle, VkDescriptorSet set,
+                                                       VkDescriptorUpdateTemplate template,
+                                                       const void *data) {
+    RlDevice *device = rl_device_of(handle);
+    device->vk.UpdateDescriptorSetWithTemplate(handle, set, template, data);
+    RlDescriptors written = {0};
+    rl_template_list(device, template, data, 0, &written);
+    write_descriptors(device, set, &written);
+}
+
+bool rl_set_is_followed(RlDevice *device, VkDescriptorSet set) {
+    return rl_table_get(&device->sets, RL_KEY(set)) != NULL;
+}
+
+void rl_set_list(RlDevice *device, VkDescriptorSet handle, uint32_t index, RlDescriptors *found) {
+    Set *set = rl_table_get(&device->sets, RL_KEY(handle));
+    if (!set)
+        return;
+    pthread_mutex_lock(&set->lock);
+    RL_EACH(binding, &set->layout->bindings) {
+        for (uint32_t i = 0; i < binding->count && binding->first + i < set->slots.count; i++) {
+            VkAccelerationStructureKHR structure = set->slots.items[binding->first + i];
+            if (structure)
+                (void)rl_array_add(found, (RlDescriptor){index, binding->number, i, structure});
+        }
+    }
+    pthread_mutex_unlock(&set->lock);
+}
+
+void rl_descriptors_close(RlDevice *device) {
+    rl_table_clear(&device->sets, NULL);
+    rl_table_clear(&device->set_pools, free_pool);
+    rl_table_clear(&device->set_layouts, release_layout);
+    rl_table_clear(&device->templates, free_template);
+}
+
+const RlHook rl_descriptor_hooks[] = {
+    RL_HOOK(CreateDescriptorSetLayout, create_layout),
+    RL_HOOK(DestroyDescriptorSetLayout, destroy_layout),
+    RL_HOOK(AllocateDescriptorSets, allocate_sets),
+    RL_HOOK(FreeDescriptorSets, free_sets),
+    RL_HOOK(ResetDescriptorPool, reset_pool),
+    RL_HOOK(DestroyDescriptorPool, destroy_pool),
+    RL_HOOK(UpdateDescriptorSets, update_sets),
+    RL_HOOK(CreateDescriptorUpdateTemplate, create_template),
+    RL_HOOK(DestroyDescriptorUpdateTemplate, destroy_template),
+    RL_HOOK(UpdateDescriptorSetWithTemplate, update_with_template),
+    {0},
+};

@@ -1,0 +1,24 @@
+/* Which acceleration structure each descriptor holds. Other descriptors are not followed. */
+#pragma once
+
+#include "layer/device.h"
+
+typedef struct {
+    uint32_t set, binding, element;
+    VkAccelerationStructureKHR structure;
+} RlDescriptor;
+
+typedef RL_ARRAY(RlDescriptor) RlDescriptors;
+
+/* Whether the set has descriptors for acceleration structures. */
+bool rl_set_is_followed(RlDevice *device, VkDescriptorSet set);
+
+/* These add to `found`, as descriptors of set number `index`. */
+void rl_set_list(RlDevice *device, VkDescriptorSet set, uint32_t index, RlDescriptors *found);
+void rl_writes_list(const VkWriteDescriptorSet *writes, uint32_t count, uint32_t index,
+                    RlDescriptors *found);
+/* Returns the bind point that a template for push descriptors was made for. */
+VkPipelineBindPoint rl_template_list(RlDevice *device, VkDescriptorUpdateTemplate handle,
+                                     const void *data, uint32_t index, RlDescriptors *found);
+
+void rl_descriptors_close(RlDevice *device);

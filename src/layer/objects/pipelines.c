@@ -1,0 +1,230 @@
+#include "layer/objects/pipelines.h"
+
+#include "layer/options.h"
+
+/* One call of vkCreate*Pipelines. */
+typedef struct {
+    RlDevice *device;
+    VkPipelineBindPoint point;
+    VkPipelineCache cache;
+    VkDeferredOperationKHR deferred;
+    const VkAllocationCallbacks *allocator;
+    uint32_t count;
+    const void *infos;
+    size_t info_size;
+    VkPipeline *created;
+
+    RlStages *facts; /* For each pipeline. */
+    RlModules modules;
+    RlScratch scratch;
+} Creation;
+
+RlPipeline *rl_pipeline_find(RlDevice *device, VkPipeline handle) {
+    return rl_table_get(&device->pipelines, RL_KEY(handle));
+}
+
+RlPipeline *rl_pipeline_ref(RlPipeline *pipeline) {
+    rl_share(&pipeline->shares);
+    return pipeline;
+}
+
+void rl_pipeline_unref(RlPipeline *pipeline) {
+    if (!rl_unshare(&pipeline->shares))
+        return;
+    rl_array_free(&pipeline->stages.shader_ids);
+    free(pipeline);
+}
+
+bool rl_pipelines_share_shader(const RlPipeline *first, const RlPipeline *second) {
+    if (first == second)
+        return true;
+    RL_EACH(id, &first->stages.shader_ids)
+    RL_EACH(other, &second->stages.shader_ids)
+    if (*id == *other)
+        return true;
+    return false;
+}
+
+static void add_libraries(RlDevice *device, const VkPipelineLibraryCreateInfoKHR *libraries,
+                          RlStages *facts) {
+    for (uint32_t i = 0; libraries && i < libraries->libraryCount; i++) {
+        const RlPipeline *library = rl_pipeline_find(device, libraries->pLibraries[i]);
+        if (!library)
+            continue;
+        facts->traces = true;
+        if (library->stages.refusal[0])
+            rl_stages_refuse(facts, "%s", library->stages.refusal);
+        RL_EACH(id, &library->stages.shader_ids)
+        (void)rl_array_add(&facts->shader_ids, *id);
+    }
+}
+
+/* A library for vertex input or fragment output alone has no stages, whatever its info says. */
+static bool has_stages(const VkGraphicsPipelineCreateInfo *info) {
+    const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
+        rl_chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    return info->pStages &&
+           (!parts ||
+            parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                            VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT));
+}
+
+/* `entry` is our copy of one create info. */
+static void rewrite_pipeline(Creation *call, void *entry, RlStages *facts) {
+    RlDevice *device = call->device;
+    const void *chain = ((const VkBaseInStructure *)entry)->pNext;
+    const RlPipelineBinaryInfo *binaries = rl_chain_find(chain, RL_TYPE_PIPELINE_BINARY_INFO);
+    if (binaries && binaries->binaryCount)
+        rl_stages_refuse(facts, "the pipeline was made from a binary");
+    else if (rl_options()->rays && !device->control)
+        rl_stages_refuse(facts, "the device could not be prepared for it");
+    bool rewrite = device->control != NULL;
+
+    if (call->point == VK_PIPELINE_BIND_POINT_COMPUTE) {
+        VkComputePipelineCreateInfo *info = entry;
+        info->stage = *rl_stages_rewrite(device, &info->stage, 1, rewrite, facts, &call->modules,
+                                         &call->scratch);
+    } else if (call->point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
+        VkGraphicsPipelineCreateInfo *info = entry;
+        add_libraries(device,
+                      rl_chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR),
+                      facts);
+        if (has_stages(info))
+            info->pStages = rl_stages_rewrite(device, info->pStages, info->stageCount, rewrite,
+                                              facts, &call->modules, &call->scratch);
+    } else {
+        VkRayTracingPipelineCreateInfoKHR *info = entry;
+        facts->traces = true;
+        add_libraries(device, info->pLibraryInfo, facts);
+        info->pStages = rl_stages_rewrite(device, info->pStages, info->stageCount, rewrite, facts,
+                                          &call->modules, &call->scratch);
+    }
+}
+
+static VkResult call_driver(const Creation *call, const void *infos) {
+    const RlFunctions *vk = &call->device->vk;
+    VkDevice device = call->device->handle;
+    if (call->point == VK_PIPELINE_BIND_POINT_COMPUTE)
+        return vk->CreateComputePipelines(device, call->cache, call->count, infos, call->allocator,
+                                          call->created);
+    if (call->point == VK_PIPELINE_BIND_POINT_GRAPHICS)
+        return vk->CreateGraphicsPipelines(device, call->cache, call->count, infos, call->allocator,
+                                           call->created);
+    /* Not deferred, which a driver may always choose: we need the handles, and our copies of the
+     * arguments end with this call. */
+    VkResult result = vk->CreateRayTracingPipelinesKHR(
+        device, VK_NULL_HANDLE, call->cache, call->count, infos, call->allocator, call->created);
+    return call->deferred && result == VK_SUCCESS ? VK_OPERATION_NOT_DEFERRED_KHR : result;
+}
+
+/* The program must get its pipelines even if the driver fails on what we made of them. */
+static VkResult retry_unchanged(Creation *call) {
+    for (uint32_t i = 0; i < call->count; i++) {
+        call->device->vk.DestroyPipeline(call->device->handle, call->created[i], call->allocator);
+        rl_stages_refuse(&call->facts[i], "the driver could not compile the rewritten shaders");
+    }
+    return call_driver(call, call->infos);
+}
+
+/* Takes what `facts` holds. */
+static void follow_pipeline(const Creation *call, VkPipeline handle, RlStages *facts) {
+    RlPipeline *pipeline = handle && facts->traces ? rl_new(RlPipeline) : NULL;
+    if (!pipeline) {
+        rl_array_free(&facts->shader_ids);
+        return;
+    }
+    pipeline->stages = *facts;
+    pipeline->is_graphics = call->point == VK_PIPELINE_BIND_POINT_GRAPHICS;
+    if (rl_table_add(&call->device->pipelines, RL_KEY(handle), pipeline))
+        call->device->tracing_graphics_pipelines += pipeline->is_graphics;
+    else
+        rl_pipeline_unref(pipeline);
+}
+
+static VkResult create_pipelines(Creation *call) {
+    RlDevice *device = call->device;
+    bool may_trace = call->point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR || device->can.ray_query;
+    char *infos = may_trace
+                      ? rl_scratch_copy(&call->scratch, call->infos, call->count, call->info_size)
+                      : NULL;
+    call->facts = infos ? rl_allocate(call->count, sizeof *call->facts) : NULL;
+    if (!call->facts) {
+        rl_scratch_free(&call->scratch);
+        return call_driver(call, call->infos);
+    }
+
+    bool changed = false;
+    for (uint32_t i = 0; i < call->count; i++) {
+        rewrite_pipeline(call, infos + i * call->info_size, &call->facts[i]);
+        changed |= call->facts[i].shader_ids.count > 0;
+        call->created[i] = VK_NULL_HANDLE;
+    }
+    VkResult result = call_driver(call, infos);
+    if (result < 0 && changed)
+        result = retry_unchanged(call);
+    for (uint32_t i = 0; i < call->count; i++)
+        follow_pipeline(call, call->created[i], &call->facts[i]);
+
+    RL_EACH(module, &call->modules)
+    device->vk.DestroyShaderModule(device->handle, *module, NULL);
+    rl_array_free(&call->modules);
+    rl_scratch_free(&call->scratch);
+    free(call->facts);
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_compute(VkDevice handle, VkPipelineCache cache,
+                                                     uint32_t count,
+                                                     const VkComputePipelineCreateInfo *infos,
+                                                     const VkAllocationCallbacks *allocator,
+                                                     VkPipeline *created) {
+    return create_pipelines(&(Creation){rl_device_of(handle), VK_PIPELINE_BIND_POINT_COMPUTE, cache,
+                                        VK_NULL_HANDLE, allocator, count, infos, sizeof *infos,
+                                        created});
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_graphics(VkDevice handle, VkPipelineCache cache,
+                                                      uint32_t count,
+                                                      const VkGraphicsPipelineCreateInfo *infos,
+                                                      const VkAllocationCallbacks *allocator,
+                                                      VkPipeline *created) {
+    return create_pipelines(&(Creation){rl_device_of(handle), VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                        cache, VK_NULL_HANDLE, allocator, count, infos,
+                                        sizeof *infos, created});
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL
+create_ray_tracing(VkDevice handle, VkDeferredOperationKHR deferred, VkPipelineCache cache,
+                   uint32_t count, const VkRayTracingPipelineCreateInfoKHR *infos,
+                   const VkAllocationCallbacks *allocator, VkPipeline *created) {
+    return create_pipelines(&(Creation){rl_device_of(handle),
+                                        VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, cache, deferred,
+                                        allocator, count, infos, sizeof *infos, created});
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_pipeline(VkDevice handle, VkPipeline destroyed,
+                                                   const VkAllocationCallbacks *allocator) {
+    RlDevice *device = rl_device_of(handle);
+    RlPipeline *pipeline = rl_table_remove(&device->pipelines, RL_KEY(destroyed));
+    if (pipeline) {
+        device->tracing_graphics_pipelines -= pipeline->is_graphics;
+        rl_pipeline_unref(pipeline);
+    }
+    device->vk.DestroyPipeline(handle, destroyed, allocator);
+}
+
+static void release_pipeline(void *pipeline) {
+    rl_pipeline_unref(pipeline);
+}
+
+void rl_pipelines_close(RlDevice *device) {
+    rl_table_clear(&device->pipelines, release_pipeline);
+}
+
+const RlHook rl_pipeline_hooks[] = {
+    RL_HOOK(CreateComputePipelines, create_compute),
+    RL_HOOK(CreateGraphicsPipelines, create_graphics),
+    RL_HOOK(CreateRayTracingPipelines, create_ray_tracing),
+    RL_HOOK(DestroyPipeline, destroy_pipeline),
+    {0},
+};

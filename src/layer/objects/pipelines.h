@@ -1,0 +1,19 @@
+/* The pipelines that trace rays. Others are not followed. */
+#pragma once
+
+#include "layer/objects/shaders.h"
+
+/* Read-only. */
+typedef struct {
+    RlShares shares;
+    bool is_graphics;
+    RlStages stages;
+} RlPipeline;
+
+/* NULL unless it traces. The program keeps it alive while it records with it. */
+RlPipeline *rl_pipeline_find(RlDevice *device, VkPipeline handle);
+RlPipeline *rl_pipeline_ref(RlPipeline *pipeline);
+void rl_pipeline_unref(RlPipeline *pipeline);
+/* Whether the log cannot tell their rays apart. */
+bool rl_pipelines_share_shader(const RlPipeline *first, const RlPipeline *second);
+void rl_pipelines_close(RlDevice *device);

@@ -1,0 +1,168 @@
+/* A module is rewritten when a pipeline is made from it: only then is its entry point known. */
+#include "layer/objects/shaders.h"
+
+#include "layer/spirv/rewrite.h"
+#include "layer/storage.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    size_t word_count;
+    uint32_t words[];
+} Module;
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice handle,
+                                                    const VkShaderModuleCreateInfo *info,
+                                                    const VkAllocationCallbacks *allocator,
+                                                    VkShaderModule *created) {
+    RlDevice *device = rl_device_of(handle);
+    VkResult result = device->vk.CreateShaderModule(handle, info, allocator, created);
+    if (result != VK_SUCCESS || !rl_spirv_may_trace(info->pCode, info->codeSize / 4))
+        return result;
+    Module *module = rl_allocate(1, sizeof *module + info->codeSize);
+    if (module) {
+        module->word_count = info->codeSize / 4;
+        memcpy(module->words, info->pCode, info->codeSize);
+        if (!rl_table_add(&device->modules, RL_KEY(*created), module))
+            free(module);
+    }
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_module(VkDevice handle, VkShaderModule module,
+                                                 const VkAllocationCallbacks *allocator) {
+    RlDevice *device = rl_device_of(handle);
+    free(rl_table_remove(&device->modules, RL_KEY(module)));
+    device->vk.DestroyShaderModule(handle, module, allocator);
+}
+
+void rl_stages_refuse(RlStages *facts, const char *format, ...) {
+    if (facts->refusal[0])
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(facts->refusal, sizeof facts->refusal, format, arguments);
+    va_end(arguments);
+}
+
+/* NULL unless the stage has code that may trace. */
+static const uint32_t *find_code(RlDevice *device, const VkPipelineShaderStageCreateInfo *stage,
+                                 size_t *word_count) {
+    if (stage->module) {
+        const Module *module = rl_table_get(&device->modules, RL_KEY(stage->module));
+        *word_count = module ? module->word_count : 0;
+        return module ? module->words : NULL;
+    }
+    const VkShaderModuleCreateInfo *given =
+        rl_chain_find(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    *word_count = given ? given->codeSize / 4 : 0;
+    return given && rl_spirv_may_trace(given->pCode, *word_count) ? given->pCode : NULL;
+}
+
+/* Made from the code and not from a counter, so that a shader is the same from run to run and
+ * the driver's cache can serve it. Shaders that share an id are merely not told apart. */
+static uint32_t shader_id(const uint32_t *words, size_t word_count, const char *entry_point) {
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < word_count; i++)
+        hash = (hash ^ hash >> 15 ^ words[i]) * 16777619U;
+    for (; *entry_point; entry_point++)
+        hash = (hash ^ (uint8_t)*entry_point) * 16777619U;
+    return hash % RL_MAX_SHADER_ID + 1;
+}
+
+static void specialize_size(const RlRewrite *rewrite, const VkSpecializationInfo *constants,
+                            uint32_t size[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        size[axis] = rewrite->local_size[axis];
+        for (uint32_t i = 0; constants && i < constants->mapEntryCount; i++) {
+            const VkSpecializationMapEntry *entry = &constants->pMapEntries[i];
+            if (entry->constantID == rewrite->local_size_ids[axis] && entry->size == 4)
+                memcpy(&size[axis], (const char *)constants->pData + entry->offset, 4);
+        }
+    }
+}
+
+/* Takes the new words. */
+static bool replace_code(RlDevice *device, VkPipelineShaderStageCreateInfo *stage,
+                         const RlRewrite *rewrite, RlModules *modules, RlScratch *scratch) {
+    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = rewrite->word_count * 4,
+                                           .pCode = rl_scratch_keep(scratch, rewrite->words)};
+    if (!info.pCode)
+        return false;
+    if (!stage->module) {
+        VkShaderModuleCreateInfo *given = rl_chain_edit(scratch, &stage->pNext, info.sType);
+        if (given) {
+            given->codeSize = info.codeSize;
+            given->pCode = info.pCode;
+        }
+        return given != NULL;
+    }
+    return rl_array_reserve(modules, modules->count + 1) &&
+           device->vk.CreateShaderModule(device->handle, &info, NULL, &stage->module) ==
+               VK_SUCCESS &&
+           rl_array_add(modules, stage->module);
+}
+
+static void rewrite_stage(RlDevice *device, VkPipelineShaderStageCreateInfo *stage, bool wanted,
+                          RlStages *facts, RlModules *modules, RlScratch *scratch) {
+    bool is_ray_stage = stage->stage & RL_RAY_STAGES;
+    facts->traces |= is_ray_stage;
+    if (is_ray_stage && !wanted)
+        return;
+    size_t word_count;
+    const uint32_t *words = find_code(device, stage, &word_count);
+    if (!words) {
+        if (is_ray_stage)
+            rl_stages_refuse(facts, "a shader was given without SPIR-V that Raylens knows");
+        return;
+    }
+    const RlRewriteOptions options = {
+        .entry_point = stage->pName,
+        .stage = stage->stage,
+        .shader_id = shader_id(words, word_count, stage->pName),
+        .control_address = device->control ? device->control->address : 0,
+        .fragment_stores = device->can.fragment_stores,
+        .subgroup_ballot = device->ballot_stages & stage->stage,
+    };
+    RlRewrite rewrite;
+    RlRewriteStatus status = rl_spirv_rewrite(words, word_count, &options, &rewrite);
+    facts->traces |= rewrite.has_queries;
+    if (stage->stage == VK_SHADER_STAGE_COMPUTE_BIT)
+        specialize_size(&rewrite, stage->pSpecializationInfo, facts->local_size);
+    if (status == RL_REWRITE_REFUSED && wanted)
+        rl_stages_refuse(facts, "the shader \"%.40s\" was not rewritten: %s", stage->pName,
+                         rewrite.reason);
+    else if (status == RL_REWRITE_DONE && !wanted)
+        free(rewrite.words);
+    else if (status == RL_REWRITE_DONE &&
+             (!replace_code(device, stage, &rewrite, modules, scratch) ||
+              !rl_array_add(&facts->shader_ids, options.shader_id)))
+        rl_stages_refuse(facts, "the driver did not take a rewritten shader");
+}
+
+const VkPipelineShaderStageCreateInfo *
+rl_stages_rewrite(RlDevice *device, const VkPipelineShaderStageCreateInfo *stages, uint32_t count,
+                  bool rewrite, RlStages *facts, RlModules *modules, RlScratch *scratch) {
+    VkPipelineShaderStageCreateInfo *changed =
+        rl_scratch_copy(scratch, stages, count, sizeof *stages);
+    size_t known_ids = facts->shader_ids.count;
+    for (uint32_t i = 0; changed && i < count; i++)
+        rewrite_stage(device, &changed[i], rewrite && !facts->refusal[0], facts, modules, scratch);
+    /* A hit shader that logs nothing would make its rays look like those of another. */
+    if (facts->refusal[0])
+        facts->shader_ids.count = known_ids;
+    return facts->shader_ids.count > known_ids ? changed : stages;
+}
+
+void rl_shaders_close(RlDevice *device) {
+    rl_table_clear(&device->modules, free);
+}
+
+const RlHook rl_shader_hooks[] = {
+    RL_HOOK(CreateShaderModule, create_module),
+    RL_HOOK(DestroyShaderModule, destroy_module),
+    {0},
+};

@@ -1,0 +1,144 @@
+#include "layer/queue/batch.h"
+
+#include "capture/limits.h"
+#include "layer/queue/ray-log.h"
+
+typedef struct {
+    RlBatch *batch;
+    RlQueue *queue;
+    RlSubmission *submission;
+    RlLogUse log;
+    RlBlock *last_readings; /* Where the log stood after the last thing that could write it. */
+    size_t preserved;       /* Ops before this one have their final blocks. */
+    size_t open_draws;      /* Traces from this one on are draws whose pass has not ended. */
+} Preparation;
+
+RlWork rl_batch_work(const RlBatch *batch) {
+    RlWork work = {0};
+    RL_EACH(handle, &batch->given) {
+        const RlCommands *commands = rl_commands_of(*handle);
+        for (size_t i = 0; commands && i < commands->ops.count; i++) {
+            work.builds |= rl_op_fills_structure(&commands->ops.items[i]);
+            work.traces |= commands->ops.items[i].call != NULL;
+        }
+    }
+    return work;
+}
+
+static void insert_commands(Preparation *plan, VkCommandBuffer commands, uint32_t neighbour) {
+    if (plan->queue->device->vk.EndCommandBuffer(commands) == VK_SUCCESS)
+        (void)rl_array_add(&plan->batch->submitted, (RlSubmitted){commands, neighbour});
+}
+
+static void take_ops(Preparation *plan, const RlCommands *commands) {
+    RlBatch *batch = plan->batch;
+    RL_EACH(given, &commands->ops) {
+        if (!(batch->recording || rl_op_fills_structure(given)) ||
+            !rl_array_add(&batch->ops, rl_op_copy(given)) || !given->call)
+            continue;
+        RlLabels *labels = &batch->ops.items[batch->ops.count - 1].labels;
+        RlLabels of_commands = rl_labels_join(plan->queue->command_labels, given->labels);
+        rl_label_unref(labels->opened);
+        *labels = rl_labels_join(plan->queue->own_labels, (RlLabels){0, of_commands.opened});
+        rl_label_unref(of_commands.opened);
+    }
+}
+
+static void preserve_ops(Preparation *plan, uint32_t neighbour) {
+    RlOps *ops = &plan->batch->ops;
+    size_t first = plan->preserved;
+    while (first < ops->count && !rl_op_is_overwritten(&ops->items[first]))
+        first++;
+    plan->preserved = ops->count;
+    VkCommandBuffer commands =
+        first < ops->count ? rl_submission_begin_commands(plan->submission) : VK_NULL_HANDLE;
+    if (!commands)
+        return;
+    rl_ops_preserve(plan->queue->device, commands, ops->items + first, ops->count - first,
+                    RL_MEMORY_READBACK);
+    insert_commands(plan, commands, neighbour);
+}
+
+static void add_trace(Preparation *plan, const RlOp *op) {
+    RlTraces *kept = &plan->batch->recording->traces, *own = &plan->batch->traces;
+    RlDevice *device = plan->queue->device;
+    for (size_t i = plan->open_draws; op->kind == RL_OP_DRAW && i < own->count; i++) {
+        if (rl_pipelines_share_shader(own->items[i]->call->pipeline, op->call->pipeline)) {
+            rl_trace_bind(own->items[i], device, op->call);
+            return;
+        }
+    }
+    if (kept->count >= RL_MAX_DISPATCHES || !rl_array_reserve(kept, kept->count + 1) ||
+        !rl_array_reserve(own, own->count + 1))
+        return;
+    RlTrace *trace = rl_trace_new(device, op, rl_label_ref(op->labels.opened));
+    if (!trace)
+        return;
+    trace->queue_id = plan->queue->id;
+    trace->log = plan->log;
+    rl_block_ref(plan->log.block);
+    trace->before = rl_block_ref(plan->last_readings);
+    own->items[own->count++] = kept->items[kept->count++] = trace;
+}
+
+static void follow_op(Preparation *plan, const RlOp *op) {
+    rl_submission_fills(plan->submission, op->block);
+    if (op->call && plan->batch->recording)
+        add_trace(plan, op);
+    if (op->kind != RL_OP_DISPATCH && op->kind != RL_OP_PASS_END)
+        return;
+    const RlTraces *traces = &plan->batch->traces;
+    for (; plan->open_draws < traces->count; plan->open_draws++)
+        traces->items[plan->open_draws]->after = rl_block_ref(op->block);
+    plan->last_readings = op->block;
+}
+
+static void steer_log(Preparation *plan) {
+    VkCommandBuffer commands = rl_ray_log_steer(plan->submission, plan->batch->recording,
+                                                &plan->log, &plan->last_readings);
+    if (commands)
+        insert_commands(plan, commands, 0);
+}
+
+void rl_batch_prepare(RlBatch *batch, RlQueue *queue, RlSubmission *submission,
+                      RlRecording *recording) {
+    Preparation plan = {batch, queue, submission};
+    /* Room for all of ours, so that none of the program's can be lost. */
+    bool followed = submission && rl_array_reserve(&batch->submitted, 2 * batch->given.count + 1);
+    batch->submission = submission ? submission->serial : rl_queues_last_submission() + 1;
+    batch->recording = followed ? rl_recording_ref(recording) : NULL;
+    if (followed && rl_batch_work(batch).traces)
+        steer_log(&plan);
+
+    for (uint32_t i = 0; i < batch->given.count; i++) {
+        const RlCommands *commands = rl_commands_of(batch->given.items[i]);
+        if (followed)
+            (void)rl_array_add(&batch->submitted, (RlSubmitted){batch->given.items[i], i});
+        if (!commands)
+            continue;
+        if (followed)
+            take_ops(&plan, commands);
+        if (followed && !commands->suspended)
+            preserve_ops(&plan, i);
+        RlLabels before = queue->command_labels;
+        queue->command_labels = rl_labels_join(before, commands->labels);
+        rl_label_unref(before.opened);
+    }
+    RL_EACH(op, &batch->ops)
+    follow_op(&plan, op);
+    if (batch->submitted.count == batch->given.count)
+        batch->submitted.count = 0;
+}
+
+void rl_batch_free(RlBatch *batch) {
+    if (!batch)
+        return;
+    rl_array_free(&batch->waits);
+    rl_array_free(&batch->signals);
+    rl_array_free(&batch->given);
+    rl_array_free(&batch->submitted);
+    rl_array_free(&batch->traces);
+    rl_ops_clear(&batch->ops);
+    rl_recording_unref(batch->recording);
+    free(batch);
+}

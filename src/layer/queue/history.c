@@ -1,0 +1,92 @@
+#include "layer/queue/history.h"
+
+#include "layer/queue/recording.h"
+
+static uint64_t sequence;
+static RlBuilds live;
+
+uint64_t rl_history_next(void) {
+    return ++sequence;
+}
+
+uint64_t rl_history_last(void) {
+    return sequence;
+}
+
+const RlBuilds *rl_history_live(void) {
+    return &live;
+}
+
+static void end_build(RlStructureObject *structure, uint64_t at, bool replaced) {
+    RlBuild *build = structure->current;
+    if (!build)
+        return;
+    structure->current = NULL;
+    build->fate.ended = at;
+    build->fate.replaced = replaced;
+    live.items[build->position] = live.items[--live.count];
+    live.items[build->position]->position = build->position;
+    rl_recordings_keep(build);
+    rl_build_unref(build);
+}
+
+static RlContents share_contents(RlContents contents) {
+    return (RlContents){rl_inputs_ref(contents.inputs), rl_block_ref(contents.block)};
+}
+
+static void fill_by_build(RlBuild *build, const RlOp *op) {
+    const RlBuild *previous = op->target->current;
+    build->contents = share_contents((RlContents){op->inputs, op->block});
+    build->info.size = op->inputs && op->inputs->size ? op->inputs->size : op->target->size;
+    build->info.full_builds = (previous ? previous->info.full_builds : 0) + 1;
+}
+
+static void fill_by_update(RlBuild *build, const RlOp *op, const RlBuild *source) {
+    build->contents = share_contents((RlContents){op->inputs, op->block});
+    build->origin = share_contents(source->info.is_update ? source->origin : source->contents);
+    build->info = source->info;
+    build->info.is_update = true;
+    build->info.updates++;
+}
+
+static void fill_by_copy(RlBuild *build, const RlOp *op, RlBuild *source) {
+    build->contents = share_contents(source->contents);
+    build->origin = share_contents(source->origin);
+    build->info = source->info;
+    build->recording = source->recording;
+    build->copy_of = source->info.sequence;
+    if (op->kind == RL_OP_COMPACT) {
+        build->info.compacted = true;
+        build->info.size = op->target->size;
+        source->fate.compacted = true;
+    }
+}
+
+void rl_history_apply(const RlOp *op, uint64_t recording) {
+    RlStructureObject *target = op->target;
+    bool exists = target && !target->destroyed && rl_array_reserve(&live, live.count + 1);
+    RlBuild *build = exists ? rl_new(RlBuild) : NULL;
+    if (!build)
+        return;
+    RlBuild *source = op->source ? op->source->current : NULL;
+    build->structure = rl_structure_ref(target);
+    build->recording = recording;
+    if (!source)
+        fill_by_build(build, op);
+    else if (op->kind == RL_OP_UPDATE)
+        fill_by_update(build, op, source);
+    else
+        fill_by_copy(build, op, source);
+    build->info.sequence = rl_history_next();
+    build->predecessor = target->current ? target->current->info.sequence : 0;
+
+    end_build(target, build->info.sequence, true);
+    target->current = build;
+    build->position = live.count;
+    live.items[live.count++] = build;
+}
+
+void rl_history_destroy(RlStructureObject *structure) {
+    structure->destroyed = true;
+    end_build(structure, sequence + 1, false);
+}

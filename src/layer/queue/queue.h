@@ -1,0 +1,59 @@
+/* The program's queues, and the submissions whose end we wait to see. Under the layer's lock. */
+#pragma once
+
+#include "layer/commands/labels.h"
+#include "layer/storage.h"
+
+typedef struct RlBatch RlBatch;
+typedef struct RlQueue RlQueue;
+
+/* One call of vkQueueSubmit. */
+typedef struct RlSubmission {
+    struct RlSubmission *next;
+    RlQueue *queue;
+    uint64_t serial;
+    VkFence fence;
+    bool submitted;
+    bool failed;  /* Its fence will never be signalled. */
+    bool spoiled; /* It runs without some command buffer of ours. */
+    bool logs_rays, rewinds_log;
+    RL_ARRAY(RlBlock *) blocks;         /* That it writes. */
+    RL_ARRAY(VkCommandBuffer) commands; /* Ours. */
+} RlSubmission;
+
+struct RlQueue {
+    RlDevice *device;
+    VkQueue handle;
+    uint32_t family;
+    uint64_t id;
+    RlLabels own_labels, command_labels; /* The program's use of the queue guards these two. */
+    RlBatch *first_blocked, *last_blocked;
+    RlSubmission *first_running, *last_running;
+    VkCommandPool pool;
+    RL_ARRAY(VkCommandBuffer) spare_commands;
+    RL_ARRAY(VkFence) spare_fences;
+};
+
+typedef RL_ARRAY(RlQueue *) RlQueues;
+
+/* These two need no lock. The first returns a queue that can copy, or NULL. */
+RlQueue *rl_queues_open(RlDevice *device, const VkDeviceCreateInfo *info);
+RlQueue *rl_queue_of(VkQueue handle);
+/* The device's work has ended. */
+void rl_queues_close(RlDevice *device);
+
+/* Of all devices. */
+const RlQueues *rl_queues(void);
+uint64_t rl_queues_last_submission(void);
+/* Notes which submissions have ended. Never waits. */
+void rl_queues_poll(void);
+/* Whether a submission up to this one is running, on one device or on any if that is NULL. One
+ * that waits for a later call of the program's does not count. */
+bool rl_queues_busy(const RlDevice *device, uint64_t last_submission);
+
+/* It stays until its fence is signalled, or it has failed. NULL if there is no memory. */
+RlSubmission *rl_submission_new(RlQueue *queue);
+/* A command buffer of ours in the recording state, or NULL. */
+VkCommandBuffer rl_submission_begin_commands(RlSubmission *submission);
+/* Keeps a block until the submission ends, and then marks it as filled. Accepts NULL. */
+void rl_submission_fills(RlSubmission *submission, RlBlock *block);

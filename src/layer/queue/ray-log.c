@@ -1,0 +1,159 @@
+/* Queues run in no order that we know or may impose. So each captured batch arms the log itself,
+ * and the cursor is rewound when the log is disarmed, long before the next capture. Only a capture
+ * that follows another at once must rewind it while other queues may be running. */
+#include "layer/queue/ray-log.h"
+
+#include "layer/commands/measure.h"
+#include "layer/options.h"
+#include "layer/spirv/log.h"
+#include "layer/util/report.h"
+
+enum { SMALLEST_LOG = 1 << 20 };
+
+static void clear_control(const RlDevice *device, VkCommandBuffer commands,
+                          const RlBlock *control) {
+    rl_full_barrier(device, commands);
+    device->vk.CmdFillBuffer(commands, control->buffer, control->offset, sizeof(RlLogControl), 0);
+    rl_full_barrier(device, commands);
+}
+
+void rl_ray_log_open(RlDevice *device, RlQueue *queue) {
+    if (!rl_options()->rays || !device->can.addresses || !queue)
+        return;
+    RlBlock *control = rl_block_new(device, RL_MEMORY_DEVICE, sizeof(RlLogControl));
+    if (!control)
+        return;
+    rl_layer_lock();
+    RlSubmission *submission = rl_submission_new(queue);
+    VkCommandBuffer commands = submission ? rl_submission_begin_commands(submission) : NULL;
+    rl_layer_unlock();
+    bool cleared = false;
+    if (commands) {
+        const VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                                   .pCommandBuffers = &commands};
+        clear_control(device, commands, control);
+        cleared =
+            !device->vk.EndCommandBuffer(commands) &&
+            !device->vk.QueueSubmit(queue->handle, 1, &info, submission->fence) &&
+            !device->vk.WaitForFences(device->handle, 1, &submission->fence, true, UINT64_MAX);
+    }
+    rl_layer_lock();
+    if (submission) {
+        submission->submitted = true;
+        submission->failed = !cleared;
+    }
+    rl_layer_unlock();
+    if (cleared)
+        device->control = control;
+    else
+        rl_block_unref(control);
+}
+
+void rl_ray_log_close(RlDevice *device) {
+    rl_recordings_trim_logs(device->id);
+    rl_block_unref(device->armed_log);
+    rl_block_unref(device->control);
+}
+
+static RlBlock *allocate_log(RlDevice *device) {
+    uint64_t wanted = rl_options()->ray_buffer_bytes;
+    uint64_t bytes = RL_MIN(wanted, device->max_allocation);
+    RlBlock *log = rl_block_new(device, RL_MEMORY_READBACK, bytes);
+    while (!log && (bytes /= 2) >= SMALLEST_LOG)
+        log = rl_block_new(device, RL_MEMORY_READBACK, bytes);
+    if (log && bytes < wanted)
+        rl_report_warning("The driver had room for a ray buffer of %u MiB, not %u MiB.",
+                          (unsigned)(bytes >> 20), (unsigned)(wanted >> 20));
+    return log;
+}
+
+static RlBlock *log_of(RlRecording *recording, RlDevice *device, bool *is_new) {
+    RL_EACH(log, &recording->logs)
+    if (log->device_id == device->id)
+        return log->block;
+    if (!rl_array_reserve(&recording->logs, recording->logs.count + 1))
+        return NULL;
+    *is_new = true;
+    RlBlock *block = device->armed_log && !rl_recordings_use_log(device->armed_log)
+                         ? rl_block_ref(device->armed_log)
+                         : allocate_log(device);
+    recording->logs.items[recording->logs.count++] = (RlDeviceLog){device->id, block};
+    return block;
+}
+
+typedef struct {
+    bool logging, rewinding;
+} Others;
+
+static Others on_other_queues(const RlQueue *own) {
+    Others others = {0};
+    RL_EACH(queue, rl_queues()) {
+        if (*queue == own || (*queue)->device != own->device)
+            continue;
+        for (const RlSubmission *running = (*queue)->first_running; running;
+             running = running->next) {
+            others.logging |= running->logs_rays;
+            others.rewinding |= running->rewinds_log;
+        }
+    }
+    return others;
+}
+
+/* The old log is kept until the commands that point the shaders away from it have run. */
+static void replace_log(RlSubmission *submission, RlBlock *log) {
+    RlDevice *device = submission->queue->device;
+    rl_submission_fills(submission, device->armed_log);
+    rl_submission_fills(submission, rl_block_ref(log));
+    rl_block_unref(device->armed_log);
+    device->armed_log = log;
+}
+
+static VkCommandBuffer arm(RlSubmission *submission, RlBlock *log, bool is_new, RlLogUse *use,
+                           RlBlock **start) {
+    RlDevice *device = submission->queue->device;
+    const RlLogControl control = rl_log_arm(log->address, log->size);
+    RlBlock *readings = rl_block_new(device, RL_MEMORY_READBACK, sizeof(RlReadings));
+    rl_submission_fills(submission, readings);
+    rl_block_unref(readings);
+    VkCommandBuffer commands = readings ? rl_submission_begin_commands(submission) : NULL;
+    if (!commands)
+        return VK_NULL_HANDLE;
+
+    Others others = on_other_queues(submission->queue);
+    bool rewind = is_new && (device->armed_log || others.rewinding);
+    rl_full_barrier(device, commands);
+    device->vk.CmdUpdateBuffer(commands, device->control->buffer, device->control->offset,
+                               rewind ? sizeof control : offsetof(RlLogControl, padding), &control);
+    rl_full_barrier(device, commands);
+    rl_measure_log(device, commands, readings);
+    rl_full_barrier(device, commands);
+
+    submission->logs_rays = true;
+    submission->rewinds_log |= rewind;
+    replace_log(submission, log);
+    *use = (RlLogUse){log, control.capacity, true, others.rewinding};
+    *start = readings;
+    return commands;
+}
+
+VkCommandBuffer rl_ray_log_steer(RlSubmission *submission, RlRecording *recording, RlLogUse *use,
+                                 RlBlock **start) {
+    RlDevice *device = submission->queue->device;
+    if (!device->control)
+        return VK_NULL_HANDLE;
+    bool wanted = recording && !recording->only_times, is_new = false;
+    RlBlock *log = wanted ? log_of(recording, device, &is_new) : NULL;
+    use->busy = device->armed_log != NULL;
+    if (log)
+        return arm(submission, log, is_new, use, start);
+    if (!device->armed_log || on_other_queues(submission->queue).logging)
+        return VK_NULL_HANDLE;
+    VkCommandBuffer commands = rl_submission_begin_commands(submission);
+    if (!commands)
+        return VK_NULL_HANDLE;
+    clear_control(device, commands, device->control);
+    submission->rewinds_log = true;
+    replace_log(submission, NULL);
+    use->busy = false;
+    return commands;
+}

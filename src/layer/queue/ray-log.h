@@ -1,0 +1,14 @@
+/* Turns the shaders' log on and off. A device has one log at a time, which all its queues share. */
+#pragma once
+
+#include "layer/queue/queue.h"
+#include "layer/queue/recording.h"
+
+/* While the device is made, when `queue` is still ours to use. Leaves `control` NULL on failure. */
+void rl_ray_log_open(RlDevice *device, RlQueue *queue);
+void rl_ray_log_close(RlDevice *device);
+
+/* For a batch that traces, under the layer's lock. Returns commands that must run ahead of it, not
+ * yet ended, or NULL. They take the readings in `start`. The submission holds both blocks. */
+VkCommandBuffer rl_ray_log_steer(RlSubmission *submission, RlRecording *recording, RlLogUse *use,
+                                 RlBlock **start);

@@ -1,0 +1,144 @@
+#include "layer/queue/recording.h"
+
+#include "capture/limits.h"
+#include "layer/queue/history.h"
+#include "layer/queue/queue.h"
+#include "layer/spirv/log.h"
+
+#include <string.h>
+
+/* Of inputs that only the recording keeps, which grow for ever in a program that never presents. */
+static const uint64_t max_held_bytes = UINT64_C(8) << 30;
+
+static RL_ARRAY(RlRecording *) recordings; /* Oldest first. */
+
+RlRecording *rl_recording_new(bool only_times) {
+    static uint64_t last_id;
+    RlRecording *recording = rl_new(RlRecording);
+    if (!recording || !rl_array_add(&recordings, recording)) {
+        free(recording);
+        return NULL;
+    }
+    recording->id = ++last_id;
+    recording->only_times = only_times;
+    return recording;
+}
+
+static void hold(RlRecording *recording, RlBuild *build) {
+    if (!recording->only_times && rl_array_add(&recording->builds, build))
+        rl_build_ref(build);
+}
+
+static void seal_if_settled(RlRecording *recording) {
+    if (!recording->closed || recording->blocked_batches || recording->sealed)
+        return;
+    RL_EACH(build, rl_history_live())
+    hold(recording, *build);
+    recording->sealed = true;
+    recording->last_sequence = rl_history_last();
+    recording->last_submission = rl_queues_last_submission();
+}
+
+void rl_recording_close(RlRecording *recording) {
+    recording->closed = true;
+    seal_if_settled(recording);
+}
+
+void rl_recording_unblock(RlRecording *recording) {
+    recording->blocked_batches--;
+    seal_if_settled(recording);
+}
+
+void rl_recording_drop(RlRecording *recording) {
+    RL_EACH(entry, &recordings) {
+        if (*entry != recording)
+            continue;
+        size_t later = (size_t)(recordings.items + --recordings.count - entry);
+        memmove(entry, entry + 1, later * sizeof *entry);
+        rl_recording_drop(recording->timing);
+        recording->timing = NULL;
+        rl_recording_unref(recording);
+        return;
+    }
+}
+
+RlRecording *rl_recording_ref(RlRecording *recording) {
+    if (recording)
+        rl_share(&recording->shares);
+    return recording;
+}
+
+void rl_recording_unref(RlRecording *recording) {
+    if (!recording || !rl_unshare(&recording->shares))
+        return;
+    RL_EACH(trace, &recording->traces)
+    rl_trace_free(*trace);
+    RL_EACH(log, &recording->logs)
+    rl_block_unref(log->block);
+    RL_EACH(build, &recording->builds)
+    rl_build_unref(*build);
+    rl_array_free(&recording->traces);
+    rl_array_free(&recording->logs);
+    rl_array_free(&recording->builds);
+    free(recording);
+}
+
+bool rl_recording_is_full(const RlRecording *recording) {
+    return recording->traces.count >= RL_MAX_DISPATCHES || recording->held_bytes > max_held_bytes ||
+           recording->builds.count >= RL_MAX_STRUCTURES / 2;
+}
+
+bool rl_recordings_exist(void) {
+    return recordings.count > 0;
+}
+
+void rl_recordings_keep(RlBuild *build) {
+    RL_EACH(recording, &recordings) {
+        if ((*recording)->sealed)
+            continue;
+        hold(*recording, build);
+        if (build->contents.block && !build->fate.compacted)
+            (*recording)->held_bytes += build->contents.block->size;
+    }
+}
+
+bool rl_recordings_use_log(const RlBlock *log) {
+    RL_EACH(recording, &recordings)
+    RL_EACH(used, &(*recording)->logs)
+    if (used->block == log)
+        return true;
+    return false;
+}
+
+static void trim_log(const RlRecording *recording, RlBlock *log) {
+    uint64_t units = 0;
+    RL_EACH(trace, &recording->traces) {
+        const RlReadings *after =
+            (*trace)->log.block == log ? rl_block_read((*trace)->after) : NULL;
+        if (after)
+            units = RL_MAX(units, after->log_cursor);
+    }
+    log->size = RL_MIN(log->size, (units + RL_LOG_SLACK) * RL_LOG_UNIT);
+}
+
+void rl_recordings_trim_logs(uint32_t device_id) {
+    RL_EACH(recording, &recordings)
+    RL_EACH(log, &(*recording)->logs)
+    if (log->device_id == device_id && log->block)
+        trim_log(*recording, log->block);
+}
+
+static bool has_ended(const RlRecording *recording) {
+    return recording->sealed && !rl_queues_busy(NULL, recording->last_submission);
+}
+
+RlRecording *rl_recordings_next_due(bool at_once) {
+    RL_EACH(entry, &recordings) {
+        RlRecording *recording = *entry;
+        if (!recording->due)
+            continue;
+        bool ended = has_ended(recording) && (!recording->timing || has_ended(recording->timing));
+        return ended || at_once ? recording : NULL;
+    }
+    return NULL;
+}

@@ -1,0 +1,211 @@
+/* vkQueueSubmit, vkQueueSubmit2 and vkQueuePresentKHR. */
+#include "layer/queue/order.h"
+#include "layer/queue/trigger.h"
+#include "layer/util/chain.h"
+
+/* What differs between VkSubmitInfo and VkSubmitInfo2. */
+typedef struct {
+    size_t size;
+    bool (*read)(const void *info, RlBatch *batch);
+    /* Makes a copy of the program's info name the command buffers of `batch`. */
+    bool (*write)(void *info, const RlBatch *batch, RlScratch *scratch);
+    VkResult (*submit)(const RlQueue *queue, uint32_t count, const void *infos, VkFence fence);
+} Form;
+
+static bool read_first_form(const void *data, RlBatch *batch) {
+    const VkSubmitInfo *info = data;
+    const VkTimelineSemaphoreSubmitInfo *values =
+        rl_chain_find(info->pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    bool ok = true;
+    for (uint32_t i = 0; i < info->commandBufferCount; i++)
+        ok &= rl_array_add(&batch->given, info->pCommandBuffers[i]);
+    if (!values)
+        return ok;
+    for (uint32_t i = 0; values->pWaitSemaphoreValues &&
+                         i < RL_MIN(info->waitSemaphoreCount, values->waitSemaphoreValueCount);
+         i++)
+        ok &= rl_array_add(&batch->waits, (RlTimelineValue){info->pWaitSemaphores[i],
+                                                            values->pWaitSemaphoreValues[i]});
+    for (uint32_t i = 0; values->pSignalSemaphoreValues &&
+                         i < RL_MIN(info->signalSemaphoreCount, values->signalSemaphoreValueCount);
+         i++)
+        ok &= rl_array_add(&batch->signals, (RlTimelineValue){info->pSignalSemaphores[i],
+                                                              values->pSignalSemaphoreValues[i]});
+    return ok;
+}
+
+static bool write_device_masks(VkSubmitInfo *info, const RlBatch *batch, RlScratch *scratch) {
+    const VkStructureType type = VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO;
+    if (!rl_chain_find(info->pNext, type))
+        return true;
+    size_t count = batch->submitted.count;
+    uint32_t *masks = rl_scratch_keep(scratch, rl_allocate(count, sizeof *masks));
+    VkDeviceGroupSubmitInfo *group = masks ? rl_chain_edit(scratch, &info->pNext, type) : NULL;
+    if (!group)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        masks[i] = group->pCommandBufferDeviceMasks[batch->submitted.items[i].original];
+    group->commandBufferCount = (uint32_t)count;
+    group->pCommandBufferDeviceMasks = masks;
+    return true;
+}
+
+static bool write_first_form(void *data, const RlBatch *batch, RlScratch *scratch) {
+    VkSubmitInfo *info = data;
+    size_t count = batch->submitted.count;
+    VkCommandBuffer *handles = rl_scratch_keep(scratch, rl_allocate(count, sizeof *handles));
+    if (!handles || !write_device_masks(info, batch, scratch))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        handles[i] = batch->submitted.items[i].handle;
+    info->commandBufferCount = (uint32_t)count;
+    info->pCommandBuffers = handles;
+    return true;
+}
+
+static VkResult submit_first_form(const RlQueue *queue, uint32_t count, const void *infos,
+                                  VkFence fence) {
+    return queue->device->vk.QueueSubmit(queue->handle, count, infos, fence);
+}
+
+static bool read_second_form(const void *data, RlBatch *batch) {
+    const VkSubmitInfo2 *info = data;
+    const VkSemaphoreSubmitInfo *waits = info->pWaitSemaphoreInfos;
+    const VkSemaphoreSubmitInfo *signals = info->pSignalSemaphoreInfos;
+    bool ok = true;
+    for (uint32_t i = 0; i < info->commandBufferInfoCount; i++)
+        ok &= rl_array_add(&batch->given, info->pCommandBufferInfos[i].commandBuffer);
+    for (uint32_t i = 0; i < info->waitSemaphoreInfoCount; i++)
+        ok &= rl_array_add(&batch->waits, (RlTimelineValue){waits[i].semaphore, waits[i].value});
+    for (uint32_t i = 0; i < info->signalSemaphoreInfoCount; i++)
+        ok &= rl_array_add(&batch->signals,
+                           (RlTimelineValue){signals[i].semaphore, signals[i].value});
+    return ok;
+}
+
+static bool write_second_form(void *data, const RlBatch *batch, RlScratch *scratch) {
+    VkSubmitInfo2 *info = data;
+    size_t count = batch->submitted.count;
+    VkCommandBufferSubmitInfo *entries =
+        rl_scratch_keep(scratch, rl_allocate(count, sizeof *entries));
+    if (!entries)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const RlSubmitted *submitted = &batch->submitted.items[i];
+        entries[i] = info->pCommandBufferInfos[submitted->original];
+        if (entries[i].commandBuffer != submitted->handle)
+            entries[i].pNext = NULL;
+        entries[i].commandBuffer = submitted->handle;
+    }
+    info->commandBufferInfoCount = (uint32_t)count;
+    info->pCommandBufferInfos = entries;
+    return true;
+}
+
+static VkResult submit_second_form(const RlQueue *queue, uint32_t count, const void *infos,
+                                   VkFence fence) {
+    return queue->device->vk.QueueSubmit2(queue->handle, count, infos, fence);
+}
+
+typedef struct {
+    const Form *form;
+    RlQueue *queue;
+    uint32_t count;
+    char *infos; /* Our copy. */
+    RlBatch **batches;
+    RlWork work;
+    bool intact; /* Every command buffer of ours is in `infos`. */
+    RlScratch scratch;
+} Call;
+
+static bool read_batches(Call *call, const void *infos) {
+    call->infos = rl_scratch_copy(&call->scratch, infos, call->count, call->form->size);
+    call->batches = rl_scratch_keep(&call->scratch, rl_allocate(call->count, sizeof(RlBatch *)));
+    bool ok = call->infos && call->batches;
+    for (uint32_t i = 0; ok && i < call->count; i++) {
+        RlBatch *batch = call->batches[i] = rl_new(RlBatch);
+        ok = batch && call->form->read(call->infos + i * call->form->size, batch);
+        RlWork work = ok ? rl_batch_work(batch) : (RlWork){0};
+        call->work.builds |= work.builds;
+        call->work.traces |= work.traces;
+    }
+    for (uint32_t i = 0; !ok && call->batches && i < call->count; i++)
+        rl_batch_free(call->batches[i]);
+    return ok;
+}
+
+/* This comes before the driver sees the work: another thread may learn that it has run, and submit
+ * what follows it, before the driver's call returns. */
+static RlSubmission *enter_batches(Call *call) {
+    const RlDevice *device = call->queue->device;
+    rl_layer_lock();
+    rl_queues_poll();
+    RlRecording *recording = rl_trigger_before_submit(device, call->work);
+    bool followed = call->work.builds || (call->work.traces && (recording || device->armed_log));
+    RlSubmission *submission = followed ? rl_submission_new(call->queue) : NULL;
+    for (uint32_t i = 0; i < call->count; i++) {
+        RlBatch *batch = call->batches[i];
+        rl_batch_prepare(batch, call->queue, submission, recording);
+        if (batch->submitted.count)
+            call->intact &=
+                call->form->write(call->infos + i * call->form->size, batch, &call->scratch);
+        rl_order_add(call->queue, batch);
+    }
+    rl_order_advance();
+    rl_trigger_after_submit();
+    rl_layer_unlock();
+    return submission;
+}
+
+static VkResult submit(const Form *form, RlQueue *queue, uint32_t count, const void *infos,
+                       VkFence fence) {
+    Call call = {form, queue, count, .intact = true};
+    bool readable = read_batches(&call, infos);
+    RlSubmission *submission = readable ? enter_batches(&call) : NULL;
+    VkResult result = form->submit(queue, count, readable ? call.infos : infos,
+                                   submission && !fence ? submission->fence : fence);
+    rl_scratch_free(&call.scratch);
+    if (!submission)
+        return result;
+    bool fenced = result == VK_SUCCESS &&
+                  (!fence || submit_first_form(queue, 0, NULL, submission->fence) == VK_SUCCESS);
+    rl_layer_lock();
+    submission->submitted = true;
+    submission->failed = !fenced;
+    submission->spoiled = !call.intact;
+    rl_layer_unlock();
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL queue_submit(VkQueue handle, uint32_t count,
+                                                   const VkSubmitInfo *infos, VkFence fence) {
+    static const Form form = {sizeof *infos, read_first_form, write_first_form, submit_first_form};
+    RlQueue *queue = rl_queue_of(handle);
+    return queue ? submit(&form, queue, count, infos, fence)
+                 : rl_device_of(handle)->vk.QueueSubmit(handle, count, infos, fence);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL queue_submit_2(VkQueue handle, uint32_t count,
+                                                     const VkSubmitInfo2 *infos, VkFence fence) {
+    static const Form form = {sizeof *infos, read_second_form, write_second_form,
+                              submit_second_form};
+    RlQueue *queue = rl_queue_of(handle);
+    return queue ? submit(&form, queue, count, infos, fence)
+                 : rl_device_of(handle)->vk.QueueSubmit2(handle, count, infos, fence);
+}
+
+/* A program may trace on one device and present on another, so any present ends a frame. */
+static VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue handle, const VkPresentInfoKHR *info) {
+    rl_layer_lock();
+    rl_trigger_on_present();
+    rl_layer_unlock();
+    return rl_device_of(handle)->vk.QueuePresentKHR(handle, info);
+}
+
+const RlHook rl_submit_hooks[] = {
+    RL_HOOK(QueueSubmit, queue_submit),
+    RL_HOOK(QueueSubmit2, queue_submit_2),
+    {0},
+};
+
+const RlHook rl_present_hooks[] = {RL_HOOK(QueuePresent, present), {0}};

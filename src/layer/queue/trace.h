@@ -1,0 +1,35 @@
+/* One execution of a dispatch, or of the draws of one render pass that share a shader. */
+#pragma once
+
+#include "layer/commands/op.h"
+
+typedef struct {
+    uint32_t set, binding, element;
+    RlStructureObject *structure;
+} RlBoundStructure;
+
+/* Where the shaders of a batch write their rays. */
+typedef struct {
+    RlBlock *block; /* NULL if they are not recorded. */
+    uint32_t capacity;
+    bool busy;        /* Shaders may be logging, even if not for us, so their times are no use. */
+    bool races_reset; /* Another queue had yet to rewind the log when this was submitted. */
+} RlLogUse;
+
+typedef struct {
+    RlCall *call;
+    RlLabel *labels;
+    VkExtent2D area;
+    RL_ARRAY(RlBoundStructure) bound;
+    uint32_t device_id;
+    uint64_t queue_id;
+    uint64_t sequence; /* 0 until it is known to run. */
+    RlLogUse log;
+    RlBlock *before, *after; /* Readings. The first are those of what came before on its queue. */
+} RlTrace;
+
+/* Takes `labels`. NULL if there is no memory. */
+RlTrace *rl_trace_new(RlDevice *device, const RlOp *op, RlLabel *labels);
+/* Adds the structures that a call has bound, as its sets are now. */
+void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlCall *call);
+void rl_trace_free(RlTrace *trace);

@@ -1,0 +1,246 @@
+/* Writes each dispatch, with its time and the rays of its span of the log. */
+#include "capture/limits.h"
+#include "layer/options.h"
+#include "layer/save/save.h"
+#include "layer/settings.h"
+#include "layer/spirv/log.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* A repeated frame has its dispatches in nearly the same order. */
+enum { TIMING_WINDOW = 256 };
+
+/* Where a trace's rays are. Empty if it has none. */
+typedef struct {
+    uint32_t begin, end;
+} Span;
+
+typedef struct {
+    RlWriter *writer;
+    const RlSnapshot *snapshot;
+    RL_ARRAY(const RlSavedBuild *) tlases;
+    Span *spans;
+    bool *time_taken; /* For each timed trace. */
+    size_t next_timed;
+    bool several_queues;
+    const RlTrace *trace; /* The one being written. */
+} Saver;
+
+/* The last of the TLASes that exist during the dispatch and fit. With neither a structure nor an
+ * address to go by, the TLAS is known only if there is no other. */
+static uint32_t find_built(const Saver *saver, const RlStructureObject *structure,
+                           VkDeviceAddress address) {
+    uint32_t index = RL_NONE, count = 0;
+    RL_EACH(entry, &saver->tlases) {
+        const RlSavedBuild *tlas = *entry;
+        if (tlas->build->structure->device_id != saver->trace->device_id ||
+            !rl_exists_at(tlas, saver->trace->sequence) ||
+            (structure && tlas->build->structure != structure) ||
+            (address && tlas->address != address))
+            continue;
+        index = tlas->index;
+        count++;
+    }
+    return structure || address || count == 1 ? index : RL_NONE;
+}
+
+static uint32_t find_tlas(const RlTlasReference *reference, void *data) {
+    const Saver *saver = data;
+    if (reference->by_address)
+        return reference->address ? find_built(saver, NULL, reference->address) : RL_NONE;
+    const RlStructureObject *structure = NULL;
+    RL_EACH(bound, &saver->trace->bound) {
+        if (bound->set != reference->set || bound->binding != reference->binding ||
+            bound->element != reference->element)
+            continue;
+        /* The draws of a pass may have bound different ones. */
+        if (!bound->structure || (structure && structure != bound->structure))
+            return RL_NONE;
+        structure = bound->structure;
+    }
+    /* Where the sets are followed, an absent descriptor is a null one. */
+    return structure || !saver->trace->call->sets.count ? find_built(saver, structure, 0) : RL_NONE;
+}
+
+static void add_rays(const RlRayRecord *rays, size_t count, void *data) {
+    rl_writer_add_rays(((Saver *)data)->writer, rays, count);
+}
+
+static bool same_labels(const RlLabel *a, const RlLabel *b) {
+    return a == b || (a && b && !strcmp(a->text, b->text));
+}
+
+static uint64_t own_time(const RlTrace *trace) {
+    bool slowed = trace->log.busy && trace->call->pipeline->stages.shader_ids.count;
+    return slowed ? 0 : rl_elapsed_ns(rl_block_read(trace->after), trace->call->clock);
+}
+
+/* Outer labels often hold a frame number, so only the innermost must match. */
+static uint64_t find_time(Saver *saver) {
+    const RlTrace *trace = saver->trace;
+    const RlTraces *timed = &saver->snapshot->timed;
+    uint64_t time = own_time(trace);
+    size_t first = saver->next_timed > TIMING_WINDOW ? saver->next_timed - TIMING_WINDOW : 0;
+    for (size_t i = first; !time && i < RL_MIN(timed->count, saver->next_timed + TIMING_WINDOW);
+         i++) {
+        const RlTrace *repeat = timed->items[i];
+        if (saver->time_taken[i] || repeat->call->pipeline != trace->call->pipeline ||
+            memcmp(repeat->call->size, trace->call->size, sizeof trace->call->size) != 0 ||
+            !same_labels(repeat->labels, trace->labels))
+            continue;
+        saver->time_taken[i] = true;
+        saver->next_timed = i + 1;
+        return own_time(repeat);
+    }
+    return time;
+}
+
+static Span span_of(const RlTrace *trace) {
+    const RlReadings *before = rl_block_read(trace->before), *after = rl_block_read(trace->after);
+    return trace->log.block && before && after ? (Span){before->log_cursor, after->log_cursor}
+                                               : (Span){0};
+}
+
+/* Whether another queue wrote rays among this trace's that cannot be told from them. */
+static bool is_mixed(const Saver *saver, Span span) {
+    const RlTrace *trace = saver->trace;
+    for (size_t i = 0; saver->several_queues && i < saver->snapshot->traces.count; i++) {
+        const RlTrace *other = saver->snapshot->traces.items[i];
+        if (other->queue_id != trace->queue_id && other->log.block == trace->log.block &&
+            RL_MAX(span.begin, saver->spans[i].begin) < RL_MIN(span.end, saver->spans[i].end) &&
+            (trace->log.races_reset || other->log.races_reset ||
+             rl_pipelines_share_shader(trace->call->pipeline, other->call->pipeline)))
+            return true;
+    }
+    return false;
+}
+
+/* NULL, or it completes "No rays were recorded because ...". */
+static const char *find_obstacle(const Saver *saver, Span span) {
+    const RlTrace *trace = saver->trace;
+    const RlReadings *after = rl_block_read(trace->after);
+    if (!rl_options()->rays)
+        return "they were turned off (--no-rays, " RL_ENV_NO_RAYS ")";
+    if (trace->call->pipeline->stages.refusal[0])
+        return trace->call->pipeline->stages.refusal;
+    if (!trace->log.block || !trace->before || !trace->after)
+        return "there was no memory for the ray buffer";
+    if (!after || !rl_block_read(trace->before) || !trace->log.block->data)
+        return "the GPU was not seen to finish the dispatch";
+    if (after->log_address != trace->log.block->address || !after->log_capacity ||
+        span.end < span.begin)
+        return "another queue took over the ray buffer while the dispatch ran";
+    if (is_mixed(saver, span))
+        return "they cannot be told from those that another queue traced at the same time";
+    return NULL;
+}
+
+/* False if it is not known. */
+static bool find_size(const RlTrace *trace, uint32_t size[3]) {
+    const RlCall *call = trace->call;
+    const RlReadings *after = rl_block_read(trace->after);
+    if (call->point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
+        memcpy(size, (uint32_t[]){trace->area.width, trace->area.height, 1}, 3 * sizeof *size);
+        return trace->area.width != 0;
+    }
+    bool known = !call->indirect || after;
+    for (size_t axis = 0; known && axis < 3; axis++) {
+        uint64_t group = call->point == VK_PIPELINE_BIND_POINT_COMPUTE
+                             ? call->pipeline->stages.local_size[axis]
+                             : 1;
+        uint64_t threads = group * (call->indirect ? after->size[axis] : call->size[axis]);
+        size[axis] = (uint32_t)RL_MIN(threads, UINT32_MAX);
+        known = group != 0;
+    }
+    return known;
+}
+
+static void begin_dispatch(Saver *saver, const uint32_t size[3]) {
+    const RlTrace *trace = saver->trace;
+    const char *markers[RL_MAX_MARKER_DEPTH];
+    for (const RlLabel *label = trace->labels; label; label = label->outer)
+        markers[label->depth - 1] = label->text;
+    const RlDispatchDesc desc = {
+        .api = trace->call->api,
+        .markers = markers,
+        .marker_count = trace->labels ? trace->labels->depth : 0,
+        .width = size[0],
+        .height = size[1],
+        .depth = size[2],
+        .gpu_time_ns = find_time(saver),
+        .sequence = trace->sequence,
+    };
+    rl_writer_begin_dispatch(saver->writer, &desc);
+}
+
+static uint32_t highest_cursor(const Saver *saver) {
+    uint32_t cursor = 0;
+    for (size_t i = 0; i < saver->snapshot->traces.count; i++)
+        if (saver->snapshot->traces.items[i]->log.block == saver->trace->log.block)
+            cursor = RL_MAX(cursor, saver->spans[i].end);
+    return cursor;
+}
+
+static void save_dispatch(Saver *saver, Span span, RlLog *log) {
+    const RlTrace *trace = saver->trace;
+    const RlStages *stages = &trace->call->pipeline->stages;
+    const char *obstacle = find_obstacle(saver, span);
+    if (!obstacle && log->data != trace->log.block->data)
+        *log = (RlLog){rl_block_read(trace->log.block), trace->log.capacity, highest_cursor(saver)};
+    RlLogSpan rays = {
+        .begin = span.begin,
+        .end = span.end,
+        .shader_ids = stages->shader_ids.items,
+        .shader_count = (uint32_t)stages->shader_ids.count,
+        .is_pipeline = trace->call->point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR,
+        .find_tlas = find_tlas,
+        .add_rays = add_rays,
+        .data = saver,
+    };
+    uint32_t size[3] = {0};
+    if (!find_size(trace, size) && (obstacle || !rl_log_measure(log, &rays, size)))
+        memset(size, 0, sizeof size);
+    char excess[128], message[400];
+    if (!rl_launches_within_limit(size[0], size[1], size[2])) {
+        snprintf(excess, sizeof excess, "%u x %u x %u launches are more than a capture can hold",
+                 size[0], size[1], size[2]);
+        obstacle = excess;
+        memset(size, 0, sizeof size);
+    }
+
+    begin_dispatch(saver, size);
+    RlLogResult result = {.outcome = {.incomplete = message, .rays_unknown = true}};
+    rays.width = size[0];
+    rays.height = size[1];
+    rays.depth = size[2];
+    if (obstacle)
+        snprintf(message, sizeof message, "No rays were recorded because %s.", obstacle);
+    else
+        rl_log_decode(log, &rays, &result);
+    rl_writer_end_dispatch(saver->writer, &result.outcome);
+}
+
+void rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapshot) {
+    const RlTraces *traces = &snapshot->traces;
+    Saver saver = {.writer = writer,
+                   .snapshot = snapshot,
+                   .spans = rl_allocate(traces->count, sizeof(Span)),
+                   .time_taken = rl_allocate(snapshot->timed.count, sizeof(bool))};
+    size_t count = saver.spans && saver.time_taken ? traces->count : 0;
+    RL_EACH(saved, &snapshot->builds)
+    if (saved->is_top && saved->index != RL_NONE)
+        (void)rl_array_add(&saver.tlases, saved);
+    for (size_t i = 0; i < count; i++) {
+        saver.spans[i] = span_of(traces->items[i]);
+        saver.several_queues |= traces->items[i]->queue_id != traces->items[0]->queue_id;
+    }
+    RlLog log = {0};
+    for (size_t i = 0; i < count && !rl_writer_failed(writer); i++) {
+        saver.trace = traces->items[i];
+        save_dispatch(&saver, saver.spans[i], &log);
+    }
+    rl_array_free(&saver.tlases);
+    free(saver.spans);
+    free(saver.time_taken);
+}

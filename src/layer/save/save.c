@@ -1,0 +1,79 @@
+#include "layer/save/save.h"
+
+#include "layer/options.h"
+#include "layer/settings.h"
+#include "layer/util/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SUFFIX_BYTES = 16 };
+
+void rl_save_warning(RlWriter *writer, const char *format, ...) {
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    rl_writer_add_warning(writer, text);
+    rl_report(RL_STATUS_WARNING, "%s", text);
+}
+
+static void name_file(char path[PATH_MAX + SUFFIX_BYTES], unsigned number) {
+    const char *output = rl_options()->output, *name = strrchr(output, '/');
+    name = name ? name + 1 : output;
+    const char *extension = strrchr(name, '.');
+    if (!extension || extension == name)
+        extension = name + strlen(name);
+    char suffix[SUFFIX_BYTES] = "";
+    if (number > 1)
+        snprintf(suffix, sizeof suffix, "-%u", number);
+    snprintf(path, PATH_MAX + SUFFIX_BYTES, "%.*s%s%s", (int)(extension - output), output, suffix,
+             extension);
+}
+
+static bool write_file(RlSnapshot *snapshot, const char *path, RlError *error) {
+    RlWriter *writer = rl_writer_open(path, error);
+    if (!writer)
+        return false;
+    rl_save_system(writer, &snapshot->gpu);
+    rl_save_structures(writer, snapshot);
+    rl_save_dispatches(writer, snapshot);
+    for (size_t i = 0; rl_report_kept_warning(i); i++)
+        rl_writer_add_warning(writer, rl_report_kept_warning(i));
+    if (snapshot->blocked_traces)
+        rl_save_warning(writer,
+                        "Dispatches that still waited for a semaphore when the program ended are "
+                        "absent (%zu).",
+                        snapshot->blocked_traces);
+    else if (!snapshot->traces.count)
+        rl_save_warning(writer, "No rays were traced in the work that was captured.");
+    return rl_writer_finish(writer, error);
+}
+
+void rl_save(RlSnapshot *snapshot) {
+    static unsigned files, planned_number;
+    if (!snapshot) {
+        rl_report(RL_STATUS_ERROR, "The capture was not saved: there is not enough memory.");
+        return;
+    }
+    if (!snapshot->builds.count && !snapshot->traces.count) {
+        rl_report(RL_STATUS_ERROR, "Nothing was captured: at the trigger, the program had built "
+                                   "no structures and traced no rays.");
+        return;
+    }
+    bool planned = snapshot->recording->planned;
+    unsigned number = planned && planned_number ? planned_number : files + 1;
+    char path[PATH_MAX + SUFFIX_BYTES];
+    name_file(path, number);
+    RlError error;
+    if (!write_file(snapshot, path, &error)) {
+        rl_report(RL_STATUS_ERROR, "The capture was not saved: %s.", error.message);
+        return;
+    }
+    files = RL_MAX(files, number);
+    if (planned)
+        planned_number = number;
+    rl_report(RL_STATUS_SAVED, "%s", path);
+}

@@ -1,0 +1,16 @@
+/* Writes a snapshot as a .rlcap. One thread at a time, while no device is being destroyed. */
+#pragma once
+
+#include "layer/save/snapshot.h"
+
+/* Chooses the file's name and reports how it went. NULL stands for a lack of memory. */
+void rl_save(RlSnapshot *snapshot);
+
+/* The parts, in this order. Structures get their `index`. */
+void rl_save_system(RlWriter *writer, const RlGpuFacts *gpu);
+void rl_save_structures(RlWriter *writer, RlSnapshot *snapshot);
+void rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapshot);
+
+/* A warning for this capture alone. */
+void rl_save_warning(RlWriter *writer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

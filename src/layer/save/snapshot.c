@@ -1,0 +1,82 @@
+#include "layer/save/snapshot.h"
+
+#include "layer/queue/history.h"
+
+static int compare_builds(const void *a, const void *b) {
+    return RL_COMPARE(((const RlSavedBuild *)a)->build->info.sequence,
+                      ((const RlSavedBuild *)b)->build->info.sequence);
+}
+
+static int compare_traces(const void *a, const void *b) {
+    return RL_COMPARE((*(RlTrace *const *)a)->sequence, (*(RlTrace *const *)b)->sequence);
+}
+
+/* A generic structure that was deserialized shows its level only by being bound to a shader. */
+static bool is_top(const RlRecording *recording, const RlBuild *build) {
+    RlLevel level = build->contents.inputs ? build->contents.inputs->level : RL_LEVEL_UNKNOWN;
+    if (level == RL_LEVEL_UNKNOWN)
+        level = rl_level_of(build->structure->type);
+    for (size_t i = 0; level == RL_LEVEL_UNKNOWN && i < recording->traces.count; i++)
+        RL_EACH(bound, &recording->traces.items[i]->bound)
+    if (bound->structure == build->structure)
+        level = RL_LEVEL_TOP;
+    return level == RL_LEVEL_TOP;
+}
+
+static void add_builds(RlSnapshot *snapshot, const RlBuilds *builds) {
+    const RlRecording *recording = snapshot->recording;
+    RL_EACH(entry, builds) {
+        RlBuild *build = *entry;
+        RlFate fate = build->fate;
+        if (recording->sealed && fate.ended > recording->last_sequence)
+            fate = (RlFate){.compacted = fate.compacted};
+        (void)rl_array_add(&snapshot->builds,
+                           (RlSavedBuild){.build = rl_build_ref(build),
+                                          .fate = fate,
+                                          .name = rl_text_ref(build->structure->name),
+                                          .address = build->structure->address,
+                                          .is_top = is_top(recording, build),
+                                          .in_frame = build->recording == recording->id,
+                                          .index = RL_NONE});
+    }
+}
+
+static void add_traces(RlTraces *ordered, const RlRecording *recording) {
+    RL_EACH(trace, &recording->traces)
+    if ((*trace)->sequence)
+        (void)rl_array_add(ordered, *trace);
+    rl_array_sort(ordered, compare_traces);
+}
+
+RlSnapshot *rl_snapshot_new(RlRecording *recording) {
+    RlSnapshot *snapshot = rl_new(RlSnapshot);
+    if (!snapshot)
+        return NULL;
+    snapshot->recording = rl_recording_ref(recording);
+    snapshot->timing = rl_recording_ref(recording->timing);
+    snapshot->gpu = recording->gpu;
+    add_builds(snapshot, &recording->builds);
+    if (!recording->sealed)
+        add_builds(snapshot, rl_history_live());
+    rl_array_sort(&snapshot->builds, compare_builds);
+    add_traces(&snapshot->traces, recording);
+    snapshot->blocked_traces = recording->traces.count - snapshot->traces.count;
+    if (recording->timing)
+        add_traces(&snapshot->timed, recording->timing);
+    return snapshot;
+}
+
+void rl_snapshot_free(RlSnapshot *snapshot) {
+    if (!snapshot)
+        return;
+    RL_EACH(saved, &snapshot->builds) {
+        rl_build_unref(saved->build);
+        rl_text_unref(saved->name);
+    }
+    rl_array_free(&snapshot->builds);
+    rl_array_free(&snapshot->traces);
+    rl_array_free(&snapshot->timed);
+    rl_recording_unref(snapshot->recording);
+    rl_recording_unref(snapshot->timing);
+    free(snapshot);
+}

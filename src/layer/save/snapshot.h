@@ -1,0 +1,33 @@
+/* A recording as it stands at one moment, so that it can be saved without the layer's lock. */
+#pragma once
+
+#include "layer/queue/recording.h"
+
+#include <raylens/writer.h>
+
+typedef struct {
+    RlBuild *build;
+    RlFate fate; /* Up to the recording's end. */
+    RlText *name;
+    VkDeviceAddress address;
+    bool is_top, in_frame;
+    bool wanted;
+    uint32_t index; /* In the capture, or RL_NONE. */
+} RlSavedBuild;
+
+typedef struct {
+    RlRecording *recording, *timing;
+    RlGpuFacts gpu;
+    RL_ARRAY(RlSavedBuild) builds; /* These three are in execution order. */
+    RlTraces traces, timed;
+    size_t blocked_traces; /* Left out, since they never ran. */
+} RlSnapshot;
+
+/* Both under the layer's lock. NULL if there is no memory. */
+RlSnapshot *rl_snapshot_new(RlRecording *recording);
+void rl_snapshot_free(RlSnapshot *snapshot);
+
+static inline bool rl_exists_at(const RlSavedBuild *saved, uint64_t sequence) {
+    return saved->build->info.sequence < sequence &&
+           (!saved->fate.ended || sequence < saved->fate.ended);
+}

@@ -1,0 +1,43 @@
+/* The layer's own GPU memory, in shared blocks. Thread-safe.
+ *
+ * Build inputs stay in the block that the GPU copied them to, and the CPU reads them only when a
+ * capture is written. A block that is still held when its device goes moves to ordinary memory. */
+#pragma once
+
+#include "layer/device.h"
+
+typedef enum {
+    RL_MEMORY_READBACK, /* The GPU writes it, and the host reads it. */
+    RL_MEMORY_DEVICE,   /* Only the GPU uses it. */
+    RL_MEMORY_KINDS,
+} RlMemoryKind;
+
+typedef struct RlChunk RlChunk;
+
+struct RlBlock {
+    RlShares shares;
+    VkBuffer buffer;
+    VkDeviceSize offset, size; /* `size` may be lowered to what is worth keeping. */
+    VkDeviceAddress address;   /* A multiple of 16; 0 on a device without addresses. */
+    RlMemoryKind kind;
+    uint8_t *data;      /* NULL for RL_MEMORY_DEVICE. */
+    atomic_bool filled; /* The work that writes it has ended. */
+    RlChunk *chunk;     /* NULL once the device is gone. */
+};
+
+void rl_storage_open(RlDevice *device);
+void rl_storage_close(RlDevice *device);
+/* Frees memory that has been unused since the last call. */
+void rl_storage_trim(RlDevice *device);
+
+/* NULL if there is no memory. */
+RlBlock *rl_block_new(RlDevice *device, RlMemoryKind kind, VkDeviceSize size);
+/* These accept NULL. */
+RlBlock *rl_block_ref(RlBlock *block);
+void rl_block_unref(RlBlock *block);
+/* NULL unless it is filled. The device must not be destroyed meanwhile. */
+const void *rl_block_read(const RlBlock *block);
+
+/* A new block, and a command that copies `source` into it. */
+RlBlock *rl_block_copy(RlDevice *device, VkCommandBuffer commands, const RlBlock *source,
+                       RlMemoryKind kind);

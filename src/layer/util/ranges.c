@@ -1,0 +1,89 @@
+#include "layer/util/ranges.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+static uint64_t priority(const RlRange *range) {
+    uint64_t bits = (uintptr_t)range * UINT64_C(0x9E3779B97F4A7C15);
+    return (bits ^ bits >> 29) * UINT64_C(0xBF58476D1CE4E5B9);
+}
+
+static bool precedes(const RlRange *a, const RlRange *b) {
+    return a->start != b->start ? a->start < b->start : (uintptr_t)a < (uintptr_t)b;
+}
+
+static RlRange *refresh(RlRange *node) {
+    node->highest_end = node->end;
+    if (node->left && node->left->highest_end > node->highest_end)
+        node->highest_end = node->left->highest_end;
+    if (node->right && node->right->highest_end > node->highest_end)
+        node->highest_end = node->right->highest_end;
+    return node;
+}
+
+static void split(RlRange *node, const RlRange *pivot, RlRange **before, RlRange **after) {
+    if (!node) {
+        *before = *after = NULL;
+    } else if (precedes(node, pivot)) {
+        split(node->right, pivot, &node->right, after);
+        *before = refresh(node);
+    } else {
+        split(node->left, pivot, before, &node->left);
+        *after = refresh(node);
+    }
+}
+
+static RlRange *join(RlRange *before, RlRange *after) {
+    if (!before || !after)
+        return before ? before : after;
+    if (priority(before) > priority(after)) {
+        before->right = join(before->right, after);
+        return refresh(before);
+    }
+    after->left = join(before, after->left);
+    return refresh(after);
+}
+
+RlRange *rl_ranges_insert(RlRange *root, RlRange *range) {
+    RlRange *before, *after;
+    split(root, range, &before, &after);
+    range->left = range->right = NULL;
+    return join(join(before, refresh(range)), after);
+}
+
+RlRange *rl_ranges_remove(RlRange *root, RlRange *range) {
+    if (!root)
+        return NULL;
+    if (root == range)
+        return join(root->left, root->right);
+    if (precedes(range, root))
+        root->left = rl_ranges_remove(root->left, range);
+    else
+        root->right = rl_ranges_remove(root->right, range);
+    return refresh(root);
+}
+
+static RlRange *furthest_reaching(RlRange *node) {
+    while (node->end != node->highest_end)
+        node =
+            node->left && node->left->highest_end == node->highest_end ? node->left : node->right;
+    return node;
+}
+
+RlRange *rl_ranges_find(RlRange *root, uint64_t address) {
+    RlRange *best = NULL;
+    uint64_t reach = address;
+    for (RlRange *node = root; node; node = node->start > address ? node->left : node->right) {
+        if (node->start > address)
+            continue;
+        if (node->left && node->left->highest_end > reach) {
+            best = furthest_reaching(node->left);
+            reach = best->end;
+        }
+        if (node->end > reach) {
+            best = node;
+            reach = node->end;
+        }
+    }
+    return best;
+}

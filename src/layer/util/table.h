@@ -1,0 +1,32 @@
+/* A hash table from Vulkan handles to our objects, safe to use from any thread. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Handles are pointers or integers, depending on their type and the platform. */
+#define RL_KEY(handle) ((uint64_t)(handle))
+
+typedef struct {
+    uint64_t key;
+    void *value;
+} RlTableSlot;
+
+/* Starts from zero, which is glibc's and musl's initial state of the lock. */
+typedef struct {
+    pthread_rwlock_t lock;
+    RlTableSlot *slots;
+    size_t count, capacity;
+} RlTable;
+
+void *rl_table_get(RlTable *table, uint64_t key);
+/* The key is not 0. False if there is no memory, or the key is present already. */
+bool rl_table_add(RlTable *table, uint64_t key, void *value);
+/* Returns the value, or NULL. */
+void *rl_table_remove(RlTable *table, uint64_t key);
+/* `visit` must not use the table. */
+void rl_table_visit(RlTable *table, void (*visit)(void *value, void *data), void *data);
+/* Empties the table, then releases each value. `release` may be NULL. */
+void rl_table_clear(RlTable *table, void (*release)(void *value));

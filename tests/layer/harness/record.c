@@ -1,0 +1,144 @@
+#include "layer/harness/record.h"
+
+#include "layer/settings.h"
+
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/personality.h>
+
+#define PROGRAM_OPTION "--vulkan-program"
+
+/* A program is named by its distance from this function, which is the same in every process. */
+void rl_layer_test_init(int *argc, char ***argv) {
+    if (*argc == 3 && g_str_equal((*argv)[1], PROGRAM_OPTION)) {
+        intptr_t distance = g_ascii_strtoll((*argv)[2], NULL, 10);
+        ((void (*)(void))((intptr_t)rl_layer_test_init + distance))();
+        exit(0);
+    }
+    rl_test_init(argc, argv);
+    /* Rewritten shaders hold an address, and stay in lavapipe's cache only if that repeats. */
+    personality(ADDR_NO_RANDOMIZE);
+}
+
+static void run_if_possible(const void *test) {
+    const char *driver = g_getenv("RL_TEST_VULKAN_DRIVER");
+    if (driver && *driver)
+        ((void (*)(void))test)();
+    else if (g_getenv("RL_TEST_REQUIRE_VULKAN"))
+        g_test_fail_printf("RL_TEST_VULKAN_DRIVER is not set");
+    else
+        g_test_skip("RL_TEST_VULKAN_DRIVER is not set");
+}
+
+void rl_layer_test_add(const char *path, void (*test)(void)) {
+    g_test_add_data_func(path, (const void *)test, run_if_possible);
+}
+
+void rl_recorded_clear(RlRecorded *recorded) {
+    g_free(recorded->out);
+    g_free(recorded->err);
+    g_free(recorded->path);
+    g_clear_pointer(&recorded->capture, rl_capture_unref);
+}
+
+RlCapture *rl_load_recorded(const char *name) {
+    g_autofree char *path = rl_test_path(name);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    RlCapture *capture = rl_capture_load(path, RL_LOAD_FULL, NULL, &error);
+    g_assert_no_error(error);
+    g_assert_false(capture->damaged);
+    return capture;
+}
+
+static char **program_environment(const char *output) {
+    g_autofree char *layer_folder = rl_test_build_path("src/layer");
+    g_autofree char *cache = rl_test_build_path("tests/layer/shader-cache");
+    /* Of the loader's lists, the first folder's layers come closest to the program. */
+    g_autofree char *layer_path =
+        g_strconcat(layer_folder, ":/usr/share/vulkan/explicit_layer.d", NULL);
+    const char *const variables[][2] = {
+        {"VK_DRIVER_FILES", g_getenv("RL_TEST_VULKAN_DRIVER")},
+        {"VK_LAYER_PATH", layer_path},
+        {"VK_INSTANCE_LAYERS", RL_LAYER_NAME ":VK_LAYER_KHRONOS_validation"},
+        {"VK_LOADER_LAYERS_DISABLE", "~implicit~"},
+        {"VK_LAYER_DISABLES", "VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT"},
+        {"LP_NUM_THREADS", "2"},
+        {RL_ENV_OUTPUT, output},
+        {RL_ENV_RAY_BUFFER, "16"},
+    };
+    char **environment = g_environ_setenv(g_get_environ(), "MESA_SHADER_CACHE_DIR", cache, false);
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        if (variables[i][1])
+            environment = g_environ_setenv(environment, variables[i][0], variables[i][1], true);
+    return environment;
+}
+
+RlRecorded rl_record_program(void (*program)(void), const char *const *variables) {
+    RlRecorded recorded = {.path = rl_test_path("capture.rlcap")};
+    (void)g_remove(recorded.path);
+    g_auto(GStrv) environment = program_environment(recorded.path);
+    for (; *variables; variables++) {
+        g_auto(GStrv) parts = g_strsplit(*variables, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], true);
+    }
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *distance =
+        g_strdup_printf("%" G_GINTPTR_FORMAT, (intptr_t)program - (intptr_t)rl_layer_test_init);
+    RlTestRun run =
+        rl_test_run((const char *[]){self, PROGRAM_OPTION, distance, NULL}, environment);
+    if (run.status != 0)
+        g_error("the program exited with %d:\n%s%s", run.status, run.out, run.err);
+    g_test_message("%s", run.err);
+    recorded.out = run.out;
+    recorded.err = run.err;
+    recorded.capture = rl_load_recorded("capture.rlcap");
+    return recorded;
+}
+
+GArray *rl_recorded_rays(const RlCapture *capture, uint32_t dispatch) {
+    g_assert_cmpuint(dispatch, <, capture->dispatch_count);
+    GArray *rays = g_array_new(false, false, sizeof(RlRayRecord));
+    for (uint32_t i = 0; i < rl_dispatch_blocks(&capture->dispatches[dispatch]); i++) {
+        g_autoptr(RlRayBlock) block =
+            rl_dispatch_read_block(&capture->dispatches[dispatch], i, NULL, NULL);
+        g_assert_nonnull(block);
+        for (uint32_t k = 0; k < block->ray_count; k++) {
+            RlRayRecord ray = block->rays[k];
+            ray.verdicts = NULL;
+            g_array_append_val(rays, ray);
+        }
+    }
+    return rays;
+}
+
+const RlCensus *rl_recorded_census(const RlCapture *capture, uint32_t dispatch) {
+    g_assert_cmpuint(dispatch, <, capture->dispatch_count);
+    const RlCensus *census = rl_dispatch_census(&capture->dispatches[dispatch], NULL, NULL);
+    g_assert_nonnull(census);
+    return census;
+}
+
+void rl_assert_rays(const RlCapture *capture, uint32_t dispatch, uint32_t tlas, unsigned rays,
+                    unsigned hits) {
+    g_assert_cmpstr(rl_recorded_census(capture, dispatch)->incomplete, ==, NULL);
+    g_autoptr(GArray) found = rl_recorded_rays(capture, dispatch);
+    g_assert_cmpuint(found->len, ==, rays);
+    unsigned found_hits = 0;
+    for (guint i = 0; i < found->len; i++) {
+        const RlRayRecord *ray = &g_array_index(found, RlRayRecord, i);
+        g_assert_cmpuint(ray->tlas, ==, tlas);
+        g_assert_cmpuint(ray->result, !=, RL_RESULT_UNKNOWN);
+        found_hits += ray->result != RL_RESULT_MISS;
+    }
+    g_assert_cmpuint(found_hits, ==, hits);
+}
+
+char *rl_recorded_warnings(const RlCapture *capture) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < capture->warnings->len; i++)
+        g_string_append_printf(text, "%s\n", (const char *)capture->warnings->pdata[i]);
+    return g_string_free(text, false);
+}

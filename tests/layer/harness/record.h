@@ -1,0 +1,38 @@
+/* Runs a function of the test as a Vulkan program: in a process of its own, under the layer, with
+ * Khronos validation beneath that. */
+#pragma once
+
+#include "formats/load.h"
+#include "support/files.h"
+
+/* In place of rl_test_init. In a program's process it runs the program and exits. */
+void rl_layer_test_init(int *argc, char ***argv);
+/* Adds a test that is skipped without RL_TEST_VULKAN_DRIVER, or fails if that is required. */
+void rl_layer_test_add(const char *path, void (*test)(void));
+
+typedef struct {
+    char *out, *err;    /* The layer's messages are in `err`. */
+    char *path;         /* RAYLENS_OUTPUT, which is capture.rlcap in the test's folder. */
+    RlCapture *capture; /* NULL if there is none. */
+} RlRecorded;
+
+void rl_recorded_clear(RlRecorded *recorded);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlRecorded, rl_recorded_clear)
+
+/* The program must exit with 0. Each variable is "NAME=value"; "VK_INSTANCE_LAYERS=" runs it bare,
+ * and "RAYLENS_RAY_BUFFER" is 16 unless given. */
+RlRecorded rl_record_program(void (*program)(void), const char *const *variables);
+#define rl_record(program, ...)                                                                    \
+    rl_record_program(program, (const char *const[]){"", ##__VA_ARGS__, NULL} + 1)
+
+/* Another file in the test's folder, or NULL if it is absent. */
+RlCapture *rl_load_recorded(const char *name);
+
+/* All rays of a dispatch, as RlRayRecord in launch order, without their verdicts. */
+GArray *rl_recorded_rays(const RlCapture *capture, uint32_t dispatch);
+const RlCensus *rl_recorded_census(const RlCapture *capture, uint32_t dispatch);
+/* The dispatch is complete, with this many rays and hits, all in this TLAS. */
+void rl_assert_rays(const RlCapture *capture, uint32_t dispatch, uint32_t tlas, unsigned rays,
+                    unsigned hits);
+/* The warnings, a line each. */
+char *rl_recorded_warnings(const RlCapture *capture);
