@@ -33,7 +33,7 @@ RlChunkStream *rl_chunk_stream_open(RlContainer *container, const RlChunk *chunk
     stream->container = rl_container_ref(container);
     stream->chunk = *chunk;
     if (chunk->compressed) {
-        stream->zstd = ZSTD_createDCtx();
+        stream->zstd = rl_container_take_decoder(container);
         stream->input_buffer = g_try_malloc((size_t)MIN(chunk->stored_size, INPUT_SIZE) + 1);
         if (!stream->zstd || !stream->input_buffer) {
             (void)fail_for_memory(chunk, error);
@@ -46,7 +46,7 @@ RlChunkStream *rl_chunk_stream_open(RlContainer *container, const RlChunk *chunk
 void rl_chunk_stream_free(RlChunkStream *stream) {
     if (!stream)
         return;
-    ZSTD_freeDCtx(stream->zstd);
+    rl_container_return_decoder(stream->container, stream->zstd);
     g_free(stream->input_buffer);
     rl_container_unref(stream->container);
     g_free(stream);

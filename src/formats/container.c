@@ -10,14 +10,17 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zstd.h>
 
 enum { MAX_CHUNK_HEADER = 1 << 20, ENTRIES_PER_READ = 256 };
+enum { SPARE_DECODERS = 8, MAX_SPARE_DECODER_SIZE = 4 << 20 };
 
 struct RlContainer {
     int descriptor;
     uint64_t file_size;
     RlChunk *chunks;
     size_t chunk_count;
+    _Atomic(ZSTD_DCtx *) decoders[SPARE_DECODERS];
     RlRefCount references;
 };
 
@@ -207,8 +210,28 @@ void rl_container_unref(RlContainer *container) {
         return;
     if (container->descriptor >= 0)
         close(container->descriptor);
+    for (size_t i = 0; i < SPARE_DECODERS; i++)
+        ZSTD_freeDCtx(atomic_load(&container->decoders[i]));
     g_free(container->chunks);
     g_free(container);
+}
+
+ZSTD_DCtx *rl_container_take_decoder(RlContainer *container) {
+    for (size_t i = 0; i < SPARE_DECODERS; i++) {
+        ZSTD_DCtx *decoder = atomic_exchange(&container->decoders[i], NULL);
+        if (decoder) {
+            ZSTD_DCtx_reset(decoder, ZSTD_reset_session_only);
+            return decoder;
+        }
+    }
+    return ZSTD_createDCtx();
+}
+
+void rl_container_return_decoder(RlContainer *container, ZSTD_DCtx *decoder) {
+    if (ZSTD_sizeof_DCtx(decoder) <= MAX_SPARE_DECODER_SIZE)
+        for (size_t i = 0; decoder && i < SPARE_DECODERS; i++)
+            decoder = atomic_exchange(&container->decoders[i], decoder);
+    ZSTD_freeDCtx(decoder);
 }
 
 uint64_t rl_container_file_size(const RlContainer *container) {

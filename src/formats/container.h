@@ -45,6 +45,10 @@ GBytes *rl_container_read_header(RlContainer *container, const RlChunk *chunk, G
 /* The whole data, decompressed. Refuses a size past the limits before allocating it. */
 GBytes *rl_container_read_data(RlContainer *container, const RlChunk *chunk, GError **error);
 
+/* Making a zstd decoder costs more than decoding a small chunk, so the container keeps a few. */
+struct ZSTD_DCtx_s *rl_container_take_decoder(RlContainer *container);
+void rl_container_return_decoder(RlContainer *container, struct ZSTD_DCtx_s *decoder);
+
 /* A chunk's data from start to end, in bounded memory. For one thread at a time. */
 typedef struct RlChunkStream RlChunkStream;
 
