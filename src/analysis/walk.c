@@ -4,13 +4,14 @@ typedef struct {
     const RlDispatch *dispatch;
     const RlWalk *walk;
     RlJob *job;
+    const uint32_t *numbers; /* Of the blocks that may have rays. */
     atomic_uint_fast64_t lost_launches;
 } Walker;
 
 static bool walk_block(size_t index, unsigned worker, void *data, GError **error) {
     Walker *walker = data;
     const RlWalk *walk = walker->walk;
-    uint32_t number = (uint32_t)index;
+    uint32_t number = walker->numbers[index];
     rl_job_advance(walker->job, 1);
     if (walk->wanted && !walk->wanted(number, walk->data))
         return true;
@@ -33,10 +34,14 @@ bool rl_walk_dispatch(const RlDispatch *dispatch, RlWalk *walk, RlJob *job, GErr
     const RlCensus *census = rl_dispatch_census(dispatch, job, error);
     if (!census)
         return false;
-    Walker walker = {.dispatch = dispatch, .walk = walk, .job = job};
     uint32_t blocks = census->rays ? rl_dispatch_blocks(dispatch) : 0;
-    rl_job_begin(job, walk->stage, blocks);
-    bool done = rl_parallel_for(job, blocks, walk_block, &walker, error);
+    g_autofree uint32_t *numbers = g_new(uint32_t, blocks);
+    uint32_t count = 0;
+    for (uint32_t i = 0; (i = rl_dispatch_next_block(dispatch, i)) < blocks; i++)
+        numbers[count++] = i;
+    Walker walker = {.dispatch = dispatch, .walk = walk, .job = job, .numbers = numbers};
+    rl_job_begin(job, walk->stage, count);
+    bool done = rl_parallel_for(job, count, walk_block, &walker, error);
     walk->lost_launches = atomic_load(&walker.lost_launches);
     return done;
 }

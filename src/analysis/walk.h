@@ -6,7 +6,8 @@
 /* Rays to replay in one call: their results stay in the cache, and fit on the stack. */
 #define RL_REPLAY_BATCH 512U
 
-/* `worker` is below rl_job_threads. Blocks of one walk never share a launch. */
+/* `worker` is below rl_job_threads. Blocks of one walk never share a launch, and one with no
+ * rays may be left out. */
 typedef bool (*RlBlockFunc)(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                             GError **error);
 

@@ -107,6 +107,11 @@ const RlCensus *rl_dispatch_census(const RlDispatch *dispatch, RlJob *job, GErro
     return ready ? &source->census : NULL;
 }
 
+uint32_t rl_dispatch_next_block(const RlDispatch *dispatch, uint32_t block) {
+    const RlRaySource *source = dispatch->source;
+    return source->class->next_block ? source->class->next_block(source->data, block) : block;
+}
+
 RlRayBlock *rl_dispatch_read_block(const RlDispatch *dispatch, uint32_t block, RlJob *job,
                                    GError **error) {
     if (!rl_dispatch_census(dispatch, job, error))

@@ -46,6 +46,8 @@ typedef struct {
     /* A block with no rays is not an error. */
     RlRayBlock *(*read_block)(void *data, uint32_t block, GError **error);
     void (*free)(void *data);
+    /* Optional: see rl_dispatch_next_block. */
+    uint32_t (*next_block)(void *data, uint32_t block);
 } RlRaySourceClass;
 
 /* Takes `data`, and the strings of `census`, which is NULL exactly when there is a `prepare`. */
@@ -91,6 +93,10 @@ char *rl_dispatch_marker(const RlDispatch *dispatch);
 const RlCensus *rl_dispatch_census(const RlDispatch *dispatch, RlJob *job, GError **error);
 /* Never waits: NULL while the totals are not known. */
 const RlCensus *rl_dispatch_peek_census(const RlDispatch *dispatch);
+
+/* The first block from `block` on that may have rays; past the last block if there is none. It
+ * keeps a pass over a vast dispatch with few rays short. The census must be known. */
+uint32_t rl_dispatch_next_block(const RlDispatch *dispatch, uint32_t block);
 
 /* Reads a block that is the caller's alone, for a pass over many of them. Thread-safe. */
 RlRayBlock *rl_dispatch_read_block(const RlDispatch *dispatch, uint32_t block, RlJob *job,

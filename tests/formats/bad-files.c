@@ -6,6 +6,7 @@
 #include "formats/rlcap/save.h"
 #include "support/files.h"
 
+#include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -252,6 +253,10 @@ static void test_changed_while_open(void) {
 
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
+    /* Thousands of loads would spend half their time getting the same pages back from the kernel.
+     */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     g_test_add_func("/bad-files/not-a-capture", test_not_a_capture);
     g_test_add_func("/bad-files/cut-at-every-length", test_cut_at_every_length);
     g_test_add_func("/bad-files/every-changed-byte", test_no_changed_byte_goes_unnoticed);

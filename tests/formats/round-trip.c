@@ -154,6 +154,28 @@ static void test_very_regular_data(void) {
     g_assert_cmpuint(capture->blases[0]->geometries[0].vertex_count, ==, (uint64_t)TRIANGLES * 3);
 }
 
+static void test_vast_dispatch_with_few_rays(void) {
+    const RlRayRecord rays[] = {{.launch = RL_MAX_LAUNCHES - 1, .tlas = RL_NONE},
+                                {.launch = 9 * RL_BLOCK_LAUNCHES, .tlas = RL_NONE}};
+    g_autofree char *path = rl_test_path("sparse.rlcap");
+    RlWriter *writer = rl_writer_open(path, NULL);
+    rl_writer_begin_dispatch(writer,
+                             &(RlDispatchDesc){.width = RL_MAX_LAUNCHES, .height = 1, .depth = 1});
+    rl_writer_add_rays(writer, rays, 2);
+    rl_writer_end_dispatch(writer, NULL);
+    g_assert_true(rl_writer_finish(writer, NULL));
+    g_autoptr(RlCapture) capture = rl_expect_load(path, RL_LOAD_FULL);
+    g_autoptr(RlCapture) copy = save_and_load(capture, "copy.rlcap", RL_LOAD_FULL);
+    const RlDispatch *dispatch = &copy->dispatches[0];
+    uint32_t blocks = rl_dispatch_blocks(dispatch);
+    g_assert_cmpuint(rl_dispatch_next_block(dispatch, 0), ==, 9);
+    g_assert_cmpuint(rl_dispatch_next_block(dispatch, 9), ==, 9);
+    g_assert_cmpuint(rl_dispatch_next_block(dispatch, 10), ==, blocks - 1);
+    g_assert_cmpuint(rl_dispatch_next_block(dispatch, blocks), >=, blocks);
+    g_autoptr(RlRayBlock) last = rl_dispatch_read_block(dispatch, blocks - 1, NULL, NULL);
+    rl_expect_ray(&last->rays[0], &rays[0]);
+}
+
 static void test_unknown_chunks_and_any_order(void) {
     g_autoptr(GPtrArray) chunks = rl_chunks_of_sample();
     rl_chunks_add(chunks, "RaylensFuture", "later", 5)->version = 9;
@@ -178,6 +200,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/rlcap/invalid-text-is-repaired", test_invalid_text_is_repaired);
     g_test_add_func("/rlcap/any-file-name", test_any_file_name);
     g_test_add_func("/rlcap/very-regular-data", test_very_regular_data);
+    g_test_add_func("/rlcap/vast-dispatch-with-few-rays", test_vast_dispatch_with_few_rays);
     g_test_add_func("/rlcap/unknown-chunks-and-any-order", test_unknown_chunks_and_any_order);
     return g_test_run();
 }

@@ -88,9 +88,10 @@ static bool check_rays(const Source *source, const RlRayBlock *block, uint32_t n
 }
 
 static bool sort_by_launch(RlRayBlock *block, uint32_t *counts, GError **error) {
-    RlRayRecord *sorted = rl_try_new(RlRayRecord, block->ray_count, "rays", error);
+    RlRayRecord *sorted = g_try_new(RlRayRecord, block->ray_count); /* Not worth zeroing. */
     if (!sorted)
-        return false;
+        return rl_fail(error, RL_ERROR_MEMORY, "not enough memory to sort %u rays",
+                       block->ray_count);
     uint32_t *ends = counts;
     for (size_t launch = 1; launch < RL_BLOCK_LAUNCHES; launch++)
         ends[launch] += ends[launch - 1];
@@ -119,6 +120,12 @@ static RlRayBlock *read_block(void *data, uint32_t number, GError **error) {
                 rl_text_count(MIN(first + RL_BLOCK_LAUNCHES, source->launches) - 1).text,
                 cause->message);
     return NULL;
+}
+
+static uint32_t next_block(void *data, uint32_t number) {
+    const Source *source = data;
+    size_t first = first_fragment(source, number);
+    return first < source->fragment_count ? source->fragments[first].label.block : RL_NONE;
 }
 
 static void free_source(void *data) {
@@ -160,7 +167,8 @@ static void note_lost_rays(RlCensus *census, uint32_t dispatch, uint64_t found) 
 
 static bool attach(RlContainer *container, RlCapture *capture, uint32_t index,
                    const RlLabelledChunk *found, size_t count, GError **error) {
-    static const RlRaySourceClass class = {.read_block = read_block, .free = free_source};
+    static const RlRaySourceClass class = {
+        .read_block = read_block, .free = free_source, .next_block = next_block};
     RlLabelledChunk *fragments = rl_try_new(RlLabelledChunk, count, "the index of rays", error);
     if (!fragments)
         return false;

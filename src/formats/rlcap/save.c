@@ -60,8 +60,10 @@ static bool write_tlas(RlWriter *writer, const RlTlas *tlas, GError **error) {
 /* The first block that is damaged goes in `loss`; any other failure is an error. */
 static bool write_rays(RlWriter *writer, const RlDispatch *dispatch, RlJob *job, GError **loss,
                        GError **error) {
-    rl_job_begin(job, "Writing rays", rl_dispatch_blocks(dispatch));
-    for (uint32_t i = 0; i < rl_dispatch_blocks(dispatch) && !rl_writer_failed(writer); i++) {
+    uint32_t blocks = rl_dispatch_blocks(dispatch);
+    rl_job_begin(job, "Writing rays", blocks);
+    for (uint32_t i = rl_dispatch_next_block(dispatch, 0); i < blocks && !rl_writer_failed(writer);
+         i = rl_dispatch_next_block(dispatch, i + 1)) {
         g_autoptr(GError) cause = NULL;
         g_autoptr(RlRayBlock) block =
             rl_job_check(job, &cause) ? rl_dispatch_read_block(dispatch, i, job, &cause) : NULL;
