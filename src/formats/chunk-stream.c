@@ -29,18 +29,19 @@ static bool fail_for_memory(const RlChunk *chunk, GError **error) {
 RlChunkStream *rl_chunk_stream_open(RlContainer *container, const RlChunk *chunk, GError **error) {
     if (!rl_container_check_data(container, chunk, error))
         return NULL;
-    g_autoptr(RlChunkStream) stream = g_new0(RlChunkStream, 1);
+    RlChunkStream *stream = g_new0(RlChunkStream, 1);
     stream->container = rl_container_ref(container);
     stream->chunk = *chunk;
     if (chunk->compressed) {
         stream->zstd = rl_container_take_decoder(container);
         stream->input_buffer = g_try_malloc((size_t)MIN(chunk->stored_size, INPUT_SIZE) + 1);
         if (!stream->zstd || !stream->input_buffer) {
+            rl_chunk_stream_free(stream);
             (void)fail_for_memory(chunk, error);
             return NULL;
         }
     }
-    return g_steal_pointer(&stream);
+    return stream;
 }
 
 void rl_chunk_stream_free(RlChunkStream *stream) {
@@ -150,9 +151,11 @@ static bool read_whole(RlChunkStream *stream, uint8_t **bytes, GError **error) {
 }
 
 GBytes *rl_container_read_data(RlContainer *container, const RlChunk *chunk, GError **error) {
-    g_autoptr(RlChunkStream) stream = rl_chunk_stream_open(container, chunk, error);
+    RlChunkStream *stream = rl_chunk_stream_open(container, chunk, error);
     g_autofree uint8_t *bytes = NULL;
-    if (!stream || !read_whole(stream, &bytes, error))
+    bool whole = stream && read_whole(stream, &bytes, error);
+    rl_chunk_stream_free(stream);
+    if (!whole)
         return NULL;
     return g_bytes_new_take(g_steal_pointer(&bytes), (size_t)chunk->data_size);
 }

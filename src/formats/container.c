@@ -42,13 +42,17 @@ static RlContainer *open_file(const char *path, GError **error) {
     struct stat status;
     if (!(stat(path, &status) == 0 ? check_regular(&status, error) : fail_to_open(error)))
         return NULL;
-    g_autoptr(RlContainer) container = g_new0(RlContainer, 1);
-    container->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    bool opened = container->descriptor >= 0 && fstat(container->descriptor, &status) == 0;
-    if (!(opened ? check_regular(&status, error) : fail_to_open(error)))
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    bool opened = descriptor >= 0 && fstat(descriptor, &status) == 0;
+    if (!(opened ? check_regular(&status, error) : fail_to_open(error))) {
+        if (descriptor >= 0)
+            close(descriptor);
         return NULL;
+    }
+    RlContainer *container = g_new0(RlContainer, 1);
+    container->descriptor = descriptor;
     container->file_size = (uint64_t)status.st_size;
-    return g_steal_pointer(&container);
+    return container;
 }
 
 bool rl_container_read_at(const RlContainer *container, uint64_t offset, void *buffer, size_t size,
@@ -71,10 +75,11 @@ static bool starts_with_magic(const uint8_t *bytes, size_t size) {
 }
 
 bool rl_container_sniff(const char *path) {
-    g_autoptr(RlContainer) container = open_file(path, NULL);
+    RlContainer *container = open_file(path, NULL);
     uint8_t magic[RL_RDF_MAGIC_SIZE];
-    return container && rl_container_read_at(container, 0, magic, sizeof magic, NULL) &&
-           starts_with_magic(magic, sizeof magic);
+    bool readable = container && rl_container_read_at(container, 0, magic, sizeof magic, NULL);
+    rl_container_unref(container);
+    return readable && starts_with_magic(magic, sizeof magic);
 }
 
 static bool lies_in_file(const RlContainer *container, uint64_t offset, uint64_t size) {
@@ -190,14 +195,14 @@ static bool check_total_expansion(const RlContainer *container, GError **error) 
 }
 
 RlContainer *rl_container_open(const char *path, GError **error) {
-    g_autoptr(RlContainer) container = open_file(path, error);
+    RlContainer *container = open_file(path, error);
     uint64_t offset = 0, size = 0;
     if (!container || !read_file_header(container, &offset, &size, error) ||
         !check_index_place(container, offset, size, error) ||
         !read_index(container, offset, (size_t)(size / RL_RDF_ENTRY_SIZE), error) ||
         !check_total_expansion(container, error))
-        return NULL;
-    return g_steal_pointer(&container);
+        g_clear_pointer(&container, rl_container_unref);
+    return container;
 }
 
 RlContainer *rl_container_ref(RlContainer *container) {
@@ -208,8 +213,7 @@ RlContainer *rl_container_ref(RlContainer *container) {
 void rl_container_unref(RlContainer *container) {
     if (!container || !rl_ref_release(&container->references))
         return;
-    if (container->descriptor >= 0)
-        close(container->descriptor);
+    close(container->descriptor);
     for (size_t i = 0; i < SPARE_DECODERS; i++)
         ZSTD_freeDCtx(atomic_load(&container->decoders[i]));
     g_free(container->chunks);

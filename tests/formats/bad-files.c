@@ -243,10 +243,10 @@ static void test_changed_while_open(void) {
 
     g_free(rl_sample_write("open.rlcap"));
     g_autoptr(RlCapture) capture = rl_expect_load(path, RL_LOAD_FULL);
-    g_autofree char *other = g_strnfill((gsize)size_of(path), 'x');
+    off_t size = size_of(path);
     g_assert_cmpint(truncate(path, 40), ==, 0);
     g_assert_cmpuint(rl_count_damaged_blocks(capture), ==, 3);
-    g_free(rl_test_write("open.rlcap", other, -1));
+    g_assert_cmpint(truncate(path, size), ==, 0); /* Zeros where the rays were. */
     g_assert_cmpuint(rl_count_damaged_blocks(capture), ==, 3);
     rl_expect_sample_blas(capture, 0);
 }
