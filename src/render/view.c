@@ -221,7 +221,7 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
 
 RlFrame *rl_view_render(const RlView *view, uint32_t width, uint32_t height, RlQuality quality,
                         RlJob *job, GError **error) {
-    RlFrame frame = {rl_image_new(width, height, error)};
+    RlFrame frame = {rl_image_new(width, height, error), .pixels = width * height};
     if (!frame.image)
         return NULL;
     Rendering rendering = {rl_shader(view, (float)width, (float)height), &frame, job};

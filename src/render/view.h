@@ -50,6 +50,7 @@ typedef struct {
     RlImage *image; /* Opaque. It has the tree's boxes and instance axes, but no other overlay. */
     RlLegend legend;
     RlDistribution counts; /* Over the pixels, in a mode that counts; else of no values. */
+    uint32_t pixels;       /* Their number, which outlives an image that is taken out. */
 } RlFrame;
 
 RlFrame *rl_view_render(const RlView *view, uint32_t width, uint32_t height, RlQuality quality,

@@ -1,0 +1,88 @@
+#include "gui/viewer/camera-memory.h"
+
+#include "gui/settings.h"
+
+#define STATE "cameras"
+#define CAMERA "((ddd)(ddd)(ddd)dub)"
+#define ENTRY "(us" CAMERA ")" /* A hash of the file's path, the structure, and its camera. */
+
+enum { REMEMBERED = 64 };
+
+static guint32 file_key(const RlCapture *capture) {
+    g_autofree char *path = capture->path ? g_canonicalize_filename(capture->path, NULL) : NULL;
+    return g_str_hash(path ? path : "");
+}
+
+static char *structure_key(const RlCapture *capture, RlTarget target) {
+    const RlBox *bounds = &rl_capture_structure(capture, target)->bounds;
+    g_autoptr(GBytes) bytes = g_bytes_new(bounds, sizeof *bounds);
+    return g_strdup_printf("%s-%u-%08x", target.is_blas ? "blas" : "tlas", target.index,
+                           g_bytes_hash(bytes));
+}
+
+static GVariant *pack_point(const float point[3]) {
+    return g_variant_new("(ddd)", (double)point[0], (double)point[1], (double)point[2]);
+}
+
+static bool unpack_camera(GVariant *packed, RlViewCamera *camera) {
+    double v[10];
+    guint32 up_axis;
+    gboolean orthographic;
+    g_variant_get(packed, CAMERA, &v[0], &v[1], &v[2], &v[3], &v[4], &v[5], &v[6], &v[7], &v[8],
+                  &v[9], &up_axis, &orthographic);
+    RlViewCamera read = {
+        .fov = (float)v[9], .up_axis = (RlUpAxis)up_axis, .orthographic = orthographic};
+    for (int axis = 0; axis < 3; axis++) {
+        read.eye[axis] = (float)v[axis];
+        read.target[axis] = (float)v[3 + axis];
+        read.up[axis] = (float)v[6 + axis];
+    }
+    if (!rl_camera_is_valid(&read))
+        return false;
+    *camera = read;
+    return true;
+}
+
+void rl_camera_remember(const RlCapture *capture, RlTarget target, const RlViewCamera *camera) {
+    guint32 file = file_key(capture);
+    g_autofree char *structure = structure_key(capture, target);
+    GVariantBuilder entries;
+    g_variant_builder_init(&entries, G_VARIANT_TYPE("a" ENTRY));
+    g_variant_builder_add(&entries, "(us(***dub))", file, structure, pack_point(camera->eye),
+                          pack_point(camera->target), pack_point(camera->up), (double)camera->fov,
+                          (guint32)camera->up_axis, (gboolean)camera->orthographic);
+    g_autoptr(GVariant) saved = rl_state_load(STATE, G_VARIANT_TYPE("a" ENTRY));
+    for (gsize i = 0, kept = 1; saved && i < g_variant_n_children(saved) && kept < REMEMBERED;
+         i++) {
+        g_autoptr(GVariant) entry = g_variant_get_child_value(saved, i);
+        guint32 its_file;
+        const char *its_structure;
+        g_variant_get(entry, "(u&s*)", &its_file, &its_structure, NULL);
+        if (its_file != file || strcmp(its_structure, structure) != 0) {
+            g_variant_builder_add_value(&entries, entry);
+            kept++;
+        }
+    }
+    rl_state_save(STATE, g_variant_builder_end(&entries));
+}
+
+RlRecalled rl_camera_recall(const RlCapture *capture, RlTarget target, RlViewCamera *camera) {
+    guint32 file = file_key(capture);
+    g_autofree char *structure = structure_key(capture, target);
+    g_autoptr(GVariant) saved = rl_state_load(STATE, G_VARIANT_TYPE("a" ENTRY));
+    RlRecalled recalled = RL_RECALLED_NOTHING;
+    for (gsize i = 0; saved && i < g_variant_n_children(saved); i++) {
+        guint32 its_file;
+        const char *its_structure;
+        g_autoptr(GVariant) packed = NULL;
+        g_variant_get_child(saved, i, "(u&s*)", &its_file, &its_structure, &packed);
+        bool own = strcmp(its_structure, structure) == 0;
+        if (its_file != file || !(own || recalled == RL_RECALLED_NOTHING) ||
+            !unpack_camera(packed, camera))
+            continue;
+        if (own)
+            return RL_RECALLED_OWN;
+        recalled = RL_RECALLED_SIBLING;
+    }
+    return recalled;
+}

@@ -1,0 +1,143 @@
+#include "gui/viewer/node-text.h"
+
+#include "analysis/names.h"
+
+enum { LISTED_PRIMITIVES = 4, LONGEST_NAME = 200, NODES_BETWEEN_CHECKS = 1 << 14 };
+
+char *rl_instance_title(const RlStage *stage, uint32_t instance) {
+    const char *name = rl_tlas_instance_name(stage->tlas, instance);
+    const RlBlas *blas =
+        rl_capture_instance_blas(stage->capture, &stage->tlas->instances[instance]);
+    if (!name && blas)
+        name = blas->base.name;
+    g_autofree char *title = rl_numbered_name("Instance", instance, name);
+    return g_utf8_substring(title, 0, MIN(g_utf8_strlen(title, -1), LONGEST_NAME));
+}
+
+static void append_primitives(GString *text, const RlStage *stage, const RlNode *leaf) {
+    const RlLeafItem *items = &stage->tree->items[leaf->first];
+    bool triangles = leaf->kind == RL_NODE_TRIANGLES;
+    g_string_append(text, !triangles ? "Procedural" : leaf->count == 1 ? "Triangle" : "Triangles");
+    for (uint32_t i = 0; i < MIN(leaf->count, LISTED_PRIMITIVES); i++)
+        g_string_append_printf(text, "%s %u", i ? "," : "", items[i].primitive);
+    if (leaf->count > LISTED_PRIMITIVES)
+        g_string_append(text, "…");
+    if (leaf->count && stage->capture->blases[stage->target.index]->geometry_count > 1)
+        g_string_append_printf(text, " of geometry %u", items[0].geometry);
+}
+
+char *rl_node_title(const RlStage *stage, uint32_t index) {
+    const RlTree *tree = stage->tree;
+    const RlNode *node = &tree->nodes[index];
+    GString *text = g_string_new(NULL);
+    if (node->kind == RL_NODE_BOX) {
+        g_string_printf(text, "%s %u", rl_tree_node_type_name(tree, index), index);
+    } else if (node->kind == RL_NODE_INSTANCE) {
+        g_autofree char *title = rl_instance_title(stage, tree->items[node->first].instance);
+        g_string_append(text, title);
+    } else {
+        append_primitives(text, stage, node);
+    }
+    if (tree->node_offsets)
+        g_string_append_printf(text, " at %s",
+                               rl_text_address(tree->node_base + tree->node_offsets[index]).text);
+    return g_string_free(text, FALSE);
+}
+
+typedef struct {
+    const RlStage *stage;
+    char *text;  /* Folded. What stands before the number, if there is one. */
+    char *whole; /* Folded. */
+    bool is_number, is_address;
+    guint64 number;
+    GHashTable *names; /* Those that many nodes share, and whether they match. */
+} Search;
+
+static bool contains(const char *name, const char *folded_part) {
+    g_autofree char *folded = name ? rl_text_fold(name) : NULL;
+    return folded && strstr(folded, folded_part);
+}
+
+static bool shared_name_matches(const Search *search, const char *name) {
+    void *known;
+    if (!g_hash_table_lookup_extended(search->names, name, NULL, &known)) {
+        known = GINT_TO_POINTER(contains(name, search->whole));
+        g_hash_table_insert(search->names, (void *)name, known);
+    }
+    return known != NULL;
+}
+
+/* "7", "instance 7" and "inst 7" all find instance 7. */
+static bool number_matches(const Search *search, uint32_t node, uint32_t number) {
+    return search->is_number && search->number == number &&
+           contains(rl_tree_node_type_name(search->stage->tree, node), search->text);
+}
+
+static bool item_matches(const Search *search, uint32_t node, RlLeafItem item) {
+    const RlStage *stage = search->stage;
+    bool by_name = search->text[0] != '\0';
+    if (!stage->tlas) {
+        const RlGeometry *geometry =
+            rl_leaf_item_geometry(stage->capture->blases[stage->target.index], item);
+        return number_matches(search, node, item.primitive) ||
+               (by_name && geometry && shared_name_matches(search, geometry->name));
+    }
+    const RlInstance *instance = &stage->tlas->instances[item.instance];
+    const RlBlas *blas = rl_capture_instance_blas(stage->capture, instance);
+    if (search->is_address)
+        return instance->blas_address == search->number;
+    return number_matches(search, node, item.instance) ||
+           (by_name &&
+            ((blas && shared_name_matches(search, blas->base.name)) ||
+             contains(rl_tlas_instance_name(stage->tlas, item.instance), search->whole)));
+}
+
+static bool node_matches(const Search *search, uint32_t index) {
+    const RlTree *tree = search->stage->tree;
+    const RlNode *node = &tree->nodes[index];
+    if (search->is_address && tree->node_offsets &&
+        tree->node_base + tree->node_offsets[index] == search->number)
+        return true;
+    if (search->text[0] && shared_name_matches(search, rl_tree_node_type_name(tree, index)))
+        return true;
+    if (node->kind == RL_NODE_BOX)
+        return number_matches(search, index, index);
+    for (uint32_t i = 0; i < node->count; i++)
+        if (item_matches(search, index, tree->items[node->first + i]))
+            return true;
+    return false;
+}
+
+static void read_query(Search *search, const char *query) {
+    search->whole = g_strstrip(rl_text_fold(query));
+    search->text = g_strdup(search->whole);
+    char *space = strrchr(search->text, ' '), *last = space ? space + 1 : search->text;
+    search->is_address =
+        g_str_has_prefix(search->text, "0x") &&
+        g_ascii_string_to_unsigned(search->text + 2, 16, 0, G_MAXUINT64, &search->number, NULL);
+    search->is_number = !search->is_address &&
+                        g_ascii_string_to_unsigned(last, 10, 0, G_MAXUINT32, &search->number, NULL);
+    if (search->is_number || search->is_address)
+        *last = '\0';
+    g_strstrip(search->text);
+}
+
+GArray *rl_node_search(const RlStage *stage, const char *query, RlJob *job, GError **error) {
+    Search search = {stage, .names = g_hash_table_new(NULL, NULL)};
+    read_query(&search, query);
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    rl_job_begin(job, "Searching", stage->tree->node_count / NODES_BETWEEN_CHECKS + 1);
+    for (uint32_t node = 0; found && node < stage->tree->node_count; node++) {
+        if (node_matches(&search, node))
+            g_array_append_val(found, node);
+        if (node % NODES_BETWEEN_CHECKS)
+            continue;
+        rl_job_advance(job, 1);
+        if (!rl_job_check(job, error))
+            g_clear_pointer(&found, g_array_unref);
+    }
+    g_hash_table_unref(search.names);
+    g_free(search.text);
+    g_free(search.whole);
+    return found;
+}

@@ -1,0 +1,154 @@
+/* Keeps the 3D view's picture up to date. One pass runs at a time. A coarse one is always finished
+ * and shown, so that a moving camera cannot starve the screen; a finer one gives way to any change.
+ */
+#include "gui/viewer/scene-view-private.h"
+
+#include "gui/widgets/notices.h"
+
+#define COARSE_SECONDS 0.022
+#define FEWEST_COARSE_RAYS (160.0 * 90)
+#define FIRST_COARSE_RAYS (320.0 * 180)
+#define REST_MILLISECONDS 150 /* Of a pointer or key that is held but does not move the camera. */
+
+typedef struct {
+    RlView view;
+    uint32_t width, height;
+    RlQuality quality;
+} Request;
+
+typedef struct {
+    RlFrame *frame;
+    RlViewCamera camera;
+    double seconds;
+} Picture;
+
+static void free_request(void *request) {
+    rl_view_clear(&((Request *)request)->view);
+    g_free(request);
+}
+
+static void free_picture(void *picture) {
+    rl_frame_free(((Picture *)picture)->frame);
+    g_free(picture);
+}
+
+static void *trace_picture(void *input, RlJob *job, GError **error) {
+    const Request *request = input;
+    gint64 start = g_get_monotonic_time();
+    Picture picture = {rl_view_render(&request->view, request->width, request->height,
+                                      request->quality, job, error),
+                       request->view.camera};
+    picture.seconds = (double)(g_get_monotonic_time() - start + 1) / G_USEC_PER_SEC;
+    return picture.frame ? g_memdup2(&picture, sizeof picture) : NULL;
+}
+
+/* Takes `image`. */
+static GdkTexture *texture_of(RlImage *image) {
+    size_t stride = image->width * sizeof *image->pixels;
+    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(image->pixels, stride * image->height,
+                                                         (GDestroyNotify)rl_image_free, image);
+    return gdk_memory_texture_new((int)image->width, (int)image->height, GDK_MEMORY_DEFAULT, bytes,
+                                  stride);
+}
+
+static void on_traced(void *owner, void *result) {
+    RlSceneView *self = owner;
+    RlScenePictures *pictures = &self->pictures;
+    Picture *picture = result;
+    RlImage *image = g_steal_pointer(&picture->frame->image);
+    if (pictures->running == RL_PASS_COARSE) {
+        double affordable =
+            (double)image->width * image->height * COARSE_SECONDS / picture->seconds;
+        pictures->coarse_rays =
+            fmax(FEWEST_COARSE_RAYS, pictures->coarse_rays * 0.6 + affordable * 0.4);
+    }
+    pictures->running = RL_PASS_NONE;
+    g_clear_object(&pictures->texture);
+    pictures->texture = texture_of(image);
+    pictures->frame = *picture->frame;
+    pictures->camera = picture->camera;
+    free_picture(picture);
+
+    rl_scene_pictures_continue(self);
+    rl_legend_view_set(self->legend, &pictures->frame.legend);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    g_signal_emit_by_name(self, "frame-shown");
+}
+
+static void on_failed(void *owner, const GError *error) {
+    RlSceneView *self = owner;
+    self->pictures.running = self->pictures.next = RL_PASS_NONE;
+    rl_show_error(owner, error);
+}
+
+static const RlTaskClass trace_task = {
+    .run = trace_picture,
+    .done = on_traced,
+    .failed = on_failed,
+    .free_input = free_request,
+    .free_result = free_picture,
+};
+
+static void start(RlSceneView *self) {
+    RlScenePictures *pictures = &self->pictures;
+    RlPass pass = pictures->next;
+    double full = gtk_widget_get_scale_factor(GTK_WIDGET(self)), scale = full;
+    if (pass == RL_PASS_COARSE)
+        scale = fmin(full, sqrt(pictures->coarse_rays / self->width / self->height));
+    /* Counts are never smoothed, so their full-size pass is the final one. */
+    if (pass == RL_PASS_FULL_SIZE && rl_view_mode_counts(rl_view_mode(&self->view)))
+        pass = RL_PASS_FINAL;
+    Request request = {rl_view_copy(&self->view), (uint32_t)fmax(1, round(self->width * scale)),
+                       (uint32_t)fmax(1, round(self->height * scale)),
+                       pass == RL_PASS_FINAL ? RL_QUALITY_FINAL : RL_QUALITY_DRAFT};
+    pictures->running = pass;
+    /* Where the coarse pass is nearly sharp, the final one is near enough too. */
+    pictures->next = pass == RL_PASS_COARSE && scale > full / 2 ? RL_PASS_FINAL : pass + 1;
+    rl_task_start(self, &trace_task, g_memdup2(&request, sizeof request));
+}
+
+static bool can_start(RlSceneView *self) {
+    return self->pictures.running == RL_PASS_NONE && self->pictures.next != RL_PASS_NONE &&
+           self->view.stage && !rl_stage_empty_reason(self->view.stage) && self->width > 0 &&
+           self->height > 0 && !self->wants_home && rl_camera_is_valid(&self->view.camera) &&
+           gtk_widget_get_mapped(GTK_WIDGET(self));
+}
+
+static gboolean on_rest(void *data) {
+    RlSceneView *self = data;
+    self->pictures.rest_timer = 0;
+    if (can_start(self))
+        start(self);
+    return G_SOURCE_REMOVE;
+}
+
+void rl_scene_pictures_continue(RlSceneView *self) {
+    g_clear_handle_id(&self->pictures.rest_timer, g_source_remove);
+    if (!can_start(self))
+        return;
+    if (self->pictures.next != RL_PASS_COARSE && (self->input.dragging || self->input.held_keys))
+        self->pictures.rest_timer = g_timeout_add(REST_MILLISECONDS, on_rest, self);
+    else
+        start(self);
+}
+
+void rl_scene_pictures_invalidate(RlSceneView *self, RlPass first) {
+    RlScenePictures *pictures = &self->pictures;
+    pictures->next = MIN(pictures->next, first);
+    if (pictures->running != RL_PASS_COARSE) {
+        rl_task_abandon(self, &trace_task);
+        pictures->running = RL_PASS_NONE;
+    }
+    rl_scene_pictures_continue(self);
+}
+
+void rl_scene_pictures_clear(RlSceneView *self) {
+    rl_task_abandon(self, &trace_task);
+    g_clear_handle_id(&self->pictures.rest_timer, g_source_remove);
+    g_clear_object(&self->pictures.texture);
+    self->pictures.running = self->pictures.next = RL_PASS_NONE;
+}
+
+void rl_scene_pictures_init(RlSceneView *self) {
+    self->pictures = (RlScenePictures){RL_PASS_NONE, RL_PASS_NONE, FIRST_COARSE_RAYS};
+}

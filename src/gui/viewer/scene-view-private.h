@@ -1,0 +1,80 @@
+/* What the parts of the 3D view share. */
+#pragma once
+
+#include "gui/viewer/scene-view.h"
+#include "gui/widgets/legend-view.h"
+
+/* A picture is traced in these steps, each shown as it comes. */
+typedef enum { RL_PASS_COARSE, RL_PASS_FULL_SIZE, RL_PASS_FINAL, RL_PASS_NONE } RlPass;
+
+typedef struct {
+    RlPass next;        /* What is still to be started. */
+    RlPass running;     /* RL_PASS_NONE if nothing is. */
+    double coarse_rays; /* As many as this machine traces in the time for a frame. */
+    guint rest_timer;
+    GdkTexture *texture; /* On screen, or NULL. */
+    RlViewCamera camera; /* The texture's, which the overlay must match. */
+    RlFrame frame;
+} RlScenePictures;
+
+typedef struct {
+    RlCameraControl control;
+    double speed;
+    bool dragging;    /* The pointer has left the place where a button went down. */
+    bool dragged;     /* It had, in the last press, which is then no click. */
+    double drag[2];   /* The offset that the camera has followed. */
+    float grab_depth; /* Of what was under the pointer then. */
+    double pointer[2];
+    unsigned held_keys;
+    bool hurried;
+    guint flight;
+    gint64 flown_until;
+} RlSceneInput;
+
+struct _RlSceneView {
+    GtkWidget parent;
+    RlLegendView *legend;
+    GtkWidget *readout, *empty;
+    int width, height; /* 0 until it is first laid out. */
+
+    RlAnalysis *analysis;
+    RlTarget target;
+    RlView view;
+    GArray *segments, *boxes;
+
+    /* What the camera is to do, in this order, once the stage and the size are known. */
+    bool wants_home;
+    uint32_t wanted_dispatch;
+    bool wants_quietly;
+    RlBox wanted_box;
+    RlViewCamera dispatch_camera; /* The home, if it is valid. */
+
+    RlScenePictures pictures;
+    RlSceneInput input;
+};
+
+/* scene-pictures.c */
+void rl_scene_pictures_init(RlSceneView *view);
+/* The view has changed: traces it again from this pass on. */
+void rl_scene_pictures_invalidate(RlSceneView *view, RlPass first);
+/* Starts the next pass, unless it must wait. */
+void rl_scene_pictures_continue(RlSceneView *view);
+void rl_scene_pictures_clear(RlSceneView *view);
+
+/* scene-camera.c */
+void rl_scene_camera_grant_wishes(RlSceneView *view);
+void rl_scene_camera_forget_wishes(RlSceneView *view);
+
+/* scene-pointer.c and scene-keys.c */
+void rl_scene_pointer_attach(RlSceneView *view);
+void rl_scene_keys_attach(RlSceneView *view);
+/* Nothing is found while there is no stage. */
+RlPick rl_scene_view_pick(RlSceneView *view, double x, double y);
+/* By pixels of the widget. What lies at `depth` follows the pointer. */
+void rl_scene_view_pan(RlSceneView *view, double right, double down, float depth);
+/* Towards what is seen at a point of the widget; negative steps go away. */
+void rl_scene_view_zoom(RlSceneView *view, double x, double y, double steps);
+
+/* scene-view.c */
+/* The overlay's boxes and the outlines of the selection, as RlOverlayBox. */
+GArray *rl_scene_view_all_boxes(RlSceneView *view);

@@ -1,0 +1,230 @@
+#include "gui/viewer/viewer-pane.h"
+
+#include "gui/settings.h"
+#include "gui/viewer/camera-memory.h"
+#include "gui/viewer/mode-chooser.h"
+#include "gui/viewer/viewer-settings.h"
+#include "gui/widgets/basics.h"
+
+enum { REMEMBER_AFTER_MILLISECONDS = 500 };
+
+G_DEFINE_FINAL_TYPE(RlViewerPane, rl_viewer_pane, RL_TYPE_PANE)
+
+static const RlShortcut shortcuts[] = {
+    RL_SCENE_VIEW_SHORTCUTS,
+    {"Add to the selection", NULL, "Ctrl+click"},
+    {"Focus on the selection, or on everything", "f"},
+    {"Open the selected instance's BLAS", "o"},
+    {"Hide the selection", "h"},
+    {"Show the selection", "<Shift>h"},
+    {"Isolate the selection", "i"},
+    {"Show all", "u"},
+    {"Select nothing", "Escape"},
+    {"Menu of the selection", "Menu"},
+    {"Collapse or expand a node", "Left Right"},
+    {"Search the nodes", "<Control>f"},
+    {"Go to the 3D view", "v"},
+    {"Choose the colours", "m"},
+    {"Bounding boxes", "b"},
+    {"Wireframe", "l"},
+    {"Save as PNG", "<Control><Shift>p"},
+    {NULL},
+};
+
+static void set_button_text(GtkWidget *button, const char *name, const char *text) {
+    g_autofree char *spoken = g_strdup_printf("%s: %s", name, text);
+    gtk_menu_button_set_label(GTK_MENU_BUTTON(button), text);
+    rl_set_accessible_name(button, spoken);
+    rl_set_accessible_name(gtk_widget_get_first_child(button), spoken);
+}
+
+static void apply_settings(RlViewerPane *self) {
+    const RlView *view = rl_scene_view_get(self->view);
+    RlViewStyle style = rl_viewer_settings_style(self->settings, view->stage);
+    rl_scene_view_set_style(self->view, &style);
+    rl_scene_view_set_control(self->view, rl_viewer_settings_control(self->settings),
+                              rl_viewer_settings_speed(self->settings));
+    rl_range_strips_update(self->strips);
+
+    set_button_text(self->mode_button, "Colour by", rl_view_mode(view)->title);
+    set_button_text(self->colormap_button, "Colour map", rl_colormap_title(style.colormap));
+    gtk_widget_set_visible(self->colormap_button, rl_view_mode_has_ramp(rl_view_mode(view)));
+    /* A filter outlives a restart, so it must be plain to see why something is missing. */
+    bool filtered = style.culling != RL_CULL_NONE || style.masked_out;
+    gtk_menu_button_set_label(GTK_MENU_BUTTON(self->filter_button),
+                              filtered ? "Filtered" : "Filter");
+    (filtered ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(self->filter_button,
+                                                                        "filtered");
+    gboolean panel;
+    rl_viewer_setting_get(self->settings, "panel", "b", &panel);
+    gtk_widget_set_visible(self->panel, panel);
+}
+
+static void on_panel_resized(RlViewerPane *self) {
+    if (gtk_widget_get_mapped(self->panel))
+        rl_viewer_setting_set(self->settings, "panel-width", "i",
+                              gtk_paned_get_position(GTK_PANED(self->split)));
+}
+
+static void remember_camera(RlViewerPane *self) {
+    if (!self->remember_timer)
+        return;
+    g_clear_handle_id(&self->remember_timer, g_source_remove);
+    const RlView *view = rl_scene_view_get(self->view);
+    if (view->stage)
+        rl_camera_remember(view->stage->capture, self->target, &view->camera);
+}
+
+static gboolean on_remember_timer(void *self) {
+    remember_camera(self);
+    return G_SOURCE_REMOVE;
+}
+
+static void on_camera_changed(RlViewerPane *self) {
+    if (!self->remember_timer && rl_scene_view_get(self->view)->stage)
+        self->remember_timer = g_timeout_add(REMEMBER_AFTER_MILLISECONDS, on_remember_timer, self);
+}
+
+static void on_stage_changed(RlViewerPane *self) {
+    apply_settings(self);
+    rl_viewer_selection_reset(self);
+    rl_viewer_selection_follow_location(self);
+}
+
+static void show(RlPane *pane, const RlLocation *location) {
+    RlViewerPane *self = RL_VIEWER_PANE(pane);
+    uint32_t index = self->target.is_blas ? location->blas : location->tlas;
+    if (index == self->target.index && rl_scene_view_get(self->view)->stage) {
+        rl_viewer_selection_follow_location(self);
+        return;
+    }
+    remember_camera(self);
+    self->target.index = index;
+    rl_scene_view_load(self->view, rl_pane_analysis(pane), self->target);
+    rl_viewer_selection_reset(self);
+    RlViewCamera camera;
+    RlRecalled recalled = rl_camera_recall(rl_pane_capture(pane), self->target, &camera);
+    if (recalled != RL_RECALLED_NOTHING)
+        rl_scene_view_set_camera(self->view, &camera);
+    if (recalled != RL_RECALLED_OWN)
+        rl_scene_view_go_home(self->view);
+}
+
+static void build(RlPane *pane) {
+    RlViewerPane *self = RL_VIEWER_PANE(pane);
+    bool is_blas = rl_pane_id(pane) == RL_PANE_BLAS_VIEWER;
+    self->target = (RlTarget){is_blas, RL_NONE};
+    self->settings = rl_viewer_settings_new(is_blas);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "settings", self->settings);
+    gtk_menu_button_set_popover(GTK_MENU_BUTTON(self->mode_button), rl_mode_chooser_new(is_blas));
+    g_autoptr(GMenuModel) colormaps = rl_colormap_menu_new();
+    gtk_menu_button_set_menu_model(GTK_MENU_BUTTON(self->colormap_button), colormaps);
+    gtk_widget_set_visible(self->axes_button, !is_blas);
+    gtk_widget_set_visible(self->mask_filter, !is_blas);
+    rl_camera_panel_attach(self->camera_panel, self->view, self->settings,
+                           is_blas ? NULL : rl_pane_capture(pane));
+    rl_range_strips_attach(self->strips, self->view, self->settings);
+    rl_viewer_selection_attach(self);
+
+    int width;
+    rl_viewer_setting_get(self->settings, "panel-width", "i", &width);
+    gtk_paned_set_position(GTK_PANED(self->split), MAX(width, 0));
+    g_signal_connect_swapped(self->split, "notify::position", G_CALLBACK(on_panel_resized), self);
+    g_signal_connect_swapped(self->view, "stage-changed", G_CALLBACK(on_stage_changed), self);
+    g_signal_connect_swapped(self->view, "camera-changed", G_CALLBACK(on_camera_changed), self);
+    g_signal_connect_swapped(self->view, "unmap", G_CALLBACK(remember_camera), self);
+    g_signal_connect_object(self->settings, "action-state-changed", G_CALLBACK(apply_settings),
+                            self, G_CONNECT_SWAPPED);
+    apply_settings(self);
+}
+
+static void save(GtkWidget *widget, const char *name, GVariant *parameter) {
+    RlViewerPane *self = RL_VIEWER_PANE(widget);
+    g_autofree char *file =
+        g_strdup_printf("%s-%u-%s.png", self->target.is_blas ? "blas" : "tlas", self->target.index,
+                        rl_view_mode(rl_scene_view_get(self->view))->name);
+    rl_scene_view_save_as(self->view, file);
+}
+
+static void go_home(GtkWidget *widget, const char *name, GVariant *parameter) {
+    rl_scene_view_go_home(RL_VIEWER_PANE(widget)->view);
+}
+
+static void search(GtkWidget *widget, const char *name, GVariant *parameter) {
+    rl_viewer_setting_set(RL_VIEWER_PANE(widget)->settings, "panel", "b", TRUE);
+    rl_node_tree_focus_search(RL_VIEWER_PANE(widget)->tree);
+}
+
+static gboolean choose_mode(GtkWidget *widget, GVariant *arguments, void *unused) {
+    gtk_menu_button_popup(GTK_MENU_BUTTON(RL_VIEWER_PANE(widget)->mode_button));
+    return TRUE;
+}
+
+static gboolean grab_focus(GtkWidget *widget) {
+    return gtk_widget_grab_focus(GTK_WIDGET(RL_VIEWER_PANE(widget)->view));
+}
+
+static gboolean focus_view(GtkWidget *widget, GVariant *arguments, void *unused) {
+    return grab_focus(widget);
+}
+
+static void dispose(GObject *object) {
+    RlViewerPane *self = RL_VIEWER_PANE(object);
+    remember_camera(self);
+    G_OBJECT_CLASS(rl_viewer_pane_parent_class)->dispose(object);
+    g_clear_object(&self->settings);
+}
+
+static void add_commands(GtkWidgetClass *class) {
+    rl_viewer_selection_install(class);
+    gtk_widget_class_install_action(class, "viewer.save", NULL, save);
+    gtk_widget_class_install_action(class, "viewer.home", NULL, go_home);
+    gtk_widget_class_install_action(class, "viewer.search", NULL, search);
+    gtk_widget_class_add_binding_action(class, GDK_KEY_p, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                        "viewer.save", NULL);
+    gtk_widget_class_add_binding_action(class, GDK_KEY_f, GDK_CONTROL_MASK, "viewer.search", NULL);
+    gtk_widget_class_add_binding_action(class, GDK_KEY_b, 0, "settings.boxes", NULL);
+    gtk_widget_class_add_binding_action(class, GDK_KEY_l, 0, "settings.wireframe", NULL);
+    gtk_widget_class_add_binding(class, GDK_KEY_m, 0, choose_mode, NULL);
+    gtk_widget_class_add_binding(class, GDK_KEY_v, 0, focus_view, NULL);
+}
+
+static void rl_viewer_pane_class_init(RlViewerPaneClass *class) {
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    RlPaneClass *pane_class = RL_PANE_CLASS(class);
+    pane_class->build = build;
+    pane_class->show = show;
+    pane_class->shortcuts_title = "TLAS and BLAS Viewers";
+    pane_class->shortcuts = shortcuts;
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    widget_class->grab_focus = grab_focus;
+    add_commands(widget_class);
+
+    g_type_ensure(RL_TYPE_SCENE_VIEW);
+    g_type_ensure(RL_TYPE_NODE_TREE);
+    g_type_ensure(RL_TYPE_RANGE_STRIPS);
+    g_type_ensure(RL_TYPE_CAMERA_PANEL);
+    g_type_ensure(RL_TYPE_PROPERTIES_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                RL_RESOURCE_PREFIX "/viewer/viewer-pane.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, view);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, tree);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, strips);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, camera_panel);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, details);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, split);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, panel);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, hint);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, menu);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, show_all);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, mode_button);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, colormap_button);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, filter_button);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, axes_button);
+    gtk_widget_class_bind_template_child(widget_class, RlViewerPane, mask_filter);
+}
+
+static void rl_viewer_pane_init(RlViewerPane *self) {
+    self->current = RL_NONE;
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

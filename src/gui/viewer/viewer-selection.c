@@ -1,0 +1,245 @@
+#include "gui/viewer/viewer-pane.h"
+
+#include "analysis/names.h"
+
+static const RlView *view_of(RlViewerPane *self) {
+    return rl_scene_view_get(self->view);
+}
+
+static const RlTree *tree_of(RlViewerPane *self) {
+    return view_of(self)->stage->tree;
+}
+
+/* NULL for a box node, and for RL_NONE. */
+static const RlLeafItem *first_item(RlViewerPane *self, uint32_t index) {
+    const RlNode *node = index == RL_NONE ? NULL : &tree_of(self)->nodes[index];
+    return node && node->kind != RL_NODE_BOX && node->count ? &tree_of(self)->items[node->first]
+                                                            : NULL;
+}
+
+static uint32_t blas_of(RlViewerPane *self, uint32_t node) {
+    const RlLeafItem *item = first_item(self, node);
+    return item && !self->target.is_blas
+               ? view_of(self)->stage->tlas->instances[item->instance].blas
+               : RL_NONE;
+}
+
+static void show_hint(RlViewerPane *self, const char *hint) {
+    gtk_label_set_text(GTK_LABEL(self->hint), hint);
+    gtk_widget_set_visible(self->hint, hint != NULL);
+}
+
+static void update_details(RlViewerPane *self) {
+    const RlView *view = view_of(self);
+    uint32_t count = rl_node_set_count(view->selected);
+    g_autoptr(RlProperties) properties =
+        count ? rl_describe_node(view->stage->analysis, self->target, self->current) : NULL;
+    rl_properties_view_set(self->details, properties);
+    g_autofree char *several =
+        g_strdup_printf("%s nodes are selected. This is one of them.", rl_text_count(count).text);
+    show_hint(self, count == 0
+                        ? "Select a node in the tree, or click in the 3D view, to see its details."
+                        : (count > 1 ? several : NULL));
+}
+
+static void set_nodes(RlViewerPane *self, GBytes *hidden, GBytes *selected) {
+    static const char *const need_selection[] = {"viewer.hide", "viewer.isolate",
+                                                 "viewer.deselect"};
+    GtkWidget *widget = GTK_WIDGET(self);
+    rl_scene_view_set_nodes(self->view, hidden, selected);
+    const RlView *view = view_of(self);
+    rl_node_tree_set_nodes(self->tree, view->hidden, view->selected, self->current);
+    for (size_t i = 0; i < G_N_ELEMENTS(need_selection); i++)
+        gtk_widget_action_set_enabled(widget, need_selection[i], view->selected != NULL);
+    gtk_widget_action_set_enabled(widget, "viewer.show", view->hidden && view->selected);
+    gtk_widget_action_set_enabled(widget, "viewer.show-all", view->hidden != NULL);
+    gtk_widget_action_set_enabled(widget, "viewer.open", blas_of(self, self->current) != RL_NONE);
+    gtk_widget_set_visible(self->show_all, view->hidden != NULL);
+}
+
+static void set_selected(RlViewerPane *self, GBytes *selected, uint32_t current) {
+    bool member = current != RL_NONE && rl_node_bit(rl_node_bits(selected), current);
+    self->current = member ? current : rl_node_set_next(selected, 0);
+    set_nodes(self, view_of(self)->hidden, selected);
+    update_details(self);
+}
+
+/* Takes `hidden`. */
+static void set_hidden(RlViewerPane *self, GBytes *hidden) {
+    g_autoptr(GBytes) taken = hidden;
+    set_nodes(self, taken, view_of(self)->selected);
+}
+
+/* Tells the other panes. `hit` says which of a leaf's primitives is meant; it may be NULL. */
+static void select_for_user(RlViewerPane *self, GBytes *selected, uint32_t current,
+                            const RlHit *hit) {
+    set_selected(self, selected, current);
+    const RlLeafItem *item = first_item(self, self->current);
+    bool by_hit = hit && item && current == self->current;
+    RlLocation location = *rl_pane_location(RL_PANE(self));
+    if (self->target.is_blas) {
+        location.geometry = by_hit ? hit->geometry : (item ? item->geometry : RL_NONE);
+        location.primitive = by_hit ? hit->primitive : (item ? item->primitive : RL_NONE);
+    } else {
+        location.instance = item ? item->instance : RL_NONE;
+    }
+    self->shown = location;
+    rl_pane_refine(RL_PANE(self), location);
+}
+
+static void on_tree_selected(RlViewerPane *self, GBytes *selected, guint node) {
+    select_for_user(self, selected, node != RL_NONE ? node : self->current, NULL);
+}
+
+static void on_picked(RlViewerPane *self, const RlPick *pick, gboolean extend) {
+    if (extend && pick->leaf == RL_NONE)
+        return;
+    uint64_t *bits = rl_node_bits_new(tree_of(self), extend ? view_of(self)->selected : NULL);
+    if (pick->leaf != RL_NONE)
+        rl_node_bit_set(bits, pick->leaf, !rl_node_bit(bits, pick->leaf));
+    g_autoptr(GBytes) selected = rl_node_bits_freeze(tree_of(self), bits);
+    select_for_user(self, selected, pick->leaf, &pick->hit);
+}
+
+static void frame_nodes(RlViewerPane *self, GBytes *nodes) {
+    const RlStage *stage = view_of(self)->stage;
+    RlBox box = nodes ? rl_stage_set_bounds(stage, nodes) : stage->bounds;
+    rl_scene_view_frame_box(self->view, &box);
+}
+
+static void on_node_activated(RlViewerPane *self, guint node) {
+    uint32_t blas = blas_of(self, node);
+    g_autoptr(GBytes) alone = rl_node_set_of(tree_of(self), node);
+    if (blas != RL_NONE)
+        rl_pane_navigate(RL_PANE(self), rl_location_structure((RlTarget){true, blas}));
+    else
+        frame_nodes(self, alone);
+}
+
+static void on_pick_activated(RlViewerPane *self, const RlPick *pick) {
+    on_picked(self, pick, FALSE);
+    on_node_activated(self, pick->leaf);
+}
+
+static void on_eye_clicked(RlViewerPane *self, guint node) {
+    GBytes *hidden = view_of(self)->hidden;
+    g_autoptr(GBytes) alone = rl_node_set_of(tree_of(self), node);
+    bool was_hidden = rl_node_bits_cover(tree_of(self), rl_node_bits(hidden), node);
+    set_hidden(self,
+               (was_hidden ? rl_node_set_show : rl_node_set_hide)(tree_of(self), hidden, alone));
+}
+
+/* The menu acts on the selection, which a click on something outside it replaces. */
+static void show_menu(RlViewerPane *self, uint32_t node, const RlHit *hit, GtkWidget *source,
+                      double x, double y) {
+    if (node != RL_NONE && !rl_node_bit(rl_node_bits(view_of(self)->selected), node)) {
+        g_autoptr(GBytes) alone = rl_node_set_of(tree_of(self), node);
+        select_for_user(self, alone, node, hit);
+    }
+    graphene_point_t at;
+    if (!gtk_widget_compute_point(source, gtk_widget_get_parent(self->menu),
+                                  &GRAPHENE_POINT_INIT((float)x, (float)y), &at))
+        return;
+    gtk_popover_set_pointing_to(GTK_POPOVER(self->menu),
+                                &(GdkRectangle){(int)at.x, (int)at.y, 1, 1});
+    gtk_popover_popup(GTK_POPOVER(self->menu));
+}
+
+static void on_view_menu(RlViewerPane *self, const RlPick *pick, double x, double y) {
+    show_menu(self, pick->leaf, &pick->hit, GTK_WIDGET(self->view), x, y);
+}
+
+static void on_tree_menu(RlViewerPane *self, guint node, double x, double y) {
+    show_menu(self, node, NULL, GTK_WIDGET(self->tree), x, y);
+}
+
+static void on_command(GtkWidget *widget, const char *name, GVariant *parameter) {
+    RlViewerPane *self = RL_VIEWER_PANE(widget);
+    const RlView *view = view_of(self);
+    if (!view->stage)
+        return;
+    if (g_str_equal(name, "viewer.focus"))
+        frame_nodes(self, view->selected);
+    else if (g_str_equal(name, "viewer.open"))
+        on_node_activated(self, self->current);
+    else if (g_str_equal(name, "viewer.hide"))
+        set_hidden(self, rl_node_set_hide(tree_of(self), view->hidden, view->selected));
+    else if (g_str_equal(name, "viewer.show"))
+        set_hidden(self, rl_node_set_show(tree_of(self), view->hidden, view->selected));
+    else if (g_str_equal(name, "viewer.isolate"))
+        set_hidden(self, rl_node_set_isolate(tree_of(self), view->selected));
+    else if (g_str_equal(name, "viewer.show-all"))
+        set_hidden(self, NULL);
+    else
+        select_for_user(self, NULL, RL_NONE, NULL);
+}
+
+void rl_viewer_selection_install(GtkWidgetClass *class) {
+    static const struct {
+        const char *name;
+        guint key;
+        GdkModifierType modifiers;
+    } commands[] = {
+        {"viewer.focus", GDK_KEY_f},         {"viewer.open", GDK_KEY_o},
+        {"viewer.hide", GDK_KEY_h},          {"viewer.show", GDK_KEY_h, GDK_SHIFT_MASK},
+        {"viewer.isolate", GDK_KEY_i},       {"viewer.show-all", GDK_KEY_u},
+        {"viewer.deselect", GDK_KEY_Escape},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        gtk_widget_class_install_action(class, commands[i].name, NULL, on_command);
+        gtk_widget_class_add_binding_action(class, commands[i].key, commands[i].modifiers,
+                                            commands[i].name, NULL);
+    }
+}
+
+void rl_viewer_selection_attach(RlViewerPane *self) {
+    g_signal_connect_swapped(self->view, "picked", G_CALLBACK(on_picked), self);
+    g_signal_connect_swapped(self->view, "pick-activated", G_CALLBACK(on_pick_activated), self);
+    g_signal_connect_swapped(self->view, "menu-requested", G_CALLBACK(on_view_menu), self);
+    g_signal_connect_swapped(self->tree, "user-selected", G_CALLBACK(on_tree_selected), self);
+    g_signal_connect_swapped(self->tree, "eye-clicked", G_CALLBACK(on_eye_clicked), self);
+    g_signal_connect_swapped(self->tree, "node-activated", G_CALLBACK(on_node_activated), self);
+    g_signal_connect_swapped(self->tree, "menu-requested", G_CALLBACK(on_tree_menu), self);
+}
+
+void rl_viewer_selection_reset(RlViewerPane *self) {
+    rl_node_tree_set_stage(self->tree, view_of(self)->stage);
+    self->shown = rl_location_structure(self->target);
+    set_selected(self, NULL, RL_NONE);
+}
+
+static void explain_absence(RlViewerPane *self, const RlLocation *location) {
+    const RlTlas *tlas = view_of(self)->stage->tlas;
+    g_autofree char *text = NULL;
+    if (tlas)
+        text = g_strdup_printf(
+            "Instance %u is not in the tree. Its state is: %s.", location->instance,
+            rl_instance_state_name(rl_instance_state(&tlas->instances[location->instance])));
+    else if (location->primitive != RL_NONE)
+        text = g_strdup_printf("Primitive %u of geometry %u is inactive, so it is not in the tree.",
+                               location->primitive, location->geometry);
+    else
+        text = g_strdup_printf("Geometry %u has no active primitive.", location->geometry);
+    show_hint(self, text);
+}
+
+void rl_viewer_selection_follow_location(RlViewerPane *self) {
+    const RlLocation *to = rl_pane_location(RL_PANE(self));
+    const RlView *view = view_of(self);
+    bool is_blas = self->target.is_blas;
+    if (!view->stage ||
+        (is_blas ? to->geometry == self->shown.geometry && to->primitive == self->shown.primitive
+                 : to->instance == self->shown.instance))
+        return;
+    self->shown = *to;
+    bool named = (is_blas ? to->geometry : to->instance) != RL_NONE;
+    g_autoptr(GBytes) leaves =
+        named ? rl_stage_leaves(view->stage, to->instance, to->geometry, to->primitive) : NULL;
+    set_selected(self, leaves, RL_NONE);
+    if (leaves) {
+        set_hidden(self, rl_node_set_show(tree_of(self), view->hidden, leaves));
+        frame_nodes(self, leaves);
+    } else if (named) {
+        explain_absence(self, to);
+    }
+}
