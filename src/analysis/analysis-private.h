@@ -1,7 +1,6 @@
 /* The answers that an analysis remembers. For this folder only. */
 #pragma once
 
-#include "analysis/fit.h"
 #include "analysis/launches.h"
 
 #include <pthread.h>
@@ -15,15 +14,20 @@ typedef struct {
     uint64_t last_used;
 } RlCountedDispatch;
 
+typedef struct {
+    const RlQuestion *question;
+    pthread_mutex_t computing;
+    void *value;
+} RlAnswer;
+
 struct RlAnalysis {
     RlTracer *tracer;
     RlCapture *capture;
 
-    pthread_mutex_t lock;       /* Guards `counted` and `clock`; held only briefly. */
+    pthread_mutex_t lock;       /* Guards the next three; held only briefly. */
     RlCountedDispatch *counted; /* Two for each dispatch: recorded, then replayed. */
     uint64_t clock;
+    GPtrArray *answers; /* RlAnswer */
 
-    pthread_mutex_t computing_statistics;
-    RlStatistics statistics;
     RlRefCount references;
 };

@@ -1,5 +1,15 @@
 #include "analysis/analysis-private.h"
 
+#include "base/lock.h"
+
+static void answer_free(void *data) {
+    RlAnswer *answer = data;
+    if (answer->value)
+        answer->question->free(answer->value);
+    pthread_mutex_destroy(&answer->computing);
+    g_free(answer);
+}
+
 RlAnalysis *rl_analysis_new(RlCapture *capture, const RlAnalysisOptions *options, RlJob *job,
                             GError **error) {
     RlAnalysisOptions chosen = options ? *options : (RlAnalysisOptions){0};
@@ -17,7 +27,7 @@ RlAnalysis *rl_analysis_new_for_tracer(RlTracer *tracer) {
     for (size_t i = 0; i < slots; i++)
         pthread_mutex_init(&analysis->counted[i].computing, NULL);
     pthread_mutex_init(&analysis->lock, NULL);
-    pthread_mutex_init(&analysis->computing_statistics, NULL);
+    analysis->answers = g_ptr_array_new_with_free_func(answer_free);
     return analysis;
 }
 
@@ -34,10 +44,8 @@ void rl_analysis_unref(RlAnalysis *analysis) {
         pthread_mutex_destroy(&analysis->counted[i].computing);
     }
     g_free(analysis->counted);
-    g_free(analysis->statistics.tlases);
-    g_free(analysis->statistics.blases);
+    g_ptr_array_unref(analysis->answers);
     pthread_mutex_destroy(&analysis->lock);
-    pthread_mutex_destroy(&analysis->computing_statistics);
     rl_tracer_unref(analysis->tracer);
     g_free(analysis);
 }
@@ -52,6 +60,30 @@ RlScene *rl_analysis_scene(const RlAnalysis *analysis) {
 
 RlTracer *rl_analysis_tracer(const RlAnalysis *analysis) {
     return analysis->tracer;
+}
+
+static RlAnswer *find_answer(RlAnalysis *analysis, const RlQuestion *question) {
+    RL_LOCKED(&analysis->lock);
+    for (guint i = 0; i < analysis->answers->len; i++)
+        if (((RlAnswer *)analysis->answers->pdata[i])->question == question)
+            return analysis->answers->pdata[i];
+    RlAnswer *answer = g_new0(RlAnswer, 1);
+    answer->question = question;
+    pthread_mutex_init(&answer->computing, NULL);
+    g_ptr_array_add(analysis->answers, answer);
+    return answer;
+}
+
+void *rl_analysis_ask(RlAnalysis *analysis, const RlQuestion *question, RlJob *job,
+                      GError **error) {
+    RlAnswer *answer = find_answer(analysis, question);
+    if (!rl_job_lock(job, &answer->computing, error))
+        return NULL;
+    if (!answer->value)
+        answer->value = question->compute(analysis, job, error);
+    void *value = answer->value;
+    pthread_mutex_unlock(&answer->computing);
+    return value;
 }
 
 const char *rl_provenance_name(RlProvenance source) {

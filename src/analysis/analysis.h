@@ -23,6 +23,16 @@ RlCapture *rl_analysis_capture(const RlAnalysis *analysis);
 RlScene *rl_analysis_scene(const RlAnalysis *analysis);
 RlTracer *rl_analysis_tracer(const RlAnalysis *analysis);
 
+/* A costly answer about a whole capture. Define it as a static constant. The answer must not hold
+ * a reference to the analysis. */
+typedef struct {
+    void *(*compute)(RlAnalysis *analysis, RlJob *job, GError **error);
+    GDestroyNotify free;
+} RlQuestion;
+
+/* Computes the answer once; it lives as long as the analysis. */
+void *rl_analysis_ask(RlAnalysis *analysis, const RlQuestion *question, RlJob *job, GError **error);
+
 /* A figure that may be unknown, in which case `source` is RL_UNKNOWN. A sum of measured and
  * modelled figures is modelled. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "analysis/analysis-private.h"
+#include "analysis/fit.h"
 
 #include <float.h>
 
@@ -145,8 +145,8 @@ static bool score_structure(size_t index, unsigned worker, void *data, GError **
     return true;
 }
 
-static bool compute_statistics(RlAnalysis *analysis, RlJob *job, GError **error) {
-    const RlCapture *capture = analysis->capture;
+static void *compute_statistics(RlAnalysis *analysis, RlJob *job, GError **error) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
     g_autofree RlStructureStatistics *tlases =
         rl_try_new(RlStructureStatistics, capture->tlas_count, "statistics", error);
     g_autofree RlStructureStatistics *blases =
@@ -155,21 +155,25 @@ static bool compute_statistics(RlAnalysis *analysis, RlJob *job, GError **error)
     Scoring scoring = {rl_analysis_scene(analysis), &(RlStatistics){tlases, blases}, job};
     rl_job_begin(job, "Scoring trees", count);
     if (!blases || !rl_parallel_for(job, count, score_structure, &scoring, error))
-        return false;
+        return NULL;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
         for (uint32_t i = 0; i < tlas->instance_count; i++)
             if (rl_instance_in_tree(&tlas->instances[i]) && tlas->instances[i].blas != RL_NONE)
                 blases[tlas->instances[i].blas].instances++;
     }
-    analysis->statistics = (RlStatistics){g_steal_pointer(&tlases), g_steal_pointer(&blases)};
-    return true;
+    RlStatistics statistics = {g_steal_pointer(&tlases), g_steal_pointer(&blases)};
+    return g_memdup2(&statistics, sizeof statistics);
+}
+
+static void free_statistics(void *data) {
+    RlStatistics *statistics = data;
+    g_free(statistics->tlases);
+    g_free(statistics->blases);
+    g_free(statistics);
 }
 
 const RlStatistics *rl_statistics_get(RlAnalysis *analysis, RlJob *job, GError **error) {
-    if (!rl_job_lock(job, &analysis->computing_statistics, error))
-        return NULL;
-    bool ready = analysis->statistics.blases || compute_statistics(analysis, job, error);
-    pthread_mutex_unlock(&analysis->computing_statistics);
-    return ready ? &analysis->statistics : NULL;
+    static const RlQuestion question = {compute_statistics, free_statistics};
+    return rl_analysis_ask(analysis, &question, job, error);
 }

@@ -21,6 +21,7 @@ RlTableFunc rl_table_blases;         /* tlas, or RL_NONE for all */
 RlTableFunc rl_table_blas_instances; /* blas: its instances in every TLAS */
 RlTableFunc rl_table_geometries;     /* blas */
 RlTableFunc rl_table_triangles;      /* blas: its triangles, or its procedural boxes */
+RlTableFunc rl_table_overlaps;       /* tlas: the worst pairs of instances */
 RlTableFunc rl_table_builds;         /* The structures built during the frame, in order. */
 /* dispatch, region, counters. Rows rise by launch index, so without a region they equal it. */
 RlTableFunc rl_table_coordinates;

@@ -1,0 +1,71 @@
+/* What to fix in a capture. docs/advice.md has a section for each rule. */
+#pragma once
+
+#include "advisor/edit/edit.h"
+#include "analysis/analysis.h"
+#include "analysis/location.h"
+
+/* A change that saves less than this share of each cost is at most a note. */
+#define RL_WORTHWHILE_SAVING 0.02
+#define RL_MAX_LISTED_OBJECTS 200U
+
+typedef enum { RL_SEVERITY_ERROR, RL_SEVERITY_WARNING, RL_SEVERITY_NOTE } RlSeverity;
+
+/* "error", "warning" or "note". */
+const char *rl_severity_name(RlSeverity severity);
+
+/* What rays and structures cost on our trees, so all of it is modelled. */
+typedef struct {
+    uint64_t rays, loops, instance_intersections, any_hit_calls;
+    uint64_t memory, instances, blases;
+} RlCost;
+
+/* The share of `before` that is gone; negative if there is more, and NaN if there was none. */
+double rl_saving(uint64_t before, uint64_t after);
+
+typedef struct {
+    RlLocation location;
+    uint32_t blas; /* Itself, or that of an instance; else RL_NONE. */
+    char *title, *evidence;
+    double weight; /* The heaviest come first. */
+} RlCulprit;
+
+/* One rule's verdict on the whole capture. Text is plain. */
+typedef struct {
+    const char *rule; /* "misaligned-geometry" */
+    const char *title;
+    RlSeverity severity;
+    char *message;
+    char *fix; /* In the API's terms. */
+    uint64_t object_count;
+    GArray *objects; /* RlCulprit; at least one, and at most RL_MAX_LISTED_OBJECTS. */
+
+    GPtrArray *edits;          /* RlEdit; empty unless a replay confirmed the fix. */
+    const char *shader_impact; /* With edits: what they change for shaders. */
+    RlCost before, after;      /* With edits: over `before.rays` rays. */
+    /* Shares of the capture's loops, any-hit calls and memory; NaN where unknown. */
+    double saving, any_hit_saving, memory_saving;
+    RlFigure bytes_saved;
+} RlFinding;
+
+typedef struct RlStudy RlStudy;
+
+typedef struct {
+    GPtrArray *findings; /* RlFinding: errors, then warnings, then notes; the costliest first. */
+    bool sampled_views;  /* The capture has no rays, so a seeded sample of views stood in. */
+    char *basis;         /* A sentence on which rays and trees the savings come from. */
+    RlStudy *study;      /* For what-if. */
+} RlAdvice;
+
+/* Computed once, and valid as long as the analysis. */
+const RlAdvice *rl_advice_get(RlAnalysis *analysis, RlJob *job, GError **error);
+
+/* The errors alone, as RlFinding, without trying any fix. */
+GPtrArray *rl_advice_errors(RlAnalysis *analysis, RlJob *job, GError **error);
+
+/* The finding's entry for a BLAS or for one of its instances, or NULL. */
+const RlCulprit *rl_finding_find_blas(const RlFinding *finding, uint32_t blas);
+
+/* "Saves 42.0% of the loops and 3.1% of the memory (modelled)", or NULL if nothing is known to be
+ * saved. Free it with g_free. */
+char *rl_finding_saving_text(const RlFinding *finding);

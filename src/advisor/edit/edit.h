@@ -1,0 +1,53 @@
+/* Changes to a capture that leave its picture as it is. Every edit names objects of the unedited
+ * capture, so any of them can be applied together. */
+#pragma once
+
+#include "model/capture.h"
+
+#define RL_MAX_PARTS 16U
+
+/* A rotation from a BLAS's space to a part's, row by row. */
+typedef struct {
+    float rows[3][3];
+} RlFrame;
+
+#define RL_FRAME_IDENTITY ((RlFrame){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}})
+
+/* A BLAS in parts, each in its own frame. With one part, it is only turned. */
+typedef struct {
+    uint32_t count;
+    RlFrame frames[RL_MAX_PARTS];
+    uint8_t *part_of; /* For each primitive, counted through the geometries. */
+} RlPartition;
+
+typedef enum {
+    RL_EDIT_SPLIT,            /* BLAS `target`, by `partition`. */
+    RL_EDIT_TRIM,             /* Drop the zero-area triangles of BLAS `target`. */
+    RL_EDIT_REBUILD,          /* Build BLAS `target` anew instead of updating it. */
+    RL_EDIT_MARK_OPAQUE,      /* Geometry `other` of BLAS `target`. */
+    RL_EDIT_SHARE,            /* Use BLAS `other` in place of BLAS `target`. */
+    RL_EDIT_REMOVE,           /* BLAS `target`, which no instance uses. */
+    RL_EDIT_MERGE,            /* `instances` of TLAS `target`, into one BLAS. */
+    RL_EDIT_END_ON_FIRST_HIT, /* The shadow rays of dispatch `target`. */
+} RlEditKind;
+
+typedef struct {
+    RlEditKind kind;
+    uint32_t target, other;
+    RlPartition partition;
+    GArray *instances; /* uint32_t: active, of triangles, and alike in mask and flags. */
+} RlEdit;
+
+RlEdit *rl_edit_new(RlEditKind kind, uint32_t target);
+void rl_edit_free(RlEdit *edit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlEdit, rl_edit_free)
+/* An array that owns its edits. */
+GPtrArray *rl_edit_array_new(void);
+
+/* It only asks whether anything is in the way, yet searches for the closest hit. */
+static inline bool rl_is_slow_shadow_ray(const RlRay *ray) {
+    return ray->flags & RL_RAY_SKIP_CLOSEST_HIT && !(ray->flags & RL_RAY_TERMINATE_ON_FIRST_HIT);
+}
+
+/* It is active, but has no area. */
+bool rl_is_degenerate(const RlGeometry *geometry, uint32_t primitive);

@@ -1,0 +1,30 @@
+/* Instances whose world boxes overlap. Overlap is weighed by the surface area of the shared box,
+ * to which the number of rays that must enter both is proportional. */
+#pragma once
+
+#include "bvh/scene.h"
+
+typedef struct {
+    uint32_t first, second; /* Instances. */
+    double area;            /* Of the shared box. */
+    double share;           /* That area against the larger instance's. */
+} RlOverlap;
+
+typedef struct RlOverlapIndex RlOverlapIndex;
+
+RlOverlapIndex *rl_overlap_index_new(const RlScene *scene, uint32_t tlas, RlJob *job,
+                                     GError **error);
+void rl_overlap_index_free(RlOverlapIndex *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOverlapIndex, rl_overlap_index_free)
+
+/* Empty for an instance that no ray can enter. */
+const RlBox *rl_overlap_box(const RlOverlapIndex *index, uint32_t instance);
+
+/* Fills `found` with up to `limit` overlaps of `instance`, which is their `first`, whose area is
+ * more than `minimum_area`. Boxes that only touch do not overlap. Returns their number. */
+uint32_t rl_overlap_find(const RlOverlapIndex *index, uint32_t instance, double minimum_area,
+                         RlOverlap *found, uint32_t limit);
+
+/* The `limit` pairs of the greatest area, as RlOverlap, the worst first. In a pile, each instance
+ * is paired with a few hundred others at most, so that the time stays linear. */
+GArray *rl_overlap_worst(const RlOverlapIndex *index, uint32_t limit, RlJob *job, GError **error);

@@ -1,0 +1,86 @@
+/* The pairs of instances whose boxes overlap most. */
+#include "analysis/overlap.h"
+#include "analysis/tables.h"
+
+enum { MAX_PAIRS = 1000 };
+
+typedef struct {
+    RlAnalysis *analysis;
+    uint32_t tlas;
+    GArray *pairs;
+    double root_area;
+} Overlaps;
+
+/* A column's part is one of these, plus SECOND for the pair's other instance. */
+enum { INSTANCE, NAME, BLAS, SECOND = 4 };
+
+static const RlOverlap *pair_at(const Overlaps *table, uint32_t row) {
+    return &g_array_index(table->pairs, RlOverlap, row);
+}
+
+static void get_member(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    const Overlaps *table = data;
+    const RlCapture *capture = rl_analysis_capture(table->analysis);
+    const RlTlas *tlas = capture->tlases[table->tlas];
+    uint32_t instance = part & SECOND ? pair_at(table, row)->second : pair_at(table, row)->first;
+    uint32_t blas = tlas->instances[instance].blas;
+    const char *name = rl_tlas_instance_name(tlas, instance);
+    if (part % SECOND == NAME)
+        rl_cell_set_text(cell, name ? name : capture->blases[blas]->base.name);
+    else
+        rl_cell_set_index(cell, part % SECOND == BLAS ? blas : instance);
+    rl_cell_set_link(cell, part % SECOND == BLAS ? rl_location_structure((RlTarget){true, blas})
+                                                 : rl_location_instance(table->tlas, instance));
+}
+
+static void get_share(const void *data, uint32_t row, unsigned of_scene, RlCell *cell) {
+    const Overlaps *table = data;
+    const RlOverlap *pair = pair_at(table, row);
+    rl_cell_set_real(cell, of_scene ? pair->area / table->root_area : pair->share);
+}
+
+static const RlColumn columns[] = {
+    {"instance", "Instance", RL_CELL_INDEX, get_member, INSTANCE},
+    {"name", "Name", RL_CELL_TEXT, get_member, NAME},
+    {"blas", "BLAS", RL_CELL_INDEX, get_member, BLAS},
+    {"other_instance", "Other instance", RL_CELL_INDEX, get_member, SECOND + INSTANCE},
+    {"other_name", "Other name", RL_CELL_TEXT, get_member, SECOND + NAME},
+    {"other_blas", "Other BLAS", RL_CELL_INDEX, get_member, SECOND + BLAS},
+    {"overlap", "Overlap", RL_CELL_SHARE, get_share, false,
+     "The area of the shared box against that of the larger instance's box"},
+    {"scene_share", "Of the scene", RL_CELL_SHARE, get_share, true,
+     "The share of random rays through the TLAS that cross the shared box"},
+};
+
+static bool row_link(const void *data, uint32_t row, RlLocation *link) {
+    *link = rl_location_instance(((const Overlaps *)data)->tlas, pair_at(data, row)->first);
+    return true;
+}
+
+static RlProvenance source(const void *data, const RlColumn *column) {
+    return column->get == get_share ? RL_MODELLED : RL_UNKNOWN;
+}
+
+static void free_table(void *data) {
+    Overlaps *table = data;
+    rl_analysis_unref(table->analysis);
+    g_array_unref(table->pairs);
+    g_free(table);
+}
+
+RlTable *rl_table_overlaps(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
+                           GError **error) {
+    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), row_link, source,
+                                       .free = free_table};
+    const RlScene *scene = rl_analysis_scene(analysis);
+    g_autoptr(RlOverlapIndex) index = rl_overlap_index_new(scene, scope->tlas, job, error);
+    GArray *pairs = index ? rl_overlap_worst(index, MAX_PAIRS, job, error) : NULL;
+    if (!pairs)
+        return NULL;
+    RlBox root = RL_BOX_EMPTY;
+    for (uint32_t i = 0; i < scene->capture->tlases[scope->tlas]->instance_count; i++)
+        rl_box_add_box(&root, rl_overlap_box(index, i));
+    Overlaps *table = g_new(Overlaps, 1);
+    *table = (Overlaps){rl_analysis_ref(analysis), scope->tlas, pairs, rl_box_area(&root)};
+    return rl_table_new(&class, table, pairs->len, "No two instances of this TLAS overlap.");
+}
