@@ -66,6 +66,6 @@ GPtrArray *rl_advice_errors(RlAnalysis *analysis, RlJob *job, GError **error);
 /* The finding's entry for a BLAS or for one of its instances, or NULL. */
 const RlCulprit *rl_finding_find_blas(const RlFinding *finding, uint32_t blas);
 
-/* "Saves 42.0% of the loops and 3.1% of the memory (modelled)", or NULL if nothing is known to be
- * saved. Free it with g_free. */
+/* "Saves 42.0% of the loops and 3.1% of the any-hit calls, modelled", or NULL if nothing is known
+ * to be saved. Free it with g_free. */
 char *rl_finding_saving_text(const RlFinding *finding);

@@ -1,7 +1,30 @@
 advisor_sources = files(
+  'advice.c',
+  'axes.c',
+  'clusters.c',
+  'contest.c',
+  'edit/apply.c',
+  'edit/edit.c',
+  'edit/instances.c',
+  'edit/moves.c',
+  'edit/reshape.c',
+  'finding.c',
+  'inquiry.c',
+  'rules/history.c',
+  'rules/inputs.c',
+  'rules/memory.c',
+  'rules/merging.c',
+  'rules/opacity.c',
+  'rules/rays.c',
+  'rules/rules.c',
+  'rules/shape.c',
+  'study.c',
+  'trial.c',
+  'views.c',
+  'whatif.c',
 )
 
-advisor_uses = [analysis_dep]
+advisor_uses = [analysis_dep, cglm_dep]
 advisor_dep = declare_dependency(include_directories: includes, dependencies: advisor_uses,
   link_with: static_library('rl-advisor', advisor_sources, include_directories: includes,
     dependencies: advisor_uses, c_args: strict_args))

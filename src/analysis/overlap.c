@@ -58,15 +58,6 @@ const RlBox *rl_overlap_box(const RlOverlapIndex *index, uint32_t instance) {
     return &index->boxes[instance];
 }
 
-static RlBox intersection(const RlBox *a, const RlBox *b) {
-    RlBox shared;
-    for (int axis = 0; axis < 3; axis++) {
-        shared.min[axis] = MAX(a->min[axis], b->min[axis]);
-        shared.max[axis] = MIN(a->max[axis], b->max[axis]);
-    }
-    return shared;
-}
-
 static double depth(const RlBox *box, int axis) {
     return (double)box->max[axis] - (double)box->min[axis];
 }
@@ -95,7 +86,7 @@ static uint32_t find_from(const RlOverlapIndex *index, uint32_t instance, uint32
         const RlNode *node = &tree->nodes[stack[--height]];
         if (node->kind == RL_NODE_BOX) {
             for (uint32_t child = node->first; child < node->first + node->count; child++) {
-                RlBox shared = intersection(own, &tree->nodes[child].box);
+                RlBox shared = rl_box_intersection(own, &tree->nodes[child].box);
                 if (rl_box_area(&shared) > minimum_area)
                     stack[height++] = child;
             }
@@ -103,7 +94,7 @@ static uint32_t find_from(const RlOverlapIndex *index, uint32_t instance, uint32
         }
         uint32_t other = tree->items[node->first].instance;
         const RlBox *box = &index->boxes[other];
-        RlBox shared = intersection(own, box);
+        RlBox shared = rl_box_intersection(own, box);
         double area = rl_box_area(&shared);
         if (other != instance && other >= lowest_other && area > minimum_area &&
             !only_touch(own, box, &shared))

@@ -1,4 +1,5 @@
 export_sources = files(
+  'advice-writer.c',
   'json.c',
   'summary-json.c',
   'summary-text.c',
@@ -6,7 +7,7 @@ export_sources = files(
 )
 subdir('capture')
 
-export_uses = [formats_dep, analysis_dep]
+export_uses = [formats_dep, advisor_dep]
 export_dep = declare_dependency(include_directories: includes, dependencies: export_uses,
   link_with: static_library('rl-export', export_sources, include_directories: includes,
     dependencies: export_uses, c_args: strict_args))

@@ -32,6 +32,16 @@ static inline void rl_box_add_box(RlBox *box, const RlBox *other) {
     }
 }
 
+/* Empty if they are apart. */
+static inline RlBox rl_box_intersection(const RlBox *a, const RlBox *b) {
+    RlBox shared;
+    for (int axis = 0; axis < 3; axis++) {
+        shared.min[axis] = a->min[axis] > b->min[axis] ? a->min[axis] : b->min[axis];
+        shared.max[axis] = a->max[axis] < b->max[axis] ? a->max[axis] : b->max[axis];
+    }
+    return shared;
+}
+
 /* Surface area; 0 for an empty box. */
 double rl_box_area(const RlBox *box);
 double rl_box_diagonal(const RlBox *box);

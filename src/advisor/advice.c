@@ -1,0 +1,157 @@
+/* Runs the rules, confirms their fixes by replay, and ranks what is left. */
+#include "advisor/rules/rules.h"
+#include "base/text.h"
+
+/* Up to here a saving is confirmed on every ray; beyond, on the sample. */
+static const uint64_t max_confirming_rays = UINT64_C(1) << 23;
+/* A capture with hardly any any-hit calls gains nothing from losing all of them. */
+static const double least_any_hits_per_ray = 0.005;
+
+static unsigned confirming_replay(const RlStudy *study) {
+    return study->cost.rays <= max_confirming_rays ? RL_REPLAY_ALL : RL_REPLAY_SAMPLE;
+}
+
+static double work_saved(const RlFinding *finding) {
+    double calls = (double)finding->before.any_hit_calls - (double)finding->after.any_hit_calls;
+    bool any_hits_matter = calls >= least_any_hits_per_ray * (double)finding->before.rays;
+    return fmax(finding->saving, any_hits_matter ? finding->any_hit_saving : 0);
+}
+
+static void record_savings(RlFinding *finding, const RlReplayed *replayed) {
+    const RlCost *before = &replayed->before, *after = &replayed->after;
+    finding->before = *before;
+    finding->after = *after;
+    finding->saving = rl_saving(before->loops, after->loops);
+    finding->any_hit_saving = rl_saving(before->any_hit_calls, after->any_hit_calls);
+    finding->memory_saving = rl_saving(before->memory, after->memory);
+    finding->bytes_saved =
+        (RlFigure){before->memory - MIN(after->memory, before->memory), RL_MODELLED};
+}
+
+static void withdraw_fix(RlFinding *finding) {
+    g_ptr_array_set_size(finding->edits, 0);
+    record_savings(finding, &(RlReplayed){0});
+    finding->bytes_saved = (RlFigure){0};
+}
+
+/* A fix stays on offer only if it keeps the hits and adds no loops. */
+static bool confirm(const RlInquiry *inquiry, const RlRule *rule, RlFinding *finding,
+                    GError **error) {
+    RlJob *job = inquiry->job;
+    g_autoptr(RlTrial) trial =
+        rl_trial_new(inquiry->study, finding->edits, RL_APPLY_DRAFT, job, error);
+    RlReplayed sample, all;
+    if (!trial || !rl_trial_replay(trial, RL_REPLAY_SAMPLE, &sample, job, error))
+        return false;
+    record_savings(finding, &sample);
+    if (rule->kind == RL_RULE_WORK && work_saved(finding) < RL_NOISE) {
+        withdraw_fix(finding);
+        return true;
+    }
+    if (!rl_trial_replay(trial, confirming_replay(inquiry->study) | RL_REPLAY_COMPARING, &all, job,
+                         error))
+        return false;
+    record_savings(finding, &all);
+    if (all.after.loops > all.before.loops || !rl_hits_are_kept(&all))
+        withdraw_fix(finding);
+    return true;
+}
+
+static bool apply_rule(RlInquiry *inquiry, const RlRule *rule, GPtrArray *findings,
+                       GError **error) {
+    g_autoptr(RlFinding) finding = rl_finding_new(rule->name, rule->title);
+    inquiry->stands_without_fix = false;
+    if (!rl_job_check(inquiry->job, error) || !rule->check(inquiry, finding, error))
+        return false;
+    if (finding->object_count == 0)
+        return true;
+    if (finding->edits->len > 0 && !confirm(inquiry, rule, finding, error))
+        return false;
+    if (rule->kind == RL_RULE_WORK && finding->edits->len == 0 && !inquiry->stands_without_fix)
+        return true;
+
+    if (rule->kind == RL_RULE_ERROR)
+        finding->severity = RL_SEVERITY_ERROR;
+    else if (fmax(work_saved(finding), finding->memory_saving) >= RL_WORTHWHILE_SAVING)
+        finding->severity = RL_SEVERITY_WARNING;
+    rl_finding_conclude(finding, rule->problem);
+    finding->fix = rl_rule_fix(rule, inquiry->capture);
+    finding->shader_impact = finding->edits->len ? rule->shader_impact : NULL;
+    g_ptr_array_add(findings, g_steal_pointer(&finding));
+    return true;
+}
+
+static int by_rank(const void *left, const void *right) {
+    const RlFinding *a = *(RlFinding *const *)left, *b = *(RlFinding *const *)right;
+    if (a->severity != b->severity)
+        return a->severity < b->severity ? -1 : 1;
+    const double savings[][2] = {{a->saving, b->saving},
+                                 {a->any_hit_saving, b->any_hit_saving},
+                                 {a->memory_saving, b->memory_saving}};
+    for (size_t i = 0; i < G_N_ELEMENTS(savings); i++)
+        if (fmax(savings[i][0], 0) != fmax(savings[i][1], 0))
+            return fmax(savings[i][0], 0) > fmax(savings[i][1], 0) ? -1 : 1;
+    return 0;
+}
+
+static GPtrArray *apply_rules(RlAnalysis *analysis, const RlStudy *study, RlJob *job,
+                              GError **error) {
+    g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)rl_finding_free);
+    g_auto(RlInquiry) inquiry = {0};
+    rl_inquiry_init(&inquiry, analysis, study, job);
+    uint64_t count = 0;
+    while (rl_rules()[count].name)
+        count++;
+    rl_job_begin(job, study ? "Trying fixes" : "Looking for errors", count);
+    for (const RlRule *rule = rl_rules(); rule->name; rule++, rl_job_advance(job, 1))
+        if ((study || rule->kind == RL_RULE_ERROR) && !apply_rule(&inquiry, rule, findings, error))
+            return NULL;
+    g_ptr_array_sort(findings, by_rank);
+    return g_steal_pointer(&findings);
+}
+
+static char *describe_basis(const RlStudy *study) {
+    const RlHardware *hardware = rl_tracer_scene(study->tracer)->hardware;
+    bool all = confirming_replay(study) == RL_REPLAY_ALL;
+    RlShortText rays = rl_text_count(all ? study->cost.rays : study->sample_cost.rays);
+    if (study->cost.loops == 0)
+        return g_strdup("There is nothing to trace in this capture, so no fix was replayed.");
+    g_autofree char *replayed =
+        study->sampled_views
+            ? g_strdup_printf("The capture has no rays to replay, so savings come from a seeded "
+                              "sample of views (%s rays)",
+                              rays.text)
+            : g_strdup_printf("Savings come from replaying %s %s rays", all ? "all" : "a sample of",
+                              rays.text);
+    return g_strdup_printf("%s on modelled trees for %s%s.", replayed,
+                           (hardware ? hardware : rl_hardware_default())->title,
+                           study->rebuilt ? ", not on the driver's" : "");
+}
+
+static void advice_free(void *data) {
+    RlAdvice *advice = data;
+    g_ptr_array_unref(advice->findings);
+    g_free(advice->basis);
+    rl_study_free(advice->study);
+    g_free(advice);
+}
+
+static void *advise(RlAnalysis *analysis, RlJob *job, GError **error) {
+    g_autoptr(RlStudy) study = rl_study_new(analysis, job, error);
+    GPtrArray *findings = study ? apply_rules(analysis, study, job, error) : NULL;
+    if (!findings)
+        return NULL;
+    RlAdvice *advice = g_new(RlAdvice, 1);
+    *advice = (RlAdvice){findings, study->sampled_views, describe_basis(study)};
+    advice->study = g_steal_pointer(&study);
+    return advice;
+}
+
+const RlAdvice *rl_advice_get(RlAnalysis *analysis, RlJob *job, GError **error) {
+    static const RlQuestion question = {advise, advice_free};
+    return rl_analysis_ask(analysis, &question, job, error);
+}
+
+GPtrArray *rl_advice_errors(RlAnalysis *analysis, RlJob *job, GError **error) {
+    return apply_rules(analysis, NULL, job, error);
+}

@@ -1,0 +1,20 @@
+/* Searches for the frames in which a BLAS's triangles have the tightest boxes. */
+#pragma once
+
+#include "advisor/edit/edit.h"
+
+/* The most triangles that a search looks at, which bounds its time. */
+#define RL_AXES_SAMPLE 1024U
+
+typedef struct {
+    uint32_t count;
+    RlFrame frames[RL_MAX_PARTS];
+    double box_area; /* Of all triangles, each in its best frame, as a share of what it is now. */
+} RlFrameSet;
+
+/* sets[i] has i + 1 frames. Returns how many sets there are: it stops when a frame adds little. */
+uint32_t rl_axes_search(const RlBlas *blas, RlFrameSet sets[RL_MAX_PARTS]);
+
+/* Gives each triangle to the frame that suits it. */
+bool rl_axes_partition(const RlBlas *blas, const RlFrameSet *set, RlPartition *partition,
+                       GError **error);

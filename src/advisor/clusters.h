@@ -1,0 +1,17 @@
+/* Cuts a BLAS into compact parts, along the top of its tree. */
+#pragma once
+
+#include "advisor/edit/edit.h"
+#include "bvh/tree.h"
+
+typedef struct {
+    uint32_t count;
+    uint32_t nodes[RL_MAX_PARTS];
+    double box_area; /* Of those nodes, as a share of the root's. */
+} RlClusters;
+
+/* The cut of at most `limit` nodes that leaves out the most empty space. `tree` is ours. */
+RlClusters rl_clusters_find(const RlTree *tree, uint32_t limit);
+
+bool rl_clusters_partition(const RlBlas *blas, const RlTree *tree, const RlClusters *clusters,
+                           RlPartition *partition, GError **error);

@@ -1,0 +1,20 @@
+/* Finds, among several edits for each of many BLASes, those that a replay confirms. Each round
+ * tries one edit of every BLAS at once, so the number of replays does not grow with the capture. */
+#pragma once
+
+#include "advisor/inquiry.h"
+
+#define RL_MAX_PROPOSALS 3U
+
+typedef struct {
+    /* Whether the rule concerns a BLAS at all. It must be quick. */
+    bool (*concerns)(const RlInquiry *inquiry, uint32_t blas);
+    /* Adds up to RL_MAX_PROPOSALS edits of that BLAS. It runs on several threads. */
+    bool (*propose)(const RlInquiry *inquiry, uint32_t blas, GPtrArray *edits, GError **error);
+    /* Starts a sentence such as "Split into 4 parts". Free it with g_free. */
+    char *(*describe)(const RlInquiry *inquiry, const RlEdit *edit);
+} RlContest;
+
+/* Adds the winners to the finding, as objects and as edits. */
+bool rl_contest_run(const RlContest *contest, const RlInquiry *inquiry, RlFinding *finding,
+                    GError **error);

@@ -1,0 +1,246 @@
+#include "advisor/edit/editor.h"
+#include "advisor/edit/reshape.h"
+
+static const uint64_t address_step = UINT64_C(1) << 32;
+
+static void editor_clear(RlEditor *editor) {
+    for (uint32_t i = 0; i < editor->base->blas_count; i++) {
+        rl_blas_unref(editor->plans[i].whole);
+        if (editor->plans[i].opaque)
+            g_array_unref(editor->plans[i].opaque);
+    }
+    g_free(editor->plans);
+    g_ptr_array_unref(editor->blases);
+    g_ptr_array_unref(editor->tlases);
+    g_hash_table_unref(editor->merged);
+    rl_moves_unref(editor->moves);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlEditor, editor_clear)
+
+static RlEditor editor_for(RlCapture *base, const GPtrArray *edits, RlApplyMode mode) {
+    RlEditor editor = {
+        .base = base,
+        .edits = edits,
+        .mode = mode,
+        .moves = rl_moves_new(base),
+        .plans = g_new0(RlBlasPlan, (size_t)base->blas_count + 1),
+        .blases = g_ptr_array_new_with_free_func((GDestroyNotify)rl_blas_unref),
+        .tlases = g_ptr_array_new_with_free_func((GDestroyNotify)rl_tlas_unref),
+        .merged =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+    };
+    for (uint32_t i = 0; i < base->blas_count; i++) {
+        editor.plans[i].same_as = i;
+        g_ptr_array_add(editor.blases, rl_blas_ref(base->blases[i]));
+        editor.next_address = MAX(editor.next_address, base->blases[i]->base.build.address);
+    }
+    for (uint32_t i = 0; i < base->tlas_count; i++)
+        editor.next_address = MAX(editor.next_address, base->tlases[i]->base.build.address);
+    editor.next_address += address_step - editor.next_address % address_step;
+    return editor;
+}
+
+uint32_t rl_editor_add_blas(RlEditor *editor, RlBlas *blas) {
+    blas->base.build.address = editor->next_address += address_step;
+    blas->base.build.has_predecessor = false;
+    g_ptr_array_add(editor->blases, blas);
+    return editor->blases->len - 1;
+}
+
+static void replace(GPtrArray *blases, uint32_t index, RlBlas *blas) {
+    rl_blas_unref(blases->pdata[index]);
+    blases->pdata[index] = blas;
+}
+
+static void note_edit(RlEditor *editor, const RlEdit *edit) {
+    if (edit->kind == RL_EDIT_END_ON_FIRST_HIT)
+        editor->moves->ends_on_first_hit[edit->target] = true;
+    if (edit->kind == RL_EDIT_END_ON_FIRST_HIT || edit->kind == RL_EDIT_MERGE)
+        return;
+    RlBlasPlan *plan = &editor->plans[edit->target];
+    plan->trim |= edit->kind == RL_EDIT_TRIM;
+    plan->rebuild |= edit->kind == RL_EDIT_REBUILD;
+    plan->remove |= edit->kind == RL_EDIT_REMOVE;
+    if (edit->kind == RL_EDIT_SHARE)
+        plan->same_as = edit->other;
+    if (edit->kind == RL_EDIT_SPLIT && !plan->partition)
+        plan->partition = &edit->partition;
+    if (edit->kind == RL_EDIT_MARK_OPAQUE) {
+        if (!plan->opaque)
+            plan->opaque = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        g_array_append_val(plan->opaque, edit->other);
+    }
+}
+
+static RlBlas *with_new_settings(RlBlas *source, const RlBlasPlan *plan, GError **error) {
+    if (!plan->rebuild && !plan->opaque)
+        return rl_blas_ref(source);
+    RlBlas *blas = rl_blas_extract(source, NULL, 0, NULL, error);
+    if (!blas)
+        return NULL;
+    for (guint i = 0; plan->opaque && i < plan->opaque->len; i++)
+        blas->geometries[g_array_index(plan->opaque, uint32_t, i)].flags |= RL_GEOMETRY_OPAQUE;
+    if (plan->rebuild) {
+        for (uint32_t g = 0; g < blas->geometry_count; g++)
+            g_clear_pointer(&blas->geometries[g].built_from, g_free);
+        blas->base.build.is_update = false;
+        blas->base.build.updates = 0;
+    }
+    /* It is no longer an update of the build that the capture has before it. */
+    blas->base.build.has_predecessor = false;
+    return blas;
+}
+
+static bool is_identity(const RlFrame *frame) {
+    return frame->rows[0][0] == 1 && frame->rows[1][1] == 1 && frame->rows[0][1] == 0 &&
+           frame->rows[0][2] == 0 && frame->rows[1][2] == 0;
+}
+
+static bool edit_blas(RlEditor *editor, uint32_t index, GError **error) {
+    RlBlasPlan *plan = &editor->plans[index];
+    if (plan->same_as != index)
+        return true;
+    plan->whole = with_new_settings(editor->base->blases[index], plan, error);
+    if (!plan->whole)
+        return false;
+    replace(editor->blases, index, rl_blas_ref(plan->whole));
+    if (!plan->partition && !plan->trim)
+        return true;
+
+    const RlPrimitiveMoves *moves =
+        rl_moves_renumber(editor->moves, index, plan->partition, plan->trim, error);
+    plan->second_part = editor->blases->len;
+    for (uint32_t part = 0; moves && part < moves->parts; part++) {
+        const RlFrame *frame = plan->partition ? &plan->partition->frames[part] : NULL;
+        RlBlas *blas = rl_blas_extract(plan->whole, moves->part_of, (uint8_t)part,
+                                       frame && !is_identity(frame) ? frame : NULL, error);
+        if (!blas)
+            return false;
+        if (moves->parts > 1 && blas->base.name) {
+            g_autofree char *name = blas->base.name;
+            blas->base.name = g_strdup_printf("%s, part %u", name, part + 1);
+        }
+        if (part == 0)
+            replace(editor->blases, index, blas);
+        else
+            rl_editor_add_blas(editor, blas);
+    }
+    return moves != NULL;
+}
+
+static void mark_used(RlTlas *const *tlases, uint32_t count, bool *marks, bool value) {
+    for (uint32_t t = 0; t < count; t++)
+        for (uint32_t i = 0; i < tlases[t]->instance_count; i++)
+            if (tlases[t]->instances[i].blas != RL_NONE)
+                marks[tlases[t]->instances[i].blas] = value;
+}
+
+/* Those that were asked to go, and those that the edits leave without an instance. */
+static bool *find_removed(const RlEditor *editor) {
+    const RlCapture *base = editor->base;
+    bool *removed = g_new0(bool, editor->blases->len + 1);
+    for (uint32_t i = 0; i < editor->blases->len; i++)
+        removed[i] = i >= base->blas_count || editor->plans[i].remove;
+    mark_used(base->tlases, base->tlas_count, removed, true);
+    mark_used((RlTlas **)editor->tlases->pdata, base->tlas_count, removed, false);
+    return removed;
+}
+
+static bool renumber_predecessor(GPtrArray *blases, uint32_t index, const uint32_t *numbers,
+                                 GError **error) {
+    const RlBlas *blas = blases->pdata[index];
+    RlBuildInfo build = blas->base.build;
+    if (!build.has_predecessor || build.predecessor >= blases->len ||
+        numbers[build.predecessor] == build.predecessor)
+        return true;
+    RlBlas *copy = rl_blas_extract(blas, NULL, 0, NULL, error);
+    if (!copy)
+        return false;
+    build.has_predecessor = numbers[build.predecessor] != RL_NONE;
+    build.predecessor = build.has_predecessor ? numbers[build.predecessor] : 0;
+    copy->base.build = build;
+    replace(blases, index, copy);
+    return true;
+}
+
+static bool drop_removed(RlEditor *editor, bool *removed, GError **error) {
+    GPtrArray *blases = editor->blases;
+    g_autofree uint32_t *numbers = g_new(uint32_t, blases->len + 1);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < blases->len; i++)
+        numbers[i] = removed[i] ? RL_NONE : kept++;
+    if (kept == blases->len)
+        return true;
+    for (guint t = 0; t < editor->tlases->len; t++) {
+        g_autoptr(RlTlas) old = g_steal_pointer(&editor->tlases->pdata[t]);
+        RlTlas *tlas = editor->tlases->pdata[t] = rl_editor_copy_tlas(editor, old, 0, error);
+        if (!tlas)
+            return false;
+        for (uint32_t i = 0; i < tlas->instance_count; i++)
+            if (tlas->instances[i].blas != RL_NONE)
+                tlas->instances[i].blas = numbers[tlas->instances[i].blas];
+    }
+    for (uint32_t i = 0; i < blases->len; i++) {
+        if (!removed[i] && !renumber_predecessor(blases, i, numbers, error))
+            return false;
+        if (!removed[i])
+            replace(blases, numbers[i], g_steal_pointer(&blases->pdata[i]));
+        removed[i] = false;
+    }
+    g_ptr_array_set_size(blases, (gint)kept);
+    return true;
+}
+
+static RlCapture *assemble(RlEditor *editor, RlJob *job, GError **error) {
+    g_autoptr(RlCapture) capture = rl_capture_derive(editor->base, 0, error);
+    if (!capture)
+        return NULL;
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        rl_blas_unref(capture->blases[i]);
+    g_free(capture->blases);
+    capture->blas_count = editor->blases->len;
+    capture->blases = (RlBlas **)g_ptr_array_steal(editor->blases, NULL);
+    for (uint32_t i = 0; i < capture->tlas_count; i++) {
+        rl_tlas_unref(capture->tlases[i]);
+        capture->tlases[i] = rl_tlas_ref(editor->tlases->pdata[i]);
+    }
+    for (uint32_t i = 0; editor->mode == RL_APPLY_FINAL && i < capture->dispatch_count; i++) {
+        RlDispatch *dispatch = &capture->dispatches[i];
+        rl_ray_source_unref(dispatch->source);
+        dispatch->source = rl_moves_ray_source(editor->moves, i, job, error);
+        if (!dispatch->source)
+            return NULL;
+        dispatch->simulated = true; /* No GPU ever ran this frame. */
+        dispatch->gpu_time_ns = 0;
+    }
+    return rl_capture_finish(capture, job, error) ? g_steal_pointer(&capture) : NULL;
+}
+
+bool rl_edits_apply(RlCapture *base, const GPtrArray *edits, RlApplyMode mode, RlEdited *edited,
+                    RlJob *job, GError **error) {
+    g_auto(RlEditor) editor = editor_for(base, edits, mode);
+    for (guint i = 0; i < edits->len; i++)
+        note_edit(&editor, edits->pdata[i]);
+    for (uint32_t i = 0; i < base->blas_count; i++)
+        if (!rl_job_check(job, error) || !edit_blas(&editor, i, error))
+            return false;
+    for (uint32_t i = 0; i < base->tlas_count; i++) {
+        RlTlas *tlas = rl_editor_edit_tlas(&editor, i, error);
+        if (!tlas)
+            return false;
+        g_ptr_array_add(editor.tlases, tlas);
+    }
+    edited->removed = find_removed(&editor);
+    if (mode == RL_APPLY_FINAL && !drop_removed(&editor, edited->removed, error))
+        return false;
+    edited->capture = assemble(&editor, job, error);
+    edited->moves = g_steal_pointer(&editor.moves);
+    return edited->capture != NULL;
+}
+
+void rl_edited_clear(RlEdited *edited) {
+    rl_capture_unref(edited->capture);
+    rl_moves_unref(edited->moves);
+    g_free(edited->removed);
+    *edited = (RlEdited){0};
+}

@@ -1,0 +1,36 @@
+/* The state of applying edits. For this folder only. */
+#pragma once
+
+#include "advisor/edit/apply.h"
+
+/* What becomes of one BLAS of the original. */
+typedef struct {
+    uint32_t same_as; /* Itself, unless it is shared. */
+    bool trim, rebuild, remove;
+    const RlPartition *partition;
+    GArray *opaque;       /* Geometry indices, or NULL. */
+    RlBlas *whole;        /* With new flags or a new build, but not yet split or trimmed. */
+    uint32_t second_part; /* Its first part takes its own place; the others start here. */
+} RlBlasPlan;
+
+typedef struct {
+    RlCapture *base;
+    const GPtrArray *edits;
+    RlApplyMode mode;
+    RlMoves *moves;
+    RlBlasPlan *plans;
+    GPtrArray *blases, *tlases; /* Of the result. */
+    GHashTable *merged;         /* The index of a BLAS made of co-located ones, by their indices. */
+    uint64_t next_address;
+} RlEditor;
+
+/* Takes `blas`, gives it an address that is free, and returns its index. */
+uint32_t rl_editor_add_blas(RlEditor *editor, RlBlas *blas);
+
+/* The TLAS with its instances split, merged and pointed at the edited BLASes; or a new reference
+ * to the original if none of that applies. */
+RlTlas *rl_editor_edit_tlas(RlEditor *editor, uint32_t index, GError **error);
+
+/* With room for `extra` more slots, which are counted but still zero. */
+RlTlas *rl_editor_copy_tlas(const RlEditor *editor, const RlTlas *source, uint32_t extra,
+                            GError **error);

@@ -1,0 +1,179 @@
+/* What edits do to the instances of a TLAS. */
+#include "advisor/edit/editor.h"
+#include "advisor/edit/reshape.h"
+
+#include <string.h>
+
+RlTlas *rl_editor_copy_tlas(const RlEditor *editor, const RlTlas *source, uint32_t extra,
+                            GError **error) {
+    g_autoptr(RlTlas) tlas = rl_tlas_new();
+    tlas->base.name = g_strdup(source->base.name);
+    tlas->base.bounds = source->base.bounds;
+    tlas->base.damaged = source->base.damaged;
+    RlBuildInfo *build = &tlas->base.build;
+    *build = source->base.build;
+    build->size = build->compacted_size = build->gpu_time_ns = 0;
+    build->size_is_modelled = false;
+    uint32_t count = source->instance_count + extra;
+    tlas->instances = rl_try_new(RlInstance, count, "instances", error);
+    if (!tlas->instances)
+        return NULL;
+    tlas->instance_count = count;
+    memcpy(tlas->instances, source->instances, source->instance_count * sizeof(RlInstance));
+    if (editor->mode == RL_APPLY_FINAL && source->instance_names) {
+        tlas->instance_names = g_new0(char *, count);
+        for (uint32_t i = 0; i < source->instance_count; i++)
+            tlas->instance_names[i] = g_strdup(source->instance_names[i]);
+    }
+    return g_steal_pointer(&tlas);
+}
+
+static void point_at(const RlEditor *editor, RlInstance *instance, uint32_t blas) {
+    instance->blas = blas;
+    instance->blas_address = ((const RlBlas *)editor->blases->pdata[blas])->base.build.address;
+}
+
+static bool same_transform(const RlInstance *a, const RlInstance *b) {
+    for (size_t i = 0; i < 12; i++)
+        if (a->transform[i] != b->transform[i])
+            return false;
+    return true;
+}
+
+/* Co-located members keep their own space, and then each placement can share the merged BLAS. */
+static uint32_t merged_blas(RlEditor *editor, const RlTlas *tlas, const GArray *slots,
+                            bool co_located, GError **error) {
+    g_autofree RlMergeMember *members = g_new(RlMergeMember, slots->len);
+    g_autofree uint32_t *sources = g_new(uint32_t, slots->len);
+    for (guint i = 0; i < slots->len; i++) {
+        const RlInstance *instance = &tlas->instances[g_array_index(slots, uint32_t, i)];
+        sources[i] = editor->plans[instance->blas].same_as;
+        members[i] = (RlMergeMember){editor->plans[sources[i]].whole,
+                                     co_located ? NULL : instance->transform};
+    }
+    g_autoptr(GBytes) key = g_bytes_new(sources, slots->len * sizeof *sources);
+    void *known;
+    if (co_located && g_hash_table_lookup_extended(editor->merged, key, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    RlBlas *blas = rl_blas_merge(members, slots->len, error);
+    if (!blas)
+        return RL_NONE;
+    g_autofree char *first = blas->base.name;
+    blas->base.name = first ? g_strdup_printf("%s and %u more", first, slots->len - 1) : NULL;
+    uint32_t index = rl_editor_add_blas(editor, blas);
+    if (co_located)
+        g_hash_table_insert(editor->merged, g_steal_pointer(&key), GUINT_TO_POINTER(index));
+    return index;
+}
+
+static bool merge(RlEditor *editor, const RlEdit *edit, RlTlas *tlas, bool *merged,
+                  GError **error) {
+    const RlTlas *source = editor->base->tlases[edit->target];
+    const uint32_t *slots = &g_array_index(edit->instances, uint32_t, 0);
+    bool co_located = true;
+    for (guint i = 0; i < edit->instances->len; i++) {
+        if (merged[slots[i]])
+            return true;
+        co_located &= same_transform(&source->instances[slots[0]], &source->instances[slots[i]]);
+    }
+    uint32_t blas = merged_blas(editor, source, edit->instances, co_located, error);
+    if (blas == RL_NONE)
+        return false;
+    for (uint32_t i = 0, geometries = 0; i < edit->instances->len; i++) {
+        merged[slots[i]] = true;
+        editor->moves->tlases[edit->target][slots[i]] = (RlInstanceMove){slots[0], geometries};
+        geometries += editor->base->blases[source->instances[slots[i]].blas]->geometry_count;
+        if (i > 0)
+            tlas->instances[slots[i]] = (RlInstance){.blas = RL_NONE, .slot = RL_SLOT_GAP};
+    }
+    RlInstance *leader = &tlas->instances[slots[0]];
+    point_at(editor, leader, blas);
+    if (!co_located)
+        memcpy(leader->transform, (float[12])RL_TRANSFORM_IDENTITY, sizeof leader->transform);
+    return true;
+}
+
+/* The transform, after the inverse of the frame. That is inverted as it was rounded, so that the
+ * rounding cancels. */
+static void turn_back(const float transform[12], const RlFrame *frame, float out[12]) {
+    float turn[12] = {0}, inverse[12] = RL_TRANSFORM_IDENTITY;
+    for (size_t row = 0; row < 3; row++)
+        memcpy(turn + row * 4, frame->rows[row], sizeof frame->rows[row]);
+    rl_transform_invert(turn, inverse);
+    rl_transform_multiply(transform, inverse, out);
+}
+
+static const RlBlasPlan *plan_of(const RlEditor *editor, const RlInstance *instance) {
+    return instance->blas == RL_NONE ? NULL : &editor->plans[editor->plans[instance->blas].same_as];
+}
+
+/* Returns the next free slot. */
+static uint32_t place_parts(RlEditor *editor, uint32_t index, RlTlas *tlas, uint32_t slot,
+                            uint32_t free_slot) {
+    const RlInstance *original = &editor->base->tlases[index]->instances[slot];
+    const RlBlasPlan *plan = plan_of(editor, original);
+    editor->moves->tlases[index][slot] =
+        (RlInstanceMove){slot, 0, free_slot, plan ? editor->moves->blases[plan->same_as] : NULL};
+    if (!plan)
+        return free_slot;
+    point_at(editor, &tlas->instances[slot], plan->same_as);
+    for (uint32_t part = 0; plan->partition && part < plan->partition->count; part++) {
+        uint32_t at = part == 0 ? slot : free_slot++;
+        RlInstance *instance = &tlas->instances[at];
+        *instance = *original;
+        point_at(editor, instance, part == 0 ? plan->same_as : plan->second_part + part - 1);
+        turn_back(original->transform, &plan->partition->frames[part], instance->transform);
+        if (part > 0 && tlas->instance_names)
+            tlas->instance_names[at] = g_strdup(tlas->instance_names[slot]);
+    }
+    return free_slot;
+}
+
+static const RlEdit *merge_at(const RlEditor *editor, guint position, uint32_t tlas) {
+    const RlEdit *edit = editor->edits->pdata[position];
+    return edit->kind == RL_EDIT_MERGE && edit->target == tlas ? edit : NULL;
+}
+
+static bool is_affected(const RlEditor *editor, uint32_t index, uint64_t *extra) {
+    const RlTlas *tlas = editor->base->tlases[index];
+    bool affected = false;
+    for (uint32_t i = 0; i < tlas->instance_count; i++) {
+        const RlBlasPlan *plan = plan_of(editor, &tlas->instances[i]);
+        uint32_t blas = tlas->instances[i].blas;
+        affected |= plan && editor->blases->pdata[plan->same_as] != editor->base->blases[blas];
+        *extra += plan && plan->partition ? plan->partition->count - 1 : 0;
+    }
+    for (guint i = 0; !affected && i < editor->edits->len; i++)
+        affected = merge_at(editor, i, index) != NULL;
+    return affected;
+}
+
+RlTlas *rl_editor_edit_tlas(RlEditor *editor, uint32_t index, GError **error) {
+    RlTlas *source = editor->base->tlases[index];
+    uint32_t count = source->instance_count;
+    uint64_t extra = 0;
+    if (!is_affected(editor, index, &extra))
+        return rl_tlas_ref(source);
+    if (count + extra > RL_MAX_INSTANCES) {
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT,
+                    "the fix needs more instances than a TLAS has");
+        return NULL;
+    }
+    g_autoptr(RlTlas) tlas = rl_editor_copy_tlas(editor, source, (uint32_t)extra, error);
+    g_autofree bool *merged = tlas ? rl_try_new(bool, count, "an edit", error) : NULL;
+    if (merged)
+        editor->moves->tlases[index] = rl_try_new(RlInstanceMove, count, "an edit", error);
+    if (!merged || !editor->moves->tlases[index])
+        return NULL;
+    for (guint i = 0; i < editor->edits->len; i++) {
+        const RlEdit *edit = merge_at(editor, i, index);
+        if (edit && !merge(editor, edit, tlas, merged, error))
+            return NULL;
+    }
+    uint32_t free_slot = count;
+    for (uint32_t slot = 0; slot < count; slot++)
+        if (!merged[slot])
+            free_slot = place_parts(editor, index, tlas, slot, free_slot);
+    tlas->instance_count = free_slot;
+    return g_steal_pointer(&tlas);
+}

@@ -1,0 +1,135 @@
+#include "advisor/edit/moves.h"
+
+#include "advisor/edit/reshape.h"
+
+RlMoves *rl_moves_new(RlCapture *base) {
+    RlMoves *moves = g_new0(RlMoves, 1);
+    moves->base = rl_capture_ref(base);
+    moves->blases = g_new0(RlPrimitiveMoves *, base->blas_count);
+    moves->tlases = g_new0(RlInstanceMove *, base->tlas_count);
+    moves->ends_on_first_hit = g_new0(bool, base->dispatch_count);
+    return moves;
+}
+
+void rl_moves_unref(RlMoves *moves) {
+    if (!moves || !rl_ref_release(&moves->references))
+        return;
+    for (uint32_t i = 0; i < moves->base->blas_count; i++) {
+        RlPrimitiveMoves *primitives = moves->blases[i];
+        if (!primitives)
+            continue;
+        g_free(primitives->geometry_starts);
+        g_free(primitives->part_of);
+        g_free(primitives->numbers);
+        g_free(primitives);
+    }
+    for (uint32_t i = 0; i < moves->base->tlas_count; i++)
+        g_free(moves->tlases[i]);
+    g_free(moves->blases);
+    g_free(moves->tlases);
+    g_free(moves->ends_on_first_hit);
+    rl_capture_unref(moves->base);
+    g_free(moves);
+}
+
+const RlPrimitiveMoves *rl_moves_renumber(RlMoves *moves, uint32_t index,
+                                          const RlPartition *partition, bool trim, GError **error) {
+    const RlBlas *blas = moves->base->blases[index];
+    RlPrimitiveMoves *primitives = moves->blases[index] = g_new0(RlPrimitiveMoves, 1);
+    primitives->parts = partition ? partition->count : 1;
+    primitives->geometry_starts = g_new(size_t, (size_t)blas->geometry_count + 1);
+    primitives->part_of = rl_try_new(uint8_t, blas->primitive_count, "an edit", error);
+    if (primitives->part_of)
+        primitives->numbers = rl_try_new(uint32_t, blas->primitive_count, "an edit", error);
+    if (!primitives->numbers)
+        return NULL;
+    size_t at = 0;
+    for (uint32_t g = 0; g < blas->geometry_count; g++) {
+        primitives->geometry_starts[g] = at;
+        uint32_t counts[RL_MAX_PARTS] = {0};
+        for (uint32_t p = 0; p < blas->geometries[g].primitive_count; p++, at++) {
+            bool dropped = trim && rl_is_degenerate(&blas->geometries[g], p);
+            uint8_t part = partition ? partition->part_of[at] : 0;
+            primitives->part_of[at] = dropped ? RL_PART_DROPPED : part;
+            primitives->numbers[at] = dropped ? RL_NONE : counts[part]++;
+        }
+    }
+    primitives->geometry_starts[blas->geometry_count] = at;
+    return primitives;
+}
+
+/* Recorded indices are not trusted: what is out of range stays as it is. */
+static void move_primitive(const RlMoves *moves, uint32_t tlas, uint32_t *instance,
+                           uint32_t *geometry, uint32_t *primitive) {
+    const RlTlas *structure = moves->base->tlases[tlas];
+    if (*instance >= structure->instance_count)
+        return;
+    const RlInstanceMove *move = &moves->tlases[tlas][*instance];
+    const RlBlas *blas = rl_capture_instance_blas(moves->base, &structure->instances[*instance]);
+    if (!blas || !blas->geometries || *geometry >= blas->geometry_count ||
+        *primitive >= blas->geometries[*geometry].primitive_count)
+        return;
+    *instance = move->slot;
+    if (move->primitives) {
+        size_t at = move->primitives->geometry_starts[*geometry] + *primitive;
+        uint8_t part = move->primitives->part_of[at];
+        *primitive = move->primitives->numbers[at];
+        if (part != 0 && part != RL_PART_DROPPED)
+            *instance = move->second_slot + part - 1;
+    }
+    *geometry += move->first_geometry;
+}
+
+void rl_moves_apply(const RlMoves *moves, uint32_t dispatch, RlRayBlock *block) {
+    for (RlRayRecord *ray = block->rays; ray < block->rays + block->ray_count; ray++) {
+        ray->has &= ~(uint32_t)(RL_HAS_COUNTERS | RL_HAS_SHADER_CALLS);
+        if (moves->ends_on_first_hit[dispatch] && rl_is_slow_shadow_ray(&ray->ray))
+            ray->ray.flags |= RL_RAY_TERMINATE_ON_FIRST_HIT;
+        if (ray->tlas == RL_NONE || !moves->tlases[ray->tlas])
+            continue;
+        if (ray->result == RL_RESULT_HIT)
+            move_primitive(moves, ray->tlas, &ray->instance, &ray->geometry, &ray->primitive);
+        for (uint32_t v = 0; v < ray->verdict_count; v++) {
+            RlVerdict *verdict = &block->verdicts[ray->verdicts - block->verdicts + v];
+            move_primitive(moves, ray->tlas, &verdict->instance, &verdict->geometry,
+                           &verdict->primitive);
+        }
+    }
+}
+
+typedef struct {
+    RlMoves *moves;
+    uint32_t dispatch;
+} MovedRays;
+
+static RlRayBlock *read_moved(void *data, uint32_t number, GError **error) {
+    const MovedRays *rays = data;
+    const RlDispatch *dispatch = &rays->moves->base->dispatches[rays->dispatch];
+    RlRayBlock *block = rl_dispatch_read_block(dispatch, number, NULL, error);
+    if (block)
+        rl_moves_apply(rays->moves, rays->dispatch, block);
+    return block;
+}
+
+static void free_moved(void *data) {
+    rl_moves_unref(((MovedRays *)data)->moves);
+    g_free(data);
+}
+
+RlRaySource *rl_moves_ray_source(RlMoves *moves, uint32_t dispatch, RlJob *job, GError **error) {
+    static const RlRaySourceClass class = {.read_block = read_moved, .free = free_moved};
+    const RlCensus *original = rl_dispatch_census(&moves->base->dispatches[dispatch], job, error);
+    if (!original)
+        return NULL;
+    RlCensus census = *original;
+    census.has_counters = false;
+    census.incomplete = g_strdup(original->incomplete);
+    census.damage = g_strdup(original->damage);
+    /* How often these run depends on the tree. */
+    census.invocations.known &= ~(1U << RL_SHADER_ANY_HIT | 1U << RL_SHADER_INTERSECTION);
+    census.invocations.calls[RL_SHADER_ANY_HIT] = 0;
+    census.invocations.calls[RL_SHADER_INTERSECTION] = 0;
+    rl_ref_acquire(&moves->references);
+    return rl_ray_source_new(&class, g_memdup2(&(MovedRays){moves, dispatch}, sizeof(MovedRays)),
+                             &census);
+}

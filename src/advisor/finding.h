@@ -1,0 +1,20 @@
+/* Putting a finding together. For the rules. */
+#pragma once
+
+#include "advisor/advice.h"
+
+RlFinding *rl_finding_new(const char *rule, const char *title);
+void rl_finding_free(RlFinding *finding);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFinding, rl_finding_free)
+
+/* Names an object: the ray, dispatch, instance, BLAS or TLAS that `location` leads to. The format
+ * gives its evidence. Only the heaviest stay listed, so this may be called millions of times. */
+void rl_finding_add(RlFinding *finding, const RlCapture *capture, RlLocation location,
+                    double weight, const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Words the message from `problem` and the first object. */
+void rl_finding_conclude(RlFinding *finding, const char *problem);
+
+static inline RlLocation rl_location_blas(uint32_t blas) {
+    return rl_location_structure((RlTarget){.is_blas = true, .index = blas});
+}

@@ -1,0 +1,185 @@
+/* Rules about single instances and geometries, as the application gave them. */
+#include "advisor/rules/rules.h"
+#include "base/text.h"
+
+/* An outlier is this many times as far from the middle as the other instances reach, and stretches
+ * the TLAS's diagonal at least half as much. */
+static const double outlier_distance = 20;
+enum { INSTANCES_PER_OUTLIER = 20, LEAST_INSTANCES = 4 };
+
+typedef void InstanceCheck(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+                           const RlInstance *instance);
+
+static bool check_instances(const RlInquiry *inquiry, RlFinding *finding, InstanceCheck *check) {
+    for (uint32_t t = 0; t < inquiry->capture->tlas_count; t++)
+        for (uint32_t i = 0; i < inquiry->capture->tlases[t]->instance_count; i++)
+            check(inquiry, finding, rl_location_instance(t, i),
+                  &inquiry->capture->tlases[t]->instances[i]);
+    return true;
+}
+
+static void note_missing(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+                         const RlInstance *instance) {
+    if (rl_instance_state(instance) == RL_STATE_MISSING_BLAS)
+        rl_finding_add(finding, inquiry->capture, location, 0, "There is no BLAS at %s.",
+                       rl_text_address(instance->blas_address).text);
+}
+
+bool rl_check_missing(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    return check_instances(inquiry, finding, note_missing);
+}
+
+static void note_not_finite(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+                            const RlInstance *instance) {
+    for (unsigned i = 0; i < 12 && rl_instance_in_tree(instance); i++)
+        if (!isfinite(instance->transform[i])) {
+            rl_finding_add(finding, inquiry->capture, location, 0, "Row %u, column %u is %s.",
+                           i / 4, i % 4, isnan(instance->transform[i]) ? "NaN" : "infinite");
+            return;
+        }
+}
+
+bool rl_check_transforms(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    return check_instances(inquiry, finding, note_not_finite);
+}
+
+static void note_zero_scale(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+                            const RlInstance *instance) {
+    if (rl_instance_state(instance) == RL_STATE_ACTIVE &&
+        rl_transform_determinant(instance->transform) == 0)
+        rl_finding_add(finding, inquiry->capture, location, 0, "Its determinant is 0.");
+}
+
+bool rl_check_zero_scale(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    return check_instances(inquiry, finding, note_zero_scale);
+}
+
+bool rl_check_null_instances(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    for (uint32_t t = 0; t < inquiry->capture->tlas_count; t++) {
+        const RlTlas *tlas = inquiry->capture->tlases[t];
+        if (tlas->tally.null)
+            rl_finding_add(finding, inquiry->capture, rl_location_structure((RlTarget){.index = t}),
+                           (double)tlas->tally.null, "%s of its %s instances %s null.",
+                           rl_text_count(tlas->tally.null).text,
+                           rl_text_count(tlas->instance_count).text,
+                           tlas->tally.null == 1 ? "is" : "are");
+    }
+    return true;
+}
+
+bool rl_check_empty_blases(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
+        if (!inquiry->capture->blases[i]->empty)
+            continue;
+        uint64_t count = inquiry->uses[i].instances;
+        g_autofree char *instances = rl_text_counted(count, "instance", "instances");
+        rl_finding_add(finding, inquiry->capture, rl_location_blas(i), (double)count, "It has %s.",
+                       instances);
+    }
+    return true;
+}
+
+static void check_geometry_indices(const RlInquiry *inquiry, RlFinding *finding, uint32_t blas,
+                                   uint32_t index) {
+    const RlGeometry *geometry = &inquiry->capture->blases[blas]->geometries[index];
+    uint32_t count = 0, first = 0, first_index = 0;
+    for (uint32_t p = geometry->indices ? geometry->primitive_count : 0; p-- > 0;) {
+        const uint32_t *corners = geometry->indices + (size_t)p * 3;
+        uint32_t highest = MAX(MAX(corners[0], corners[1]), corners[2]);
+        if (highest >= geometry->vertex_count) {
+            count++;
+            first = p;
+            first_index = highest;
+        }
+    }
+    g_autofree char *triangles = count ? rl_text_counted(count, "triangle", "triangles") : NULL;
+    if (count)
+        rl_finding_add(finding, inquiry->capture, rl_location_primitive(blas, index, first), count,
+                       "%s of geometry %u. Triangle %u names vertex %u, and there are %u.",
+                       triangles, index, first, first_index, geometry->vertex_count);
+}
+
+bool rl_check_indices(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
+        const RlBlas *blas = inquiry->capture->blases[i];
+        for (uint32_t g = 0; blas->geometries && g < blas->geometry_count; g++)
+            check_geometry_indices(inquiry, finding, i, g);
+    }
+    return true;
+}
+
+typedef struct {
+    RlBox box;
+    uint32_t slot;
+} Placed;
+
+static int rising(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static double value_at_rank(double *values, size_t count, size_t rank) {
+    qsort(values, count, sizeof *values, rising);
+    return values[rank];
+}
+
+/* To the nearest point of the box, or to its farthest corner. */
+static double distance(const RlBox *box, const double from[3], bool farthest) {
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double below = box->min[axis] - from[axis], above = from[axis] - box->max[axis];
+        double gap = farthest ? MAX(fabs(below), fabs(above)) : MAX(MAX(below, above), 0);
+        sum += gap * gap;
+    }
+    return sqrt(sum);
+}
+
+static void add_outliers(const RlInquiry *inquiry, RlFinding *finding, uint32_t tlas,
+                         const Placed *placed, size_t count, double *values) {
+    double middle[3];
+    for (int axis = 0; axis < 3; axis++) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = ((double)placed[i].box.min[axis] + placed[i].box.max[axis]) / 2;
+        middle[axis] = value_at_rank(values, count, count / 2);
+    }
+    for (size_t i = 0; i < count; i++)
+        values[i] = distance(&placed[i].box, middle, true);
+    double reach = value_at_rank(values, count, count - 2 - count / INSTANCES_PER_OUTLIER);
+    RlBox all = RL_BOX_EMPTY, near = RL_BOX_EMPTY;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = distance(&placed[i].box, middle, false);
+        rl_box_add_box(&all, &placed[i].box);
+        if (values[i] <= outlier_distance * reach)
+            rl_box_add_box(&near, &placed[i].box);
+    }
+    double stretch = rl_box_diagonal(&all) / rl_box_diagonal(&near);
+    for (size_t i = 0; isfinite(stretch) && stretch >= outlier_distance / 2 && i < count; i++)
+        if (values[i] > outlier_distance * reach)
+            rl_finding_add(
+                finding, inquiry->capture, rl_location_instance(tlas, placed[i].slot), values[i],
+                "It is %s units from the middle. Outliers make the TLAS %s times as large.",
+                rl_text_real(values[i]).text, rl_text_fixed(stretch, 0).text);
+}
+
+bool rl_check_outliers(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    const RlCapture *capture = inquiry->capture;
+    for (uint32_t t = 0; t < capture->tlas_count; t++) {
+        const RlTlas *tlas = capture->tlases[t];
+        g_autofree Placed *placed = rl_try_new(Placed, tlas->instance_count, "instances", error);
+        g_autofree double *values =
+            placed ? rl_try_new(double, tlas->instance_count, "instances", error) : NULL;
+        if (!values)
+            return false;
+        size_t count = 0;
+        for (uint32_t i = 0; i < tlas->instance_count; i++) {
+            const RlBlas *blas = rl_capture_instance_blas(capture, &tlas->instances[i]);
+            RlBox box = blas ? rl_box_transform(&blas->base.bounds, tlas->instances[i].transform)
+                             : RL_BOX_EMPTY;
+            if (!rl_box_is_empty(&box))
+                placed[count++] = (Placed){box, i};
+        }
+        if (count >= LEAST_INSTANCES)
+            add_outliers(inquiry, finding, t, placed, count, values);
+    }
+    return true;
+}

@@ -1,0 +1,130 @@
+#include "advisor/rules/rules.h"
+
+static const char merge_impact[] =
+    "Instance and geometry indices change: the members become geometries of one instance, with its "
+    "custom index and hit-group offset, so each needs its hit group at that offset plus its "
+    "geometry index. Primitive indices stay. Object space becomes world space, unless all members "
+    "had one transform.";
+static const char no_impact[] = "None.";
+
+static const RlRule rules[] = {
+    {"missing-blas", "Missing BLAS", RL_RULE_ERROR, rl_check_missing,
+     "Instances refer to a BLAS that does not exist",
+     "Keep each BLAS alive for as long as a TLAS over it is traced, and give an instance whose "
+     "BLAS "
+     "is not ready an accelerationStructureReference of 0."},
+    {"nan-transform", "Transform is not finite", RL_RULE_ERROR, rl_check_transforms,
+     "An instance's transform holds NaN or infinity",
+     "Fix the code that writes the transform, or give the instance an "
+     "accelerationStructureReference of 0."},
+    {"index-out-of-range", "Index out of range", RL_RULE_ERROR, rl_check_indices,
+     "Triangles name vertices that their geometry does not have",
+     "Check the geometry's index type, index offset and vertex count."},
+    {"invalid-rays", "Invalid rays", RL_RULE_ERROR, rl_check_invalid_rays,
+     "Rays have arguments for which the result is undefined",
+     "Test the origin, direction and distances in the shader before tracing. A normalised zero "
+     "vector is the usual cause."},
+    {"illegal-update", "Illegal update", RL_RULE_ERROR, rl_check_updates,
+     "An update changes what only a full build may",
+     "Use VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR whenever counts, flags, indices or the "
+     "set "
+     "of active primitives change."},
+    {"stale-tlas", "BLAS built after its TLAS", RL_RULE_ERROR, rl_check_stale_tlases,
+     "A BLAS changed after the TLAS that is traced over it was built",
+     "Build or update the TLAS after its BLASes, with a barrier between them."},
+
+    {"misaligned-geometry", "Long thin or diagonal geometry", RL_RULE_WORK, rl_check_misaligned,
+     "Triangles lie across the axes, so their boxes are mostly empty",
+     "Rotate the vertices onto the axes before the build, and put the inverse rotation in the "
+     "instance's transform. Where there are several directions, build one BLAS for each.",
+     "Object space is rotated. After a split, primitive indices are renumbered within each part, "
+     "and each further part is a new instance with the same custom index, mask and hit-group "
+     "offset. Geometry indices stay."},
+    {"empty-space", "Mostly empty BLAS", RL_RULE_WORK, rl_check_empty_space,
+     "A BLAS's box is mostly empty, so rays enter it for nothing",
+     "Build one BLAS for each compact part, and place them all with the same transform.",
+     "Primitive indices are renumbered within each part, and each further part is a new instance "
+     "with the same custom index, mask and hit-group offset. Geometry indices and object space "
+     "stay."},
+    {"co-located-blases", "One object in many BLASes", RL_RULE_WORK, rl_check_co_located,
+     "BLASes share one place and one transform, so a ray enters each in turn",
+     "Pass the meshes as the geometries of one build, and place that BLAS once.", merge_impact},
+    {"instance-overlap", "Overlapping instances", RL_RULE_WORK, rl_check_overlap,
+     "Instances' boxes overlap, so a ray enters each in turn",
+     "If they never move apart, build them as the geometries of one BLAS, each with its transform "
+     "as the geometry's transformData.",
+     merge_impact},
+    {"worn-by-updates", "BLAS worn by updates", RL_RULE_WORK, rl_check_worn_by_updates,
+     "Updates have stretched a tree that was built for another shape",
+     "Use VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR every few frames, or when the shape has "
+     "changed much. The saving does not count the time of that build.",
+     no_impact},
+    {"needless-any-hit", "Any-hit shader never rejects", RL_RULE_WORK, rl_check_needless_any_hit,
+     "Geometry is not opaque, yet its any-hit shader rejected nothing in this capture",
+     "Set VK_GEOMETRY_OPAQUE_BIT_KHR on the geometry.",
+     "The any-hit shader no longer runs for it, so any side effect of that shader is lost."},
+    {"slow-shadow-rays", "Shadow rays search on", RL_RULE_WORK, rl_check_shadow_rays,
+     "Rays skip the closest-hit shader, yet search for the closest hit",
+     "Add gl_RayFlagsTerminateOnFirstHitEXT to the ray flags.",
+     "Any-hit shaders stop after the first hit that they accept."},
+    {"far-outlier", "Far outlier", RL_RULE_OTHER, rl_check_outliers,
+     "An instance far from all others stretches the TLAS",
+     "To hide an instance, give it an accelerationStructureReference of 0 instead of moving it "
+     "away."},
+    {"alpha-tested", "Alpha-tested geometry", RL_RULE_OTHER, rl_check_alpha_tested,
+     "Any-hit shaders reject candidates here",
+     "Cut the cards closer to their opaque texels, move the solid ones to a geometry with "
+     "VK_GEOMETRY_OPAQUE_BIT_KHR, or use opacity micromaps."},
+
+    {"duplicate-blas", "Duplicate BLAS", RL_RULE_OTHER, rl_check_duplicates,
+     "BLASes hold the same geometry as another",
+     "Build it once, and point the accelerationStructureReference of every instance at that BLAS.",
+     no_impact},
+    {"unused-blas", "Unused BLAS", RL_RULE_OTHER, rl_check_unused,
+     "No instance in this capture refers to a BLAS",
+     "Destroy it, or build it only when it is first placed, unless other frames need it.",
+     no_impact},
+    {"no-compaction", "No compaction", RL_RULE_OTHER, rl_check_compaction,
+     "BLASes that stay are not compacted",
+     "Build with ALLOW_COMPACTION, query the compacted size, and copy with "
+     "VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR."},
+    {"degenerate-triangles", "Degenerate triangles", RL_RULE_OTHER, rl_check_degenerate,
+     "Triangles without area take memory, and are never hit",
+     "Remove them from the index buffer that the build reads.",
+     "Primitive indices are renumbered, so shaders must read the same trimmed index buffer."},
+    {"build-flags", "Unsuited build flags", RL_RULE_OTHER, rl_check_build_flags,
+     "Build flags do not suit how often a BLAS is built",
+     "Use PREFER_FAST_TRACE for what is built once, PREFER_FAST_BUILD for what is built every "
+     "frame, and ALLOW_UPDATE only for what gets updated."},
+
+    {"empty-blas", "Empty BLAS", RL_RULE_OTHER, rl_check_empty_blases,
+     "A BLAS has no geometry, which is legal",
+     "Skip its build and its instances, unless it stands in for something that is still loading."},
+    {"null-instances", "Null instances", RL_RULE_OTHER, rl_check_null_instances,
+     "Instances have no BLAS, which is legal",
+     "Leave them out of the instance buffer, unless their indices must stay."},
+    {"zero-scale", "Zero-scale instances", RL_RULE_OTHER, rl_check_zero_scale,
+     "Instances have a transform with no inverse, so no ray hits them",
+     "To hide an instance, give it a mask or an accelerationStructureReference of 0."},
+    {0},
+};
+
+const RlRule *rl_rules(void) {
+    return rules;
+}
+
+char *rl_rule_fix(const RlRule *rule, const RlCapture *capture) {
+    static const char *const in_directx[][2] = {
+        {"accelerationStructureReference", "AccelerationStructure address"},
+        {"VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR", "a build without PERFORM_UPDATE"},
+        {"VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR",
+         "D3D12_RAYTRACING_ACCELERATION_STRUCTURE_COPY_MODE_COMPACT"},
+        {"VK_GEOMETRY_OPAQUE_BIT_KHR", "D3D12_RAYTRACING_GEOMETRY_FLAG_OPAQUE"},
+        {"gl_RayFlagsTerminateOnFirstHitEXT", "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH"},
+        {"transformData", "Transform3x4"},
+    };
+    GString *fix = g_string_new(rule->fix);
+    for (size_t i = 0; rl_capture_is_directx(capture) && i < G_N_ELEMENTS(in_directx); i++)
+        g_string_replace(fix, in_directx[i][0], in_directx[i][1], 0);
+    return g_string_free(fix, FALSE);
+}

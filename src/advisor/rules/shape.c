@@ -1,0 +1,123 @@
+/* Rules about the tree of one BLAS. Each proposes edits, and replays decide among them. */
+#include "advisor/axes.h"
+#include "advisor/clusters.h"
+#include "advisor/contest.h"
+#include "advisor/rules/rules.h"
+#include "base/text.h"
+
+/* Shares of the present box area, above which an edit is not worth a replay. */
+static const double promising_axes = 0.85;
+static const double mostly_empty = 0.5;
+
+static const RlTree *tree_of(const RlInquiry *inquiry, uint32_t blas) {
+    return rl_tracer_scene(inquiry->study->tracer)->blas_trees[blas];
+}
+
+static bool can_turn(const RlInquiry *inquiry, uint32_t blas) {
+    return rl_is_static(&inquiry->uses[blas]) &&
+           inquiry->capture->blases[blas]->kind == RL_TRIANGLES;
+}
+
+/* Parts overlap, so a ray descends through each of them. */
+static double promise(const RlFrameSet *set) {
+    return set->box_area * sqrt(set->count);
+}
+
+static int most_promising_first(const void *left, const void *right) {
+    return (promise(left) > promise(right)) - (promise(left) < promise(right));
+}
+
+static bool propose_axes(const RlInquiry *inquiry, uint32_t index, GPtrArray *edits,
+                         GError **error) {
+    const RlBlas *blas = inquiry->capture->blases[index];
+    RlFrameSet sets[RL_MAX_PARTS];
+    uint32_t count = rl_axes_search(blas, sets);
+    if (count > 1) /* Only turning it is the simplest fix, so that is always tried. */
+        qsort(sets + 1, count - 1, sizeof *sets, most_promising_first);
+    for (uint32_t i = 0; i < count && edits->len < RL_MAX_PROPOSALS; i++) {
+        if (promise(&sets[i]) >= promising_axes)
+            continue;
+        RlEdit *edit = rl_edit_new(RL_EDIT_SPLIT, index);
+        g_ptr_array_add(edits, edit);
+        if (!rl_axes_partition(blas, &sets[i], &edit->partition, error))
+            return false;
+    }
+    return true;
+}
+
+static char *describe_axes(const RlInquiry *inquiry, const RlEdit *edit) {
+    if (edit->partition.count > 1)
+        return g_strdup_printf("Split into %u parts, each on its own axes", edit->partition.count);
+    GString *text = g_string_new("Turned to the axes ");
+    for (int axis = 0; axis < 3; axis++) {
+        const float *row = edit->partition.frames[0].rows[axis];
+        g_string_append_printf(text, "(%s, %s, %s)%s", rl_text_fixed(row[0], 3).text,
+                               rl_text_fixed(row[1], 3).text, rl_text_fixed(row[2], 3).text,
+                               (const char *[]){", ", " and ", ""}[axis]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+bool rl_check_misaligned(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    return rl_contest_run(&(RlContest){can_turn, propose_axes, describe_axes}, inquiry, finding,
+                          error);
+}
+
+static bool is_mostly_empty(const RlInquiry *inquiry, uint32_t blas) {
+    return rl_is_static(&inquiry->uses[blas]) &&
+           rl_clusters_find(tree_of(inquiry, blas), RL_MAX_PARTS).box_area < mostly_empty;
+}
+
+static bool propose_clusters(const RlInquiry *inquiry, uint32_t blas, GPtrArray *edits,
+                             GError **error) {
+    const RlTree *tree = tree_of(inquiry, blas);
+    uint32_t tried = 1;
+    for (uint32_t limit = RL_MAX_PARTS / 4; limit <= RL_MAX_PARTS; limit *= 2) {
+        RlClusters clusters = rl_clusters_find(tree, limit);
+        if (clusters.count <= tried || clusters.box_area >= mostly_empty)
+            continue;
+        tried = clusters.count;
+        RlEdit *edit = rl_edit_new(RL_EDIT_SPLIT, blas);
+        g_ptr_array_add(edits, edit);
+        if (!rl_clusters_partition(inquiry->capture->blases[blas], tree, &clusters,
+                                   &edit->partition, error))
+            return false;
+    }
+    return true;
+}
+
+static char *describe_clusters(const RlInquiry *inquiry, const RlEdit *edit) {
+    RlClusters clusters = rl_clusters_find(tree_of(inquiry, edit->target), edit->partition.count);
+    return g_strdup_printf("Split into %u parts whose boxes have %s of its area",
+                           edit->partition.count, rl_text_percent(clusters.box_area).text);
+}
+
+bool rl_check_empty_space(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    return rl_contest_run(&(RlContest){is_mostly_empty, propose_clusters, describe_clusters},
+                          inquiry, finding, error);
+}
+
+static bool was_refitted(const RlInquiry *inquiry, uint32_t index) {
+    const RlBlas *blas = inquiry->capture->blases[index];
+    for (uint32_t g = 0; inquiry->uses[index].traceable && g < blas->geometry_count; g++)
+        if (blas->geometries[g].built_from)
+            return true;
+    return false;
+}
+
+static bool propose_rebuild(const RlInquiry *inquiry, uint32_t blas, GPtrArray *edits,
+                            GError **error) {
+    g_ptr_array_add(edits, rl_edit_new(RL_EDIT_REBUILD, blas));
+    return true;
+}
+
+static char *describe_rebuild(const RlInquiry *inquiry, const RlEdit *edit) {
+    uint32_t count = inquiry->capture->blases[edit->target]->base.build.updates;
+    g_autofree char *updates = rl_text_counted(count, "update", "updates");
+    return g_strdup_printf("Built anew after %s", count ? updates : "its updates");
+}
+
+bool rl_check_worn_by_updates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    return rl_contest_run(&(RlContest){was_refitted, propose_rebuild, describe_rebuild}, inquiry,
+                          finding, error);
+}

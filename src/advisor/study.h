@@ -1,0 +1,28 @@
+/* The ground that fixes are tried on: the capture on our own trees, so that both sides of every
+ * comparison have one builder, and a sample of its rays for searching. Read-only once made. */
+#pragma once
+
+#include "advisor/advice.h"
+#include "advisor/edit/apply.h"
+
+struct RlStudy {
+    RlCapture *capture; /* With a dispatch of sampled views if it had no rays to replay. */
+    RlTracer *tracer;
+    bool sampled_views;
+    bool rebuilt; /* It has a driver's trees, which were set aside. */
+
+    RlCost cost;                     /* Of all rays. */
+    RlInstanceCost *blas_costs;      /* For each BLAS. */
+    RlInstanceCost **instance_costs; /* For each TLAS: one for each slot, or NULL if unused. */
+
+    RlDispatch *sample; /* For each dispatch, some of its rays, laid out in one row. */
+    RlCost sample_cost;
+    double *sample_work; /* See rl_trial_work_by_blas. */
+};
+
+RlStudy *rl_study_new(RlAnalysis *analysis, RlJob *job, GError **error);
+void rl_study_free(RlStudy *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlStudy, rl_study_free)
+
+/* Fills memory, instances and blases, leaving out the BLASes marked in `removed`, if given. */
+void rl_cost_of_structures(const RlScene *scene, const bool *removed, RlCost *cost);

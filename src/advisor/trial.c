@@ -1,0 +1,181 @@
+#include "advisor/trial.h"
+
+#include "analysis/walk.h"
+#include "trace/replay.h"
+
+/* Of the larger of a hit's distance and its ray's origin, which is what rounding scales with. */
+static const float distance_tolerance = 1e-4F;
+static const double tolerated_changes = 1e-4;
+static const double loops_to_enter = 1.5; /* The instance's leaf, and a share of the boxes above. */
+
+RlTrial *rl_trial_new(const RlStudy *study, const GPtrArray *edits, RlApplyMode mode, RlJob *job,
+                      GError **error) {
+    g_autoptr(RlTrial) trial = g_new0(RlTrial, 1);
+    trial->study = study;
+    if (!rl_edits_apply(study->capture, edits, mode, &trial->edited, job, error))
+        return NULL;
+    g_autoptr(RlScene) scene =
+        rl_scene_derive(rl_tracer_scene(study->tracer), trial->edited.capture, job, error);
+    trial->tracer = scene ? rl_tracer_derive(study->tracer, scene, job, error) : NULL;
+    return trial->tracer ? g_steal_pointer(&trial) : NULL;
+}
+
+void rl_trial_free(RlTrial *trial) {
+    if (!trial)
+        return;
+    rl_tracer_unref(trial->tracer);
+    rl_edited_clear(&trial->edited);
+    g_free(trial);
+}
+
+static void add_cost(RlCost *into, const RlCost *from) {
+    into->rays += from->rays;
+    into->loops += from->loops;
+    into->instance_intersections += from->instance_intersections;
+    into->any_hit_calls += from->any_hit_calls;
+}
+
+void rl_replayed_add(RlReplayed *into, const RlReplayed *from) {
+    add_cost(&into->before, &from->before);
+    add_cost(&into->after, &from->after);
+    into->changed_hits += from->changed_hits;
+}
+
+bool rl_hits_are_kept(const RlReplayed *replayed) {
+    /* One ray on an edge must not condemn a fix that is tried on few rays. */
+    return (double)replayed->changed_hits <= 1 + tolerated_changes * (double)replayed->after.rays;
+}
+
+static float largest(const float vector[3]) {
+    return fmaxf(fmaxf(fabsf(vector[0]), fabsf(vector[1])), fabsf(vector[2]));
+}
+
+/* `ray` is the edited one. Coincident faces tie, so hits are compared by distance. */
+static bool hit_changed(const RlRay *ray, const RlTraceResult *before, const RlTraceResult *after) {
+    if (before->found != after->found)
+        return true;
+    if (!before->found || ray->flags & RL_RAY_TERMINATE_ON_FIRST_HIT)
+        return false;
+    float scale = fmaxf(before->hit.t, largest(ray->origin) / largest(ray->direction));
+    return fabsf(before->hit.t - after->hit.t) > distance_tolerance * scale;
+}
+
+static RlTraceResult *replay_block(const RlTracer *tracer, const RlRayBlock *block, RlCost *cost,
+                                   GError **error) {
+    RlTraceResult *results = rl_try_new(RlTraceResult, block->ray_count, "results", error);
+    if (!results)
+        return NULL;
+    rl_replay_rays(tracer, block->rays, block->ray_count, NULL, results);
+    for (uint32_t i = 0; i < block->ray_count; i++) {
+        const RlCounters *counters = &results[i].counters;
+        add_cost(cost, &(RlCost){1, counters->loops, counters->instances, counters->any_hit_calls});
+    }
+    return results;
+}
+
+typedef struct {
+    const RlTrial *trial;
+    uint32_t dispatch;
+    bool comparing;
+    RlReplayed *sums; /* One for each worker. */
+} Replay;
+
+static bool visit_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+                        GError **error) {
+    const Replay *replay = data;
+    const RlTrial *trial = replay->trial;
+    RlReplayed sums = {0};
+    g_autofree RlTraceResult *before =
+        replay->comparing ? replay_block(trial->study->tracer, block, &sums.before, error) : NULL;
+    if (replay->comparing && !before)
+        return false;
+    /* A walk reads each block for its visitor alone. */
+    rl_moves_apply(trial->edited.moves, replay->dispatch, (RlRayBlock *)block);
+    g_autofree RlTraceResult *after = replay_block(trial->tracer, block, &sums.after, error);
+    for (uint32_t i = 0; before && after && i < block->ray_count; i++)
+        sums.changed_hits += hit_changed(&block->rays[i].ray, &before[i], &after[i]);
+    rl_replayed_add(&replay->sums[worker], &sums);
+    return after != NULL;
+}
+
+static bool replay_dispatch(const RlTrial *trial, uint32_t index, unsigned flags,
+                            RlReplayed *replayed, RlJob *job, GError **error) {
+    const RlStudy *study = trial->study;
+    const RlDispatch *all = flags & RL_REPLAY_SAMPLE ? study->sample : study->capture->dispatches;
+    g_autofree RlReplayed *sums = g_new0(RlReplayed, rl_job_threads(job));
+    Replay replay = {trial, index, flags & RL_REPLAY_COMPARING, sums};
+    RlWalk walk = {"Replaying rays", visit_block, .data = &replay};
+    if (!rl_walk_dispatch(&all[index], &walk, job, error))
+        return false;
+    for (unsigned i = 0; i < rl_job_threads(job); i++)
+        rl_replayed_add(replayed, &sums[i]);
+    return true;
+}
+
+bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t dispatch, RlReplayed *replayed,
+                              RlJob *job, GError **error) {
+    *replayed = (RlReplayed){0};
+    return replay_dispatch(trial, dispatch, RL_REPLAY_COMPARING, replayed, job, error);
+}
+
+bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed, RlJob *job,
+                     GError **error) {
+    const RlStudy *study = trial->study;
+    *replayed = (RlReplayed){0};
+    for (uint32_t i = 0; i < study->capture->dispatch_count; i++)
+        if (!replay_dispatch(trial, i, flags, replayed, job, error))
+            return false;
+    replayed->before = flags & RL_REPLAY_SAMPLE ? study->sample_cost : study->cost;
+    rl_cost_of_structures(rl_tracer_scene(trial->tracer), trial->edited.removed, &replayed->after);
+    return true;
+}
+
+static bool attribute_sample(const RlTrial *trial, RlInstanceCost **costs, RlJob *job,
+                             GError **error) {
+    for (uint32_t d = 0; d < trial->study->capture->dispatch_count; d++) {
+        const RlDispatch *sample = &trial->study->sample[d];
+        for (uint32_t number = 0; number < rl_dispatch_blocks(sample); number++) {
+            g_autoptr(RlRayBlock) block = rl_dispatch_read_block(sample, number, job, error);
+            g_autofree RlTraceResult *results =
+                block ? rl_try_new(RlTraceResult, block->ray_count, "results", error) : NULL;
+            if (!results || !rl_job_check(job, error))
+                return false;
+            rl_moves_apply(trial->edited.moves, d, block);
+            rl_replay_rays(trial->tracer, block->rays, block->ray_count,
+                           &(RlReplayOptions){.instance_costs = costs}, results);
+        }
+    }
+    return true;
+}
+
+static double work_of(const RlInstanceCost *cost) {
+    return (double)cost->loops + loops_to_enter * (double)cost->entries;
+}
+
+double *rl_trial_work_by_blas(const RlTrial *trial, RlJob *job, GError **error) {
+    const RlCapture *base = trial->study->capture, *edited = trial->edited.capture;
+    g_autoptr(GPtrArray) costs = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t t = 0; t < edited->tlas_count; t++) {
+        g_ptr_array_add(costs, rl_try_new(RlInstanceCost, edited->tlases[t]->instance_count,
+                                          "instance costs", error));
+        if (!costs->pdata[t])
+            return NULL;
+    }
+    if (!attribute_sample(trial, (RlInstanceCost **)costs->pdata, job, error))
+        return NULL;
+    double *work = g_new0(double, (size_t)base->blas_count + 1);
+    for (uint32_t t = 0; t < base->tlas_count; t++) {
+        const RlInstanceCost *cost = costs->pdata[t];
+        const RlInstanceMove *moves = trial->edited.moves->tlases[t];
+        for (uint32_t i = 0; i < base->tlases[t]->instance_count; i++) {
+            uint32_t blas = base->tlases[t]->instances[i].blas;
+            if (blas == RL_NONE)
+                continue;
+            work[blas] += work_of(&cost[i]);
+            uint32_t parts = moves && moves[i].primitives ? moves[i].primitives->parts : 1;
+            for (uint32_t part = 1; part < parts; part++)
+                work[blas] += work_of(&cost[moves[i].second_slot + part - 1]);
+        }
+    }
+    return work;
+}

@@ -1,0 +1,42 @@
+/* Edits applied to a study's capture, built, and replayed. */
+#pragma once
+
+#include "advisor/study.h"
+
+typedef struct {
+    const RlStudy *study;
+    RlEdited edited;
+    RlTracer *tracer;
+} RlTrial;
+
+/* `edits` holds RlEdit. */
+RlTrial *rl_trial_new(const RlStudy *study, const GPtrArray *edits, RlApplyMode mode, RlJob *job,
+                      GError **error);
+void rl_trial_free(RlTrial *trial);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTrial, rl_trial_free)
+
+enum {
+    RL_REPLAY_ALL = 0,
+    RL_REPLAY_SAMPLE = 0x1,
+    RL_REPLAY_COMPARING = 0x2, /* Also on the unedited trees, to find the hits that change. */
+};
+
+typedef struct {
+    RlCost before, after;
+    uint64_t changed_hits; /* With RL_REPLAY_COMPARING. */
+} RlReplayed;
+
+bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed, RlJob *job,
+                     GError **error);
+/* The rays of one dispatch, always comparing. It leaves out the structures' costs. */
+bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t dispatch, RlReplayed *replayed,
+                              RlJob *job, GError **error);
+
+/* The sample's work inside each BLAS of the unedited capture, its parts taken together: its loops,
+ * and those that entering it costs at the top level. Free the result with g_free. */
+double *rl_trial_work_by_blas(const RlTrial *trial, RlJob *job, GError **error);
+
+/* Whether no more hits changed than rounding at edges explains. */
+bool rl_hits_are_kept(const RlReplayed *replayed);
+
+void rl_replayed_add(RlReplayed *into, const RlReplayed *from);

@@ -1,0 +1,145 @@
+#include "advisor/whatif.h"
+
+#include "base/text.h"
+
+static const RlFinding *finding_at(const RlAdvice *advice, uint32_t index) {
+    return advice->findings->pdata[index];
+}
+
+static GPtrArray *edits_of(const RlAdvice *advice, const GArray *findings) {
+    GPtrArray *edits = g_ptr_array_new();
+    for (guint i = 0; i < findings->len; i++)
+        g_ptr_array_extend(edits, finding_at(advice, g_array_index(findings, uint32_t, i))->edits,
+                           NULL, NULL);
+    return edits;
+}
+
+static bool saves_work(const RlCost *before, const RlCost *after) {
+    return after->loops < before->loops ||
+           (after->loops == before->loops && after->any_hit_calls < before->any_hit_calls);
+}
+
+static bool choose_all_that_help(const RlAdvice *advice, GArray *chosen, RlJob *job,
+                                 GError **error) {
+    g_autoptr(RlJob) quiet = rl_job_new_quiet(job);
+    RlCost best = advice->study->sample_cost;
+    rl_job_begin(job, "Combining fixes", advice->findings->len);
+    for (uint32_t i = 0; i < advice->findings->len; i++, rl_job_advance(job, 1)) {
+        const RlFinding *finding = finding_at(advice, i);
+        if (finding->edits->len == 0 || !saves_work(&finding->before, &finding->after))
+            continue;
+        g_array_append_val(chosen, i);
+        g_autoptr(GPtrArray) edits = edits_of(advice, chosen);
+        g_autoptr(RlTrial) trial = rl_trial_new(advice->study, edits, RL_APPLY_DRAFT, quiet, error);
+        RlReplayed replayed;
+        if (!trial || !rl_trial_replay(trial, RL_REPLAY_SAMPLE, &replayed, quiet, error))
+            return false;
+        if (chosen->len == 1 || saves_work(&best, &replayed.after))
+            best = replayed.after;
+        else
+            g_array_set_size(chosen, chosen->len - 1);
+    }
+    return true;
+}
+
+static bool choose_named(const RlAdvice *advice, const uint32_t *findings, size_t count,
+                         GArray *chosen, GError **error) {
+    for (size_t i = 0; i < count; i++) {
+        if (findings[i] >= advice->findings->len)
+            return rl_fail(error, RL_ERROR_USAGE, "there is no finding %u: the capture has %u",
+                           findings[i], advice->findings->len);
+        if (finding_at(advice, findings[i])->edits->len == 0)
+            return rl_fail(error, RL_ERROR_USAGE, "finding %u (%s) has no fix that can be replayed",
+                           findings[i], finding_at(advice, findings[i])->rule);
+    }
+    for (uint32_t index = 0; index < advice->findings->len; index++) {
+        bool named = false;
+        for (size_t i = 0; i < count; i++)
+            named |= findings[i] == index;
+        if (named)
+            g_array_append_val(chosen, index);
+    }
+    return true;
+}
+
+static bool replay_chosen(const RlAdvice *advice, RlWhatIf *what_if, RlJob *job, GError **error) {
+    const RlStudy *study = advice->study;
+    g_autoptr(GPtrArray) edits = edits_of(advice, what_if->applied);
+    g_autoptr(RlTrial) trial = rl_trial_new(study, edits, RL_APPLY_FINAL, job, error);
+    if (!trial)
+        return false;
+    what_if->total = (RlReplayed){0};
+    for (uint32_t i = 0; i < study->capture->dispatch_count; i++) {
+        if (!rl_trial_replay_dispatch(trial, i, &what_if->dispatches[i], job, error))
+            return false;
+        rl_replayed_add(&what_if->total, &what_if->dispatches[i]);
+    }
+    rl_cost_of_structures(rl_tracer_scene(study->tracer), NULL, &what_if->total.before);
+    rl_cost_of_structures(rl_tracer_scene(trial->tracer), NULL, &what_if->total.after);
+    rl_analysis_unref(what_if->after);
+    what_if->after = rl_analysis_new_for_tracer(trial->tracer);
+    return true;
+}
+
+RlWhatIf *rl_what_if_new(const RlAdvice *advice, const uint32_t *findings, size_t count, RlJob *job,
+                         GError **error) {
+    g_autoptr(RlWhatIf) what_if = g_new0(RlWhatIf, 1);
+    GArray *chosen = what_if->applied = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    what_if->before = rl_analysis_new_for_tracer(advice->study->tracer);
+    what_if->dispatches = g_new0(RlReplayed, advice->study->capture->dispatch_count + 1);
+    if (count ? !choose_named(advice, findings, count, chosen, error)
+              : !choose_all_that_help(advice, chosen, job, error))
+        return NULL;
+    /* The choice was made on a sample, so all rays have the last word. */
+    while (replay_chosen(advice, what_if, job, error)) {
+        const RlReplayed *total = &what_if->total;
+        if (count > 0 || chosen->len == 0 ||
+            (total->after.loops <= total->before.loops && rl_hits_are_kept(total)))
+            return g_steal_pointer(&what_if);
+        g_array_set_size(chosen, chosen->len - 1);
+    }
+    return NULL;
+}
+
+void rl_what_if_free(RlWhatIf *what_if) {
+    if (!what_if)
+        return;
+    g_array_unref(what_if->applied);
+    rl_analysis_unref(what_if->before);
+    rl_analysis_unref(what_if->after);
+    g_free(what_if->dispatches);
+    g_free(what_if);
+}
+
+static void add_change(RlProperties *properties, const char *label, uint64_t before, uint64_t after,
+                       RlShortText (*word)(uint64_t value)) {
+    g_autoptr(GString) text = g_string_new(word(before).text);
+    if (before == after)
+        g_string_append(text, ", unchanged");
+    else
+        g_string_append_printf(text, " → %s", word(after).text);
+    if (before != after && before > 0)
+        g_string_append_printf(text, " (%s%s)", after < before ? "−" : "+",
+                               rl_text_percent(fabs(rl_saving(before, after))).text);
+    rl_properties_add_from(properties, label, text->str, RL_MODELLED);
+}
+
+RlProperties *rl_describe_what_if(const RlWhatIf *what_if) {
+    const RlCost *before = &what_if->total.before, *after = &what_if->total.after;
+    RlProperties *properties = rl_properties_new();
+    rl_properties_section(properties, "Before and after");
+    add_change(properties, "Loop count", before->loops, after->loops, rl_text_count);
+    add_change(properties, "Instance intersections", before->instance_intersections,
+               after->instance_intersections, rl_text_count);
+    add_change(properties, "Any-hit calls", before->any_hit_calls, after->any_hit_calls,
+               rl_text_count);
+    add_change(properties, "Memory", before->memory, after->memory, rl_text_bytes);
+    add_change(properties, "Instances", before->instances, after->instances, rl_text_count);
+    add_change(properties, "BLASes", before->blases, after->blases, rl_text_count);
+    g_autofree char *changed =
+        g_strdup_printf("%s of %s rays", rl_text_count(what_if->total.changed_hits).text,
+                        rl_text_count(before->rays).text);
+    rl_properties_add_from(properties, "Changed hits", changed, RL_MODELLED)->tooltip =
+        "Rays that end elsewhere after the fix. Rounding at the edges of triangles explains a few.";
+    return properties;
+}

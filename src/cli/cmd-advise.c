@@ -1,0 +1,34 @@
+#include "cli/command.h"
+#include "export/advice-writer.h"
+
+static gboolean json, all;
+
+static const GOptionEntry options[] = {
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List more objects of each finding", NULL},
+    {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
+static bool run(RlInvocation *invocation, GError **error) {
+    g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, invocation->arguments[0], error);
+    const RlAdvice *advice = analysis ? rl_advice_get(analysis, invocation->job, error) : NULL;
+    if (!advice)
+        return false;
+    rl_cli_hide_progress();
+    if (json)
+        rl_advice_write_json(advice, stdout);
+    else
+        rl_advice_write_text(advice, all, stdout);
+    return true;
+}
+
+const RlCommand rl_command_advise = {
+    .name = "advise",
+    .usage = "FILE",
+    .summary = "Say what to fix, and what each fix saves",
+    .options = options,
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .traces = true,
+    .run = run,
+};

@@ -1,0 +1,187 @@
+#include "export/advice-writer.h"
+
+#include "base/text.h"
+#include "export/summary-writer.h"
+
+#include <string.h>
+
+enum { SHORT_LIST = 5, LINE_WIDTH = 96 };
+
+static void write_place(RlJson *json, const RlCulprit *culprit) {
+    rl_json_index(json, "blas", culprit->blas);
+    rl_json_index(json, "tlas", culprit->location.tlas);
+    rl_json_index(json, "instance", culprit->location.instance);
+    rl_json_index(json, "dispatch", culprit->location.dispatch);
+}
+
+static void write_ray_costs(RlJson *json, const RlCost *cost) {
+    rl_json_integer(json, "rays", cost->rays);
+    rl_json_integer(json, "loop_count", cost->loops);
+    rl_json_integer(json, "instance_intersections", cost->instance_intersections);
+    rl_json_integer(json, "any_hit_calls", cost->any_hit_calls);
+}
+
+static void write_cost(RlJson *json, const char *key, const RlCost *cost, bool with_structures) {
+    rl_json_begin_line_object(json, key);
+    write_ray_costs(json, cost);
+    if (with_structures) {
+        rl_json_integer(json, "memory", cost->memory);
+        rl_json_integer(json, "instances", cost->instances);
+        rl_json_integer(json, "blases", cost->blases);
+    }
+    rl_json_end_object(json);
+}
+
+void rl_finding_write_json(RlJson *json, const RlFinding *finding, uint32_t index) {
+    rl_json_begin_object(json, NULL);
+    rl_json_integer(json, "index", index);
+    rl_json_string(json, "rule", finding->rule);
+    rl_json_string(json, "severity", rl_severity_name(finding->severity));
+    write_place(json, &g_array_index(finding->objects, RlCulprit, 0));
+    rl_json_string(json, "message", finding->message);
+    rl_json_string(json, "fix", finding->fix);
+    rl_json_string(json, "shader_impact", finding->shader_impact);
+    rl_json_bool(json, "replayable", finding->edits->len > 0);
+    rl_json_real(json, "saving", finding->saving);
+    rl_json_real(json, "any_hit_saving", finding->any_hit_saving);
+    rl_json_real(json, "memory_saving", finding->memory_saving);
+    rl_json_figure(json, "memory_saved", finding->bytes_saved);
+    rl_json_source(json, "memory_source", finding->bytes_saved.source);
+    rl_json_integer(json, "object_count", finding->object_count);
+    rl_json_begin_array(json, "objects");
+    for (guint i = 0; i < finding->objects->len; i++) {
+        const RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, i);
+        rl_json_begin_line_object(json, NULL);
+        rl_json_string(json, "title", culprit->title);
+        write_place(json, culprit);
+        rl_json_string(json, "evidence", culprit->evidence);
+        rl_json_end_object(json);
+    }
+    rl_json_end_array(json);
+    rl_json_end_object(json);
+}
+
+static void write_basis(RlJson *json, const RlAdvice *advice) {
+    rl_json_source(json, "counters", RL_MODELLED);
+    rl_json_bool(json, "sampled_views", advice->sampled_views);
+    rl_json_string(json, "basis", advice->basis);
+}
+
+void rl_advice_write_json(const RlAdvice *advice, FILE *stream) {
+    RlJson json = {.stream = stream};
+    rl_json_begin_object(&json, NULL);
+    rl_json_begin_array(&json, "findings");
+    for (guint i = 0; i < advice->findings->len; i++)
+        rl_finding_write_json(&json, advice->findings->pdata[i], i);
+    rl_json_end_array(&json);
+    write_basis(&json, advice);
+    rl_json_end_object(&json);
+}
+
+/* Wraps at spaces, and indents the lines after the first to the width of `prefix`. */
+G_GNUC_PRINTF(3, 4)
+static void write_paragraph(FILE *stream, const char *prefix, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *text = rl_text_printable(raw);
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    long indent = (long)strlen(prefix), column = indent;
+    fputs(prefix, stream);
+    for (char **word = words; *word; word++) {
+        long length = g_utf8_strlen(*word, -1);
+        bool wraps = word != words && column + 1 + length > LINE_WIDTH;
+        if (wraps)
+            fprintf(stream, "\n%*s", (int)indent, "");
+        else if (word != words)
+            fputc(' ', stream);
+        fputs(*word, stream);
+        column = (wraps ? indent : column + 1) + length;
+    }
+    fputc('\n', stream);
+}
+
+static void write_heading(const RlFinding *finding, uint32_t index, FILE *stream) {
+    fprintf(stream, "%u. %s: %s [%s]\n", index, rl_severity_name(finding->severity), finding->title,
+            finding->rule);
+    write_paragraph(stream, "   ", "%s", finding->message);
+}
+
+void rl_finding_write_text(const RlFinding *finding, uint32_t index, bool all_objects,
+                           FILE *stream) {
+    write_heading(finding, index, stream);
+    g_autofree char *saving = rl_finding_saving_text(finding);
+    if (saving)
+        write_paragraph(stream, "   ", "%s.", saving);
+    guint listed = all_objects ? finding->objects->len : MIN(finding->objects->len, SHORT_LIST);
+    for (guint i = 0; i < listed; i++) {
+        const RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, i);
+        write_paragraph(stream, "   - ", "%s: %s", culprit->title, culprit->evidence);
+    }
+    if (listed < finding->object_count)
+        fprintf(stream, "   - and %s more\n", rl_text_count(finding->object_count - listed).text);
+    write_paragraph(stream, "   Fix: ", "%s", finding->fix);
+    if (finding->shader_impact)
+        write_paragraph(stream, "   For shaders: ", "%s", finding->shader_impact);
+    fprintf(stream, "   More: docs/advice.md#%s\n", finding->rule);
+}
+
+void rl_advice_write_text(const RlAdvice *advice, bool all_objects, FILE *stream) {
+    if (advice->findings->len == 0)
+        fputs("Nothing to fix was found.\n\n", stream);
+    for (guint i = 0; i < advice->findings->len; i++) {
+        rl_finding_write_text(advice->findings->pdata[i], i, all_objects, stream);
+        fputc('\n', stream);
+    }
+    write_paragraph(stream, "", "%s", advice->basis);
+}
+
+static void write_replayed(RlJson *json, const RlReplayed *replayed, bool with_structures) {
+    write_cost(json, "before", &replayed->before, with_structures);
+    write_cost(json, "after", &replayed->after, with_structures);
+    rl_json_integer(json, "changed_hits", replayed->changed_hits);
+}
+
+void rl_what_if_write_json(const RlAdvice *advice, const RlWhatIf *what_if, FILE *stream) {
+    RlJson json = {.stream = stream};
+    rl_json_begin_object(&json, NULL);
+    write_replayed(&json, &what_if->total, true);
+    rl_json_begin_array(&json, "applied");
+    for (guint i = 0; i < what_if->applied->len; i++) {
+        uint32_t index = g_array_index(what_if->applied, uint32_t, i);
+        rl_finding_write_json(&json, advice->findings->pdata[index], index);
+    }
+    rl_json_end_array(&json);
+    const RlCapture *capture = rl_analysis_capture(what_if->after);
+    rl_json_begin_array(&json, "dispatches");
+    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
+        g_autofree char *marker = rl_dispatch_marker(&capture->dispatches[i]);
+        rl_json_begin_object(&json, NULL);
+        rl_json_integer(&json, "index", i);
+        rl_json_string(&json, "marker", marker);
+        write_replayed(&json, &what_if->dispatches[i], false);
+        rl_json_end_object(&json);
+    }
+    rl_json_end_array(&json);
+    write_basis(&json, advice);
+    rl_json_end_object(&json);
+}
+
+void rl_what_if_write_text(const RlAdvice *advice, const RlWhatIf *what_if, FILE *stream) {
+    if (what_if->applied->len == 0)
+        fputs("No fix saves work here, so the structures are unchanged.\n\n", stream);
+    for (guint i = 0; i < what_if->applied->len; i++) {
+        uint32_t index = g_array_index(what_if->applied, uint32_t, i);
+        const RlFinding *finding = advice->findings->pdata[index];
+        write_heading(finding, index, stream);
+        write_paragraph(stream, "   For shaders: ", "%s", finding->shader_impact);
+        fputc('\n', stream);
+    }
+    g_autoptr(RlProperties) properties = rl_describe_what_if(what_if);
+    rl_properties_write_text(properties, 0, stream);
+    if (advice->sampled_views) {
+        fputc('\n', stream);
+        write_paragraph(stream, "", "%s", advice->basis);
+    }
+}

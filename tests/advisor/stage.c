@@ -1,0 +1,174 @@
+#include "advisor/stage.h"
+
+#include "base/random.h"
+
+#include <cglm/vec3.h>
+#include <string.h>
+
+Stage stage_new(void) {
+    return (Stage){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(RlInstance))};
+}
+
+uint32_t stage_add(Stage *stage, RlBlas *blas) {
+    g_ptr_array_add(stage->blases, blas);
+    return stage->blases->len - 1;
+}
+
+RlInstance *stage_place(Stage *stage, uint32_t blas, float x, float y, float z) {
+    RlInstance instance = rl_test_instance(blas, x, y, z);
+    g_array_append_val(stage->instances, instance);
+    return &g_array_index(stage->instances, RlInstance, stage->instances->len - 1);
+}
+
+RlBlas *stage_put(Stage *stage, RlBlas *blas) {
+    stage_place(stage, stage_add(stage, blas), 0, 0, 0);
+    return blas;
+}
+
+RlCapture *stage_finish(Stage *stage) {
+    RlCapture *capture =
+        rl_test_capture((RlBlas **)stage->blases->pdata, stage->blases->len,
+                        (RlInstance *)stage->instances->data, stage->instances->len);
+    g_clear_pointer(&stage->blases, g_ptr_array_unref);
+    g_clear_pointer(&stage->instances, g_array_unref);
+    return capture;
+}
+
+GArray *mesh_new(void) {
+    return g_array_new(FALSE, FALSE, sizeof(vec3));
+}
+
+void mesh_add_beam(GArray *mesh, const float centre[3], const float direction[3], float length,
+                   float width) {
+    static const unsigned faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                         {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    vec3 axes[3] = {{direction[0], direction[1], direction[2]}}, corners[8];
+    glm_vec3_normalize(axes[0]);
+    glm_vec3_crossn(fabsf(axes[0][2]) < 0.9F ? GLM_ZUP : GLM_XUP, axes[0], axes[1]);
+    glm_vec3_cross(axes[0], axes[1], axes[2]);
+    for (unsigned corner = 0; corner < 8; corner++) {
+        memcpy(corners[corner], centre, sizeof(vec3));
+        for (unsigned axis = 0; axis < 3; axis++)
+            glm_vec3_muladds(axes[axis],
+                             (corner >> axis & 1 ? 0.5F : -0.5F) * (axis ? width : length),
+                             corners[corner]);
+    }
+    for (size_t face = 0; face < 6; face++)
+        for (size_t i = 0; i < 6; i++)
+            g_array_append_vals(mesh, corners[faces[face][(unsigned[]){0, 1, 2, 0, 2, 3}[i]]], 1);
+}
+
+void mesh_add_cube(GArray *mesh, float x, float y, float z, float side) {
+    mesh_add_beam(mesh, (vec3){x, y, z}, GLM_XUP, side, side);
+}
+
+RlBlas *mesh_finish(GArray *mesh) {
+    RlBlas *blas = rl_test_blas((float *)mesh->data, mesh->len / 3);
+    g_array_unref(mesh);
+    return blas;
+}
+
+RlBlas *cube_blas(float side) {
+    GArray *mesh = mesh_new();
+    mesh_add_cube(mesh, 0, 0, 0, side);
+    return mesh_finish(mesh);
+}
+
+static void random_point(RlRandom *random, float spread, vec3 point) {
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = rl_random_range(random, -spread, spread);
+}
+
+RlBlas *scatter_blas(uint64_t seed, unsigned count, float spread, float side) {
+    RlRandom random = rl_random_seed(seed);
+    GArray *mesh = mesh_new();
+    for (unsigned i = 0; i < count; i++) {
+        vec3 centre;
+        random_point(&random, spread, centre);
+        mesh_add_cube(mesh, centre[0], centre[1], centre[2], side);
+    }
+    return mesh_finish(mesh);
+}
+
+RlBlas *beams_blas(unsigned count, const float (*directions)[3], unsigned direction_count) {
+    RlRandom random = rl_random_seed(count);
+    GArray *mesh = mesh_new();
+    for (unsigned i = 0; i < count; i++) {
+        vec3 centre;
+        random_point(&random, 5, centre);
+        mesh_add_beam(mesh, centre, directions[i % direction_count], 10, 0.02F);
+    }
+    return mesh_finish(mesh);
+}
+
+void add_camera_rays(RlCapture *capture, uint32_t side, uint32_t flags, RlDecideFunc decide) {
+    g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, NULL, NULL);
+    size_t count = (size_t)side * side;
+    g_autofree RlRayRecord *records = g_new0(RlRayRecord, count);
+    g_autofree RlRay *rays = g_new(RlRay, count);
+    g_autofree RlTraceResult *results = g_new(RlTraceResult, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t column = i % side, row = i / side;
+        float x = ((float)column + 0.5F) / (float)side - 0.5F,
+              y = ((float)row + 0.5F) / (float)side - 0.5F;
+        rays[i] =
+            (RlRay){{3, 5, 25}, 0, {0.7F * x - 0.12F, 0.7F * y - 0.2F, -1}, 1000, flags, 0xFF};
+    }
+    rl_trace_rays(rl_analysis_tracer(analysis), (RlTarget){0}, rays, count,
+                  &(RlTraceOptions){.decide = decide}, results);
+    for (uint32_t i = 0; i < count; i++) {
+        const RlHit *hit = &results[i].hit;
+        uint32_t found = flags & RL_RAY_SKIP_CLOSEST_HIT ? RL_RESULT_OCCLUDED : RL_RESULT_HIT;
+        records[i] = (RlRayRecord){rays[i],
+                                   i,
+                                   0,
+                                   results[i].found ? found : RL_RESULT_MISS,
+                                   .t = hit->t,
+                                   hit->instance,
+                                   hit->geometry,
+                                   hit->primitive};
+    }
+    g_clear_pointer(&analysis, rl_analysis_unref);
+    rl_test_add_dispatch(capture, "Camera", side, side, records, count);
+}
+
+RlAnalysis *analyse(RlCapture *capture) {
+    RlAnalysis *analysis = rl_analysis_new(capture, NULL, NULL, NULL);
+    g_assert_nonnull(analysis);
+    rl_capture_unref(capture);
+    return analysis;
+}
+
+RlAnalysis *analyse_stage(Stage *stage) {
+    RlCapture *capture = stage_finish(stage);
+    add_camera_rays(capture, 96, 0, NULL);
+    return analyse(capture);
+}
+
+const RlAdvice *advice_of(RlAnalysis *analysis) {
+    g_autoptr(GError) error = NULL;
+    const RlAdvice *advice = rl_advice_get(analysis, NULL, &error);
+    g_assert_no_error(error);
+    return advice;
+}
+
+const RlFinding *finding_of(RlAnalysis *analysis, const char *rule) {
+    const GPtrArray *findings = advice_of(analysis)->findings;
+    for (guint i = 0; i < findings->len; i++)
+        if (strcmp(((const RlFinding *)findings->pdata[i])->rule, rule) == 0)
+            return findings->pdata[i];
+    return NULL;
+}
+
+const RlFinding *expect_finding(RlAnalysis *analysis, const char *rule, RlSeverity severity) {
+    const RlFinding *finding = finding_of(analysis, rule);
+    if (!finding)
+        g_error("%s was not found", rule);
+    g_assert_cmpstr(rl_severity_name(finding->severity), ==, rl_severity_name(severity));
+    return finding;
+}
+
+const RlCulprit *culprit_at(const RlFinding *finding, guint position) {
+    g_assert_cmpuint(position, <, finding->objects->len);
+    return &g_array_index(finding->objects, RlCulprit, position);
+}

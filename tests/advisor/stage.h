@@ -1,0 +1,50 @@
+/* Scenes for the advisor's tests, within a cube from -10 to 10, and rays that look at them. */
+#pragma once
+
+#include "advisor/advice.h"
+#include "support/files.h"
+#include "support/scenes.h"
+
+typedef struct {
+    GPtrArray *blases;
+    GArray *instances;
+} Stage;
+
+Stage stage_new(void);
+/* Takes the BLAS, and returns its index. */
+uint32_t stage_add(Stage *stage, RlBlas *blas);
+RlInstance *stage_place(Stage *stage, uint32_t blas, float x, float y, float z);
+/* Both of these, at the origin. */
+RlBlas *stage_put(Stage *stage, RlBlas *blas);
+/* A capture without rays. It empties the stage. */
+RlCapture *stage_finish(Stage *stage);
+
+/* Triangles, as 9 floats each. */
+GArray *mesh_new(void);
+/* A box around `centre` whose long axis is `direction`. */
+void mesh_add_beam(GArray *mesh, const float centre[3], const float direction[3], float length,
+                   float width);
+void mesh_add_cube(GArray *mesh, float x, float y, float z, float side);
+/* Takes the mesh. */
+RlBlas *mesh_finish(GArray *mesh);
+
+RlBlas *cube_blas(float side);
+/* Small cubes, scattered within `spread` of the origin. */
+RlBlas *scatter_blas(uint64_t seed, unsigned count, float spread, float side);
+/* Beams that take the given directions in turn. */
+RlBlas *beams_blas(unsigned count, const float (*directions)[3], unsigned direction_count);
+
+/* Adds a dispatch of side x side camera rays with these flags, traced to get their results.
+ * `decide` plays the any-hit shader, and may be NULL. */
+void add_camera_rays(RlCapture *capture, uint32_t side, uint32_t flags, RlDecideFunc decide);
+
+/* Takes the capture. */
+RlAnalysis *analyse(RlCapture *capture);
+/* The stage with 96 x 96 camera rays. */
+RlAnalysis *analyse_stage(Stage *stage);
+const RlAdvice *advice_of(RlAnalysis *analysis);
+/* NULL if the rule found nothing. */
+const RlFinding *finding_of(RlAnalysis *analysis, const char *rule);
+/* The same, failing the test unless there is one of that severity. */
+const RlFinding *expect_finding(RlAnalysis *analysis, const char *rule, RlSeverity severity);
+const RlCulprit *culprit_at(const RlFinding *finding, guint position);

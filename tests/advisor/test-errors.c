@@ -1,0 +1,181 @@
+/* Each error, beside the legal case that looks like it. */
+#include "advisor/rules/rules.h"
+#include "advisor/stage.h"
+
+#include <string.h>
+
+static void assert_no_errors(RlAnalysis *analysis) {
+    g_autoptr(GPtrArray) errors = rl_advice_errors(analysis, NULL, NULL);
+    g_assert_cmpuint(errors->len, ==, 0);
+}
+
+/* The evidence of the only error's only object. */
+static const RlCulprit *expect_error(RlAnalysis *analysis, const char *rule) {
+    g_autoptr(GPtrArray) errors = rl_advice_errors(analysis, NULL, NULL);
+    g_assert_cmpuint(errors->len, ==, 1);
+    const RlFinding *finding = expect_finding(analysis, rule, RL_SEVERITY_ERROR);
+    g_assert_true(finding == advice_of(analysis)->findings->pdata[0]);
+    g_assert_cmpuint(finding->object_count, ==, 1);
+    return culprit_at(finding, 0);
+}
+
+static void test_legal_oddities_are_notes(void) {
+    Stage stage = stage_new();
+    stage_put(&stage, cube_blas(1));
+    stage_put(&stage, rl_test_blas(NULL, 0));
+    stage_place(&stage, RL_NONE, NAN, 0, 0);
+    stage_place(&stage, 0, 3, 0, 0)->transform[5] = 0;
+    stage_place(&stage, 0, 6, 0, 0)->transform[5] = 1e-6F;
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    assert_no_errors(analysis);
+    g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 3);
+    g_assert_cmpuint(culprit_at(expect_finding(analysis, "empty-blas", RL_SEVERITY_NOTE), 0)->blas,
+                     ==, 1);
+    g_assert_cmpuint(expect_finding(analysis, "zero-scale", RL_SEVERITY_NOTE)->object_count, ==, 1);
+    expect_finding(analysis, "null-instances", RL_SEVERITY_NOTE);
+}
+
+static void test_missing_blases_are_grouped(void) {
+    Stage stage = stage_new();
+    stage_put(&stage, cube_blas(1));
+    for (unsigned i = 0; i < 1000; i++)
+        stage_place(&stage, RL_NONE, 0, 0, 0)->blas_address = 0xdead00;
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    const RlFinding *finding = expect_finding(analysis, "missing-blas", RL_SEVERITY_ERROR);
+    g_assert_cmpuint(finding->object_count, ==, 1000);
+    g_assert_cmpuint(finding->objects->len, ==, RL_MAX_LISTED_OBJECTS);
+    rl_assert_contains(finding->message, "instance 1 and 999 more");
+    rl_assert_contains(culprit_at(finding, 0)->evidence, "0xdead00");
+}
+
+static void test_nan_transform(void) {
+    Stage stage = stage_new();
+    stage_put(&stage, cube_blas(1));
+    stage_place(&stage, 0, 0, NAN, 0);
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    g_assert_cmpstr(expect_error(analysis, "nan-transform")->evidence, ==,
+                    "Row 1, column 3 is NaN.");
+}
+
+static RlAnalysis *analyse_indices(uint32_t last) {
+    Stage stage = stage_new();
+    stage_put(&stage, rl_test_square())->geometries[0].indices =
+        g_memdup2((uint32_t[]){0, 1, 2, 3, 4, last}, 6 * sizeof(uint32_t));
+    return analyse_stage(&stage);
+}
+
+static void test_indices(void) {
+    g_autoptr(RlAnalysis) beyond = analyse_indices(6);
+    g_autoptr(RlAnalysis) within = analyse_indices(5);
+    g_assert_cmpuint(expect_error(beyond, "index-out-of-range")->location.primitive, ==, 1);
+    assert_no_errors(within);
+}
+
+static RlAnalysis *analyse_second_ray(float t_min, float t_max) {
+    Stage stage = stage_new();
+    stage_put(&stage, rl_test_square());
+    RlCapture *capture = stage_finish(&stage);
+    RlRayRecord rays[] = {{rl_test_ray_down(0.5F, 0.2F), 5000},
+                          {rl_test_ray_down(0.5F, 0.2F), 5000}};
+    rays[1].ray.t_min = t_min;
+    rays[1].ray.t_max = t_max;
+    rl_test_add_dispatch(capture, "Rays", 100, 100, rays, 2);
+    return analyse(capture);
+}
+
+static void test_invalid_rays(void) {
+    g_autoptr(RlAnalysis) reversed = analyse_second_ray(2, 1);
+    g_autoptr(RlAnalysis) endless = analyse_second_ray(0, INFINITY);
+    const RlCulprit *culprit = expect_error(reversed, "invalid-rays");
+    g_assert_true(culprit->location.launch == 5000 && culprit->location.ray == 1);
+    rl_assert_contains(culprit->evidence, "(0, 50, 0)");
+    assert_no_errors(endless);
+}
+
+/* Takes `updated`, which follows a square. */
+static RlAnalysis *analyse_update(RlBlas *updated, uint32_t old_flags, uint32_t new_flags) {
+    Stage stage = stage_new();
+    RlBlas *old = rl_test_square();
+    old->base.build.flags = old_flags;
+    updated->base.build =
+        (RlBuildInfo){.flags = new_flags, .is_update = true, .has_predecessor = true};
+    stage_add(&stage, old);
+    stage_put(&stage, updated);
+    return analyse_stage(&stage);
+}
+
+static void test_updates(void) {
+    const uint32_t allow = RL_BUILD_ALLOW_UPDATE;
+    RlBlas *moved = rl_test_square(), *deactivated = rl_test_square(), *clear = rl_test_square();
+    moved->geometries[0].vertices[0] = -1;
+    deactivated->geometries[0].vertices[0] = NAN;
+    clear->geometries[0].flags = 0;
+    g_autoptr(RlAnalysis) legal = analyse_update(moved, allow, allow);
+    assert_no_errors(legal);
+    const struct {
+        RlAnalysis *analysis;
+        const char *evidence;
+    } cases[] = {
+        {analyse_update(deactivated, allow, allow), "which primitives are active"},
+        {analyse_update(clear, allow, allow), "a geometry's flags"},
+        {analyse_update(cube_blas(1), allow, allow), "the number of primitives"},
+        {analyse_update(rl_test_square(), allow, allow | RL_BUILD_FAST_BUILD), "the build flags"},
+        {analyse_update(rl_test_square(), 0, 0), "without ALLOW_UPDATE"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        rl_assert_contains(expect_error(cases[i].analysis, "illegal-update")->evidence,
+                           cases[i].evidence);
+        rl_analysis_unref(cases[i].analysis);
+    }
+}
+
+/* The TLAS is built at 20 over a BLAS from 10, and is traced at 30. */
+static RlAnalysis *analyse_rebuild_at(uint64_t sequence) {
+    Stage stage = stage_new();
+    stage_put(&stage, cube_blas(5))->base.build.sequence = 10;
+    RlBlas *rebuilt = cube_blas(6);
+    rebuilt->base.build = (RlBuildInfo){.sequence = sequence, .has_predecessor = true};
+    stage_add(&stage, rebuilt);
+    RlCapture *capture = stage_finish(&stage);
+    rebuilt->base.build.address = capture->blases[0]->base.build.address;
+    capture->tlases[0]->base.build.sequence = 20;
+    add_camera_rays(capture, 8, 0, NULL);
+    capture->dispatches[0].sequence = 30;
+    return analyse(capture);
+}
+
+static void test_stale_tlas(void) {
+    g_autoptr(RlAnalysis) between = analyse_rebuild_at(25);
+    g_autoptr(RlAnalysis) afterwards = analyse_rebuild_at(35);
+    g_assert_cmpuint(expect_error(between, "stale-tlas")->blas, ==, 1);
+    assert_no_errors(afterwards);
+}
+
+static void test_empty_capture(void) {
+    g_autoptr(RlAnalysis) analysis = analyse(rl_capture_new(0, 0, 0, NULL));
+    g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 0);
+    rl_assert_contains(advice_of(analysis)->basis, "nothing to trace");
+}
+
+static void test_each_rule_has_a_section(void) {
+    g_autofree char *path = rl_test_source_path("docs/advice.md"), *manual = NULL;
+    g_assert_true(g_file_get_contents(path, &manual, NULL, NULL));
+    for (const RlRule *rule = rl_rules(); rule->name; rule++) {
+        g_autofree char *heading = g_strdup_printf("\n### %s\n", rule->name);
+        g_assert_nonnull(strstr(manual, heading));
+    }
+}
+
+int main(int argc, char **argv) {
+    rl_test_init(&argc, &argv);
+    g_test_add_func("/advisor/legal-oddities-are-notes", test_legal_oddities_are_notes);
+    g_test_add_func("/advisor/missing-blases-are-grouped", test_missing_blases_are_grouped);
+    g_test_add_func("/advisor/nan-transform", test_nan_transform);
+    g_test_add_func("/advisor/indices", test_indices);
+    g_test_add_func("/advisor/invalid-rays", test_invalid_rays);
+    g_test_add_func("/advisor/illegal-updates", test_updates);
+    g_test_add_func("/advisor/stale-tlas", test_stale_tlas);
+    g_test_add_func("/advisor/empty-capture", test_empty_capture);
+    g_test_add_func("/advisor/each-rule-has-a-section", test_each_rule_has_a_section);
+    return g_test_run();
+}

@@ -1,0 +1,140 @@
+/* Each rule about memory, on a scene that triggers it and on one that nearly does. */
+#include "advisor/stage.h"
+
+static RlAnalysis *analyse_twins(RlBuildInfo second_build, float second_side) {
+    Stage stage = stage_new();
+    stage_place(&stage, stage_add(&stage, scatter_blas(1, 20, 2, 1)), -4, 0, 0);
+    RlBlas *second = scatter_blas(1, 20, 2, second_side);
+    second->base.build = second_build;
+    stage_place(&stage, stage_add(&stage, second), 4, 0, 0);
+    return analyse_stage(&stage);
+}
+
+static void test_duplicates(void) {
+    g_autoptr(RlAnalysis) analysis = analyse_twins((RlBuildInfo){0}, 1);
+    const RlFinding *finding = expect_finding(analysis, "duplicate-blas", RL_SEVERITY_WARNING);
+    g_assert_cmpuint(culprit_at(finding, 0)->blas, ==, 1);
+    g_assert_cmpfloat(finding->saving, ==, 0);
+    g_assert_cmpuint(finding->bytes_saved.value, ==,
+                     rl_analysis_scene(analysis)->blas_trees[1]->modelled_size);
+
+    g_autoptr(RlAnalysis) different = analyse_twins((RlBuildInfo){0}, 1.0001F);
+    g_assert_null(finding_of(different, "duplicate-blas"));
+}
+
+static const RlBuildInfo changing[] = {
+    {.flags = RL_BUILD_ALLOW_UPDATE, .updates = 3, .is_update = true},
+    {.flags = RL_BUILD_ALLOW_UPDATE, .frames = 2},
+    {.full_builds = 50, .frames = 50},
+};
+
+static void test_what_changes_is_never_shared(void) {
+    for (size_t i = 0; i < G_N_ELEMENTS(changing); i++) {
+        g_autoptr(RlAnalysis) analysis = analyse_twins(changing[i], 1);
+        g_assert_null(finding_of(analysis, "duplicate-blas"));
+    }
+}
+
+static void test_unused(void) {
+    Stage stage = stage_new();
+    stage_put(&stage, cube_blas(1));
+    stage_add(&stage, cube_blas(2));
+    stage_place(&stage, stage_add(&stage, cube_blas(3)), 0, 0, 0)->mask = 0;
+    uint32_t replaced = stage_add(&stage, cube_blas(4));
+    stage_put(&stage, cube_blas(5))->base.build =
+        (RlBuildInfo){.has_predecessor = true, .predecessor = replaced};
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    const RlFinding *finding = expect_finding(analysis, "unused-blas", RL_SEVERITY_WARNING);
+    g_assert_cmpuint(finding->object_count, ==, 1);
+    g_assert_cmpuint(culprit_at(finding, 0)->blas, ==, 1);
+    g_assert_cmpuint(finding->after.blases, ==, 4);
+}
+
+static RlAnalysis *analyse_build(RlBuildInfo build) {
+    Stage stage = stage_new();
+    stage_put(&stage, cube_blas(5))->base.build = build;
+    return analyse_stage(&stage);
+}
+
+static void test_compaction(void) {
+    g_autoptr(RlAnalysis) known =
+        analyse_build((RlBuildInfo){.size = 10000, .compacted_size = 4000});
+    const RlFinding *finding = expect_finding(known, "no-compaction", RL_SEVERITY_WARNING);
+    g_assert_cmpuint(finding->bytes_saved.value, ==, 6000);
+    g_assert_cmpint(finding->bytes_saved.source, ==, RL_MEASURED);
+    g_assert_true(isnan(finding->saving));
+
+    g_autoptr(RlAnalysis) unknown = analyse_build((RlBuildInfo){.size = 10000});
+    finding = expect_finding(unknown, "no-compaction", RL_SEVERITY_NOTE);
+    g_assert_cmpint(finding->bytes_saved.source, ==, RL_UNKNOWN);
+
+    const RlBuildInfo fine[] = {
+        {.size = 4000, .compacted = true},
+        {.size = 4000, .compacted_size = 4000},
+        {.size = 10000, .compacted_size = 4000, .full_builds = 50, .frames = 50},
+        {.size = 10000, .in_frame = true, .flags = RL_BUILD_FAST_BUILD},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(fine); i++) {
+        g_autoptr(RlAnalysis) analysis = analyse_build(fine[i]);
+        g_assert_null(finding_of(analysis, "no-compaction"));
+    }
+}
+
+static RlAnalysis *analyse_slivers(float width, RlBuildInfo build) {
+    GArray *mesh = mesh_new();
+    mesh_add_cube(mesh, 0, 0, 0, 5);
+    for (int i = 0; i < 10; i++) {
+        float y = 0.2F * (float)i;
+        g_array_append_vals(mesh, (float[]){-2, y, 3, 0, y + width, 3, 2, y, 3}, 3);
+    }
+    Stage stage = stage_new();
+    stage_put(&stage, mesh_finish(mesh))->base.build = build;
+    return analyse_stage(&stage);
+}
+
+static void test_degenerate_triangles(void) {
+    g_autoptr(RlAnalysis) flat = analyse_slivers(0, (RlBuildInfo){0});
+    const RlFinding *finding = expect_finding(flat, "degenerate-triangles", RL_SEVERITY_WARNING);
+    rl_assert_contains(culprit_at(finding, 0)->evidence, "10 of its 22 triangles");
+    g_autoptr(RlAnalysis) thin = analyse_slivers(1e-5F, (RlBuildInfo){0});
+    g_assert_null(finding_of(thin, "degenerate-triangles"));
+    for (size_t i = 0; i < G_N_ELEMENTS(changing); i++) {
+        g_autoptr(RlAnalysis) analysis = analyse_slivers(0, changing[i]);
+        g_assert_null(finding_of(analysis, "degenerate-triangles"));
+    }
+}
+
+static void test_build_flags(void) {
+    const struct {
+        RlBuildInfo build;
+        const char *unsuited;
+    } cases[] = {
+        {{.flags = RL_BUILD_FAST_BUILD, .full_builds = 1, .frames = 100}, "PREFER_FAST_BUILD"},
+        {{.flags = RL_BUILD_ALLOW_UPDATE, .full_builds = 1, .frames = 100}, "ALLOW_UPDATE"},
+        {{.flags = RL_BUILD_FAST_TRACE, .full_builds = 100, .frames = 100}, "PREFER_FAST_TRACE"},
+        {{.flags = RL_BUILD_FAST_BUILD, .full_builds = 1, .frames = 2}},
+        {{.flags = RL_BUILD_FAST_BUILD, .full_builds = 100, .frames = 100}},
+        {{.flags = RL_BUILD_FAST_TRACE, .full_builds = 2, .frames = 100}},
+        {{.flags = RL_BUILD_ALLOW_UPDATE, .full_builds = 1, .frames = 100, .updates = 9}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(RlAnalysis) analysis = analyse_build(cases[i].build);
+        if (cases[i].unsuited)
+            rl_assert_contains(
+                culprit_at(expect_finding(analysis, "build-flags", RL_SEVERITY_NOTE), 0)->evidence,
+                cases[i].unsuited);
+        else
+            g_assert_null(finding_of(analysis, "build-flags"));
+    }
+}
+
+int main(int argc, char **argv) {
+    rl_test_init(&argc, &argv);
+    g_test_add_func("/advisor/duplicates", test_duplicates);
+    g_test_add_func("/advisor/what-changes-is-never-shared", test_what_changes_is_never_shared);
+    g_test_add_func("/advisor/unused", test_unused);
+    g_test_add_func("/advisor/compaction", test_compaction);
+    g_test_add_func("/advisor/degenerate-triangles", test_degenerate_triangles);
+    g_test_add_func("/advisor/build-flags", test_build_flags);
+    return g_test_run();
+}

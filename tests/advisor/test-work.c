@@ -1,0 +1,250 @@
+/* Each rule about work, on a scene that triggers it and on one that nearly does. */
+#include "advisor/stage.h"
+#include "base/random.h"
+
+#include <string.h>
+
+static const float diagonal[][3] = {{1, 1, 1}}, along_x[][3] = {{1, 0, 0}};
+
+static void test_tidy_scene_has_no_findings(void) {
+    Stage stage = stage_new();
+    uint32_t cubes = stage_add(&stage, scatter_blas(1, 60, 1, 0.6F));
+    for (int y = -2; y <= 2; y++)
+        for (int x = -2; x <= 2; x++)
+            stage_place(&stage, cubes, 3.0F * (float)x, 3.0F * (float)y, 0);
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 0);
+    g_assert_false(advice_of(analysis)->sampled_views);
+}
+
+static void test_diagonal_beams_are_turned(void) {
+    Stage stage = stage_new();
+    stage_put(&stage, cube_blas(1));
+    stage_put(&stage, beams_blas(100, diagonal, 1));
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    const RlFinding *finding = expect_finding(analysis, "misaligned-geometry", RL_SEVERITY_WARNING);
+    g_assert_true(finding == advice_of(analysis)->findings->pdata[0]);
+    g_assert_cmpuint(finding->object_count, ==, 1);
+    g_assert_cmpuint(culprit_at(finding, 0)->blas, ==, 1);
+    g_assert_cmpfloat(finding->saving, >, 0.7);
+    g_assert_cmpuint(finding->after.instances, ==, finding->before.instances);
+}
+
+static void test_aligned_or_moving_beams_are_left(void) {
+    for (int moving = 0; moving < 2; moving++) {
+        Stage stage = stage_new();
+        stage_put(&stage, beams_blas(100, moving ? diagonal : along_x, 1))->base.build.updates =
+            moving;
+        g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        g_assert_null(finding_of(analysis, "misaligned-geometry"));
+    }
+}
+
+static void test_views_stand_in_for_rays(void) {
+    double savings[2];
+    for (size_t run = 0; run < 2; run++) {
+        Stage stage = stage_new();
+        stage_put(&stage, beams_blas(6, diagonal, 1));
+        g_autoptr(RlAnalysis) analysis = analyse(stage_finish(&stage));
+        g_assert_true(advice_of(analysis)->sampled_views);
+        rl_assert_contains(advice_of(analysis)->basis, "seeded sample of views");
+        savings[run] = expect_finding(analysis, "misaligned-geometry", RL_SEVERITY_WARNING)->saving;
+    }
+    g_assert_cmpfloat(savings[0], ==, savings[1]);
+}
+
+/* Each BLAS has two cubes, which are `apart` times as far from each other as in a pair that spans
+ * the stage. Each has its own transform, and too little overlap in common to be merged. */
+static RlAnalysis *analyse_pairs(float apart) {
+    Stage stage = stage_new();
+    RlRandom random = rl_random_seed(3);
+    for (int i = 0; i < 60; i++) {
+        float x = rl_random_range(&random, 3, 7), y = rl_random_range(&random, -7, 7);
+        GArray *mesh = mesh_new();
+        mesh_add_cube(mesh, 0, 0, 0, 0.3F);
+        mesh_add_cube(mesh, -2 * x * apart, -2 * y * apart, -6 * apart, 0.3F);
+        stage_place(&stage, stage_add(&stage, mesh_finish(mesh)), x, y, 3);
+    }
+    return analyse_stage(&stage);
+}
+
+static void test_empty_space(void) {
+    g_autoptr(RlAnalysis) spread = analyse_pairs(1);
+    g_autoptr(RlAnalysis) compact = analyse_pairs(0.01F);
+    const RlFinding *finding = expect_finding(spread, "empty-space", RL_SEVERITY_WARNING);
+    g_assert_cmpuint(finding->object_count, >, 30);
+    g_assert_cmpfloat(finding->saving, >, 0.5);
+    g_assert_cmpuint(finding->after.instances, >, finding->before.instances);
+    g_assert_null(finding_of(compact, "empty-space"));
+}
+
+static RlAnalysis *analyse_object_in_pieces(float gap) {
+    Stage stage = stage_new();
+    for (uint32_t piece = 0; piece < 6; piece++) {
+        RlBlas *blas = scatter_blas(piece, 40, 1.2F, 0.5F);
+        for (size_t v = 0; v < blas->geometries[0].vertex_count; v++)
+            blas->geometries[0].vertices[v * 3] += gap * ((float)piece - 2.5F);
+        rl_blas_measure(blas);
+        stage_add(&stage, blas);
+        stage_place(&stage, piece, 0, -3, 0);
+        stage_place(&stage, piece, 0, 3, 0);
+    }
+    return analyse_stage(&stage);
+}
+
+static void test_co_located(void) {
+    g_autoptr(RlAnalysis) together = analyse_object_in_pieces(0);
+    g_autoptr(RlAnalysis) side_by_side = analyse_object_in_pieces(3);
+    const RlFinding *finding = expect_finding(together, "co-located-blases", RL_SEVERITY_WARNING);
+    g_assert_cmpuint(finding->after.instances, ==, 2);
+    g_assert_cmpuint(finding->after.blases, ==, 1); /* Both placements share the merged one. */
+    g_assert_null(finding_of(together, "instance-overlap"));
+    g_assert_null(finding_of(side_by_side, "co-located-blases"));
+}
+
+/* Every other instance is mirrored, and the rays cull back faces. */
+static RlAnalysis *analyse_row(float step, uint32_t updates) {
+    Stage stage = stage_new();
+    RlBlas *blas = scatter_blas(5, 20, 0.6F, 0.2F);
+    blas->base.build.updates = updates;
+    stage_add(&stage, blas);
+    for (int i = 0; i < 10; i++)
+        stage_place(&stage, 0, step * ((float)i - 5), 0, 18)->transform[5] = i % 2 ? -1 : 1;
+    for (guint i = 0; i < stage.instances->len; i++) {
+        g_array_index(stage.instances, RlInstance, i).transform[3] += 2;
+        g_array_index(stage.instances, RlInstance, i).transform[7] += 3.5F;
+    }
+    RlCapture *capture = stage_finish(&stage);
+    add_camera_rays(capture, 96, RL_RAY_CULL_BACK_FACING, NULL);
+    return analyse(capture);
+}
+
+static void test_overlap(void) {
+    g_autoptr(RlAnalysis) piled = analyse_row(0.03F, 0);
+    g_autoptr(RlAnalysis) moving = analyse_row(0.03F, 1);
+    g_autoptr(RlAnalysis) spaced = analyse_row(1.2F, 0);
+    const RlFinding *finding = expect_finding(piled, "instance-overlap", RL_SEVERITY_WARNING);
+    g_assert_cmpuint(finding->after.instances, ==, 1);
+    g_assert_cmpfloat(finding->memory_saving, <, 0);
+    finding = expect_finding(moving, "instance-overlap", RL_SEVERITY_NOTE);
+    g_assert_true(finding->edits->len == 0 && isnan(finding->saving));
+    g_assert_null(finding_of(spaced, "instance-overlap"));
+}
+
+static RlAnalysis *analyse_outlier(float distance, float ground_side) {
+    Stage stage = stage_new();
+    stage_add(&stage, cube_blas(1));
+    for (int i = 0; i < 30; i++)
+        stage_place(&stage, 0, 2 * (float)i - 30, 0, 0);
+    stage_place(&stage, 0, 0, -distance, 0);
+    stage_place(&stage, stage_add(&stage, cube_blas(ground_side)), 0, -5 - ground_side / 2, 0);
+    return analyse_stage(&stage);
+}
+
+static void test_outlier(void) {
+    g_autoptr(RlAnalysis) far = analyse_outlier(10000, 1);
+    g_autoptr(RlAnalysis) near = analyse_outlier(200, 1);
+    g_autoptr(RlAnalysis) on_large_ground = analyse_outlier(10000, 20000);
+    const RlFinding *finding = expect_finding(far, "far-outlier", RL_SEVERITY_NOTE);
+    g_assert_cmpuint(finding->object_count, ==, 1);
+    g_assert_cmpuint(culprit_at(finding, 0)->location.instance, ==, 30);
+    g_assert_null(finding_of(near, "far-outlier"));
+    g_assert_null(finding_of(on_large_ground, "far-outlier"));
+}
+
+static bool reject_some(size_t ray, RlHit *candidate, void *data) {
+    return ray % 97 != 0;
+}
+
+static RlAnalysis *analyse_non_opaque(RlDecideFunc any_hit) {
+    Stage stage = stage_new();
+    stage_put(&stage, scatter_blas(2, 200, 5, 1.5F))->geometries[0].flags = 0;
+    RlCapture *capture = stage_finish(&stage);
+    add_camera_rays(capture, 96, 0, any_hit);
+    return analyse(capture);
+}
+
+static void test_any_hit(void) {
+    g_autoptr(RlAnalysis) accepting = analyse_non_opaque(NULL);
+    g_autoptr(RlAnalysis) rejecting = analyse_non_opaque(reject_some);
+    const RlFinding *finding = expect_finding(accepting, "needless-any-hit", RL_SEVERITY_WARNING);
+    g_assert_cmpfloat(finding->any_hit_saving, ==, 1);
+    g_assert_null(finding_of(accepting, "alpha-tested"));
+    g_assert_null(finding_of(rejecting, "needless-any-hit"));
+    finding = expect_finding(rejecting, "alpha-tested", RL_SEVERITY_NOTE);
+    rl_assert_contains(culprit_at(finding, 0)->evidence, "rejections per ray");
+}
+
+static void test_shadow_rays(void) {
+    const uint32_t flags[] = {RL_RAY_SKIP_CLOSEST_HIT, 0,
+                              RL_RAY_SKIP_CLOSEST_HIT | RL_RAY_TERMINATE_ON_FIRST_HIT};
+    Stage stage = stage_new();
+    stage_put(&stage, scatter_blas(2, 200, 5, 1.5F));
+    RlCapture *capture = stage_finish(&stage);
+    capture->system.api = "DirectX 12";
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        add_camera_rays(capture, 48, flags[i], NULL);
+    g_autoptr(RlAnalysis) analysis = analyse(capture);
+    const RlFinding *finding = expect_finding(analysis, "slow-shadow-rays", RL_SEVERITY_WARNING);
+    g_assert_cmpuint(finding->object_count, ==, 1);
+    g_assert_cmpuint(culprit_at(finding, 0)->location.dispatch, ==, 0);
+    rl_assert_contains(finding->fix, "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH");
+}
+
+static void test_updates(void) {
+    for (uint64_t seed = 1; seed <= 2; seed++) {
+        Stage stage = stage_new();
+        RlBlas *blas = stage_put(&stage, scatter_blas(1, 200, 5, 0.4F));
+        g_autoptr(RlBlas) earlier = scatter_blas(seed, 200, 4.9F, 0.4F);
+        blas->geometries[0].built_from = g_steal_pointer(&earlier->geometries[0].vertices);
+        blas->base.build =
+            (RlBuildInfo){.flags = RL_BUILD_ALLOW_UPDATE, .updates = 90, .is_update = true};
+        g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        if (seed == 1) /* It has only grown a little. */
+            g_assert_null(finding_of(analysis, "worn-by-updates"));
+        else
+            g_assert_cmpfloat(
+                expect_finding(analysis, "worn-by-updates", RL_SEVERITY_WARNING)->saving, >, 0.5);
+    }
+}
+
+static void test_small_saving_is_a_note(void) {
+    Stage stage = stage_new();
+    stage_put(&stage, scatter_blas(2, 1500, 9, 0.4F));
+    RlInstance *beams =
+        stage_place(&stage, stage_add(&stage, beams_blas(100, diagonal, 1)), 0, 0, 11);
+    beams->transform[0] = beams->transform[5] = beams->transform[10] = 0.07F;
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    const RlFinding *finding = expect_finding(analysis, "misaligned-geometry", RL_SEVERITY_NOTE);
+    g_assert_true(finding->saving > 0 && finding->saving < RL_WORTHWHILE_SAVING);
+}
+
+static void test_cancelling(void) {
+    Stage stage = stage_new();
+    stage_put(&stage, cube_blas(1));
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    g_autoptr(RlJob) job = rl_job_new(2);
+    g_autoptr(GError) error = NULL;
+    rl_job_cancel(job);
+    g_assert_null(rl_advice_get(analysis, job, &error));
+    g_assert_error(error, RL_ERROR, RL_ERROR_CANCELLED);
+    g_assert_nonnull(advice_of(analysis));
+}
+
+int main(int argc, char **argv) {
+    rl_test_init(&argc, &argv);
+    g_test_add_func("/advisor/tidy-scene-has-no-findings", test_tidy_scene_has_no_findings);
+    g_test_add_func("/advisor/diagonal-beams-are-turned", test_diagonal_beams_are_turned);
+    g_test_add_func("/advisor/aligned-or-moving-beams", test_aligned_or_moving_beams_are_left);
+    g_test_add_func("/advisor/views-stand-in-for-rays", test_views_stand_in_for_rays);
+    g_test_add_func("/advisor/empty-space", test_empty_space);
+    g_test_add_func("/advisor/co-located", test_co_located);
+    g_test_add_func("/advisor/overlap", test_overlap);
+    g_test_add_func("/advisor/outlier", test_outlier);
+    g_test_add_func("/advisor/any-hit", test_any_hit);
+    g_test_add_func("/advisor/shadow-rays", test_shadow_rays);
+    g_test_add_func("/advisor/updates", test_updates);
+    g_test_add_func("/advisor/small-saving-is-a-note", test_small_saving_is_a_note);
+    g_test_add_func("/advisor/cancelling", test_cancelling);
+    return g_test_run();
+}
