@@ -73,6 +73,8 @@ static RlShortText format_number(double value, int precision, char conversion) {
 }
 
 RlShortText rl_text_fixed(double value, int decimals) {
+    if (fabs(value) < 0.5 * pow(10, -decimals))
+        value = 0; /* Not "-0.00". */
     return fabs(value) < 1e15 ? format_number(value, decimals, 'f') : format_number(value, 4, 'g');
 }
 

@@ -213,7 +213,7 @@ static void test_small_saving_is_a_note(void) {
     stage_put(&stage, scatter_blas(2, 1500, 9, 0.4F));
     RlInstance *beams =
         stage_place(&stage, stage_add(&stage, beams_blas(100, diagonal, 1)), 0, 0, 11);
-    beams->transform[0] = beams->transform[5] = beams->transform[10] = 0.07F;
+    beams->transform[0] = beams->transform[5] = beams->transform[10] = 0.045F;
     g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
     const RlFinding *finding = expect_finding(analysis, "misaligned-geometry", RL_SEVERITY_NOTE);
     g_assert_true(finding->saving > 0 && finding->saving < RL_WORTHWHILE_SAVING);
