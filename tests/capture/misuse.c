@@ -17,7 +17,7 @@ static void expect_failure(RlWriter *writer, const char *cause) {
     g_assert_false(rl_writer_finish(writer, &error));
     rl_assert_contains(error.message, "misuse.rlcap: ");
     rl_assert_contains(error.message, cause);
-    g_autoptr(GDir) folder = g_dir_open(g_get_home_dir(), 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(rl_test_folder(), 0, NULL);
     g_assert_null(g_dir_read_name(folder));
 }
 

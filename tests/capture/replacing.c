@@ -21,7 +21,7 @@ static void expect_new(const char *path) {
 }
 
 static unsigned count_files(void) {
-    g_autoptr(GDir) folder = g_dir_open(g_get_home_dir(), 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(rl_test_folder(), 0, NULL);
     unsigned count = 0;
     while (g_dir_read_name(folder))
         count++;
@@ -54,7 +54,7 @@ static void test_killed(void) {
     g_assert_cmpint(waitpid(child, &status, 0), ==, child);
     g_assert_true(WIFSIGNALED(status));
     expect_old(path);
-    g_autofree char *left = g_strdup_printf("%s/.raylens-%d-0", g_get_home_dir(), child);
+    g_autofree char *left = g_strdup_printf("%s/.raylens-%d-0", rl_test_folder(), child);
     rl_expect_refusal(left, RL_ERROR_FORMAT, "its writer stopped");
 }
 
@@ -109,7 +109,7 @@ static void test_link_and_permissions_stay(void) {
 static void test_program_changes_folder(void) {
     g_autofree char *path = rl_test_path("frame.rlcap");
     g_autofree char *before = g_get_current_dir();
-    g_assert_cmpint(chdir(g_get_home_dir()), ==, 0);
+    g_assert_cmpint(chdir(rl_test_folder()), ==, 0);
     RlWriter *writer = write_unfinished("frame.rlcap");
     g_assert_cmpint(chdir(before), ==, 0);
     g_assert_true(rl_writer_finish(writer, NULL));

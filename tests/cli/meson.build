@@ -1,0 +1,3 @@
+test_programs += {
+  'cli': {'sources': files('test-cli.c'), 'dependencies': [formats_dep], 'depends': [cli_program]},
+}

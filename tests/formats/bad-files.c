@@ -39,7 +39,7 @@ static RlTestChunk *drop_spare_summary(GPtrArray *chunks) {
 static void test_not_a_capture(void) {
     g_autofree char *absent = rl_test_path("absent.rlcap");
     rl_expect_refusal(absent, RL_ERROR_IO, "no such file");
-    rl_expect_refusal(g_get_home_dir(), RL_ERROR_IO, "folder");
+    rl_expect_refusal(rl_test_folder(), RL_ERROR_IO, "folder");
     g_autofree char *fifo = rl_test_path("pipe.rlcap");
     g_assert_cmpint(mkfifo(fifo, 0600), ==, 0);
     rl_expect_refusal(fifo, RL_ERROR_IO, "pipe");

@@ -98,7 +98,7 @@ static void test_a_decimal_comma_locale_changes_nothing(void) {
     g_auto(RlTestRun) made =
         rl_test_run((const char *[]){"localedef", "-c", "-i", source, locale, NULL}, NULL);
     g_assert_cmpint(made.status, <=, 1); /* It warns of the categories that are left out. */
-    g_setenv("LOCPATH", g_get_home_dir(), TRUE);
+    g_setenv("LOCPATH", rl_test_folder(), TRUE);
     g_setenv("LC_ALL", "de_DE", TRUE);
     g_auto(RlTestRun) point = rl_test_run((const char *[]){"locale", "decimal_point", NULL}, NULL);
     g_assert_cmpstr(point.out, ==, ",\n");

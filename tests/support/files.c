@@ -1,14 +1,50 @@
 #include "support/files.h"
 
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
+
+static char *scratch;
+static pid_t scratch_owner;
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    remove(path);
+    return 0;
+}
+
+static void remove_scratch(void) {
+    if (getpid() == scratch_owner)
+        nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+/* GLib's own G_TEST_OPTION_ISOLATE_DIRS leaks, which would fail every test under LeakSanitizer. */
+void rl_test_isolate(void) {
+    scratch = g_dir_make_tmp("raylens-test-XXXXXX", NULL);
+    g_assert_nonnull(scratch);
+    scratch_owner = getpid();
+    atexit(remove_scratch);
+    const char *const variables[] = {"HOME",           "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+                                     "XDG_CACHE_HOME", "XDG_STATE_HOME",  "XDG_RUNTIME_DIR"};
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        g_setenv(variables[i], scratch, TRUE);
+}
 
 void rl_test_init(int *argc, char ***argv) {
-    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    rl_test_isolate();
+    g_test_init(argc, argv, NULL);
+}
+
+const char *rl_test_folder(void) {
+    g_autofree char *folder = g_build_filename(scratch ? scratch : g_get_home_dir(), "tests",
+                                               g_test_get_path(), "files", NULL);
+    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
+    return g_intern_string(folder);
 }
 
 char *rl_test_path(const char *name) {
-    g_assert_cmpint(g_mkdir_with_parents(g_get_home_dir(), 0700), ==, 0);
-    return g_build_filename(g_get_home_dir(), name, NULL);
+    return g_build_filename(rl_test_folder(), name, NULL);
 }
 
 char *rl_test_write(const char *name, const void *data, gssize size) {

@@ -6,7 +6,11 @@
 /* Starts GLib's test framework with a private home folder. */
 void rl_test_init(int *argc, char ***argv);
 
-/* A path in a folder that belongs to the running test and is removed after it. */
+/* Only the private home folder, which is removed when the program ends. */
+void rl_test_isolate(void);
+
+/* A folder that belongs to the running test, and a path in it. */
+const char *rl_test_folder(void);
 char *rl_test_path(const char *name);
 /* Writes such a file; a negative size means up to the terminator. */
 char *rl_test_write(const char *name, const void *data, gssize size);

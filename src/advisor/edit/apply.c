@@ -165,7 +165,7 @@ static bool renumber_predecessor(GPtrArray *blases, uint32_t index, const uint32
 
 static bool drop_removed(RlEditor *editor, bool *removed, GError **error) {
     GPtrArray *blases = editor->blases;
-    g_autofree uint32_t *numbers = g_new(uint32_t, blases->len + 1);
+    g_autofree uint32_t *numbers = g_new0(uint32_t, blases->len + 1);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < blases->len; i++)
         numbers[i] = removed[i] ? RL_NONE : kept++;

@@ -1,0 +1,142 @@
+/* Sorting, filtering and writing, for every table. */
+#include "analysis/catalogue.h"
+#include "base/random.h"
+#include "export/table-writer.h"
+#include "support/files.h"
+#include "support/scenes.h"
+
+#include <cjson/cJSON.h>
+#include <string.h>
+
+static const char hostile[] = "=1+1,\"<b>\x1b[31m\n";
+
+static RlAnalysis *make_analysis(const RlInstance *instances, uint32_t count) {
+    RlBlas *blases[] = {rl_test_square(), rl_test_square()};
+    blases[0]->base.name = g_strdup("Große Tür");
+    blases[1]->base.name = g_strdup(hostile);
+    blases[1]->base.build.in_frame = true;
+    g_autoptr(RlCapture) capture = rl_test_capture(blases, 2, instances, count);
+    RlRayRecord rays[] = {{rl_test_ray_down(0.2F, 0.2F), 0}, {rl_test_ray_down(0.7F, 0.6F), 2}};
+    rl_test_add_dispatch(capture, "Rays", 2, 2, rays, 2);
+    return rl_analysis_new(capture, NULL, NULL, NULL);
+}
+
+static RlAnalysis *make_crowd(void) {
+    RlRandom random = rl_random_seed(2);
+    RlInstance instances[300];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(instances); i++) {
+        instances[i] = rl_test_instance(i % 3 == 1, rl_random_range(&random, -3, 3),
+                                        rl_random_range(&random, -1, 1), 0);
+        instances[i].custom_index = rl_random_below(&random, 20);
+    }
+    return make_analysis(instances, G_N_ELEMENTS(instances));
+}
+
+static int compare_numbers(const RlTable *table, unsigned column, uint32_t one, uint32_t other) {
+    unsigned count;
+    RlCellType type = rl_table_columns(table, &count)[column].type;
+    RlCell a, b;
+    rl_table_cell(table, one, column, &a);
+    rl_table_cell(table, other, column, &b);
+    bool real = type == RL_CELL_FLOAT || type == RL_CELL_RATIO || type == RL_CELL_SHARE;
+    if (!a.known || !b.known)
+        return 0;
+    return real ? (a.real > b.real) - (a.real < b.real)
+                : (a.integer > b.integer) - (a.integer < b.integer);
+}
+
+static void check_sort(const RlTable *table, unsigned column, bool descending, RlJob *job) {
+    unsigned columns;
+    RlCellType type = rl_table_columns(table, &columns)[column].type;
+    uint32_t count;
+    g_autofree uint32_t *rows =
+        rl_table_query(table, &(RlTableQuery){NULL, column, descending}, &count, job, NULL);
+    g_assert_cmpuint(count, ==, rl_table_rows(table));
+    g_autofree bool *seen = g_new0(bool, count);
+    for (uint32_t i = 0; i < count; i++) {
+        g_assert_false(seen[rows[i]]);
+        seen[rows[i]] = true;
+        if (i > 0 && type != RL_CELL_TEXT && type != RL_CELL_FLOATS)
+            g_assert_cmpint(compare_numbers(table, column, rows[i - 1], rows[i]) *
+                                (descending ? -1 : 1),
+                            <=, 0);
+    }
+}
+
+static void test_every_table_sorts_and_writes(void) {
+    g_autoptr(RlAnalysis) analysis = make_crowd();
+    g_autoptr(RlJob) job = rl_job_new(3);
+    for (const RlTableKind *kind = rl_table_kinds(); kind->name; kind++) {
+        g_autoptr(RlTable) table = kind->make(analysis, &(RlTableScope){0}, job, NULL);
+        g_assert_cmpuint(rl_table_rows(table), >, 0);
+        unsigned columns;
+        rl_table_columns(table, &columns);
+        for (unsigned column = 0; column < columns * 2; column++)
+            check_sort(table, column / 2, column % 2, job);
+        g_autofree char *text =
+            rl_table_to_string(table, NULL, rl_table_rows(table), RL_TABLE_JSON, job, NULL);
+        cJSON *json = cJSON_Parse(text);
+        g_assert_cmpint(cJSON_GetArraySize(json), ==, (int)rl_table_rows(table));
+        g_assert_cmpint(cJSON_GetArraySize(json->child), ==, (int)columns);
+        cJSON_Delete(json);
+    }
+}
+
+static void test_filter_and_stable_sort(void) {
+    g_autoptr(RlAnalysis) analysis = make_crowd();
+    g_autoptr(RlTable) table = rl_table_instances(analysis, &(RlTableScope){0}, NULL, NULL);
+    unsigned column = rl_table_find_column(table, "custom_index");
+    uint32_t count;
+    g_autofree uint32_t *rows =
+        rl_table_query(table, &(RlTableQuery){" TÜR  active", column, true}, &count, NULL, NULL);
+    g_assert_cmpuint(count, ==, 200);
+    for (uint32_t i = 1; i < count; i++)
+        g_assert_true(
+            rows[i] % 3 != 1 &&
+            (compare_numbers(table, column, rows[i - 1], rows[i]) > 0 || rows[i - 1] < rows[i]));
+    g_autofree uint32_t *none =
+        rl_table_query(table, &(RlTableQuery){"tür window", RL_NONE}, &count, NULL, NULL);
+    g_assert_true(none && count == 0);
+}
+
+static void test_names_stay_text(void) {
+    g_autoptr(RlAnalysis) analysis = make_crowd();
+    g_autoptr(RlTable) table =
+        rl_table_blases(analysis, &(RlTableScope){.tlas = RL_NONE}, NULL, NULL);
+    g_autofree char *csv = rl_table_to_string(table, NULL, 2, RL_TABLE_CSV, NULL, NULL);
+    g_autofree char *text = rl_table_to_string(table, NULL, 2, RL_TABLE_TEXT, NULL, NULL);
+    g_autofree char *json = rl_table_to_string(table, NULL, 2, RL_TABLE_JSON, NULL, NULL);
+    rl_assert_contains(csv, "\n1,\"'=1+1,\"\"<b>");
+    rl_assert_contains(text, "<b>\\x1b[31m");
+    g_assert_true(!strchr(text, '\x1b') && !strchr(json, '\x1b') && !strchr(csv, '\x1b'));
+    cJSON *parsed = cJSON_Parse(json);
+    g_assert_cmpstr(cJSON_GetObjectItem(cJSON_GetArrayItem(parsed, 1), "name")->valuestring, ==,
+                    hostile);
+    cJSON_Delete(parsed);
+}
+
+/* Unit squares: 0 and 1 share half, 1 and 2 a quarter, and 2 and 3 only an edge. */
+static void test_overlaps(void) {
+    const RlInstance instances[] = {rl_test_instance(0, 0, 0, 0), rl_test_instance(0, 0.5F, 0, 0),
+                                    rl_test_instance(0, 1.25F, 0, 0),
+                                    rl_test_instance(0, 2.25F, 0, 0), rl_test_instance(0, 0, 0, 1)};
+    g_autoptr(RlAnalysis) analysis = make_analysis(instances, G_N_ELEMENTS(instances));
+    g_autoptr(RlTable) table = rl_table_overlaps(analysis, &(RlTableScope){0}, NULL, NULL);
+    g_assert_cmpuint(rl_table_rows(table), ==, 2);
+    for (uint32_t row = 0; row < 2; row++) {
+        RlCell other, share;
+        rl_table_cell(table, row, rl_table_find_column(table, "other_instance"), &other);
+        rl_table_cell(table, row, rl_table_find_column(table, "overlap"), &share);
+        g_assert_cmpuint(other.integer, ==, row + 1);
+        g_assert_cmpfloat(share.real, ==, row ? 0.25 : 0.5);
+    }
+}
+
+int main(int argc, char **argv) {
+    rl_test_init(&argc, &argv);
+    g_test_add_func("/tables/every-table-sorts-and-writes", test_every_table_sorts_and_writes);
+    g_test_add_func("/tables/filter-and-stable-sort", test_filter_and_stable_sort);
+    g_test_add_func("/tables/names-stay-text", test_names_stay_text);
+    g_test_add_func("/tables/overlaps", test_overlaps);
+    return g_test_run();
+}

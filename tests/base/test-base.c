@@ -1,0 +1,80 @@
+/* Threads, text and output files. */
+#include "base/job.h"
+#include "base/output-file.h"
+#include "base/text.h"
+#include "support/files.h"
+
+#include <stdatomic.h>
+#include <unistd.h>
+
+static bool count_or_fail(size_t index, unsigned worker, void *data, GError **error) {
+    atomic_fetch_add(&((atomic_uint *)data)[index], 1);
+    return index < 700 || rl_fail(error, RL_ERROR_FORMAT, "item %zu", index);
+}
+
+static void test_parallel_for(void) {
+    g_autoptr(RlJob) job = rl_job_new(8);
+    g_autoptr(GError) error = NULL;
+    static atomic_uint visits[1000];
+    g_assert_false(rl_parallel_for(job, 1000, count_or_fail, visits, &error));
+    g_assert_cmpstr(error->message, ==, "item 700");
+    for (size_t i = 0; i <= 700; i++)
+        g_assert_cmpuint(atomic_load(&visits[i]), ==, 1);
+
+    g_clear_error(&error);
+    g_autoptr(RlJob) step = rl_job_new_quiet(job);
+    rl_job_cancel(job);
+    g_assert_false(rl_parallel_for(step, 10, count_or_fail, visits, &error));
+    g_assert_error(error, RL_ERROR, RL_ERROR_CANCELLED);
+    g_assert_cmpuint(atomic_load(&visits[0]), ==, 1);
+}
+
+static void test_numbers(void) {
+    g_assert_cmpstr(rl_text_count(1234567).text, ==, "1,234,567");
+    g_assert_cmpstr(rl_text_count(UINT64_MAX).text, ==, "18,446,744,073,709,551,615");
+    g_assert_cmpstr(rl_text_bytes(1536).text, ==, "1.5 KiB");
+    g_assert_cmpstr(rl_text_percent(0.1234).text, ==, "12.3%");
+    g_assert_cmpstr(rl_text_fixed(-0.0001, 2).text, ==, "0.00");
+    g_assert_cmpstr(rl_text_float(0.1F).text, ==, "0.1");
+    g_assert_cmpstr(rl_text_float(16777215.0F).text, ==, "16777215");
+}
+
+static void test_printable(void) {
+    g_autofree char *text = rl_text_printable("中\x1b[2J\xff\xc2\x9b\n");
+    g_assert_true(g_utf8_validate(text, -1, NULL) && g_str_has_prefix(text, "中\\x1b[2J"));
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        g_assert_false(g_unichar_iscntrl(g_utf8_get_char(at)));
+}
+
+static void test_output_appears_whole_or_not_at_all(void) {
+    g_autofree char *path = rl_test_write("out.txt", "old", -1);
+    for (int commit = 0; commit < 2; commit++) {
+        RlOutputFile *file = rl_output_file_open(path, NULL);
+        fputs("new", rl_output_file_stream(file));
+        g_assert_true(!commit || rl_output_file_commit(file, NULL));
+        rl_output_file_free(file);
+        g_autofree char *contents = NULL, *folder = g_path_get_dirname(path);
+        g_assert_true(g_file_get_contents(path, &contents, NULL, NULL));
+        g_assert_cmpstr(contents, ==, commit ? "new" : "old");
+        g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+        g_assert_cmpstr(g_dir_read_name(listing), ==, "out.txt");
+        g_assert_null(g_dir_read_name(listing));
+    }
+}
+
+static void test_input_is_known_under_any_name(void) {
+    g_autofree char *input = rl_test_write("in", "", 0), *alias = rl_test_path("alias");
+    g_assert_true(rl_check_not_input(alias, input, NULL));
+    g_assert_cmpint(symlink(input, alias), ==, 0);
+    g_assert_false(rl_check_not_input(alias, input, NULL));
+}
+
+int main(int argc, char **argv) {
+    rl_test_init(&argc, &argv);
+    g_test_add_func("/base/parallel-for", test_parallel_for);
+    g_test_add_func("/base/numbers", test_numbers);
+    g_test_add_func("/base/printable", test_printable);
+    g_test_add_func("/base/output-file", test_output_appears_whole_or_not_at_all);
+    g_test_add_func("/base/input-under-any-name", test_input_is_known_under_any_name);
+    return g_test_run();
+}
