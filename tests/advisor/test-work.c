@@ -208,15 +208,24 @@ static void test_updates(void) {
     }
 }
 
+/* The beams shrink until their fix is not worth reporting, and pass through being a note. */
 static void test_small_saving_is_a_note(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, scatter_blas(2, 1500, 9, 0.4F));
-    RlInstance *beams =
-        stage_place(&stage, stage_add(&stage, beams_blas(100, diagonal, 1)), 0, 0, 11);
-    beams->transform[0] = beams->transform[5] = beams->transform[10] = 0.045F;
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
-    const RlFinding *finding = expect_finding(analysis, "misaligned-geometry", RL_SEVERITY_NOTE);
-    g_assert_true(finding->saving > 0 && finding->saving < RL_WORTHWHILE_SAVING);
+    unsigned notes = 0;
+    for (int step = 0;; step++) {
+        Stage stage = stage_new();
+        stage_put(&stage, scatter_blas(2, 300, 9, 0.4F));
+        uint32_t blas = stage_add(&stage, beams_blas(100, diagonal, 1));
+        float *transform = stage_place(&stage, blas, 0, 0, 11)->transform;
+        transform[0] = transform[5] = transform[10] = 0.04F * powf(0.7F, (float)step);
+        g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        const RlFinding *finding = finding_of(analysis, "misaligned-geometry");
+        if (!finding)
+            break;
+        g_assert_cmpfloat(finding->saving, >, 0);
+        g_assert_cmpint(finding->severity == RL_SEVERITY_NOTE, ==, finding->saving < 0.02);
+        notes += finding->severity == RL_SEVERITY_NOTE;
+    }
+    g_assert_cmpuint(notes, >, 0);
 }
 
 static void test_cancelling(void) {

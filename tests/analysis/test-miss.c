@@ -64,7 +64,7 @@ static void test_culling(void) {
     c.instances[0].flags = RL_INSTANCE_FORCE_NO_OPAQUE;
     expect(&c, RL_MISS_OPACITY, "is non-opaque");
     c.record.ray.flags = RL_RAY_SKIP_TRIANGLES;
-    expect(&c, RL_MISS_SKIPPED_KIND, "SKIP_TRIANGLES");
+    expect(&c, RL_MISS_SKIPPED_KIND, "SkipTriangles");
 }
 
 static void test_inactive(void) {

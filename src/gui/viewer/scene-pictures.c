@@ -2,6 +2,7 @@
  * and shown, so that a moving camera cannot starve the screen; a finer one gives way to any change.
  */
 #include "gui/viewer/scene-view-private.h"
+#include "gui/widgets/texture.h"
 
 #include "gui/widgets/notices.h"
 
@@ -42,15 +43,6 @@ static void *trace_picture(void *input, RlJob *job, GError **error) {
     return picture.frame ? g_memdup2(&picture, sizeof picture) : NULL;
 }
 
-/* Takes `image`. */
-static GdkTexture *texture_of(RlImage *image) {
-    size_t stride = image->width * sizeof *image->pixels;
-    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(image->pixels, stride * image->height,
-                                                         (GDestroyNotify)rl_image_free, image);
-    return gdk_memory_texture_new((int)image->width, (int)image->height, GDK_MEMORY_DEFAULT, bytes,
-                                  stride);
-}
-
 static void on_traced(void *owner, void *result) {
     RlSceneView *self = owner;
     RlScenePictures *pictures = &self->pictures;
@@ -64,7 +56,7 @@ static void on_traced(void *owner, void *result) {
     }
     pictures->running = RL_PASS_NONE;
     g_clear_object(&pictures->texture);
-    pictures->texture = texture_of(image);
+    pictures->texture = rl_texture_from_image(image);
     pictures->frame = *picture->frame;
     pictures->camera = picture->camera;
     free_picture(picture);
