@@ -72,8 +72,146 @@ static void test_every_kind_has_its_size_and_rays(void) {
     g_assert_cmpuint(run.capture->warnings->len, ==, 0);
 }
 
+static void trace_under_labels(void) {
+    Gpu *gpu = gpu_open();
+    Structure scene = gpu_wall_scene(gpu, 3, NULL);
+    Tracer tracer = tracer_new(gpu);
+    VkCommandBuffer secondary = gpu_begin_with(gpu, VK_COMMAND_BUFFER_LEVEL_SECONDARY, 0);
+    gpu_begin_label(gpu, secondary, "Sun");
+    tracer_cmd(&tracer, secondary, scene, 2, 1, 1);
+    gpu_end_label(gpu, secondary);
+    CHECK(vkEndCommandBuffer(secondary));
+
+    const VkDebugUtilsLabelEXT frame = {VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, "Frame"};
+    VK(gpu, QueueBeginDebugUtilsLabelEXT)(gpu->queues[0], &frame);
+    VkCommandBuffer commands = gpu_begin(gpu);
+    gpu_begin_label(gpu, commands, "Lighting");
+    gpu_begin_label(gpu, commands, "Shadows");
+    gpu_run(gpu, commands);
+    commands = gpu_begin(gpu);
+    tracer_cmd(&tracer, commands, scene, 1, 1, 1);
+    vkCmdExecuteCommands(commands, 1, &secondary);
+    gpu_end_label(gpu, commands);
+    gpu_begin_label(gpu, commands, "Reflections");
+    tracer_cmd(&tracer, commands, scene, 3, 1, 1);
+    gpu_end_label(gpu, commands);
+    gpu_end_label(gpu, commands);
+    gpu_run(gpu, commands);
+    VK(gpu, QueueEndDebugUtilsLabelEXT)(gpu->queues[0]);
+    tracer_run(&tracer, scene);
+    gpu_close(gpu);
+}
+
+static void test_labels_carry_across_command_buffers(void) {
+    g_auto(RlRecorded) run = rl_record(trace_under_labels);
+    assert_dispatch(run.capture, 0, "vkCmdTraceRaysKHR", "1x1x1", "Frame/Lighting/Shadows");
+    assert_dispatch(run.capture, 1, "vkCmdTraceRaysKHR", "2x1x1", "Frame/Lighting/Shadows/Sun");
+    assert_dispatch(run.capture, 2, "vkCmdTraceRaysKHR", "3x1x1", "Frame/Lighting/Reflections");
+    assert_dispatch(run.capture, 3, "vkCmdTraceRaysKHR", "8x8x1", "");
+}
+
+static void test_without_rays_dispatches_have_times(void) {
+    g_auto(RlRecorded) run = rl_record(trace_in_every_way, "RAYLENS_NO_RAYS=1");
+    g_assert_cmpuint(run.capture->dispatch_count, ==, 7);
+    assert_dispatch(run.capture, 1, "vkCmdTraceRaysIndirectKHR", "5x6x2", "");
+    assert_dispatch(run.capture, 5, "vkCmdDispatchIndirect", "8x4x3", "");
+    for (uint32_t i = 0; i < run.capture->dispatch_count; i++) {
+        const RlCensus *census = rl_recorded_census(run.capture, i);
+        g_assert_false(census->rays_known);
+        rl_assert_contains(census->incomplete, "--no-rays");
+        if (rl_dispatch_launches(&run.capture->dispatches[i]))
+            g_assert_cmpuint(run.capture->dispatches[i].gpu_time_ns, >, 0);
+    }
+    const RlSystemInfo *system = &run.capture->system;
+    rl_assert_contains(system->gpu_name, "llvmpipe");
+    rl_assert_contains(system->driver_version, "Mesa");
+    rl_assert_contains(system->os_name, "Linux");
+    g_assert_cmpstr(system->application, ==, "Layer test");
+    g_assert_cmpstr(system->api, ==, "Vulkan");
+    g_assert_cmpuint(system->gpu_vendor_id, ==, VK_VENDOR_ID_MESA);
+    g_assert_cmpuint(system->cpu_logical_cores, >=, g_get_num_processors());
+    g_assert_cmpuint(system->system_memory_bytes, >, 1 << 28);
+}
+
+static void trace_too_much(void) {
+    Gpu *gpu = gpu_open();
+    Structure scene = gpu_wall_scene(gpu, 3, NULL);
+    Tracer tracer = tracer_new(gpu);
+    VkCommandBuffer commands = gpu_begin(gpu);
+    tracer_cmd(&tracer, commands, scene, 8, 8, 1);
+    tracer_cmd(&tracer, commands, scene, 8, 8, 512);
+    gpu_run(gpu, commands);
+    g_assert_cmpuint(tracer_count_hits(&tracer), ==, TRACER_LAUNCHES * 3 / 8);
+    gpu_close(gpu);
+}
+
+static void test_a_full_ray_buffer_names_the_option(void) {
+    g_auto(RlRecorded) run = rl_record(trace_too_much, "RAYLENS_RAY_BUFFER=1");
+    rl_assert_rays(run.capture, 0, 0, 64, 24);
+    rl_assert_contains(rl_recorded_census(run.capture, 1)->incomplete, "--ray-buffer");
+    /* Logging would be in it. */
+    g_assert_cmpuint(run.capture->dispatches[0].gpu_time_ns, ==, 0);
+}
+
+enum { THREADS = 3, ROUNDS = 4 };
+
+/* Each thread has a device, on which it traces as many columns as its number. */
+static void *trace_on_own_device(void *number) {
+    static GMutex loader_lock; /* Devices come and go one at a time. */
+    static gint ready, done;
+    g_mutex_lock(&loader_lock);
+    Gpu *gpu = gpu_open();
+    g_mutex_unlock(&loader_lock);
+    Tracer tracer = tracer_new_compute(gpu, "query.comp.spv");
+    for (g_atomic_int_inc(&ready); g_atomic_int_get(&ready) < THREADS;)
+        g_usleep(1000);
+    Structure scene = gpu_wall_scene(gpu, (float)GPOINTER_TO_UINT(number), NULL);
+    for (int i = 0; i < ROUNDS; i++)
+        tracer_run(&tracer, scene);
+    for (g_atomic_int_inc(&done); g_atomic_int_get(&done) < THREADS;)
+        g_usleep(1000);
+    g_mutex_lock(&loader_lock);
+    gpu_close(gpu);
+    g_mutex_unlock(&loader_lock);
+    return NULL;
+}
+
+static void trace_on_threads_then_again(void) {
+    GThread *threads[THREADS];
+    for (guint i = 0; i < THREADS; i++)
+        threads[i] = g_thread_new(NULL, trace_on_own_device, GUINT_TO_POINTER(i + 1));
+    for (guint i = 0; i < THREADS; i++)
+        g_thread_join(threads[i]);
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new(gpu);
+    tracer_run(&tracer, gpu_wall_scene(gpu, 7, NULL));
+    gpu_close(gpu);
+}
+
+static void test_threads_and_devices_share_one_capture(void) {
+    g_auto(RlRecorded) run = rl_record(trace_on_threads_then_again);
+    const RlCapture *capture = run.capture;
+    g_assert_null(rl_load_recorded("capture-2.rlcap"));
+    g_assert_cmpuint(capture->tlas_count, ==, THREADS + 1);
+    g_assert_cmpuint(capture->dispatch_count, ==, THREADS * ROUNDS + 1);
+    unsigned all_columns = 0;
+    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
+        g_autoptr(GArray) rays = rl_recorded_rays(capture, i);
+        uint32_t tlas = g_array_index(rays, RlRayRecord, 0).tlas;
+        const RlBlas *wall = capture->blases[capture->tlases[tlas]->instances[0].blas];
+        unsigned columns = (unsigned)wall->geometries[0].vertices[0];
+        rl_assert_rays(capture, i, tlas, 64, columns * 8);
+        all_columns += columns;
+    }
+    g_assert_cmpuint(all_columns, ==, (1 + 2 + 3) * ROUNDS + 7);
+}
+
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/layer/dispatches/kinds", test_every_kind_has_its_size_and_rays);
+    rl_layer_test_add("/layer/dispatches/labels", test_labels_carry_across_command_buffers);
+    rl_layer_test_add("/layer/dispatches/no-rays", test_without_rays_dispatches_have_times);
+    rl_layer_test_add("/layer/dispatches/full", test_a_full_ray_buffer_names_the_option);
+    rl_layer_test_add("/layer/dispatches/devices", test_threads_and_devices_share_one_capture);
     return g_test_run();
 }

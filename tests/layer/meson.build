@@ -12,9 +12,10 @@ layer_harness_dep = declare_dependency(dependencies: layer_harness_uses,
   link_with: static_library('layer-harness', 'harness/gpu.c', 'harness/record.c',
     'harness/structures.c', 'harness/submit.c', 'harness/tracer.c',
     dependencies: layer_harness_uses))
-layer_test_depends = [layer] + layer_test_shaders
+subdir('mock')
+layer_test_depends = [layer, mock_driver] + layer_test_shaders
 
-foreach name : ['dispatches']
+foreach name : ['discrete', 'dispatches', 'draws', 'history', 'inputs', 'program', 'triggers']
   test_programs += {'layer-' + name: {'sources': files(name + '.c'),
     'dependencies': [layer_harness_dep], 'depends': layer_test_depends}}
 endforeach

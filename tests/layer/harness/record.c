@@ -55,10 +55,11 @@ RlCapture *rl_load_recorded(const char *name) {
 
 static char **program_environment(const char *output) {
     g_autofree char *layer_folder = rl_test_build_path("src/layer");
+    g_autofree char *mock_folder = rl_test_build_path("tests/layer/mock");
     g_autofree char *cache = rl_test_build_path("tests/layer/shader-cache");
     /* Of the loader's lists, the first folder's layers come closest to the program. */
     g_autofree char *layer_path =
-        g_strconcat(layer_folder, ":/usr/share/vulkan/explicit_layer.d", NULL);
+        g_strconcat(layer_folder, ":/usr/share/vulkan/explicit_layer.d:", mock_folder, NULL);
     const char *const variables[][2] = {
         {"VK_DRIVER_FILES", g_getenv("RL_TEST_VULKAN_DRIVER")},
         {"VK_LAYER_PATH", layer_path},

@@ -97,13 +97,10 @@ static void create_swapchain(Gpu *gpu) {
     gpu_own(gpu, vkDestroySwapchainKHR, gpu->swapchain);
 }
 
-static void make_presentable(Gpu *gpu, uint32_t index) {
-    VkImage images[16];
-    CHECK(vkGetSwapchainImagesKHR(gpu->device, gpu->swapchain, &(uint32_t){G_N_ELEMENTS(images)},
-                                  images));
+static void make_presentable(Gpu *gpu, VkImage image) {
     const VkImageMemoryBarrier barrier = {
         VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, .newLayout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
-        .image = images[index], .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+        .image = image, .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
     VkCommandBuffer commands = gpu_begin(gpu);
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
@@ -113,6 +110,9 @@ static void make_presentable(Gpu *gpu, uint32_t index) {
 void gpu_present(Gpu *gpu) {
     if (!gpu->swapchain)
         create_swapchain(gpu);
+    VkImage images[16];
+    CHECK(vkGetSwapchainImagesKHR(gpu->device, gpu->swapchain, &(uint32_t){G_N_ELEMENTS(images)},
+                                  images));
     VkFence fence;
     CHECK(vkCreateFence(gpu->device, &(VkFenceCreateInfo){VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
                         NULL, &fence));
@@ -120,7 +120,7 @@ void gpu_present(Gpu *gpu) {
     CHECK(vkAcquireNextImageKHR(gpu->device, gpu->swapchain, UINT64_MAX, NULL, fence, &index));
     CHECK(vkWaitForFences(gpu->device, 1, &fence, true, UINT64_MAX));
     vkDestroyFence(gpu->device, fence, NULL);
-    make_presentable(gpu, index);
+    make_presentable(gpu, images[index]);
     const VkPresentInfoKHR info = {VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, .swapchainCount = 1,
                                    .pSwapchains = &gpu->swapchain, .pImageIndices = &index};
     CHECK(vkQueuePresentKHR(gpu->queues[0], &info));

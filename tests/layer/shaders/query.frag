@@ -3,7 +3,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "query.glsl"
 
-// With no attachment to write, an occlusion query counts the hits.
+// It has no attachment to write, so the result decides whether the fragment lives.
 void main() {
     if (query(uvec2(gl_FragCoord.xy)) != 2)
         discard;

@@ -1,0 +1,155 @@
+/* What a discrete GPU has and lavapipe lacks, on the mock driver. */
+#include "layer/harness/record.h"
+#include "layer/harness/tracer.h"
+#include "layer/mock/mock.h"
+#include "layer/settings.h"
+
+#include <raylens/trigger.h>
+
+#define ON_MOCK "VK_INSTANCE_LAYERS=" RL_LAYER_NAME ":VK_LAYER_KHRONOS_validation:" MOCK_LAYER_NAME
+
+static void compact_from_device_memory(void) {
+    Gpu *gpu = gpu_open();
+    float vertices[9];
+    wall_vertices(vertices, 5, 2);
+    Buffer hidden = gpu_device_buffer(gpu, sizeof vertices);
+    Build wall = {VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_COMPACTION_BIT_KHR};
+    build_add_triangles_at(&wall, hidden.address, 1);
+    Structure loose = gpu_structure(gpu, &wall, "Loose"), kept = gpu_structure(gpu, &wall, "Kept");
+    /* Lavapipe still needs the room, so the buffer has the full size. */
+    Structure compact =
+        gpu_structure_in(gpu, gpu_device_buffer(gpu, loose.size), 0, MOCK_COMPACTED_SIZE,
+                         VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR, "Compact");
+    g_print("%u", (unsigned)loose.size);
+
+    VkCommandBuffer commands = gpu_begin(gpu);
+    vkCmdUpdateBuffer(commands, hidden.handle, 0, sizeof vertices, vertices);
+    gpu_barrier(commands);
+    gpu_cmd_build(gpu, commands, &wall, loose, NULL);
+    gpu_cmd_build(gpu, commands, &wall, kept, NULL);
+    gpu_cmd_copy(gpu, commands, loose, compact, VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR);
+    gpu_run(gpu, commands);
+    gpu_destroy(gpu, loose.handle);
+    Instance instance = instance_of(compact, 0);
+    Tracer tracer = tracer_new(gpu);
+    g_assert_cmpuint(tracer_run(&tracer, gpu_tlas(gpu, &instance, 1, NULL)), ==, 40);
+    gpu_close(gpu);
+}
+
+static void test_device_memory_and_compaction(void) {
+    g_auto(RlRecorded) run = rl_record(compact_from_device_memory, ON_MOCK);
+    uint64_t full_size = g_ascii_strtoull(run.out, NULL, 10);
+    g_assert_cmpuint(full_size, >, MOCK_COMPACTED_SIZE);
+    g_assert_cmpuint(run.capture->system.gpu_memory_bytes, ==, UINT64_C(6) << 30);
+    g_assert_cmpuint(run.capture->blas_count, ==, 2);
+    const RlBlas *kept = run.capture->blases[0], *compact = run.capture->blases[1];
+    g_assert_cmpstr(kept->base.name, ==, "Kept");
+    g_assert_false(kept->base.build.compacted);
+    g_assert_cmpuint(kept->base.build.size, ==, full_size);
+    g_assert_cmpuint(kept->base.build.compacted_size, ==, MOCK_COMPACTED_SIZE);
+    g_assert_true(compact->base.build.compacted);
+    g_assert_cmpuint(compact->base.build.size, ==, MOCK_COMPACTED_SIZE);
+    g_assert_cmpuint(compact->base.build.gpu_time_ns, >, 0);
+    float vertices[9];
+    wall_vertices(vertices, 5, 2);
+    g_assert_cmpmem(compact->geometries[0].vertices, sizeof vertices, vertices, sizeof vertices);
+    rl_assert_rays(run.capture, 0, 0, 64, 40);
+}
+
+static VkCommandBuffer ended_trace(const Tracer *tracer, Structure tlas, uint32_t height) {
+    VkCommandBuffer commands = gpu_begin(tracer->gpu);
+    tracer_cmd(tracer, commands, tlas, 8, height, 1);
+    CHECK(vkEndCommandBuffer(commands));
+    return commands;
+}
+
+/* The first queue's dispatch is submitted first, but waits for the second queue to trace the old
+ * TLAS and then build it anew. */
+static void overtake(const Tracer *tracer, VkSemaphore timeline, uint64_t value) {
+    Gpu *gpu = tracer->gpu;
+    Build wall = wall_build(gpu, 2, 1), moved = {0};
+    Structure blas = gpu_build(gpu, &wall, NULL);
+    Instance near = instance_of(blas, 0), far = instance_of(blas, 4);
+    Structure tlas = gpu_tlas(gpu, &near, 1, NULL);
+    build_add_instances(gpu, &moved, &far, 1);
+    VkCommandBuffer rebuild = gpu_begin(gpu);
+    tracer_cmd(tracer, rebuild, tlas, 8, 1, 1);
+    gpu_cmd_build(gpu, rebuild, &moved, tlas, NULL);
+    CHECK(vkEndCommandBuffer(rebuild));
+
+    rl_trigger(vkGetDeviceProcAddr, gpu->device, RL_CAPTURE_BEGIN);
+    gpu_submit_between(gpu->queues[0], ended_trace(tracer, tlas, 2), timeline, value, 0);
+    gpu_submit_between(gpu->queues[1], rebuild, timeline, 0, value);
+    rl_trigger(vkGetDeviceProcAddr, gpu->device, RL_CAPTURE_END);
+    CHECK(vkDeviceWaitIdle(gpu->device));
+    gpu_destroy(gpu, tlas.handle);
+    gpu_destroy(gpu, blas.handle);
+}
+
+static void overtake_twice(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new(gpu);
+    VkSemaphore timeline = gpu_timeline(gpu);
+    overtake(&tracer, timeline, 1);
+    Structure between = gpu_wall_scene(gpu, 1, NULL);
+    tracer_run(&tracer, between);
+    gpu_destroy(gpu, between.handle);
+    overtake(&tracer, timeline, 2);
+    gpu_close(gpu);
+}
+
+static void assert_overtaken(const RlCapture *capture) {
+    g_assert_cmpuint(capture->tlas_count, ==, 2);
+    g_assert_cmpuint(capture->dispatch_count, ==, 2);
+    rl_assert_rays(capture, 0, 0, 8, 2);
+    rl_assert_rays(capture, 1, 1, 16, 12);
+}
+
+static void test_queues_follow_their_semaphores(void) {
+    g_auto(RlRecorded) run = rl_record(overtake_twice, ON_MOCK, "RAYLENS_TRIGGER=request");
+    g_autoptr(RlCapture) second = rl_load_recorded("capture-2.rlcap");
+    assert_overtaken(run.capture);
+    assert_overtaken(second);
+}
+
+/* The second queue goes on with other work while the captured dispatch has yet to run. */
+static void trace_beside_a_capture(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new(gpu);
+    Structure scene = gpu_wall_scene(gpu, 3, NULL);
+    VkSemaphore timeline = gpu_timeline(gpu);
+    gpu_submit_between(gpu->queues[0], ended_trace(&tracer, scene, 2), timeline, 1, 0);
+    gpu_submit_between(gpu->queues[1], ended_trace(&tracer, scene, 5), timeline, 0, 1);
+    gpu_close(gpu);
+}
+
+static void test_later_work_on_another_queue_stays_out(void) {
+    g_auto(RlRecorded) run = rl_record(trace_beside_a_capture, ON_MOCK, "RAYLENS_TRIGGER=submit:3");
+    g_assert_cmpuint(run.capture->dispatch_count, ==, 1);
+    rl_assert_rays(run.capture, 0, 0, 16, 6);
+}
+
+static void test_scarce_memory_gives_a_smaller_ray_buffer(void) {
+    g_auto(RlRecorded) run =
+        rl_record(compact_from_device_memory, ON_MOCK, MOCK_ENV_MAX_ALLOCATION "=5000000");
+    rl_assert_contains(run.err, "a ray buffer of 4 MiB, not 16 MiB");
+    rl_assert_rays(run.capture, 0, 0, 64, 40);
+}
+
+static void test_no_memory_leaves_the_program_running(void) {
+    g_auto(RlRecorded) run =
+        rl_record(compact_from_device_memory, ON_MOCK, MOCK_ENV_MAX_ALLOCATION "=100000");
+    rl_assert_contains(run.err, "unknown contents because there was no memory");
+    g_assert_true(run.capture->tlases[0]->base.build.unknown_contents);
+    g_assert_false(rl_recorded_census(run.capture, 0)->rays_known);
+}
+
+int main(int argc, char **argv) {
+    rl_layer_test_init(&argc, &argv);
+    rl_layer_test_add("/layer/discrete/memory", test_device_memory_and_compaction);
+    rl_layer_test_add("/layer/discrete/queues", test_queues_follow_their_semaphores);
+    rl_layer_test_add("/layer/discrete/bystander", test_later_work_on_another_queue_stays_out);
+    rl_layer_test_add("/layer/discrete/scarce", test_scarce_memory_gives_a_smaller_ray_buffer);
+    rl_layer_test_add("/layer/discrete/no-memory", test_no_memory_leaves_the_program_running);
+    return g_test_run();
+}

@@ -1,0 +1,127 @@
+/* Ray queries in fragment shaders, whose rays are bounded by render passes. */
+#include "layer/harness/record.h"
+#include "layer/harness/tracer.h"
+
+static Tracer new_drawer(Gpu *gpu) {
+    Tracer drawer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_GRAPHICS);
+    const VkPipelineShaderStageCreateInfo stages[] = {
+        gpu_stage(gpu, VK_SHADER_STAGE_VERTEX_BIT, "cover.vert.spv"),
+        gpu_stage(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, "query.frag.spv")};
+    const VkGraphicsPipelineCreateInfo info = {
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        &(VkPipelineRenderingCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO},
+        .stageCount = 2,
+        .pStages = stages,
+        .pVertexInputState =
+            &(VkPipelineVertexInputStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
+        .pInputAssemblyState =
+            &(VkPipelineInputAssemblyStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        .pViewportState =
+            &(VkPipelineViewportStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, NULL, 0, 1,
+                &(VkViewport){0, 0, 8, 4, 0, 1}, 1, &(VkRect2D){{0, 0}, {8, 4}}},
+        .pRasterizationState =
+            &(VkPipelineRasterizationStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1},
+        .pMultisampleState =
+            &(VkPipelineMultisampleStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
+        .layout = drawer.layout};
+    CHECK(vkCreateGraphicsPipelines(gpu->device, NULL, 1, &info, NULL, &drawer.pipeline));
+    gpu_own(gpu, vkDestroyPipeline, drawer.pipeline);
+    return drawer;
+}
+
+static void begin_pass(VkCommandBuffer commands, VkRenderingFlags flags) {
+    const VkRenderingInfo info = {
+        VK_STRUCTURE_TYPE_RENDERING_INFO, NULL, flags, {{0, 0}, {8, 6}}, 1};
+    vkCmdBeginRendering(commands, &info);
+}
+
+static void draw(const Tracer *drawer, VkCommandBuffer commands, Structure tlas) {
+    tracer_bind(drawer, commands, tlas);
+    vkCmdDraw(commands, 3, 1, 0, 0);
+}
+
+static VkCommandBuffer draw_in_secondary(const Tracer *drawer, Structure tlas) {
+    const VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL,
+                                              drawer->gpu->pool, VK_COMMAND_BUFFER_LEVEL_SECONDARY,
+                                              1};
+    VkCommandBuffer commands;
+    CHECK(vkAllocateCommandBuffers(drawer->gpu->device, &info, &commands));
+    const VkCommandBufferInheritanceRenderingInfo pass = {
+        VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO,
+        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+    const VkCommandBufferBeginInfo begin = {
+        VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,
+        VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
+        &(VkCommandBufferInheritanceInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO,
+                                          &pass}};
+    CHECK(vkBeginCommandBuffer(commands, &begin));
+    draw(drawer, commands, tlas);
+    CHECK(vkEndCommandBuffer(commands));
+    return commands;
+}
+
+static void draw_in_every_way(void) {
+    Gpu *gpu = gpu_open();
+    Structure narrow = gpu_wall_scene(gpu, 2, NULL), wide = gpu_wall_scene(gpu, 5, NULL);
+    Tracer drawer = new_drawer(gpu), tracer = tracer_new(gpu);
+    VkCommandBuffer commands[] = {gpu_begin_with(gpu, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0),
+                                  gpu_begin(gpu)};
+    gpu_begin_label(gpu, commands[0], "Forward");
+    begin_pass(commands[0], 0);
+    draw(&drawer, commands[0], narrow);
+    draw(&drawer, commands[0], narrow);
+    vkCmdEndRendering(commands[0]);
+    gpu_end_label(gpu, commands[0]);
+
+    begin_pass(commands[0], VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
+    vkCmdExecuteCommands(commands[0], 1, (VkCommandBuffer[]){draw_in_secondary(&drawer, wide)});
+    vkCmdEndRendering(commands[0]);
+    tracer_cmd(&tracer, commands[0], wide, 8, 1, 1);
+
+    begin_pass(commands[0], VK_RENDERING_SUSPENDING_BIT);
+    draw(&drawer, commands[0], narrow);
+    vkCmdEndRendering(commands[0]);
+    begin_pass(commands[1], VK_RENDERING_RESUMING_BIT);
+    vkCmdEndRendering(commands[1]);
+
+    begin_pass(commands[1], 0);
+    draw(&drawer, commands[1], narrow);
+    draw(&drawer, commands[1], wide);
+    vkCmdEndRendering(commands[1]);
+    CHECK(vkEndCommandBuffer(commands[0]));
+    CHECK(vkEndCommandBuffer(commands[1]));
+    const VkSubmitInfo batch = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 2,
+                                .pCommandBuffers = commands};
+    CHECK(vkQueueSubmit(gpu->queues[0], 1, &batch, VK_NULL_HANDLE));
+    gpu_close(gpu);
+}
+
+static void test_each_pass_is_a_dispatch(void) {
+    g_auto(RlRecorded) run = rl_record(draw_in_every_way);
+    g_assert_cmpuint(run.capture->dispatch_count, ==, 5);
+    const RlDispatch *first = &run.capture->dispatches[0], *second = first + 1;
+    g_assert_cmpstr(first->api, ==, "vkCmdDraw");
+    g_assert_cmpstr(first->markers[0], ==, "Forward");
+    g_assert_true(first->width == 8 && first->height == 6);
+    g_assert_true(second->width == 8 && second->height == 6);
+    rl_assert_rays(run.capture, 0, 0, 64, 16);
+    rl_assert_rays(run.capture, 1, 1, 32, 20);
+    rl_assert_rays(run.capture, 2, 1, 8, 5);
+    rl_assert_rays(run.capture, 3, 0, 32, 8);
+    /* The log does not say which of a pass's draws a ray is from, so its TLAS is not guessed. */
+    rl_assert_contains(rl_recorded_census(run.capture, 4)->incomplete,
+                       "TLAS of 64 rays is not known");
+}
+
+int main(int argc, char **argv) {
+    rl_layer_test_init(&argc, &argv);
+    rl_layer_test_add("/layer/draws/passes", test_each_pass_is_a_dispatch);
+    return g_test_run();
+}

@@ -1,0 +1,95 @@
+/* Three types of memory. What the host maps of the cached one is a stale copy until invalidated. */
+#include "layer/mock/private.h"
+
+#include <string.h>
+
+enum { DEVICE_ONLY, COHERENT, CACHED, TYPE_COUNT, ALL_TYPES = (1 << TYPE_COUNT) - 1 };
+
+typedef struct {
+    uint32_t type;
+    VkDeviceSize size;
+    char *real, *cache;
+} Memory;
+
+static GHashTable *memories;
+G_LOCK_DEFINE_STATIC(memories);
+
+static Memory *memory_of(VkDeviceMemory handle) {
+    G_LOCK(memories);
+    Memory *memory = g_hash_table_lookup(memories, handle);
+    G_UNLOCK(memories);
+    return memory;
+}
+
+static void get_properties(VkPhysicalDevice gpu, VkPhysicalDeviceMemoryProperties *properties) {
+    const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    *properties = (VkPhysicalDeviceMemoryProperties){
+        TYPE_COUNT,
+        {[DEVICE_ONLY] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0},
+         [COHERENT] = {visible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, 1},
+         [CACHED] = {visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, 1}},
+        2,
+        {{UINT64_C(6) << 30, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {UINT64_C(16) << 30}}};
+}
+
+static void get_requirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *needs) {
+    NEXT(GetBufferMemoryRequirements)(device, buffer, needs);
+    needs->memoryTypeBits = ALL_TYPES;
+}
+
+static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo *info,
+                         const VkAllocationCallbacks *allocator, VkDeviceMemory *handle) {
+    const char *limit = g_getenv(MOCK_ENV_MAX_ALLOCATION);
+    if (limit && info->allocationSize > g_ascii_strtoull(limit, NULL, 10))
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    VkMemoryAllocateInfo changed = *info;
+    changed.memoryTypeIndex = 0;
+    VkResult result = NEXT(AllocateMemory)(device, &changed, allocator, handle);
+    g_assert_cmpint(result, ==, VK_SUCCESS);
+    G_LOCK(memories);
+    if (!memories)
+        memories = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_hash_table_insert(
+        memories, *handle,
+        g_memdup2(&(Memory){info->memoryTypeIndex, info->allocationSize}, sizeof(Memory)));
+    G_UNLOCK(memories);
+    return result;
+}
+
+static void release(VkDevice device, VkDeviceMemory handle,
+                    const VkAllocationCallbacks *allocator) {
+    if (handle)
+        g_clear_pointer(&memory_of(handle)->cache, g_free);
+    NEXT(FreeMemory)(device, handle, allocator);
+}
+
+static VkResult map(VkDevice device, VkDeviceMemory handle, VkDeviceSize offset, VkDeviceSize size,
+                    VkMemoryMapFlags flags, void **data) {
+    Memory *memory = memory_of(handle);
+    g_assert_cmpuint(memory->type, !=, DEVICE_ONLY);
+    VkResult result = NEXT(MapMemory)(device, handle, 0, VK_WHOLE_SIZE, 0, (void **)&memory->real);
+    if (memory->type == CACHED)
+        memory->cache = memset(g_malloc(memory->size), 0xCD, memory->size);
+    *data = (memory->cache ? memory->cache : memory->real) + offset;
+    return result;
+}
+
+static VkResult invalidate(VkDevice device, uint32_t count, const VkMappedMemoryRange *ranges) {
+    for (const VkMappedMemoryRange *range = ranges; count--; range++) {
+        const Memory *memory = memory_of(range->memory);
+        if (memory->cache)
+            memcpy(memory->cache + range->offset, memory->real + range->offset,
+                   MIN(range->size, memory->size - range->offset));
+    }
+    return VK_SUCCESS;
+}
+
+const MockHook mock_memory_hooks[] = {
+    {"vkGetPhysicalDeviceMemoryProperties", get_properties},
+    {"vkGetBufferMemoryRequirements", get_requirements},
+    {"vkAllocateMemory", allocate},
+    {"vkFreeMemory", release},
+    {"vkMapMemory", map},
+    {"vkInvalidateMappedMemoryRanges", invalidate},
+    {0},
+};

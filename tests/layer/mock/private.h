@@ -1,0 +1,20 @@
+#pragma once
+
+#include "layer/mock/mock.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <vulkan/vulkan.h>
+
+typedef struct {
+    const char *name;
+    void *function;
+} MockHook;
+
+extern const MockHook mock_memory_hooks[], mock_queue_hooks[], mock_query_hooks[];
+
+extern VkDevice mock_device;
+extern PFN_vkGetPhysicalDeviceQueueFamilyProperties mock_next_families;
+extern PFN_vkGetDeviceProcAddr mock_next_for_device;
+
+#define NEXT(name) ((PFN_vk##name)mock_next_for_device(mock_device, "vk" #name))

@@ -1,0 +1,29 @@
+/* Every compacted size is MOCK_COMPACTED_SIZE. */
+#include "layer/mock/private.h"
+
+static VkQueryPool last_sizes; /* The pool that was last asked for a compacted size. */
+
+static void write_properties(VkCommandBuffer commands, uint32_t count,
+                             const VkAccelerationStructureKHR *structures, VkQueryType type,
+                             VkQueryPool pool, uint32_t first) {
+    PFN_vkCmdWriteAccelerationStructuresPropertiesKHR next =
+        NEXT(CmdWriteAccelerationStructuresPropertiesKHR);
+    if (type == VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR)
+        last_sizes = pool;
+    next(commands, count, structures, type, pool, first);
+}
+
+static void copy_results(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count,
+                         VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride,
+                         VkQueryResultFlags flags) {
+    const uint64_t size = MOCK_COMPACTED_SIZE;
+    NEXT(CmdCopyQueryPoolResults)(commands, pool, first, count, buffer, offset, stride, flags);
+    for (uint32_t i = 0; pool == last_sizes && i < count; i++)
+        NEXT(CmdUpdateBuffer)(commands, buffer, offset + i * stride, sizeof size, &size);
+}
+
+const MockHook mock_query_hooks[] = {
+    {"vkCmdWriteAccelerationStructuresPropertiesKHR", write_properties},
+    {"vkCmdCopyQueryPoolResults", copy_results},
+    {0},
+};

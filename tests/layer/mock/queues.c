@@ -1,0 +1,94 @@
+/* Two queues on top of one. A batch is held back until the timeline value that it waits for is
+ * sure to come, so the other queue's later work can overtake it. */
+#include "layer/mock/private.h"
+
+enum { QUEUES = 2, MAX_COMMANDS = 8 };
+
+typedef struct {
+    VkSemaphoreSubmitInfo wait, signal; /* With a null semaphore if there is none. */
+    VkCommandBufferSubmitInfo commands[MAX_COMMANDS];
+    uint32_t command_count;
+    VkFence fence;
+} Batch;
+
+static VkQueue real_queue;
+static void *second_queue; /* A dispatchable handle points at the loader's data. */
+static GQueue held[QUEUES];
+static uint64_t promised; /* Tests use one timeline. */
+G_LOCK_DEFINE_STATIC(queues);
+
+static void get_families(VkPhysicalDevice gpu, uint32_t *count, VkQueueFamilyProperties *families) {
+    mock_next_families(gpu, count, families);
+    if (families)
+        families[0].queueCount = QUEUES;
+}
+
+static void get_queue(VkDevice device, uint32_t family, uint32_t index, VkQueue *queue) {
+    NEXT(GetDeviceQueue)(device, family, 0, &real_queue);
+    second_queue = *(void **)device;
+    *queue = index ? (VkQueue)&second_queue : real_queue;
+}
+
+static bool release_first(GQueue *queue) {
+    const Batch *batch = g_queue_peek_head(queue);
+    if (!batch || batch->wait.value > promised)
+        return false;
+    const VkSubmitInfo2 info = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+                                .waitSemaphoreInfoCount = batch->wait.semaphore != NULL,
+                                .pWaitSemaphoreInfos = &batch->wait,
+                                .commandBufferInfoCount = batch->command_count,
+                                .pCommandBufferInfos = batch->commands,
+                                .signalSemaphoreInfoCount = batch->signal.semaphore != NULL,
+                                .pSignalSemaphoreInfos = &batch->signal};
+    g_assert_cmpint(NEXT(QueueSubmit2)(real_queue, 1, &info, batch->fence), ==, VK_SUCCESS);
+    promised = MAX(promised, batch->signal.value);
+    g_free(g_queue_pop_head(queue));
+    return true;
+}
+
+/* `batch` may be NULL. */
+static VkResult advance(VkQueue queue, const Batch *batch, uint64_t signalled) {
+    G_LOCK(queues);
+    if (batch)
+        g_queue_push_tail(&held[queue != real_queue], g_memdup2(batch, sizeof *batch));
+    promised = MAX(promised, signalled);
+    while (release_first(&held[1]) || release_first(&held[0]))
+        continue;
+    G_UNLOCK(queues);
+    return VK_SUCCESS;
+}
+
+static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *info, VkFence fence) {
+    Batch batch = {.command_count = count ? info->commandBufferCount : 0, .fence = fence};
+    g_assert_true(count <= 1 && batch.command_count <= MAX_COMMANDS);
+    for (uint32_t i = 0; i < batch.command_count; i++)
+        batch.commands[i] = (VkCommandBufferSubmitInfo){
+            VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, NULL, info->pCommandBuffers[i]};
+    return advance(queue, &batch, 0);
+}
+
+static VkResult submit_2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *info, VkFence fence) {
+    Batch batch = {.command_count = info->commandBufferInfoCount, .fence = fence};
+    g_assert_true(count == 1 && batch.command_count <= MAX_COMMANDS);
+    for (uint32_t i = 0; i < batch.command_count; i++)
+        batch.commands[i] = info->pCommandBufferInfos[i];
+    if (info->waitSemaphoreInfoCount)
+        batch.wait = info->pWaitSemaphoreInfos[0];
+    if (info->signalSemaphoreInfoCount)
+        batch.signal = info->pSignalSemaphoreInfos[0];
+    return advance(queue, &batch, 0);
+}
+
+static VkResult signal_from_host(VkDevice device, const VkSemaphoreSignalInfo *info) {
+    g_assert_cmpint(NEXT(SignalSemaphore)(device, info), ==, VK_SUCCESS);
+    return advance(NULL, NULL, info->value);
+}
+
+const MockHook mock_queue_hooks[] = {
+    {"vkGetPhysicalDeviceQueueFamilyProperties", get_families},
+    {"vkGetDeviceQueue", get_queue},
+    {"vkQueueSubmit", submit},
+    {"vkQueueSubmit2", submit_2},
+    {"vkSignalSemaphore", signal_from_host},
+    {0},
+};

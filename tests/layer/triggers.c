@@ -1,0 +1,199 @@
+/* Which work each trigger captures. */
+#include "layer/harness/record.h"
+#include "layer/harness/tracer.h"
+
+#include <gio/gio.h>
+#include <raylens/trigger.h>
+#include <signal.h>
+#include <string.h>
+
+enum { FRAMES = 6 };
+
+/* The first frame only builds, and so does the last. Frame N between them traces N by 1 and then
+ * N by 2 rays, in a submission each. Without presents, those are submissions 2N - 1 and 2N. */
+static void run_frames(bool presenting, void (*before_frame)(Gpu *gpu, uint32_t frame)) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new(gpu);
+    Structure scene = gpu_wall_scene(gpu, 1, NULL);
+    for (uint32_t frame = 2; frame < FRAMES; frame++) {
+        if (presenting)
+            gpu_present(gpu);
+        if (before_frame)
+            before_frame(gpu, frame);
+        for (uint32_t height = 1; height <= 2; height++) {
+            VkCommandBuffer commands = gpu_begin(gpu);
+            tracer_cmd(&tracer, commands, scene, frame, height, 1);
+            gpu_run(gpu, commands);
+        }
+    }
+    if (presenting)
+        gpu_present(gpu);
+    gpu_wall_scene(gpu, 2, NULL);
+    gpu_close(gpu);
+}
+
+static void play(void) {
+    run_frames(true, NULL);
+}
+
+static void compute(void) {
+    run_frames(false, NULL);
+}
+
+/* Such as "3x1 3x2". */
+static void assert_sizes(const RlCapture *capture, const char *expected) {
+    g_assert_nonnull(capture);
+    g_autoptr(GString) sizes = g_string_new(NULL);
+    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
+        const RlDispatch *dispatch = &capture->dispatches[i];
+        g_string_append_printf(sizes, "%s%ux%u", i ? " " : "", dispatch->width, dispatch->height);
+        rl_assert_rays(capture, i, 0, rl_dispatch_launches(dispatch), dispatch->height);
+    }
+    g_assert_cmpstr(sizes->str, ==, expected);
+}
+
+static void assert_file(const char *name, const char *expected) {
+    g_autoptr(RlCapture) capture = rl_load_recorded(name);
+    if (expected)
+        assert_sizes(capture, expected);
+    else
+        g_assert_null(capture);
+}
+
+static void test_planned_triggers(void) {
+    static const struct {
+        void (*program)(void);
+        const char *trigger, *sizes;
+    } cases[] = {
+        {play, "RAYLENS_TRIGGER=", "2x1 2x2"},
+        {play, "RAYLENS_TRIGGER=frame:4", "4x1 4x2"},
+        {play, "RAYLENS_TRIGGER=frame:1", ""},
+        {play, "RAYLENS_TRIGGER=exit", "5x1 5x2"},
+        {compute, "RAYLENS_TRIGGER=exit", "2x1 2x2 3x1 3x2 4x1 4x2 5x1 5x2"},
+        {compute, "RAYLENS_TRIGGER=Submit:6", "3x2"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(RlRecorded) run = rl_record(cases[i].program, cases[i].trigger);
+        assert_sizes(run.capture, cases[i].sizes);
+        assert_file("capture-2.rlcap", NULL);
+        g_autofree char *saved = g_strdup_printf("raylens: saved %s\n", run.path);
+        if (*cases[i].sizes)
+            g_assert_cmpstr(run.err, ==, saved);
+    }
+}
+
+static void ask_in_each_way(Gpu *gpu, uint32_t frame) {
+    if (frame == 2)
+        g_assert_true(rl_trigger(vkGetDeviceProcAddr, gpu->device, RL_CAPTURE_NEXT));
+    if (frame == 4)
+        g_assert_cmpint(raise(SIGUSR2), ==, 0);
+    if (frame == 5)
+        g_assert_true(g_file_set_contents(g_getenv("RAYLENS_TRIGGER_FILE"), "", 0, NULL));
+}
+
+static void play_and_ask(void) {
+    run_frames(true, ask_in_each_way);
+}
+
+static void compute_and_ask(void) {
+    run_frames(false, ask_in_each_way);
+}
+
+static void test_each_request_gives_a_file(void) {
+    g_autofree char *file = rl_test_path("now");
+    g_autofree char *variable = g_strconcat("RAYLENS_TRIGGER_FILE=", file, NULL);
+    g_auto(RlRecorded) frames = rl_record(play_and_ask, variable, "RAYLENS_SIGNAL=usr2");
+    assert_sizes(frames.capture, "2x1 2x2");
+    assert_file("capture-2.rlcap", "4x1 4x2");
+    assert_file("capture-3.rlcap", "5x1 5x2");
+    g_assert_false(g_file_test(file, G_FILE_TEST_EXISTS));
+
+    g_auto(RlRecorded) submissions = rl_record(compute_and_ask, variable, "RAYLENS_SIGNAL=SIGUSR2");
+    assert_sizes(submissions.capture, "2x1");
+    assert_file("capture-2.rlcap", "4x1");
+    assert_file("capture-3.rlcap", "5x1");
+    assert_file("capture-4.rlcap", NULL);
+}
+
+static void mark_two_frames(Gpu *gpu, uint32_t frame) {
+    if (frame == 3 || frame == 5)
+        rl_trigger(vkGetDeviceProcAddr, gpu->device,
+                   frame == 3 ? RL_CAPTURE_BEGIN : RL_CAPTURE_END);
+}
+
+static void play_and_mark(void) {
+    run_frames(true, mark_two_frames);
+}
+
+static void test_the_program_marks_a_range(void) {
+    g_autofree char *status = rl_test_path("status"), *lines = NULL;
+    g_autofree char *variable = g_strconcat("RAYLENS_STATUS=", status, NULL);
+    g_auto(RlRecorded) run = rl_record(play_and_mark, "RAYLENS_TRIGGER=request", variable);
+    assert_sizes(run.capture, "3x1 3x2 4x1 4x2");
+    g_assert_cmpstr(run.err, ==, "");
+    g_assert_true(g_file_get_contents(status, &lines, NULL, NULL));
+    g_assert_true(g_regex_match_simple(
+        "^loaded \\d+\ndevice llvmpipe.*\ncapturing .+\nsaved /.*/capture.rlcap\n$", lines, 0, 0));
+
+    g_auto(RlRecorded) bare = rl_record(play_and_mark, "VK_INSTANCE_LAYERS=");
+    g_assert_null(bare.capture);
+}
+
+static void press_key(const char *action) {
+    g_auto(RlTestRun) run = rl_test_run((const char *[]){"xdotool", action, "F11", NULL}, NULL);
+    g_assert_cmpint(run.status, ==, 0);
+}
+
+/* The key is held over many frames, until the capture is there. */
+static void play_with_key_down(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new(gpu);
+    Structure scene = gpu_wall_scene(gpu, 1, NULL);
+    const char *output = g_getenv("RAYLENS_OUTPUT");
+    gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND;
+    gpu_present(gpu);
+    press_key("keydown");
+    while (!g_file_test(output, G_FILE_TEST_EXISTS) && g_get_monotonic_time() < deadline) {
+        tracer_run(&tracer, scene);
+        gpu_present(gpu);
+        g_usleep(10000);
+    }
+    press_key("keyup");
+    gpu_close(gpu);
+}
+
+static void test_a_key_gives_one_capture(void) {
+    g_autoptr(GSubprocess) server =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL,
+                         "Xvfb", "-displayfd", "1", "-screen", "0", "64x64x24", "-nolisten", "tcp",
+                         "-extension", "GLX", "-terminate", NULL);
+    g_assert_nonnull(server);
+    g_autoptr(GDataInputStream) lines =
+        g_data_input_stream_new(g_subprocess_get_stdout_pipe(server));
+    g_autofree char *number = g_data_input_stream_read_line(lines, NULL, NULL, NULL);
+    g_autofree char *display = g_strconcat("DISPLAY=:", number, NULL);
+    g_auto(RlRecorded) run = rl_record(play_with_key_down, display, "RAYLENS_KEY=F11");
+    g_subprocess_send_signal(server, SIGTERM);
+    g_assert_true(g_subprocess_wait(server, NULL, NULL));
+    assert_sizes(run.capture, "8x8");
+    assert_file("capture-2.rlcap", NULL);
+}
+
+static void test_bad_settings_are_named(void) {
+    g_auto(RlRecorded) run =
+        rl_record(play, "RAYLENS_TRIGGER=frame:0", "RAYLENS_SIGNAL=soon", "RAYLENS_RAY_BUFFER=-1");
+    rl_assert_contains(run.err, "RAYLENS_TRIGGER is \"frame:0\" and is ignored");
+    rl_assert_contains(run.err, "RAYLENS_SIGNAL is \"soon\" and is ignored");
+    rl_assert_contains(run.err, "RAYLENS_RAY_BUFFER is \"-1\" and is ignored");
+    assert_sizes(run.capture, "2x1 2x2");
+}
+
+int main(int argc, char **argv) {
+    rl_layer_test_init(&argc, &argv);
+    rl_layer_test_add("/layer/triggers/planned", test_planned_triggers);
+    rl_layer_test_add("/layer/triggers/requests", test_each_request_gives_a_file);
+    rl_layer_test_add("/layer/triggers/range", test_the_program_marks_a_range);
+    rl_layer_test_add("/layer/triggers/key", test_a_key_gives_one_capture);
+    rl_layer_test_add("/layer/triggers/settings", test_bad_settings_are_named);
+    return g_test_run();
+}
