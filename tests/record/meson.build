@@ -1,6 +1,8 @@
+plain_driver = shared_module('plain-driver', 'plain-driver.c')
+
 test_programs += {
   'record': {'sources': files('test-record.c'), 'dependencies': [record_dep],
              'depends': [cli_program]},
   'doctor': {'sources': files('test-doctor.c'), 'dependencies': [record_dep],
-             'depends': [cli_program, vulkan_probe]},
+             'depends': [cli_program, vulkan_probe, plain_driver]},
 }

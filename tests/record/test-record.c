@@ -61,7 +61,8 @@ static void test_options_reach_the_layer(void) {
 }
 
 static void test_other_layers_are_kept(void) {
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "VK_INSTANCE_LAYERS", "A:B", true);
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_get_environ(), "VK_INSTANCE_LAYERS", "A:B", true);
     environment = g_environ_setenv(environment, "VK_LAYER_PATH", "/theirs", true);
     g_auto(RlTestRun) run = record("", "echo $VK_INSTANCE_LAYERS $VK_LAYER_PATH", environment);
     g_assert_true(g_str_has_prefix(run.out, "VK_LAYER_RAYLENS_capture:A:B /"));
@@ -135,7 +136,8 @@ static void test_launcher_may_end_first(void) {
 
 static void test_stop_ends_the_launcher_and_its_game(void) {
     /* The output closes only once both have ended. */
-    g_auto(RlTestRun) run = record("--stop", "sleep 900 & say loaded $!; sleep 0.1; save; wait", NULL);
+    g_auto(RlTestRun) run =
+        record("--stop", "sleep 900 & say loaded $!; sleep 0.1; save; wait", NULL);
     g_assert_cmpint(run.status, ==, 0);
     g_assert_cmpuint(count_lines(run.err), ==, 1);
 }
@@ -165,10 +167,11 @@ static void on_event(RlRecordEvent event, const char *text, void *data) {
 static void test_capture_now_then_cancel(void) {
     g_autofree char *folder = rl_test_path("folder"), *output = rl_test_path("a.rlcap");
     g_assert_cmpint(g_mkdir(folder, 0700), ==, 0);
-    const char *script = PRELUDE "say device GPU; "
-                                 "until rm \"$RAYLENS_TRIGGER_FILE\" 2>/dev/null; do sleep 0.02; done; "
-                                 "say capturing frame 1; save; save; say saved \"$PWD/b\"; "
-                                 "say warning done; exec sleep 900";
+    const char *script =
+        PRELUDE "say device GPU; "
+                "until rm \"$RAYLENS_TRIGGER_FILE\" 2>/dev/null; do sleep 0.02; done; "
+                "say capturing frame 1; save; save; say saved \"$PWD/b\"; "
+                "say warning done; exec sleep 900";
     g_autoptr(RlJob) job = rl_job_new(1);
     g_autoptr(GString) events = g_string_new(NULL);
     Session session = {.job = job, .events = events};
