@@ -2,7 +2,7 @@ plain_driver = shared_module('plain-driver', 'plain-driver.c')
 
 test_programs += {
   'record': {'sources': files('test-record.c'), 'dependencies': [record_dep],
-             'depends': [cli_program]},
+             'depends': [cli_program, layer]},
   'doctor': {'sources': files('test-doctor.c'), 'dependencies': [record_dep],
-             'depends': [cli_program, vulkan_probe, plain_driver]},
+             'depends': [cli_program, layer, vulkan_probe, plain_driver]},
 }

@@ -1,0 +1,10 @@
+/* What rewritten shaders log on a real driver, against counts known on paper. */
+#include "layer/rays/columns.h"
+
+int main(int argc, char **argv) {
+    rl_layer_test_init(&argc, &argv);
+    add_pipeline_tests();
+    add_query_tests();
+    add_binding_tests();
+    return g_test_run();
+}
