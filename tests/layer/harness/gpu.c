@@ -38,13 +38,24 @@ static void open_instance(Gpu *gpu) {
     g_assert_cmpuint(count, ==, 1);
 }
 
+static bool offers_queries(const Gpu *gpu) {
+    VkPhysicalDeviceRayQueryFeaturesKHR queries = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR};
+    vkGetPhysicalDeviceFeatures2(
+        gpu->physical,
+        &(VkPhysicalDeviceFeatures2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &queries});
+    return queries.rayQuery;
+}
+
 static void open_device(Gpu *gpu, GpuOptions options, uint32_t queue_count) {
+    /* Some GPUs have pipelines alone; naming an extension twice is allowed. */
+    bool has_queries = offers_queries(gpu);
     const char *extensions[] = {"VK_KHR_swapchain",
                                 "VK_KHR_acceleration_structure",
                                 "VK_KHR_deferred_host_operations",
                                 "VK_KHR_ray_tracing_pipeline",
                                 "VK_KHR_ray_tracing_maintenance1",
-                                "VK_KHR_ray_query",
+                                has_queries ? "VK_KHR_ray_query" : "VK_KHR_swapchain",
                                 "VK_KHR_pipeline_library",
                                 "VK_KHR_push_descriptor",
                                 options.extension};
@@ -75,7 +86,9 @@ static void open_device(Gpu *gpu, GpuOptions options, uint32_t queue_count) {
                                             .pQueuePriorities = priorities};
     const VkDeviceCreateInfo info = {
         VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        options.no_ray_tracing ? (void *)&core12 : &queries,
+        options.no_ray_tracing ? (void *)&core12
+        : has_queries          ? (void *)&queries
+                               : &maintenance,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queues,
         .enabledExtensionCount =

@@ -46,10 +46,10 @@ Tracer tracer_new_layout(Gpu *gpu, VkPipelineBindPoint point) {
     return tracer;
 }
 
-Tracer tracer_new(Gpu *gpu) {
-    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+void tracer_add_pipeline(Tracer *tracer, const char *raygen) {
+    Gpu *gpu = tracer->gpu;
     const VkPipelineShaderStageCreateInfo stages[] = {
-        gpu_stage(gpu, VK_SHADER_STAGE_RAYGEN_BIT_KHR, "trace.rgen.spv"),
+        gpu_stage(gpu, VK_SHADER_STAGE_RAYGEN_BIT_KHR, raygen),
         gpu_stage(gpu, VK_SHADER_STAGE_MISS_BIT_KHR, "trace.rmiss.spv"),
         gpu_stage(gpu, VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR, "trace.rchit.spv")};
     const VkStructureType type = VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR;
@@ -66,13 +66,18 @@ Tracer tracer_new(Gpu *gpu) {
         .groupCount = 3,
         .pGroups = groups,
         .maxPipelineRayRecursionDepth = 1,
-        .layout = tracer.layout};
+        .layout = tracer->layout};
     CHECK(VK(gpu, CreateRayTracingPipelinesKHR)(gpu->device, NULL, NULL, 1, &info, NULL,
-                                                &tracer.pipeline));
-    gpu_own(gpu, vkDestroyPipeline, tracer.pipeline);
-    tracer.raygen = gpu_shader_table(gpu, tracer.pipeline, 0, 1);
-    tracer.miss = gpu_shader_table(gpu, tracer.pipeline, 1, 1);
-    tracer.hit = gpu_shader_table(gpu, tracer.pipeline, 2, 1);
+                                                &tracer->pipeline));
+    gpu_own(gpu, vkDestroyPipeline, tracer->pipeline);
+    tracer->raygen = gpu_shader_table(gpu, tracer->pipeline, 0, 1);
+    tracer->miss = gpu_shader_table(gpu, tracer->pipeline, 1, 1);
+    tracer->hit = gpu_shader_table(gpu, tracer->pipeline, 2, 1);
+}
+
+Tracer tracer_new(Gpu *gpu) {
+    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+    tracer_add_pipeline(&tracer, "trace.rgen.spv");
     return tracer;
 }
 
@@ -103,7 +108,7 @@ static VkDescriptorSet allocate_set(const Tracer *tracer) {
     return set;
 }
 
-void tracer_bind(const Tracer *tracer, VkCommandBuffer commands, Structure tlas) {
+VkDescriptorSet tracer_new_set(const Tracer *tracer, Structure tlas) {
     VkDescriptorSet set = allocate_set(tracer);
     const VkWriteDescriptorSetAccelerationStructureKHR structure = {
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 1, &tlas.handle};
@@ -114,6 +119,11 @@ void tracer_bind(const Tracer *tracer, VkCommandBuffer commands, Structure tlas)
          VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
          .pBufferInfo = &(VkDescriptorBufferInfo){tracer->image.handle, 0, VK_WHOLE_SIZE}}};
     vkUpdateDescriptorSets(tracer->gpu->device, 2, writes, 0, NULL);
+    return set;
+}
+
+void tracer_bind(const Tracer *tracer, VkCommandBuffer commands, Structure tlas) {
+    VkDescriptorSet set = tracer_new_set(tracer, tlas);
     vkCmdBindPipeline(commands, tracer->point, tracer->pipeline);
     vkCmdBindDescriptorSets(commands, tracer->point, tracer->layout, 0, 1, &set, 0, NULL);
 }

@@ -29,7 +29,10 @@ Tracer tracer_new(Gpu *gpu);
 Tracer tracer_new_compute(Gpu *gpu, const char *shader);
 /* Just the layout and the image. */
 Tracer tracer_new_layout(Gpu *gpu, VkPipelineBindPoint point);
+/* Adds a ray-tracing pipeline with this ray generation shader to a tracer that has a layout. */
+void tracer_add_pipeline(Tracer *tracer, const char *raygen);
 
+VkDescriptorSet tracer_new_set(const Tracer *tracer, Structure tlas);
 /* Binds the pipeline, and a new set with this TLAS. */
 void tracer_bind(const Tracer *tracer, VkCommandBuffer commands, Structure tlas);
 /* Binds, dispatches this many launches and adds a barrier. */
