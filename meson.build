@@ -52,4 +52,5 @@ subdir('examples')
 
 if get_option('tests')
   subdir('tests')
+  subdir('bench/layer') # It draws with the layer tests' harness.
 endif

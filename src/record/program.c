@@ -11,8 +11,6 @@ enum { SECONDS_TO_STOP = 5 };
 
 /* GLib's message ends with the cause in brackets, after the name in an encoding of its own. */
 static char *spawn_cause(const GError *error) {
-    if (error->code == G_SPAWN_ERROR_NOENT)
-        return g_strdup("there is no such program");
     const char *open = strrchr(error->message, '(');
     return open ? g_strndup(open + 1, strcspn(open + 1, ")")) : g_strdup(error->message);
 }

@@ -19,3 +19,5 @@ foreach name : ['discrete', 'dispatches', 'draws', 'history', 'inputs', 'program
   test_programs += {'layer-' + name: {'sources': files(name + '.c'),
     'dependencies': [layer_harness_dep], 'depends': layer_test_depends}}
 endforeach
+
+subdir('rays')

@@ -122,7 +122,7 @@ static void test_bad_options_start_nothing(void) {
 static void test_program_that_cannot_run_is_named(void) {
     g_autofree char *output = rl_test_path("a.rlcap"), *text = rl_test_write("game", "text", -1);
     g_auto(RlTestRun) absent = rl_test_cli("record", "-o", output, "--", "/no/such/game");
-    rl_assert_contains(absent.err, "cannot run /no/such/game: there is no such program");
+    rl_assert_contains(absent.err, "cannot run /no/such/game: No such file");
     g_auto(RlTestRun) denied = rl_test_cli("record", "-o", output, text);
     rl_assert_contains(denied.err, "game: Permission denied");
     g_auto(RlTestRun) itself = rl_test_cli("record", "-o", text, text);

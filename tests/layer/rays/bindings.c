@@ -65,7 +65,7 @@ static void write_one(const Program *program, VkCommandBuffer commands, VkDescri
         vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     else
         VK(gpu, CmdPushDescriptorSetKHR)
-        (commands, point, program->tracer.layout, SETS - 1, 1, &write);
+    (commands, point, program->tracer.layout, SETS - 1, 1, &write);
 }
 
 /* Its data is an array of Structure. */

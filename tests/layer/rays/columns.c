@@ -86,8 +86,7 @@ void columns_assert_primary(const RlRayRecord *ray) {
     const RlRay expected = {{(float)x + 0.5F, (float)y + 0.5F, 0}, 0.25F, {0, 0, 1}, 100, 0, 0x7F};
     g_assert_cmpmem(&ray->ray, sizeof ray->ray, &expected, sizeof expected);
     g_assert_cmpuint(ray->tlas, ==, 0);
-    g_assert_cmpuint(ray->has & (RL_HAS_PARENT | RL_HAS_WAVE), ==, RL_HAS_WAVE);
-    g_assert_cmpuint(ray->wave, <, 2 * COLUMN_LAUNCHES);
+    g_assert_false(ray->has & RL_HAS_PARENT);
     if (ray->result != RL_RESULT_HIT)
         return;
     g_assert_cmpuint(ray->instance, ==, x);

@@ -17,7 +17,7 @@ static void test_queries_are_logged_or_refused(void) {
                     "1 11 12 0 1 10 10 0 1 11 12 0 1 10 10 0\n"
                     "1 0 0 0 1 0 0 0 1 0 0 0 1 0 0 0\n");
     g_autoptr(RlRayBlock) rays = replayed_rays(run.capture, 0);
-    g_assert_cmpuint(rays->ray_count, ==, 2 * COLUMN_LAUNCHES);
+    g_assert_cmpuint(rays->ray_count, ==, 32);
     /* Neither a query that was terminated nor one that was left knows its closest hit. */
     g_autofree char *whole = columns_results(rays, 0), *left = columns_results(rays, 1);
     g_assert_cmpstr(whole, ==, "HHHm Hmmm HOOm Hmmm ");
@@ -26,7 +26,10 @@ static void test_queries_are_logged_or_refused(void) {
         columns_assert_primary(&rays->rays[i]);
         g_assert_cmpfloat(rays->rays[i + 1].ray.t_max, ==, 50);
         g_assert_false(rays->rays[i + 1].has & (RL_HAS_PARENT | RL_HAS_SHADER_TABLE));
+        g_assert_true(rays->rays[i].has & rays->rays[i + 1].has & RL_HAS_WAVE);
+        g_assert_cmpuint(rays->rays[i].wave, <, rays->rays[i + 1].wave);
     }
+    g_assert_cmpuint(rays->rays[0].wave, ==, rays->rays[2].wave); /* Neighbouring threads. */
 
     const RlCensus *census = rl_recorded_census(run.capture, 1);
     g_assert_false(census->rays_known);
