@@ -3,3 +3,5 @@ if embree_dep.found()
     link_with: static_library('embree-scene', 'embree.c', dependencies: [model_dep, embree_dep],
       c_args: strict_args))
 endif
+
+subdir('rra')
