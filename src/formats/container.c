@@ -264,6 +264,11 @@ static bool check_header(const RlContainer *container, const RlChunk *chunk, GEr
                    rl_text_bytes(MAX_CHUNK_HEADER).text);
 }
 
+void rl_container_prefetch(const RlContainer *container, uint64_t offset, size_t size) {
+    if (offset < rl_container_file_size(container))
+        posix_fadvise(container->descriptor, (off_t)offset, (off_t)size, POSIX_FADV_WILLNEED);
+}
+
 GBytes *rl_container_read_header(RlContainer *container, const RlChunk *chunk, GError **error) {
     if (!check_header(container, chunk, error))
         return NULL;

@@ -41,6 +41,9 @@ bool rl_container_check_data(const RlContainer *container, const RlChunk *chunk,
 bool rl_container_read_at(const RlContainer *container, uint64_t offset, void *buffer, size_t size,
                           GError **error);
 
+/* Starts fetching bytes that will be read soon, without waiting for them. */
+void rl_container_prefetch(const RlContainer *container, uint64_t offset, size_t size);
+
 GBytes *rl_container_read_header(RlContainer *container, const RlChunk *chunk, GError **error);
 /* The whole data, decompressed. Refuses a size past the limits before allocating it. */
 GBytes *rl_container_read_data(RlContainer *container, const RlChunk *chunk, GError **error);

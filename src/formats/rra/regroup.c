@@ -158,7 +158,10 @@ static bool put_away(size_t index, unsigned worker, void *data, GError **error) 
             !transfer(regroup->spill, piece, bytes, true, error))
             return false;
     }
-    rl_buffer_clear(records);
+    /* Interleaved launches fill every block again; launches in order never return to one. */
+    records->size = 0;
+    if (records->capacity > 2 * regroup->batch_bytes / regroup->blocks)
+        rl_buffer_clear(records);
     return true;
 }
 
@@ -185,8 +188,14 @@ bool rl_rra_regroup_add(RlRraRegroup *regroup, uint32_t block, const void *recor
     if (size > MAX_BLOCK_BYTES - regroup->block_bytes[block])
         return rl_fail(error, RL_ERROR_LIMIT, "a block of launches has more than %s of tokens",
                        rl_text_bytes(MAX_BLOCK_BYTES).text);
-    rl_buffer_append(&regroup->pending[block], record, size);
-    if (regroup->pending[block].failed)
+    RlBuffer *pending = &regroup->pending[block];
+    if (size <= pending->capacity - pending->size) { /* Spares a division for each token. */
+        memcpy(pending->data + pending->size, record, size);
+        pending->size += size;
+    } else {
+        rl_buffer_append(pending, record, size);
+    }
+    if (pending->failed)
         return rl_fail(error, RL_ERROR_MEMORY, "not enough memory for ray history");
     regroup->block_bytes[block] += (uint32_t)size;
     regroup->pending_bytes += size;

@@ -6,6 +6,7 @@
 #include "formats/rra/contents.h"
 
 enum { OLDEST_VERSION = 15, NEWEST_VERSION = 16, NAMED_LOSSES = 20 };
+enum { PREFETCH_AHEAD = 128, PREFETCH_BYTES = 4096 };
 #define PLACEHOLDER_BYTES ((int_fast64_t)128 << 20) /* And 8 more for each byte of the file. */
 
 typedef struct {
@@ -40,6 +41,10 @@ static bool survives(Entry *entry, GError **error) {
 static bool read_headers(size_t index, unsigned worker, void *data, GError **error) {
     Loader *loader = data;
     Entry *entry = &loader->entries[index];
+    /* The headers are scattered over the file, and a disk serves many small reads at once. */
+    if (index + PREFETCH_AHEAD < loader->count)
+        rl_container_prefetch(loader->container, entry[PREFETCH_AHEAD].header.chunk->header_offset,
+                              PREFETCH_BYTES);
     entry->placed = rl_rra_header_read_chunk(&entry->header, loader->container, &entry->damage);
     if (entry->placed)
         rl_rra_header_read_structure(&entry->header, loader->container, &entry->damage);
