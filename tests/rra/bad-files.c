@@ -74,7 +74,10 @@ static void test_damage_costs_one_blas(void) {
     expect_lost(with_word(blas, RL_LEAVES / 4 + 13, 5), loss, "names primitive 5");
     expect_lost(with_word(blas, RL_WORD_BOXES, UINT32_MAX), loss, "4,294,967,295 box nodes");
     expect_lost(with_word(blas, RL_WORD_GEOMETRIES, 1000000), loss, "1,000,000 geometries");
-    expect_lost(with_word(blas, RL_TABLE / 4, 100000000), loss, "too many for a file of this size");
+    expect_lost(with_word(blas, RL_TABLE / 4, 5000), loss,
+                "claim 5,000 primitives, and its header 1");
+    expect_lost(with_word(with_word(blas, RL_TABLE / 4, 100000000), RL_WORD_PRIMITIVES, 100000000),
+                "BLAS 1", "too many for a file of this size");
     expect_lost(with_word(blas, RL_WORD_PRIMITIVES, UINT32_MAX), "the contents of 1 BLAS",
                 "primitives");
 }
@@ -87,7 +90,25 @@ static void test_damage_costs_one_tlas(void) {
     expect_lost(with_word(tlas, RL_LEAVES / 4 + 16, UINT32_MAX), loss, "past the limit");
     expect_lost(with_word(tlas, RL_LEAVES / 4 + 17, rl_pointer(384, 5)), loss,
                 "a node that is not in it");
-    expect_lost(with_word(tlas, RL_WORD_PRIMITIVES, 16000000), "TLAS 1", "too many for a file");
+    expect_lost(with_word(tlas, RL_WORD_PRIMITIVES, 5000), "TLAS 1", "5,000 instance slots");
+    expect_lost(with_word(tlas, RL_LEAVES / 4 + 16, 16000000), loss, "too many for a file");
+}
+
+static void test_lost_provenance_shows_as_modelled(void) {
+    RlHandmade tlas = rl_handmade_tlas(), blas = rl_handmade_blas();
+    g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    rl_token_begin(tokens, 0, 0, 0, 0, RL_NONE);
+    rl_token_end(tokens, 0, true, 9);
+    RlRdfWriter *writer = rl_handmade_begin(&tlas, &blas);
+    rl_handmade_add_dispatch(writer, (RlHandmadeDispatch){1, 1}, tokens);
+    rl_rdf_writer_add(writer, &(RlRdfChunk){"FromRaylens", 1}, (uint32_t[]){1, 1, 1, 40}, 16);
+    g_autofree char *path = rl_handmade_finish(writer);
+    g_autoptr(cJSON) info = rl_cli_json("info", path);
+    rl_assert_contains(rl_item_at(info, "warnings", 0)->valuestring, "all show as modelled");
+    g_assert_cmpstr(rl_json_text_at(info, "summary.memory_source"), ==, "modelled");
+    g_assert_cmpfloat(rl_number_at(info, "summary.total_memory"), ==, 3000);
+    g_assert_cmpstr(rl_json_text_at(rl_item_at(info, "dispatches", 0), "counters"), ==, "modelled");
+    g_assert_cmpfloat(rl_number_at(rl_item_at(info, "dispatches", 0), "loop_count"), ==, 9);
 }
 
 static void test_bad_information_costs_only_itself(void) {
@@ -160,6 +181,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/rra/bad/versions", test_unknown_versions_are_refused);
     g_test_add_func("/rra/bad/blas", test_damage_costs_one_blas);
     g_test_add_func("/rra/bad/tlas", test_damage_costs_one_tlas);
+    g_test_add_func("/rra/bad/provenance", test_lost_provenance_shows_as_modelled);
     g_test_add_func("/rra/bad/information", test_bad_information_costs_only_itself);
     g_test_add_func("/rra/bad/every-word", test_every_word_may_be_wrong);
     return g_test_run();

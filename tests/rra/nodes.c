@@ -112,6 +112,16 @@ static void test_instance_states(void) {
     g_assert_false(rl_trace_down(tracer, 4.25F, 0.25F).found);
 }
 
+static void test_compacted_tlas_has_no_spare_slots(void) {
+    RlHandmade tlas = rl_handmade_tlas(), blas = rl_handmade_blas();
+    tlas.words[RL_WORD_PRIMITIVES] = tlas.words[RL_WORD_GEOMETRIES] = 100;
+    rl_put(&tlas, 44, uint32_t, RL_LEAVES + 128);
+    rl_put(&tlas, 100, uint32_t, 1);
+    g_autoptr(RlTracer) tracer = rl_handmade_open(&tlas, &blas);
+    g_assert_cmpuint(rl_capture_of(tracer)->tlases[0]->tally.dropped, ==, 99);
+    g_assert_true(rl_trace_down(tracer, 0.25F, 0.25F).found);
+}
+
 static void test_radv_variant(void) {
     RlHandmade tlas = rl_handmade_tlas(), blas = rl_handmade_structure(true, 2, 1);
     tlas.radv = blas.radv = true;
@@ -176,6 +186,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/rra/nodes/split-triangle", test_split_triangle_counts_once);
     g_test_add_func("/rra/nodes/procedural", test_procedural_index_in_either_place);
     g_test_add_func("/rra/nodes/instance-states", test_instance_states);
+    g_test_add_func("/rra/nodes/compacted-tlas", test_compacted_tlas_has_no_spare_slots);
     g_test_add_func("/rra/nodes/radv", test_radv_variant);
     g_test_add_func("/rra/nodes/childless-root", test_root_without_children_is_empty);
     g_test_add_data_func("/rra/nodes/rebraided", NULL, test_rebraided);

@@ -29,12 +29,16 @@ static bool read_geometry_table(const RlRraStructure *structure, RlBlas *blas, G
     if (!blas->geometries)
         return false;
     blas->geometry_count = count;
+    uint64_t total = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t word = rl_load_u32(table + i * RL_RRA_GEOMETRY_SIZE);
         blas->geometries[i].primitive_count = word & ((1U << RL_RRA_GEOMETRY_FLAGS_SHIFT) - 1);
         blas->geometries[i].flags = word >> RL_RRA_GEOMETRY_FLAGS_SHIFT & 3;
+        total += blas->geometries[i].primitive_count;
     }
-    return true;
+    return total <= header->primitives || rl_rra_header_is_empty(header) ||
+           rl_fail(error, RL_ERROR_FORMAT, "its geometries claim %s primitives, and its header %s",
+                   rl_text_count(total).text, rl_text_count(header->primitives).text);
 }
 
 static bool claim_place(const RlRraHeader *header, RlBlas *blas, const RlRraPrimitive *primitive,

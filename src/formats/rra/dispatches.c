@@ -133,8 +133,8 @@ static bool load_dispatch(const RlRraDispatchParts *parts, RlRraRays *rays, RlCa
     dispatch->depth = rays->size[2];
     rays->from_raylens = parts->extras != NULL;
     if (parts->extras)
-        rl_rra_extras_apply_dispatch(parts->extras, rays->index, dispatch,
-                                     capture->outline ? NULL : &rays->original);
+        rays->has_original = rl_rra_extras_apply_dispatch(
+            parts->extras, rays->index, dispatch, capture->outline ? NULL : &rays->original);
     if (!capture->outline)
         dispatch->source = rl_rra_ray_source_new(rays);
     return true;

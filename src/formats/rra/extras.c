@@ -2,6 +2,7 @@
 
 #include "bvh/tree.h"
 #include "formats/rlcap/parts.h"
+#include "formats/rra/chunks.h"
 
 typedef struct {
     char *api;
@@ -13,6 +14,7 @@ typedef struct {
 struct RlRraExtras {
     DispatchFacts *dispatches;
     uint32_t dispatch_count;
+    bool lost;
 };
 
 void rl_rra_extras_free(RlRraExtras *extras) {
@@ -41,11 +43,14 @@ static GBytes *read_chunk(RlContainer *container, const char *id, GError **error
 static bool read_structure(RlReader *reader, RlStructure *structure, GError **error) {
     RlReader record = rl_rlcap_take_record(reader);
     uint32_t flags = rl_read_u32(&record);
-    structure->build.address = rl_read_u64(&record);
-    structure->build.size = rl_read_u64(&record);
+    uint64_t address = rl_read_u64(&record), size = rl_read_u64(&record);
     RlBox bounds;
     rl_read_floats(&record, bounds.min, 3);
     rl_read_floats(&record, bounds.max, 3);
+    if (!rl_reader_check(&record, error))
+        return false;
+    structure->build.address = address;
+    structure->build.size = size;
     if (!structure->damaged)
         structure->bounds = rl_box_is_empty(&bounds) ? RL_BOX_EMPTY : bounds;
     structure->build.size_is_modelled = flags & RL_RRA_SIZE_IS_MODELLED;
@@ -53,7 +58,7 @@ static bool read_structure(RlReader *reader, RlStructure *structure, GError **er
     structure->damaged |= (flags & RL_RRA_STRUCTURE_DAMAGED) != 0;
     if (structure->driver_tree)
         structure->driver_tree->modelled = flags & RL_RRA_TREE_IS_MODELLED;
-    return rl_reader_check(&record, error);
+    return true;
 }
 
 static bool read_structures(RlReader *reader, RlCapture *capture, GError **error) {
@@ -114,11 +119,37 @@ static bool read_records(GBytes *bytes, RlCapture *capture, RlRraExtras *extras,
     return true;
 }
 
+static void mark_modelled(RlStructure *structure) {
+    structure->build.size_is_modelled = true;
+    if (structure->driver_tree)
+        structure->driver_tree->modelled = true;
+}
+
+/* Without the records, no figure may pass for a measured one. */
+static void lose_records(RlRraExtras *extras, RlCapture *capture, const char *cause) {
+    extras->lost = true;
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        mark_modelled(&capture->blases[i]->base);
+    for (uint32_t i = 0; i < capture->tlas_count; i++)
+        mark_modelled(&capture->tlases[i]->base);
+    rl_capture_report_damage(
+        capture, "The record of which figures were measured is lost, so all show as modelled: %s",
+        cause);
+}
+
 RlRraExtras *rl_rra_extras_load(RlContainer *container, RlCapture *capture, GError **error) {
     g_autoptr(RlRraExtras) extras = rl_try_new(RlRraExtras, 1, "dispatches", error);
-    g_autoptr(GBytes) records = extras ? read_chunk(container, RL_RRA_EXTRAS_CHUNK, error) : NULL;
-    if (!records || !read_records(records, capture, extras, error))
+    if (!extras)
         return NULL;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GBytes) records = read_chunk(container, RL_RRA_EXTRAS_CHUNK, &failure);
+    if (!records || !read_records(records, capture, extras, &failure)) {
+        if (failure->code == RL_ERROR_VERSION || rl_rra_error_is_fatal(failure)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        }
+        lose_records(extras, capture, failure->message);
+    }
     g_autoptr(GError) damage = NULL;
     g_autoptr(GBytes) info = read_chunk(container, RL_RRA_EXTRAS_INFO_CHUNK, &damage);
     if (!info || !rl_rlcap_parse_metadata(info, capture, &damage))
@@ -126,8 +157,12 @@ RlRraExtras *rl_rra_extras_load(RlContainer *container, RlCapture *capture, GErr
     return g_steal_pointer(&extras);
 }
 
-void rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlDispatch *dispatch,
+bool rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlDispatch *dispatch,
                                   RlCensus *census) {
+    if (extras->lost) {
+        dispatch->simulated = dispatch->counters_are_modelled = true;
+        return false;
+    }
     const DispatchFacts *facts = &extras->dispatches[index];
     g_free(dispatch->api);
     dispatch->api = g_strdup(facts->api);
@@ -135,8 +170,9 @@ void rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlD
     dispatch->simulated = facts->flags & RL_DISPATCH_SIMULATED;
     dispatch->counters_are_modelled = facts->flags & RL_DISPATCH_COUNTERS_ARE_MODELLED;
     if (!census)
-        return;
+        return false;
     *census = facts->census;
     census->incomplete = g_strdup(facts->census.incomplete);
     census->damage = g_strdup(facts->census.damage);
+    return true;
 }

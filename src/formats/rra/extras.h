@@ -24,6 +24,6 @@ RlRraExtras *rl_rra_extras_load(RlContainer *container, RlCapture *capture, GErr
 void rl_rra_extras_free(RlRraExtras *extras);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRraExtras, rl_rra_extras_free)
 
-/* `census` may be NULL; its strings become the caller's. */
-void rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlDispatch *dispatch,
+/* Returns whether it filled `census`, which may be NULL; its strings become the caller's. */
+bool rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlDispatch *dispatch,
                                   RlCensus *census);

@@ -27,6 +27,7 @@ static void parse(RlRraHeader *header, const uint8_t bytes[RL_RRA_RADV_HEADER_SI
     header->geometry_type = rl_load_u32(bytes + 28);
     header->leaf_offset = rl_load_u32(bytes + 36);
     header->geometry_offset = rl_load_u32(bytes + 40);
+    header->pointer_offset = rl_load_u32(bytes + 44);
     header->boxes32 = rl_load_u32(bytes + 48);
     header->boxes16 = rl_load_u32(bytes + 52);
     header->leaves = rl_load_u32(bytes + 56);
@@ -58,6 +59,7 @@ bool rl_rra_header_check_counts(const RlRraHeader *header, GError **error) {
     uint64_t most_leaves = header->is_blas ? room / 4 : room / RL_RRA_NODE_SIZE;
     /* An empty structure may end with its header, whatever was given to its build. */
     bool empty = rl_rra_header_is_empty(header);
+    bool has_slots = !header->is_blas && !empty && !rl_rra_header_is_compacted(header);
     const struct {
         const char *what;
         uint64_t count, most;
@@ -65,6 +67,7 @@ bool rl_rra_header_check_counts(const RlRraHeader *header, GError **error) {
         {"box nodes", (uint64_t)header->boxes32 + header->boxes16, room / RL_RRA_SMALL_NODE_SIZE},
         {"leaves", empty ? 0 : header->leaves, most_leaves},
         {"primitives", header->primitives, header->is_blas ? RL_MAX_PRIMITIVES : RL_MAX_INSTANCES},
+        {"instance slots", has_slots ? header->primitives : 0, most_leaves},
         {"active primitives", empty ? 0 : header->active_primitives, room / 4},
         {header->is_blas ? "geometries" : "instances", header->geometries, RL_MAX_GEOMETRIES},
     };
@@ -78,13 +81,12 @@ bool rl_rra_header_check_counts(const RlRraHeader *header, GError **error) {
 
 RlBuildInfo rl_rra_header_build(const RlRraHeader *header) {
     uint32_t flags = header->info >> RL_RRA_INFO_FLAGS_SHIFT;
-    /* RADV does not fill the fields about compaction. */
     bool compactable = !header->from_radv && flags & RL_BUILD_ALLOW_COMPACTION;
     return (RlBuildInfo){
         .address = header->is_blas ? header->base_address : rl_rra_header_address(header),
         .size = header->size,
         .compacted_size = compactable ? header->compacted_size : 0,
-        .compacted = compactable && header->flags & 1,
+        .compacted = compactable && rl_rra_header_is_compacted(header),
         .flags = flags & RL_RRA_BUILD_FLAGS,
         .is_update = (flags & RL_RRA_BUILD_UPDATE) != 0,
     };

@@ -13,7 +13,7 @@ typedef struct {
 
     uint32_t info, size;
     uint32_t primitives, active_primitives, geometries, geometry_type;
-    uint32_t leaf_offset, geometry_offset;
+    uint32_t leaf_offset, geometry_offset, pointer_offset;
     uint32_t boxes32, boxes16, leaves;
     uint32_t level;
     uint32_t flags, compacted_size;
@@ -37,6 +37,11 @@ static inline bool rl_rra_header_is_empty(const RlRraHeader *header) {
 
 static inline bool rl_rra_header_is_wide(const RlRraHeader *header) {
     return header->level == RL_RRA_LEVEL_3_1;
+}
+
+/* RADV does not fill the fields about compaction. */
+static inline bool rl_rra_header_is_compacted(const RlRraHeader *header) {
+    return !header->from_radv && header->flags & 1;
 }
 
 RlBuildInfo rl_rra_header_build(const RlRraHeader *header);

@@ -39,7 +39,6 @@ RlCapture *rl_rra_load(RlContainer *container, RlLoadDepth depth, RlJob *job, GE
         return NULL;
     rl_rra_names_label_structures(names, &headers, capture);
 
-    /* Damage to the extras ends the load, or modelled figures would pass for measured ones. */
     bool from_raylens = rl_container_find(container, RL_RRA_EXTRAS_CHUNK) ||
                         rl_container_find(container, RL_RRA_EXTRAS_INFO_CHUNK);
     g_autoptr(RlRraExtras) extras =

@@ -131,7 +131,7 @@ static void count_totals(const Router *router, RlCensus *census) {
         census->incomplete =
             g_strdup_printf("the driver's buffer was full, and %s bytes of ray history were lost",
                             rl_text_count(rays->lost_bytes).text);
-    if (rays->from_raylens) {
+    if (rays->has_original) {
         census->rays_known = rays->original.rays_known;
         census->has_counters = rays->original.has_counters;
         census->invocations = rays->original.invocations;

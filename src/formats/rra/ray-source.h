@@ -24,8 +24,9 @@ typedef struct {
     uint32_t size[3];
     bool size_is_derived; /* The metadata had none, so ray ids need not be launch indices. */
     uint32_t declared_bytes, lost_bytes;
-    /* In a file that Raylens wrote: the totals of the original, which tokens cannot express. */
     bool from_raylens;
+    /* In a file that Raylens wrote: the totals of the original, which tokens cannot express. */
+    bool has_original;
     RlCensus original;
 } RlRraRays;
 

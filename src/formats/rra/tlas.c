@@ -194,13 +194,17 @@ static bool read_unreached_slots(Decoder *decoder, GError **error) {
     if (header->from_radv || rl_rra_header_is_wide(header))
         return true;
     size_t stride = header->info & RL_RRA_INFO_FUSED ? 2 * RL_RRA_NODE_SIZE : RL_RRA_NODE_SIZE;
+    /* Compaction may have dropped the spare slots. */
+    size_t count = header->primitives;
+    if (rl_rra_header_is_compacted(header) && header->pointer_offset >= header->leaf_offset)
+        count = MIN(count, (header->pointer_offset - header->leaf_offset) / stride);
     const uint8_t *slots =
-        rl_rra_structure_at(decoder->structure, header->leaf_offset, header->primitives, stride);
+        rl_rra_structure_at(decoder->structure, header->leaf_offset, count, stride);
     if (!slots)
         return rl_rra_header_is_empty(header) ||
                rl_fail(error, RL_ERROR_FORMAT, "its %s instance slots are out of range",
-                       rl_text_count(header->primitives).text);
-    for (size_t i = 0; i < header->primitives; i++) {
+                       rl_text_count(count).text);
+    for (size_t i = 0; i < count; i++) {
         InstanceNode node = parse_narrow(header, slots + i * stride);
         if (node.index >= decoder->tlas->instance_count || decoder->filled[node.index] ||
             memcmp(slots + i * stride, unused, sizeof unused) == 0)
