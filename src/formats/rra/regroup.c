@@ -189,7 +189,8 @@ bool rl_rra_regroup_add(RlRraRegroup *regroup, uint32_t block, const void *recor
         return rl_fail(error, RL_ERROR_LIMIT, "a block of launches has more than %s of tokens",
                        rl_text_bytes(MAX_BLOCK_BYTES).text);
     RlBuffer *pending = &regroup->pending[block];
-    if (size <= pending->capacity - pending->size) { /* Spares a division for each token. */
+    /* Copying in place spares a division for each token. */
+    if (pending->data && size <= pending->capacity - pending->size) {
         memcpy(pending->data + pending->size, record, size);
         pending->size += size;
     } else {
