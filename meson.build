@@ -42,6 +42,7 @@ foreach folder : ['base', 'model', 'bvh', 'formats', 'trace', 'import', 'synth',
   subdir('src' / folder)
 endforeach
 
+subdir('data/man')
 if get_option('gui')
   subdir('data')
   subdir('src/gui')

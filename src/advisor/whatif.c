@@ -19,14 +19,17 @@ static bool saves_work(const RlCost *before, const RlCost *after) {
            (after->loops == before->loops && after->any_hit_calls < before->any_hit_calls);
 }
 
+bool rl_finding_saves_work(const RlFinding *finding) {
+    return finding->edits->len > 0 && saves_work(&finding->before, &finding->after);
+}
+
 static bool choose_all_that_help(const RlAdvice *advice, GArray *chosen, RlJob *job,
                                  GError **error) {
     g_autoptr(RlJob) quiet = rl_job_new_quiet(job);
     RlCost best = advice->study->sample_cost;
     rl_job_begin(job, "Combining fixes", advice->findings->len);
     for (uint32_t i = 0; i < advice->findings->len; i++, rl_job_advance(job, 1)) {
-        const RlFinding *finding = finding_at(advice, i);
-        if (finding->edits->len == 0 || !saves_work(&finding->before, &finding->after))
+        if (!rl_finding_saves_work(finding_at(advice, i)))
             continue;
         g_array_append_val(chosen, i);
         g_autoptr(GPtrArray) edits = edits_of(advice, chosen);
@@ -109,6 +112,20 @@ void rl_what_if_free(RlWhatIf *what_if) {
     rl_analysis_unref(what_if->after);
     g_free(what_if->dispatches);
     g_free(what_if);
+}
+
+uint32_t rl_what_if_best_dispatch(const RlWhatIf *what_if) {
+    uint32_t best = RL_NONE;
+    double most = -INFINITY;
+    for (uint32_t i = 0; i < rl_analysis_capture(what_if->before)->dispatch_count; i++) {
+        const RlReplayed *replayed = &what_if->dispatches[i];
+        double saved = (double)replayed->before.loops - (double)replayed->after.loops;
+        if (replayed->before.loops > 0 && saved > most) {
+            most = saved;
+            best = i;
+        }
+    }
+    return best;
 }
 
 static void add_change(RlProperties *properties, const char *label, uint64_t before, uint64_t after,

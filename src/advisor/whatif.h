@@ -18,5 +18,11 @@ RlWhatIf *rl_what_if_new(const RlAdvice *advice, const uint32_t *findings, size_
 void rl_what_if_free(RlWhatIf *what_if);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlWhatIf, rl_what_if_free)
 
+/* Whether it is one of those that are taken when none is named. */
+bool rl_finding_saves_work(const RlFinding *finding);
+
+/* The dispatch whose loops fell most, or RL_NONE if none has any. */
+uint32_t rl_what_if_best_dispatch(const RlWhatIf *what_if);
+
 /* Each cost as "before → after (change)", and the hits that changed. */
 RlProperties *rl_describe_what_if(const RlWhatIf *what_if);

@@ -1,0 +1,1 @@
+test('layout', find_program('python3'), args: files('test_layout.py'), protocol: 'tap')
