@@ -20,7 +20,7 @@ _raylens() {
     --hardware) words="rdna2 rdna4" ;;
     --kernel) words="auto reference" ;;
     --up) words="x y z" ;;
-    --pane) words=$(_raylens_listed Panes <<<"$help") ;;
+    --pane) words=$(sed -n '/^Panes:/,$ s/^  //p' <<<"$help" | tr -d ,) ;;
     --mode) words=$(_raylens_listed Modes <<<"$help") ;;
     *)
         if [[ -n $help && $current == -* ]]; then

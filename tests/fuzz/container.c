@@ -6,7 +6,9 @@ enum { MAX_BYTES = 1 << 20, MAX_CHUNKS = 32 };
 
 static void read_chunk(RlContainer *container, const RlChunk *chunk) {
     g_autoptr(GBytes) header = rl_container_read_header(container, chunk, NULL);
-    g_autoptr(GBytes) whole = chunk->data_size <= MAX_BYTES ? rl_container_read_data(container, chunk, NULL) : NULL;
+    g_assert_true(!header || g_bytes_get_size(header) == chunk->header_size);
+    g_autoptr(GBytes) whole =
+        chunk->data_size <= MAX_BYTES ? rl_container_read_data(container, chunk, NULL) : NULL;
     g_autoptr(RlChunkStream) stream = rl_chunk_stream_open(container, chunk, NULL);
     size_t size = whole ? g_bytes_get_size(whole) : 4096, got = 0;
     g_autofree void *streamed = g_malloc(size + 1);

@@ -32,12 +32,14 @@ static bool is_small(const RlCapture *capture) {
         items += capture->tlases[i]->instance_count + 1;
     for (uint32_t i = 0; i < capture->dispatch_count; i++)
         launches += rl_dispatch_launches(&capture->dispatches[i]);
-    return items <= MAX_ITEMS && launches <= MAX_LAUNCHES && capture->dispatch_count <= MAX_DISPATCHES;
+    return items <= MAX_ITEMS && launches <= MAX_LAUNCHES &&
+           capture->dispatch_count <= MAX_DISPATCHES;
 }
 
 /* From each corner of a TLAS to the opposite one, on both kernels. */
 static void compare_kernels(RlAnalysis *analysis, RlJob *job) {
-    g_autoptr(RlTracer) reference = rl_tracer_new(rl_analysis_scene(analysis), RL_KERNEL_REFERENCE, job, NULL);
+    g_autoptr(RlTracer) reference =
+        rl_tracer_new(rl_analysis_scene(analysis), RL_KERNEL_REFERENCE, job, NULL);
     const RlCapture *capture = rl_analysis_capture(analysis);
     for (uint32_t t = 0; reference && t < MIN(capture->tlas_count, 4); t++) {
         RlRay rays[PROBES];
@@ -49,10 +51,12 @@ static void compare_kernels(RlAnalysis *analysis, RlJob *job) {
                 rays[i].direction[axis] -= rays[i].origin[axis];
         }
         RlTraceResult tuned[PROBES], plain[PROBES];
-        rl_trace_rays(rl_analysis_tracer(analysis), (RlTarget){.index = t}, rays, PROBES, NULL, tuned);
+        rl_trace_rays(rl_analysis_tracer(analysis), (RlTarget){.index = t}, rays, PROBES, NULL,
+                      tuned);
         rl_trace_rays(reference, (RlTarget){.index = t}, rays, PROBES, NULL, plain);
         for (unsigned i = 0; i < PROBES; i++)
-            g_assert_cmpmem(&tuned[i].counters, sizeof(RlCounters), &plain[i].counters, sizeof(RlCounters));
+            g_assert_cmpmem(&tuned[i].counters, sizeof(RlCounters), &plain[i].counters,
+                            sizeof(RlCounters));
     }
 }
 
@@ -74,7 +78,8 @@ static void read_tables(RlAnalysis *analysis, RlJob *job) {
         for (unsigned i = 0; table && i < MIN(rl_table_rows(table), 3) * count; i++) {
             RlCell cell;
             rl_table_cell(table, i / count, i % count, &cell);
-            g_assert_true(g_utf8_validate(rl_cell_display(&cell, columns[i % count].type), -1, NULL));
+            g_assert_true(
+                g_utf8_validate(rl_cell_display(&cell, columns[i % count].type), -1, NULL));
         }
     }
 }
@@ -84,7 +89,8 @@ void rl_fuzz_use_capture(RlCapture *capture) {
     if (!nowhere)
         nowhere = fopen("/dev/null", "w");
     g_autoptr(RlJob) job = rl_job_new(1);
-    g_autoptr(RlAnalysis) analysis = is_small(capture) ? rl_analysis_new(capture, NULL, job, NULL) : NULL;
+    g_autoptr(RlAnalysis) analysis =
+        is_small(capture) ? rl_analysis_new(capture, NULL, job, NULL) : NULL;
     g_autoptr(RlSummary) summary = analysis ? rl_summary_compute(analysis, job, NULL) : NULL;
     if (!summary)
         return;

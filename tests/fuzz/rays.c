@@ -1,8 +1,8 @@
 /* Ray CSV in any encoding, traced against a square. */
+#include "analysis/analysis.h"
 #include "base/text-file.h"
 #include "cli/ray-csv.h"
 #include "fuzz/fuzz.h"
-#include "analysis/analysis.h"
 #include "support/scenes.h"
 
 static const RlTracer *square_tracer(void) {

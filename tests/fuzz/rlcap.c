@@ -22,8 +22,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             !lies_within(chunk->data_offset, chunk->stored_size, size))
             continue;
         uint8_t *header = file + chunk->header_offset;
-        rl_store_u64(header + DATA_CHECKSUM, rl_rlcap_checksum(file + chunk->data_offset, chunk->stored_size));
-        rl_store_u64(header + HEADER_CHECKSUM, rl_rlcap_header_checksum(chunk->id, chunk->version, header));
+        rl_store_u64(header + DATA_CHECKSUM,
+                     rl_rlcap_checksum(file + chunk->data_offset, chunk->stored_size));
+        rl_store_u64(header + HEADER_CHECKSUM,
+                     rl_rlcap_header_checksum(chunk->id, chunk->version, header));
     }
     rl_fuzz_use_file(rl_fuzz_file(file, size));
     return 0;

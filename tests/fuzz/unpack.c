@@ -16,7 +16,8 @@ int main(int argc, char **argv) {
         g_autoptr(GBytes) data = rl_container_read_data(container, &chunks[i], NULL);
         if (!header || !data)
             continue;
-        RlRdfChunk chunk = {chunks[i].id, chunks[i].version, .header = g_bytes_get_data(header, NULL),
+        RlRdfChunk chunk = {chunks[i].id, chunks[i].version,
+                            .header = g_bytes_get_data(header, NULL),
                             .header_size = g_bytes_get_size(header)};
         rl_rdf_writer_add(writer, &chunk, g_bytes_get_data(data, NULL), g_bytes_get_size(data));
     }
