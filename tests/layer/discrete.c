@@ -16,9 +16,8 @@ static void compact_from_device_memory(void) {
     Build wall = {VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_COMPACTION_BIT_KHR};
     build_add_triangles_at(&wall, hidden.address, 1);
     Structure loose = gpu_structure(gpu, &wall, "Loose"), kept = gpu_structure(gpu, &wall, "Kept");
-    /* Lavapipe still needs the room, so the buffer has the full size. */
     Structure compact =
-        gpu_structure_in(gpu, gpu_device_buffer(gpu, loose.size), 0, MOCK_COMPACTED_SIZE,
+        gpu_structure_in(gpu, gpu_device_buffer(gpu, MOCK_COMPACTED_ROOM), 0, MOCK_COMPACTED_SIZE,
                          VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR, "Compact");
     g_print("%u", (unsigned)loose.size);
 

@@ -8,4 +8,5 @@
 /* Bytes above which an allocation fails. */
 #define MOCK_ENV_MAX_ALLOCATION "RL_MOCK_MAX_ALLOCATION"
 
-enum { MOCK_COMPACTED_SIZE = 48 };
+/* Lavapipe needs more than the size that is reported, so the buffer must have this room. */
+enum { MOCK_COMPACTED_SIZE = 48, MOCK_COMPACTED_ROOM = 4096 };

@@ -22,7 +22,17 @@ static void copy_results(VkCommandBuffer commands, VkQueryPool pool, uint32_t fi
         NEXT(CmdUpdateBuffer)(commands, buffer, offset + i * stride, sizeof size, &size);
 }
 
+static VkResult create_structure(VkDevice device, const VkAccelerationStructureCreateInfoKHR *info,
+                                 const VkAllocationCallbacks *allocator,
+                                 VkAccelerationStructureKHR *structure) {
+    VkAccelerationStructureCreateInfoKHR changed = *info;
+    if (info->size == MOCK_COMPACTED_SIZE)
+        changed.size = MOCK_COMPACTED_ROOM;
+    return NEXT(CreateAccelerationStructureKHR)(device, &changed, allocator, structure);
+}
+
 const MockHook mock_query_hooks[] = {
+    {"vkCreateAccelerationStructureKHR", create_structure},
     {"vkCmdWriteAccelerationStructuresPropertiesKHR", write_properties},
     {"vkCmdCopyQueryPoolResults", copy_results},
     {0},
