@@ -223,13 +223,13 @@ RlTree *rl_hierarchy_build(RlPieces *pieces, const RlHardware *hardware, RlJob *
     /* Position 0 starts no second half, so it stays zero and stands for a single piece. */
     g_autofree Fork *forks = rl_try_new(Fork, pieces->count, "building a tree", error);
     g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
-    Builder builder = {
-        .input = pieces,
-        .width = hardware->box_width,
-        .leaf_pieces = pieces->kind == RL_NODE_TRIANGLES ? hardware->leaf_triangles / 2 : 1,
-        .forks = forks,
-        .tasks = tasks,
-        .progress = progress};
+    Builder builder = {.input = pieces,
+                       .width = hardware->box_width,
+                       .leaf_pieces =
+                           pieces->kind == RL_NODE_TRIANGLES ? hardware->leaf_triangles / 2 : 1,
+                       .forks = forks,
+                       .tasks = tasks,
+                       .progress = progress};
     if (!forks || !build_forks(&builder, job, error))
         return NULL;
     RlTree *tree = builder.tree = rl_tree_new(2 * pieces->count, pieces->item_count, error);

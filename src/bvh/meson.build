@@ -4,6 +4,7 @@ bvh_sources = files(
   'hierarchy.c',
   'pieces.c',
   'scene.c',
+  'schedule.c',
   'split.c',
   'tree.c',
 )

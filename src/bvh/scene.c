@@ -1,69 +1,28 @@
 #include "bvh/scene.h"
 
 #include "bvh/build.h"
-
-/* A structure of this many primitives or instances gets all the threads to itself. */
-enum { LARGE_STRUCTURE = 1 << 17 };
-
-typedef struct {
-    RlTarget target;
-    uint64_t size;
-} Order;
+#include "bvh/schedule.h"
 
 typedef struct {
     RlScene *scene;
     const RlScene *base; /* NULL unless deriving. */
     RlJob *job;
-    RlJob *threads; /* For inside one structure. */
-    const Order *orders;
     RlBox *blas_boxes;
 } Assembly;
 
-static bool build_order(size_t index, unsigned worker, void *data, GError **error) {
+static bool build(RlTarget target, RlJob *threads, RlJob *progress, void *data, GError **error) {
     const Assembly *assembly = data;
     RlScene *scene = assembly->scene;
     const RlCapture *capture = scene->capture;
     const RlHardware *hardware = scene->hardware ? scene->hardware : rl_hardware_default();
-    RlTarget target = assembly->orders[index].target;
     if (target.is_blas)
-        scene->blas_trees[target.index] = rl_build_blas(capture->blases[target.index], hardware,
-                                                        assembly->threads, assembly->job, error);
+        scene->blas_trees[target.index] =
+            rl_build_blas(capture->blases[target.index], hardware, threads, progress, error);
     else
         scene->tlas_trees[target.index] =
             rl_build_tlas(capture->tlases[target.index], assembly->blas_boxes, capture->blas_count,
-                          hardware, assembly->threads, assembly->job, error);
+                          hardware, threads, progress, error);
     return rl_scene_tree(scene, target) != NULL;
-}
-
-static int larger_first(const void *a, const void *b) {
-    uint64_t left = ((const Order *)a)->size, right = ((const Order *)b)->size;
-    return (left < right) - (left > right);
-}
-
-/* Large structures one after the other on all threads, then the rest with a thread each. */
-static bool build_orders(Assembly *assembly, GArray *orders, const char *stage, GError **error) {
-    if (orders->len == 0)
-        return rl_job_check(assembly->job, error);
-    g_array_sort(orders, larger_first);
-    assembly->orders = &g_array_index(orders, Order, 0);
-    uint64_t total = 0;
-    for (guint i = 0; i < orders->len; i++)
-        total += assembly->orders[i].size;
-    rl_job_begin(assembly->job, stage, total);
-
-    guint done = 0;
-    assembly->threads = assembly->job;
-    for (; done < orders->len; done++) {
-        uint64_t size = assembly->orders[done].size;
-        if (size < LARGE_STRUCTURE && size * rl_job_threads(assembly->job) <= total)
-            break;
-        if (!build_order(done, 0, assembly, error))
-            return false;
-    }
-    g_autoptr(RlJob) one_thread = rl_job_new(1);
-    assembly->threads = one_thread;
-    assembly->orders += done;
-    return rl_parallel_for(assembly->job, orders->len - done, build_order, assembly, error);
 }
 
 static RlTree *driver_tree(const RlScene *scene, const RlStructure *structure) {
@@ -73,17 +32,17 @@ static RlTree *driver_tree(const RlScene *scene, const RlStructure *structure) {
 static bool assemble_blases(Assembly *assembly, GError **error) {
     RlScene *scene = assembly->scene;
     const RlScene *base = assembly->base;
-    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(Order));
+    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(RlOrder));
     for (uint32_t i = 0; i < scene->capture->blas_count; i++) {
         const RlBlas *blas = scene->capture->blases[i];
         bool shared = base && i < base->capture->blas_count && base->capture->blases[i] == blas;
         scene->blas_trees[i] =
             shared ? rl_tree_ref(base->blas_trees[i]) : driver_tree(scene, &blas->base);
-        Order order = {{.is_blas = true, .index = i}, blas->primitive_count};
+        RlOrder order = {{.is_blas = true, .index = i}, blas->primitive_count};
         if (!scene->blas_trees[i])
             g_array_append_val(orders, order);
     }
-    return build_orders(assembly, orders, "Building BLASes", error);
+    return rl_schedule_orders(orders, "Building BLASes", build, assembly, assembly->job, error);
 }
 
 static bool same_box(const RlBox *a, const RlBox *b) {
@@ -122,18 +81,18 @@ static bool assemble_tlases(Assembly *assembly, GError **error) {
         boxes[i] = rl_tree_bounds(scene->blas_trees[i]);
     assembly->blas_boxes = boxes;
 
-    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(Order));
+    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(RlOrder));
     for (uint32_t i = 0; i < scene->capture->tlas_count; i++) {
         const RlTlas *tlas = scene->capture->tlases[i];
         if (!base || i >= base->capture->tlas_count || base->capture->tlases[i] != tlas)
             scene->tlas_trees[i] = driver_tree(scene, &tlas->base);
         else if (tlas_tree_holds(assembly, i))
             scene->tlas_trees[i] = rl_tree_ref(base->tlas_trees[i]);
-        Order order = {{.index = i}, tlas->instance_count};
+        RlOrder order = {{.index = i}, tlas->instance_count};
         if (!scene->tlas_trees[i])
             g_array_append_val(orders, order);
     }
-    return build_orders(assembly, orders, "Building TLASes", error);
+    return rl_schedule_orders(orders, "Building TLASes", build, assembly, assembly->job, error);
 }
 
 static RlScene *assemble(const RlScene *base, RlCapture *capture, const RlHardware *hardware,

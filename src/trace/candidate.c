@@ -1,28 +1,5 @@
 #include "trace/candidate.h"
 
-bool rl_search_offer_triangle(RlSearch *search, RlHit *hit, uint32_t geometry_flags) {
-    RlCounters *counters = &search->result->counters;
-    hit->instance = search->instance;
-    hit->front_face ^= (search->instance_flags & RL_INSTANCE_FLIP_FACING) != 0;
-    uint32_t face = hit->front_face ? RL_RAY_CULL_FRONT_FACING : RL_RAY_CULL_BACK_FACING;
-    if (search->ray_flags & face && !(search->instance_flags & RL_INSTANCE_CULL_DISABLE))
-        return false;
-    bool opaque = rl_is_opaque(geometry_flags, search->instance_flags, search->ray_flags);
-    if (rl_search_culls_opacity(search, opaque))
-        return false;
-    if (!opaque) {
-        RlHit candidate = *hit; /* An any-hit shader cannot move a triangle's hit. */
-        counters->any_hit_calls++;
-        if (!rl_search_decide(search, &candidate)) {
-            counters->any_hit_rejections++;
-            return false;
-        }
-    }
-    counters->triangle_hits++;
-    rl_search_commit(search, hit);
-    return true;
-}
-
 static bool try_triangle(RlSearch *search, const RlLocalRay *ray, const RlGeometry *geometry,
                          RlLeafItem item) {
     const float *corners[3];
@@ -44,14 +21,14 @@ static bool try_procedural(RlSearch *search, const RlLocalRay *ray, const RlGeom
                  .geometry = item.geometry,
                  .primitive = item.primitive,
                  .procedural = true};
-    search->result->counters.intersection_calls++;
+    search->counters->intersection_calls++;
     if (!rl_search_decide(search, &hit))
         return false;
     /* Unlike a triangle, it may lie at either end of the ray; but of two hits the first stays. */
     bool in_reach = search->result->found ? hit.t < search->t_max : hit.t <= search->t_max;
     if (!in_reach || hit.t < ray->t_min)
         return false;
-    search->result->counters.any_hit_calls += !opaque;
+    search->counters->any_hit_calls += !opaque;
     rl_search_commit(search, &hit);
     return true;
 }
@@ -65,7 +42,7 @@ void rl_search_leaf(RlSearch *search, const RlLocalRay *ray, const RlBlas *blas,
         RlLeafItem item = tree->items[leaf->first + i];
         const RlGeometry *geometry = rl_leaf_item_geometry(blas, item);
         step->tests++;
-        search->result->counters.triangle_tests += triangles;
+        search->counters->triangle_tests += triangles;
         if (geometry)
             step->hits += triangles ? try_triangle(search, ray, geometry, item)
                                     : try_procedural(search, ray, geometry, item);

@@ -7,6 +7,7 @@
 /* One ray's search for its hit. */
 typedef struct {
     RlTraceResult *result;
+    RlCounters *counters; /* The result's, or a kernel's own until the ray ends. */
     const RlTraceOptions *options;
     size_t position; /* In the batch. */
     uint32_t ray_flags;
@@ -14,6 +15,29 @@ typedef struct {
     float t_max;
     bool ended; /* It wanted any hit, and has one. */
 } RlSearch;
+
+/* Sets all but `options` and `counters`. */
+static inline void rl_search_start(RlSearch *search, const RlRay *ray, size_t position,
+                                   RlTraceResult *result) {
+    search->result = result;
+    search->position = position;
+    search->ray_flags = ray->flags;
+    search->instance = RL_NONE;
+    search->instance_flags = 0;
+    search->t_max = ray->t_max;
+    search->ended = false;
+}
+
+/* Charges an instance for one entry, and for the work since the counters were at `before`. */
+static inline void rl_search_add_cost(const RlSearch *search, uint32_t instance,
+                                      const RlCounters *before) {
+    const RlCounters *now = search->counters;
+    RlInstanceCost *cost = &search->options->instance_costs[instance];
+    cost->entries++;
+    cost->loops += now->loops - before->loops;
+    cost->any_hit_calls += now->any_hit_calls - before->any_hit_calls;
+    cost->any_hit_rejections += now->any_hit_rejections - before->any_hit_rejections;
+}
 
 static inline bool rl_search_culls_opacity(const RlSearch *search, bool opaque) {
     return search->ray_flags & (opaque ? RL_RAY_CULL_OPAQUE : RL_RAY_CULL_NO_OPAQUE);
@@ -33,7 +57,28 @@ static inline void rl_search_commit(RlSearch *search, const RlHit *hit) {
 
 /* `hit` comes from the triangle test, with its geometry and primitive added. True if it is now the
  * closest hit. */
-bool rl_search_offer_triangle(RlSearch *search, RlHit *hit, uint32_t geometry_flags);
+static inline bool rl_search_offer_triangle(RlSearch *search, RlHit *hit, uint32_t geometry_flags) {
+    RlCounters *counters = search->counters;
+    hit->instance = search->instance;
+    hit->front_face ^= (search->instance_flags & RL_INSTANCE_FLIP_FACING) != 0;
+    uint32_t face = hit->front_face ? RL_RAY_CULL_FRONT_FACING : RL_RAY_CULL_BACK_FACING;
+    if (search->ray_flags & face && !(search->instance_flags & RL_INSTANCE_CULL_DISABLE))
+        return false;
+    bool opaque = rl_is_opaque(geometry_flags, search->instance_flags, search->ray_flags);
+    if (rl_search_culls_opacity(search, opaque))
+        return false;
+    if (!opaque) {
+        RlHit candidate = *hit; /* An any-hit shader cannot move a triangle's hit. */
+        counters->any_hit_calls++;
+        if (!rl_search_decide(search, &candidate)) {
+            counters->any_hit_rejections++;
+            return false;
+        }
+    }
+    counters->triangle_hits++;
+    rl_search_commit(search, hit);
+    return true;
+}
 
 /* Tests the primitives of a leaf, whatever their kind, and counts them in `step`. */
 void rl_search_leaf(RlSearch *search, const RlLocalRay *ray, const RlBlas *blas, const RlTree *tree,

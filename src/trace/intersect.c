@@ -24,14 +24,6 @@ const char *rl_ray_problem(const RlRay *ray) {
     return NULL;
 }
 
-bool rl_is_opaque(uint32_t geometry_flags, uint32_t instance_flags, uint32_t ray_flags) {
-    if (ray_flags & (RL_RAY_OPAQUE | RL_RAY_NO_OPAQUE))
-        return ray_flags & RL_RAY_OPAQUE;
-    if (instance_flags & (RL_INSTANCE_FORCE_OPAQUE | RL_INSTANCE_FORCE_NO_OPAQUE))
-        return instance_flags & RL_INSTANCE_FORCE_OPAQUE;
-    return geometry_flags & RL_GEOMETRY_OPAQUE;
-}
-
 bool rl_local_ray_init(RlLocalRay *ray, const float origin[3], const float direction[3],
                        float t_min) {
     if (!all_finite(origin) || !all_finite(direction) || all_zero(direction))

@@ -1,6 +1,7 @@
 #include "trace/reference.h"
 
 #include "trace/candidate.h"
+#include "trace/visits.h"
 
 /* The ray's way through one tree. The call stack is the traversal's stack. */
 typedef struct {
@@ -23,46 +24,27 @@ static void report(const Walk *walk, RlStep *step) {
         search->options->on_step(search->position, step, search->options->step_data);
 }
 
-/* Children are visited from the lowest key up. */
-static float order_key(RlChildOrder order, const float span[2]) {
-    if (order == RL_ORDER_MIDPOINT)
-        return span[0] * 0.5F + span[1] * 0.5F;
-    return order == RL_ORDER_LARGEST ? span[0] - span[1] : span[0];
-}
-
-/* Lists the children that the ray hits, in the order of their visits. */
-static uint32_t hit_children(const Walk *walk, const RlNode *node, uint32_t *children) {
+static void find_children(const Walk *walk, const RlNode *node, RlVisits *visits) {
     RlLocalRay ray = walk->ray;
     if (node->rotation &&
         !rl_local_ray_rotate(&walk->ray, walk->tree->rotations[node->rotation - 1], &ray))
-        return 0;
-    float keys[RL_MAX_CHILDREN], span[2];
-    uint32_t count = 0;
-    for (uint32_t child = node->first; child < node->first + node->count; child++) {
-        if (rl_node_is_hidden(walk->hidden, child) ||
-            !rl_slab_test(&ray, &walk->tree->nodes[child].box, walk->search->t_max, span))
-            continue;
-        float key = order_key(walk->search->options->order, span);
-        uint32_t place = count++;
-        for (; place > 0 && keys[place - 1] > key; place--) {
-            keys[place] = keys[place - 1];
-            children[place] = children[place - 1];
-        }
-        keys[place] = key;
-        children[place] = child;
-    }
-    return count;
+        return;
+    float span[2];
+    for (uint32_t child = node->first; child < node->first + node->count; child++)
+        if (!rl_node_is_hidden(walk->hidden, child) &&
+            rl_slab_test(&ray, &walk->tree->nodes[child].box, walk->search->t_max, span))
+            rl_visits_add(visits, walk->search->options->order, child, span);
 }
 
 static void take_up_box(const Walk *walk, const RlNode *node, RlStep *step) {
-    RlCounters *counters = &walk->search->result->counters;
-    uint32_t children[RL_MAX_CHILDREN];
-    uint32_t hits = hit_children(walk, node, children);
+    RlCounters *counters = walk->search->counters;
+    RlVisits visits = {0};
+    find_children(walk, node, &visits);
     counters->box_tests += step->tests = node->count;
-    counters->box_hits += step->hits = hits;
+    counters->box_hits += step->hits = visits.count;
     report(walk, step);
-    for (uint32_t i = 0; i < hits && !walk->search->ended; i++)
-        take_up(walk, children[i]);
+    for (uint32_t i = 0; i < visits.count && !walk->search->ended; i++)
+        take_up(walk, visits.children[i]);
 }
 
 static void enter_instance(const Walk *outer, const RlInstance *instance, RlLeafItem item) {
@@ -93,22 +75,17 @@ static void take_up_instance(const Walk *walk, RlLeafItem item, RlStep *step) {
     report(walk, step);
     if (!passes)
         return;
-    RlCounters *counters = &walk->search->result->counters, before = *counters;
+    RlCounters *counters = walk->search->counters, before = *counters;
     counters->instances++;
     enter_instance(walk, instance, item);
-    if (walk->search->options->instance_costs) {
-        RlInstanceCost *cost = &walk->search->options->instance_costs[item.instance];
-        cost->entries++;
-        cost->loops += counters->loops - before.loops;
-        cost->any_hit_calls += counters->any_hit_calls - before.any_hit_calls;
-        cost->any_hit_rejections += counters->any_hit_rejections - before.any_hit_rejections;
-    }
+    if (walk->search->options->instance_costs)
+        rl_search_add_cost(walk->search, item.instance, &before);
 }
 
 static void take_up(const Walk *walk, uint32_t index) {
     const RlNode *node = &walk->tree->nodes[index];
     RlStep step = {.instance = walk->search->instance, .node = index};
-    walk->search->result->counters.loops++;
+    walk->search->counters->loops++;
     if (node->kind == RL_NODE_BOX) {
         take_up_box(walk, node, &step);
     } else if (node->kind == RL_NODE_INSTANCE && walk->tlas) {
@@ -124,12 +101,8 @@ void rl_reference_trace(const RlScene *scene, RlTarget target, const RlRay *rays
                         const RlTraceOptions *options, RlTraceResult *results) {
     for (size_t i = 0; i < count; i++) {
         const RlRay *ray = &rays[i];
-        RlSearch search = {.result = &results[i],
-                           .options = options,
-                           .position = i,
-                           .ray_flags = ray->flags,
-                           .instance = RL_NONE,
-                           .t_max = ray->t_max};
+        RlSearch search = {.options = options, .counters = &results[i].counters};
+        rl_search_start(&search, ray, i, &results[i]);
         Walk walk = {.scene = scene,
                      .world_ray = ray,
                      .search = &search,

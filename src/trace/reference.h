@@ -6,7 +6,3 @@
 /* `options` is not NULL. */
 void rl_reference_trace(const RlScene *scene, RlTarget target, const RlRay *rays, size_t count,
                         const RlTraceOptions *options, RlTraceResult *results);
-
-static inline bool rl_node_is_hidden(const uint64_t *hidden, uint32_t node) {
-    return hidden && hidden[node / 64] >> node % 64 & 1;
-}

@@ -66,12 +66,12 @@ static void forward_step(size_t ray, const RlStep *step, void *data) {
 static void trace_batch(const RlTracer *tracer, uint32_t tlas, Batch *batch,
                         RlTraceResult *results) {
     const RlReplayOptions *replay = batch->options;
-    RlTraceOptions options = {
-        .decide = decide,
-        .decide_data = batch,
-        .instance_costs = replay->instance_costs ? replay->instance_costs[tlas] : NULL,
-        .on_step = replay->on_step ? forward_step : NULL,
-        .step_data = batch};
+    RlTraceOptions options = {.decide = decide,
+                              .decide_data = batch,
+                              .instance_costs =
+                                  replay->instance_costs ? replay->instance_costs[tlas] : NULL,
+                              .on_step = replay->on_step ? forward_step : NULL,
+                              .step_data = batch};
     rl_trace_rays(tracer, (RlTarget){.index = tlas}, batch->rays, batch->count, &options,
                   batch->results);
     for (size_t i = 0; i < batch->count; i++)

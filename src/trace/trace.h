@@ -91,7 +91,14 @@ bool rl_trace_rays_parallel(const RlTracer *tracer, RlTarget target, const RlRay
 const char *rl_ray_problem(const RlRay *ray);
 
 /* Whether a candidate is opaque, from the three sets of flags that decide it. */
-bool rl_is_opaque(uint32_t geometry_flags, uint32_t instance_flags, uint32_t ray_flags);
+static inline bool rl_is_opaque(uint32_t geometry_flags, uint32_t instance_flags,
+                                uint32_t ray_flags) {
+    if (ray_flags & (RL_RAY_OPAQUE | RL_RAY_NO_OPAQUE))
+        return ray_flags & RL_RAY_OPAQUE;
+    if (instance_flags & (RL_INSTANCE_FORCE_OPAQUE | RL_INSTANCE_FORCE_NO_OPAQUE))
+        return instance_flags & RL_INSTANCE_FORCE_OPAQUE;
+    return geometry_flags & RL_GEOMETRY_OPAQUE;
+}
 
 /* The kernels' own tests, for explaining a result. The ray is in the space of the geometry, and
  * its flags are ignored. They fill t, and for a triangle u, v and front_face (before any flip). */

@@ -1,5 +1,7 @@
 #include "trace/rig.h"
 
+#include "trace/kernels.h"
+
 enum { COPIES = 32 };
 
 Rig rig_new(RlCapture *capture, const char *hardware) {
@@ -9,7 +11,13 @@ Rig rig_new(RlCapture *capture, const char *hardware) {
                .tracers = g_ptr_array_new_with_free_func((GDestroyNotify)rl_tracer_unref)};
     g_assert_no_error(error);
     g_ptr_array_add(rig.tracers, rl_tracer_new(rig.scene, RL_KERNEL_REFERENCE, NULL, &error));
-    g_ptr_array_add(rig.tracers, rl_tracer_new(rig.scene, RL_KERNEL_AUTO, NULL, &error));
+    size_t count;
+    const RlTunedKernel *kernels = rl_tuned_kernels(&count);
+    for (size_t i = 0; i < count; i++) {
+        RlTracer *tracer = rl_tracer_new_with_kernel(rig.scene, &kernels[i], NULL, &error);
+        g_assert_cmpstr(rl_tracer_kernel_name(tracer), ==, kernels[i].name);
+        g_ptr_array_add(rig.tracers, tracer);
+    }
     g_assert_no_error(error);
     return rig;
 }

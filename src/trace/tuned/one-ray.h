@@ -1,0 +1,197 @@
+/* One ray against several boxes or triangles at once, without a branch. The operations and their
+ * order are those of intersect.c. */
+#pragma once
+
+#include "trace/tuned/space.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+/* A ray's t_min and its negated t_max, so that narrowing either end is a maximum. */
+typedef struct {
+    _Alignas(32) RlFloat4 entry;
+    RlFloat4 negated_leave;
+} RlSpans;
+
+RL_INLINE void rl_test_boxes(const RlSpace *space, const RlSpans *ray, const RlPackedBox *box,
+                             RlSpans *out) {
+#ifdef __AVX2__
+    static const _Alignas(64) int32_t lanes[12] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3};
+    const __m256 negate = {0, 0, 0, 0, -0.0F, -0.0F, -0.0F, -0.0F};
+    __m256 spans = _mm256_load_ps((const float *)ray);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        __m256i order = _mm256_loadu_si256((const void *)(lanes + space->near[axis]));
+        __m256 sides = _mm256_permutevar8x32_ps(_mm256_load_ps(box->bounds[axis]), order);
+        __m256 distances = (sides - space->origin[axis]) * space->inverse[axis];
+        spans = _mm256_max_ps(_mm256_xor_ps(distances, negate), spans);
+    }
+    _mm256_store_ps((float *)out, spans);
+#else
+    RlFloat4 entry = ray->entry, leave = -ray->negated_leave;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        RlFloat4 near = rl_float4_load(box->bounds[axis] + space->near[axis]);
+        RlFloat4 far = rl_float4_load(box->bounds[axis] + (space->near[axis] ^ 4));
+        entry = rl_float4_max((near - space->origin[axis]) * space->inverse[axis], entry);
+        leave = rl_float4_min((far - space->origin[axis]) * space->inverse[axis], leave);
+    }
+    *out = (RlSpans){entry, -leave};
+#endif
+}
+
+/* Where each box is entered, as an integer that sorts the same way; -1 for a miss. */
+RL_INLINE RlInt4 rl_spans_to_keys(const RlSpans *spans) {
+    return (RlInt4)spans->entry | (spans->entry > spans->negated_leave * -RL_SLAB_MARGIN);
+}
+
+/* Stores the children that were hit so that the nearest comes last, and returns their number. It
+ * writes 4 entries for each half. */
+RL_INLINE unsigned rl_push_by_rank(const RlInt4 keys[], const RlPackedBox *box, int halves,
+                                   RlRef *top) {
+    unsigned hits = 0;
+    for (int half = 0; half < halves; half++) {
+        RlInt4 ranks = {0}, children = (RlInt4){0, 1, 2, 3} + 4 * half;
+#pragma GCC unroll 8
+        for (int other = 0; other < 4 * halves; other++)
+            ranks -= keys[other / 4][other % 4] > keys[half] + (other > children);
+#pragma GCC unroll 4
+        for (int lane = 0; lane < 4; lane++)
+            top[ranks[lane]] = box[half].children[lane];
+        hits += (unsigned)(UINT64_C(0x0112122312232334) >> 4 * rl_int4_signs(keys[half])) & 7;
+    }
+    return hits;
+}
+
+#ifdef __AVX2__
+
+/* The order of four children, for each outcome of the six comparisons between them. Bit N of the
+ * index says that the first of pair N is farther: 01, 02, 03, 12, 13, 23. */
+#define RL_FARTHER(n, pair) ((n) >> (pair)&1)
+#define RL_RANK_1(n) (RL_FARTHER(n, 0) + 2 - RL_FARTHER(n, 3) - RL_FARTHER(n, 4))
+#define RL_RANK_2(n) (RL_FARTHER(n, 1) + RL_FARTHER(n, 3) + 1 - RL_FARTHER(n, 5))
+#define RL_RANK_3(n) (RL_FARTHER(n, 2) + RL_FARTHER(n, 4) + RL_FARTHER(n, 5))
+#define RL_AT(n, at)                                                                               \
+    ((RL_RANK_1(n) == (at)) + 2 * (RL_RANK_2(n) == (at)) + 3 * (RL_RANK_3(n) == (at)))
+#define RL_ORDER(n)                                                                                \
+    { RL_AT(n, 0), RL_AT(n, 1), RL_AT(n, 2), RL_AT(n, 3) }
+#define RL_ORDERS_4(n) RL_ORDER(n), RL_ORDER((n) + 1), RL_ORDER((n) + 2), RL_ORDER((n) + 3)
+#define RL_ORDERS_16(n)                                                                            \
+    RL_ORDERS_4(n), RL_ORDERS_4((n) + 4), RL_ORDERS_4((n) + 8), RL_ORDERS_4((n) + 12)
+
+RL_INLINE unsigned rl_push_four(RlInt4 keys, const RlPackedBox *box, RlRef *top) {
+    static const RlInt4 orders[64] = {RL_ORDERS_16(0), RL_ORDERS_16(16), RL_ORDERS_16(32),
+                                      RL_ORDERS_16(48)};
+    __m256i all = _mm256_castsi128_si256((__m128i)keys);
+    __m256i farther = _mm256_cmpgt_epi32(
+        _mm256_permutevar8x32_epi32(all, _mm256_setr_epi32(0, 0, 0, 1, 1, 2, 0, 0)),
+        _mm256_permutevar8x32_epi32(all, _mm256_setr_epi32(1, 2, 3, 2, 3, 3, 0, 0)));
+    RlInt4 order = orders[(unsigned)_mm256_movemask_ps((__m256)farther)];
+    _mm_storeu_ps((void *)top, _mm_permutevar_ps(rl_float4_load(box->children), (__m128i)order));
+    return (unsigned)__builtin_popcount(rl_int4_signs(keys) ^ 15);
+}
+
+typedef int32_t RlInt8 __attribute__((vector_size(32)));
+
+RL_INLINE unsigned rl_push_eight(const RlInt4 keys[2], const RlPackedBox box[2], RlRef *top) {
+    const RlInt8 children = {0, 1, 2, 3, 4, 5, 6, 7};
+    RlInt8 all = (RlInt8)_mm256_setr_m128i((__m128i)keys[0], (__m128i)keys[1]), ranks = {0};
+#pragma GCC unroll 7
+    for (int step = 1; step < 8; step++) {
+        RlInt8 others = children ^ step;
+        RlInt8 theirs = (RlInt8)_mm256_permutevar8x32_epi32((__m256i)all, (__m256i)others);
+        ranks -= theirs > all + (others > children);
+    }
+    /* Each child writes its number into the digit of its rank. */
+    RlInt8 digits = children << 4 * ranks;
+    digits |= __builtin_shufflevector(digits, digits, 4, 5, 6, 7, 0, 1, 2, 3);
+    digits |= __builtin_shufflevector(digits, digits, 2, 3, 0, 1, 6, 7, 4, 5);
+    digits |= __builtin_shufflevector(digits, digits, 1, 0, 3, 2, 5, 4, 7, 6);
+    __m256i refs = _mm256_loadu2_m128i((const void *)box[1].children, (const void *)box->children);
+    _mm256_storeu_si256((void *)top,
+                        _mm256_permutevar8x32_epi32(refs, (__m256i)(digits >> 4 * children)));
+    return 8 - (unsigned)__builtin_popcount((unsigned)_mm256_movemask_ps((__m256)all));
+}
+
+/* A value for each corner of RL_TRIANGLES_AT_ONCE triangles, which start four lanes apart. */
+#define RL_TRIANGLES_AT_ONCE 2
+typedef __m256 RlCorners;
+#define rl_corners_load(row) _mm256_loadu2_m128((row) + 3, row)
+#define rl_corners_turn(v) _mm256_permute_ps(v, _MM_SHUFFLE(3, 0, 2, 1))
+#define rl_corners_min _mm256_min_ps
+#define rl_corners_max _mm256_max_ps
+#define rl_corners_below(a, b) rl_corners_signs(_mm256_cmp_ps(a, b, _CMP_LT_OQ))
+#define rl_corners_signs(v) ((unsigned)_mm256_movemask_ps((__m256)(v)))
+
+#else
+
+RL_INLINE unsigned rl_push_four(RlInt4 keys, const RlPackedBox *box, RlRef *top) {
+    return rl_push_by_rank(&keys, box, 1, top);
+}
+
+RL_INLINE unsigned rl_push_eight(const RlInt4 keys[2], const RlPackedBox box[2], RlRef *top) {
+    return rl_push_by_rank(keys, box, 2, top);
+}
+
+#define RL_TRIANGLES_AT_ONCE 1
+typedef RlFloat4 RlCorners;
+#define rl_corners_load rl_float4_load
+#define rl_corners_turn rl_float4_turn
+#define rl_corners_min rl_float4_min
+#define rl_corners_max rl_float4_max
+#define rl_corners_below(a, b) rl_int4_signs((a) < (b))
+#define rl_corners_signs rl_int4_signs
+
+#endif
+
+/* A triangle's results are in its first lane. */
+typedef struct {
+    RlCorners t, area, second_weight, third_weight;
+    RlCorners clearance; /* Above 0 if the ray passes inside; 0 if that is too close to call. */
+} RlCrossings;
+
+/* Returns the weight of each triangle's third corner, then its first's and its second's. */
+RL_INLINE RlCorners rl_edge_weights(const RlSpace *space, const RlPackedTriangles *record,
+                                    size_t side, RlCorners *z) {
+    size_t kx = space->axes[0], ky = space->axes[1], kz = space->axes[2];
+    *z = rl_corners_load(record->corners[kz] + 3 * side) - space->origin[kz];
+    RlCorners x = rl_corners_load(record->corners[kx] + 3 * side) - space->origin[kx];
+    RlCorners y = rl_corners_load(record->corners[ky] + 3 * side) - space->origin[ky];
+    x -= space->direction[kx] * space->inverse[kz] * *z;
+    y -= space->direction[ky] * space->inverse[kz] * *z;
+    return x * rl_corners_turn(y) - y * rl_corners_turn(x);
+}
+
+/* False if the ray surely passes beside both triangles: each has weights of both signs. */
+RL_INLINE bool rl_may_cross_pair(const RlSpace *space, const RlPackedTriangles *record) {
+    unsigned negative = 0, positive = 0;
+#pragma GCC unroll 2
+    for (size_t side = 0; side < 2; side += RL_TRIANGLES_AT_ONCE) {
+        RlCorners z, weights = rl_edge_weights(space, record, side, &z);
+        negative |= rl_corners_below(weights, (RlCorners){0}) << 4 * side;
+        positive |= rl_corners_below((RlCorners){0}, weights) << 4 * side;
+    }
+    /* Adding 7 carries into a triangle's fourth bit if any of its three is set. */
+    unsigned beside = ((negative & 0x77) + 0x77) & ((positive & 0x77) + 0x77);
+    return ~beside & (record->remaining > 1 ? 0x88 : 0x08);
+}
+
+/* Tests from triangle `side` of the record on. Returns a bit for the first lane of each that is hit
+ * or too close to call. */
+RL_INLINE unsigned rl_cross_triangles(const RlSpace *space, float t_min, float t_max,
+                                      const RlPackedTriangles *record, size_t side,
+                                      RlCrossings *out) {
+    float scale = space->inverse[space->axes[2]];
+    RlCorners z, third = rl_edge_weights(space, record, side, &z);
+    RlCorners first = rl_corners_turn(third), second = rl_corners_turn(first);
+    RlCorners depths = first * z, next = rl_corners_turn(depths);
+    out->area = first + second + third;
+    out->t = (depths + next + rl_corners_turn(next)) / out->area * scale;
+    out->second_weight = second;
+    out->third_weight = third;
+    out->clearance = rl_corners_max(rl_corners_min(rl_corners_min(first, second), third),
+                                    -rl_corners_max(rl_corners_max(first, second), third));
+    return 0x11 & rl_corners_signs(((out->clearance > 0) & (out->t > t_min) & (out->t < t_max)) |
+                                   (out->clearance == 0));
+}

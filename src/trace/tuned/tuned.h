@@ -1,0 +1,79 @@
+/* What the parts of a tuned kernel share. RL_INSTRUCTIONS names the set being compiled for. */
+#pragma once
+
+#include "trace/candidate.h"
+#include "trace/kernels.h"
+#include "trace/visits.h"
+
+#define RL_TUNED(name) G_PASTE(name##_, RL_INSTRUCTIONS)
+#define rl_trace_batch RL_TUNED(rl_trace_batch)
+#define rl_trace_stream RL_TUNED(rl_trace_stream)
+#define rl_trace_packet RL_TUNED(rl_trace_packet)
+
+#define RL_INLINE static inline __attribute__((always_inline))
+
+/* Traces unrelated rays, given by their positions in the batch. */
+void rl_trace_stream(const RlBatch *batch, const uint32_t *positions, size_t count);
+
+/* A node that some rays of a packet have yet to take up, with a bit for each of them. */
+typedef struct {
+    RlRef ref;
+    uint32_t rays;
+} RlPacketEntry;
+
+/* Traces up to RL_PACKET_RAYS rays with the same flags together, and returns how many of them took
+ * part in an average step. `stack` has rl_batch_stack_size entries for each ray. */
+float rl_trace_packet(const RlBatch *batch, const uint32_t *positions, unsigned count,
+                      RlPacketEntry *stack);
+
+/* With room for the marks, and for a whole vector of children to be stored at the top. */
+static inline size_t rl_batch_stack_size(const RlBatch *batch) {
+    return (size_t)batch->tree->stack_size + batch->scene->blas_stack_size + 4 + RL_MAX_CHILDREN;
+}
+
+/* In two parts, since a compiler clears anything larger with a slow string instruction. */
+static inline void rl_result_clear(RlTraceResult *result) {
+    memset(result, 0, offsetof(RlTraceResult, counters));
+    result->counters = (RlCounters){0};
+}
+
+/* A bit for each child of a box node in the target's tree that the options hide. */
+static inline unsigned rl_batch_hidden_children(const RlBatch *batch, const RlPackedBox *box) {
+    unsigned hidden = 0;
+    for (uint32_t i = 0; i < box->count; i++)
+        hidden |= (unsigned)rl_node_is_hidden(batch->options->hidden, box->first + i) << i;
+    return hidden;
+}
+
+/* The BLAS that a search is in. */
+static inline uint32_t rl_batch_blas(const RlBatch *batch, const RlSearch *search) {
+    const RlCapture *capture = batch->scene->scene->capture;
+    return batch->target.is_blas
+               ? batch->target.index
+               : capture->tlases[batch->target.index]->instances[search->instance].blas;
+}
+
+/* Two rare steps are left to the reference's code: a leaf of RL_PACKED_OTHER in a BLAS, ... */
+static inline void rl_batch_search_leaf(const RlBatch *batch, RlSearch *search,
+                                        const RlLocalRay *ray, const uint32_t *record) {
+    const RlScene *scene = batch->scene->scene;
+    uint32_t blas = rl_batch_blas(batch, search);
+    const RlTree *tree = scene->blas_trees[blas];
+    if (tree->nodes[*record].kind != RL_NODE_INSTANCE)
+        rl_search_leaf(search, ray, scene->capture->blases[blas], tree, &tree->nodes[*record],
+                       &(RlStep){0});
+}
+
+/* ... and a triangle with an edge so near the ray that it takes exact products to decide. */
+static inline void rl_search_close_call(RlSearch *search, const RlLocalRay *ray,
+                                        const RlPackedTriangles *record, size_t side) {
+    float points[3][3];
+    for (size_t corner = 0; corner < 3; corner++)
+        for (size_t axis = 0; axis < 3; axis++)
+            points[corner][axis] = record->corners[axis][3 * side + corner];
+    const float *const corners[3] = {points[0], points[1], points[2]};
+    RlHit hit = {.geometry = record->items[side].geometry,
+                 .primitive = record->items[side].primitive};
+    if (rl_triangle_test(ray, corners, search->t_max, &hit))
+        rl_search_offer_triangle(search, &hit, record->geometry_flags[side]);
+}
