@@ -2,6 +2,21 @@ if embree_dep.found()
   embree_scene_dep = declare_dependency(include_directories: '.', dependencies: model_dep,
     link_with: static_library('embree-scene', 'embree.c', dependencies: [model_dep, embree_dep],
       c_args: strict_args))
+
+  bench_sources = files(
+    'bench.c',
+    'forest.c',
+    'main.c',
+    'measure-build.c',
+    'measure-rays.c',
+    'measure-scale.c',
+    'race.c',
+    'report.c',
+    'sweep.c',
+    'workload.c',
+  )
+  bench_program = executable('raylens-bench', bench_sources, c_args: strict_args,
+    dependencies: [embree_scene_dep, synth_dep, export_dep])
 endif
 
 subdir('rra')

@@ -14,3 +14,10 @@ test_programs += {
                     'suite': ['threads']},
   'trace-replay': {'sources': files('test-replay.c'), 'dependencies': [rig_dep]},
 }
+
+if embree_dep.found()
+  test_programs += {
+    'bench': {'sources': files('test-bench.c'), 'dependencies': [cjson_dep],
+              'depends': [bench_program]},
+  }
+endif

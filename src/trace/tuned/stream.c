@@ -3,7 +3,7 @@
  * that depends on a ray, so that the processor overlaps the steps of many rays. */
 #include "trace/tuned/one-ray.h"
 
-enum { RAYS_IN_FLIGHT = 64, CACHE_LINE = 64, QUEUES = 2 * RL_REF_OUTER };
+enum { RAYS_IN_FLIGHT = 32, CACHE_LINE = 64, QUEUES = 2 * RL_REF_OUTER };
 
 /* Arrays of two are for a BLAS, and then for the TLAS. */
 typedef struct {

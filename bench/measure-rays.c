@@ -1,0 +1,163 @@
+/* Rays a second: against Embree, on several threads against one, and on drivers' trees. */
+#include "embree.h"
+#include "race.h"
+#include "report.h"
+#include "workload.h"
+
+/* Hits agree within this share of the scene's diagonal. Rays that graze an edge or start on a
+ * surface can round either way, so a few may differ. */
+static const double distance_tolerance = 1e-4, allowed_disagreements = 1e-3;
+
+static void run_embree(const void *embree, const RlRay *rays, size_t count) {
+    RlEmbreeHit hits[RL_RACE_BATCH];
+    rl_embree_trace(embree, rays, count, hits);
+}
+
+static void run_embree_packets(const void *embree, const RlRay *rays, size_t count) {
+    RlEmbreeHit hits[RL_RACE_BATCH];
+    rl_embree_trace_packets(embree, rays, count, hits);
+}
+
+typedef struct {
+    uint64_t loops, disagreements;
+} Totals;
+
+/* `embree` may be NULL. */
+static Totals trace_once(const RlTracer *tracer, const RlEmbree *embree, const GArray *rays) {
+    const RlBox *bounds = &rl_tracer_scene(tracer)->capture->tlases[0]->base.bounds;
+    double tolerance = distance_tolerance * rl_box_diagonal(bounds);
+    Totals totals = {0};
+    for (size_t first = 0; first < rays->len; first += RL_RACE_BATCH) {
+        const RlRay *batch = &g_array_index(rays, RlRay, first);
+        size_t count = MIN(rays->len - first, RL_RACE_BATCH);
+        RlTraceResult ours[RL_RACE_BATCH];
+        RlEmbreeHit theirs[RL_RACE_BATCH];
+        rl_trace_rays(tracer, (RlTarget){0}, batch, count, NULL, ours);
+        if (embree)
+            rl_embree_trace(embree, batch, count, theirs);
+        for (size_t i = 0; i < count; i++) {
+            bool has_distance = ours[i].found && !(batch[i].flags & RL_RAY_TERMINATE_ON_FIRST_HIT);
+            totals.loops += ours[i].counters.loops;
+            totals.disagreements +=
+                embree && (ours[i].found != theirs[i].found ||
+                           (has_distance && fabsf(ours[i].hit.t - theirs[i].t) > tolerance));
+        }
+    }
+    return totals;
+}
+
+static double mrays(const GArray *rays, const RlRunner *runner) {
+    return runner->seconds > 0 ? rays->len / runner->seconds / 1e6 : NAN;
+}
+
+static void begin_row(const RlWorkload *workload, size_t kind) {
+    rl_report_text("scene", workload->name);
+    rl_report_text("rays", rl_ray_kind_name(kind));
+}
+
+static void report_ratio(const char *name, double ratio) {
+    rl_report_number(name, ratio);
+    if (isnormal(ratio))
+        rl_report_add_to_mean(name, ratio);
+}
+
+static bool against_embree(const RlBenchSettings *settings, const RlWorkload *workload,
+                           GError **error) {
+    g_autoptr(RlEmbree) embree = rl_embree_new(workload->capture, settings->threads, error);
+    if (!embree || !rl_embree_build(embree, error))
+        return false;
+    for (size_t kind = 0; kind < RL_RAY_KINDS; kind++) {
+        const GArray *rays = workload->rays[kind];
+        Totals totals = trace_once(workload->tracer, embree, rays);
+        RlRunner runners[] = {{rl_run_tracer, workload->tracer, settings->threads},
+                              {run_embree, embree, settings->threads},
+                              {run_embree_packets, embree, settings->threads}};
+        rl_race(runners, kind == 0 ? 3 : 2, rays, settings->rounds);
+        begin_row(workload, kind);
+        rl_report_number("ours_mrays", mrays(rays, &runners[0]));
+        rl_report_number("embree_mrays", mrays(rays, &runners[1]));
+        report_ratio("ratio", runners[1].seconds / runners[0].seconds);
+        rl_report_number("embree_packet_mrays", mrays(rays, &runners[2]));
+        rl_report_number("loops_per_ray", (double)totals.loops / rays->len);
+        rl_report_count("rays_traced", rays->len);
+        rl_report_count("disagreements", totals.disagreements);
+        rl_report_end_row();
+        if ((double)totals.disagreements > allowed_disagreements * rays->len)
+            rl_report_failed_check("more than 1 ray in 1,000 disagrees with Embree");
+    }
+    return true;
+}
+
+static bool against_one_thread(const RlBenchSettings *settings, const RlWorkload *workload,
+                               GError **error) {
+    for (size_t kind = 0; kind < RL_RAY_KINDS; kind++) {
+        const GArray *rays = workload->rays[kind];
+        RlRunner runners[] = {{rl_run_tracer, workload->tracer, 1},
+                              {rl_run_tracer, workload->tracer, MAX(settings->threads, 2)}};
+        rl_race(runners, 2, rays, settings->rounds);
+        begin_row(workload, kind);
+        rl_report_count("threads", runners[1].threads);
+        rl_report_number("one_thread_mrays", mrays(rays, &runners[0]));
+        rl_report_number("all_threads_mrays", mrays(rays, &runners[1]));
+        report_ratio("ratio", runners[0].seconds / runners[1].seconds);
+        rl_report_end_row();
+    }
+    return true;
+}
+
+/* The first model whose nodes are as wide as the tree's. */
+static const RlHardware *hardware_like(const RlTree *tree) {
+    uint32_t width = 0;
+    for (uint32_t i = 0; i < tree->node_count; i++)
+        if (tree->nodes[i].kind == RL_NODE_BOX)
+            width = MAX(width, tree->nodes[i].count);
+    size_t count;
+    const RlHardware *hardware = rl_hardware_all(&count);
+    for (; count > 1 && hardware->box_width < width; count--)
+        hardware++;
+    return hardware;
+}
+
+static bool against_our_tree(const RlBenchSettings *settings, const RlWorkload *workload,
+                             GError **error) {
+    const RlTree *top = workload->capture->tlases[0]->base.driver_tree;
+    if (!top)
+        return rl_fail(error, RL_ERROR_USAGE, "%s has no driver's tree: give a .rra file",
+                       workload->name);
+    const RlHardware *hardware = hardware_like(top);
+    g_autoptr(RlTracer) drivers = rl_bench_tracer(settings, workload->capture, NULL, 0, error);
+    g_autoptr(RlTracer) ours =
+        drivers ? rl_bench_tracer(settings, workload->capture, hardware, 0, error) : NULL;
+    for (size_t kind = 0; ours && kind < RL_RAY_KINDS; kind++) {
+        const GArray *rays = workload->rays[kind];
+        RlRunner runners[] = {{rl_run_tracer, drivers, settings->threads},
+                              {rl_run_tracer, ours, settings->threads}};
+        rl_race(runners, 2, rays, settings->rounds);
+        double loops[2], step_ns[2];
+        for (size_t i = 0; i < 2; i++) {
+            loops[i] = (double)trace_once(runners[i].subject, NULL, rays).loops;
+            step_ns[i] = runners[i].seconds * 1e9 / loops[i];
+        }
+        begin_row(workload, kind);
+        rl_report_text("hardware", hardware->name);
+        rl_report_number("driver_loops_per_ray", loops[0] / rays->len);
+        rl_report_number("our_loops_per_ray", loops[1] / rays->len);
+        rl_report_number("driver_step_ns", step_ns[0]);
+        rl_report_number("our_step_ns", step_ns[1]);
+        report_ratio("ratio", step_ns[0] / step_ns[1]);
+        rl_report_end_row();
+    }
+    return ours != NULL;
+}
+
+bool rl_measure_rays(const RlBenchSettings *settings, GError **error) {
+    return rl_for_each_workload(settings, true, against_embree, error);
+}
+
+bool rl_measure_threads(const RlBenchSettings *settings, GError **error) {
+    return rl_for_each_workload(settings, true, against_one_thread, error);
+}
+
+bool rl_measure_drivers(const RlBenchSettings *settings, GError **error) {
+    return rl_for_each_workload(settings, true, against_our_tree, error);
+}
