@@ -43,6 +43,13 @@ static inline bool rl_search_culls_opacity(const RlSearch *search, bool opaque) 
     return search->ray_flags & (opaque ? RL_RAY_CULL_OPAQUE : RL_RAY_CULL_NO_OPAQUE);
 }
 
+/* Whether a triangle of this geometry is accepted whichever way it faces, with no shader. */
+static inline bool rl_search_takes_any(const RlSearch *search, uint32_t geometry_flags) {
+    uint32_t culls = RL_RAY_CULL_BACK_FACING | RL_RAY_CULL_FRONT_FACING | RL_RAY_CULL_OPAQUE;
+    return !(search->ray_flags & culls) &&
+           rl_is_opaque(geometry_flags, search->instance_flags, search->ray_flags);
+}
+
 static inline bool rl_search_decide(const RlSearch *search, RlHit *candidate) {
     const RlTraceOptions *options = search->options;
     return !options->decide || options->decide(search->position, candidate, options->decide_data);

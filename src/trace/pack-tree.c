@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-enum { TASK_NODES = 1 << 14, CACHE_LINE = 64, HUGE_PAGE = 2 << 20, RECORD_UNIT = 32 };
+enum { TASK_NODES = 1 << 14, HUGE_PAGE = 2 << 20, RECORD_UNIT = 32 };
 
 typedef struct {
     const RlPackedScene *scene;
@@ -41,7 +41,7 @@ static uint64_t place_records(const Packer *packer) {
         const RlNode *node = &packer->tree->nodes[i];
         RlPackedKind kind = kind_of(packer, node);
         if (node->kind == RL_NODE_BOX) {
-            offset += offset % CACHE_LINE;
+            offset += offset % RL_CACHE_LINE;
             widest = MAX(widest, node->count);
         }
         packer->refs[i] = (RlRef)(offset / 2) | kind | (packer->tlas ? RL_REF_OUTER : 0);
@@ -159,7 +159,7 @@ static bool pack_nodes(size_t task, unsigned worker, void *data, GError **error)
 static bool allocate_records(RlPackedTree *tree, uint64_t size, GError **error) {
     if (size / 2 > UINT32_MAX || size > SIZE_MAX / 2)
         return rl_fail(error, RL_ERROR_LIMIT, "a tree is too large for the tuned kernels");
-    size_t alignment = size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    size_t alignment = size >= HUGE_PAGE ? HUGE_PAGE : RL_CACHE_LINE;
     tree->allocation = rl_try_alloc(size + alignment, 1, "a packed tree", error);
     if (!tree->allocation)
         return false;

@@ -4,6 +4,8 @@
 
 #include "bvh/scene.h"
 
+#define RL_CACHE_LINE 64U
+
 typedef enum {
     RL_PACKED_BOX,        /* An RlPackedBox. */
     RL_PACKED_WIDE_BOX,   /* Two of them, for more than four children. */

@@ -1,6 +1,6 @@
 #include "trace/replay.h"
 
-enum { BATCH = 1024 };
+enum { BATCH = 1024, RANKS = 8 };
 
 /* Distances that differ by less than this share are taken for the same surface. */
 static const float distance_tolerance = 1e-4F;
@@ -78,28 +78,47 @@ static void trace_batch(const RlTracer *tracer, uint32_t tlas, Batch *batch,
         results[batch->positions[i]] = batch->results[i];
 }
 
+/* Lists the first ray of each launch, then the second of each, and so on: a ray resembles its
+ * counterpart in the next launch far more than the next ray of its own. */
+static void order_by_rank(const RlRayRecord *records, size_t count, uint16_t order[BATCH]) {
+    uint8_t ranks[BATCH];
+    uint16_t starts[RANKS + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        bool follows = i > 0 && records[i].launch == records[i - 1].launch;
+        ranks[i] = (uint8_t)(follows ? MIN(ranks[i - 1] + 1, RANKS - 1) : 0);
+        starts[ranks[i] + 1]++;
+    }
+    for (size_t rank = 1; rank < RANKS; rank++)
+        starts[rank] += starts[rank - 1];
+    for (size_t i = 0; i < count; i++)
+        order[starts[ranks[i]]++] = (uint16_t)i;
+}
+
 /* A launch's rays often alternate between TLASes, so each TLAS gathers its own from the window. */
 static void replay_window(const RlTracer *tracer, Batch *batch, size_t first, size_t count,
                           RlTraceResult *results) {
     uint32_t tlas_count = rl_tracer_scene(tracer)->capture->tlas_count;
-    bool taken[BATCH] = {0};
-    for (size_t start = 0; start < count; start++) {
-        if (taken[start])
-            continue;
-        uint32_t tlas = batch->records[first + start].tlas;
-        if (tlas >= tlas_count) {
-            results[first + start] = (RlTraceResult){0};
-            continue;
-        }
+    uint16_t waiting[BATCH] = {0};
+    order_by_rank(batch->records + first, count, waiting);
+    while (count > 0) {
+        uint32_t tlas = batch->records[first + waiting[0]].tlas;
+        size_t left = 0;
         batch->count = 0;
-        for (size_t i = start; i < count; i++) {
-            if (batch->records[first + i].tlas != tlas)
-                continue;
-            taken[i] = true;
-            batch->positions[batch->count] = first + i;
-            batch->rays[batch->count++] = batch->records[first + i].ray;
+        for (size_t i = 0; i < count; i++) {
+            size_t position = first + waiting[i];
+            const RlRayRecord *record = &batch->records[position];
+            if (record->tlas >= tlas_count) {
+                results[position] = (RlTraceResult){0};
+            } else if (record->tlas == tlas) {
+                batch->positions[batch->count] = position;
+                batch->rays[batch->count++] = record->ray;
+            } else {
+                waiting[left++] = waiting[i];
+            }
         }
-        trace_batch(tracer, tlas, batch, results);
+        if (batch->count > 0)
+            trace_batch(tracer, tlas, batch, results);
+        count = left;
     }
 }
 

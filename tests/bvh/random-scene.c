@@ -106,7 +106,7 @@ RlCapture *rl_test_random_capture(uint64_t seed, uint32_t instances, bool varied
         blases[blas_count++] = random_boxes(&random);
         blases[blas_count++] = rl_test_blas(NULL, 0);
     }
-    g_autofree RlInstance *placed = rl_try_new(RlInstance, instances, "instances", NULL);
+    g_autofree RlInstance *placed = g_new(RlInstance, instances);
     for (uint32_t i = 0; i < instances; i++) {
         placed[i] = random_instance(&random, i % blas_count);
         if (varied)

@@ -61,9 +61,9 @@ void assert_same_results(const RlTraceResult *expected, const RlTraceResult *act
 
 RlTraceResult *rig_trace_all(const Rig *rig, const RlRay *rays, size_t count) {
     RlTraceResult *expected = g_new(RlTraceResult, count);
-    g_autofree RlTraceResult *actual = rl_try_new(RlTraceResult, count, "results", NULL);
+    g_autofree RlTraceResult *actual = g_new(RlTraceResult, count);
     size_t slots = rig->capture->tlases[0]->instance_count;
-    g_autofree RlInstanceCost *expected_costs = rl_try_new(RlInstanceCost, slots, "costs", NULL);
+    g_autofree RlInstanceCost *expected_costs = g_new0(RlInstanceCost, slots);
     RlTraceOptions options = rig->options;
     options.instance_costs = expected_costs;
     rl_trace_rays(rig->tracers->pdata[0], rig->target, rays, count, &options, expected);
@@ -71,7 +71,7 @@ RlTraceResult *rig_trace_all(const Rig *rig, const RlRay *rays, size_t count) {
     options.on_step = NULL;
     for (guint run = 2; run < 2 * rig->tracers->len; run++) {
         const RlTracer *tracer = rig->tracers->pdata[run / 2];
-        g_autofree RlInstanceCost *costs = rl_try_new(RlInstanceCost, slots, "costs", NULL);
+        g_autofree RlInstanceCost *costs = g_new0(RlInstanceCost, slots);
         options.instance_costs = run % 2 ? costs : NULL;
         memset(actual, 1, count * sizeof *actual);
         rl_trace_rays(tracer, rig->target, rays, count, &options, actual);

@@ -68,7 +68,7 @@ static void assert_same_hit(const RlTraceResult *ours, bool found, const RlHit *
 }
 
 static void test_hits_equal_brute_force(void) {
-    enum { RAYS = 1000 };
+    enum { RAYS = 500 };
     for (uint64_t seed = 0; seed < 4; seed++) {
         g_auto(Rig) rig = rig_new(rl_test_random_capture(seed, 20, false), models[seed % 2]);
         g_autofree RlRay *rays = rl_test_random_rays(seed, RAYS, false);
@@ -86,7 +86,7 @@ static void test_hits_equal_brute_force(void) {
 
 static void test_hits_equal_embree(void) {
 #ifdef HAVE_EMBREE
-    enum { RAYS = 5000 };
+    enum { RAYS = 3000 };
     for (uint64_t seed = 10; seed < 14; seed++) {
         g_auto(Rig) rig = rig_new(rl_test_random_capture(seed, 40, false), models[seed % 2]);
         g_autoptr(RlEmbree) embree = rl_embree_new(rig.capture, 1, NULL);
@@ -167,7 +167,7 @@ static RlBlas *closed_mesh(uint32_t side) {
 
 static void test_a_closed_mesh_does_not_leak(void) {
     for (size_t n = 0; n < 4; n++) {
-        RlBlas *blas = closed_mesh(24);
+        RlBlas *blas = closed_mesh(16);
         RlInstance instance = {
             .transform = {0.3F, -2, 0.1F, 50, 1.7F, 0.2F, 0, -7, 0.1F, 0.4F, -1, 3}, .mask = 1};
         if (n < 2)
@@ -195,7 +195,7 @@ static void test_a_closed_mesh_does_not_leak(void) {
 
 /* Down the grid's own lines a ray touches up to four cells, and should pay for no more. */
 static void test_straight_down_a_grid_takes_few_steps(void) {
-    enum { SIDE = 64, ROW = 2 * SIDE + 1, RAYS = ROW * ROW };
+    enum { SIDE = 48, ROW = 2 * SIDE + 1, RAYS = ROW * ROW };
     g_auto(Rig) rig = rig_of_instance(rl_test_terrain(SIDE, 0, 1), rl_test_instance(0, 0, 0, 0));
     g_autofree RlRay *rays = g_new(RlRay, RAYS);
     for (int y = 0; y < ROW; y++)

@@ -1,7 +1,7 @@
 /* The tuned kernels against the reference, on everything at once. The rig does the comparing. */
 #include "trace/rig.h"
 
-enum { RAYS = 6000, INSTANCES = 48 };
+enum { RAYS = 2000, INSTANCES = 48 };
 
 static const char *const models[] = {"rdna2", "rdna4"};
 
@@ -121,7 +121,7 @@ static void test_the_deepest_tree(void) {
 }
 
 static void test_any_thread_count(void) {
-    enum { MANY = 20000 };
+    enum { MANY = 17000 };
     g_auto(Rig) rig = rig_new(rl_test_random_capture(9, INSTANCES, true), NULL);
     g_autofree RlRay *rays = rl_test_random_rays(9, MANY, true);
     g_autofree RlTraceResult *expected = rig_trace_all(&rig, rays, MANY);

@@ -37,6 +37,7 @@ static void test_the_record_stands_in_for_shaders(void) {
     g_autofree RlTraceResult *results = g_new(RlTraceResult, RAYS);
     for (size_t i = 0; i < RAYS; i++) {
         records[i] = cases[i % CASES].record;
+        records[i].launch = (uint32_t)(i < 100 ? 0 : i / 3);
         records[i].ray = rl_test_ray_down(0.25F, 0.25F);
     }
     for (guint kernel = 0; kernel < rig.tracers->len; kernel++) {

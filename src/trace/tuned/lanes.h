@@ -13,8 +13,6 @@
 #define RL_LANES 4U
 #endif
 
-#define RL_PACKET_RAYS RL_LANES
-
 typedef float RlFloats __attribute__((vector_size(4 * RL_LANES)));
 typedef int32_t RlInts __attribute__((vector_size(4 * RL_LANES)));
 
@@ -31,6 +29,8 @@ RL_INLINE void rl_ints_add(RlInts *sums, unsigned lanes, uint32_t amount) {
     *sums = (RlInts)_mm512_mask_add_epi32((__m512i)*sums, (__mmask16)lanes, (__m512i)*sums,
                                           _mm512_set1_epi32((int)amount));
 }
+
+#define rl_floats_select(lanes, yes, no) _mm512_mask_blend_ps((__mmask16)(lanes), no, yes)
 
 #else
 
@@ -50,8 +50,17 @@ RL_INLINE void rl_ints_add(RlInts *sums, unsigned lanes, uint32_t amount) {
 #define rl_lanes_less(a, b) rl_lanes_negative((a) < (b))
 #define rl_lanes_at_most(a, b) rl_lanes_negative((a) <= (b))
 
+RL_INLINE RlInts rl_lanes_to_mask(unsigned lanes) {
+    return (RL_LANE_BITS & (int32_t)lanes) == RL_LANE_BITS;
+}
+
 RL_INLINE void rl_ints_add(RlInts *sums, unsigned lanes, uint32_t amount) {
-    *sums += ((RL_LANE_BITS & (int32_t)lanes) == RL_LANE_BITS) & (int32_t)amount;
+    *sums += rl_lanes_to_mask(lanes) & (int32_t)amount;
+}
+
+RL_INLINE RlFloats rl_floats_select(unsigned lanes, RlFloats yes, RlFloats no) {
+    RlInts mask = rl_lanes_to_mask(lanes);
+    return (RlFloats)((mask & (RlInts)yes) | (~mask & (RlInts)no));
 }
 
 #endif

@@ -6,6 +6,16 @@
 
 #include <float.h>
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+/* A ray's t_min and its negated t_max, so that narrowing either end is a maximum. */
+typedef struct {
+    _Alignas(32) RlFloat4 entry;
+    RlFloat4 negated_leave;
+} RlSpans;
+
 /* The fourth lanes mean nothing. */
 typedef struct {
     RlFloat4 origin, direction, inverse;

@@ -21,14 +21,19 @@ typedef struct {
     uint32_t rays;
 } RlPacketEntry;
 
-/* Traces up to RL_PACKET_RAYS rays with the same flags together, and returns how many of them took
- * part in an average step. `stack` has rl_batch_stack_size entries for each ray. */
-float rl_trace_packet(const RlBatch *batch, const uint32_t *positions, unsigned count,
-                      RlPacketEntry *stack);
+/* Traces up to RL_LANES consecutive rays with the same flags together, and returns how many of them
+ * took part in an average step. `stack` has rl_batch_stack_size entries for each ray. */
+float rl_trace_packet(const RlBatch *batch, size_t first, unsigned count, RlPacketEntry *stack);
 
 /* With room for the marks, and for a whole vector of children to be stored at the top. */
 static inline size_t rl_batch_stack_size(const RlBatch *batch) {
     return (size_t)batch->tree->stack_size + batch->scene->blas_stack_size + 4 + RL_MAX_CHILDREN;
+}
+
+/* Two lines hold all of most records. */
+static inline void rl_prefetch_record(const char *record) {
+    __builtin_prefetch(record);
+    __builtin_prefetch(record + RL_CACHE_LINE);
 }
 
 /* In two parts, since a compiler clears anything larger with a slow string instruction. */
