@@ -197,7 +197,7 @@ bool rl_measure_growth(const RlBenchSettings *settings, GError **error) {
     };
     g_autoptr(RlScratchFolder) folder = rl_scratch_folder_new(error);
     for (size_t i = 0; folder && i < G_N_ELEMENTS(dimensions); i++) {
-        Usage usage[2][2];
+        Usage usage[2][2] = {0};
         for (size_t size = 0; size < 2; size++) {
             g_auto(Trial) trial = trial_new(settings, dimensions[i].sizes[size], folder);
             if (!measure_forest(&trial, usage[size], error))
