@@ -135,6 +135,11 @@ RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispa
     if (card->dispatch->gpu_time_ns)
         rl_properties_add_from(out, "GPU time", rl_text_duration(card->dispatch->gpu_time_ns).text,
                                RL_MEASURED);
+    for (uint32_t i = 0; i < MIN(card->totals.tlas_count, RL_LISTED_TLASES); i++)
+        rl_properties_add_structure(out, i ? "" : "TLASes traversed", summary->capture,
+                                    (RlTarget){.index = card->totals.tlases[i]});
+    if (card->totals.tlas_count > RL_LISTED_TLASES)
+        rl_properties_add(out, "", "and more");
 
     rl_properties_section(out, "Shader invocations");
     bool pending = card->pending && card->rays.source == RL_UNKNOWN;

@@ -60,6 +60,16 @@ static void add_to_launch(RlLaunchMap *map, const RlRayRecord *ray, const RlTrac
     }
 }
 
+static void note_tlas(RlDispatchTotals *totals, uint32_t tlas) {
+    for (uint32_t i = 0; i < totals->tlas_count && tlas != RL_NONE; i++) {
+        uint32_t listed = totals->tlases[i];
+        totals->tlases[i] = MIN(listed, tlas);
+        tlas = listed == tlas ? RL_NONE : MAX(listed, tlas);
+    }
+    if (tlas != RL_NONE && totals->tlas_count < G_N_ELEMENTS(totals->tlases))
+        totals->tlases[totals->tlas_count++] = tlas;
+}
+
 static void add_ray(RlLaunchMap *map, Sums *sums, const RlRayRecord *ray,
                     const RlTraceResult *replayed) {
     RlDispatchTotals *totals = &sums->totals;
@@ -84,6 +94,7 @@ static void add_ray(RlLaunchMap *map, Sums *sums, const RlRayRecord *ray,
     else
         sums->rays_without_shader_calls++;
 
+    note_tlas(totals, ray->tlas);
     totals->rays++;
     totals->loops += amounts[RL_METRIC_LOOPS];
     totals->instances += amounts[RL_METRIC_INSTANCES];
@@ -105,6 +116,8 @@ static void merge(Sums *into, const Sums *from) {
     into->totals.untraced_rays += from->totals.untraced_rays;
     into->totals.compared_rays += from->totals.compared_rays;
     into->totals.disagreements += from->totals.disagreements;
+    for (uint32_t i = 0; i < from->totals.tlas_count; i++)
+        note_tlas(&into->totals, from->totals.tlases[i]);
     into->rays_without_shader_calls += from->rays_without_shader_calls;
 }
 

@@ -10,6 +10,8 @@ typedef enum {
     RL_COUNTERS_RECORDED, /* The rays' own whenever they have some, whatever the model. */
 } RlCounterChoice;
 
+#define RL_LISTED_TLASES 4U
+
 typedef struct {
     bool replayed;
     RlProvenance rays_source;     /* RL_UNKNOWN when no rays were recorded. */
@@ -20,6 +22,9 @@ typedef struct {
     uint64_t untraced_rays; /* Their TLAS is not known, so replay could not count them. */
     uint64_t compared_rays, disagreements; /* Replayed results against recorded ones. */
     uint64_t lost_launches;                /* In blocks that could not be read. */
+    /* The lowest indices among the TLASes that its rays name. One more than is listed is kept, to
+     * tell that the list is not all. */
+    uint32_t tlas_count, tlases[RL_LISTED_TLASES + 1];
 } RlDispatchTotals;
 
 typedef enum {

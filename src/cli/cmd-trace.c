@@ -4,6 +4,7 @@
 #include "cli/ray-csv.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static const size_t MAX_CSV_BYTES = (size_t)2 << 30;
 enum { BATCH = 1 << 18 };
@@ -74,6 +75,8 @@ static bool run(RlInvocation *invocation, GError **error) {
     puts("hit,t,instance,geometry,primitive,loop_count,instance_intersections,box_tests,box_hits,"
          "triangle_tests,triangle_hits");
     g_autoptr(RlJob) quiet = rl_job_new_quiet(invocation->job);
+    if (!isatty(STDOUT_FILENO)) /* A bar would get in among the rows. */
+        rl_job_begin(invocation->job, "Tracing rays", count);
     for (size_t first = 0; first < count; first += BATCH) {
         size_t size = MIN(count - first, BATCH);
         if (!rl_trace_rays_parallel(rl_analysis_tracer(analysis),
@@ -82,6 +85,7 @@ static bool run(RlInvocation *invocation, GError **error) {
             return false;
         for (size_t i = 0; i < size; i++)
             print_result(&results[i]);
+        rl_job_advance(invocation->job, size);
     }
     return true;
 }

@@ -53,6 +53,7 @@ static void test_figures_are_unknown_until_computed(void) {
     g_assert_cmpint(late->dispatches[0].rays.source, ==, RL_MEASURED);
     g_assert_cmpint(late->dispatches[0].loops.source, ==, RL_MODELLED);
     g_assert_cmpuint(late->dispatches[0].instances.value, ==, 1);
+    g_assert_cmpuint(late->dispatches[0].totals.tlas_count, ==, 1);
     g_assert_cmpint(late->dispatches[0].invocations[RL_SHADER_MISS].source, ==, RL_UNKNOWN);
 }
 
