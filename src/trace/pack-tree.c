@@ -31,9 +31,9 @@ static uint64_t place_records(const Packer *packer) {
         [RL_PACKED_BOX] = sizeof(RlPackedBox),
         [RL_PACKED_WIDE_BOX] = 2 * sizeof(RlPackedBox),
         [RL_PACKED_TURNED_BOX] = sizeof(RlPackedTurnedBox),
-        [RL_PACKED_TRIANGLES] = sizeof(RlPackedTriangles),
+        [RL_PACKED_TRIANGLES] = sizeof(RlPackedTriangle),
         [RL_PACKED_INSTANCE] = sizeof(RlPackedInstance),
-        [RL_PACKED_OTHER] = RECORD_UNIT,
+        [RL_PACKED_OTHER] = sizeof(uint32_t),
     };
     uint64_t offset = 0;
     uint32_t widest = 0;
@@ -45,8 +45,8 @@ static uint64_t place_records(const Packer *packer) {
             widest = MAX(widest, node->count);
         }
         packer->refs[i] = (RlRef)(offset / 2) | kind | (packer->tlas ? RL_REF_OUTER : 0);
-        offset +=
-            (uint64_t)sizes[kind] * (kind == RL_PACKED_TRIANGLES ? (node->count + 1U) / 2 : 1);
+        offset += (uint64_t)sizes[kind] * (kind == RL_PACKED_TRIANGLES ? node->count : 1);
+        offset += -offset % RECORD_UNIT;
     }
     packer->out->stack_size = packer->tree->max_depth * widest;
     return offset;
@@ -74,26 +74,21 @@ static void pack_rotation(const float rotation[9], RlPackedTurnedBox *out) {
 }
 
 /* A triangle that cannot be hit gets corners that are not numbers, which no test accepts. */
-static void pack_triangles(const Packer *packer, const RlNode *leaf, RlPackedTriangles *records) {
+static void pack_triangles(const Packer *packer, const RlNode *leaf, RlPackedTriangle *out) {
     static const float nowhere[3] = {NAN, NAN, NAN};
-    for (uint32_t i = 0; i < leaf->count + leaf->count % 2U; i++) {
-        RlPackedTriangles *out = &records[i / 2];
-        size_t side = i % 2;
-        const RlGeometry *geometry = NULL;
-        if (i < leaf->count) {
-            out->items[side] = packer->tree->items[leaf->first + i];
-            geometry = rl_leaf_item_geometry(packer->blas, out->items[side]);
-        }
+    for (uint32_t i = 0; i < leaf->count; i++, out++) {
+        out->item = packer->tree->items[leaf->first + i];
+        out->remaining = (uint16_t)(leaf->count - i);
+        out->exponent = 0x40;
+        const RlGeometry *geometry = rl_leaf_item_geometry(packer->blas, out->item);
         const float *corners[3];
-        if (geometry && rl_geometry_triangle(geometry, out->items[side].primitive, corners))
-            out->geometry_flags[side] = (uint8_t)geometry->flags;
+        if (geometry && rl_geometry_triangle(geometry, out->item.primitive, corners))
+            out->geometry_flags = (uint8_t)geometry->flags;
         else
             corners[0] = corners[1] = corners[2] = nowhere;
         for (size_t corner = 0; corner < 3; corner++)
             for (size_t axis = 0; axis < 3; axis++)
-                out->corners[axis][3 * side + corner] = corners[corner][axis];
-        if (side == 0)
-            out->remaining = (uint16_t)(leaf->count - i);
+                out->corners[axis][corner] = corners[corner][axis];
     }
 }
 

@@ -10,7 +10,7 @@ typedef enum {
     RL_PACKED_BOX,        /* An RlPackedBox. */
     RL_PACKED_WIDE_BOX,   /* Two of them, for more than four children. */
     RL_PACKED_TURNED_BOX, /* An RlPackedTurnedBox. */
-    RL_PACKED_TRIANGLES,  /* An RlPackedTriangles for every two. */
+    RL_PACKED_TRIANGLES,  /* An RlPackedTriangle for each. */
     RL_PACKED_INSTANCE,   /* An RlPackedInstance. */
     RL_PACKED_OTHER,      /* Any other leaf: its index in the tree, for rl_search_leaf. */
     /* Marks on a ray's stack, with no record. */
@@ -43,11 +43,14 @@ typedef struct {
 } RlPackedTurnedBox;
 
 typedef struct {
-    _Alignas(32) RlLeafItem items[2];
-    uint16_t remaining; /* Triangles of the leaf, from this record on. */
-    uint8_t geometry_flags[2];
-    float corners[3][6], padding; /* For each axis, the first triangle's and then the second's. */
-} RlPackedTriangles;
+    float corners[3][3]; /* Axis by axis. */
+    uint16_t remaining;  /* Triangles of the leaf, from this one on. */
+    uint8_t geometry_flags;
+    /* The word after `corners` is loaded with them. This keeps it from being a denormal number,
+     * which would slow the arithmetic down. */
+    uint8_t exponent;
+    RlLeafItem item;
+} RlPackedTriangle;
 
 typedef struct {
     _Alignas(32) float inverse[4][3];

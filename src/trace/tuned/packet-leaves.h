@@ -51,7 +51,7 @@ RL_INLINE RlHit hit_of_lane(RlLeafItem item, const Crossings *crossings, unsigne
                    .front_face = crossings->front >> lane & 1};
 }
 
-static inline void offer_each(Packet *packet, const RlPackedTriangles *record, size_t side,
+static inline void offer_each(Packet *packet, const RlPackedTriangle *triangle,
                               const Crossings *crossings, unsigned rays) {
     for (; rays; rays &= rays - 1) {
         unsigned lane = rl_lanes_first(rays);
@@ -59,10 +59,10 @@ static inline void offer_each(Packet *packet, const RlPackedTriangles *record, s
         RlCounters before = *search->counters;
         if (crossings->close_calls >> lane & 1) {
             RlLocalRay ray = ray_of_lane(packet, lane);
-            rl_search_close_call(search, &ray, record, side);
+            rl_search_close_call(search, &ray, triangle);
         } else {
-            RlHit hit = hit_of_lane(record->items[side], crossings, lane);
-            rl_search_offer_triangle(search, &hit, record->geometry_flags[side]);
+            RlHit hit = hit_of_lane(triangle->item, crossings, lane);
+            rl_search_offer_triangle(search, &hit, triangle->geometry_flags);
         }
         charge_shaders(packet, &before);
         take_back_search(packet, lane);
@@ -89,17 +89,16 @@ RL_INLINE void commit_all(Packet *packet, RlLeafItem item, const Crossings *cros
     }
 }
 
-RL_INLINE void test_triangle(Packet *packet, const RlPackedTriangles *record, size_t side,
-                             unsigned rays) {
+RL_INLINE void test_triangle(Packet *packet, const RlPackedTriangle *triangle, unsigned rays) {
     const Space *space = &packet->spaces[0];
     unsigned kx = space->axes[0], ky = space->axes[1], kz = space->axes[2];
     RlFloats x[3], y[3], z[3], w[3], scale = -space->negated_inverse[kz], zero = {0};
     RlFloats shear_x = space->direction[kx] * scale, shear_y = space->direction[ky] * scale;
 #pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++) {
-        z[i] = record->corners[kz][3 * side + i] - space->origin[kz];
-        x[i] = (record->corners[kx][3 * side + i] - space->origin[kx]) - shear_x * z[i];
-        y[i] = (record->corners[ky][3 * side + i] - space->origin[ky]) - shear_y * z[i];
+        z[i] = triangle->corners[kz][i] - space->origin[kz];
+        x[i] = (triangle->corners[kx][i] - space->origin[kx]) - shear_x * z[i];
+        y[i] = (triangle->corners[ky][i] - space->origin[ky]) - shear_y * z[i];
     }
 #pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++)
@@ -117,19 +116,19 @@ RL_INLINE void test_triangle(Packet *packet, const RlPackedTriangles *record, si
         return;
     Crossings crossings = {t, w[1] / area, w[2] / area,
                            ~(rl_lanes_less(zero, area) ^ rl_lanes_less(scale, zero)), close_calls};
-    if (!(rays & close_calls) && rl_search_takes_any(&packet->search, record->geometry_flags[side]))
-        commit_all(packet, record->items[side], &crossings, rays);
+    if (!(rays & close_calls) && rl_search_takes_any(&packet->search, triangle->geometry_flags))
+        commit_all(packet, triangle->item, &crossings, rays);
     else
-        offer_each(packet, record, side, &crossings, rays);
+        offer_each(packet, triangle, &crossings, rays);
 }
 
-RL_INLINE void take_up_triangles(Packet *packet, const RlPackedTriangles *records, unsigned rays) {
+RL_INLINE void take_up_triangles(Packet *packet, const RlPackedTriangle *triangles, unsigned rays) {
     if (packet->search.ray_flags & RL_RAY_SKIP_TRIANGLES)
         return;
-    for (uint32_t i = 0; i < records->remaining; i++) {
+    for (uint32_t i = 0; i < triangles->remaining; i++) {
         rays &= packet->searching;
         rl_ints_add(&packet->triangle_tests, rays, 1);
-        test_triangle(packet, &records[i / 2], i % 2, rays);
+        test_triangle(packet, &triangles[i], rays);
     }
 }
 

@@ -8,7 +8,7 @@
 #ifdef __AVX2__
 #define RL_TRIANGLES_AT_ONCE 2
 typedef __m256 RlCorners;
-#define rl_corners_load(row) _mm256_loadu2_m128((row) + 3, row)
+#define rl_corners_load(first, second) _mm256_loadu2_m128(second, first)
 #define rl_corners_turn(v) _mm256_permute_ps(v, _MM_SHUFFLE(3, 0, 2, 1))
 #define rl_corners_min _mm256_min_ps
 #define rl_corners_max _mm256_max_ps
@@ -17,7 +17,7 @@ typedef __m256 RlCorners;
 #else
 #define RL_TRIANGLES_AT_ONCE 1
 typedef RlFloat4 RlCorners;
-#define rl_corners_load rl_float4_load
+#define rl_corners_load(first, second) rl_float4_load(first)
 #define rl_corners_turn rl_float4_turn
 #define rl_corners_min rl_float4_min
 #define rl_corners_max rl_float4_max
@@ -31,39 +31,49 @@ typedef struct {
     RlCorners clearance; /* Above 0 if the ray passes inside; 0 if that is too close to call. */
 } RlCrossings;
 
+/* A leaf's last triangle stands in for its own partner. */
+RL_INLINE const RlPackedTriangle *rl_partner(const RlPackedTriangle *triangle) {
+    return triangle + (triangle->remaining > 1);
+}
+
+RL_INLINE RlCorners rl_corners_from_origin(const RlSpace *space, const RlPackedTriangle *triangle,
+                                           size_t axis) {
+    return rl_corners_load(triangle->corners[axis], rl_partner(triangle)->corners[axis]) -
+           space->origin[axis];
+}
+
 /* Returns the weight of each triangle's third corner, then its first's and its second's. */
-RL_INLINE RlCorners rl_edge_weights(const RlSpace *space, const RlPackedTriangles *record,
-                                    size_t side, RlCorners *z) {
+RL_INLINE RlCorners rl_edge_weights(const RlSpace *space, const RlPackedTriangle *triangle,
+                                    RlCorners *z) {
     size_t kx = space->axes[0], ky = space->axes[1], kz = space->axes[2];
-    *z = rl_corners_load(record->corners[kz] + 3 * side) - space->origin[kz];
-    RlCorners x = rl_corners_load(record->corners[kx] + 3 * side) - space->origin[kx];
-    RlCorners y = rl_corners_load(record->corners[ky] + 3 * side) - space->origin[ky];
+    RlCorners x = rl_corners_from_origin(space, triangle, kx);
+    RlCorners y = rl_corners_from_origin(space, triangle, ky);
+    *z = rl_corners_from_origin(space, triangle, kz);
     x -= space->direction[kx] * space->inverse[kz] * *z;
     y -= space->direction[ky] * space->inverse[kz] * *z;
     return x * rl_corners_turn(y) - y * rl_corners_turn(x);
 }
 
-/* False if the ray surely passes beside both triangles: each has weights of both signs. */
-RL_INLINE bool rl_may_cross_pair(const RlSpace *space, const RlPackedTriangles *record) {
+/* False if the ray surely passes beside a triangle and its partner: each has weights of both
+ * signs. */
+RL_INLINE bool rl_may_cross_pair(const RlSpace *space, const RlPackedTriangle *triangle) {
     unsigned negative = 0, positive = 0;
 #pragma GCC unroll 2
     for (size_t side = 0; side < 2; side += RL_TRIANGLES_AT_ONCE) {
-        RlCorners z, weights = rl_edge_weights(space, record, side, &z);
+        RlCorners z, weights = rl_edge_weights(space, side ? rl_partner(triangle) : triangle, &z);
         negative |= rl_corners_below(weights, (RlCorners){0}) << 4 * side;
         positive |= rl_corners_below((RlCorners){0}, weights) << 4 * side;
     }
     /* Adding 7 carries into a triangle's fourth bit if any of its three is set. */
     unsigned beside = ((negative & 0x77) + 0x77) & ((positive & 0x77) + 0x77);
-    return ~beside & (record->remaining > 1 ? 0x88 : 0x08);
+    return ~beside & 0x88;
 }
 
-/* Tests from triangle `side` of the record on. Returns a bit for the first lane of each that is hit
- * or too close to call. */
+/* Returns a bit for the first lane of each triangle that is hit, or too close to call. */
 RL_INLINE unsigned rl_cross_triangles(const RlSpace *space, float t_min, float t_max,
-                                      const RlPackedTriangles *record, size_t side,
-                                      RlCrossings *out) {
+                                      const RlPackedTriangle *triangle, RlCrossings *out) {
     float scale = space->inverse[space->axes[2]];
-    RlCorners z, third = rl_edge_weights(space, record, side, &z);
+    RlCorners z, third = rl_edge_weights(space, triangle, &z);
     RlCorners first = rl_corners_turn(third), second = rl_corners_turn(first);
     RlCorners depths = first * z, next = rl_corners_turn(depths);
     out->area = first + second + third;
@@ -72,6 +82,7 @@ RL_INLINE unsigned rl_cross_triangles(const RlSpace *space, float t_min, float t
     out->third_weight = third;
     out->clearance = rl_corners_max(rl_corners_min(rl_corners_min(first, second), third),
                                     -rl_corners_max(rl_corners_max(first, second), third));
-    return 0x11 & rl_corners_signs(((out->clearance > 0) & (out->t > t_min) & (out->t < t_max)) |
-                                   (out->clearance == 0));
+    unsigned lanes = triangle->remaining > 1 ? 0x11 : 0x01;
+    return lanes & rl_corners_signs(((out->clearance > 0) & (out->t > t_min) & (out->t < t_max)) |
+                                    (out->clearance == 0));
 }

@@ -14,38 +14,37 @@ RL_INLINE void follow_search(const RlBatch *batch, Flight *flight) {
         *flight->top++ = RL_PACKED_LEAVE;
 }
 
-RL_INLINE void offer(Flight *flight, const RlPackedTriangles *record, size_t side,
-                     const RlCrossings *crossings, size_t lane) {
+RL_INLINE void offer(Flight *flight, const RlPackedTriangle *triangle, const RlCrossings *crossings,
+                     size_t lane) {
     const RlSpace *space = &flight->spaces[0];
     float area = crossings->area[lane];
     if (crossings->clearance[lane] == 0) {
         RlLocalRay ray = rl_space_to_ray(space, flight->range.entry[0]);
-        rl_search_close_call(&flight->search, &ray, record, side);
+        rl_search_close_call(&flight->search, &ray, triangle);
     } else if (crossings->t[lane] < flight->search.t_max) {
         RlHit hit = {.t = crossings->t[lane],
                      .u = crossings->second_weight[lane] / area,
                      .v = crossings->third_weight[lane] / area,
-                     .geometry = record->items[side].geometry,
-                     .primitive = record->items[side].primitive,
+                     .geometry = triangle->item.geometry,
+                     .primitive = triangle->item.primitive,
                      .front_face = (area > 0) == (space->inverse[space->axes[2]] < 0)};
-        rl_search_offer_triangle(&flight->search, &hit, record->geometry_flags[side]);
+        rl_search_offer_triangle(&flight->search, &hit, triangle->geometry_flags);
     }
 }
 
 /* Offers a leaf's triangles one by one. */
 static inline void search_leaf(const RlBatch *batch, Flight *flight,
-                               const RlPackedTriangles *records) {
-    uint32_t count = records->remaining;
+                               const RlPackedTriangle *triangles) {
+    uint32_t count = triangles->remaining;
     if (flight->search.ray_flags & RL_RAY_SKIP_TRIANGLES)
         return;
     for (uint32_t first = 0; first < count; first += RL_TRIANGLES_AT_ONCE) {
         RlCrossings crossings;
-        unsigned lanes =
-            rl_cross_triangles(&flight->spaces[0], flight->range.entry[0], flight->search.t_max,
-                               &records[first / 2], first % 2, &crossings);
+        unsigned lanes = rl_cross_triangles(&flight->spaces[0], flight->range.entry[0],
+                                            flight->search.t_max, &triangles[first], &crossings);
         for (; lanes; lanes &= lanes - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(lanes), triangle = first + lane / 4;
-            offer(flight, &records[first / 2], triangle % 2, &crossings, lane);
+            offer(flight, &triangles[triangle], &crossings, lane);
             follow_search(batch, flight);
             if (flight->search.ended) {
                 flight->counters.triangle_tests -= count - 1 - triangle;
@@ -60,12 +59,12 @@ RL_INLINE void take_up_triangles(const RlBatch *batch, Queue queue) {
     size_t near_hits[RAYS_IN_FLIGHT], count = 0;
     for (size_t i = 0; i < queue.count; i++) {
         Flight *flight = queue.flights[i];
-        const RlPackedTriangles *records = record_of(queue, i);
+        const RlPackedTriangle *triangles = record_of(queue, i);
         flight->counters.loops++;
-        flight->counters.triangle_tests += records->remaining;
-        bool near = rl_may_cross_pair(&flight->spaces[0], records);
-        for (uint32_t first = 2; G_UNLIKELY(first < records->remaining); first += 2)
-            near |= rl_may_cross_pair(&flight->spaces[0], &records[first / 2]);
+        flight->counters.triangle_tests += triangles->remaining;
+        bool near = rl_may_cross_pair(&flight->spaces[0], triangles);
+        for (uint32_t first = 2; G_UNLIKELY(first < triangles->remaining); first += 2)
+            near |= rl_may_cross_pair(&flight->spaces[0], &triangles[first]);
         near_hits[count] = i;
         count += near;
     }

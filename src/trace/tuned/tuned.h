@@ -71,14 +71,13 @@ static inline void rl_batch_search_leaf(const RlBatch *batch, RlSearch *search,
 
 /* ... and a triangle with an edge so near the ray that it takes exact products to decide. */
 static inline void rl_search_close_call(RlSearch *search, const RlLocalRay *ray,
-                                        const RlPackedTriangles *record, size_t side) {
+                                        const RlPackedTriangle *triangle) {
     float points[3][3];
     for (size_t corner = 0; corner < 3; corner++)
         for (size_t axis = 0; axis < 3; axis++)
-            points[corner][axis] = record->corners[axis][3 * side + corner];
+            points[corner][axis] = triangle->corners[axis][corner];
     const float *const corners[3] = {points[0], points[1], points[2]};
-    RlHit hit = {.geometry = record->items[side].geometry,
-                 .primitive = record->items[side].primitive};
+    RlHit hit = {.geometry = triangle->item.geometry, .primitive = triangle->item.primitive};
     if (rl_triangle_test(ray, corners, search->t_max, &hit))
-        rl_search_offer_triangle(search, &hit, record->geometry_flags[side]);
+        rl_search_offer_triangle(search, &hit, triangle->geometry_flags);
 }
