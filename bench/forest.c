@@ -110,7 +110,7 @@ static void write_tree(uint32_t triangles, RlRandom *random, RlWriter *writer) {
 
 static void write_instances(const RlForest *forest, uint32_t species, RlRandom *random,
                             RlWriter *writer) {
-    RlInstanceDesc *instances = g_new(RlInstanceDesc, forest->instances);
+    g_autofree RlInstanceDesc *instances = g_new(RlInstanceDesc, forest->instances);
     instances[0] = (RlInstanceDesc){.transform = RL_TRANSFORM_IDENTITY, .mask = 0xFF};
     uint32_t in_a_row = trees_in_a_row(forest);
     for (uint32_t i = 1; i < forest->instances; i++) {
@@ -126,7 +126,6 @@ static void write_instances(const RlForest *forest, uint32_t species, RlRandom *
     }
     rl_writer_add_tlas(writer,
                        &(RlTlasDesc){.instances = instances, .instance_count = forest->instances});
-    g_free(instances);
 }
 
 /* The camera's ray, then from where it would reach the ground a shadow ray, a short occlusion ray

@@ -2,7 +2,10 @@
 #include "embree.h"
 #include "race.h"
 #include "report.h"
+#include "trace/reference.h"
 #include "workload.h"
+
+enum { BATCHES_PER_REFERENCE_CHECK = 8 };
 
 /* Hits agree within this share of the scene's diagonal. Rays that graze an edge or start on a
  * surface can round either way, so a few may differ. */
@@ -22,6 +25,18 @@ typedef struct {
     uint64_t loops, disagreements;
 } Totals;
 
+static bool equals_reference(const RlTracer *tracer, const RlRay *rays, size_t count,
+                             const RlTraceResult *results) {
+    for (size_t i = 0; i < count; i++) {
+        RlTraceResult expected;
+        rl_reference_trace(rl_tracer_scene(tracer), (RlTarget){0}, &rays[i], 1,
+                           &(RlTraceOptions){0}, &expected);
+        if (!rl_results_equal(&expected, &results[i]))
+            return false;
+    }
+    return true;
+}
+
 /* `embree` may be NULL. */
 static Totals trace_once(const RlTracer *tracer, const RlEmbree *embree, const GArray *rays) {
     const RlBox *bounds = &rl_tracer_scene(tracer)->capture->tlases[0]->base.bounds;
@@ -33,6 +48,9 @@ static Totals trace_once(const RlTracer *tracer, const RlEmbree *embree, const G
         RlTraceResult ours[RL_RACE_BATCH];
         RlEmbreeHit theirs[RL_RACE_BATCH];
         rl_trace_rays(tracer, (RlTarget){0}, batch, count, NULL, ours);
+        if (first / RL_RACE_BATCH % BATCHES_PER_REFERENCE_CHECK == 0 &&
+            !equals_reference(tracer, batch, count, ours))
+            rl_report_failed_check("the kernel differs from the reference");
         if (embree)
             rl_embree_trace(embree, batch, count, theirs);
         for (size_t i = 0; i < count; i++) {

@@ -34,7 +34,7 @@ void rl_race(RlRunner *runners, size_t runner_count, const GArray *rays, unsigne
         most_threads = MAX(most_threads, runners[i].threads);
     size_t slice_rays = most_threads == 1 ? SLICE_RAYS : (size_t)SLICE_RAYS * 4 * most_threads;
     size_t turns = (rays->len + slice_rays - 1) / slice_rays * runner_count;
-    double *best = g_new0(double, turns);
+    g_autofree double *best = g_new0(double, turns);
     for (unsigned round = 0; round < rounds; round++)
         for (size_t turn = 0; turn < turns; turn++) {
             size_t first = turn / runner_count * slice_rays;
@@ -45,5 +45,4 @@ void rl_race(RlRunner *runners, size_t runner_count, const GArray *rays, unsigne
         }
     for (size_t turn = 0; turn < turns; turn++)
         runners[turn % runner_count].seconds += best[turn];
-    g_free(best);
 }

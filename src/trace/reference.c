@@ -117,3 +117,13 @@ void rl_reference_trace(const RlScene *scene, RlTarget target, const RlRay *rays
             take_up(&walk, 0);
     }
 }
+
+static bool same_bytes(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
+bool rl_results_equal(const RlTraceResult *a, const RlTraceResult *b) {
+    return a->found == b->found &&
+           same_bytes(&a->hit, &b->hit, offsetof(RlHit, procedural) + sizeof a->hit.procedural) &&
+           same_bytes(&a->counters, &b->counters, sizeof a->counters);
+}

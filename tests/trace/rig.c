@@ -1,6 +1,7 @@
 #include "trace/rig.h"
 
 #include "trace/kernels.h"
+#include "trace/reference.h"
 
 enum { COPIES = 32 };
 
@@ -43,20 +44,12 @@ static char *describe(const RlTraceResult *result) {
                            c->any_hit_rejections, c->any_hit_calls, c->intersection_calls);
 }
 
-static bool same_bytes(const void *a, const void *b, size_t size) {
-    return memcmp(a, b, size) == 0;
-}
-
 void assert_same_results(const RlTraceResult *expected, const RlTraceResult *actual, size_t count,
                          const char *kernel) {
-    for (size_t i = 0; i < count; i++) {
-        const RlTraceResult *a = &expected[i], *b = &actual[i];
-        if (a->found != b->found ||
-            !same_bytes(&a->hit, &b->hit, offsetof(RlHit, procedural) + sizeof(bool)) ||
-            !same_bytes(&a->counters, &b->counters, sizeof a->counters))
-            g_error("ray %zu differs on the %s kernel:\n%s\n%s", i, kernel, describe(a),
-                    describe(b));
-    }
+    for (size_t i = 0; i < count; i++)
+        if (!rl_results_equal(&expected[i], &actual[i]))
+            g_error("ray %zu differs on the %s kernel:\n%s\n%s", i, kernel, describe(&expected[i]),
+                    describe(&actual[i]));
 }
 
 RlTraceResult *rig_trace_all(const Rig *rig, const RlRay *rays, size_t count) {

@@ -122,7 +122,7 @@ void rl_trace_stream(const RlBatch *batch, const uint32_t *positions, size_t cou
     /* An odd number of cache lines apart, the stacks do not compete for a place in the cache. */
     size_t stack_size = (rl_batch_stack_size(batch) / 16 + 1) * 16 | 16;
     size_t flights = MIN(count, RAYS_IN_FLIGHT);
-    RlRef *stacks = g_new(RlRef, flights * stack_size);
+    g_autofree RlRef *stacks = g_new(RlRef, flights * stack_size);
     for (stream.in_flight = 0; stream.in_flight < flights; stream.in_flight++) {
         Flight *flight = &stream.flights[stream.in_flight];
         flight->bottom = stacks + stream.in_flight * stack_size;
@@ -136,5 +136,4 @@ void rl_trace_stream(const RlBatch *batch, const uint32_t *positions, size_t cou
     }
     while (stream.in_flight > 0)
         run_queues(&stream);
-    g_free(stacks);
 }
