@@ -1,4 +1,9 @@
 report_sources = files(
+  'junit.c',
+  'markup.c',
+  'page.c',
+  'pictures.c',
+  'report.c',
 )
 
 report_uses = [compare_dep, render_dep, export_dep]

@@ -1,0 +1,180 @@
+#include "compare/budget.h"
+
+#include "base/text-file.h"
+#include "compare/nearest.h"
+
+#include <cJSON.h>
+#include <string.h>
+
+enum { KEY_MARKERS = RL_LIMIT_COUNT, KEY_COMMENT, KEY_COUNT };
+
+static const char *const keys[KEY_COUNT + 1] = {
+    "memory", "instances", "mean_loops_per_ray", "p99_loops_per_ray", "markers", "comment"};
+
+const char *rl_limit_key(RlLimit limit) {
+    return keys[limit];
+}
+
+/* "64 MiB"; NaN for anything else. */
+static double parse_size(const char *text) {
+    static const struct {
+        const char *name;
+        double bytes;
+    } units[] = {{"B", 1},    {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
+                 {"kB", 1e3}, {"MB", 1e6},     {"GB", 1e9}};
+    g_autofree char *copy = g_strstrip(g_strdup(text));
+    char *unit;
+    double number = g_ascii_strtod(copy, &unit);
+    if (unit == copy || strspn(copy, "0123456789.") != (size_t)(unit - copy))
+        return NAN;
+    g_strchug(unit);
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (g_ascii_strcasecmp(unit, units[i].name) == 0)
+            return floor(number * units[i].bytes);
+    return NAN;
+}
+
+static bool read_limit(const cJSON *item, RlLimit limit, double *value, GError **error) {
+    *value = limit == RL_LIMIT_MEMORY && cJSON_IsString(item) ? parse_size(item->valuestring)
+                                                              : cJSON_GetNumberValue(item);
+    bool counts = limit == RL_LIMIT_MEMORY || limit == RL_LIMIT_INSTANCES;
+    if (isfinite(*value) && *value >= 0 && (!counts || *value == floor(*value)))
+        return true;
+    const char *expected = limit == RL_LIMIT_MEMORY
+                               ? "a whole number of bytes, or a size such as \"1.5 GiB\""
+                           : counts ? "a whole number from 0 up, without quotes"
+                                    : "a number from 0 up, without quotes";
+    return rl_fail(error, RL_ERROR_FORMAT, "\"%s\" must be %s", keys[limit], expected);
+}
+
+static bool read_limits(const cJSON *object, RlLimits *limits, RlBudget *budget, GError **error);
+
+static bool read_markers(const cJSON *object, RlBudget *budget, GError **error) {
+    if (!cJSON_IsObject(object))
+        return rl_fail(error, RL_ERROR_FORMAT,
+                       "\"markers\" must be an object, such as {\"Shadows\": {\"%s\": 40}}",
+                       keys[RL_LIMIT_MEAN_LOOPS]);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const cJSON *item = object->child; item; item = item->next) {
+        RlLimits limits = {item->string};
+        if (!g_hash_table_add(seen, item->string))
+            return rl_fail(error, RL_ERROR_FORMAT, "marker \"%s\" is given twice", item->string);
+        if (!read_limits(item, &limits, budget, error)) {
+            g_prefix_error(error, "marker \"%s\": ", item->string);
+            return false;
+        }
+        limits.marker = g_strdup(item->string);
+        g_array_append_val(budget->markers, limits);
+    }
+    return true;
+}
+
+static bool read_limits(const cJSON *object, RlLimits *limits, RlBudget *budget, GError **error) {
+    if (!cJSON_IsObject(object))
+        return rl_fail(error, RL_ERROR_FORMAT, "expected an object, such as {\"%s\": 40}",
+                       keys[RL_LIMIT_MEAN_LOOPS]);
+    for (RlLimit limit = 0; limit < RL_LIMIT_COUNT; limit++)
+        limits->values[limit] = NAN;
+    bool seen[KEY_COUNT] = {0}, has_limit = false;
+    for (const cJSON *item = object->child; item; item = item->next) {
+        unsigned key = 0;
+        while (key < KEY_COUNT && strcmp(keys[key], item->string) != 0)
+            key++;
+        if (key == KEY_COUNT)
+            return rl_fail(error, RL_ERROR_FORMAT, "unknown key \"%s\"; the nearest is \"%s\"",
+                           item->string, rl_nearest_word(item->string, keys));
+        if (key == KEY_COMMENT)
+            continue;
+        if (seen[key])
+            return rl_fail(error, RL_ERROR_FORMAT, "\"%s\" is given twice", keys[key]);
+        seen[key] = true;
+        if (limits->marker && (key < RL_LIMIT_MEAN_LOOPS || key == KEY_MARKERS))
+            return rl_fail(error, RL_ERROR_FORMAT,
+                           "\"%s\" is about the whole capture, so it belongs at the top",
+                           keys[key]);
+        if (key == KEY_MARKERS ? !read_markers(item, budget, error)
+                               : !read_limit(item, (RlLimit)key, &limits->values[key], error))
+            return false;
+        has_limit |= key != KEY_MARKERS || budget->markers->len > 0;
+    }
+    return has_limit || rl_fail(error, RL_ERROR_FORMAT, "it sets no limit");
+}
+
+static unsigned line_of(const char *text, const char *place) {
+    unsigned line = 1;
+    for (; text < place && *text; text++)
+        line += *text == '\n';
+    return line;
+}
+
+static cJSON *parse_json(const char *text, GError **error) {
+    const char *end = text;
+    if (!g_utf8_validate(text, -1, &end)) {
+        g_set_error(error, RL_ERROR, RL_ERROR_FORMAT, "line %u: not UTF-8; save the file as UTF-8",
+                    line_of(text, end));
+        return NULL;
+    }
+    cJSON *root = cJSON_ParseWithOpts(text, &end, true);
+    if (!root && !text[strspn(text, " \t\n")])
+        g_set_error(error, RL_ERROR, RL_ERROR_FORMAT, "it is empty");
+    else if (!root)
+        g_set_error(error, RL_ERROR, RL_ERROR_FORMAT,
+                    "line %u: not valid JSON, which has straight double quotes and decimal points, "
+                    "and no comments or trailing commas",
+                    line_of(text, end));
+    return root;
+}
+
+static void clear_limits(void *limits) {
+    g_free(((RlLimits *)limits)->marker);
+}
+
+static RlBudget *parse_text(const char *text, GError **error) {
+    cJSON *root = parse_json(text, error);
+    if (!root)
+        return NULL;
+    g_autoptr(RlBudget) budget = g_new0(RlBudget, 1);
+    budget->markers = g_array_new(FALSE, FALSE, sizeof(RlLimits));
+    g_array_set_clear_func(budget->markers, clear_limits);
+    bool read = read_limits(root, &budget->overall, budget, error);
+    cJSON_Delete(root);
+    return read ? g_steal_pointer(&budget) : NULL;
+}
+
+RlBudget *rl_budget_parse(const void *data, size_t size, GError **error) {
+    if (size > RL_MAX_BUDGET_SIZE) {
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, "larger than the limit of %s",
+                    rl_text_bytes(RL_MAX_BUDGET_SIZE).text);
+        return NULL;
+    }
+    g_autofree char *text = rl_text_decode(data, size, error);
+    return text ? parse_text(text, error) : NULL;
+}
+
+RlBudget *rl_budget_load(const char *path, GError **error) {
+    g_autofree char *text = rl_text_file_read(path, RL_MAX_BUDGET_SIZE, error);
+    RlBudget *budget = text ? parse_text(text, error) : NULL;
+    if (text && !budget) {
+        g_autofree char *name = rl_text_from_path(path);
+        g_prefix_error(error, "%s: ", name);
+    }
+    return budget;
+}
+
+void rl_budget_free(RlBudget *budget) {
+    if (!budget)
+        return;
+    g_array_unref(budget->markers);
+    g_free(budget);
+}
+
+bool rl_marker_matches(const char *marker, const char *wanted) {
+    size_t length = strlen(wanted);
+    for (const char *part = marker;; part++) {
+        if (strncmp(part, wanted, length) == 0 && (!part[length] || part[length] == '/'))
+            return true;
+        part = strchr(part, '/');
+        if (!part)
+            return false;
+    }
+}

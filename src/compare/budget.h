@@ -1,0 +1,38 @@
+/* Limits that a capture must keep to. docs/compare.md specifies the JSON. */
+#pragma once
+
+#include "compare/change.h"
+
+#define RL_MAX_BUDGET_SIZE (1U << 20)
+
+typedef enum {
+    RL_LIMIT_MEMORY,
+    RL_LIMIT_INSTANCES,
+    RL_LIMIT_MEAN_LOOPS, /* From here on, they are limits on a dispatch. */
+    RL_LIMIT_P99_LOOPS,
+    RL_LIMIT_COUNT,
+} RlLimit;
+
+/* Its key in the file. */
+const char *rl_limit_key(RlLimit limit);
+
+typedef struct {
+    char *marker;                  /* NULL at the top of the file. */
+    double values[RL_LIMIT_COUNT]; /* NaN where none is set. */
+} RlLimits;
+
+typedef struct {
+    RlLimits overall;
+    GArray *markers; /* RlLimits */
+} RlBudget;
+
+/* Takes text as people save it. Whatever it does not understand is an error. Call it on one thread
+ * at a time, and not while a capture loads. */
+RlBudget *rl_budget_parse(const void *data, size_t size, GError **error);
+/* Errors name the file. */
+RlBudget *rl_budget_load(const char *path, GError **error);
+void rl_budget_free(RlBudget *budget);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBudget, rl_budget_free)
+
+/* Whether `wanted` is one or more whole, adjacent parts of a marker such as "Frame/Sun/Shadows". */
+bool rl_marker_matches(const char *marker, const char *wanted);

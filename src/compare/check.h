@@ -1,0 +1,62 @@
+/* The gate: a capture held against the advisor's errors, a budget and a baseline. */
+#pragma once
+
+#include "compare/budget.h"
+#include "compare/comparison.h"
+
+#define RL_DEFAULT_MAX_REGRESSION 5.0
+
+typedef enum {
+    RL_OUTCOME_PASSED,
+    RL_OUTCOME_FAILED,
+    RL_OUTCOME_ERROR, /* It cannot be judged, which is never a pass. */
+    RL_OUTCOME_COUNT,
+} RlOutcome;
+
+/* "passed", "failed" or "error". */
+const char *rl_outcome_name(RlOutcome outcome);
+
+/* An object behind a failure. */
+typedef struct {
+    uint32_t blases[RL_SIDES]; /* In the baseline and the capture; RL_NONE where it is no BLAS. */
+    char *title, *evidence;
+} RlSuspect;
+
+/* The verdict on one thing. Text is plain. */
+typedef struct {
+    const char *kind;   /* "capture", "budget" or "regression" */
+    const char *metric; /* A budget's key, an advisor's rule, or a field of `diff --json`. */
+    char *subject;      /* A dispatch's title; NULL for the whole capture. */
+    uint32_t dispatch;  /* Or RL_NONE. */
+    RlOutcome outcome;
+    double value, baseline, limit; /* NaN where there is none. */
+    RlProvenance source;
+    char *message;
+    char *remark;     /* A sentence on the cause or the fix; or NULL. */
+    GArray *suspects; /* RlSuspect, the likeliest first. */
+} RlCheckResult;
+
+typedef struct {
+    RlAnalysis *baseline;   /* Optional. */
+    const RlBudget *budget; /* Optional. */
+    double max_regression;  /* Percent. */
+} RlCheckOptions;
+
+typedef struct {
+    RlAnalysis *analysis;
+    RlComparison *comparison; /* NULL without a baseline. */
+    GPtrArray *results;       /* RlCheckResult */
+    uint32_t counts[RL_OUTCOME_COUNT];
+    RlOutcome outcome; /* The worst; but a damaged capture has failed, whatever else is unknown. */
+    GPtrArray *notes;  /* Sentences. */
+} RlCheck;
+
+RlCheck *rl_check_new(RlAnalysis *analysis, const RlCheckOptions *options, RlJob *job,
+                      GError **error);
+void rl_check_free(RlCheck *check);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCheck, rl_check_free)
+
+/* "Shadows: mean_loops_per_ray", which stays the same from run to run. Free it with g_free. */
+char *rl_check_result_name(const RlCheckResult *result);
+/* "2 of 9 checks failed". Free it with g_free. */
+char *rl_check_tally(const RlCheck *check);

@@ -1,0 +1,79 @@
+#include "compare/parts.h"
+
+const char *rl_fate_name(RlFate fate) {
+    static const char *const names[RL_FATE_COUNT] = {"unchanged", "changed", "added", "removed",
+                                                     "unknown"};
+    return names[fate];
+}
+
+const char *rl_aspect_name(RlAspect aspect) {
+    static const char *const names[RL_ASPECT_COUNT] = {"name", "geometry", "instances", "build",
+                                                       "memory"};
+    return names[aspect];
+}
+
+static void clear_dispatch(void *data) {
+    RlDispatchChange *dispatch = data;
+    g_free(dispatch->title);
+    g_free(dispatch->marker);
+}
+
+RlComparison *rl_comparison_new(RlAnalysis *before, RlAnalysis *after, RlJob *job, GError **error) {
+    g_autoptr(RlComparison) comparison = g_new0(RlComparison, 1);
+    comparison->structures = g_array_new(FALSE, FALSE, sizeof(RlStructureChange));
+    comparison->dispatches = g_array_new(FALSE, FALSE, sizeof(RlDispatchChange));
+    g_array_set_clear_func(comparison->dispatches, clear_dispatch);
+    comparison->notes = g_ptr_array_new_with_free_func(g_free);
+
+    const RlCapture *const captures[] = {rl_analysis_capture(before), rl_analysis_capture(after)};
+    g_autoptr(RlMatch) match = rl_match_new(captures, job, error);
+    if (!match || !rl_compare_set_terms(comparison, (RlAnalysis *[]){before, after}, job, error))
+        return NULL;
+    if (captures[RL_BEFORE]->damaged || captures[RL_AFTER]->damaged)
+        g_ptr_array_add(comparison->notes,
+                        g_strdup("Part of a capture is damaged, which may show as a change."));
+    rl_compare_structures(comparison, match);
+    if (!rl_compare_dispatches(comparison, match, job, error) ||
+        !rl_compare_scenes(comparison, match, job, error))
+        return NULL;
+    return g_steal_pointer(&comparison);
+}
+
+RlComparison *rl_comparison_ref(RlComparison *comparison) {
+    rl_ref_acquire(&comparison->references);
+    return comparison;
+}
+
+void rl_comparison_unref(RlComparison *comparison) {
+    if (!comparison || !rl_ref_release(&comparison->references))
+        return;
+    for (RlSide side = 0; side < RL_SIDES; side++)
+        rl_analysis_unref(comparison->sides[side]);
+    g_array_unref(comparison->structures);
+    g_array_unref(comparison->dispatches);
+    g_ptr_array_unref(comparison->notes);
+    g_free(comparison);
+}
+
+const char *rl_structure_change_name(const RlComparison *comparison,
+                                     const RlStructureChange *structure) {
+    const char *name = NULL;
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        RlTarget target = {structure->is_blas, structure->indices[side]};
+        const RlCapture *capture = rl_comparison_capture(comparison, side);
+        if (target.index != RL_NONE && rl_capture_structure(capture, target)->name)
+            name = rl_capture_structure(capture, target)->name;
+    }
+    return name;
+}
+
+RlChange rl_structure_change_per_ray(const RlComparison *comparison,
+                                     const RlStructureChange *structure, bool any_hits) {
+    RlChange change = {0};
+    for (RlSide side = 0; side < RL_SIDES && comparison->scene.rays; side++) {
+        const RlInstanceCost *cost = &structure->costs[side];
+        double count = (double)(any_hits ? cost->any_hit_calls : cost->loops);
+        rl_change_set(&change, side, count / (double)comparison->scene.rays, RL_MODELLED);
+    }
+    return change;
+}

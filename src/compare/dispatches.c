@@ -1,0 +1,71 @@
+/* The figures of each dispatch, with its own rays on its own scene. */
+#include "compare/parts.h"
+#include "compare/ray-loops.h"
+#include "compare/titles.h"
+
+static bool cameras_differ(const RlCamera *a, const RlCamera *b) {
+    bool differ = a->vertical_fov != b->vertical_fov;
+    for (int axis = 0; axis < 3; axis++)
+        differ |= a->eye[axis] != b->eye[axis] || a->target[axis] != b->target[axis] ||
+                  a->up[axis] != b->up[axis];
+    return differ && a->vertical_fov > 0 && b->vertical_fov > 0;
+}
+
+static const RlDispatch *dispatch_on(const RlComparison *comparison, const RlDispatchChange *row,
+                                     RlSide side) {
+    return &rl_comparison_capture(comparison, side)->dispatches[row->indices[side]];
+}
+
+static bool count_side(RlComparison *comparison, RlDispatchChange *row, RlSide side, RlJob *job,
+                       GError **error) {
+    const RlDispatch *dispatch = dispatch_on(comparison, row, side);
+    RlDispatchTotals totals;
+    if (!rl_dispatch_totals(comparison->sides[side], row->indices[side], comparison->counters,
+                            &totals, job, error))
+        return false;
+    /* No rays take no loops, whoever counts them. */
+    if (totals.rays == 0 && totals.rays_source != RL_UNKNOWN)
+        totals.counters_source = comparison->loops.sources[side];
+    row->incomplete[side] = rl_why_incomplete(dispatch, &totals);
+    rl_change_set(&row->rays, side, (double)totals.rays, totals.rays_source);
+    rl_change_set(&row->loops, side, (double)totals.loops, totals.counters_source);
+    rl_change_set(&row->loops_per_ray, side, rl_loops_per_ray(&totals), totals.counters_source);
+    rl_change_set(&row->any_hit_calls, side, (double)totals.any_hit_calls, totals.any_hits_source);
+    rl_change_set(&row->time, side, (double)dispatch->gpu_time_ns,
+                  dispatch->gpu_time_ns ? RL_MEASURED : RL_UNKNOWN);
+    comparison->loops.values[side] += rl_change_value(&row->loops, side);
+    return true;
+}
+
+static void add_row(RlComparison *comparison, uint32_t before, uint32_t after, const char *title) {
+    RlDispatchChange row = {{before, after}, g_strdup(title)};
+    row.marker = rl_dispatch_marker(dispatch_on(comparison, &row, rl_newest_side(row.indices)));
+    row.camera_moved = before != RL_NONE && after != RL_NONE &&
+                       cameras_differ(&dispatch_on(comparison, &row, RL_BEFORE)->camera,
+                                      &dispatch_on(comparison, &row, RL_AFTER)->camera);
+    g_array_append_val(comparison->dispatches, row);
+}
+
+bool rl_compare_dispatches(RlComparison *comparison, const RlMatch *match, RlJob *job,
+                           GError **error) {
+    const RlPairing *pairing = &match->dispatches;
+    g_auto(GStrv) old_titles = rl_dispatch_titles(rl_comparison_capture(comparison, RL_BEFORE));
+    g_auto(GStrv) new_titles = rl_dispatch_titles(rl_comparison_capture(comparison, RL_AFTER));
+    for (uint32_t i = 0; i < pairing->counts[RL_AFTER]; i++)
+        add_row(comparison, pairing->partners[RL_AFTER][i], i, new_titles[i]);
+    for (uint32_t i = 0; i < pairing->counts[RL_BEFORE]; i++)
+        if (pairing->partners[RL_BEFORE][i] == RL_NONE)
+            add_row(comparison, i, RL_NONE, old_titles[i]);
+
+    RlProvenance source = comparison->counters == RL_COUNTERS_BEST ? RL_MEASURED : RL_MODELLED;
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        rl_change_set(&comparison->loops, side, pairing->counts[side] ? 0 : NAN, source);
+        for (guint i = 0; i < comparison->dispatches->len; i++) {
+            RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
+            if (row->indices[side] != RL_NONE && !count_side(comparison, row, side, job, error))
+                return false;
+        }
+        rl_change_set(&comparison->loops, side, comparison->loops.values[side], source);
+    }
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Pairs the items of two lists in rounds, each on a weaker key than the last. */
+#pragma once
+
+#include "compare/change.h"
+
+typedef struct {
+    uint32_t counts[RL_SIDES];
+    uint32_t *partners[RL_SIDES]; /* For each item: its index on the other side, or RL_NONE. */
+} RlPairing;
+
+void rl_pairing_init(RlPairing *pairing, uint32_t before_count, uint32_t after_count);
+void rl_pairing_clear(RlPairing *pairing);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlPairing, rl_pairing_clear)
+
+/* 0 keeps the item out of the round. */
+typedef uint64_t (*RlKeyFunc)(RlSide side, uint32_t index, const void *data);
+
+/* Pairs the items that are still single and have equal keys: in their order, or with `only_unique`
+ * only where the key leaves no choice. */
+void rl_pairing_round(RlPairing *pairing, RlKeyFunc key, const void *data, bool only_unique);
+
+/* 0 for NULL. */
+uint64_t rl_key_of_text(const char *text);
+/* A key of both, in that order; never 0. */
+uint64_t rl_key_join(uint64_t first, uint64_t second);

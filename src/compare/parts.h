@@ -1,0 +1,17 @@
+/* The steps that make a comparison. */
+#pragma once
+
+#include "compare/comparison.h"
+#include "compare/match.h"
+
+/* Chooses the sides, the hardware and the counters, and says so in the notes. */
+bool rl_compare_set_terms(RlComparison *comparison, RlAnalysis *const given[RL_SIDES], RlJob *job,
+                          GError **error);
+/* Whether the sizes on both sides are the drivers' own. */
+bool rl_compare_has_measured_memory(RlAnalysis *const sides[RL_SIDES]);
+
+void rl_compare_structures(RlComparison *comparison, const RlMatch *match);
+bool rl_compare_dispatches(RlComparison *comparison, const RlMatch *match, RlJob *job,
+                           GError **error);
+/* Fills in all that comes from tracing one side's rays on the other's scene. */
+bool rl_compare_scenes(RlComparison *comparison, const RlMatch *match, RlJob *job, GError **error);

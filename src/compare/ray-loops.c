@@ -1,0 +1,95 @@
+#include "compare/ray-loops.h"
+
+#include "analysis/walk.h"
+#include "trace/replay.h"
+
+enum { BINS = 4096 };
+
+const char *rl_why_incomplete(const RlDispatch *dispatch, const RlDispatchTotals *totals) {
+    const RlCensus *census = rl_dispatch_peek_census(dispatch);
+    if (census && census->incomplete)
+        return census->incomplete;
+    if (totals->rays_source == RL_UNKNOWN)
+        return "its rays were not recorded";
+    if (totals->lost_launches || (census && census->damage))
+        return "some of its rays could not be read";
+    return totals->untraced_rays ? "some of its rays name no TLAS in the capture" : NULL;
+}
+
+double rl_loops_per_ray(const RlDispatchTotals *totals) {
+    if (totals->counters_source == RL_UNKNOWN)
+        return NAN;
+    return (double)totals->loops / (double)MAX(totals->rays - totals->untraced_rays, 1);
+}
+
+/* One worker's rays: a count for each usual number of loops, and the rare others one by one. */
+typedef struct {
+    uint64_t bins[BINS];
+    GArray *beyond;
+} Histogram;
+
+typedef struct {
+    const RlTracer *tracer; /* NULL takes the recorded counts. */
+    Histogram *histograms;
+} Counting;
+
+static bool count_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+                        GError **error) {
+    const Counting *counting = data;
+    Histogram *histogram = &counting->histograms[worker];
+    RlTraceResult results[RL_REPLAY_BATCH];
+    for (uint32_t first = 0; first < block->ray_count; first += RL_REPLAY_BATCH) {
+        const RlRayRecord *rays = block->rays + first;
+        uint32_t count = MIN(block->ray_count - first, RL_REPLAY_BATCH);
+        if (counting->tracer)
+            rl_replay_rays(counting->tracer, rays, count, NULL, results);
+        for (uint32_t i = 0; i < count; i++) {
+            if (!counting->tracer && !(rays[i].has & RL_HAS_COUNTERS))
+                continue;
+            uint32_t loops = counting->tracer ? results[i].counters.loops : rays[i].loop_count;
+            if (loops < BINS)
+                histogram->bins[loops]++;
+            else
+                g_array_append_val(histogram->beyond, loops);
+        }
+    }
+    return true;
+}
+
+static int rising(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+static uint32_t percentile_99(Histogram *histogram) {
+    uint64_t rays = histogram->beyond->len;
+    for (uint32_t loops = 0; loops < BINS; loops++)
+        rays += histogram->bins[loops];
+    uint64_t rank = (rays * 99 + 99) / 100;
+    for (uint32_t loops = 0; loops < BINS; rank -= histogram->bins[loops++])
+        if (rank <= histogram->bins[loops])
+            return loops;
+    g_array_sort(histogram->beyond, rising);
+    return g_array_index(histogram->beyond, uint32_t, rank - 1);
+}
+
+bool rl_ray_loops_percentile_99(RlAnalysis *analysis, uint32_t dispatch, bool replay,
+                                uint32_t *loops, RlJob *job, GError **error) {
+    unsigned workers = rl_job_threads(job);
+    g_autofree Histogram *all = g_new0(Histogram, workers);
+    for (unsigned i = 0; i < workers; i++)
+        all[i].beyond = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    Counting counting = {replay ? rl_analysis_tracer(analysis) : NULL, all};
+    RlWalk walk = {"Ranking rays", count_block, .data = &counting};
+    bool done =
+        rl_walk_dispatch(&rl_analysis_capture(analysis)->dispatches[dispatch], &walk, job, error);
+    for (unsigned i = 1; i < workers; i++) {
+        for (size_t bin = 0; bin < BINS; bin++)
+            all->bins[bin] += all[i].bins[bin];
+        g_array_append_vals(all->beyond, all[i].beyond->data, all[i].beyond->len);
+        g_array_unref(all[i].beyond);
+    }
+    *loops = percentile_99(all);
+    g_array_unref(all->beyond);
+    return done;
+}

@@ -1,0 +1,87 @@
+/* What became of each TLAS and BLAS. */
+#include "compare/parts.h"
+
+static RlFigure memory_of(const RlScene *scene, RlTarget target, bool measured) {
+    if (measured)
+        return rl_structure_memory(scene->capture, scene, target);
+    bool known = rl_tree_source(scene, target) != RL_UNKNOWN;
+    return (RlFigure){rl_scene_tree(scene, target)->modelled_size,
+                      known ? RL_MODELLED : RL_UNKNOWN};
+}
+
+static void judge_pair(const RlComparison *comparison, const RlStructureMatch *match,
+                       RlStructureChange *row) {
+    const uint64_t *keys[RL_SIDES];
+    const RlBuildInfo *builds[RL_SIDES];
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        RlTarget target = {row->is_blas, row->indices[side]};
+        keys[side] = match->traits[side][target.index].keys;
+        builds[side] =
+            &rl_capture_structure(rl_comparison_capture(comparison, side), target)->build;
+    }
+    const uint64_t *old = keys[RL_BEFORE], *new = keys[RL_AFTER];
+    bool known = old[RL_TRAIT_CONTENT] && new[RL_TRAIT_CONTENT];
+    bool content = known && old[RL_TRAIT_CONTENT] != new[RL_TRAIT_CONTENT];
+    const bool differs[RL_ASPECT_COUNT] = {
+        [RL_ASPECT_NAME] =
+            old[RL_TRAIT_NAME] && new[RL_TRAIT_NAME] && old[RL_TRAIT_NAME] != new[RL_TRAIT_NAME],
+        [RL_ASPECT_GEOMETRY] = row->is_blas &&content,
+        [RL_ASPECT_INSTANCES] =
+            row->is_blas ? old[RL_TRAIT_PLACEMENT] != new[RL_TRAIT_PLACEMENT] : content,
+        [RL_ASPECT_BUILD] = builds[RL_BEFORE]->flags != builds[RL_AFTER]->flags ||
+                            builds[RL_BEFORE]->compacted != builds[RL_AFTER]->compacted ||
+                            builds[RL_BEFORE]->updates != builds[RL_AFTER]->updates,
+        [RL_ASPECT_MEMORY] = fabs(rl_change_amount(&row->memory)) > 0,
+    };
+    for (unsigned aspect = 0; aspect < RL_ASPECT_COUNT; aspect++)
+        row->aspects |= (unsigned)differs[aspect] << aspect;
+    row->fate = row->aspects ? RL_FATE_CHANGED : known ? RL_FATE_UNCHANGED : RL_FATE_UNKNOWN;
+}
+
+static void add_row(RlComparison *comparison, const RlStructureMatch *match,
+                    RlStructureChange row) {
+    RlProvenance source = comparison->memory_source;
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        const RlScene *scene = rl_analysis_scene(comparison->sides[side]);
+        RlTarget target = {row.is_blas, row.indices[side]};
+        RlFigure memory = {0, source};
+        if (target.index != RL_NONE) {
+            memory = memory_of(scene, target, source == RL_MEASURED);
+            row.instances[side] = match->traits[side][target.index].instances;
+            row.primitives[side] = row.is_blas
+                                       ? scene->capture->blases[target.index]->primitive_count
+                                       : scene->capture->tlases[target.index]->tally.triangles;
+        }
+        rl_change_set(&row.memory, side, (double)memory.value, memory.source);
+        rl_change_set(&comparison->memory, side,
+                      comparison->memory.values[side] + rl_change_value(&row.memory, side), source);
+        comparison->instances[side] += row.is_blas ? 0 : row.instances[side];
+    }
+    if (row.indices[RL_BEFORE] == RL_NONE)
+        row.fate = RL_FATE_ADDED;
+    else if (row.indices[RL_AFTER] == RL_NONE)
+        row.fate = RL_FATE_REMOVED;
+    else
+        judge_pair(comparison, match, &row);
+    comparison->fates[row.fate]++;
+    g_array_append_val(comparison->structures, row);
+}
+
+static void add_rows(RlComparison *comparison, const RlStructureMatch *match, bool is_blas) {
+    const RlPairing *pairing = &match->pairing;
+    for (uint32_t i = 0; i < pairing->counts[RL_AFTER]; i++)
+        add_row(comparison, match,
+                (RlStructureChange){is_blas, {pairing->partners[RL_AFTER][i], i}});
+    for (uint32_t i = 0; i < pairing->counts[RL_BEFORE]; i++)
+        if (pairing->partners[RL_BEFORE][i] == RL_NONE)
+            add_row(comparison, match, (RlStructureChange){is_blas, {i, RL_NONE}});
+}
+
+void rl_compare_structures(RlComparison *comparison, const RlMatch *match) {
+    comparison->memory_source =
+        rl_compare_has_measured_memory(comparison->sides) ? RL_MEASURED : RL_MODELLED;
+    for (RlSide side = 0; side < RL_SIDES; side++)
+        rl_change_set(&comparison->memory, side, 0, RL_MODELLED);
+    add_rows(comparison, &match->blases, true);
+    add_rows(comparison, &match->tlases, false);
+}

@@ -1,0 +1,112 @@
+/* What was added, removed and changed, with the cost of each. */
+#include "compare/describe.h"
+
+typedef struct {
+    RlComparison *comparison;
+    RlSide linked;
+} Changes;
+
+/* A column's part is a side, or this. */
+enum { DIFFERENCE = RL_SIDES };
+
+static const RlStructureChange *row_of(const void *data, uint32_t row) {
+    return rl_comparison_structure(((const Changes *)data)->comparison, row);
+}
+
+static bool row_link(const void *data, uint32_t row, RlLocation *link) {
+    const RlStructureChange *structure = row_of(data, row);
+    RlTarget target = {structure->is_blas, structure->indices[((const Changes *)data)->linked]};
+    *link = rl_location_structure(target);
+    return target.index != RL_NONE;
+}
+
+static void get_title(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    g_autofree char *title =
+        rl_structure_change_title(((const Changes *)data)->comparison, row_of(data, row));
+    rl_cell_print(cell, "%s", title);
+    cell->is_link = row_link(data, row, &cell->link);
+}
+
+static void get_fate(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    g_autofree char *text = rl_structure_change_text(row_of(data, row));
+    rl_cell_print(cell, "%s", text);
+}
+
+static bool is_absent(const RlStructureChange *structure, unsigned part, RlCell *cell) {
+    bool absent = part != DIFFERENCE && structure->indices[part] == RL_NONE;
+    if (absent)
+        rl_cell_set_absent(cell, "-");
+    return absent;
+}
+
+static void set_per_ray(const void *data, uint32_t row, unsigned part, bool any_hits,
+                        RlCell *cell) {
+    const RlStructureChange *structure = row_of(data, row);
+    RlChange change =
+        rl_structure_change_per_ray(((const Changes *)data)->comparison, structure, any_hits);
+    if (!is_absent(structure, part, cell))
+        rl_cell_set_real(cell, part == DIFFERENCE ? rl_change_amount(&change)
+                                                  : rl_change_value(&change, (RlSide)part));
+}
+
+static void get_loops(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    set_per_ray(data, row, part, false, cell);
+}
+
+static void get_any_hits(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    set_per_ray(data, row, part, true, cell);
+}
+
+static void get_memory(const void *data, uint32_t row, unsigned side, RlCell *cell) {
+    const RlChange *memory = &row_of(data, row)->memory;
+    if (!is_absent(row_of(data, row), side, cell) && memory->sources[side] != RL_UNKNOWN)
+        rl_cell_set_integer(cell, (uint64_t)fmin(memory->values[side], 0x1p63));
+}
+
+static void get_primitives(const void *data, uint32_t row, unsigned side, RlCell *cell) {
+    if (!is_absent(row_of(data, row), side, cell))
+        rl_cell_set_integer(cell, row_of(data, row)->primitives[side]);
+}
+
+static void get_instances(const void *data, uint32_t row, unsigned side, RlCell *cell) {
+    if (!is_absent(row_of(data, row), side, cell))
+        rl_cell_set_integer(cell, row_of(data, row)->instances[side]);
+}
+
+static const RlColumn columns[] = {
+    {"structure", "Structure", RL_CELL_TEXT, get_title},
+    {"status", "Status", RL_CELL_TEXT, get_fate},
+    {"loops_per_ray_change", "Loops per ray, change", RL_CELL_RATIO, get_loops, DIFFERENCE,
+     "What the old rays spend in it on the new scene, less on the old, for each ray"},
+    {"loops_per_ray_before", "Before", RL_CELL_RATIO, get_loops, RL_BEFORE, "Loops per ray"},
+    {"loops_per_ray_after", "After", RL_CELL_RATIO, get_loops, RL_AFTER, "Loops per ray"},
+    {"memory_before", "Memory before", RL_CELL_BYTES, get_memory, RL_BEFORE},
+    {"memory_after", "Memory after", RL_CELL_BYTES, get_memory, RL_AFTER},
+    {"any_hit_calls_per_ray_change", "Any-hits per ray, change", RL_CELL_RATIO, get_any_hits,
+     DIFFERENCE},
+    {"primitives_before", "Primitives before", RL_CELL_COUNT, get_primitives, RL_BEFORE},
+    {"primitives_after", "Primitives after", RL_CELL_COUNT, get_primitives, RL_AFTER},
+    {"instances_before", "Instances before", RL_CELL_COUNT, get_instances, RL_BEFORE},
+    {"instances_after", "Instances after", RL_CELL_COUNT, get_instances, RL_AFTER},
+};
+
+static RlProvenance source(const void *data, const RlColumn *column) {
+    if (column->get == get_memory)
+        return ((const Changes *)data)->comparison->memory_source;
+    return column->get == get_loops || column->get == get_any_hits ? RL_MODELLED : RL_UNKNOWN;
+}
+
+static void free_changes(void *data) {
+    rl_comparison_unref(((Changes *)data)->comparison);
+    g_free(data);
+}
+
+RlTable *rl_table_structure_changes(RlComparison *comparison, bool with_unchanged, RlSide linked) {
+    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), row_link, source,
+                                       .free = free_changes};
+    Changes *changes = g_new(Changes, 1);
+    *changes = (Changes){rl_comparison_ref(comparison), linked};
+    uint32_t left_out = with_unchanged ? 0 : comparison->fates[RL_FATE_UNCHANGED];
+    return rl_table_new(&class, changes, comparison->structures->len - left_out,
+                        "No structure was added, removed or changed.");
+}

@@ -1,0 +1,92 @@
+#include "export/check-writer.h"
+
+#include "export/json.h"
+
+static void write_result(RlJson *json, const RlCheckResult *result, const RlCapture *capture) {
+    g_autofree char *name = rl_check_result_name(result);
+    g_autofree char *marker = result->dispatch == RL_NONE
+                                  ? NULL
+                                  : rl_dispatch_marker(&capture->dispatches[result->dispatch]);
+    rl_json_begin_object(json, NULL);
+    rl_json_string(json, "name", name);
+    rl_json_string(json, "status", rl_outcome_name(result->outcome));
+    rl_json_string(json, "kind", result->kind);
+    rl_json_string(json, "metric", result->metric);
+    rl_json_string(json, "marker", marker);
+    rl_json_index(json, "dispatch", result->dispatch);
+    rl_json_real(json, "value", result->value);
+    rl_json_real(json, "baseline", result->baseline);
+    rl_json_real(json, "limit", result->limit);
+    rl_json_source(json, "source", result->source);
+    rl_json_string(json, "message", result->message);
+    rl_json_string(json, "remark", result->remark);
+    rl_json_begin_array(json, "objects");
+    for (guint i = 0; i < result->suspects->len; i++) {
+        const RlSuspect *suspect = &g_array_index(result->suspects, RlSuspect, i);
+        rl_json_begin_line_object(json, NULL);
+        rl_json_string(json, "title", suspect->title);
+        rl_json_index(json, "blas", suspect->blases[RL_AFTER]);
+        rl_json_string(json, "evidence", suspect->evidence);
+        rl_json_end_object(json);
+    }
+    rl_json_end_array(json);
+    rl_json_end_object(json);
+}
+
+void rl_check_write_json(const RlCheck *check, FILE *stream) {
+    RlJson json = {.stream = stream};
+    rl_json_begin_object(&json, NULL);
+    rl_json_string(&json, "status", rl_outcome_name(check->outcome));
+    rl_json_begin_array(&json, "checks");
+    for (guint i = 0; i < check->results->len; i++)
+        write_result(&json, check->results->pdata[i], rl_analysis_capture(check->analysis));
+    rl_json_end_array(&json);
+    rl_json_begin_array(&json, "notes");
+    for (guint i = 0; i < check->notes->len; i++)
+        rl_json_string(&json, NULL, check->notes->pdata[i]);
+    rl_json_end_array(&json);
+    rl_json_end_object(&json);
+}
+
+static void append_line(GString *text, const char *indent, const char *line) {
+    g_autofree char *printable = rl_text_printable(line);
+    g_string_append_printf(text, "%s%s\n", indent, printable);
+}
+
+char *rl_check_result_details(const RlCheckResult *result, const char *indent) {
+    GString *text = g_string_new(NULL);
+    append_line(text, indent, result->message);
+    if (result->remark)
+        append_line(text, indent, result->remark);
+    for (guint i = 0; i < result->suspects->len; i++) {
+        const RlSuspect *suspect = &g_array_index(result->suspects, RlSuspect, i);
+        g_autofree char *line = g_strdup_printf("- %s: %s", suspect->title, suspect->evidence);
+        append_line(text, indent, line);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* Failures come last, where the end of a CI log shows them. */
+void rl_check_write_text(const RlCheck *check, FILE *stream) {
+    static const char *const tags[RL_OUTCOME_COUNT] = {"ok     ", "FAILED ", "ERROR  "};
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < check->notes->len; i++)
+        append_line(text, "note   ", check->notes->pdata[i]);
+    for (RlOutcome outcome = 0; outcome < RL_OUTCOME_COUNT; outcome++)
+        for (guint i = 0; i < check->results->len; i++) {
+            const RlCheckResult *result = check->results->pdata[i];
+            if (result->outcome != outcome)
+                continue;
+            bool passed = outcome == RL_OUTCOME_PASSED;
+            g_autofree char *name = rl_check_result_name(result);
+            g_autofree char *line =
+                passed ? g_strjoin(": ", result->subject ? result->subject : "Capture",
+                                   result->message, NULL)
+                       : g_strdup_printf("%s (%s)", name, result->kind);
+            g_autofree char *details = rl_check_result_details(result, "       ");
+            append_line(text, tags[outcome], line);
+            g_string_append(text, passed ? "" : details);
+        }
+    g_autofree char *tally = rl_check_tally(check);
+    fprintf(stream, "%s\n%s.\n", text->str, tally);
+}

@@ -1,0 +1,12 @@
+/* The files of a report. */
+#pragma once
+
+#include "compare/check.h"
+
+#include <stdio.h>
+
+bool rl_report_page(const RlCheck *check, FILE *stream, RlJob *job, GError **error);
+void rl_report_error_page(const char *message, FILE *stream);
+
+void rl_report_junit(const RlCheck *check, FILE *stream);
+void rl_report_error_junit(const char *message, FILE *stream);

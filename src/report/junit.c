@@ -1,0 +1,49 @@
+#include "export/check-writer.h"
+#include "report/documents.h"
+#include "report/markup.h"
+
+static void begin(FILE *stream, guint tests, guint failures, guint errors) {
+    g_autofree char *counts =
+        g_strdup_printf("tests=\"%u\" failures=\"%u\" errors=\"%u\"", tests, failures, errors);
+    fprintf(stream,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n"
+            "<testsuite name=\"raylens\" %s>\n",
+            counts, counts);
+}
+
+static void end(FILE *stream) {
+    fputs("</testsuite>\n</testsuites>\n", stream);
+}
+
+static void write_case(const RlCheckResult *result, FILE *stream) {
+    static const char *const elements[RL_OUTCOME_COUNT] = {"system-out", "failure", "error"};
+    const char *element = elements[result->outcome];
+    g_autofree char *name = rl_check_result_name(result);
+    rl_markup_write(stream, "<testcase classname=\"raylens.%s\" name=\"%s\"><%s", result->kind,
+                    name, element);
+    if (result->outcome != RL_OUTCOME_PASSED)
+        rl_markup_write(stream, " type=\"%s\" message=\"%s\"", result->metric, result->message);
+    putc('>', stream);
+    g_autofree char *details = rl_check_result_details(result, "");
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(details), "\n", -1);
+    for (char **line = lines; *line; line++)
+        rl_markup_write(stream, line[1] ? "%s\n" : "%s", *line);
+    fprintf(stream, "</%s></testcase>\n", element);
+}
+
+void rl_report_junit(const RlCheck *check, FILE *stream) {
+    begin(stream, check->results->len, check->counts[RL_OUTCOME_FAILED],
+          check->counts[RL_OUTCOME_ERROR]);
+    for (guint i = 0; i < check->results->len; i++)
+        write_case(check->results->pdata[i], stream);
+    end(stream);
+}
+
+void rl_report_error_junit(const char *message, FILE *stream) {
+    begin(stream, 1, 0, 1);
+    rl_markup_write(stream,
+                    "<testcase classname=\"raylens.capture\" name=\"input\">"
+                    "<error type=\"input\" message=\"%s\"/></testcase>\n",
+                    message);
+    end(stream);
+}

@@ -1,0 +1,19 @@
+/* Writes HTML and XML in which users' text stays text. */
+#pragma once
+
+#include "analysis/properties.h"
+#include "render/legend.h"
+
+#include <stdio.h>
+
+/* `template` is markup, in which each "%s" stands for plain text; it has no other conversion. */
+void rl_markup_write(FILE *stream, const char *template, ...) G_GNUC_PRINTF(2, 3);
+
+/* An <img> that holds its own data. */
+bool rl_html_image(FILE *stream, const RlImage *image, const char *description, GError **error);
+void rl_html_legend(FILE *stream, const RlLegend *legend);
+void rl_html_properties(FILE *stream, const RlProperties *properties);
+
+/* All up to the start of the contents, and all after their end. */
+void rl_html_begin(FILE *stream, const char *title);
+void rl_html_end(FILE *stream);

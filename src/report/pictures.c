@@ -1,0 +1,118 @@
+#include "report/pictures.h"
+
+typedef struct {
+    const RlPictureRequest *request;
+    RlLaunchMap *maps[RL_SIDES]; /* NULL on a side that has no picture. */
+    RlLayout layouts[RL_SIDES];
+    RlHeatStyle style;
+} Sitting;
+
+const char *rl_picture_title(unsigned picture) {
+    static const char *const titles[RL_PICTURE_COUNT] = {"Before", "After", "Difference"};
+    return titles[picture];
+}
+
+static const RlHeatMode *mode_of(RlMetric metric) {
+    size_t count;
+    const RlHeatMode *modes = rl_heat_modes(&count);
+    for (size_t i = 0; i < count; i++)
+        if (modes[i].metric == metric)
+            return &modes[i];
+    return modes;
+}
+
+/* Finds the side's map, and widens the common range to take it in. */
+static bool prepare_side(Sitting *sitting, RlSide side, RlPicture *picture, RlJob *job,
+                         GError **error) {
+    const RlPictureRequest *request = sitting->request;
+    uint32_t index = request->dispatches[side];
+    picture->absence = "This capture has no such dispatch.";
+    if (index == RL_NONE)
+        return true;
+    g_autoptr(RlLaunchMap) map =
+        rl_launch_map_get(request->sides[side], index, request->counters, job, error);
+    RlDistribution counts;
+    if (!map || !rl_launch_distribution(map, request->metric, NULL, &counts, job, error))
+        return false;
+    picture->absence = map->launches ? "These counts are not known." : "It has no launches.";
+    if (counts.count == 0)
+        return true;
+    RlLegend own = rl_legend_new("", RL_UNKNOWN);
+    rl_legend_set_counts(&own, RL_COLORMAP_VIRIDIS, (RlRange){0}, &counts);
+    sitting->style.range = (RlRange){true, 0, fmax(sitting->style.range.high, own.high)};
+    const RlDispatch *dispatch = &rl_analysis_capture(request->sides[side])->dispatches[index];
+    sitting->layouts[side] = rl_layout(dispatch, RL_PLANE_XY, 0, 0);
+    sitting->maps[side] = g_steal_pointer(&map);
+    return true;
+}
+
+static const char *why_no_difference(const Sitting *sitting) {
+    const RlLaunchMap *before = sitting->maps[RL_BEFORE], *after = sitting->maps[RL_AFTER];
+    RlMetric metric = sitting->request->metric;
+    if (!before || !after)
+        return "It takes both sides.";
+    if (before->launches != after->launches ||
+        sitting->layouts[RL_BEFORE].width != sitting->layouts[RL_AFTER].width ||
+        sitting->layouts[RL_BEFORE].height != sitting->layouts[RL_AFTER].height)
+        return "The dispatches differ in size.";
+    if (rl_launch_map_source(before, metric) != rl_launch_map_source(after, metric))
+        return "One side is measured and the other modelled.";
+    return NULL;
+}
+
+/* Takes `image`, which is NULL after a failure. */
+static bool keep_image(RlPicture *picture, RlImage *image, uint32_t longest_side, GError **error) {
+    uint32_t longest = image ? MAX(image->width, image->height) : 0;
+    picture->image = image;
+    picture->absence = NULL;
+    if (image && longest > longest_side) {
+        picture->image = rl_image_resize(image, MAX(image->width * longest_side / longest, 1),
+                                         MAX(image->height * longest_side / longest, 1), error);
+        rl_image_free(image);
+    }
+    return picture->image != NULL;
+}
+
+static bool paint(Sitting *sitting, RlPicture *pictures, RlJob *job, GError **error) {
+    const RlPictureRequest *request = sitting->request;
+    for (RlSide side = 0; side < RL_SIDES; side++)
+        if (!prepare_side(sitting, side, &pictures[side], job, error))
+            return false;
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        if (!sitting->maps[side])
+            continue;
+        const RlLayout *layout = &sitting->layouts[side];
+        if (!rl_image_check_size(layout->width, layout->height, NULL)) {
+            pictures[side].absence = "It is too large to picture.";
+            g_clear_pointer(&sitting->maps[side], rl_launch_map_unref);
+            continue;
+        }
+        RlImage *image = rl_heat_map_render(sitting->maps[side], layout, &sitting->style,
+                                            &pictures[side].legend, job, error);
+        if (!keep_image(&pictures[side], image, request->longest_side, error))
+            return false;
+    }
+    RlPicture *difference = &pictures[RL_PICTURE_DIFFERENCE];
+    difference->absence = why_no_difference(sitting);
+    if (difference->absence)
+        return true;
+    RlImage *image =
+        rl_heat_map_difference(sitting->maps[RL_BEFORE], sitting->maps[RL_AFTER], request->metric,
+                               &sitting->layouts[RL_AFTER], &difference->legend, job, error);
+    return keep_image(difference, image, request->longest_side, error);
+}
+
+RlPictures *rl_pictures_new(const RlPictureRequest *request, RlJob *job, GError **error) {
+    g_autoptr(RlPictures) pictures = g_new0(RlPictures, 1);
+    Sitting sitting = {request, .style.mode = mode_of(request->metric)};
+    bool painted = paint(&sitting, pictures->pictures, job, error);
+    for (RlSide side = 0; side < RL_SIDES; side++)
+        rl_launch_map_unref(sitting.maps[side]);
+    return painted ? g_steal_pointer(&pictures) : NULL;
+}
+
+void rl_pictures_free(RlPictures *pictures) {
+    for (unsigned i = 0; pictures && i < RL_PICTURE_COUNT; i++)
+        rl_image_free(pictures->pictures[i].image);
+    g_free(pictures);
+}

@@ -1,0 +1,33 @@
+/* The heat maps of a dispatch before and after, on one scale, and their difference. */
+#pragma once
+
+#include "compare/change.h"
+#include "render/heat-map.h"
+
+enum { RL_PICTURE_DIFFERENCE = RL_SIDES, RL_PICTURE_COUNT };
+
+typedef struct {
+    RlImage *image; /* NULL if there is none. */
+    RlLegend legend;
+    const char *absence; /* Why not, as a sentence. */
+} RlPicture;
+
+typedef struct {
+    RlPicture pictures[RL_PICTURE_COUNT]; /* By RlSide, then the difference. */
+} RlPictures;
+
+typedef struct {
+    RlAnalysis *sides[RL_SIDES];
+    uint32_t dispatches[RL_SIDES]; /* RL_NONE on a side that lacks it. */
+    RlCounterChoice counters;
+    RlMetric metric;       /* One that a heat mode counts. */
+    uint32_t longest_side; /* Larger pictures are shrunk to it. */
+} RlPictureRequest;
+
+/* Of a 3D dispatch, they show the first slice. */
+RlPictures *rl_pictures_new(const RlPictureRequest *request, RlJob *job, GError **error);
+void rl_pictures_free(RlPictures *pictures);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPictures, rl_pictures_free)
+
+/* "Before", "After" or "Difference". */
+const char *rl_picture_title(unsigned picture);

@@ -1,0 +1,13 @@
+/* The evidence of a check: index.html, which needs no other file, and junit.xml. */
+#pragma once
+
+#include "compare/check.h"
+
+/* Makes the folder. Call it before long work. It refuses a report that would replace one of
+ * `inputs`, among which NULL is passed over. */
+bool rl_report_prepare(const char *folder, const char *const *inputs, size_t count, GError **error);
+
+/* Each file appears whole or not at all. After a failure this runs the advisor, so it is slow. */
+bool rl_report_write(const RlCheck *check, const char *folder, RlJob *job, GError **error);
+/* For a check that could not be run at all. */
+bool rl_report_write_error(const char *message, const char *folder, GError **error);

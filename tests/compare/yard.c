@@ -1,0 +1,67 @@
+#include "compare/yard.h"
+
+#include "export/capture/export.h"
+
+RlCapture *yard_new(Yard yard) {
+    static const float upright[][3] = {{0, 1, 0}}, diagonal[][3] = {{1, 1, 1}};
+    Stage stage = stage_new();
+    GArray *floor = mesh_new();
+    mesh_add_cube(floor, 0, -20, 0, 24);
+    stage_put(&stage, mesh_finish(floor))->base.name = g_strdup("Floor");
+    stage_put(&stage, scatter_blas(1, 30, 7, 1))->base.name = g_strdup("Crates");
+    stage_put(&stage, beams_blas(150, yard.worse ? diagonal : upright, 1))->base.name =
+        g_strdup(yard.fence_name ? yard.fence_name : "Fence");
+    RlCapture *capture = stage_finish(&stage);
+    if (!yard.no_rays)
+        add_camera_rays(capture, yard.side ? yard.side : 48, 0, NULL);
+    if (yard.marker) {
+        g_strfreev(capture->dispatches[0].markers);
+        capture->dispatches[0].markers = g_strdupv((char *[]){(char *)yard.marker, NULL});
+    }
+    return capture;
+}
+
+char *save_capture(RlCapture *capture, const char *name) {
+    g_autoptr(RlAnalysis) analysis = analyse(capture);
+    g_autoptr(GError) error = NULL;
+    char *path = rl_test_path(name);
+    g_autoptr(GPtrArray) notes = rl_export_capture(analysis, path, 0, NULL, &error);
+    g_assert_no_error(error);
+    g_assert_nonnull(notes);
+    return path;
+}
+
+RlComparison *compare(RlCapture *before, RlCapture *after) {
+    g_autoptr(RlAnalysis) old = analyse(before);
+    g_autoptr(RlAnalysis) new = analyse(after);
+    g_autoptr(GError) error = NULL;
+    RlComparison *comparison = rl_comparison_new(old, new, NULL, &error);
+    g_assert_no_error(error);
+    return comparison;
+}
+
+RlRayRecord *rays_down(uint32_t count, float from, float step) {
+    RlRayRecord *rays = g_new0(RlRayRecord, count);
+    for (uint32_t i = 0; i < count; i++)
+        rays[i] = (RlRayRecord){rl_test_ray_down(from + step * (float)i, 0.25F), i};
+    return rays;
+}
+
+void add_rays_down(RlCapture *capture, const char *marker, uint32_t count, float from, float step) {
+    g_autofree RlRayRecord *rays = rays_down(count, from, step);
+    rl_test_add_dispatch(capture, marker, count, 1, rays, count);
+}
+
+RlCapture *measured_capture(const uint32_t *loops, uint32_t count, uint32_t rays_per_launch) {
+    Stage stage = stage_new();
+    stage_put(&stage, rl_test_square());
+    RlCapture *capture = stage_finish(&stage);
+    g_autofree RlRayRecord *rays = rays_down(count, 0.5F, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        rays[i].launch = i / rays_per_launch;
+        rays[i].has = loops ? RL_HAS_COUNTERS : 0;
+        rays[i].loop_count = loops ? loops[i] : 0;
+    }
+    rl_test_add_dispatch(capture, "Frame/Sun/Shadows", count / rays_per_launch, 1, rays, count);
+    return capture;
+}
