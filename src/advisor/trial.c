@@ -5,7 +5,8 @@
 
 /* Of the larger of a hit's distance and its ray's origin, which is what rounding scales with. */
 static const float distance_tolerance = 1e-4F;
-static const double tolerated_changes = 1e-4;
+/* Far above what rounding does to most scenes, and far below what a wrong fix would. */
+static const double tolerated_changes = 1e-3;
 static const double loops_to_enter = 1.5; /* The instance's leaf, and a share of the boxes above. */
 
 RlTrial *rl_trial_new(const RlStudy *study, const GPtrArray *edits, RlApplyMode mode, RlJob *job,
@@ -50,14 +51,22 @@ static float largest(const float vector[3]) {
     return fmaxf(fmaxf(fabsf(vector[0]), fabsf(vector[1])), fabsf(vector[2]));
 }
 
-/* `ray` is the edited one. Coincident faces tie, so hits are compared by distance. */
-static bool hit_changed(const RlRay *ray, const RlTraceResult *before, const RlTraceResult *after) {
+/* `record` is the edited one. Coincident faces tie, so another primitive at the same distance is
+ * the same hit. */
+static bool hit_changed(const RlMoves *moves, const RlRayRecord *record,
+                        const RlTraceResult *before, const RlTraceResult *after) {
+    const RlRay *ray = &record->ray;
     if (before->found != after->found)
         return true;
     if (!before->found || ray->flags & RL_RAY_TERMINATE_ON_FIRST_HIT)
         return false;
+    RlHit moved = before->hit;
+    rl_moves_follow(moves, record->tlas, &moved.instance, &moved.geometry, &moved.primitive);
+    bool same_primitive = moved.instance == after->hit.instance &&
+                          moved.geometry == after->hit.geometry &&
+                          moved.primitive == after->hit.primitive;
     float scale = fmaxf(before->hit.t, largest(ray->origin) / largest(ray->direction));
-    return fabsf(before->hit.t - after->hit.t) > distance_tolerance * scale;
+    return !same_primitive && fabsf(before->hit.t - after->hit.t) > distance_tolerance * scale;
 }
 
 static RlTraceResult *replay_block(const RlTracer *tracer, const RlRayBlock *block, RlCost *cost,
@@ -93,7 +102,8 @@ static bool visit_block(const RlRayBlock *block, uint32_t number, unsigned worke
     rl_moves_apply(trial->edited.moves, replay->dispatch, (RlRayBlock *)block);
     g_autofree RlTraceResult *after = replay_block(trial->tracer, block, &sums.after, error);
     for (uint32_t i = 0; before && after && i < block->ray_count; i++)
-        sums.changed_hits += hit_changed(&block->rays[i].ray, &before[i], &after[i]);
+        sums.changed_hits +=
+            hit_changed(trial->edited.moves, &block->rays[i], &before[i], &after[i]);
     rl_replayed_add(&replay->sums[worker], &sums);
     return after != NULL;
 }

@@ -58,11 +58,10 @@ const RlPrimitiveMoves *rl_moves_renumber(RlMoves *moves, uint32_t index,
     return primitives;
 }
 
-/* Recorded indices are not trusted: what is out of range stays as it is. */
-static void move_primitive(const RlMoves *moves, uint32_t tlas, uint32_t *instance,
-                           uint32_t *geometry, uint32_t *primitive) {
+void rl_moves_follow(const RlMoves *moves, uint32_t tlas, uint32_t *instance, uint32_t *geometry,
+                     uint32_t *primitive) {
     const RlTlas *structure = moves->base->tlases[tlas];
-    if (*instance >= structure->instance_count)
+    if (!moves->tlases[tlas] || *instance >= structure->instance_count)
         return;
     const RlInstanceMove *move = &moves->tlases[tlas][*instance];
     const RlBlas *blas = rl_capture_instance_blas(moves->base, &structure->instances[*instance]);
@@ -85,14 +84,14 @@ void rl_moves_apply(const RlMoves *moves, uint32_t dispatch, RlRayBlock *block) 
         ray->has &= ~(uint32_t)(RL_HAS_COUNTERS | RL_HAS_SHADER_CALLS);
         if (moves->ends_on_first_hit[dispatch] && rl_is_slow_shadow_ray(&ray->ray))
             ray->ray.flags |= RL_RAY_TERMINATE_ON_FIRST_HIT;
-        if (ray->tlas == RL_NONE || !moves->tlases[ray->tlas])
+        if (ray->tlas == RL_NONE)
             continue;
         if (ray->result == RL_RESULT_HIT)
-            move_primitive(moves, ray->tlas, &ray->instance, &ray->geometry, &ray->primitive);
+            rl_moves_follow(moves, ray->tlas, &ray->instance, &ray->geometry, &ray->primitive);
         for (uint32_t v = 0; v < ray->verdict_count; v++) {
             RlVerdict *verdict = &block->verdicts[ray->verdicts - block->verdicts + v];
-            move_primitive(moves, ray->tlas, &verdict->instance, &verdict->geometry,
-                           &verdict->primitive);
+            rl_moves_follow(moves, ray->tlas, &verdict->instance, &verdict->geometry,
+                            &verdict->primitive);
         }
     }
 }

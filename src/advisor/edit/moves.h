@@ -34,6 +34,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMoves, rl_moves_unref)
 const RlPrimitiveMoves *rl_moves_renumber(RlMoves *moves, uint32_t blas,
                                           const RlPartition *partition, bool trim, GError **error);
 
+/* Renumbers one primitive. Recorded indices are not trusted: what is out of range stays. */
+void rl_moves_follow(const RlMoves *moves, uint32_t tlas, uint32_t *instance, uint32_t *geometry,
+                     uint32_t *primitive);
+
 /* Turns rays of the unedited capture into those of the edited one. Their recorded counters go,
  * since they were counted on other trees. */
 void rl_moves_apply(const RlMoves *moves, uint32_t dispatch, RlRayBlock *block);

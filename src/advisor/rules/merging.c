@@ -188,13 +188,15 @@ static void add_pile(const Piles *piles, GArray *slots) {
     const RlInstance *instances = capture->tlases[piles->tlas]->instances;
     const RlInstance *seed = &instances[g_array_index(slots, uint32_t, 0)];
     bool mergeable = true, one_object = true;
-    uint64_t triangles = 0;
+    const RlStudy *study = piles->inquiry->study;
+    uint64_t triangles = 0, entries = 0;
     for (guint i = 0; i < slots->len; i++) {
         const RlInstance *member = &instances[g_array_index(slots, uint32_t, i)];
         piles->taken[member - instances] = true;
         mergeable &= can_merge(piles->inquiry, member);
         one_object &=
             i == 0 || (member->blas != seed->blas && placement_key(member) == placement_key(seed));
+        entries += study->instance_costs[piles->tlas][member - instances].entries;
         triangles += capture->blases[member->blas]->primitive_count;
     }
     /* One object in several BLASes has a rule of its own. */
@@ -203,7 +205,8 @@ static void add_pile(const Piles *piles, GArray *slots) {
         *piles->baked_triangles += triangles;
         add_merge(piles->merges, piles->tlas, slots);
     }
-    if (slots->len >= PILE)
+    if (slots->len >= PILE &&
+        (double)entries >= RL_WORTHWHILE_SAVING * (double)study->cost.instance_intersections)
         add_merge(piles->large, piles->tlas, slots);
 }
 
