@@ -19,10 +19,14 @@ static void open_instance(Gpu *gpu) {
     const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                            .pApplicationName = "Layer test",
                                            .apiVersion = VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo info = {
+    VkInstanceCreateInfo info = {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
         .enabledExtensionCount = G_N_ELEMENTS(extensions), .ppEnabledExtensionNames = extensions};
-    CHECK(vkCreateInstance(&info, NULL, &gpu->instance));
+    /* A driver without headless surfaces still serves the programs that never present. */
+    if (vkCreateInstance(&info, NULL, &gpu->instance) != VK_SUCCESS) {
+        info.enabledExtensionCount--;
+        CHECK(vkCreateInstance(&info, NULL, &gpu->instance));
+    }
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
         VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
