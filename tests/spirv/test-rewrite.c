@@ -169,6 +169,12 @@ static void test_every_version_stays_valid(void) {
     }
 }
 
+static void test_core_demote_stays_valid(void) {
+    g_auto(Shader) shader = assemble("demote.spvasm", fragment, "1.6");
+    assert_rewrites(&shader);
+    g_assert_cmpuint(added(&shader, SpvOpIsHelperInvocationEXT), ==, 1);
+}
+
 static void test_entry_point_is_picked_by_name_and_stage(void) {
     g_auto(Shader) shader = assemble("library.spvasm", raygen, "1.4");
     shader.options.entry_point = "Generate";
@@ -285,6 +291,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/rewrite/every-pipeline-stage", test_every_pipeline_stage_stays_valid);
     g_test_add_func("/rewrite/queries", test_queries_stay_valid);
     g_test_add_func("/rewrite/every-version", test_every_version_stays_valid);
+    g_test_add_func("/rewrite/core-demote", test_core_demote_stays_valid);
     g_test_add_func("/rewrite/entry-points", test_entry_point_is_picked_by_name_and_stage);
     g_test_add_func("/rewrite/without-rays", test_shader_without_rays_is_left_alone);
     g_test_add_func("/rewrite/local-size", test_local_size_is_reported);

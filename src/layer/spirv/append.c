@@ -28,6 +28,8 @@ static uint32_t block_pointer_type(RlBuilder *b, const uint32_t *declaration, si
 void rl_appender_init(RlAppender *log, RlBuilder *b, const RlRewriteOptions *options) {
     *log = (RlAppender){.builder = b, .options = options};
     rl_require_capability(b, SpvCapabilityPhysicalStorageBufferAddresses);
+    if (b->module->version < RL_SPIRV_VERSION(1, 5))
+        rl_require_extension(b, "SPV_KHR_physical_storage_buffer");
     log->has_waves = options->subgroup_ballot && b->module->version >= RL_SPIRV_VERSION(1, 3);
     if (log->has_waves)
         rl_require_capability(b, SpvCapabilityGroupNonUniformBallot);
@@ -98,9 +100,14 @@ static void open_if_kept(RlAppender *log, RlOpenRecord *record, uint32_t capacit
 
 /* The atomics of a helper invocation do nothing, and return no defined position. */
 static uint32_t unless_helper(RlBuilder *b, uint32_t condition) {
-    uint32_t helper = rl_module_has_capability(b->module, SpvCapabilityDemoteToHelperInvocation)
-                          ? rl_value_of(b, SpvOpIsHelperInvocationEXT, b->bool_type, NULL, 0)
-                          : rl_load_built_in(b, SpvBuiltInHelperInvocation, b->bool_type);
+    uint32_t helper;
+    if (rl_module_has_capability(b->module, SpvCapabilityDemoteToHelperInvocation)) {
+        /* SPIR-V 1.6 took over the capability, but not this instruction. */
+        rl_require_extension(b, "SPV_EXT_demote_to_helper_invocation");
+        helper = rl_value_of(b, SpvOpIsHelperInvocationEXT, b->bool_type, NULL, 0);
+    } else {
+        helper = rl_load_built_in(b, SpvBuiltInHelperInvocation, b->bool_type);
+    }
     return rl_value(b, SpvOpLogicalAnd, b->bool_type, condition,
                     rl_value(b, SpvOpLogicalNot, b->bool_type, helper));
 }

@@ -14,6 +14,7 @@ void rl_builder_init(RlBuilder *builder, const RlModule *module) {
 
 void rl_builder_clear(RlBuilder *builder) {
     rl_buffer_clear(&builder->capabilities);
+    rl_buffer_clear(&builder->extensions);
     rl_buffer_clear(&builder->annotations);
     rl_buffer_clear(&builder->globals);
     rl_buffer_clear(&builder->functions);
@@ -52,6 +53,16 @@ uint32_t rl_new_id(RlBuilder *builder) {
 void rl_require_capability(RlBuilder *builder, SpvCapability capability) {
     if (!rl_module_has_capability(builder->module, capability))
         rl_put_instruction(&builder->capabilities, SpvOpCapability, RL_WORDS(capability));
+}
+
+void rl_require_extension(RlBuilder *builder, const char *name) {
+    if (rl_module_has_extension(builder->module, name))
+        return;
+    uint32_t words[16] = {0};
+    size_t length = strlen(name);
+    for (size_t i = 0; i < length; i++)
+        words[i / 4] |= (uint32_t)name[i] << i % 4 * 8;
+    rl_put_instruction(&builder->extensions, SpvOpExtension, words, length / 4 + 1);
 }
 
 static uint32_t find_type(const uint32_t *words, size_t word_count, SpvOp opcode,

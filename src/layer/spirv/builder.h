@@ -12,7 +12,7 @@ typedef struct {
     uint32_t bound;
     const char *refusal;
     /* Additions to each section, and to the entry point's list of variables. */
-    RlBuffer capabilities, annotations, globals, functions, interface;
+    RlBuffer capabilities, extensions, annotations, globals, functions, interface;
     RlBuffer *code; /* Where rl_emit and rl_value write. */
 
     uint32_t void_type, bool_type, uint_type, float_type, uvec2_type, uvec3_type, uvec4_type;
@@ -34,7 +34,9 @@ void rl_builder_refuse(RlBuilder *builder, const char *reason);
 
 void rl_put_instruction(RlBuffer *out, SpvOp opcode, const uint32_t *operands, size_t count);
 uint32_t rl_new_id(RlBuilder *builder);
+/* Each adds what the module lacks; asking twice is harmless. A name has at most 63 bytes. */
 void rl_require_capability(RlBuilder *builder, SpvCapability capability);
+void rl_require_extension(RlBuilder *builder, const char *name);
 
 /* Reuses an equal type, since SPIR-V forbids duplicates. Not for structures. */
 uint32_t rl_type_of(RlBuilder *builder, SpvOp opcode, const uint32_t *operands, size_t count);

@@ -99,16 +99,6 @@ static void put_buffer(RlBuffer *out, const RlBuffer *part) {
         rl_buffer_append(out, part->data, part->size);
 }
 
-static void put_address_extension(RlBuffer *out, const RlModule *module) {
-    static const char name[] = "SPV_KHR_physical_storage_buffer";
-    if (module->version >= RL_SPIRV_VERSION(1, 5) || rl_module_has_extension(module, name))
-        return;
-    uint32_t words[(sizeof name + 3) / 4] = {0};
-    for (size_t i = 0; i < sizeof name; i++)
-        words[i / 4] |= (uint32_t)name[i] << i % 4 * 8;
-    rl_put_instruction(out, SpvOpExtension, words, sizeof words / sizeof *words);
-}
-
 static void put_entry_point(RlBuffer *out, RlBuilder *builder) {
     RlInstruction old = builder->module->entry_point;
     size_t length = rl_length(old) + builder->interface.size / sizeof(uint32_t);
@@ -143,7 +133,7 @@ static void put_module(RlBuffer *out, RlBuilder *builder, const RlBuffer *functi
     rl_buffer_append(out, header, sizeof header);
     put_words(out, module, RL_SPIRV_HEADER_WORDS, module->after_capabilities);
     put_buffer(out, &builder->capabilities);
-    put_address_extension(out, module);
+    put_buffer(out, &builder->extensions);
     put_preamble(out, builder);
     put_buffer(out, &builder->annotations);
     put_words(out, module, module->annotations, module->functions);
