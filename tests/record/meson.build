@@ -5,4 +5,6 @@ test_programs += {
              'depends': [cli_program, layer]},
   'doctor': {'sources': files('test-doctor.c'), 'dependencies': [record_dep],
              'depends': [cli_program, layer, vulkan_probe, plain_driver]},
+  'record-whole': {'sources': files('test-whole.c'), 'dependencies': [layer_harness_dep],
+                   'depends': [cli_program] + layer_test_depends},
 }
