@@ -35,6 +35,13 @@ void rl_layer_unlock(void) {
     pthread_mutex_unlock(&layer_lock);
 }
 
+bool rl_layer_lock_is_stuck(void) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += 5;
+    return pthread_mutex_timedlock(&layer_lock, &deadline) || pthread_mutex_unlock(&layer_lock);
+}
+
 RlDevice *rl_device_of(const void *handle) {
     uint64_t key = rl_dispatch_key(handle);
     unsigned changes = atomic_load(&device_changes);
@@ -102,7 +109,8 @@ static void start_following(RlDevice *device, const RlVulkanInstance *instance,
     device->id = ++last_id;
     rl_describe_gpu(device, instance, gpu, info);
     rl_storage_open(device);
-    rl_ray_log_open(device, rl_queues_open(device, info));
+    rl_queues_open(device, info);
+    rl_ray_log_open(device);
     rl_worker_on_device(device);
 }
 

@@ -10,6 +10,7 @@
 
 typedef struct RlBlock RlBlock;
 typedef struct RlGather RlGather;
+typedef struct RlQueue RlQueue;
 typedef struct RlStorage RlStorage;
 
 typedef struct {
@@ -67,6 +68,7 @@ typedef struct {
     pthread_rwlock_t ranges_lock;
     RlRange *ranges; /* Of the buffers whose address the program asked for. */
 
+    RlQueue *own_queue; /* One that can copy, for when the program cannot be using it; or NULL. */
     RlStorage *storage;
     RlBlock *control; /* The shaders' RlLogControl; NULL if rays are not recorded. */
 
@@ -74,8 +76,9 @@ typedef struct {
     RL_ARRAY(VkQueryPool) spare_queries[RL_QUERY_KINDS];
     RlGather *gather;
 
-    /* Under the layer's lock; see ray-log.c. */
+    /* Under the layer's lock. */
     RlBlock *armed_log;
+    RlRange *built; /* The memory that each live build takes. */
 } RlDevice;
 
 /* By any dispatchable handle that belongs to it. */
@@ -98,3 +101,5 @@ void rl_full_barrier(const RlDevice *device, VkCommandBuffer commands);
  * while the GPU or the disk is waited for. */
 void rl_layer_lock(void);
 void rl_layer_unlock(void);
+/* True if it stays taken, as when a signal handler has interrupted its holder. */
+bool rl_layer_lock_is_stuck(void);

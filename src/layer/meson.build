@@ -33,6 +33,7 @@ layer_sources = files(
   'objects/structures.c',
   'options.c',
   'queue/batch.c',
+  'queue/fetch.c',
   'queue/history.c',
   'queue/order.c',
   'queue/queue.c',

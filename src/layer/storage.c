@@ -186,14 +186,12 @@ RlBlock *rl_block_new(RlDevice *device, RlMemoryKind kind, VkDeviceSize size) {
     return NULL;
 }
 
-RlBlock *rl_block_copy(RlDevice *device, VkCommandBuffer commands, const RlBlock *source,
-                       RlMemoryKind kind) {
-    RlBlock *copy = rl_block_new(device, kind, source->size);
-    if (copy) {
-        const VkBufferCopy region = {source->offset, copy->offset, source->size};
-        device->vk.CmdCopyBuffer(commands, source->buffer, copy->buffer, 1, &region);
-    }
-    return copy;
+void rl_block_copy(const RlDevice *device, VkCommandBuffer commands, const RlBlock *source,
+                   const RlBlock *target) {
+    if (!target)
+        return;
+    const VkBufferCopy region = {source->offset, target->offset, source->size};
+    device->vk.CmdCopyBuffer(commands, source->buffer, target->buffer, 1, &region);
 }
 
 RlBlock *rl_block_ref(RlBlock *block) {
@@ -217,10 +215,13 @@ void rl_block_unref(RlBlock *block) {
         free(block->data);
     }
     pthread_mutex_unlock(&storage_lock);
+    rl_block_unref(block->on_host);
     free(block);
 }
 
-const void *rl_block_read(const RlBlock *block) {
+const void *rl_block_read_start(const RlBlock *block, VkDeviceSize size) {
+    if (block && block->on_host)
+        block = block->on_host;
     if (!block || !block->filled)
         return NULL;
     const RlChunk *chunk = block->chunk;
@@ -228,7 +229,8 @@ const void *rl_block_read(const RlBlock *block) {
         /* No driver's atom is larger than the smallest slot. */
         VkDeviceSize start = block->offset / SMALLEST_SLOT * SMALLEST_SLOT;
         VkDeviceSize end =
-            (block->offset + block->size) / SMALLEST_SLOT * SMALLEST_SLOT + SMALLEST_SLOT;
+            (block->offset + RL_MIN(size, block->size)) / SMALLEST_SLOT * SMALLEST_SLOT +
+            SMALLEST_SLOT;
         const VkMappedMemoryRange range = {
             VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, chunk->memory, start,
             end < chunk->slot_size * chunk->slot_count ? end - start : VK_WHOLE_SIZE};
@@ -246,7 +248,7 @@ void rl_storage_open(RlDevice *device) {
 
 static void trim_class(SizeClass *size_class) {
     size_t kept = 0;
-    RL_EACH(entry, &size_class->chunks) {
+    RL_EACH (entry, &size_class->chunks) {
         RlChunk *chunk = *entry;
         if (chunk->free_count == chunk->slot_count && !chunk->used_lately) {
             free_chunk(chunk);
@@ -261,12 +263,12 @@ static void trim_class(SizeClass *size_class) {
 }
 
 static void close_class(SizeClass *size_class) {
-    RL_EACH(chunk, &size_class->chunks) {
+    RL_EACH (chunk, &size_class->chunks) {
         for (uint32_t slot = 0; slot < (*chunk)->slot_count; slot++) {
             RlBlock *block = (*chunk)->blocks[slot];
             if (!block)
                 continue;
-            const void *data = rl_block_read(block);
+            const void *data = block->data ? rl_block_read(block) : NULL;
             block->data = data ? rl_duplicate(data, block->size, 1) : NULL;
             block->chunk = NULL;
         }

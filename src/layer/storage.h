@@ -23,6 +23,12 @@ struct RlBlock {
     uint8_t *data;      /* NULL for RL_MEMORY_DEVICE. */
     atomic_bool filled; /* The work that writes it has ended. */
     RlChunk *chunk;     /* NULL once the device is gone. */
+    bool overwritten;   /* By commands that can run again, so only copies of it are read. */
+
+    /* Under the layer's lock, for fetch.c. */
+    uint64_t queue_id; /* Of the last submission that used it. */
+    bool wanted;
+    RlBlock *_Atomic on_host; /* A copy, which is read in its place. */
 };
 
 void rl_storage_open(RlDevice *device);
@@ -36,8 +42,18 @@ RlBlock *rl_block_new(RlDevice *device, RlMemoryKind kind, VkDeviceSize size);
 RlBlock *rl_block_ref(RlBlock *block);
 void rl_block_unref(RlBlock *block);
 /* NULL unless it is filled. The device must not be destroyed meanwhile. */
-const void *rl_block_read(const RlBlock *block);
+const void *rl_block_read_start(const RlBlock *block, VkDeviceSize size);
 
-/* A new block, and a command that copies `source` into it. */
-RlBlock *rl_block_copy(RlDevice *device, VkCommandBuffer commands, const RlBlock *source,
-                       RlMemoryKind kind);
+static inline const void *rl_block_read(const RlBlock *block) {
+    return rl_block_read_start(block, VK_WHOLE_SIZE);
+}
+
+/* The same bytes again, at no cost. */
+static inline const uint8_t *rl_block_bytes(const RlBlock *block) {
+    const RlBlock *copy = block->on_host;
+    return (copy ? copy : block)->data;
+}
+
+/* Records a copy of the whole of `source`, unless `target` is NULL. */
+void rl_block_copy(const RlDevice *device, VkCommandBuffer commands, const RlBlock *source,
+                   const RlBlock *target);

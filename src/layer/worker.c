@@ -1,6 +1,7 @@
 #include "layer/worker.h"
 
 #include "layer/options.h"
+#include "layer/queue/fetch.h"
 #include "layer/queue/requests.h"
 #include "layer/queue/trigger.h"
 #include "layer/save/save.h"
@@ -135,7 +136,7 @@ static void explain_no_capture(RlProgress progress) {
 }
 
 static void on_exit_of_process(void) {
-    if (getpid() != process)
+    if (getpid() != process || rl_layer_lock_is_stuck())
         return;
     pthread_mutex_lock(&work_lock);
     if (!exited) {
@@ -200,6 +201,12 @@ void rl_worker_on_device(const RlDevice *device) {
 void rl_worker_pause_for_end(const RlDevice *device) {
     pthread_mutex_lock(&work_lock);
     wait_for_gpu(device);
+    rl_layer_lock();
+    const RlQueue *queue = device->own_queue;
+    bool fetch = rl_fetch_waits(device) && queue && !queue->first_running && !queue->first_blocked;
+    rl_layer_unlock();
+    if (fetch)
+        rl_queue_run(device->own_queue, rl_fetch_record);
     if (--device_count == 0 && !exited)
         finish();
 }

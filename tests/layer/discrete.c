@@ -143,6 +143,97 @@ static void test_no_memory_leaves_the_program_running(void) {
     g_assert_false(rl_recorded_census(run.capture, 0)->rays_known);
 }
 
+/* Two walls are updated for some frames. Then only the first is, in the frame that is captured.
+ * Prints the bytes that went to the host before that. */
+static void animate(bool last_frame_traces) {
+    Gpu *gpu = gpu_open();
+    size_t (*bytes_to_host)(void) =
+        (size_t(*)(void))vkGetDeviceProcAddr(gpu->device, MOCK_BYTES_TO_HOST);
+    Tracer tracer = tracer_new(gpu);
+    Buffer vertices = gpu_buffer(gpu, NULL, 9 * sizeof(float));
+    wall_vertices(vertices.data, 1, 1);
+    Build wall = {VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_UPDATE_BIT_KHR}, scene = {0};
+    build_add_triangles_at(&wall, vertices.address, 1);
+    Structure walls[] = {gpu_build(gpu, &wall, "Moves"), gpu_build(gpu, &wall, "Stops")};
+    build_add_instances(gpu, &scene,
+                        (Instance[]){instance_of(walls[0], 0), instance_of(walls[1], 0)}, 2);
+    Structure tlas = gpu_structure(gpu, &scene, NULL);
+    size_t at_rest = bytes_to_host();
+
+    for (int frame = 1; frame <= 4; frame++) {
+        wall_vertices(vertices.data, (float)frame + 1, 1);
+        VkCommandBuffer commands =
+            gpu_begin_with(gpu, VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+                           frame % 2 ? 0 : VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
+        for (int i = 0; i < (frame < 4 ? 2 : 1); i++)
+            gpu_cmd_build(gpu, commands, &wall, walls[i], &walls[i]);
+        gpu_cmd_build(gpu, commands, &scene, tlas, NULL);
+        if (frame == 4 && last_frame_traces) {
+            g_print("%zu", bytes_to_host() - at_rest);
+            tracer_cmd(&tracer, commands, tlas, 8, 8, 1);
+            rl_trigger(vkGetDeviceProcAddr, gpu->device, RL_CAPTURE_NEXT);
+        }
+        gpu_run(gpu, commands);
+    }
+    if (!last_frame_traces) {
+        rl_trigger(vkGetDeviceProcAddr, gpu->device, RL_CAPTURE_BEGIN);
+        rl_trigger(vkGetDeviceProcAddr, gpu->device, RL_CAPTURE_END);
+    }
+    gpu_close(gpu);
+}
+
+static void animate_and_trace(void) {
+    animate(true);
+}
+
+static void animate_and_end(void) {
+    animate(false);
+}
+
+static void assert_last_updates(const RlCapture *capture) {
+    g_assert_cmpuint(capture->blas_count, ==, 2);
+    g_assert_cmpuint(capture->tlases[0]->instance_count, ==, 2);
+    for (uint32_t i = 0; i < 2; i++) {
+        const RlBlas *wall = capture->blases[capture->tlases[0]->instances[i].blas];
+        g_assert_cmpfloat(wall->geometries[0].vertices[0], ==, i ? 4 : 5);
+        g_assert_cmpfloat(wall->geometries[0].built_from[0], ==, 1);
+    }
+}
+
+static void test_changing_inputs_stay_on_the_gpu_until_needed(void) {
+    g_auto(RlRecorded) traced = rl_record(animate_and_trace, ON_MOCK, "RAYLENS_TRIGGER=request");
+    g_assert_cmpstr(traced.out, ==, "0");
+    assert_last_updates(traced.capture);
+    rl_assert_rays(traced.capture, 0, 0, 64, 40);
+    g_auto(RlRecorded) ended = rl_record(animate_and_end, ON_MOCK, "RAYLENS_TRIGGER=request");
+    assert_last_updates(ended.capture);
+}
+
+static void create_from_identifier(void) {
+    Gpu *gpu = gpu_open();
+    const VkPipelineShaderStageModuleIdentifierCreateInfoEXT identifier = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, NULL, 1,
+        (uint8_t[]){MOCK_CACHED_IDENTIFIER}};
+    const VkComputePipelineCreateInfo info = {
+        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .flags = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
+        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, &identifier,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"}};
+    VkPipeline pipeline;
+    VkResult result = vkCreateComputePipelines(gpu->device, NULL, 1, &info, NULL, &pipeline);
+    g_print("%s", result == VK_PIPELINE_COMPILE_REQUIRED ? "send the code" : "cached");
+    gpu_close(gpu);
+}
+
+static void test_a_cached_shader_must_show_its_code(void) {
+    g_auto(RlRecorded) bare =
+        rl_record(create_from_identifier, "VK_INSTANCE_LAYERS=" MOCK_LAYER_NAME);
+    g_auto(RlRecorded) run =
+        rl_record(create_from_identifier, "VK_INSTANCE_LAYERS=" RL_LAYER_NAME ":" MOCK_LAYER_NAME);
+    g_assert_cmpstr(bare.out, ==, "cached");
+    g_assert_cmpstr(run.out, ==, "send the code");
+}
+
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/layer/discrete/memory", test_device_memory_and_compaction);
@@ -150,5 +241,7 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/discrete/bystander", test_later_work_on_another_queue_stays_out);
     rl_layer_test_add("/layer/discrete/scarce", test_scarce_memory_gives_a_smaller_ray_buffer);
     rl_layer_test_add("/layer/discrete/no-memory", test_no_memory_leaves_the_program_running);
+    rl_layer_test_add("/layer/discrete/idle", test_changing_inputs_stay_on_the_gpu_until_needed);
+    rl_layer_test_add("/layer/discrete/identifier", test_a_cached_shader_must_show_its_code);
     return g_test_run();
 }

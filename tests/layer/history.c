@@ -189,6 +189,38 @@ static void test_addresses_are_resolved_in_order(void) {
     g_assert_cmpint(rl_instance_state(&tlases[2]->instances[0]), ==, RL_STATE_MISSING_BLAS);
 }
 
+/* As a translator from DirectX does: generic structures that reach to the end of one buffer and
+ * are never destroyed. The last is built over the tail of the first. */
+static void build_over_another(void) {
+    Gpu *gpu = gpu_open();
+    Buffer heap = gpu_device_buffer(gpu, 65536);
+    Build large = {0}, small = wall_build(gpu, 1, 1);
+    build_add_triangles(gpu, &large, NULL, 20);
+    g_assert_cmpuint(build_size(gpu, &large), >, 512);
+    const struct {
+        const char *name;
+        VkDeviceSize offset;
+        const Build *build;
+    } places[] = {{"Beyond", 32768, &small}, {"Lost", 0, &large}, {"Over", 256, &small}};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        Structure made =
+            gpu_structure_in(gpu, heap, places[i].offset, heap.size - places[i].offset,
+                             VK_ACCELERATION_STRUCTURE_TYPE_GENERIC_KHR, places[i].name);
+        VkCommandBuffer commands = gpu_begin(gpu);
+        gpu_cmd_build(gpu, commands, places[i].build, made, NULL);
+        gpu_run(gpu, commands);
+    }
+    gpu_close(gpu);
+}
+
+static void test_a_structure_ends_when_it_is_built_over(void) {
+    g_auto(RlRecorded) run = rl_record(build_over_another, "RAYLENS_TRIGGER=submit:3");
+    g_assert_cmpuint(run.capture->blas_count, ==, 2);
+    g_assert_cmpstr(run.capture->blases[0]->base.name, ==, "Beyond");
+    g_assert_cmpstr(run.capture->blases[1]->base.name, ==, "Over");
+    g_assert_cmpuint(run.capture->blases[1]->base.build.size, <, 1024);
+}
+
 /* A secondary command buffer runs twice in a primary, which runs twice in a submission. Each run
  * builds from vertices that the one before has shifted. */
 static void repeat_commands(void) {
@@ -245,5 +277,6 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/history/copies", test_clones_compaction_and_deserialization);
     rl_layer_test_add("/layer/history/addresses", test_addresses_are_resolved_in_order);
     rl_layer_test_add("/layer/history/repeats", test_each_run_of_a_command_buffer_counts);
+    rl_layer_test_add("/layer/history/built-over", test_a_structure_ends_when_it_is_built_over);
     return g_test_run();
 }

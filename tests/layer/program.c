@@ -2,6 +2,7 @@
  */
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
+#include "layer/newer.h"
 
 #include <glib/gstdio.h>
 #include <stdlib.h>
@@ -171,6 +172,30 @@ static void test_an_unrecorded_extension_is_named(void) {
     rl_assert_contains(warnings, "enables VK_EXT_shader_object, which Raylens does not record");
 }
 
+static void keep_a_pipeline_binary(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_COMPUTE);
+    const RlFlags2Info flags = {RL_TYPE_PIPELINE_CREATE_FLAGS_2, NULL,
+                                RL_PIPELINE_CREATE_CAPTURE_DATA};
+    const VkComputePipelineCreateInfo info = {
+        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, &flags,
+        .stage = gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, "query.comp.spv"),
+        .layout = tracer.layout};
+    CHECK(vkCreateComputePipelines(gpu->device, NULL, 1, &info, NULL, &tracer.pipeline));
+    gpu_own(gpu, vkDestroyPipeline, tracer.pipeline);
+    g_assert_cmpuint(tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL)), ==, 24);
+    gpu_close(gpu);
+}
+
+static void test_a_binary_that_the_program_keeps_is_its_own(void) {
+    g_auto(RlRecorded) run =
+        rl_record(keep_a_pipeline_binary, "VK_INSTANCE_LAYERS=VK_LAYER_RAYLENS_capture");
+    rl_assert_contains(rl_recorded_census(run.capture, 0)->incomplete,
+                       "keeps the pipeline's binary");
+    g_assert_cmpuint(run.capture->dispatches[0].width, ==, 8);
+    g_assert_cmpuint(run.capture->dispatches[0].gpu_time_ns, >, 0);
+}
+
 static void test_only_the_entry_point_is_exported(void) {
     g_autofree char *library = rl_test_build_path("src/layer/libVkLayer_raylens.so");
     g_auto(RlTestRun) symbols =
@@ -191,6 +216,7 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/program/nothing", test_nothing_to_capture_is_one_message);
     rl_layer_test_add("/layer/program/write", test_a_failed_write_is_one_message);
     rl_layer_test_add("/layer/program/extension", test_an_unrecorded_extension_is_named);
+    rl_layer_test_add("/layer/program/binary", test_a_binary_that_the_program_keeps_is_its_own);
     g_test_add_func("/layer/program/exports", test_only_the_entry_point_is_exported);
     return g_test_run();
 }

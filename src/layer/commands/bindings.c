@@ -56,7 +56,7 @@ static void push(VkCommandBuffer handle, VkPipelineBindPoint point, uint32_t set
         bindings->sets[set] = VK_NULL_HANDLE;
     if (pushed->count && pushed->items[0].set != set)
         pushed->count = 0;
-    RL_EACH(descriptor, written) {
+    RL_EACH (descriptor, written) {
         size_t at = 0;
         while (at < pushed->count && (pushed->items[at].binding != descriptor->binding ||
                                       pushed->items[at].element != descriptor->element))
@@ -161,8 +161,8 @@ RlCall *rl_call_new(const RlCommands *commands, VkPipelineBindPoint point, const
     for (uint32_t i = 0; i < RL_MAX_SETS; i++)
         if (bindings->sets[i] && rl_set_is_followed(commands->device, bindings->sets[i]))
             (void)rl_array_add(&call->sets, (RlBoundSet){i, bindings->sets[i]});
-    RL_EACH(descriptor, &bindings->pushed)
-    (void)rl_array_add(&call->pushed, *descriptor);
+    RL_EACH (descriptor, &bindings->pushed)
+        (void)rl_array_add(&call->pushed, *descriptor);
     return call;
 }
 

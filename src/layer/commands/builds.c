@@ -15,8 +15,24 @@ static RlOp new_op(RlDevice *device, RlOpKind kind, VkAccelerationStructureKHR t
 
 static RlOp new_build(RlDevice *device, const BuildInfo *info) {
     bool update = info->mode == VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
-    return new_op(device, update ? RL_OP_UPDATE : RL_OP_BUILD, info->dstAccelerationStructure,
-                  update ? info->srcAccelerationStructure : VK_NULL_HANDLE);
+    RlOp op = new_op(device, update ? RL_OP_UPDATE : RL_OP_BUILD, info->dstAccelerationStructure,
+                     update ? info->srcAccelerationStructure : VK_NULL_HANDLE);
+    bool again = op.target && atomic_exchange(&op.target->had_build, true);
+    op.recurring = again || update || rl_level_of(info->type) == RL_LEVEL_TOP;
+    return op;
+}
+
+typedef struct {
+    const RlCommands *commands;
+    RlOp *op;
+} BlockOwner;
+
+static RlBlock *new_block(void *data, VkDeviceSize size) {
+    const BlockOwner *owner = data;
+    RlPurpose purpose = owner->commands->purpose;
+    if (purpose == RL_FOR_LATER && rl_trigger_capture_is_near())
+        purpose = RL_FOR_CAPTURE;
+    return owner->op->block = rl_op_block_new(owner->commands->device, owner->op, purpose, size);
 }
 
 static VkDeviceSize ask_size(const RlDevice *device, const BuildInfo *info, const Range *ranges) {
@@ -41,8 +57,9 @@ static void copy_inputs(RlCommands *commands, uint32_t count, const BuildInfo *i
     rl_full_barrier(device, commands->handle);
     for (uint32_t i = 0; i < count; i++) {
         ops[i] = new_build(device, &infos[i]);
-        ops[i].inputs = rl_inputs_copy(device, commands->handle, &infos[i], ranges[i],
-                                       commands->memory, &ops[i].block, &jobs);
+        const RlCopier copier = {device, commands->handle, &jobs, new_block,
+                                 &(BlockOwner){commands, &ops[i]}};
+        ops[i].inputs = rl_inputs_copy(&copier, &infos[i], ranges[i]);
         if (ops[i].inputs && ops[i].kind == RL_OP_BUILD)
             ops[i].inputs->size = ask_size(device, &infos[i], ranges[i]);
     }
@@ -92,7 +109,7 @@ static VKAPI_ATTR void VKAPI_CALL build(VkCommandBuffer handle, uint32_t count,
     if (ops)
         copy_inputs(commands, count, infos, ranges, ops);
     /* A driver runs the builds of one call side by side, which is faster but has one time. */
-    if (ops && (count == 1 || rl_trigger_wants_times()))
+    if (ops && (count == 1 || rl_trigger_capture_is_near()))
         build_one_by_one(commands, count, infos, ranges, ops);
     else
         device->vk.CmdBuildAccelerationStructuresKHR(handle, count, infos, ranges);

@@ -124,9 +124,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL begin_buffer(VkCommandBuffer handle,
     RlCommands *commands = rl_commands_of(handle);
     reset_commands(commands, NULL);
     if (commands)
-        commands->memory = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT
-                               ? RL_MEMORY_READBACK
-                               : RL_MEMORY_DEVICE;
+        commands->purpose = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT
+                                ? RL_FOR_LATER
+                                : RL_FOR_NEXT_RUN;
     return rl_device_of(handle)->vk.BeginCommandBuffer(handle, info);
 }
 
@@ -137,7 +137,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL reset_buffer(VkCommandBuffer handle,
 }
 
 static void inherit_ops(RlCommands *primary, const RlCommands *secondary) {
-    RL_EACH(given, &secondary->ops) {
+    RL_EACH (given, &secondary->ops) {
         RlOp op = rl_op_copy(given);
         rl_label_unref(op.labels.opened);
         op.labels = op.call ? rl_labels_join(primary->labels, given->labels) : (RlLabels){0};
@@ -168,7 +168,7 @@ static VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer handle, uint3
             continue;
         device->vk.CmdExecuteCommands(handle, i + 1 - executed, buffers + executed);
         rl_ops_preserve(device, handle, primary->ops.items + preserved,
-                        primary->ops.count - preserved, primary->memory);
+                        primary->ops.count - preserved, primary->purpose);
         executed = i + 1;
         preserved = primary->ops.count;
     }

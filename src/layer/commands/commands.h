@@ -21,7 +21,7 @@ typedef struct {
     RlDevice *device;
     VkCommandBuffer handle;
     uint32_t family;
-    RlMemoryKind memory; /* For its ops' blocks. */
+    RlPurpose purpose;
     RlOps ops;
     RlLabels labels;
     RlQueries queries[RL_QUERY_KINDS];

@@ -20,9 +20,10 @@ static Dispatch begin(VkCommandBuffer handle, VkPipelineBindPoint point, const c
     if (!dispatch.op.call)
         return dispatch;
     dispatch.op.labels = rl_labels_join(commands->labels, (RlLabels){0});
-    dispatch.op.block = rl_block_new(commands->device, commands->memory, sizeof(RlReadings));
+    dispatch.op.block =
+        rl_op_block_new(commands->device, &dispatch.op, commands->purpose, sizeof(RlReadings));
     /* Work that overlaps it would be in its time. */
-    if (rl_trigger_wants_times())
+    if (rl_trigger_capture_is_near())
         rl_full_barrier(commands->device, handle);
     if (dispatch.op.block)
         dispatch.timer = rl_timer_start(commands);

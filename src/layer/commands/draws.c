@@ -22,8 +22,9 @@ static void end_pass(VkCommandBuffer handle) {
         return;
     RlDevice *device = commands->device;
     RlOp op = {RL_OP_PASS_END};
-    if (device->control &&
-        (op.block = rl_block_new(device, commands->memory, sizeof(RlReadings)))) {
+    if (device->control)
+        op.block = rl_op_block_new(device, &op, commands->purpose, sizeof(RlReadings));
+    if (op.block) {
         rl_full_barrier(device, handle);
         rl_measure_log(device, handle, op.block);
         rl_full_barrier(device, handle);
@@ -136,7 +137,10 @@ static VKAPI_ATTR void VKAPI_CALL end_rendering_2(VkCommandBuffer handle, const 
 DRAWS(DEFINE_DRAW)
 
 #define LIST_DRAW(name, ...) RL_HOOK(name, draw_##name),
-const RlHook rl_draw_hooks[] = {
+const RlHook rl_draw_hooks[] = {DRAWS(LIST_DRAW) {0}};
+/* clang-format on */
+
+const RlHook rl_pass_hooks[] = {
     RL_HOOK(CmdBeginRenderPass, begin_render_pass),
     RL_HOOK(CmdBeginRenderPass2, begin_render_pass_2),
     RL_HOOK(CmdBeginRendering, begin_rendering),
@@ -145,7 +149,5 @@ const RlHook rl_draw_hooks[] = {
     RL_HOOK(CmdEndRendering, end_rendering),
     RL_HOOK(CmdEndRendering2, end_rendering_2),
     RL_HOOK(CmdEndRendering2EXT, end_rendering_2),
-    DRAWS(LIST_DRAW)
     {0},
 };
-/* clang-format on */

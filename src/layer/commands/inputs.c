@@ -184,7 +184,7 @@ static int compare_reads(const void *a, const void *b) {
 static void merge_reads(Plan *plan, RlPart *merged) {
     rl_array_sort(&plan->reads, compare_reads);
     size_t kept = 0;
-    RL_EACH(next, &plan->reads) {
+    RL_EACH (next, &plan->reads) {
         Read read = *next, *last = kept ? &plan->reads.items[kept - 1] : NULL;
         if (!last || last->buffer != read.buffer || read.offset > last->offset + last->part->size) {
             merged[kept].offset = reserve(plan, 0);
@@ -198,16 +198,16 @@ static void merge_reads(Plan *plan, RlPart *merged) {
     plan->reads.count = kept;
 }
 
-static RlBlock *record_copies(Plan *plan, VkCommandBuffer commands, RlMemoryKind kind) {
+static RlBlock *record_copies(Plan *plan, const RlCopier *copier) {
     RlPart *merged = rl_allocate(plan->reads.count, sizeof *merged);
     if (merged)
         merge_reads(plan, merged);
-    RlBlock *block = merged ? rl_block_new(plan->device, kind, plan->size) : NULL;
+    RlBlock *block = merged ? copier->new_block(copier->data, plan->size) : NULL;
     for (size_t i = 0; block && i < plan->reads.count; i++) {
         const Read *read = &plan->reads.items[i];
         const VkBufferCopy region = {read->offset, block->offset + merged[i].offset,
                                      merged[i].size};
-        plan->device->vk.CmdCopyBuffer(commands, read->buffer, block->buffer, 1, &region);
+        plan->device->vk.CmdCopyBuffer(copier->commands, read->buffer, block->buffer, 1, &region);
     }
     free(merged);
     if (!block)
@@ -215,10 +215,9 @@ static RlBlock *record_copies(Plan *plan, VkCommandBuffer commands, RlMemoryKind
     return block;
 }
 
-RlInputs *rl_inputs_copy(RlDevice *device, VkCommandBuffer commands,
+RlInputs *rl_inputs_copy(const RlCopier *copier,
                          const VkAccelerationStructureBuildGeometryInfoKHR *info,
-                         const VkAccelerationStructureBuildRangeInfoKHR *ranges, RlMemoryKind kind,
-                         RlBlock **block, RlGatherJobs *jobs) {
+                         const VkAccelerationStructureBuildRangeInfoKHR *ranges) {
     RlInputs *inputs =
         rl_allocate(1, sizeof *inputs + info->geometryCount * sizeof(RlInputGeometry));
     if (!inputs)
@@ -227,7 +226,9 @@ RlInputs *rl_inputs_copy(RlDevice *device, VkCommandBuffer commands,
     inputs->flags = info->flags;
     inputs->geometry_count = info->geometryCount;
 
-    Plan plan = {.device = device, .inputs = inputs, .jobs = jobs, .size = sizeof(RlReadings)};
+    RlGatherJobs *jobs = copier->jobs;
+    Plan plan = {
+        .device = copier->device, .inputs = inputs, .jobs = jobs, .size = sizeof(RlReadings)};
     for (uint32_t i = 0; i < info->geometryCount; i++)
         plan.primitive_count += ranges[i].primitiveCount;
     if (plan.primitive_count >
@@ -238,11 +239,11 @@ RlInputs *rl_inputs_copy(RlDevice *device, VkCommandBuffer commands,
         plan_geometry(&plan, &inputs->geometries[i],
                       info->pGeometries ? &info->pGeometries[i] : info->ppGeometries[i],
                       &ranges[i]);
-    *block = inputs->unknown ? NULL : record_copies(&plan, commands, kind);
-    if (!*block)
+    const RlBlock *block = inputs->unknown ? NULL : record_copies(&plan, copier);
+    if (!block)
         jobs->count = first_job;
-    for (size_t i = first_job; *block && i < jobs->count; i++)
-        jobs->items[i].output += (*block)->address;
+    for (size_t i = first_job; block && i < jobs->count; i++)
+        jobs->items[i].output += block->address;
     rl_array_free(&plan.reads);
     return inputs;
 }

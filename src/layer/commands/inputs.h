@@ -47,9 +47,17 @@ void rl_inputs_unref(RlInputs *inputs);
 
 typedef RL_ARRAY(RlGatherJob) RlGatherJobs;
 
-/* Records copies of a build's inputs into a new block, after room for its readings, and adds to
- * `jobs` what a copy cannot do. The caller records the barriers and the jobs. */
-RlInputs *rl_inputs_copy(RlDevice *device, VkCommandBuffer commands,
+/* Where the copies of a build's inputs are recorded. */
+typedef struct {
+    RlDevice *device;
+    VkCommandBuffer commands;
+    RlGatherJobs *jobs; /* Gets what a copy cannot do. */
+    RlBlock *(*new_block)(void *data, VkDeviceSize size);
+    void *data;
+} RlCopier;
+
+/* Copies the inputs into a new block, after room for its readings. The caller records the
+ * barriers and the jobs. */
+RlInputs *rl_inputs_copy(const RlCopier *copier,
                          const VkAccelerationStructureBuildGeometryInfoKHR *info,
-                         const VkAccelerationStructureBuildRangeInfoKHR *ranges, RlMemoryKind kind,
-                         RlBlock **block, RlGatherJobs *jobs);
+                         const VkAccelerationStructureBuildRangeInfoKHR *ranges);

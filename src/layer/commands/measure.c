@@ -104,7 +104,7 @@ void rl_measure_log(const RlDevice *device, VkCommandBuffer commands, const RlBl
 void rl_queries_release(RlCommands *commands) {
     RlDevice *device = commands->device;
     for (size_t kind = 0; kind < RL_QUERY_KINDS; kind++) {
-        RL_EACH(pool, &commands->queries[kind].pools) {
+        RL_EACH (pool, &commands->queries[kind].pools) {
             pthread_mutex_lock(&device->lock);
             if (!rl_array_add(&device->spare_queries[kind], *pool))
                 device->vk.DestroyQueryPool(device->handle, *pool, NULL);
@@ -116,8 +116,8 @@ void rl_queries_release(RlCommands *commands) {
 
 void rl_queries_close(RlDevice *device) {
     for (size_t kind = 0; kind < RL_QUERY_KINDS; kind++) {
-        RL_EACH(pool, &device->spare_queries[kind])
-        device->vk.DestroyQueryPool(device->handle, *pool, NULL);
+        RL_EACH (pool, &device->spare_queries[kind])
+            device->vk.DestroyQueryPool(device->handle, *pool, NULL);
         rl_array_free(&device->spare_queries[kind]);
     }
 }

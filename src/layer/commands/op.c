@@ -35,22 +35,36 @@ void rl_op_clear(RlOp *op) {
 }
 
 void rl_ops_clear(RlOps *ops) {
-    RL_EACH(op, ops)
-    rl_op_clear(op);
+    RL_EACH (op, ops)
+        rl_op_clear(op);
     rl_array_free(ops);
 }
 
+RlBlock *rl_op_block_new(RlDevice *device, const RlOp *op, RlPurpose purpose, VkDeviceSize size) {
+    bool resident = purpose == RL_FOR_NEXT_RUN || (purpose == RL_FOR_LATER && op->recurring);
+    RlBlock *block = rl_block_new(device, resident ? RL_MEMORY_DEVICE : RL_MEMORY_READBACK, size);
+    if (block)
+        block->overwritten = purpose == RL_FOR_NEXT_RUN;
+    return block;
+}
+
+bool rl_op_needs_copy(const RlOp *op, RlPurpose purpose) {
+    return op->block && (op->block->overwritten ||
+                         (purpose == RL_FOR_CAPTURE && op->block->kind == RL_MEMORY_DEVICE));
+}
+
 void rl_ops_preserve(RlDevice *device, VkCommandBuffer commands, RlOp *ops, size_t count,
-                     RlMemoryKind kind) {
+                     RlPurpose purpose) {
     bool copying = false;
-    for (size_t i = 0; i < count; i++) {
-        if (!rl_op_is_overwritten(&ops[i]))
+    for (RlOp *op = ops; op < ops + count; op++) {
+        if (!rl_op_needs_copy(op, purpose))
             continue;
         if (!copying)
             rl_full_barrier(device, commands);
         copying = true;
-        RlBlock *original = ops[i].block;
-        ops[i].block = rl_block_copy(device, commands, original, kind);
+        RlBlock *original = op->block;
+        op->block = rl_op_block_new(device, op, purpose, original->size);
+        rl_block_copy(device, commands, original, op->block);
         rl_block_unref(original);
     }
     if (copying)

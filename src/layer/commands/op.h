@@ -37,7 +37,8 @@ typedef enum {
 /* Holds a reference to each thing that it points at. */
 typedef struct {
     RlOpKind kind;
-    RlBlock *block; /* Readings and inputs. Each execution overwrites it. */
+    RlBlock *block; /* Readings and inputs. */
+    bool recurring; /* A build that the next frame will probably replace. */
     RlStructureObject *target, *source;
     RlInputs *inputs;
     RlCall *call;
@@ -58,10 +59,18 @@ RlOp rl_op_copy(const RlOp *op);
 void rl_op_clear(RlOp *op);
 void rl_ops_clear(RlOps *ops);
 
-/* Gives each op whose block will be overwritten a copy of it, made by `commands`. */
+/* What the blocks of some commands are for. */
+typedef enum {
+    RL_FOR_NEXT_RUN, /* The commands can run again. */
+    RL_FOR_LATER,    /* A capture may come to need them. */
+    RL_FOR_CAPTURE,
+} RlPurpose;
+
+/* NULL if there is no memory. */
+RlBlock *rl_op_block_new(RlDevice *device, const RlOp *op, RlPurpose purpose, VkDeviceSize size);
+/* Whether its block, once written, does not suit the purpose. */
+bool rl_op_needs_copy(const RlOp *op, RlPurpose purpose);
+/* Gives each op that needs one a copy of its block, made by `commands`. The originals are
+ * released, so a command buffer that runs before must hold them. */
 void rl_ops_preserve(RlDevice *device, VkCommandBuffer commands, RlOp *ops, size_t count,
-                     RlMemoryKind kind);
-/* Blocks of commands that can run again are in device memory, and only copies are read. */
-static inline bool rl_op_is_overwritten(const RlOp *op) {
-    return op->block && op->block->kind == RL_MEMORY_DEVICE;
-}
+                     RlPurpose purpose);

@@ -88,7 +88,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_buffer(VkDevice handle, VkBuffer destr
 
 bool rl_buffer_at(RlDevice *device, VkDeviceAddress address, RlBufferPlace *place) {
     pthread_rwlock_rdlock(&device->ranges_lock);
-    const Buffer *buffer = (const Buffer *)rl_ranges_find(device->ranges, address);
+    const Buffer *buffer = (const Buffer *)rl_ranges_find(device->ranges, address, address + 1);
     if (buffer)
         *place = (RlBufferPlace){buffer->handle, address - buffer->range.start,
                                  buffer->range.end - address};

@@ -85,7 +85,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_layout(VkDevice handle,
                                                             info->pBindings[i].descriptorCount});
     rl_array_sort(&layout->bindings, compare_bindings);
     size_t slots = 0;
-    RL_EACH(binding, &layout->bindings) {
+    RL_EACH (binding, &layout->bindings) {
         binding->first = slots;
         slots += binding->count;
     }
@@ -187,9 +187,9 @@ static VKAPI_ATTR void VKAPI_CALL destroy_pool(VkDevice handle, VkDescriptorPool
 
 /* SIZE_MAX if the binding holds no structures. */
 static size_t slot_of(const Set *set, uint32_t binding, uint32_t element) {
-    RL_EACH(known, &set->layout->bindings)
-    if (known->number == binding)
-        return known->first + element;
+    RL_EACH (known, &set->layout->bindings)
+        if (known->number == binding)
+            return known->first + element;
     return SIZE_MAX;
 }
 
@@ -291,7 +291,7 @@ VkPipelineBindPoint rl_template_list(RlDevice *device, VkDescriptorUpdateTemplat
     const Template *template = rl_table_get(&device->templates, RL_KEY(handle));
     if (!template)
         return VK_PIPELINE_BIND_POINT_MAX_ENUM;
-    RL_EACH(entry, &template->entries) {
+    RL_EACH (entry, &template->entries) {
         for (uint32_t i = 0; i < entry->descriptorCount; i++) {
             RlDescriptor descriptor = {index, entry->dstBinding, entry->dstArrayElement + i};
             memcpy(&descriptor.structure, (const char *)data + entry->offset + i * entry->stride,
@@ -321,7 +321,7 @@ void rl_set_list(RlDevice *device, VkDescriptorSet handle, uint32_t index, RlDes
     if (!set)
         return;
     pthread_mutex_lock(&set->lock);
-    RL_EACH(binding, &set->layout->bindings) {
+    RL_EACH (binding, &set->layout->bindings) {
         for (uint32_t i = 0; i < binding->count && binding->first + i < set->slots.count; i++) {
             VkAccelerationStructureKHR structure = set->slots.items[binding->first + i];
             if (structure)

@@ -38,10 +38,10 @@ void rl_pipeline_unref(RlPipeline *pipeline) {
 bool rl_pipelines_share_shader(const RlPipeline *first, const RlPipeline *second) {
     if (first == second)
         return true;
-    RL_EACH(id, &first->stages.shader_ids)
-    RL_EACH(other, &second->stages.shader_ids)
-    if (*id == *other)
-        return true;
+    RL_EACH (id, &first->stages.shader_ids)
+        RL_EACH (other, &second->stages.shader_ids)
+            if (*id == *other)
+                return true;
     return false;
 }
 
@@ -54,8 +54,8 @@ static void add_libraries(RlDevice *device, const VkPipelineLibraryCreateInfoKHR
         facts->traces = true;
         if (library->stages.refusal[0])
             rl_stages_refuse(facts, "%s", library->stages.refusal);
-        RL_EACH(id, &library->stages.shader_ids)
-        (void)rl_array_add(&facts->shader_ids, *id);
+        RL_EACH (id, &library->stages.shader_ids)
+            (void)rl_array_add(&facts->shader_ids, *id);
     }
 }
 
@@ -74,8 +74,12 @@ static void rewrite_pipeline(Creation *call, void *entry, RlStages *facts) {
     RlDevice *device = call->device;
     const void *chain = ((const VkBaseInStructure *)entry)->pNext;
     const RlPipelineBinaryInfo *binaries = rl_chain_find(chain, RL_TYPE_PIPELINE_BINARY_INFO);
+    const RlFlags2Info *flags = rl_chain_find(chain, RL_TYPE_PIPELINE_CREATE_FLAGS_2);
     if (binaries && binaries->binaryCount)
         rl_stages_refuse(facts, "the pipeline was made from a binary");
+    /* In a later run, that binary would read an address of ours that is no longer there. */
+    else if (flags && flags->flags & RL_PIPELINE_CREATE_CAPTURE_DATA)
+        rl_stages_refuse(facts, "the program keeps the pipeline's binary for later runs");
     else if (rl_options()->rays && !device->control)
         rl_stages_refuse(facts, "the device could not be prepared for it");
     bool rewrite = device->control != NULL;
@@ -165,8 +169,8 @@ static VkResult create_pipelines(Creation *call) {
     for (uint32_t i = 0; i < call->count; i++)
         follow_pipeline(call, call->created[i], &call->facts[i]);
 
-    RL_EACH(module, &call->modules)
-    device->vk.DestroyShaderModule(device->handle, *module, NULL);
+    RL_EACH (module, &call->modules)
+        device->vk.DestroyShaderModule(device->handle, *module, NULL);
     rl_array_free(&call->modules);
     rl_scratch_free(&call->scratch);
     free(call->facts);

@@ -106,6 +106,21 @@ static bool replace_code(RlDevice *device, VkPipelineShaderStageCreateInfo *stag
            rl_array_add(modules, stage->module);
 }
 
+/* A stage that comes as an identifier alone might trace. With one that no driver knows, the program
+ * is told that compiling is required, which it must expect, and comes back with the code. */
+static bool spoil_identifier(VkPipelineShaderStageCreateInfo *stage, RlScratch *scratch) {
+    static const uint8_t unknown[VK_MAX_SHADER_MODULE_IDENTIFIER_SIZE_EXT];
+    VkPipelineShaderStageModuleIdentifierCreateInfoEXT *given =
+        stage->module
+            ? NULL
+            : rl_chain_edit(
+                  scratch, &stage->pNext,
+                  VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
+    if (given)
+        given->pIdentifier = unknown;
+    return given && given->identifierSize;
+}
+
 static void rewrite_stage(RlDevice *device, VkPipelineShaderStageCreateInfo *stage, bool wanted,
                           RlStages *facts, RlModules *modules, RlScratch *scratch) {
     bool is_ray_stage = stage->stage & RL_RAY_STAGES;
@@ -149,6 +164,11 @@ rl_stages_rewrite(RlDevice *device, const VkPipelineShaderStageCreateInfo *stage
     VkPipelineShaderStageCreateInfo *changed =
         rl_scratch_copy(scratch, stages, count, sizeof *stages);
     size_t known_ids = facts->shader_ids.count;
+    bool spoiled = false;
+    for (uint32_t i = 0; changed && !facts->refusal[0] && i < count; i++)
+        spoiled |= spoil_identifier(&changed[i], scratch);
+    if (spoiled)
+        return changed;
     for (uint32_t i = 0; changed && i < count; i++)
         rewrite_stage(device, &changed[i], rewrite && !facts->refusal[0], facts, modules, scratch);
     /* A hit shader that logs nothing would make its rays look like those of another. */

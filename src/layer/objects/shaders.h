@@ -21,8 +21,8 @@ typedef struct {
 /* The rewritten modules of one call, to be destroyed once its pipelines exist. */
 typedef RL_ARRAY(VkShaderModule) RlModules;
 
-/* Returns the stages to use, which are the given ones unless all that trace were rewritten, and
- * adds to `facts`. With `rewrite` false, it only looks. */
+/* Returns the stages to use, in which either all that trace are rewritten or none, and adds to
+ * `facts`. With `rewrite` false, it only looks at their code. */
 const VkPipelineShaderStageCreateInfo *
 rl_stages_rewrite(RlDevice *device, const VkPipelineShaderStageCreateInfo *stages, uint32_t count,
                   bool rewrite, RlStages *facts, RlModules *modules, RlScratch *scratch);

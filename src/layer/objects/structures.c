@@ -41,6 +41,13 @@ void rl_build_unref(RlBuild *build) {
     free(build);
 }
 
+uint64_t rl_build_compacted_size(const RlBuild *build) {
+    RlContents full = build->info.is_update ? build->origin : build->contents;
+    bool asked = full.inputs && full.inputs->has_compacted_size;
+    const RlReadings *readings = asked ? rl_block_read_start(full.block, sizeof *readings) : NULL;
+    return readings ? readings->compacted_size : 0;
+}
+
 RlStructureObject *rl_structure_find(RlDevice *device, VkAccelerationStructureKHR handle) {
     return rl_structure_ref(rl_table_get(&device->structures, RL_KEY(handle)));
 }
@@ -85,6 +92,7 @@ create_structure(VkDevice handle, const VkAccelerationStructureCreateInfoKHR *in
     Structure *structure = result == VK_SUCCESS ? rl_new(Structure) : NULL;
     if (!structure)
         return result;
+    structure->shared.device = device;
     structure->shared.device_id = device->id;
     structure->shared.type = info->type;
     structure->shared.size = info->size;

@@ -10,7 +10,9 @@ typedef struct RlBuild RlBuild;
 /* One VkAccelerationStructureKHR. What can change is under the layer's lock. */
 typedef struct {
     RlShares shares;
+    RlDevice *device; /* Until it is destroyed. */
     uint32_t device_id;
+    atomic_bool had_build; /* One was recorded, whether or not it has run. */
     VkAccelerationStructureTypeKHR type;
     VkDeviceSize size; /* As created. */
     uint64_t first_frame;
@@ -26,6 +28,11 @@ typedef struct {
     RlBlock *block;
 } RlContents;
 
+/* The block's bytes, or NULL if the contents are not known. */
+static inline const uint8_t *rl_contents_read(RlContents contents) {
+    return contents.inputs && !contents.inputs->unknown ? rl_block_read(contents.block) : NULL;
+}
+
 /* What became of a build. Under the layer's lock. */
 typedef struct {
     uint64_t ended; /* The first sequence at which it no longer exists, or 0. */
@@ -35,6 +42,7 @@ typedef struct {
 
 /* What one execution of a build, update or copy left in a structure. */
 struct RlBuild {
+    RlRange memory; /* While it is live and has an address. */
     RlShares shares;
     RlStructureObject *structure;
     RlContents contents;
@@ -56,6 +64,9 @@ RlStructureObject *rl_structure_ref(RlStructureObject *structure);
 void rl_structure_unref(RlStructureObject *structure);
 RlBuild *rl_build_ref(RlBuild *build);
 void rl_build_unref(RlBuild *build);
+
+/* What the driver said that compaction leaves of it, or 0. */
+uint64_t rl_build_compacted_size(const RlBuild *build);
 
 void rl_structure_set_name(RlDevice *device, uint64_t handle, const char *name);
 /* Asks the driver for the address, if the program has not and the question is allowed. */

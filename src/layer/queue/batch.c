@@ -1,6 +1,7 @@
 #include "layer/queue/batch.h"
 
 #include "capture/limits.h"
+#include "layer/queue/fetch.h"
 #include "layer/queue/ray-log.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 
 RlWork rl_batch_work(const RlBatch *batch) {
     RlWork work = {0};
-    RL_EACH(handle, &batch->given) {
+    RL_EACH (handle, &batch->given) {
         const RlCommands *commands = rl_commands_of(*handle);
         for (size_t i = 0; commands && i < commands->ops.count; i++) {
             work.builds |= rl_op_fills_structure(&commands->ops.items[i]);
@@ -32,7 +33,7 @@ static void insert_commands(Preparation *plan, VkCommandBuffer commands, uint32_
 
 static void take_ops(Preparation *plan, const RlCommands *commands) {
     RlBatch *batch = plan->batch;
-    RL_EACH(given, &commands->ops) {
+    RL_EACH (given, &commands->ops) {
         if (!(batch->recording || rl_op_fills_structure(given)) ||
             !rl_array_add(&batch->ops, rl_op_copy(given)) || !given->call)
             continue;
@@ -46,16 +47,17 @@ static void take_ops(Preparation *plan, const RlCommands *commands) {
 
 static void preserve_ops(Preparation *plan, uint32_t neighbour) {
     RlOps *ops = &plan->batch->ops;
+    const RlRecording *recording = plan->batch->recording;
+    RlPurpose purpose = recording && !recording->only_times ? RL_FOR_CAPTURE : RL_FOR_LATER;
     size_t first = plan->preserved;
-    while (first < ops->count && !rl_op_is_overwritten(&ops->items[first]))
+    while (first < ops->count && !rl_op_needs_copy(&ops->items[first], purpose))
         first++;
     plan->preserved = ops->count;
     VkCommandBuffer commands =
         first < ops->count ? rl_submission_begin_commands(plan->submission) : VK_NULL_HANDLE;
     if (!commands)
         return;
-    rl_ops_preserve(plan->queue->device, commands, ops->items + first, ops->count - first,
-                    RL_MEMORY_READBACK);
+    rl_ops_preserve(plan->queue->device, commands, ops->items + first, ops->count - first, purpose);
     insert_commands(plan, commands, neighbour);
 }
 
@@ -100,14 +102,25 @@ static void steer_log(Preparation *plan) {
         insert_commands(plan, commands, 0);
 }
 
+static void fetch_inputs(Preparation *plan) {
+    VkCommandBuffer commands = rl_submission_begin_commands(plan->submission);
+    if (!commands)
+        return;
+    rl_fetch_record(plan->submission, commands);
+    insert_commands(plan, commands, 0);
+}
+
 void rl_batch_prepare(RlBatch *batch, RlQueue *queue, RlSubmission *submission,
                       RlRecording *recording) {
     Preparation plan = {batch, queue, submission};
     /* Room for all of ours, so that none of the program's can be lost. */
-    bool followed = submission && rl_array_reserve(&batch->submitted, 2 * batch->given.count + 1);
+    bool followed = submission && rl_array_reserve(&batch->submitted, 2 * batch->given.count + 2);
     batch->submission = submission ? submission->serial : rl_queues_last_submission() + 1;
     batch->recording = followed ? rl_recording_ref(recording) : NULL;
-    if (followed && rl_batch_work(batch).traces)
+    RlWork work = followed ? rl_batch_work(batch) : (RlWork){0};
+    if ((work.builds || work.traces) && rl_fetch_waits(queue->device))
+        fetch_inputs(&plan);
+    if (work.traces)
         steer_log(&plan);
 
     for (uint32_t i = 0; i < batch->given.count; i++) {
@@ -124,8 +137,8 @@ void rl_batch_prepare(RlBatch *batch, RlQueue *queue, RlSubmission *submission,
         queue->command_labels = rl_labels_join(before, commands->labels);
         rl_label_unref(before.opened);
     }
-    RL_EACH(op, &batch->ops)
-    follow_op(&plan, op);
+    RL_EACH (op, &batch->ops)
+        follow_op(&plan, op);
     if (batch->submitted.count == batch->given.count)
         batch->submitted.count = 0;
 }

@@ -22,6 +22,8 @@ static void end_build(RlStructureObject *structure, uint64_t at, bool replaced) 
     if (!build)
         return;
     structure->current = NULL;
+    if (build->memory.end)
+        structure->device->built = rl_ranges_remove(structure->device->built, &build->memory);
     build->fate.ended = at;
     build->fate.replaced = replaced;
     live.items[build->position] = live.items[--live.count];
@@ -62,6 +64,28 @@ static void fill_by_copy(RlBuild *build, const RlOp *op, RlBuild *source) {
     }
 }
 
+/* The bytes that a build is sure to take. A structure's own size says nothing: translators from
+ * DirectX let each reach to the end of its buffer. */
+static uint64_t sure_size(const RlBuild *build) {
+    RlContents full = build->info.is_update ? build->origin : build->contents;
+    uint64_t size = build->info.compacted ? rl_build_compacted_size(build)
+                    : full.inputs         ? full.inputs->size
+                                          : 0;
+    return RL_MAX(RL_MIN(size, build->structure->size), 1);
+}
+
+/* Programs may build over a structure without destroying it, and DirectX has no way to. */
+static void take_memory(RlBuild *build) {
+    RlDevice *device = build->structure->device;
+    VkDeviceAddress start = build->structure->address;
+    if (!start)
+        return;
+    build->memory = (RlRange){start, start + sure_size(build)};
+    for (RlRange *old; (old = rl_ranges_find(device->built, start, build->memory.end));)
+        end_build(((RlBuild *)old)->structure, build->info.sequence, true);
+    device->built = rl_ranges_insert(device->built, &build->memory);
+}
+
 void rl_history_apply(const RlOp *op, uint64_t recording) {
     RlStructureObject *target = op->target;
     bool exists = target && !target->destroyed && rl_array_reserve(&live, live.count + 1);
@@ -81,6 +105,7 @@ void rl_history_apply(const RlOp *op, uint64_t recording) {
     build->predecessor = target->current ? target->current->info.sequence : 0;
 
     end_build(target, build->info.sequence, true);
+    take_memory(build);
     target->current = build;
     build->position = live.count;
     live.items[live.count++] = build;

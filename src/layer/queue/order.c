@@ -16,7 +16,7 @@ static void raise_timeline(RlDevice *device, RlTimelineValue signal) {
 
 /* Sparse bindings and other processes signal too, which only the driver can tell us. */
 static bool may_run(RlDevice *device, const RlBatch *batch, bool ask_driver) {
-    RL_EACH(wait, &batch->waits) {
+    RL_EACH (wait, &batch->waits) {
         const uint64_t *timeline = timeline_of(device, wait->semaphore);
         if (!timeline || *timeline >= wait->value)
             continue;
@@ -40,21 +40,21 @@ static void remove_first(RlQueue *queue) {
 static void run_first(RlQueue *queue) {
     const RlBatch *batch = queue->first_blocked;
     size_t traced = 0;
-    RL_EACH(op, &batch->ops) {
+    RL_EACH (op, &batch->ops) {
         if (rl_op_fills_structure(op))
             rl_history_apply(op, batch->recording ? batch->recording->id : 0);
         else if (op->call && traced < batch->traces.count &&
                  batch->traces.items[traced]->call == op->call)
             batch->traces.items[traced++]->sequence = rl_history_next();
     }
-    RL_EACH(signal, &batch->signals)
-    raise_timeline(queue->device, *signal);
+    RL_EACH (signal, &batch->signals)
+        raise_timeline(queue->device, *signal);
     remove_first(queue);
 }
 
 static bool run_oldest(bool ask_driver) {
     RlQueue *oldest = NULL;
-    RL_EACH(entry, rl_queues()) {
+    RL_EACH (entry, rl_queues()) {
         const RlBatch *batch = (*entry)->first_blocked;
         if (batch && (!oldest || batch->serial < oldest->first_blocked->serial) &&
             may_run((*entry)->device, batch, ask_driver))
@@ -80,9 +80,9 @@ void rl_order_add(RlQueue *queue, RlBatch *batch) {
 }
 
 void rl_order_close(RlDevice *device) {
-    RL_EACH(queue, rl_queues())
-    while ((*queue)->device == device && (*queue)->first_blocked)
-        remove_first(*queue);
+    RL_EACH (queue, rl_queues())
+        while ((*queue)->device == device && (*queue)->first_blocked)
+            remove_first(*queue);
     rl_table_clear(&device->timelines, free);
 }
 

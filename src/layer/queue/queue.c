@@ -1,6 +1,7 @@
 #include "layer/queue/queue.h"
 
 #include "layer/queue/batch.h"
+#include "layer/queue/fetch.h"
 #include "layer/queue/order.h"
 
 static RlQueues queues;
@@ -37,20 +38,18 @@ static RlQueue *open_queue(RlDevice *device, const VkDeviceQueueCreateInfo *info
     return queues.items[queues.count++] = queue;
 }
 
-RlQueue *rl_queues_open(RlDevice *device, const VkDeviceCreateInfo *info) {
+void rl_queues_open(RlDevice *device, const VkDeviceCreateInfo *info) {
     const VkQueueFlags copying = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    RlQueue *chosen = NULL;
     rl_layer_lock();
     for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
         for (uint32_t index = 0; index < info->pQueueCreateInfos[i].queueCount; index++) {
             RlQueue *queue = open_queue(device, &info->pQueueCreateInfos[i], index);
-            if (!chosen && queue && queue->family < RL_MAX_FAMILIES &&
+            if (!device->own_queue && queue && queue->family < RL_MAX_FAMILIES &&
                 device->families[queue->family].queueFlags & copying)
-                chosen = queue;
+                device->own_queue = queue;
         }
     }
     rl_layer_unlock();
-    return chosen;
 }
 
 RlSubmission *rl_submission_new(RlQueue *queue) {
@@ -102,16 +101,42 @@ VkCommandBuffer rl_submission_begin_commands(RlSubmission *submission) {
 }
 
 void rl_submission_fills(RlSubmission *submission, RlBlock *block) {
+    if (!block)
+        return;
+    block->queue_id = submission->queue->id;
     /* If it cannot be listed it is never released, since the GPU may be writing it. */
-    if (rl_block_ref(block))
-        (void)rl_array_add(&submission->blocks, block);
+    rl_block_ref(block);
+    (void)rl_array_add(&submission->blocks, block);
+}
+
+bool rl_queue_run(RlQueue *queue, void (*record)(RlSubmission *, VkCommandBuffer)) {
+    const RlDevice *device = queue->device;
+    rl_layer_lock();
+    RlSubmission *submission = rl_submission_new(queue);
+    VkCommandBuffer commands = submission ? rl_submission_begin_commands(submission) : NULL;
+    if (commands)
+        record(submission, commands);
+    rl_layer_unlock();
+    if (!submission)
+        return false;
+    const VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                               .pCommandBuffers = &commands};
+    bool ran = commands && !device->vk.EndCommandBuffer(commands) &&
+               !device->vk.QueueSubmit(queue->handle, 1, &info, submission->fence) &&
+               !device->vk.WaitForFences(device->handle, 1, &submission->fence, true, UINT64_MAX);
+    rl_layer_lock();
+    submission->submitted = true;
+    submission->failed = !ran;
+    rl_queues_poll();
+    rl_layer_unlock();
+    return ran;
 }
 
 static void retire_first(RlQueue *queue, bool ran) {
     const RlDevice *device = queue->device;
     RlSubmission *submission = queue->first_running;
     queue->first_running = submission->next;
-    RL_EACH(block, &submission->blocks) {
+    RL_EACH (block, &submission->blocks) {
         if (ran && !submission->spoiled)
             (*block)->filled = true;
         rl_block_unref(*block);
@@ -127,7 +152,7 @@ static void retire_first(RlQueue *queue, bool ran) {
 }
 
 void rl_queues_poll(void) {
-    RL_EACH(entry, &queues) {
+    RL_EACH (entry, &queues) {
         RlQueue *queue = *entry;
         const RlDevice *device = queue->device;
         while (queue->first_running && queue->first_running->submitted) {
@@ -144,7 +169,7 @@ void rl_queues_poll(void) {
 }
 
 bool rl_queues_busy(const RlDevice *device, uint64_t last_submission) {
-    RL_EACH(entry, &queues) {
+    RL_EACH (entry, &queues) {
         const RlQueue *queue = *entry;
         const RlSubmission *first = queue->first_running;
         if ((!device || queue->device == device) && first && first->serial <= last_submission &&
@@ -158,8 +183,8 @@ static void close_queue(RlQueue *queue) {
     const RlDevice *device = queue->device;
     while (queue->first_running)
         retire_first(queue, false);
-    RL_EACH(fence, &queue->spare_fences)
-    device->vk.DestroyFence(device->handle, *fence, NULL);
+    RL_EACH (fence, &queue->spare_fences)
+        device->vk.DestroyFence(device->handle, *fence, NULL);
     device->vk.DestroyCommandPool(device->handle, queue->pool, NULL);
     rl_array_free(&queue->spare_fences);
     rl_array_free(&queue->spare_commands);
@@ -170,8 +195,9 @@ static void close_queue(RlQueue *queue) {
 
 void rl_queues_close(RlDevice *device) {
     rl_order_close(device);
+    rl_fetch_close(device);
     size_t kept = 0;
-    RL_EACH(queue, &queues) {
+    RL_EACH (queue, &queues) {
         if ((*queue)->device == device)
             close_queue(*queue);
         else

@@ -5,7 +5,6 @@
 #include "layer/storage.h"
 
 typedef struct RlBatch RlBatch;
-typedef struct RlQueue RlQueue;
 
 /* One call of vkQueueSubmit. */
 typedef struct RlSubmission {
@@ -36,9 +35,12 @@ struct RlQueue {
 
 typedef RL_ARRAY(RlQueue *) RlQueues;
 
-/* These two need no lock. The first returns a queue that can copy, or NULL. */
-RlQueue *rl_queues_open(RlDevice *device, const VkDeviceCreateInfo *info);
+/* These three are called without the lock. */
+void rl_queues_open(RlDevice *device, const VkDeviceCreateInfo *info);
 RlQueue *rl_queue_of(VkQueue handle);
+/* Runs commands of ours and waits, which is only possible while the device is made or destroyed. */
+bool rl_queue_run(RlQueue *queue, void (*record)(RlSubmission *, VkCommandBuffer));
+
 /* The device's work has ended. */
 void rl_queues_close(RlDevice *device);
 

@@ -10,43 +10,23 @@
 
 enum { SMALLEST_LOG = 1 << 20 };
 
-static void clear_control(const RlDevice *device, VkCommandBuffer commands,
-                          const RlBlock *control) {
+static void disarm(RlSubmission *submission, VkCommandBuffer commands) {
+    const RlDevice *device = submission->queue->device;
+    const RlBlock *control = device->control;
     rl_full_barrier(device, commands);
     device->vk.CmdFillBuffer(commands, control->buffer, control->offset, sizeof(RlLogControl), 0);
     rl_full_barrier(device, commands);
+    submission->rewinds_log = true;
 }
 
-void rl_ray_log_open(RlDevice *device, RlQueue *queue) {
-    if (!rl_options()->rays || !device->can.addresses || !queue)
+void rl_ray_log_open(RlDevice *device) {
+    if (!rl_options()->rays || !device->can.addresses || !device->own_queue)
         return;
-    RlBlock *control = rl_block_new(device, RL_MEMORY_DEVICE, sizeof(RlLogControl));
-    if (!control)
-        return;
-    rl_layer_lock();
-    RlSubmission *submission = rl_submission_new(queue);
-    VkCommandBuffer commands = submission ? rl_submission_begin_commands(submission) : NULL;
-    rl_layer_unlock();
-    bool cleared = false;
-    if (commands) {
-        const VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
-                                   .pCommandBuffers = &commands};
-        clear_control(device, commands, control);
-        cleared =
-            !device->vk.EndCommandBuffer(commands) &&
-            !device->vk.QueueSubmit(queue->handle, 1, &info, submission->fence) &&
-            !device->vk.WaitForFences(device->handle, 1, &submission->fence, true, UINT64_MAX);
+    device->control = rl_block_new(device, RL_MEMORY_DEVICE, sizeof(RlLogControl));
+    if (device->control && !rl_queue_run(device->own_queue, disarm)) {
+        rl_block_unref(device->control);
+        device->control = NULL;
     }
-    rl_layer_lock();
-    if (submission) {
-        submission->submitted = true;
-        submission->failed = !cleared;
-    }
-    rl_layer_unlock();
-    if (cleared)
-        device->control = control;
-    else
-        rl_block_unref(control);
 }
 
 void rl_ray_log_close(RlDevice *device) {
@@ -68,9 +48,9 @@ static RlBlock *allocate_log(RlDevice *device) {
 }
 
 static RlBlock *log_of(RlRecording *recording, RlDevice *device, bool *is_new) {
-    RL_EACH(log, &recording->logs)
-    if (log->device_id == device->id)
-        return log->block;
+    RL_EACH (log, &recording->logs)
+        if (log->device_id == device->id)
+            return log->block;
     if (!rl_array_reserve(&recording->logs, recording->logs.count + 1))
         return NULL;
     *is_new = true;
@@ -87,7 +67,7 @@ typedef struct {
 
 static Others on_other_queues(const RlQueue *own) {
     Others others = {0};
-    RL_EACH(queue, rl_queues()) {
+    RL_EACH (queue, rl_queues()) {
         if (*queue == own || (*queue)->device != own->device)
             continue;
         for (const RlSubmission *running = (*queue)->first_running; running;
@@ -151,8 +131,7 @@ VkCommandBuffer rl_ray_log_steer(RlSubmission *submission, RlRecording *recordin
     VkCommandBuffer commands = rl_submission_begin_commands(submission);
     if (!commands)
         return VK_NULL_HANDLE;
-    clear_control(device, commands, device->control);
-    submission->rewinds_log = true;
+    disarm(submission, commands);
     replace_log(submission, NULL);
     use->busy = false;
     return commands;

@@ -4,8 +4,8 @@
 #include "layer/queue/queue.h"
 #include "layer/queue/recording.h"
 
-/* While the device is made, when `queue` is still ours to use. Leaves `control` NULL on failure. */
-void rl_ray_log_open(RlDevice *device, RlQueue *queue);
+/* While the device is made. Leaves its `control` NULL on failure. */
+void rl_ray_log_open(RlDevice *device);
 void rl_ray_log_close(RlDevice *device);
 
 /* For a batch that traces, under the layer's lock. Returns commands that must run ahead of it, not

@@ -1,8 +1,8 @@
 #include "layer/queue/recording.h"
 
 #include "capture/limits.h"
+#include "layer/queue/fetch.h"
 #include "layer/queue/history.h"
-#include "layer/queue/queue.h"
 #include "layer/spirv/log.h"
 
 #include <string.h>
@@ -21,19 +21,21 @@ RlRecording *rl_recording_new(bool only_times) {
     }
     recording->id = ++last_id;
     recording->only_times = only_times;
+    for (size_t i = 0; !only_times && i < rl_history_live()->count; i++)
+        rl_fetch_want(rl_history_live()->items[i]);
     return recording;
 }
 
 static void hold(RlRecording *recording, RlBuild *build) {
     if (!recording->only_times && rl_array_add(&recording->builds, build))
-        rl_build_ref(build);
+        rl_fetch_want(rl_build_ref(build));
 }
 
 static void seal_if_settled(RlRecording *recording) {
     if (!recording->closed || recording->blocked_batches || recording->sealed)
         return;
-    RL_EACH(build, rl_history_live())
-    hold(recording, *build);
+    RL_EACH (build, rl_history_live())
+        hold(recording, *build);
     recording->sealed = true;
     recording->last_sequence = rl_history_last();
     recording->last_submission = rl_queues_last_submission();
@@ -50,7 +52,7 @@ void rl_recording_unblock(RlRecording *recording) {
 }
 
 void rl_recording_drop(RlRecording *recording) {
-    RL_EACH(entry, &recordings) {
+    RL_EACH (entry, &recordings) {
         if (*entry != recording)
             continue;
         size_t later = (size_t)(recordings.items + --recordings.count - entry);
@@ -71,12 +73,12 @@ RlRecording *rl_recording_ref(RlRecording *recording) {
 void rl_recording_unref(RlRecording *recording) {
     if (!recording || !rl_unshare(&recording->shares))
         return;
-    RL_EACH(trace, &recording->traces)
-    rl_trace_free(*trace);
-    RL_EACH(log, &recording->logs)
-    rl_block_unref(log->block);
-    RL_EACH(build, &recording->builds)
-    rl_build_unref(*build);
+    RL_EACH (trace, &recording->traces)
+        rl_trace_free(*trace);
+    RL_EACH (log, &recording->logs)
+        rl_block_unref(log->block);
+    RL_EACH (build, &recording->builds)
+        rl_build_unref(*build);
     rl_array_free(&recording->traces);
     rl_array_free(&recording->logs);
     rl_array_free(&recording->builds);
@@ -93,7 +95,7 @@ bool rl_recordings_exist(void) {
 }
 
 void rl_recordings_keep(RlBuild *build) {
-    RL_EACH(recording, &recordings) {
+    RL_EACH (recording, &recordings) {
         if ((*recording)->sealed)
             continue;
         hold(*recording, build);
@@ -103,16 +105,16 @@ void rl_recordings_keep(RlBuild *build) {
 }
 
 bool rl_recordings_use_log(const RlBlock *log) {
-    RL_EACH(recording, &recordings)
-    RL_EACH(used, &(*recording)->logs)
-    if (used->block == log)
-        return true;
+    RL_EACH (recording, &recordings)
+        RL_EACH (used, &(*recording)->logs)
+            if (used->block == log)
+                return true;
     return false;
 }
 
 static void trim_log(const RlRecording *recording, RlBlock *log) {
     uint64_t units = 0;
-    RL_EACH(trace, &recording->traces) {
+    RL_EACH (trace, &recording->traces) {
         const RlReadings *after =
             (*trace)->log.block == log ? rl_block_read((*trace)->after) : NULL;
         if (after)
@@ -122,10 +124,10 @@ static void trim_log(const RlRecording *recording, RlBlock *log) {
 }
 
 void rl_recordings_trim_logs(uint32_t device_id) {
-    RL_EACH(recording, &recordings)
-    RL_EACH(log, &(*recording)->logs)
-    if (log->device_id == device_id && log->block)
-        trim_log(*recording, log->block);
+    RL_EACH (recording, &recordings)
+        RL_EACH (log, &(*recording)->logs)
+            if (log->device_id == device_id && log->block)
+                trim_log(*recording, log->block);
 }
 
 static bool has_ended(const RlRecording *recording) {
@@ -133,11 +135,12 @@ static bool has_ended(const RlRecording *recording) {
 }
 
 RlRecording *rl_recordings_next_due(bool at_once) {
-    RL_EACH(entry, &recordings) {
+    RL_EACH (entry, &recordings) {
         RlRecording *recording = *entry;
         if (!recording->due)
             continue;
-        bool ended = has_ended(recording) && (!recording->timing || has_ended(recording->timing));
+        bool ended = has_ended(recording) && rl_fetch_settled() &&
+                     (!recording->timing || has_ended(recording->timing));
         return ended || at_once ? recording : NULL;
     }
     return NULL;

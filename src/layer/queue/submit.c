@@ -1,4 +1,5 @@
 /* vkQueueSubmit, vkQueueSubmit2 and vkQueuePresentKHR. */
+#include "layer/queue/fetch.h"
 #include "layer/queue/order.h"
 #include "layer/queue/trigger.h"
 #include "layer/util/chain.h"
@@ -141,7 +142,9 @@ static RlSubmission *enter_batches(Call *call) {
     rl_layer_lock();
     rl_queues_poll();
     RlRecording *recording = rl_trigger_before_submit(device, call->work);
-    bool followed = call->work.builds || (call->work.traces && (recording || device->armed_log));
+    bool followed =
+        call->work.builds ||
+        (call->work.traces && (recording || device->armed_log || rl_fetch_waits(device)));
     RlSubmission *submission = followed ? rl_submission_new(call->queue) : NULL;
     for (uint32_t i = 0; i < call->count; i++) {
         RlBatch *batch = call->batches[i];

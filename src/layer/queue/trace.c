@@ -15,7 +15,7 @@ RlTrace *rl_trace_new(RlDevice *device, const RlOp *op, RlLabel *labels) {
 }
 
 static void add_bound(RlTrace *trace, RlDevice *device, const RlDescriptors *descriptors) {
-    RL_EACH(descriptor, descriptors) {
+    RL_EACH (descriptor, descriptors) {
         RlBoundStructure bound = {descriptor->set, descriptor->binding, descriptor->element,
                                   rl_structure_find(device, descriptor->structure)};
         if (!rl_array_add(&trace->bound, bound))
@@ -25,8 +25,8 @@ static void add_bound(RlTrace *trace, RlDevice *device, const RlDescriptors *des
 
 void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlCall *call) {
     RlDescriptors in_sets = {0};
-    RL_EACH(set, &call->sets)
-    rl_set_list(device, set->handle, set->index, &in_sets);
+    RL_EACH (set, &call->sets)
+        rl_set_list(device, set->handle, set->index, &in_sets);
     add_bound(trace, device, &in_sets);
     add_bound(trace, device, &call->pushed);
     rl_array_free(&in_sets);
@@ -35,8 +35,8 @@ void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlCall *call) {
 void rl_trace_free(RlTrace *trace) {
     rl_call_unref(trace->call);
     rl_label_unref(trace->labels);
-    RL_EACH(bound, &trace->bound)
-    rl_structure_unref(bound->structure);
+    RL_EACH (bound, &trace->bound)
+        rl_structure_unref(bound->structure);
     rl_array_free(&trace->bound);
     rl_block_unref(trace->log.block);
     rl_block_unref(trace->before);

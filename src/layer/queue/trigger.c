@@ -25,14 +25,14 @@ static RlGpuFacts last_gpu;
 static _Atomic uint64_t presents;
 static uint64_t submissions, finished_sequence;
 static bool has_device, plan_done, request_waits, frame_has_work, ever_traced;
-static atomic_bool wants_times;
+static atomic_bool capture_is_near;
 
 uint64_t rl_trigger_frame(void) {
     return presents + 1;
 }
 
-bool rl_trigger_wants_times(void) {
-    return wants_times;
+bool rl_trigger_capture_is_near(void) {
+    return capture_is_near;
 }
 
 RlProgress rl_trigger_progress(void) {
@@ -43,7 +43,7 @@ static void update_hint(void) {
     const RlOptions *options = rl_options();
     bool soon = (options->when == RL_WHEN_FRAME && options->number - presents <= 2) ||
                 (options->when == RL_WHEN_SUBMIT && options->number - submissions <= 2);
-    wants_times =
+    capture_is_near =
         current.recording || request_waits || rl_timing_recording() || (soon && !plan_done);
 }
 

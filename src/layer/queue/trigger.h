@@ -5,8 +5,8 @@
 
 /* These two need no lock. */
 uint64_t rl_trigger_frame(void);
-/* Commands that are recorded now will probably be captured, so exact times are worth their cost. */
-bool rl_trigger_wants_times(void);
+/* Commands that are recorded now will probably be captured, so exact times are worth a cost. */
+bool rl_trigger_capture_is_near(void);
 
 void rl_trigger_on_device(const RlDevice *device);
 /* Returns the recording that the submission is part of, or NULL. */

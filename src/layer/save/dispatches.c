@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     RlWriter *writer;
     const RlSnapshot *snapshot;
-    RL_ARRAY(const RlSavedBuild *) tlases;
+    RL_ARRAY(const RlSavedBuild *) tlases; /* Those that exist during the trace. */
+    size_t next_build;
     Span *spans;
     bool *time_taken; /* For each timed trace. */
     size_t next_timed;
@@ -27,15 +28,30 @@ typedef struct {
     const RlTrace *trace; /* The one being written. */
 } Saver;
 
-/* The last of the TLASes that exist during the dispatch and fit. With neither a structure nor an
- * address to go by, the TLAS is known only if there is no other. */
+static void move_to(Saver *saver, const RlTrace *trace) {
+    const RlSnapshot *snapshot = saver->snapshot;
+    saver->trace = trace;
+    for (; saver->next_build < snapshot->builds.count; saver->next_build++) {
+        const RlSavedBuild *saved = &snapshot->builds.items[saver->next_build];
+        if (saved->build->info.sequence > trace->sequence)
+            break;
+        if (saved->is_top && saved->index != RL_NONE)
+            (void)rl_array_add(&saver->tlases, saved);
+    }
+    size_t kept = 0;
+    RL_EACH (tlas, &saver->tlases)
+        if (rl_exists_at(*tlas, trace->sequence))
+            saver->tlases.items[kept++] = *tlas;
+    saver->tlases.count = kept;
+}
+
+/* With neither a structure nor an address to go by, the TLAS is known if there is no other. */
 static uint32_t find_built(const Saver *saver, const RlStructureObject *structure,
                            VkDeviceAddress address) {
     uint32_t index = RL_NONE, count = 0;
-    RL_EACH(entry, &saver->tlases) {
+    RL_EACH (entry, &saver->tlases) {
         const RlSavedBuild *tlas = *entry;
         if (tlas->build->structure->device_id != saver->trace->device_id ||
-            !rl_exists_at(tlas, saver->trace->sequence) ||
             (structure && tlas->build->structure != structure) ||
             (address && tlas->address != address))
             continue;
@@ -50,7 +66,7 @@ static uint32_t find_tlas(const RlTlasReference *reference, void *data) {
     if (reference->by_address)
         return reference->address ? find_built(saver, NULL, reference->address) : RL_NONE;
     const RlStructureObject *structure = NULL;
-    RL_EACH(bound, &saver->trace->bound) {
+    RL_EACH (bound, &saver->trace->bound) {
         if (bound->set != reference->set || bound->binding != reference->binding ||
             bound->element != reference->element)
             continue;
@@ -228,16 +244,13 @@ void rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapshot) {
                    .spans = rl_allocate(traces->count, sizeof(Span)),
                    .time_taken = rl_allocate(snapshot->timed.count, sizeof(bool))};
     size_t count = saver.spans && saver.time_taken ? traces->count : 0;
-    RL_EACH(saved, &snapshot->builds)
-    if (saved->is_top && saved->index != RL_NONE)
-        (void)rl_array_add(&saver.tlases, saved);
     for (size_t i = 0; i < count; i++) {
         saver.spans[i] = span_of(traces->items[i]);
         saver.several_queues |= traces->items[i]->queue_id != traces->items[0]->queue_id;
     }
     RlLog log = {0};
     for (size_t i = 0; i < count && !rl_writer_failed(writer); i++) {
-        saver.trace = traces->items[i];
+        move_to(&saver, traces->items[i]);
         save_dispatch(&saver, saver.spans[i], &log);
     }
     rl_array_free(&saver.tlases);

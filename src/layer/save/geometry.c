@@ -124,7 +124,8 @@ static Source find_origin(const RlBuild *build, uint32_t index) {
 
 bool rl_describe_geometry(const RlBuild *build, uint32_t index, RlGeometryDesc *desc,
                           RlScratch *scratch, bool *cut_short) {
-    Source source = {&build->contents.inputs->geometries[index], build->contents.block->data};
+    Source source = {&build->contents.inputs->geometries[index],
+                     rl_block_bytes(build->contents.block)};
     Source origin = find_origin(build, index);
     *desc = (RlGeometryDesc){
         .kind = source.input->type == VK_GEOMETRY_TYPE_AABBS_KHR ? RL_BOXES : RL_TRIANGLES,

@@ -10,8 +10,3 @@
  * `scratch`. Sets `cut_short` if some of it was outside what was copied. False without memory. */
 bool rl_describe_geometry(const RlBuild *build, uint32_t index, RlGeometryDesc *desc,
                           RlScratch *scratch, bool *cut_short);
-
-/* The block's bytes, or NULL if the contents are not known. */
-static inline const uint8_t *rl_contents_read(RlContents contents) {
-    return contents.inputs && !contents.inputs->unknown ? rl_block_read(contents.block) : NULL;
-}

@@ -17,15 +17,15 @@ static bool is_top(const RlRecording *recording, const RlBuild *build) {
     if (level == RL_LEVEL_UNKNOWN)
         level = rl_level_of(build->structure->type);
     for (size_t i = 0; level == RL_LEVEL_UNKNOWN && i < recording->traces.count; i++)
-        RL_EACH(bound, &recording->traces.items[i]->bound)
-    if (bound->structure == build->structure)
-        level = RL_LEVEL_TOP;
+        RL_EACH (bound, &recording->traces.items[i]->bound)
+            if (bound->structure == build->structure)
+                level = RL_LEVEL_TOP;
     return level == RL_LEVEL_TOP;
 }
 
 static void add_builds(RlSnapshot *snapshot, const RlBuilds *builds) {
     const RlRecording *recording = snapshot->recording;
-    RL_EACH(entry, builds) {
+    RL_EACH (entry, builds) {
         RlBuild *build = *entry;
         RlFate fate = build->fate;
         if (recording->sealed && fate.ended > recording->last_sequence)
@@ -42,9 +42,9 @@ static void add_builds(RlSnapshot *snapshot, const RlBuilds *builds) {
 }
 
 static void add_traces(RlTraces *ordered, const RlRecording *recording) {
-    RL_EACH(trace, &recording->traces)
-    if ((*trace)->sequence)
-        (void)rl_array_add(ordered, *trace);
+    RL_EACH (trace, &recording->traces)
+        if ((*trace)->sequence)
+            (void)rl_array_add(ordered, *trace);
     rl_array_sort(ordered, compare_traces);
 }
 
@@ -69,7 +69,7 @@ RlSnapshot *rl_snapshot_new(RlRecording *recording) {
 void rl_snapshot_free(RlSnapshot *snapshot) {
     if (!snapshot)
         return;
-    RL_EACH(saved, &snapshot->builds) {
+    RL_EACH (saved, &snapshot->builds) {
         rl_build_unref(saved->build);
         rl_text_unref(saved->name);
     }

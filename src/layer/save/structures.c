@@ -91,7 +91,8 @@ static Instance instance_at(const RlBuild *build, uint32_t index) {
     RlPart part = build->contents.inputs->geometries[0].data;
     Instance instance = {0};
     if ((index + UINT64_C(1)) * sizeof instance <= part.size)
-        memcpy(&instance, build->contents.block->data + part.offset + index * sizeof instance,
+        memcpy(&instance,
+               rl_block_bytes(build->contents.block) + part.offset + index * sizeof instance,
                sizeof instance);
     return instance;
 }
@@ -101,7 +102,7 @@ static Instance instance_at(const RlBuild *build, uint32_t index) {
 static void choose_builds(Saver *saver) {
     RlSnapshot *snapshot = saver->snapshot;
     size_t next_trace = 0;
-    RL_EACH(saved, &snapshot->builds) {
+    RL_EACH (saved, &snapshot->builds) {
         while (next_trace < snapshot->traces.count &&
                snapshot->traces.items[next_trace]->sequence < saved->build->info.sequence)
             next_trace++;
@@ -122,18 +123,13 @@ static void choose_builds(Saver *saver) {
 
 static void mark_unknown(Saver *saver, RlBuildInfo *info, const char *reason) {
     info->unknown_contents = true;
-    RL_EACH(known, &saver->unknown) {
+    RL_EACH (known, &saver->unknown) {
         if (!strcmp(known->reason, reason)) {
             known->count++;
             return;
         }
     }
     (void)rl_array_add(&saver->unknown, (Unknown){reason, 1});
-}
-
-static uint64_t compacted_size_of(RlContents contents) {
-    const RlReadings *readings = (const RlReadings *)rl_contents_read(contents);
-    return readings && contents.inputs->has_compacted_size ? readings->compacted_size : 0;
 }
 
 static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
@@ -149,7 +145,7 @@ static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
     info.flags = inputs ? inputs->flags : 0;
     info.in_frame = saved->in_frame;
     info.frames = frame > first ? (uint32_t)RL_MIN(frame - first + 1, UINT32_MAX) : 1;
-    info.compacted_size = compacted_size_of(info.is_update ? build->origin : build->contents);
+    info.compacted_size = rl_build_compacted_size(build);
     if (info.compacted && info.compacted_size)
         info.size = RL_MIN(info.size, info.compacted_size);
     /* A copy has the time of its build only where that would otherwise be in no list. */
@@ -162,7 +158,7 @@ static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
     if (!readings)
         mark_unknown(saver, &info,
                      inputs && inputs->unknown ? inputs->unknown
-                                               : "the GPU was not seen to finish building them");
+                                               : "their inputs never came back from the GPU");
     return info;
 }
 
@@ -216,21 +212,21 @@ static uint32_t save_tlas(Saver *saver, const RlSavedBuild *saved) {
 
 void rl_save_structures(RlWriter *writer, RlSnapshot *snapshot) {
     Saver saver = {writer, snapshot};
-    RL_EACH(saved, &snapshot->builds)
-    if (!saved->is_top && saved->address)
-        (void)rl_array_add(&saver.by_address, saved);
+    RL_EACH (saved, &snapshot->builds)
+        if (!saved->is_top && saved->address)
+            (void)rl_array_add(&saver.by_address, saved);
     rl_array_sort(&saver.by_address, compare_addresses);
     choose_builds(&saver);
-    RL_EACH(saved, &snapshot->builds)
-    if (saved->wanted && !saved->is_top && !rl_writer_failed(writer))
-        saved->index = save_blas(&saver, saved);
-    RL_EACH(saved, &snapshot->builds)
-    if (saved->wanted && saved->is_top && !rl_writer_failed(writer))
-        saved->index = save_tlas(&saver, saved);
+    RL_EACH (saved, &snapshot->builds)
+        if (saved->wanted && !saved->is_top && !rl_writer_failed(writer))
+            saved->index = save_blas(&saver, saved);
+    RL_EACH (saved, &snapshot->builds)
+        if (saved->wanted && saved->is_top && !rl_writer_failed(writer))
+            saved->index = save_tlas(&saver, saved);
 
-    RL_EACH(unknown, &saver.unknown)
-    rl_save_warning(writer, "Some structures (%zu) have unknown contents because %s.",
-                    unknown->count, unknown->reason);
+    RL_EACH (unknown, &saver.unknown)
+        rl_save_warning(writer, "Some structures (%zu) have unknown contents because %s.",
+                        unknown->count, unknown->reason);
     if (saver.cut_short)
         rl_save_warning(writer,
                         "Some BLASes (%zu) have indices above their maxVertex, or inputs past the "

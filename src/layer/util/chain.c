@@ -18,8 +18,8 @@ void *rl_scratch_copy(RlScratch *scratch, const void *data, size_t count, size_t
 }
 
 void rl_scratch_free(RlScratch *scratch) {
-    RL_EACH(memory, scratch)
-    free(*memory);
+    RL_EACH (memory, scratch)
+        free(*memory);
     rl_array_free(scratch);
 }
 

@@ -70,11 +70,11 @@ static RlRange *furthest_reaching(RlRange *node) {
     return node;
 }
 
-RlRange *rl_ranges_find(RlRange *root, uint64_t address) {
+RlRange *rl_ranges_find(RlRange *root, uint64_t start, uint64_t end) {
     RlRange *best = NULL;
-    uint64_t reach = address;
-    for (RlRange *node = root; node; node = node->start > address ? node->left : node->right) {
-        if (node->start > address)
+    uint64_t reach = start;
+    for (RlRange *node = root; node; node = node->start >= end ? node->left : node->right) {
+        if (node->start >= end)
             continue;
         if (node->left && node->left->highest_end > reach) {
             best = furthest_reaching(node->left);

@@ -14,5 +14,5 @@ typedef struct RlRange {
 RlRange *rl_ranges_insert(RlRange *root, RlRange *range);
 RlRange *rl_ranges_remove(RlRange *root, RlRange *range);
 
-/* Of the ranges that hold `address`, the one that reaches furthest; or NULL. */
-RlRange *rl_ranges_find(RlRange *root, uint64_t address);
+/* Of the ranges that share an address with this one, the one that reaches furthest; or NULL. */
+RlRange *rl_ranges_find(RlRange *root, uint64_t start, uint64_t end);

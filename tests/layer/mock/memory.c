@@ -32,6 +32,32 @@ static void get_properties(VkPhysicalDevice gpu, VkPhysicalDeviceMemoryPropertie
         {{UINT64_C(6) << 30, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {UINT64_C(16) << 30}}};
 }
 
+static GHashTable *buffers; /* To their memory. */
+static gsize bytes_to_host;
+
+static VkResult bind(VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
+    G_LOCK(memories);
+    if (!buffers)
+        buffers = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(buffers, buffer, memory);
+    G_UNLOCK(memories);
+    return NEXT(BindBufferMemory)(device, buffer, memory, offset);
+}
+
+static void copy(VkCommandBuffer commands, VkBuffer source, VkBuffer target, uint32_t count,
+                 const VkBufferCopy *regions) {
+    G_LOCK(memories);
+    const Memory *memory = g_hash_table_lookup(memories, g_hash_table_lookup(buffers, target));
+    for (uint32_t i = 0; memory->type != DEVICE_ONLY && i < count; i++)
+        bytes_to_host += regions[i].size;
+    G_UNLOCK(memories);
+    NEXT(CmdCopyBuffer)(commands, source, target, count, regions);
+}
+
+static size_t count_bytes_to_host(void) {
+    return bytes_to_host;
+}
+
 static void get_requirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *needs) {
     NEXT(GetBufferMemoryRequirements)(device, buffer, needs);
     needs->memoryTypeBits = ALL_TYPES;
@@ -89,6 +115,9 @@ const MockHook mock_memory_hooks[] = {
     {"vkGetBufferMemoryRequirements", get_requirements},
     {"vkAllocateMemory", allocate},
     {"vkFreeMemory", release},
+    {"vkBindBufferMemory", bind},
+    {"vkCmdCopyBuffer", copy},
+    {MOCK_BYTES_TO_HOST, count_bytes_to_host},
     {"vkMapMemory", map},
     {"vkInvalidateMappedMemoryRanges", invalidate},
     {0},

@@ -1,4 +1,5 @@
-mock_driver = shared_module('mock-driver', 'entry.c', 'memory.c', 'queries.c', 'queues.c',
+mock_driver = shared_module('mock-driver', 'entry.c', 'memory.c', 'pipelines.c', 'queries.c',
+  'queues.c',
   include_directories: support_includes, dependencies: [glib_dep, vulkan_headers_dep],
   link_args: '-Wl,-z,nodelete')
 configure_file(input: 'mock.json.in', output: 'mock.json',

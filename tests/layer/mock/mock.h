@@ -5,6 +5,12 @@
 
 #define MOCK_LAYER_NAME "VK_LAYER_RAYLENS_mock_driver"
 
+/* A device function, size_t (void): the bytes that recorded copies send to the host's memory. */
+#define MOCK_BYTES_TO_HOST "vkCountBytesToHostMOCK"
+
+/* The first byte of the one shader module identifier that the driver has in its cache. */
+enum { MOCK_CACHED_IDENTIFIER = 7 };
+
 /* Bytes above which an allocation fails. */
 #define MOCK_ENV_MAX_ALLOCATION "RL_MOCK_MAX_ALLOCATION"
 

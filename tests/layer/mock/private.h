@@ -11,7 +11,8 @@ typedef struct {
     void *function;
 } MockHook;
 
-extern const MockHook mock_memory_hooks[], mock_queue_hooks[], mock_query_hooks[];
+extern const MockHook mock_memory_hooks[], mock_queue_hooks[], mock_query_hooks[],
+    mock_pipeline_hooks[];
 
 extern VkDevice mock_device;
 extern PFN_vkGetPhysicalDeviceQueueFamilyProperties mock_next_families;

@@ -1,0 +1,15 @@
+/* Compute pipelines from shader module identifiers, which lavapipe lacks. */
+#include "layer/mock/private.h"
+
+static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t count,
+                               const VkComputePipelineCreateInfo *infos,
+                               const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
+    const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *given = infos->stage.pNext;
+    if (!given)
+        return NEXT(CreateComputePipelines)(device, cache, count, infos, allocator, pipelines);
+    *pipelines = VK_NULL_HANDLE;
+    return given->pIdentifier[0] == MOCK_CACHED_IDENTIFIER ? VK_SUCCESS
+                                                           : VK_PIPELINE_COMPILE_REQUIRED;
+}
+
+const MockHook mock_pipeline_hooks[] = {{"vkCreateComputePipelines", create_compute}, {0}};
