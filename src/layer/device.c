@@ -144,6 +144,7 @@ VKAPI_ATTR VkResult VKAPI_CALL rl_create_device(VkPhysicalDevice gpu,
     }
 
     device->handle = *handle;
+    device->instance = instance;
     load_functions(device, instance);
     if (!rl_table_add(&devices, rl_dispatch_key(*handle), device)) {
         device->vk.DestroyDevice(*handle, allocator);
@@ -173,16 +174,41 @@ static void stop_following(RlDevice *device) {
     rl_worker_resume();
 }
 
-static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle,
-                                                 const VkAllocationCallbacks *allocator) {
-    RlDevice *device = handle ? rl_table_remove(&devices, rl_dispatch_key(handle)) : NULL;
-    if (!device)
-        return;
+static void forget_device(RlDevice *device) {
+    rl_table_remove(&devices, rl_dispatch_key(device->handle));
     if (device->can.ray_tracing)
         stop_following(device);
     device_changes++;
-    device->vk.DestroyDevice(handle, allocator);
     free(device);
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle,
+                                                 const VkAllocationCallbacks *allocator) {
+    RlDevice *device = handle ? rl_device_of(handle) : NULL;
+    if (!device)
+        return;
+    PFN_vkDestroyDevice destroy = device->vk.DestroyDevice;
+    forget_device(device);
+    destroy(handle, allocator);
+}
+
+typedef struct {
+    const RlVulkanInstance *instance;
+    RL_ARRAY(RlDevice *) devices;
+} Family;
+
+static void find_family(void *device, void *data) {
+    Family *family = data;
+    if (((RlDevice *)device)->instance == family->instance)
+        (void)rl_array_add(&family->devices, device);
+}
+
+void rl_devices_abandon(const RlVulkanInstance *instance) {
+    Family family = {instance};
+    rl_devices_visit(find_family, &family);
+    RL_EACH (device, &family.devices)
+        forget_device(*device);
+    rl_array_free(&family.devices);
 }
 
 const RlHook rl_device_hooks[] = {RL_HOOK(DestroyDevice, destroy_device), {0}};

@@ -49,6 +49,7 @@ enum { RL_QUERY_TIME, RL_QUERY_COMPACTED_SIZE, RL_QUERY_KINDS };
 typedef struct {
     VkDevice handle;
     uint32_t id; /* From 1, never reused. */
+    const RlVulkanInstance *instance;
     PFN_vkGetDeviceProcAddr get_function;
     PFN_vkSetDeviceLoaderData set_loader_data;
     RlFunctions vk;
@@ -85,6 +86,9 @@ typedef struct {
 RlVulkanInstance *rl_instance_of(const void *handle);
 RlDevice *rl_device_of(const void *handle);
 void rl_devices_visit(void (*visit)(void *device, void *data), void *data);
+
+/* Lets go of devices that the program did not destroy, before their driver is unloaded. */
+void rl_devices_abandon(const RlVulkanInstance *instance);
 
 /* Handles that the loader made for one instance or device start with the same pointer. */
 static inline uint64_t rl_dispatch_key(const void *handle) {

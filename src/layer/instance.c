@@ -75,8 +75,10 @@ static VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle,
                                                    const VkAllocationCallbacks *allocator) {
     RlVulkanInstance *instance =
         handle ? rl_table_remove(&instances, rl_dispatch_key(handle)) : NULL;
-    if (instance)
-        instance->DestroyInstance(handle, allocator);
+    if (!instance)
+        return;
+    rl_devices_abandon(instance);
+    instance->DestroyInstance(handle, allocator);
     free(instance);
 }
 

@@ -103,7 +103,8 @@ static void trace_under_labels(void) {
 }
 
 static void test_labels_carry_across_command_buffers(void) {
-    g_auto(RlRecorded) run = rl_record(trace_under_labels);
+    /* Mesa leaks the labels that a command buffer leaves open. */
+    g_auto(RlRecorded) run = rl_record(trace_under_labels, "LSAN_OPTIONS=detect_leaks=0");
     assert_dispatch(run.capture, 0, "vkCmdTraceRaysKHR", "1x1x1", "Frame/Lighting/Shadows");
     assert_dispatch(run.capture, 1, "vkCmdTraceRaysKHR", "2x1x1", "Frame/Lighting/Shadows/Sun");
     assert_dispatch(run.capture, 2, "vkCmdTraceRaysKHR", "3x1x1", "Frame/Lighting/Reflections");

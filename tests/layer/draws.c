@@ -72,7 +72,7 @@ static void draw_in_every_way(void) {
     Structure narrow = gpu_wall_scene(gpu, 2, NULL), wide = gpu_wall_scene(gpu, 5, NULL);
     Tracer drawer = new_drawer(gpu), tracer = tracer_new(gpu);
     VkCommandBuffer commands[] = {gpu_begin_with(gpu, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0),
-                                  gpu_begin(gpu)};
+                                  gpu_begin(gpu), gpu_begin(gpu)};
     gpu_begin_label(gpu, commands[0], "Forward");
     begin_pass(commands[0], 0);
     draw(&drawer, commands[0], narrow);
@@ -88,16 +88,16 @@ static void draw_in_every_way(void) {
     begin_pass(commands[0], VK_RENDERING_SUSPENDING_BIT);
     draw(&drawer, commands[0], narrow);
     vkCmdEndRendering(commands[0]);
-    begin_pass(commands[1], VK_RENDERING_RESUMING_BIT);
-    vkCmdEndRendering(commands[1]);
+    begin_pass(commands[2], VK_RENDERING_RESUMING_BIT);
+    vkCmdEndRendering(commands[2]);
 
-    begin_pass(commands[1], 0);
-    draw(&drawer, commands[1], narrow);
-    draw(&drawer, commands[1], wide);
-    vkCmdEndRendering(commands[1]);
-    CHECK(vkEndCommandBuffer(commands[0]));
-    CHECK(vkEndCommandBuffer(commands[1]));
-    const VkSubmitInfo batch = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 2,
+    begin_pass(commands[2], 0);
+    draw(&drawer, commands[2], narrow);
+    draw(&drawer, commands[2], wide);
+    vkCmdEndRendering(commands[2]);
+    for (size_t i = 0; i < 3; i++)
+        CHECK(vkEndCommandBuffer(commands[i]));
+    const VkSubmitInfo batch = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 3,
                                 .pCommandBuffers = commands};
     CHECK(vkQueueSubmit(gpu->queues[0], 1, &batch, VK_NULL_HANDLE));
     gpu_close(gpu);

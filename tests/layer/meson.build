@@ -15,6 +15,11 @@ layer_harness_dep = declare_dependency(dependencies: layer_harness_uses,
 subdir('mock')
 layer_test_depends = [layer, mock_driver] + layer_test_shaders
 
+layer_util = meson.project_source_root() / 'src/layer/util'
+test_programs += {'layer-containers': {'dependencies': [threads_dep],
+  'sources': files('containers.c', layer_util / 'array.c', layer_util / 'ranges.c',
+                   layer_util / 'report.c', layer_util / 'table.c')}}
+
 foreach name : ['discrete', 'dispatches', 'draws', 'history', 'inputs', 'program', 'triggers']
   test_programs += {'layer-' + name: {'sources': files(name + '.c'),
     'dependencies': [layer_harness_dep], 'depends': layer_test_depends}}

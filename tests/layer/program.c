@@ -109,6 +109,20 @@ static void test_exit_without_cleaning_up(void) {
     rl_assert_rays(run.capture, 1, 0, 6400, 2400);
 }
 
+static void destroy_only_the_instance(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new(gpu);
+    tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL));
+    vkDestroyInstance(gpu->instance, NULL);
+    /* Saved already, while the driver was still loaded. */
+    g_assert_true(g_file_test(g_getenv("RAYLENS_OUTPUT"), G_FILE_TEST_EXISTS));
+}
+
+static void test_a_device_may_be_left_to_its_instance(void) {
+    g_auto(RlRecorded) run = rl_record(destroy_only_the_instance, UNTIDY);
+    rl_assert_rays(run.capture, 0, 0, 64, 24);
+}
+
 static void use_no_ray_tracing(void) {
     Gpu *gpu = gpu_open_with((GpuOptions){.no_ray_tracing = true});
     VkCommandBuffer commands = gpu_begin(gpu);
@@ -217,6 +231,7 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/program/write", test_a_failed_write_is_one_message);
     rl_layer_test_add("/layer/program/extension", test_an_unrecorded_extension_is_named);
     rl_layer_test_add("/layer/program/binary", test_a_binary_that_the_program_keeps_is_its_own);
+    rl_layer_test_add("/layer/program/instance", test_a_device_may_be_left_to_its_instance);
     g_test_add_func("/layer/program/exports", test_only_the_entry_point_is_exported);
     return g_test_run();
 }

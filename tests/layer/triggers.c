@@ -6,6 +6,7 @@
 #include <raylens/trigger.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 enum { FRAMES = 6 };
 
@@ -162,15 +163,22 @@ static void play_with_key_down(void) {
     gpu_close(gpu);
 }
 
+static void end_with_parent(void *unused) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
 static void test_a_key_gives_one_capture(void) {
-    g_autoptr(GSubprocess) server =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL,
-                         "Xvfb", "-displayfd", "1", "-screen", "0", "64x64x24", "-nolisten", "tcp",
-                         "-extension", "GLX", "-terminate", NULL);
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
+        G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+    g_subprocess_launcher_set_child_setup(launcher, end_with_parent, NULL, NULL);
+    g_autoptr(GSubprocess) server = g_subprocess_launcher_spawn(
+        launcher, NULL, "Xvfb", "-displayfd", "1", "-screen", "0", "64x64x24", "-nolisten", "tcp",
+        "-extension", "GLX", "-noreset", NULL);
     g_assert_nonnull(server);
     g_autoptr(GDataInputStream) lines =
         g_data_input_stream_new(g_subprocess_get_stdout_pipe(server));
     g_autofree char *number = g_data_input_stream_read_line(lines, NULL, NULL, NULL);
+    g_assert_nonnull(number);
     g_autofree char *display = g_strconcat("DISPLAY=:", number, NULL);
     g_auto(RlRecorded) run = rl_record(play_with_key_down, display, "RAYLENS_KEY=F11");
     g_subprocess_send_signal(server, SIGTERM);

@@ -163,7 +163,9 @@ static VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer handle, uint3
         inherit_ops(primary, secondary);
         if (primary->in_pass)
             continue;
-        primary->suspended = secondary->suspended;
+        primary->has_pass |= secondary->has_pass;
+        if (secondary->has_pass)
+            primary->suspended = secondary->suspended;
         if (primary->suspended || preserved == primary->ops.count)
             continue;
         device->vk.CmdExecuteCommands(handle, i + 1 - executed, buffers + executed);

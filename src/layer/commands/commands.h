@@ -28,7 +28,7 @@ typedef struct {
     RlBindings bindings[RL_POINT_COUNT];
 
     bool draw_may_trace; /* What a draw uses has changed since the last one was looked at. */
-    bool in_pass;
+    bool has_pass, in_pass;
     bool pass_may_trace; /* It has a draw that traces, or began in another command buffer. */
     bool suspended;      /* The last pass will be resumed, and no command may come before that. */
     VkExtent2D area;

@@ -35,6 +35,8 @@ static void end(Dispatch *dispatch, const RlBufferPlace *size) {
     RlCommands *commands = dispatch->commands;
     RlCall *call = dispatch->op.call;
     const RlBlock *block = dispatch->op.block;
+    if (!call)
+        return;
     if (block) {
         const RlDevice *device = commands->device;
         call->clock = rl_timer_stop(commands, dispatch->timer, block);
@@ -49,8 +51,7 @@ static void end(Dispatch *dispatch, const RlBufferPlace *size) {
         rl_measure_log(device, commands->handle, block);
         rl_full_barrier(device, commands->handle);
     }
-    if (call)
-        rl_commands_add(commands, dispatch->op);
+    rl_commands_add(commands, dispatch->op);
 }
 
 static void end_direct(Dispatch *dispatch, uint32_t width, uint32_t height, uint32_t depth) {

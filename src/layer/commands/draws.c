@@ -5,7 +5,7 @@ static void begin_pass(VkCommandBuffer handle, VkRect2D area, VkRenderingFlags f
     RlCommands *commands = rl_commands_of(handle);
     if (!commands)
         return;
-    commands->in_pass = true;
+    commands->has_pass = commands->in_pass = true;
     commands->draw_may_trace = commands->device->tracing_graphics_pipelines > 0;
     commands->pass_may_trace = flags & VK_RENDERING_RESUMING_BIT && commands->draw_may_trace;
     commands->suspended = flags & VK_RENDERING_SUSPENDING_BIT;

@@ -123,6 +123,7 @@ void rl_batch_prepare(RlBatch *batch, RlQueue *queue, RlSubmission *submission,
     if (work.traces)
         steer_log(&plan);
 
+    bool suspended = false;
     for (uint32_t i = 0; i < batch->given.count; i++) {
         const RlCommands *commands = rl_commands_of(batch->given.items[i]);
         if (followed)
@@ -131,7 +132,9 @@ void rl_batch_prepare(RlBatch *batch, RlQueue *queue, RlSubmission *submission,
             continue;
         if (followed)
             take_ops(&plan, commands);
-        if (followed && !commands->suspended)
+        if (commands->has_pass)
+            suspended = commands->suspended;
+        if (followed && !suspended)
             preserve_ops(&plan, i);
         RlLabels before = queue->command_labels;
         queue->command_labels = rl_labels_join(before, commands->labels);

@@ -1,0 +1,58 @@
+/* The layer's own table and range tree, against plain arrays. */
+#include "layer/util/ranges.h"
+#include "layer/util/table.h"
+#include "support/files.h"
+
+enum { ITEMS = 200, STEPS = 20000 };
+
+static void test_the_table_matches_an_array(void) {
+    RlTable table = {0};
+    bool present[ITEMS] = {0};
+    for (int step = 0; step < STEPS; step++) {
+        int item = g_test_rand_int_range(0, ITEMS);
+        uint64_t key = (uint64_t)(item + 1) << 12;
+        g_assert_true(rl_table_get(&table, key) == (present[item] ? &present[item] : NULL));
+        if (present[item])
+            g_assert_true(rl_table_remove(&table, key) == &present[item]);
+        else
+            g_assert_true(rl_table_add(&table, key, &present[item]));
+        present[item] = !present[item];
+    }
+    g_assert_null(rl_table_get(&table, 0));
+    rl_table_clear(&table, NULL);
+}
+
+static RlRange random_range(void) {
+    uint64_t start = (uint64_t)g_test_rand_int_range(0, 2000);
+    return (RlRange){start, start + (uint64_t)g_test_rand_int_range(1, 30)};
+}
+
+static void test_the_tree_finds_the_overlap_that_reaches_furthest(void) {
+    RlRange ranges[ITEMS] = {0}, *root = NULL;
+    for (int step = 0; step < STEPS; step++) {
+        RlRange *changed = &ranges[g_test_rand_int_range(0, ITEMS)];
+        if (changed->end) {
+            root = rl_ranges_remove(root, changed);
+            *changed = (RlRange){0};
+        } else {
+            *changed = random_range();
+            root = rl_ranges_insert(root, changed);
+        }
+        RlRange wanted = random_range();
+        uint64_t furthest = 0;
+        for (size_t i = 0; i < ITEMS; i++)
+            if (ranges[i].start < wanted.end && ranges[i].end > wanted.start)
+                furthest = MAX(furthest, ranges[i].end);
+        const RlRange *found = rl_ranges_find(root, wanted.start, wanted.end);
+        g_assert_cmpuint(found ? found->end : 0, ==, furthest);
+        g_assert_true(!found || found->start < wanted.end);
+    }
+}
+
+int main(int argc, char **argv) {
+    rl_test_init(&argc, &argv);
+    g_test_add_func("/layer/containers/table", test_the_table_matches_an_array);
+    g_test_add_func("/layer/containers/ranges",
+                    test_the_tree_finds_the_overlap_that_reaches_furthest);
+    return g_test_run();
+}
