@@ -11,6 +11,7 @@ RlShader rl_shader(const RlView *view, float width, float height) {
     RlShader shader = {
         .view = view,
         .mode = rl_view_mode(view),
+        .statistics = view->statistics,
         .projection = rl_view_projection(view, width, height),
         .options = {.hidden = rl_node_bits(view->hidden)},
         .ray_flags = cull_flags[view->style.culling],
@@ -193,7 +194,8 @@ static uint32_t surface_color(const RlShader *shader, const RlSurface *surface, 
     }
     if (shader->view->style.wireframe)
         color = rl_color_mix(color, BLACK, wire_cover(shader, surface, facet));
-    return facet->selected && !rl_view_mode_counts(shader->mode) ? rl_tint_selected(color) : color;
+    return facet->selected && !rl_view_mode_counts(shader->mode) ? rl_tint_selected(color, false)
+                                                                 : color;
 }
 
 /* Samples that face the sun, with the colour that each takes if something is in the way. */

@@ -28,15 +28,16 @@ typedef struct {
     bool selected;  /* Only in a mode that counts; in others the colour already shows it. */
 } RlSample;
 
-/* `legend` and `statistics` are left for the caller to set. */
+/* `legend` is left for the caller to set. */
 RlShader rl_shader(const RlView *view, float width, float height);
 RlRay rl_shader_ray(const RlShader *shader, float x, float y);
 RlSurface rl_shader_surface(const RlShader *shader, const RlRay *ray, const RlTraceResult *result);
 /* At most RL_BATCH samples, which are fastest when they are neighbours. */
 void rl_shade(const RlShader *shader, RlSample *samples, size_t count);
 
-static inline uint32_t rl_tint_selected(uint32_t color) {
-    return rl_color_mix(color, RL_COLOR_SELECTION, 0.5F);
+/* Counts must stay readable under the tint. */
+static inline uint32_t rl_tint_selected(uint32_t color, bool counted) {
+    return rl_color_mix(color, RL_COLOR_SELECTION, counted ? 0.2F : 0.625F);
 }
 
 /* Draws the tree's boxes and the instances' axes, faint where `depths` has something in front, and

@@ -250,7 +250,7 @@ static void list_masks(RlLegend *legend, const RlStage *stage) {
         if (!stage->masks[mask])
             continue;
         char label[8];
-        g_snprintf(label, sizeof label, "0x%02X", mask);
+        g_snprintf(label, sizeof label, "0x%02x", mask);
         rl_legend_add(legend, rl_color_of_index(mask), label);
         count++;
     }

@@ -167,7 +167,7 @@ static bool color_row(size_t y, unsigned worker, void *data, GError **error) {
         uint32_t shade = image->pixels[at];
         uint32_t color = rl_color_mix(0, rl_legend_color(&r->frame->legend, r->counts[at]),
                                       (float)(shade & 0xFF) / 255);
-        image->pixels[at] = shade & UNSELECTED_BIT ? color : rl_tint_selected(color);
+        image->pixels[at] = shade & UNSELECTED_BIT ? color : rl_tint_selected(color, true);
     }
     return true;
 }
@@ -191,7 +191,7 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
     const RlView *view = r->shader.view;
     const RlViewMode *mode = r->shader.mode;
     size_t pixels = (size_t)r->frame->image->width * r->frame->image->height;
-    if (mode->traits & RL_TRAIT_STATISTICS) {
+    if (mode->traits & RL_TRAIT_STATISTICS && !r->shader.statistics) {
         r->shader.statistics = rl_statistics_get(view->stage->analysis, r->job, error);
         if (!r->shader.statistics)
             return false;
@@ -281,7 +281,8 @@ RlPick rl_view_pick(const RlView *view, float width, float height, float x, floa
 
     RlPick pick = {.leaf = RL_NONE, .value = NAN};
     if (mode->kind == RL_MODE_COUNTER ||
-        (result.found && rl_view_mode_has_ramp(mode) && !(mode->traits & RL_TRAIT_STATISTICS))) {
+        (result.found && rl_view_mode_has_ramp(mode) &&
+         (view->statistics || !(mode->traits & RL_TRAIT_STATISTICS)))) {
         RlSurface surface = rl_shader_surface(&shader, &ray, &result);
         pick.value = mode->value(&surface, mode->part);
     }

@@ -32,6 +32,9 @@ typedef struct {
     RlViewCamera camera;
     RlViewStyle style;
     GBytes *hidden, *selected; /* Sets of nodes: see node-set.h. */
+    /* Optional, and borrowed from the analysis. Without them a pick has no value in a mode that
+     * needs them, and rendering computes them. */
+    const RlStatistics *statistics;
 } RlView;
 
 /* A copy that holds its own references, for another thread; and the release of those. */

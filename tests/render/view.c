@@ -103,6 +103,7 @@ static void test_every_mode(void) {
         const RlViewMode *mode = view.style.mode;
         g_autoptr(RlFrame) frame = render(&view);
         g_assert_cmpstr(frame->legend.title, ==, mode->title);
+        view.statistics = rl_statistics_get(view.stage->analysis, NULL, NULL);
         if (expected[i].high > 0)
             g_assert_true(frame->legend.low == expected[i].low &&
                           frame->legend.high == expected[i].high);
@@ -110,7 +111,7 @@ static void test_every_mode(void) {
             double value = expected[i].values[k];
             rl_assert_color(color_at(frame, probes[k][0], probes[k][1]),
                             color_by_legend(mode, &frame->legend, value));
-            if (rl_view_mode_has_ramp(mode) && !(mode->traits & RL_TRAIT_STATISTICS))
+            if (rl_view_mode_has_ramp(mode))
                 g_assert_cmpfloat(pick_at(&view, probes[k][0], probes[k][1]).value, ==, value);
         }
     }
@@ -229,7 +230,7 @@ static void test_hiding_and_selection(void) {
     g_autoptr(RlFrame) frame = render(&view);
     g_assert_cmphex(color_at(frame, 0.5, 0.5), ==, color_at(frame, 1.5, 0.5));
     rl_assert_color(color_at(frame, 2.5, 0.3),
-                    rl_color_mix(rl_test_shaded(rl_color_of_index(1)), RL_COLOR_SELECTION, 0.5F));
+                    rl_color_mix(rl_test_shaded(rl_color_of_index(1)), RL_COLOR_SELECTION, 0.625F));
     rl_assert_color(color_at(frame, 5.25, 0.3), rl_test_shaded(rl_color_of_index(4)));
     RlOverlayBox outlines[RL_MAX_OUTLINES];
     g_assert_cmpuint(rl_view_outlines(&view, outlines), ==, 1);

@@ -81,7 +81,29 @@ static const RlTaskClass trace_task = {
     .free_result = free_picture,
 };
 
+static void *get_statistics(void *analysis, RlJob *job, GError **error) {
+    return (void *)rl_statistics_get(analysis, job, error);
+}
+
+static void on_statistics_ready(void *owner, void *statistics) {
+    RL_SCENE_VIEW(owner)->view.statistics = statistics;
+    rl_scene_pictures_continue(owner);
+}
+
+/* Tracing would compute them too, but without showing progress. */
+static const RlTaskClass statistics_task = {
+    .title = "Scoring the trees",
+    .run = get_statistics,
+    .done = on_statistics_ready,
+    .free_input = (GDestroyNotify)rl_analysis_unref,
+};
+
 static void start(RlSceneView *self) {
+    if (rl_view_mode(&self->view)->traits & RL_TRAIT_STATISTICS && !self->view.statistics) {
+        if (!rl_task_running(self, &statistics_task))
+            rl_task_start(self, &statistics_task, rl_analysis_ref(self->analysis));
+        return;
+    }
     RlScenePictures *pictures = &self->pictures;
     RlPass pass = pictures->next;
     double full = gtk_widget_get_scale_factor(GTK_WIDGET(self)), scale = full;
@@ -135,6 +157,8 @@ void rl_scene_pictures_invalidate(RlSceneView *self, RlPass first) {
 }
 
 void rl_scene_pictures_clear(RlSceneView *self) {
+    rl_task_abandon(self, &statistics_task);
+    self->view.statistics = NULL;
     rl_task_abandon(self, &trace_task);
     g_clear_handle_id(&self->pictures.rest_timer, g_source_remove);
     g_clear_object(&self->pictures.texture);

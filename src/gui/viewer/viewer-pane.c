@@ -35,7 +35,9 @@ static void set_button_text(GtkWidget *button, const char *name, const char *tex
     g_autofree char *spoken = g_strdup_printf("%s: %s", name, text);
     gtk_menu_button_set_label(GTK_MENU_BUTTON(button), text);
     rl_set_accessible_name(button, spoken);
+    /* On the toggle inside, or else the popover would inherit the tooltip. */
     rl_set_accessible_name(gtk_widget_get_first_child(button), spoken);
+    gtk_widget_set_tooltip_text(gtk_widget_get_first_child(button), name);
 }
 
 static void apply_settings(RlViewerPane *self) {
@@ -51,13 +53,18 @@ static void apply_settings(RlViewerPane *self) {
     gtk_widget_set_visible(self->colormap_button, rl_view_mode_has_ramp(rl_view_mode(view)));
     /* A filter outlives a restart, so it must be plain to see why something is missing. */
     bool filtered = style.culling != RL_CULL_NONE || style.masked_out;
-    gtk_menu_button_set_label(GTK_MENU_BUTTON(self->filter_button),
-                              filtered ? "Filtered" : "Filter");
+    set_button_text(self->filter_button, "Culling and instance mask",
+                    filtered ? "Filtered" : "Filter");
     (filtered ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(self->filter_button,
                                                                         "filtered");
     gboolean panel;
     rl_viewer_setting_get(self->settings, "panel", "b", &panel);
     gtk_widget_set_visible(self->panel, panel);
+}
+
+static void on_setting_changed(RlViewerPane *self, const char *name) {
+    if (!g_str_equal(name, "panel-width")) /* It changes during layout, when no widget may. */
+        apply_settings(self);
 }
 
 static void on_panel_resized(RlViewerPane *self) {
@@ -110,6 +117,32 @@ static void show(RlPane *pane, const RlLocation *location) {
         rl_scene_view_go_home(self->view);
 }
 
+/* They work wherever the focus is while the pane is on screen, as after a click in the sidebar. */
+static void add_keys(RlViewerPane *self) {
+    static const char *const keys[][2] = {
+        {"f", "viewer.focus"},
+        {"o", "viewer.open"},
+        {"h", "viewer.hide"},
+        {"<Shift>h", "viewer.show"},
+        {"i", "viewer.isolate"},
+        {"u", "viewer.show-all"},
+        {"Escape", "viewer.deselect"},
+        {"<Control>f", "viewer.search"},
+        {"v", "viewer.enter-view"},
+        {"m", "viewer.choose-mode"},
+        {"b", "settings.boxes"},
+        {"l", "settings.wireframe"},
+        {"<Control><Shift>p", "viewer.save"},
+    };
+    GtkShortcutController *controller = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+    gtk_shortcut_controller_set_scope(controller, GTK_SHORTCUT_SCOPE_MANAGED);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        gtk_shortcut_controller_add_shortcut(
+            controller, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[i][0]),
+                                         gtk_named_action_new(keys[i][1])));
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(controller));
+}
+
 static void build(RlPane *pane) {
     RlViewerPane *self = RL_VIEWER_PANE(pane);
     bool is_blas = rl_pane_id(pane) == RL_PANE_BLAS_VIEWER;
@@ -125,6 +158,7 @@ static void build(RlPane *pane) {
                            is_blas ? NULL : rl_pane_capture(pane));
     rl_range_strips_attach(self->strips, self->view, self->settings);
     rl_viewer_selection_attach(self);
+    add_keys(self);
 
     int width;
     rl_viewer_setting_get(self->settings, "panel-width", "i", &width);
@@ -133,7 +167,7 @@ static void build(RlPane *pane) {
     g_signal_connect_swapped(self->view, "stage-changed", G_CALLBACK(on_stage_changed), self);
     g_signal_connect_swapped(self->view, "camera-changed", G_CALLBACK(on_camera_changed), self);
     g_signal_connect_swapped(self->view, "unmap", G_CALLBACK(remember_camera), self);
-    g_signal_connect_object(self->settings, "action-state-changed", G_CALLBACK(apply_settings),
+    g_signal_connect_object(self->settings, "action-state-changed", G_CALLBACK(on_setting_changed),
                             self, G_CONNECT_SWAPPED);
     apply_settings(self);
 }
@@ -155,17 +189,16 @@ static void search(GtkWidget *widget, const char *name, GVariant *parameter) {
     rl_node_tree_focus_search(RL_VIEWER_PANE(widget)->tree);
 }
 
-static gboolean choose_mode(GtkWidget *widget, GVariant *arguments, void *unused) {
+static void choose_mode(GtkWidget *widget, const char *name, GVariant *parameter) {
     gtk_menu_button_popup(GTK_MENU_BUTTON(RL_VIEWER_PANE(widget)->mode_button));
-    return TRUE;
 }
 
 static gboolean grab_focus(GtkWidget *widget) {
     return gtk_widget_grab_focus(GTK_WIDGET(RL_VIEWER_PANE(widget)->view));
 }
 
-static gboolean focus_view(GtkWidget *widget, GVariant *arguments, void *unused) {
-    return grab_focus(widget);
+static void enter_view(GtkWidget *widget, const char *name, GVariant *parameter) {
+    grab_focus(widget);
 }
 
 static void dispose(GObject *object) {
@@ -180,13 +213,8 @@ static void add_commands(GtkWidgetClass *class) {
     gtk_widget_class_install_action(class, "viewer.save", NULL, save);
     gtk_widget_class_install_action(class, "viewer.home", NULL, go_home);
     gtk_widget_class_install_action(class, "viewer.search", NULL, search);
-    gtk_widget_class_add_binding_action(class, GDK_KEY_p, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
-                                        "viewer.save", NULL);
-    gtk_widget_class_add_binding_action(class, GDK_KEY_f, GDK_CONTROL_MASK, "viewer.search", NULL);
-    gtk_widget_class_add_binding_action(class, GDK_KEY_b, 0, "settings.boxes", NULL);
-    gtk_widget_class_add_binding_action(class, GDK_KEY_l, 0, "settings.wireframe", NULL);
-    gtk_widget_class_add_binding(class, GDK_KEY_m, 0, choose_mode, NULL);
-    gtk_widget_class_add_binding(class, GDK_KEY_v, 0, focus_view, NULL);
+    gtk_widget_class_install_action(class, "viewer.choose-mode", NULL, choose_mode);
+    gtk_widget_class_install_action(class, "viewer.enter-view", NULL, enter_view);
 }
 
 static void rl_viewer_pane_class_init(RlViewerPaneClass *class) {

@@ -175,21 +175,11 @@ static void on_command(GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 void rl_viewer_selection_install(GtkWidgetClass *class) {
-    static const struct {
-        const char *name;
-        guint key;
-        GdkModifierType modifiers;
-    } commands[] = {
-        {"viewer.focus", GDK_KEY_f},         {"viewer.open", GDK_KEY_o},
-        {"viewer.hide", GDK_KEY_h},          {"viewer.show", GDK_KEY_h, GDK_SHIFT_MASK},
-        {"viewer.isolate", GDK_KEY_i},       {"viewer.show-all", GDK_KEY_u},
-        {"viewer.deselect", GDK_KEY_Escape},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        gtk_widget_class_install_action(class, commands[i].name, NULL, on_command);
-        gtk_widget_class_add_binding_action(class, commands[i].key, commands[i].modifiers,
-                                            commands[i].name, NULL);
-    }
+    static const char *const commands[] = {"viewer.focus",   "viewer.open",    "viewer.hide",
+                                           "viewer.show",    "viewer.isolate", "viewer.show-all",
+                                           "viewer.deselect"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        gtk_widget_class_install_action(class, commands[i], NULL, on_command);
 }
 
 void rl_viewer_selection_attach(RlViewerPane *self) {
