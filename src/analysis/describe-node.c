@@ -74,14 +74,23 @@ RlProperties *rl_describe_node(const RlAnalysis *analysis, RlTarget target, uint
         rl_properties_add(out, "Address",
                           rl_text_address(tree->node_base + tree->node_offsets[index]).text);
     rl_properties_add_from(out, "Depth", rl_text_count(rl_tree_depth(tree, index)).text, source);
+    if (index != 0)
+        rl_properties_addf(out, "Parent", "%s %u",
+                           rl_tree_node_type_name(tree, tree->parents[index]),
+                           tree->parents[index]);
     if (node->kind == RL_NODE_BOX)
         rl_properties_add_count(out, "Children", node->count);
     rl_properties_add_from(out, "Fit score (SAH)",
                            rl_text_fixed(rl_fit_of_node(scene, target, index), 3).text, source)
         ->tooltip = RL_FIT_TOOLTIP;
-    if (rl_tree_box_rotation(tree, index))
+    const float *rotation = rl_tree_box_rotation(tree, index);
+    if (rotation) {
         rl_properties_add(out, "Frame", "rotated")->tooltip =
             "The bounds below are in the rotated frame of an oriented box.";
+        static const char *const rows[] = {"Frame's X", "Frame's Y", "Frame's Z"};
+        for (size_t row = 0; row < 3; row++)
+            rl_properties_add_floats(out, rows[row], rotation + row * 3, 3);
+    }
     rl_properties_add_box(out, &node->box);
 
     if (node->kind == RL_NODE_TRIANGLES || node->kind == RL_NODE_PROCEDURAL)

@@ -99,6 +99,10 @@ void rl_camera_turn(RlViewCamera *camera, RlCameraControl control, float right, 
         rl_camera_set_up_axis(camera, camera->up_axis);
     RlProjection axes = axes_of(camera);
     vec3s forward = rl_vec3(axes.forward), side = rl_vec3(axes.right), pole = rl_vec3(axes.up);
+    if (camera->mirrored) {
+        side = glms_vec3_negate(side);
+        right = -right;
+    }
     if (control == RL_CONTROL_FREE) {
         rl_vec3_store(rotate(rotate(pole, side, up), pole, -right), camera->up);
     } else {
@@ -117,7 +121,9 @@ void rl_camera_turn(RlViewCamera *camera, RlCameraControl control, float right, 
 
 void rl_camera_roll(RlViewCamera *camera, float clockwise) {
     RlProjection axes = axes_of(camera);
-    rl_vec3_store(rotate(rl_vec3(axes.up), rl_vec3(axes.forward), clockwise), camera->up);
+    rl_vec3_store(
+        rotate(rl_vec3(axes.up), rl_vec3(axes.forward), camera->mirrored ? -clockwise : clockwise),
+        camera->up);
 }
 
 void rl_camera_move(RlViewCamera *camera, float right, float up, float forward) {

@@ -21,6 +21,7 @@ typedef struct {
     RlUpAxis up_axis; /* What staying level means. */
     /* It then shows at every depth what the perspective view shows at the target's. */
     bool orthographic;
+    bool mirrored; /* Left and right are swapped, for a left-handed scene. */
 } RlViewCamera;
 
 /* A three-quarter view that fits `box`, which may be empty, in a picture of `aspect` (width over

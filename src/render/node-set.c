@@ -54,6 +54,23 @@ uint32_t rl_node_set_next(GBytes *set, uint32_t from) {
     return RL_NONE;
 }
 
+static void add_leaves(const RlTree *tree, const uint64_t *hidden, uint32_t index,
+                       uint64_t *leaves) {
+    const RlNode *node = &tree->nodes[index];
+    if (rl_node_bit(hidden, index))
+        return;
+    rl_node_bit_set(leaves, index, node->kind != RL_NODE_BOX);
+    for (uint32_t i = 0; node->kind == RL_NODE_BOX && i < node->count; i++)
+        add_leaves(tree, hidden, node->first + i, leaves);
+}
+
+GBytes *rl_node_set_visible_leaves(const RlTree *tree, GBytes *hidden) {
+    uint64_t *leaves = rl_node_bits_new(tree, NULL);
+    if (tree->node_count)
+        add_leaves(tree, rl_node_bits(hidden), 0, leaves);
+    return rl_node_bits_freeze(tree, leaves);
+}
+
 GBytes *rl_node_set_hide(const RlTree *tree, GBytes *hidden, GBytes *nodes) {
     uint64_t *bits = rl_node_bits_new(tree, hidden);
     const uint64_t *added = rl_node_bits(nodes);

@@ -31,6 +31,9 @@ uint32_t rl_node_set_count(GBytes *set);
 /* The first member that is not below `from` in number; RL_NONE if there is none. */
 uint32_t rl_node_set_next(GBytes *set, uint32_t from);
 
+/* The leaves that `hidden` does not cover. */
+GBytes *rl_node_set_visible_leaves(const RlTree *tree, GBytes *hidden);
+
 /* What is hidden after hiding `nodes` as well. */
 GBytes *rl_node_set_hide(const RlTree *tree, GBytes *hidden, GBytes *nodes);
 /* After showing `nodes` with all below them, and nothing else that was hidden. */

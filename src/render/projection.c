@@ -19,7 +19,7 @@ RlProjection rl_projection(const RlViewCamera *camera, const RlBox *bounds, floa
                       .near = distance * 1e-4F,
                       .orthographic = camera->orthographic};
     rl_vec3_store(eye, p.eye);
-    rl_vec3_store(right, p.right);
+    rl_vec3_store(camera->mirrored ? glms_vec3_negate(right) : right, p.right);
     rl_vec3_store(glms_vec3_cross(right, forward), p.up);
     rl_vec3_store(forward, p.forward);
     if (!p.orthographic)

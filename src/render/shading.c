@@ -245,7 +245,10 @@ void rl_shade(const RlShader *shader, RlSample *samples, size_t count) {
         return;
     for (size_t i = 0; i < count; i++)
         rays[i] = rl_shader_ray(shader, samples[i].x, samples[i].y);
-    rl_trace_rays(tracer, stage->target, rays, count, &shader->options, results);
+    if (shader->view->style.lines_only && mode->kind != RL_MODE_COUNTER)
+        memset(results, 0, count * sizeof *results);
+    else
+        rl_trace_rays(tracer, stage->target, rays, count, &shader->options, results);
 
     Facet facet = {0};
     Shadows shadows;

@@ -4,7 +4,7 @@
 
 #include "render/vector.h"
 
-enum { BOX32, BOX16, ORIENTED, TRIANGLES, PROCEDURAL, INSTANCE, TYPE_COUNT };
+enum { BOX32, BOX16, ORIENTED, TRIANGLES, PROCEDURAL, INSTANCE, OWN_BOX, TYPE_COUNT };
 enum { LISTED_DEPTHS = 6 };
 
 #define SMALLEST_PIXELS 2.0F /* A box smaller than this is not drawn, nor any below it. */
@@ -19,6 +19,7 @@ static const struct {
     [TRIANGLES] = {"Triangle leaf", RL_RGB(0x6FD12BU)},
     [PROCEDURAL] = {"Procedural leaf", RL_RGB(0xE8D020U)},
     [INSTANCE] = {"Instance leaf", RL_RGB(0xF0489CU)},
+    [OWN_BOX] = {"Instance's own box", RL_RGB(0xFF7A1AU)},
 };
 
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
     const RlTree *tree;
     const float *depths;
     RlImage *image;
-    uint32_t boxes, axes; /* Drawn so far. */
+    uint32_t boxes, instances; /* Drawn so far. */
     uint32_t deepest;
     bool seen[TYPE_COUNT];
 } Canvas;
@@ -87,23 +88,37 @@ static uint32_t depth_color(uint32_t depth) {
     return RL_RGB(colors[(depth - 1) % LISTED_DEPTHS]);
 }
 
+static void draw_edges(const Canvas *c, float corners[8][3], uint32_t color) {
+    for (size_t edge = 0; edge < G_N_ELEMENTS(rl_box_edges); edge++)
+        draw_line(c, corners[rl_box_edges[edge][0]], corners[rl_box_edges[edge][1]], color);
+}
+
 static void draw_box(Canvas *c, uint32_t node, uint32_t depth) {
     float corners[8][3];
     for (unsigned corner = 0; corner < 8; corner++)
         rl_tree_node_corner(c->tree, node, corner, corners[corner]);
     unsigned type = type_of(c->tree, node);
     uint32_t color = c->view->style.boxes_by_depth ? depth_color(depth) : types[type].color;
-    for (size_t edge = 0; edge < G_N_ELEMENTS(rl_box_edges); edge++)
-        draw_line(c, corners[rl_box_edges[edge][0]], corners[rl_box_edges[edge][1]], color);
+    draw_edges(c, corners, color);
     c->seen[type] = true;
     c->deepest = depth;
     c->boxes++;
 }
 
-static void draw_axes(Canvas *c, uint32_t leaf) {
-    const RlNode *node = &c->tree->nodes[leaf];
-    const float *m =
-        c->view->stage->tlas->instances[c->tree->items[node->first].instance].transform;
+static void draw_own_box(Canvas *c, const RlInstance *instance) {
+    const RlBlas *blas = rl_capture_instance_blas(c->view->stage->capture, instance);
+    if (!blas || rl_box_is_empty(&blas->base.bounds))
+        return;
+    float corners[8][3];
+    for (unsigned corner = 0; corner < 8; corner++) {
+        rl_box_corner(&blas->base.bounds, corner, corners[corner]);
+        rl_transform_point(instance->transform, corners[corner], corners[corner]);
+    }
+    draw_edges(c, corners, types[OWN_BOX].color);
+    c->seen[OWN_BOX] = true;
+}
+
+static void draw_axes(const Canvas *c, const RlNode *node, const float m[12]) {
     vec3s origin = {{m[3], m[7], m[11]}};
     float length = (float)rl_box_diagonal(&node->box) * 0.4F;
     for (int axis = 0; axis < 3; axis++) {
@@ -111,7 +126,22 @@ static void draw_axes(Canvas *c, uint32_t leaf) {
         vec3s tip = rl_vec3_along(origin, direction, length);
         draw_line(c, origin.raw, tip.raw, rl_axis_colors[axis]);
     }
-    c->axes++;
+}
+
+static bool marks_instances(const Canvas *c) {
+    const RlViewStyle *style = &c->view->style;
+    return (style->instance_axes || style->instance_boxes) && c->view->stage->tlas &&
+           c->instances < RL_MAX_DRAWN_BOXES;
+}
+
+static void mark_instance(Canvas *c, const RlNode *leaf) {
+    const RlInstance *instance =
+        &c->view->stage->tlas->instances[c->tree->items[leaf->first].instance];
+    if (c->view->style.instance_boxes)
+        draw_own_box(c, instance);
+    if (c->view->style.instance_axes)
+        draw_axes(c, leaf, instance->transform);
+    c->instances++;
 }
 
 /* Judged by the sphere around its box. */
@@ -151,8 +181,8 @@ static void draw_level(Canvas *c, const GArray *level, uint32_t depth, GArray *n
             continue;
         if (wanted && c->boxes < RL_MAX_DRAWN_BOXES)
             draw_box(c, index, depth);
-        if (style->instance_axes && node->kind == RL_NODE_INSTANCE && c->axes < RL_MAX_DRAWN_BOXES)
-            draw_axes(c, index);
+        if (node->kind == RL_NODE_INSTANCE && marks_instances(c))
+            mark_instance(c, node);
         for (uint32_t child = node->first;
              node->kind == RL_NODE_BOX && child < node->first + node->count; child++)
             g_array_append_val(next, child);
@@ -163,13 +193,13 @@ static bool wants_level(const Canvas *c, uint32_t depth) {
     const RlViewStyle *style = &c->view->style;
     return (style->boxes && c->boxes < RL_MAX_DRAWN_BOXES &&
             (style->last_depth == 0 || depth <= style->last_depth)) ||
-           (style->instance_axes && c->view->stage->tlas && c->axes < RL_MAX_DRAWN_BOXES);
+           marks_instances(c);
 }
 
 static void explain(const Canvas *c, RlLegend *legend) {
     const RlViewStyle *style = &c->view->style;
-    for (unsigned type = 0; !style->boxes_by_depth && type < TYPE_COUNT; type++)
-        if (c->seen[type])
+    for (unsigned type = 0; type < TYPE_COUNT; type++)
+        if (c->seen[type] && (type == OWN_BOX || !style->boxes_by_depth))
             rl_legend_add(legend, types[type].color, types[type].label);
     uint32_t first = MAX(style->first_depth, 1);
     for (uint32_t depth = first;
@@ -181,10 +211,10 @@ static void explain(const Canvas *c, RlLegend *legend) {
             g_snprintf(label, sizeof label, "Boxes at depth %u", depth);
         rl_legend_add(legend, depth_color(depth), label);
     }
-    if (c->boxes == RL_MAX_DRAWN_BOXES || c->axes == RL_MAX_DRAWN_BOXES)
+    if (c->boxes == RL_MAX_DRAWN_BOXES || c->instances == RL_MAX_DRAWN_BOXES)
         g_snprintf(legend->note, sizeof legend->note, "Only the first %s %s are drawn",
                    rl_text_count(RL_MAX_DRAWN_BOXES).text,
-                   c->boxes == RL_MAX_DRAWN_BOXES ? "boxes" : "axes");
+                   c->boxes == RL_MAX_DRAWN_BOXES ? "boxes" : "instances");
 }
 
 void rl_draw_tree_lines(const RlShader *shader, const float *depths, RlFrame *frame, RlJob *job) {

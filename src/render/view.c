@@ -12,6 +12,7 @@ bool rl_view_style_equal(const RlViewStyle *a, const RlViewStyle *b) {
            a->masked_out == b->masked_out && a->wireframe == b->wireframe && a->boxes == b->boxes &&
            a->boxes_by_depth == b->boxes_by_depth && a->first_depth == b->first_depth &&
            a->last_depth == b->last_depth && a->instance_axes == b->instance_axes &&
+           a->instance_boxes == b->instance_boxes && a->lines_only == b->lines_only &&
            a->dark == b->dark;
 }
 
@@ -201,7 +202,7 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
         if (!r->counts)
             return false;
     }
-    if (view->style.boxes || view->style.instance_axes) {
+    if (view->style.boxes || view->style.instance_axes || view->style.instance_boxes) {
         r->depths = rl_try_new(float, pixels, "the 3D view", error);
         if (!r->depths)
             return false;

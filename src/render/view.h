@@ -22,7 +22,9 @@ typedef struct {
     bool boxes, boxes_by_depth;
     uint32_t first_depth, last_depth; /* Of the boxes; the root is at 1, and a last of 0 is all. */
     bool instance_axes;
-    bool dark; /* The background. */
+    bool instance_boxes; /* Each BLAS's bounds, as its instance turns them. */
+    bool lines_only;     /* No geometry, except in a traversal mode. It can still be picked. */
+    bool dark;           /* The background. */
 } RlViewStyle;
 
 bool rl_view_style_equal(const RlViewStyle *a, const RlViewStyle *b);

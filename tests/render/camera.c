@@ -65,6 +65,12 @@ static void test_moves(void) {
     rl_camera_roll(&camera, QUARTER);
     assert_point(camera.up, 1, 0, 0);
 
+    camera = front;
+    camera.mirrored = true; /* To the right is then -x. */
+    rl_camera_move(&camera, 1, 0, 0);
+    rl_camera_turn(&camera, RL_CONTROL_FIRST_PERSON, QUARTER, QUARTER / 3);
+    assert_point(camera.target, -1 - 8.660, 5, 10);
+
     for (int i = 0; i < 4000; i++)
         rl_camera_zoom(&camera, i < 2000 ? 0.5F : 2);
     g_assert_true(rl_camera_is_valid(&camera));

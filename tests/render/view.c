@@ -289,6 +289,10 @@ static void test_lines(void) {
     view.style = (RlViewStyle){view.style.mode, .instance_axes = true};
     g_autoptr(RlFrame) axes = render(&view); /* They are 0.4 of the box's diagonal long. */
     g_assert_true(differs(plain, axes, 0.3, 0.01) && !differs(plain, axes, 0.8, 0.01));
+    view.style = (RlViewStyle){view.style.mode, .instance_boxes = true, .lines_only = true};
+    g_autoptr(RlFrame) bare = render(&view);
+    g_assert_cmphex(color_at(bare, 0.5, 0.5), ==, color_at(bare, 1.5, 0.5));
+    g_assert_cmphex(color_at(bare, 2.01, 0.5), !=, color_at(bare, 1.5, 0.5));
     view.style = (RlViewStyle){view.style.mode, .wireframe = true};
     g_autoptr(RlFrame) wires = render(&view);
     g_assert_true(differs(plain, wires, 0.52, 0.48) && !differs(plain, wires, 0.25, 0.25));

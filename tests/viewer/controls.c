@@ -121,7 +121,7 @@ static void test_look_as_a_dispatch(void) {
 
 static void test_state_survives(void) {
     RlTestWindow *first = rl_viewer_open(rl_gui_show(rl_test_row()));
-    rl_viewer_click(first, "Colour by", "Overlap", "Boxes", "Camera", "Z");
+    rl_viewer_click(first, "Colour by", "Overlap", "Boxes", "Camera", "Z", "Left-Handed");
     rl_viewer_enter(first, "Camera position", "9,8,7:3,0,0");
     rl_gui_keys("Escape alt+1 alt+2");
     assert_camera(first, "9,8,7:3,0,0");
@@ -134,11 +134,16 @@ static void test_state_survives(void) {
     g_assert_true(view->camera.orthographic && view->camera.up_axis == RL_UP_Z &&
                   view->style.boxes);
     g_assert_cmpstr(view->style.mode->name, ==, "overlap");
+    g_assert_true(view->camera.mirrored);
     /* A BLAS has its own camera and style, but stands the same way up. */
     rl_gui_go(window, rl_location_pane(RL_PANE_BLAS_VIEWER));
     view = rl_viewer_state(window);
     g_assert_true(view->camera.up_axis == RL_UP_Z && view->camera.target[0] == 0.5F &&
                   !view->style.boxes);
+
+    rl_viewer_click(window, "Wireframe", "Camera", "Reset All View Settings");
+    g_assert_true(view->camera.up_axis == RL_UP_Y && !view->camera.mirrored &&
+                  !view->style.wireframe);
 }
 
 static void test_spoilt_state_is_ignored(void) {

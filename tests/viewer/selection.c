@@ -108,10 +108,12 @@ static void test_absences_are_explained(void) {
     RlBlas *blases[] = {rl_test_square(), rl_blas_new()};
     rl_blas_measure(blases[1]);
     const RlInstance instances[] = {rl_test_instance(0, 0, 0, 0),
-                                    rl_test_instance(RL_NONE, 0, 0, 0)};
-    g_autoptr(RlTestWindow) window = rl_gui_show(rl_test_capture(blases, 2, instances, 2));
+                                    rl_test_instance(RL_NONE, 0, 0, 0),
+                                    rl_test_instance(1, 0, 0, 0)};
+    g_autoptr(RlTestWindow) window = rl_gui_show(rl_test_capture(blases, 2, instances, 3));
     rl_gui_go(window, rl_location_instance(0, 1));
     rl_gui_find(window, "Instance 1 is not in the tree. Its state is: null.");
+    g_assert_true(gtk_widget_has_css_class(row_of(window, "Instance 2 (empty BLAS)"), "error"));
     rl_gui_go(window, rl_location_structure((RlTarget){true, 1}));
     rl_gui_find(window, "This BLAS was built with no geometry data.");
     rl_gui_click(GTK_WIDGET(rl_viewer_view(window)));
@@ -144,6 +146,20 @@ static void test_tree_by_keyboard(void) {
     rl_gui_keys("Return");
     g_assert_true(rl_gui_location(window)->pane == RL_PANE_BLAS_VIEWER &&
                   rl_gui_location(window)->blas == 0);
+}
+
+static void test_selecting_relatives(void) {
+    g_autoptr(RlTestWindow) window = rl_viewer_open(rl_gui_show(rl_test_row()));
+    rl_viewer_press(window, 6.8F, 0.5F, 3);
+    g_assert_cmpstr(rl_gui_value(window, "Leaves"), ==, "2");
+    g_assert_cmpstr(rl_gui_value(window, "Parent"), ==, "Box 2");
+    rl_viewer_click(window, "Select All Its Leaves");
+    assert_selected(window, 1 << 6 | 1 << 7);
+    rl_gui_keys("p h ctrl+a slash");
+    assert_selected(window, 1 << 1 | 1 << 3);
+    g_assert_null(rl_gui_look_for(rl_gui_find(window, "Nodes"), INSTANCE_1));
+    rl_gui_keys("asterisk");
+    rl_gui_find(rl_gui_find(window, "Nodes"), INSTANCE_1);
 }
 
 static void test_search(void) {
@@ -193,5 +209,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/viewer/absences-are-explained", test_absences_are_explained);
     g_test_add_func("/viewer/tree-by-keyboard", test_tree_by_keyboard);
     g_test_add_func("/viewer/search", test_search);
+    g_test_add_func("/viewer/selecting-relatives", test_selecting_relatives);
     return rl_gui_run();
 }

@@ -3,7 +3,7 @@
 #include "gui/settings.h"
 
 #define STATE "cameras"
-#define CAMERA "((ddd)(ddd)(ddd)dub)"
+#define CAMERA "((ddd)(ddd)(ddd)dubb)"
 #define ENTRY "(us" CAMERA ")" /* A hash of the file's path, the structure, and its camera. */
 
 enum { REMEMBERED = 64 };
@@ -27,11 +27,13 @@ static GVariant *pack_point(const float point[3]) {
 static bool unpack_camera(GVariant *packed, RlViewCamera *camera) {
     double v[10];
     guint32 up_axis;
-    gboolean orthographic;
+    gboolean orthographic, mirrored;
     g_variant_get(packed, CAMERA, &v[0], &v[1], &v[2], &v[3], &v[4], &v[5], &v[6], &v[7], &v[8],
-                  &v[9], &up_axis, &orthographic);
-    RlViewCamera read = {
-        .fov = (float)v[9], .up_axis = (RlUpAxis)up_axis, .orthographic = orthographic};
+                  &v[9], &up_axis, &orthographic, &mirrored);
+    RlViewCamera read = {.fov = (float)v[9],
+                         .up_axis = (RlUpAxis)up_axis,
+                         .orthographic = orthographic,
+                         .mirrored = mirrored};
     for (int axis = 0; axis < 3; axis++) {
         read.eye[axis] = (float)v[axis];
         read.target[axis] = (float)v[3 + axis];
@@ -48,9 +50,10 @@ void rl_camera_remember(const RlCapture *capture, RlTarget target, const RlViewC
     g_autofree char *structure = structure_key(capture, target);
     GVariantBuilder entries;
     g_variant_builder_init(&entries, G_VARIANT_TYPE("a" ENTRY));
-    g_variant_builder_add(&entries, "(us(***dub))", file, structure, pack_point(camera->eye),
+    g_variant_builder_add(&entries, "(us(***dubb))", file, structure, pack_point(camera->eye),
                           pack_point(camera->target), pack_point(camera->up), (double)camera->fov,
-                          (guint32)camera->up_axis, (gboolean)camera->orthographic);
+                          (guint32)camera->up_axis, (gboolean)camera->orthographic,
+                          (gboolean)camera->mirrored);
     g_autoptr(GVariant) saved = rl_state_load(STATE, G_VARIANT_TYPE("a" ENTRY));
     for (gsize i = 0, kept = 1; saved && i < g_variant_n_children(saved) && kept < REMEMBERED;
          i++) {

@@ -43,6 +43,7 @@ static void update(RlCameraPanel *self) {
         return;
     self->updating = true;
     set_state(self, "orthographic", camera.orthographic);
+    set_state(self, "mirrored", camera.mirrored);
     set_state(self, "up", (int)camera.up_axis);
     gtk_range_set_value(GTK_RANGE(self->field_of_view), camera.fov * DEGREES);
     gtk_range_set_value(GTK_RANGE(self->speed), log2(rl_viewer_settings_speed(self->settings)));
@@ -56,6 +57,13 @@ static void choose_projection(GSimpleAction *action, GVariant *orthographic, voi
     RlCameraPanel *self = data;
     RlViewCamera camera = camera_of(self);
     camera.orthographic = g_variant_get_int32(orthographic);
+    rl_scene_view_set_camera(self->view, &camera);
+}
+
+static void choose_handedness(GSimpleAction *action, GVariant *mirrored, void *data) {
+    RlCameraPanel *self = data;
+    RlViewCamera camera = camera_of(self);
+    camera.mirrored = g_variant_get_int32(mirrored);
     rl_scene_view_set_camera(self->view, &camera);
 }
 
@@ -141,6 +149,7 @@ static void rl_camera_panel_class_init(RlCameraPanelClass *class) {
 static void rl_camera_panel_init(RlCameraPanel *self) {
     static const GActionEntry entries[] = {
         {"orthographic", choose_projection, "i", "0"},
+        {"mirrored", choose_handedness, "i", "0"},
         {"up", choose_up_axis, "i", "1"},
     };
     gtk_widget_init_template(GTK_WIDGET(self));

@@ -188,6 +188,13 @@ void rl_node_list_set_open(RlNodeList *self, uint32_t node, bool open) {
                                open ? below->len : 0);
 }
 
+void rl_node_list_set_all_open(RlNodeList *self, bool open) {
+    for (uint32_t node = 0; self->tree && node < self->tree->node_count; node++)
+        rl_node_bit_set(self->open, node,
+                        node == 0 || (open && self->tree->nodes[node].kind == RL_NODE_BOX));
+    rl_node_list_set_results(self, NULL);
+}
+
 guint rl_node_list_reveal(RlNodeList *self, uint32_t node) {
     uint32_t parent = self->tree->parents[node];
     if (parent != RL_NONE && !self->shows_results) {

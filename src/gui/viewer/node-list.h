@@ -20,6 +20,8 @@ void rl_node_list_set_selected(RlNodeList *list, GBytes *selected);
 bool rl_node_list_is_open(RlNodeList *list, uint32_t node);
 /* Does nothing to a leaf, to a node without a row, or among results. */
 void rl_node_list_set_open(RlNodeList *list, uint32_t node, bool open);
+/* Closing leaves the root open. Either ends the listing of results. */
+void rl_node_list_set_all_open(RlNodeList *list, bool open);
 /* Opens what is above a node, and gives its position; GTK_INVALID_LIST_POSITION if the results do
  * not have it. */
 guint rl_node_list_reveal(RlNodeList *list, uint32_t node);

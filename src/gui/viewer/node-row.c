@@ -82,6 +82,8 @@ void rl_node_row_set(RlNodeRow *self, const RlStage *stage, RlNodeRowState state
              !state.can_open ? NULL : (state.open ? "pan-down-symbolic" : "pan-end-symbolic"));
     set_icon(self->eye, state.hidden ? "view-conceal-symbolic" : "view-reveal-symbolic");
     (state.hidden ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, "hidden");
+    (rl_node_problem(stage, state.node) ? gtk_widget_add_css_class
+                                        : gtk_widget_remove_css_class)(widget, "error");
     g_autofree char *spoken =
         g_strconcat(title, !state.can_open ? "" : (state.open ? ", expanded" : ", collapsed"),
                     state.hidden ? ", hidden" : "", NULL);

@@ -14,6 +14,15 @@ char *rl_instance_title(const RlStage *stage, uint32_t instance) {
     return g_utf8_substring(title, 0, MIN(g_utf8_strlen(title, -1), LONGEST_NAME));
 }
 
+const char *rl_node_problem(const RlStage *stage, uint32_t index) {
+    const RlNode *node = &stage->tree->nodes[index];
+    if (node->kind != RL_NODE_INSTANCE)
+        return NULL;
+    const RlBlas *blas = rl_capture_instance_blas(
+        stage->capture, &stage->tlas->instances[stage->tree->items[node->first].instance]);
+    return !blas ? "missing BLAS" : (blas->empty ? "empty BLAS" : NULL);
+}
+
 static void append_primitives(GString *text, const RlStage *stage, const RlNode *leaf) {
     const RlLeafItem *items = &stage->tree->items[leaf->first];
     bool triangles = leaf->kind == RL_NODE_TRIANGLES;
@@ -35,6 +44,8 @@ char *rl_node_title(const RlStage *stage, uint32_t index) {
     } else if (node->kind == RL_NODE_INSTANCE) {
         g_autofree char *title = rl_instance_title(stage, tree->items[node->first].instance);
         g_string_append(text, title);
+        if (rl_node_problem(stage, index))
+            g_string_append_printf(text, " (%s)", rl_node_problem(stage, index));
     } else {
         append_primitives(text, stage, node);
     }
@@ -84,6 +95,8 @@ static bool item_matches(const Search *search, uint32_t node, RlLeafItem item) {
     }
     const RlInstance *instance = &stage->tlas->instances[item.instance];
     const RlBlas *blas = rl_capture_instance_blas(stage->capture, instance);
+    if (by_name && shared_name_matches(search, rl_node_problem(stage, node)))
+        return true;
     if (search->is_address)
         return instance->blas_address == search->number;
     return number_matches(search, node, item.instance) ||

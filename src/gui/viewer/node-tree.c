@@ -241,6 +241,15 @@ void rl_node_tree_set_nodes(RlNodeTree *self, GBytes *hidden, GBytes *selected, 
         scroll_to(self, self->current = current);
 }
 
+void rl_node_tree_set_all_open(RlNodeTree *self, bool open) {
+    rl_task_abandon(self, &search_task);
+    rl_node_list_set_all_open(self->list, open);
+    on_search_stopped(self);
+    update_status(self);
+    if (open)
+        scroll_to(self, self->current);
+}
+
 void rl_node_tree_focus_search(RlNodeTree *self) {
     gtk_widget_grab_focus(self->search);
 }

@@ -15,4 +15,5 @@ G_DECLARE_FINAL_TYPE(RlNodeTree, rl_node_tree, RL, NODE_TREE, AdwBin)
 void rl_node_tree_set_stage(RlNodeTree *tree, RlStage *stage);
 /* `current`, a selected node or RL_NONE, is scrolled into view when it changes. */
 void rl_node_tree_set_nodes(RlNodeTree *tree, GBytes *hidden, GBytes *selected, uint32_t current);
+void rl_node_tree_set_all_open(RlNodeTree *tree, bool open);
 void rl_node_tree_focus_search(RlNodeTree *tree);

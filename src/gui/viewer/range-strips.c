@@ -8,7 +8,7 @@
 struct _RlRangeStrips {
     GtkBox parent;
     GtkWidget *counts_strip, *graph, *low, *high, *automatic, *traversal;
-    GtkWidget *boxes_strip, *depth_slot, *depth_label;
+    GtkWidget *boxes_strip, *depth_slot, *depth_label, *own_boxes;
     RlHistogram *histogram;
     RlRangeSlider *count_slider, *depth_slider;
     RlSceneView *view;
@@ -47,6 +47,7 @@ void rl_range_strips_update(RlRangeStrips *self) {
     update_counts(self);
     if (!view->stage)
         return;
+    gtk_widget_set_visible(self->own_boxes, view->stage->tlas != NULL);
     rl_range_slider_set(self->depth_slider, 1, view->stage->tree->max_depth, style->first_depth,
                         style->last_depth);
     g_autofree char *depths = g_strdup_printf("%u to %u of %u", style->first_depth,
@@ -100,6 +101,7 @@ static void rl_range_strips_class_init(RlRangeStripsClass *class) {
     gtk_widget_class_bind_template_child(widget_class, RlRangeStrips, boxes_strip);
     gtk_widget_class_bind_template_child(widget_class, RlRangeStrips, depth_slot);
     gtk_widget_class_bind_template_child(widget_class, RlRangeStrips, depth_label);
+    gtk_widget_class_bind_template_child(widget_class, RlRangeStrips, own_boxes);
     gtk_widget_class_bind_template_callback(widget_class, on_range_typed);
 }
 

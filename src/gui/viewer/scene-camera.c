@@ -32,6 +32,7 @@ static void *find_camera(void *input, RlJob *job, GError **error) {
 
 static void on_camera_found(void *owner, void *result) {
     g_autofree RlViewCamera *camera = result;
+    camera->mirrored = RL_SCENE_VIEW(owner)->view.camera.mirrored;
     move_to(owner, camera);
     rl_scene_camera_grant_wishes(owner);
 }
@@ -64,6 +65,7 @@ static RlViewCamera home_camera(const RlSceneView *self, float aspect) {
     if (!stored || home.up_axis != up)
         home = rl_camera_for_box(&stage->bounds, up, aspect);
     home.orthographic = last->orthographic;
+    home.mirrored = last->mirrored;
     return home;
 }
 

@@ -19,9 +19,12 @@ static const RlShortcut shortcuts[] = {
     {"Show the selection", "<Shift>h"},
     {"Isolate the selection", "i"},
     {"Show all", "u"},
+    {"Select all that is visible", "<Control>a"},
+    {"Select the parent", "p"},
     {"Select nothing", "Escape"},
     {"Menu of the selection", "Menu"},
     {"Collapse or expand a node", "Left Right"},
+    {"Expand all, collapse all", "asterisk slash"},
     {"Search the nodes", "<Control>f"},
     {"Go to the 3D view", "v"},
     {"Choose the colours", "m"},
@@ -52,7 +55,7 @@ static void apply_settings(RlViewerPane *self) {
     set_button_text(self->colormap_button, "Colour map", rl_colormap_title(style.colormap));
     gtk_widget_set_visible(self->colormap_button, rl_view_mode_has_ramp(rl_view_mode(view)));
     /* A filter outlives a restart, so it must be plain to see why something is missing. */
-    bool filtered = style.culling != RL_CULL_NONE || style.masked_out;
+    bool filtered = style.culling != RL_CULL_NONE || style.masked_out || style.lines_only;
     set_button_text(self->filter_button, "Culling and instance mask",
                     filtered ? "Filtered" : "Filter");
     (filtered ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(self->filter_button,
@@ -121,6 +124,10 @@ static void show(RlPane *pane, const RlLocation *location) {
 static void add_keys(RlViewerPane *self) {
     static const char *const keys[][2] = {
         {"f", "viewer.focus"},
+        {"p", "viewer.select-parent"},
+        {"<Control>a", "viewer.select-visible"},
+        {"asterisk|KP_Multiply", "viewer.expand-all"},
+        {"slash|KP_Divide", "viewer.collapse-all"},
         {"o", "viewer.open"},
         {"h", "viewer.hide"},
         {"<Shift>h", "viewer.show"},
@@ -184,6 +191,18 @@ static void go_home(GtkWidget *widget, const char *name, GVariant *parameter) {
     rl_scene_view_go_home(RL_VIEWER_PANE(widget)->view);
 }
 
+static void reset(GtkWidget *widget, const char *name, GVariant *parameter) {
+    RlViewerPane *self = RL_VIEWER_PANE(widget);
+    gtk_popover_popdown(GTK_POPOVER(self->camera_panel));
+    rl_viewer_settings_reset(self->settings);
+    const RlStage *stage = rl_scene_view_get(self->view)->stage;
+    if (!stage)
+        return;
+    RlViewCamera plain = rl_camera_for_box(&stage->bounds, rl_capture_up_axis(stage->capture), 1);
+    rl_scene_view_set_camera(self->view, &plain);
+    rl_scene_view_go_home(self->view);
+}
+
 static void search(GtkWidget *widget, const char *name, GVariant *parameter) {
     rl_viewer_setting_set(RL_VIEWER_PANE(widget)->settings, "panel", "b", TRUE);
     rl_node_tree_focus_search(RL_VIEWER_PANE(widget)->tree);
@@ -212,6 +231,7 @@ static void add_commands(GtkWidgetClass *class) {
     rl_viewer_selection_install(class);
     gtk_widget_class_install_action(class, "viewer.save", NULL, save);
     gtk_widget_class_install_action(class, "viewer.home", NULL, go_home);
+    gtk_widget_class_install_action(class, "viewer.reset", NULL, reset);
     gtk_widget_class_install_action(class, "viewer.search", NULL, search);
     gtk_widget_class_install_action(class, "viewer.choose-mode", NULL, choose_mode);
     gtk_widget_class_install_action(class, "viewer.enter-view", NULL, enter_view);

@@ -24,6 +24,18 @@ static uint32_t blas_of(RlViewerPane *self, uint32_t node) {
                : RL_NONE;
 }
 
+/* The leaves of the current instance or primitive, if the driver put it in several. */
+static GBytes *siblings_of_current(RlViewerPane *self) {
+    const RlLeafItem *item = first_item(self, self->current);
+    const RlStage *stage = view_of(self)->stage;
+    uint32_t first =
+        item ? rl_stage_first_item(stage, item->instance, item->geometry, item->primitive)
+             : RL_NONE;
+    return first != RL_NONE && rl_stage_next_item(stage, first) != RL_NONE
+               ? rl_stage_leaves(stage, item->instance, item->geometry, item->primitive)
+               : NULL;
+}
+
 static void show_hint(RlViewerPane *self, const char *hint) {
     gtk_label_set_text(GTK_LABEL(self->hint), hint);
     gtk_widget_set_visible(self->hint, hint != NULL);
@@ -34,6 +46,16 @@ static void update_details(RlViewerPane *self) {
     uint32_t count = rl_node_set_count(view->selected);
     g_autoptr(RlProperties) properties =
         count ? rl_describe_node(view->stage->analysis, self->target, self->current) : NULL;
+    g_autoptr(GBytes) siblings = siblings_of_current(self);
+    if (properties && siblings) {
+        rl_properties_section(properties, self->target.is_blas ? "Splitting" : "Rebraiding");
+        rl_properties_add_count(properties, "Leaves", rl_node_set_count(siblings))->tooltip =
+            "The driver put it in this many leaves. Select All Its Leaves, in the context menu, "
+            "shows them.";
+    }
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "viewer.select-siblings", siblings != NULL);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "viewer.select-parent",
+                                  count && self->current != 0);
     rl_properties_view_set(self->details, properties);
     g_autofree char *several =
         g_strdup_printf("%s nodes are selected. This is one of them.", rl_text_count(count).text);
@@ -153,6 +175,20 @@ static void on_tree_menu(RlViewerPane *self, guint node, double x, double y) {
     show_menu(self, node, NULL, GTK_WIDGET(self->tree), x, y);
 }
 
+static void on_select_command(GtkWidget *widget, const char *name, GVariant *parameter) {
+    RlViewerPane *self = RL_VIEWER_PANE(widget);
+    if (!view_of(self)->stage)
+        return;
+    g_autoptr(GBytes) nodes = NULL;
+    if (g_str_equal(name, "viewer.select-visible"))
+        nodes = rl_node_set_visible_leaves(tree_of(self), view_of(self)->hidden);
+    else if (g_str_equal(name, "viewer.select-parent"))
+        nodes = rl_node_set_of(tree_of(self), tree_of(self)->parents[self->current]);
+    else if (g_str_equal(name, "viewer.select-siblings"))
+        nodes = siblings_of_current(self);
+    select_for_user(self, nodes, self->current, NULL);
+}
+
 static void on_command(GtkWidget *widget, const char *name, GVariant *parameter) {
     RlViewerPane *self = RL_VIEWER_PANE(widget);
     const RlView *view = view_of(self);
@@ -171,13 +207,17 @@ static void on_command(GtkWidget *widget, const char *name, GVariant *parameter)
     else if (g_str_equal(name, "viewer.show-all"))
         set_hidden(self, NULL);
     else
-        select_for_user(self, NULL, RL_NONE, NULL);
+        rl_node_tree_set_all_open(self->tree, g_str_equal(name, "viewer.expand-all"));
 }
 
 void rl_viewer_selection_install(GtkWidgetClass *class) {
-    static const char *const commands[] = {"viewer.focus",   "viewer.open",    "viewer.hide",
-                                           "viewer.show",    "viewer.isolate", "viewer.show-all",
-                                           "viewer.deselect"};
+    static const char *const commands[] = {
+        "viewer.focus",   "viewer.open",     "viewer.hide",       "viewer.show",
+        "viewer.isolate", "viewer.show-all", "viewer.expand-all", "viewer.collapse-all"};
+    static const char *const selections[] = {"viewer.select-visible", "viewer.select-parent",
+                                             "viewer.select-siblings", "viewer.deselect"};
+    for (size_t i = 0; i < G_N_ELEMENTS(selections); i++)
+        gtk_widget_class_install_action(class, selections[i], NULL, on_select_command);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         gtk_widget_class_install_action(class, commands[i], NULL, on_command);
 }

@@ -24,6 +24,8 @@ static const struct {
     {"mask-7", "true"},
     {"wireframe", "false"},
     {"axes", "false"},
+    {"geometry", "true"},
+    {"instance-boxes", "false"},
     {"boxes", "false"},
     {"box-color", "'type'", {"type", "depth"}},
     {"depths", "(uint32 1, uint32 4)"},
@@ -87,6 +89,8 @@ RlViewStyle rl_viewer_settings_style(GActionGroup *settings, const RlStage *stag
         .wireframe = flag(settings, "wireframe"),
         .boxes = flag(settings, "boxes"),
         .boxes_by_depth = choice(settings, "box-color") == 1,
+        .instance_boxes = flag(settings, "boxes") && flag(settings, "instance-boxes"),
+        .lines_only = !flag(settings, "geometry"),
         .instance_axes = flag(settings, "axes"),
     };
     rl_colormap_from_name(colormap, &style.colormap);
@@ -141,4 +145,12 @@ GActionGroup *rl_viewer_settings_new(bool is_blas) {
     }
     g_signal_connect(settings, "action-state-changed", G_CALLBACK(on_changed), (void *)saved_as);
     return G_ACTION_GROUP(settings);
+}
+
+void rl_viewer_settings_reset(GActionGroup *settings) {
+    for (size_t i = 0; i < G_N_ELEMENTS(definitions); i++) {
+        g_autoptr(GVariant) initial =
+            g_variant_parse(NULL, definitions[i].initial, NULL, NULL, NULL);
+        g_action_group_change_action_state(settings, definitions[i].name, initial);
+    }
 }

@@ -7,6 +7,7 @@
 #include <gio/gio.h>
 
 GActionGroup *rl_viewer_settings_new(bool is_blas);
+void rl_viewer_settings_reset(GActionGroup *settings);
 
 /* These take the arguments of g_variant_get and g_variant_new. */
 void rl_viewer_setting_get(GActionGroup *settings, const char *name, const char *format, ...);
