@@ -54,4 +54,7 @@ subdir('examples')
 if get_option('tests')
   subdir('tests')
   subdir('bench/layer') # It draws with the layer tests' harness.
+  if get_option('gui')
+    subdir('bench/window')
+  endif
 endif
