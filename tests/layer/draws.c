@@ -4,35 +4,8 @@
 
 static Tracer new_drawer(Gpu *gpu) {
     Tracer drawer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_GRAPHICS);
-    const VkPipelineShaderStageCreateInfo stages[] = {
-        gpu_stage(gpu, VK_SHADER_STAGE_VERTEX_BIT, "cover.vert.spv"),
-        gpu_stage(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, "query.frag.spv")};
-    const VkGraphicsPipelineCreateInfo info = {
-        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-        &(VkPipelineRenderingCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO},
-        .stageCount = 2,
-        .pStages = stages,
-        .pVertexInputState =
-            &(VkPipelineVertexInputStateCreateInfo){
-                VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
-        .pInputAssemblyState =
-            &(VkPipelineInputAssemblyStateCreateInfo){
-                VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
-        .pViewportState =
-            &(VkPipelineViewportStateCreateInfo){
-                VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, NULL, 0, 1,
-                &(VkViewport){0, 0, 8, 4, 0, 1}, 1, &(VkRect2D){{0, 0}, {8, 4}}},
-        .pRasterizationState =
-            &(VkPipelineRasterizationStateCreateInfo){
-                VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1},
-        .pMultisampleState =
-            &(VkPipelineMultisampleStateCreateInfo){
-                VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
-        .layout = drawer.layout};
-    CHECK(vkCreateGraphicsPipelines(gpu->device, NULL, 1, &info, NULL, &drawer.pipeline));
-    gpu_own(gpu, vkDestroyPipeline, drawer.pipeline);
+    tracer_add_graphics_pipeline(&drawer, "query.frag.spv", (VkExtent2D){8, 4}, VK_FORMAT_UNDEFINED,
+                                 NULL);
     return drawer;
 }
 

@@ -177,6 +177,24 @@ static void test_core_demote_stays_valid(void) {
     g_assert_cmpuint(added(&shader, SpvOpIsHelperInvocationEXT), ==, 1);
 }
 
+static void test_early_tests_are_added_where_unseen(void) {
+    g_auto(Shader) plain = compile("forward.glsl", fragment, "1.5");
+    rewrite(&plain);
+    g_assert_cmpuint(added(&plain, SpvOpExecutionMode), ==, 0);
+    plain.options.may_test_early = true;
+    assert_rewrites(&plain);
+    g_assert_cmpuint(added(&plain, SpvOpExecutionMode), ==, 1);
+
+    const char *cases[] = {"1.5 -DEARLY", "1.5 -DDISCARD", "1.5 -DDEPTH",
+                           "1.5 -DMASK",  "1.0 -DSTORE",   "1.5 -DATOMIC"};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Shader) shader = compile("forward.glsl", fragment, cases[i]);
+        shader.options.may_test_early = true;
+        g_assert_cmpint(rewrite(&shader), ==, RL_REWRITE_DONE);
+        g_assert_cmpuint(added(&shader, SpvOpExecutionMode), ==, 0);
+    }
+}
+
 static void test_entry_point_is_picked_by_name_and_stage(void) {
     g_auto(Shader) shader = assemble("library.spvasm", raygen, "1.4");
     shader.options.entry_point = "Generate";
@@ -294,6 +312,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/rewrite/queries", test_queries_stay_valid);
     g_test_add_func("/rewrite/every-version", test_every_version_stays_valid);
     g_test_add_func("/rewrite/core-demote", test_core_demote_stays_valid);
+    g_test_add_func("/rewrite/early-tests", test_early_tests_are_added_where_unseen);
     g_test_add_func("/rewrite/entry-points", test_entry_point_is_picked_by_name_and_stage);
     g_test_add_func("/rewrite/without-rays", test_shader_without_rays_is_left_alone);
     g_test_add_func("/rewrite/local-size", test_local_size_is_reported);

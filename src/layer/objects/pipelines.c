@@ -69,6 +69,27 @@ static bool has_stages(const VkGraphicsPipelineCreateInfo *info) {
                             VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT));
 }
 
+/* True only for a whole pipeline whose state is all known, and has neither alpha to coverage nor a
+ * feedback loop on depth. */
+static bool may_test_early(const VkGraphicsPipelineCreateInfo *info) {
+    enum { DYNAMIC_FEEDBACK_LOOP = 1000524000 };
+    for (const VkBaseInStructure *link = info->pNext; link; link = link->pNext)
+        if (link->sType != VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO &&
+            link->sType != VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO)
+            return false;
+    if (info->flags & (VK_PIPELINE_CREATE_LIBRARY_BIT_KHR |
+                       VK_PIPELINE_CREATE_DEPTH_STENCIL_ATTACHMENT_FEEDBACK_LOOP_BIT_EXT))
+        return false;
+    for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++) {
+        uint32_t state = info->pDynamicState->pDynamicStates[i];
+        if (state == VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT ||
+            state == DYNAMIC_FEEDBACK_LOOP)
+            return false;
+    }
+    return info->pRasterizationState && !info->pRasterizationState->rasterizerDiscardEnable &&
+           info->pMultisampleState && !info->pMultisampleState->alphaToCoverageEnable;
+}
+
 /* `entry` is our copy of one create info. */
 static void rewrite_pipeline(Creation *call, void *entry, RlStages *facts) {
     RlDevice *device = call->device;
@@ -93,6 +114,7 @@ static void rewrite_pipeline(Creation *call, void *entry, RlStages *facts) {
         add_libraries(device,
                       rl_chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR),
                       facts);
+        facts->may_test_early = may_test_early(info);
         if (has_stages(info))
             info->pStages = rl_stages_rewrite(device, info->pStages, info->stageCount, rewrite,
                                               facts, &call->modules, &call->scratch);

@@ -139,6 +139,7 @@ static void rewrite_stage(RlDevice *device, VkPipelineShaderStageCreateInfo *sta
         .stage = stage->stage,
         .shader_id = shader_id(words, word_count, stage->pName),
         .control_address = device->control ? device->control->address : 0,
+        .may_test_early = facts->may_test_early,
         .fragment_stores = device->can.fragment_stores,
         .subgroup_ballot = device->ballot_stages & stage->stage,
     };

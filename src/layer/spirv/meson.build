@@ -1,6 +1,7 @@
 spirv_sources = files(
   'append.c',
   'builder.c',
+  'early-tests.c',
   'instrument.c',
   'launch.c',
   'log.c',

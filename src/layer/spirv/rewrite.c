@@ -1,6 +1,7 @@
 /* Decides whether a shader can be rewritten, and puts the new module together. */
 #include "layer/spirv/rewrite.h"
 
+#include "layer/spirv/early-tests.h"
 #include "layer/spirv/instrument.h"
 
 #include <stdio.h>
@@ -99,7 +100,7 @@ static void put_buffer(RlBuffer *out, const RlBuffer *part) {
         rl_buffer_append(out, part->data, part->size);
 }
 
-static void put_entry_point(RlBuffer *out, RlBuilder *builder) {
+static void put_entry_point(RlBuffer *out, RlBuilder *builder, bool early_tests) {
     RlInstruction old = builder->module->entry_point;
     size_t length = rl_length(old) + builder->interface.size / sizeof(uint32_t);
     if (length > UINT16_MAX)
@@ -108,10 +109,13 @@ static void put_entry_point(RlBuffer *out, RlBuilder *builder) {
     rl_buffer_append(out, &first, sizeof first);
     rl_buffer_append(out, old + 1, (rl_length(old) - 1) * sizeof *old);
     put_buffer(out, &builder->interface);
+    if (early_tests)
+        rl_put_instruction(out, SpvOpExecutionMode,
+                           RL_WORDS(old[2], SpvExecutionModeEarlyFragmentTests));
 }
 
 /* From the extensions to the debug names, without the other entry points and their modes. */
-static void put_preamble(RlBuffer *out, RlBuilder *builder) {
+static void put_preamble(RlBuffer *out, RlBuilder *builder, bool early_tests) {
     const RlModule *module = builder->module;
     RL_EACH_INSTRUCTION (at, module, module->after_capabilities, module->annotations) {
         uint32_t opcode = rl_opcode(at);
@@ -120,13 +124,14 @@ static void put_preamble(RlBuffer *out, RlBuilder *builder) {
             rl_put_instruction(out, SpvOpMemoryModel,
                                RL_WORDS(SpvAddressingModelPhysicalStorageBuffer64, at[2]));
         else if (at == module->entry_point)
-            put_entry_point(out, builder);
+            put_entry_point(out, builder, early_tests);
         else if (is_mode ? rl_operand(at, 1) == module->entry_function : opcode != SpvOpEntryPoint)
             rl_buffer_append(out, at, rl_length(at) * sizeof *at);
     }
 }
 
-static void put_module(RlBuffer *out, RlBuilder *builder, const RlBuffer *functions) {
+static void put_module(RlBuffer *out, RlBuilder *builder, const RlBuffer *functions,
+                       bool early_tests) {
     const RlModule *module = builder->module;
     const uint32_t header[RL_SPIRV_HEADER_WORDS] = {SpvMagicNumber, module->version,
                                                     module->words[2], builder->bound};
@@ -134,7 +139,7 @@ static void put_module(RlBuffer *out, RlBuilder *builder, const RlBuffer *functi
     put_words(out, module, RL_SPIRV_HEADER_WORDS, module->after_capabilities);
     put_buffer(out, &builder->capabilities);
     put_buffer(out, &builder->extensions);
-    put_preamble(out, builder);
+    put_preamble(out, builder, early_tests);
     put_buffer(out, &builder->annotations);
     put_words(out, module, module->annotations, module->functions);
     put_buffer(out, &builder->globals);
@@ -148,7 +153,9 @@ static const char *rewrite(const RlModule *module, const RlRewriteOptions *optio
     RlBuffer functions = {0}, out = {0};
     rl_builder_init(&builder, module);
     rl_instrument(&builder, options, &functions);
-    put_module(&out, &builder, &functions);
+    put_module(&out, &builder, &functions,
+               module->model == SpvExecutionModelFragment && options->may_test_early &&
+                   rl_can_add_early_tests(module));
     if (out.failed)
         rl_builder_refuse(&builder, "there was not enough memory");
     const char *reason = builder.refusal;

@@ -18,6 +18,9 @@ typedef struct {
     bool fragment_stores;     /* `fragmentStoresAndAtomics` is enabled. */
     /* Log wave ids: Vulkan 1.1 is in use, and the device has subgroup ballots in this stage. */
     bool subgroup_ballot;
+    /* Nothing in the pipeline's state, such as alpha to coverage, depends on when depth is tested.
+     */
+    bool may_test_early;
 } RlRewriteOptions;
 
 typedef enum {

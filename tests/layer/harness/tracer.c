@@ -92,6 +92,44 @@ Tracer tracer_new_compute(Gpu *gpu, const char *shader) {
     return tracer;
 }
 
+void tracer_add_graphics_pipeline(Tracer *tracer, const char *fragment, VkExtent2D size,
+                                  VkFormat depth_format,
+                                  const VkPipelineDepthStencilStateCreateInfo *depth) {
+    Gpu *gpu = tracer->gpu;
+    const VkPipelineShaderStageCreateInfo stages[] = {
+        gpu_stage(gpu, VK_SHADER_STAGE_VERTEX_BIT, "cover.vert.spv"),
+        gpu_stage(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
+    const VkGraphicsPipelineCreateInfo info = {
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        &(VkPipelineRenderingCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                         .depthAttachmentFormat = depth_format},
+        .stageCount = 2,
+        .pStages = stages,
+        .pVertexInputState =
+            &(VkPipelineVertexInputStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
+        .pInputAssemblyState =
+            &(VkPipelineInputAssemblyStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        .pViewportState =
+            &(VkPipelineViewportStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, NULL, 0, 1,
+                &(VkViewport){0, 0, (float)size.width, (float)size.height, 0, 1}, 1,
+                &(VkRect2D){{0, 0}, size}},
+        .pRasterizationState =
+            &(VkPipelineRasterizationStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1},
+        .pMultisampleState =
+            &(VkPipelineMultisampleStateCreateInfo){
+                VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
+        .pDepthStencilState = depth,
+        .layout = tracer->layout};
+    CHECK(vkCreateGraphicsPipelines(gpu->device, NULL, 1, &info, NULL, &tracer->pipeline));
+    gpu_own(gpu, vkDestroyPipeline, tracer->pipeline);
+}
+
 static VkDescriptorSet allocate_set(const Tracer *tracer) {
     Gpu *gpu = tracer->gpu;
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, 1},

@@ -31,6 +31,10 @@ Tracer tracer_new_compute(Gpu *gpu, const char *shader);
 Tracer tracer_new_layout(Gpu *gpu, VkPipelineBindPoint point);
 /* Adds a ray-tracing pipeline with this ray generation shader to a tracer that has a layout. */
 void tracer_add_pipeline(Tracer *tracer, const char *raygen);
+/* The same for a pipeline that covers `size` with three vertices, and has no colour attachment. */
+void tracer_add_graphics_pipeline(Tracer *tracer, const char *fragment, VkExtent2D size,
+                                  VkFormat depth_format,
+                                  const VkPipelineDepthStencilStateCreateInfo *depth);
 
 VkDescriptorSet tracer_new_set(const Tracer *tracer, Structure tlas);
 /* Binds the pipeline, and a new set with this TLAS. */

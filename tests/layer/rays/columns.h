@@ -29,4 +29,5 @@ void columns_assert_primary(const RlRayRecord *ray);
 
 void add_pipeline_tests(void);
 void add_query_tests(void);
+void add_fragment_tests(void);
 void add_binding_tests(void);

@@ -5,6 +5,7 @@ int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     add_pipeline_tests();
     add_query_tests();
+    add_fragment_tests();
     add_binding_tests();
     return g_test_run();
 }
