@@ -11,14 +11,9 @@ static bool cameras_differ(const RlCamera *a, const RlCamera *b) {
     return differ && a->vertical_fov > 0 && b->vertical_fov > 0;
 }
 
-static const RlDispatch *dispatch_on(const RlComparison *comparison, const RlDispatchChange *row,
-                                     RlSide side) {
-    return &rl_comparison_capture(comparison, side)->dispatches[row->indices[side]];
-}
-
 static bool count_side(RlComparison *comparison, RlDispatchChange *row, RlSide side, RlJob *job,
                        GError **error) {
-    const RlDispatch *dispatch = dispatch_on(comparison, row, side);
+    const RlDispatch *dispatch = rl_dispatch_on(comparison, row, side);
     RlDispatchTotals totals;
     if (!rl_dispatch_totals(comparison->sides[side], row->indices[side], comparison->counters,
                             &totals, job, error))
@@ -39,10 +34,10 @@ static bool count_side(RlComparison *comparison, RlDispatchChange *row, RlSide s
 
 static void add_row(RlComparison *comparison, uint32_t before, uint32_t after, const char *title) {
     RlDispatchChange row = {{before, after}, g_strdup(title)};
-    row.marker = rl_dispatch_marker(dispatch_on(comparison, &row, rl_newest_side(row.indices)));
+    row.marker = rl_dispatch_marker(rl_dispatch_on(comparison, &row, rl_newest_side(row.indices)));
     row.camera_moved = before != RL_NONE && after != RL_NONE &&
-                       cameras_differ(&dispatch_on(comparison, &row, RL_BEFORE)->camera,
-                                      &dispatch_on(comparison, &row, RL_AFTER)->camera);
+                       cameras_differ(&rl_dispatch_on(comparison, &row, RL_BEFORE)->camera,
+                                      &rl_dispatch_on(comparison, &row, RL_AFTER)->camera);
     g_array_append_val(comparison->dispatches, row);
 }
 

@@ -4,6 +4,11 @@
 #include "compare/comparison.h"
 #include "compare/match.h"
 
+static inline const RlDispatch *rl_dispatch_on(const RlComparison *comparison,
+                                               const RlDispatchChange *row, RlSide side) {
+    return &rl_comparison_capture(comparison, side)->dispatches[row->indices[side]];
+}
+
 /* Chooses the sides, the hardware and the counters, and says so in the notes. */
 bool rl_compare_set_terms(RlComparison *comparison, RlAnalysis *const given[RL_SIDES], RlJob *job,
                           GError **error);

@@ -6,6 +6,7 @@
 /* What one worker found on one TLAS. */
 typedef struct {
     uint64_t rays, loops, any_hit_calls;
+    bool rejected;
     RlInstanceCost *instances;
 } Sums;
 
@@ -13,26 +14,30 @@ typedef struct {
     const RlTracer *tracer;
     const RlCapture *capture;
     const uint32_t *tlases;
+    RlRejection rule;
     Sums *sums; /* For each worker, one for each TLAS. */
 } Running;
 
 typedef struct {
     uint32_t count;
+    bool rejected;
     RlRay rays[RL_REPLAY_BATCH];
     uint32_t rejections[RL_REPLAY_BATCH][2]; /* Still to make: of triangles, and of boxes. */
     RlTraceResult results[RL_REPLAY_BATCH];
 } Batch;
 
 static bool decide(size_t ray, RlHit *candidate, void *data) {
-    uint32_t *left = &((Batch *)data)->rejections[ray][candidate->procedural];
+    Batch *batch = data;
+    uint32_t *left = &batch->rejections[ray][candidate->procedural];
     if (*left == 0)
         return true;
     --*left;
+    batch->rejected = true;
     return false;
 }
 
-static void add_ray(Batch *batch, const RlRayRecord *record) {
-    bool counted = record->has & RL_HAS_SHADER_CALLS;
+static void add_ray(Batch *batch, const RlRayRecord *record, RlRejection rule) {
+    bool counted = rule == RL_REJECT_AS_MANY && record->has & RL_HAS_SHADER_CALLS;
     uint32_t boxes = counted ? record->intersection_calls : 0;
     batch->rays[batch->count] = record->ray;
     batch->rejections[batch->count][0] = counted ? record->any_hit_rejections : 0;
@@ -55,6 +60,7 @@ static bool trace_batch(const Running *running, Batch *batch, uint32_t tlas, uns
         loops += batch->results[i].counters.loops;
         any_hit_calls += batch->results[i].counters.any_hit_calls;
     }
+    sums->rejected |= batch->rejected;
     sums->rays += batch->count;
     sums->loops += loops;
     sums->any_hit_calls += any_hit_calls;
@@ -65,11 +71,12 @@ static bool run_block(const RlRayBlock *block, uint32_t number, unsigned worker,
                       GError **error) {
     const Running *running = data;
     Batch batch;
+    batch.rejected = false;
     for (uint32_t first = 0; first < block->ray_count;) {
         uint32_t named = block->rays[first].tlas;
         for (batch.count = 0; first < block->ray_count && batch.count < RL_REPLAY_BATCH &&
                               block->rays[first].tlas == named;)
-            add_ray(&batch, &block->rays[first++]);
+            add_ray(&batch, &block->rays[first++], running->rule);
         uint32_t tlas = running->tlases && named != RL_NONE ? running->tlases[named] : named;
         if (tlas != RL_NONE && !trace_batch(running, &batch, tlas, worker, error))
             return false;
@@ -80,6 +87,7 @@ static bool run_block(const RlRayBlock *block, uint32_t number, unsigned worker,
 static void add_sums(RlRerun *rerun, const RlCapture *capture, uint32_t index, const Sums *sums) {
     const RlTlas *tlas = capture->tlases[index];
     RlInstanceCost *top_level = &rerun->structures[capture->blas_count + index];
+    rerun->rejected |= sums->rejected;
     rerun->rays += sums->rays;
     rerun->loops += sums->loops;
     rerun->any_hit_calls += sums->any_hit_calls;
@@ -93,7 +101,7 @@ static void add_sums(RlRerun *rerun, const RlCapture *capture, uint32_t index, c
 }
 
 bool rl_rerun(const RlDispatch *dispatch, const RlTracer *tracer, const uint32_t *tlases,
-              RlRerun *rerun, RlJob *job, GError **error) {
+              RlRejection rule, RlRerun *rerun, RlJob *job, GError **error) {
     const RlCapture *capture = rl_tracer_scene(tracer)->capture;
     size_t structures = (size_t)capture->blas_count + capture->tlas_count;
     size_t parts = (size_t)rl_job_threads(job) * capture->tlas_count;
@@ -101,7 +109,7 @@ bool rl_rerun(const RlDispatch *dispatch, const RlTracer *tracer, const uint32_t
     g_autofree Sums *sums = rerun->structures ? rl_try_new(Sums, parts, "costs", error) : NULL;
     if (!sums)
         return false;
-    Running running = {tracer, capture, tlases, sums};
+    Running running = {tracer, capture, tlases, rule, sums};
     RlWalk walk = {"Replaying rays on both scenes", run_block, .data = &running};
     bool done = rl_walk_dispatch(dispatch, &walk, job, error);
     for (size_t i = 0; i < parts; i++) {

@@ -1,12 +1,18 @@
-/* Traces a dispatch's rays on any scene. Recorded hits are indices into one scene only, so here a
- * ray turns down as many candidates as its shaders did, whichever they are, and accepts the rest.
- */
+/* Traces a dispatch's rays on any scene. */
 #pragma once
 
 #include "analysis/analysis.h"
 
+/* Recorded hits are indices into one scene only, so they cannot decide on non-opaque and procedural
+ * candidates as they do in a replay. */
+typedef enum {
+    RL_REJECT_AS_MANY, /* As many as the ray's shaders did, whichever they are. */
+    RL_REJECT_NONE,    /* This depends on nothing but the ray's arguments. */
+} RlRejection;
+
 typedef struct {
     uint64_t rays, loops, any_hit_calls;
+    bool rejected; /* Without any, both rules give these figures. */
     /* By rl_capture_target's position. A TLAS has the loops that are in none of its BLASes. */
     RlInstanceCost *structures;
 } RlRerun;
@@ -14,6 +20,6 @@ typedef struct {
 /* `tlases` gives the scene's TLAS for each one that the rays name, or RL_NONE to leave those rays
  * out. NULL keeps the numbers. */
 bool rl_rerun(const RlDispatch *dispatch, const RlTracer *tracer, const uint32_t *tlases,
-              RlRerun *rerun, RlJob *job, GError **error);
+              RlRejection rule, RlRerun *rerun, RlJob *job, GError **error);
 void rl_rerun_clear(RlRerun *rerun);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlRerun, rl_rerun_clear)

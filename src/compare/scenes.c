@@ -11,6 +11,7 @@ typedef struct {
     RlComparison *comparison;
     const uint32_t *tlases[RL_SIDES]; /* For each old TLAS, the one to trace on that side. */
     RlRerun totals[RL_SIDES];
+    bool rejected; /* By the last dispatch, on the new scene. */
     RlJob *job;
 } Replaying;
 
@@ -84,8 +85,9 @@ static bool replay_old_rays(Replaying *replaying, const RlDispatch *dispatch, Rl
     RlRerun runs[RL_SIDES] = {0};
     bool done = true;
     for (RlSide side = 0; done && side < RL_SIDES; side++)
-        done = rl_rerun(dispatch, rl_analysis_tracer(comparison->sides[side]),
-                        replaying->tlases[side], &runs[side], replaying->job, error);
+        done =
+            rl_rerun(dispatch, rl_analysis_tracer(comparison->sides[side]), replaying->tlases[side],
+                     RL_REJECT_AS_MANY, &runs[side], replaying->job, error);
     for (RlSide side = 0; done && side < RL_SIDES; side++) {
         replaying->totals[side].rays += runs[side].rays;
         replaying->totals[side].loops += runs[side].loops;
@@ -97,6 +99,7 @@ static bool replay_old_rays(Replaying *replaying, const RlDispatch *dispatch, Rl
         }
     }
     if (done && row) {
+        replaying->rejected = runs[RL_AFTER].rejected;
         row->scene = effect_of(runs);
         row->loop_rises = find_rises(comparison, runs, false);
         row->any_hit_rises = find_rises(comparison, runs, true);
@@ -106,25 +109,34 @@ static bool replay_old_rays(Replaying *replaying, const RlDispatch *dispatch, Rl
     return done;
 }
 
+/* One side's rays on the new scene. Rejections depend on the scene that they were recorded in, so
+ * they would show the same rays as different. */
+static bool measure_view(const Replaying *replaying, RlDispatchChange *row, RlSide side,
+                         GError **error) {
+    if (side == RL_BEFORE && !replaying->rejected) {
+        rl_change_set(&row->view, side, rl_change_value(&row->scene.loops_per_ray, RL_AFTER),
+                      RL_MODELLED);
+        return true;
+    }
+    g_auto(RlRerun) run = {0};
+    if (!rl_rerun(rl_dispatch_on(replaying->comparison, row, side),
+                  rl_analysis_tracer(replaying->comparison->sides[RL_AFTER]),
+                  side == RL_BEFORE ? replaying->tlases[RL_AFTER] : NULL, RL_REJECT_NONE, &run,
+                  replaying->job, error))
+        return false;
+    rl_change_set(&row->view, side, per_ray(run.loops, run.rays), RL_MODELLED);
+    return true;
+}
+
 static bool replay_dispatch(Replaying *replaying, RlDispatchChange *row, GError **error) {
-    const RlComparison *comparison = replaying->comparison;
     if (!(rl_change_value(&row->rays, RL_BEFORE) > 0))
         return true;
-    const RlCapture *before = rl_comparison_capture(comparison, RL_BEFORE);
-    if (!replay_old_rays(replaying, &before->dispatches[row->indices[RL_BEFORE]], row, error))
+    if (!replay_old_rays(replaying, rl_dispatch_on(replaying->comparison, row, RL_BEFORE), row,
+                         error))
         return false;
-    if (!(rl_change_value(&row->rays, RL_AFTER) > 0))
-        return true;
-    const RlCapture *after = rl_comparison_capture(comparison, RL_AFTER);
-    g_auto(RlRerun) run = {0};
-    if (!rl_rerun(&after->dispatches[row->indices[RL_AFTER]],
-                  rl_analysis_tracer(comparison->sides[RL_AFTER]), NULL, &run, replaying->job,
-                  error))
-        return false;
-    rl_change_set(&row->view, RL_BEFORE, rl_change_value(&row->scene.loops_per_ray, RL_AFTER),
-                  RL_MODELLED);
-    rl_change_set(&row->view, RL_AFTER, per_ray(run.loops, run.rays), RL_MODELLED);
-    return true;
+    return !(rl_change_value(&row->rays, RL_AFTER) > 0) ||
+           (measure_view(replaying, row, RL_BEFORE, error) &&
+            measure_view(replaying, row, RL_AFTER, error));
 }
 
 static bool replay_views(Replaying *replaying, GError **error) {

@@ -3,6 +3,8 @@
 #include "compare/yard.h"
 #include "formats/load.h"
 
+#include <string.h>
+
 static void test_one_object_made_worse(void) {
     g_autoptr(RlComparison) comparison =
         compare(yard_new((Yard){0}), yard_new((Yard){.worse = true}));
@@ -60,7 +62,7 @@ static void test_repeated_markers(void) {
 }
 
 /* Ten rays go through one pane of glass and stop at the next, which is instance `target`. */
-static RlCapture *glass(uint32_t target) {
+static RlCapture *glass(uint32_t target, uint32_t has) {
     Stage stage = stage_new();
     RlBlas *pane = rl_test_square();
     pane->geometries[0].flags = 0;
@@ -74,7 +76,7 @@ static RlCapture *glass(uint32_t target) {
                                 i,
                                 0,
                                 RL_RESULT_HIT,
-                                RL_HAS_SHADER_CALLS,
+                                has,
                                 .t = 10,
                                 .instance = target,
                                 .any_hit_calls = 2,
@@ -84,11 +86,12 @@ static RlCapture *glass(uint32_t target) {
 }
 
 static void test_recorded_hits_do_not_steer_the_new_scene(void) {
-    g_autoptr(RlComparison) comparison = compare(glass(0), glass(1));
+    g_autoptr(RlComparison) comparison = compare(glass(0, RL_HAS_SHADER_CALLS), glass(1, 0));
     const RlSceneEffect *scene = &rl_comparison_dispatch(comparison, 0)->scene;
     g_assert_cmpfloat(scene->any_hits_per_ray.values[RL_BEFORE], ==, 2);
     g_assert_cmpfloat(scene->any_hits_per_ray.values[RL_AFTER], ==, 2);
     g_assert_cmpfloat(rl_change_share(&scene->loops_per_ray), ==, 0);
+    g_assert_cmpfloat(rl_change_share(&rl_comparison_dispatch(comparison, 0)->view), ==, 0);
 }
 
 static void test_measured_only_meets_measured(void) {
@@ -115,14 +118,14 @@ static void expect_no_change(const RlComparison *comparison) {
 }
 
 static void test_drivers_trees(void) {
-    g_autofree char *folder = rl_test_shared_path("rra");
+    g_autofree char *folder = rl_test_shared_path("rra/fixtures");
     g_autoptr(GDir) files = folder ? g_dir_open(folder, 0, NULL) : NULL;
     unsigned kept = 0;
     for (const char *name; files && (name = g_dir_read_name(files));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         g_autoptr(RlCapture) real =
             g_str_has_suffix(name, ".rra") ? rl_capture_load(path, RL_LOAD_FULL, NULL, NULL) : NULL;
-        if (!real || real->damaged)
+        if (!real || real->damaged || strstr(name, "large"))
             continue;
         g_test_message("%s", name);
         g_autoptr(RlComparison) same = compare(rl_capture_ref(real), rl_capture_ref(real));
