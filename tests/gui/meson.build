@@ -9,3 +9,4 @@ gui_test = {'dependencies': [harness_dep], 'depends': [compiled_schema]}
 foreach name : ['panes']
   test_programs += {'gui-' + name: gui_test + {'sources': files('test-' + name + '.c')}}
 endforeach
+test_programs += {'gui-compare': gui_test + {'sources': files('compare.c') + compare_yard}}

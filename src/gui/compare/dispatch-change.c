@@ -1,0 +1,183 @@
+#include "gui/compare/dispatch-change.h"
+
+#include "compare/describe.h"
+#include "gui/task.h"
+#include "gui/widgets/basics.h"
+#include "gui/widgets/legend-view.h"
+#include "gui/widgets/properties-view.h"
+#include "gui/widgets/texture.h"
+#include "report/pictures.h"
+
+enum { MAP_HEIGHT = 190, MAP_SIDE = 1280, LONGEST_LABEL = 24, LONGEST_CHOICE = 56 };
+
+static const RlMetric metrics[] = {RL_METRIC_LOOPS, RL_METRIC_ANY_HITS, RL_METRIC_INSTANCES,
+                                   RL_METRIC_RAYS};
+
+typedef struct {
+    GtkWidget *picture, *absence, *legend;
+} Map;
+
+struct _RlDispatchChangeView {
+    GtkBox parent;
+    RlComparison *comparison;
+    RlSide linked;
+    GtkDropDown *dispatches, *metric;
+    GtkWidget *cause, *figures;
+    Map maps[RL_PICTURE_COUNT];
+};
+
+G_DEFINE_FINAL_TYPE(RlDispatchChangeView, rl_dispatch_change_view, GTK_TYPE_BOX)
+
+static void free_request(void *data) {
+    RlPictureRequest *request = data;
+    for (RlSide side = 0; side < RL_SIDES; side++)
+        rl_analysis_unref(request->sides[side]);
+    g_free(request);
+}
+
+static void *paint(void *request, RlJob *job, GError **error) {
+    return rl_pictures_new(request, job, error);
+}
+
+/* Takes the picture's image. */
+static void set_map(const Map *map, RlPicture *picture) {
+    g_autoptr(GdkTexture) texture =
+        picture->image ? rl_texture_from_image(g_steal_pointer(&picture->image)) : NULL;
+    gtk_picture_set_paintable(GTK_PICTURE(map->picture), (GdkPaintable *)texture);
+    rl_legend_view_set(RL_LEGEND_VIEW(map->legend), texture ? &picture->legend : NULL);
+    gtk_label_set_text(GTK_LABEL(map->absence), texture ? "" : picture->absence);
+}
+
+static void clear_maps(RlDispatchChangeView *self, const char *reason) {
+    for (unsigned i = 0; i < RL_PICTURE_COUNT; i++)
+        set_map(&self->maps[i], &(RlPicture){.absence = reason});
+}
+
+static void on_painted(void *owner, void *result) {
+    g_autoptr(RlPictures) pictures = result;
+    for (unsigned i = 0; i < RL_PICTURE_COUNT; i++)
+        set_map(&RL_DISPATCH_CHANGE_VIEW(owner)->maps[i], &pictures->pictures[i]);
+}
+
+static void on_failed(void *owner, const GError *error) {
+    clear_maps(owner, error->message);
+}
+
+static const RlTaskClass painting = {
+    "Drawing the heat maps",         paint, on_painted, on_failed, free_request,
+    (GDestroyNotify)rl_pictures_free};
+
+static void show_figures(RlDispatchChangeView *self, const RlDispatchChange *dispatch) {
+    g_autofree char *cause = rl_dispatch_change_cause(dispatch);
+    gtk_label_set_text(GTK_LABEL(self->cause), cause ? cause : "");
+    gtk_widget_set_visible(self->cause, cause != NULL);
+    g_autoptr(RlProperties) figures =
+        rl_describe_dispatch_change(self->comparison, dispatch, self->linked);
+    for (guint i = 0; i < figures->rows->len; i++) {
+        RlProperty *row = &g_array_index(figures->rows, RlProperty, i);
+        g_autofree char *label = rl_shorten(row->label, LONGEST_LABEL);
+        row->label = rl_properties_keep(figures, label);
+    }
+    rl_properties_view_set(RL_PROPERTIES_VIEW(self->figures), figures);
+}
+
+static void update(RlDispatchChangeView *self) {
+    guint position = gtk_drop_down_get_selected(self->dispatches);
+    if (!self->comparison || position >= self->comparison->dispatches->len)
+        return;
+    const RlDispatchChange *dispatch = rl_comparison_dispatch(self->comparison, position);
+    show_figures(self, dispatch);
+    RlPictureRequest *request = g_new(RlPictureRequest, 1);
+    *request = (RlPictureRequest){.counters = self->comparison->counters,
+                                  .metric = metrics[gtk_drop_down_get_selected(self->metric)],
+                                  .longest_side = MAP_SIDE};
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        request->sides[side] = rl_analysis_ref(self->comparison->sides[side]);
+        request->dispatches[side] = dispatch->indices[side];
+    }
+    clear_maps(self, "");
+    rl_task_start(self, &painting, request);
+}
+
+void rl_dispatch_change_view_set(RlDispatchChangeView *self, RlComparison *comparison,
+                                 RlSide linked) {
+    rl_task_abandon(self, &painting);
+    rl_clear_later(&self->comparison, rl_comparison_unref);
+    g_autoptr(GtkStringList) choices = gtk_string_list_new(NULL);
+    for (guint i = 0; i < comparison->dispatches->len; i++) {
+        g_autofree char *headline =
+            rl_dispatch_change_headline(rl_comparison_dispatch(comparison, i));
+        g_autofree char *printable = rl_text_printable(headline);
+        /* The end of a long marker tells more than its start. */
+        long excess = g_utf8_strlen(printable, -1) - LONGEST_CHOICE;
+        gtk_string_list_take(
+            choices, g_strconcat(excess > 0 ? "…" : "",
+                                 g_utf8_offset_to_pointer(printable, MAX(excess, 0)), NULL));
+    }
+    gtk_drop_down_set_model(self->dispatches, G_LIST_MODEL(choices));
+    gtk_drop_down_set_selected(self->dispatches, rl_comparison_main_dispatch(comparison));
+    gtk_widget_set_visible(GTK_WIDGET(self), comparison->dispatches->len > 0);
+    self->comparison = rl_comparison_ref(comparison);
+    self->linked = linked;
+    update(self);
+}
+
+static GtkWidget *make_map(Map *map, const char *title) {
+    g_autofree char *name = g_strconcat(title, " heat map", NULL);
+    map->picture = gtk_picture_new();
+    rl_set_accessible_name(map->picture, name);
+    map->absence = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER,
+                                "can-target", FALSE, NULL);
+    map->legend = rl_legend_view_new();
+    g_object_set(map->legend, "margin-start", 0, "margin-bottom", 0, NULL);
+    /* As overlays, they take their size from the page and not from the dispatch. */
+    GtkWidget *frame = g_object_new(GTK_TYPE_OVERLAY, "height-request", MAP_HEIGHT, "overflow",
+                                    GTK_OVERFLOW_HIDDEN, NULL);
+    gtk_widget_add_css_class(frame, "compare-map");
+    gtk_overlay_add_overlay(GTK_OVERLAY(frame), map->picture);
+    gtk_overlay_add_overlay(GTK_OVERLAY(frame), map->absence);
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
+    gtk_box_append(GTK_BOX(box), rl_label_new(title, "caption-heading"));
+    gtk_box_append(GTK_BOX(box), frame);
+    gtk_box_append(GTK_BOX(box), map->legend);
+    return box;
+}
+
+static GtkDropDown *add_drop_down(RlDispatchChangeView *self, GtkWidget *bar, const char *name,
+                                  GtkStringList *choices) {
+    GtkWidget *drop_down = gtk_drop_down_new(G_LIST_MODEL(choices), NULL);
+    rl_set_accessible_name(drop_down, name);
+    g_signal_connect_swapped(drop_down, "notify::selected", G_CALLBACK(update), self);
+    gtk_box_append(GTK_BOX(bar), drop_down);
+    return GTK_DROP_DOWN(drop_down);
+}
+
+static void rl_dispatch_change_view_init(RlDispatchChangeView *self) {
+    g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10, NULL);
+    rl_add_classes(GTK_WIDGET(self), "card padded");
+    GtkStringList *titles = gtk_string_list_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
+        gtk_string_list_append(titles, rl_metric_title(metrics[i]));
+    GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
+    self->dispatches = add_drop_down(self, bar, "Compared dispatch", gtk_string_list_new(NULL));
+    self->metric = add_drop_down(self, bar, "Compared figure", titles);
+    g_object_set(self->metric, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
+    self->cause = rl_paragraph_new(NULL, NULL);
+    GtkWidget *maps = g_object_new(GTK_TYPE_BOX, "spacing", 10, "homogeneous", TRUE, NULL);
+    for (unsigned i = 0; i < RL_PICTURE_COUNT; i++)
+        gtk_box_append(GTK_BOX(maps), make_map(&self->maps[i], rl_picture_title(i)));
+    self->figures = rl_properties_view_new(RL_PROPERTIES_COLUMNS);
+    gtk_box_append(GTK_BOX(self), bar);
+    gtk_box_append(GTK_BOX(self), self->cause);
+    gtk_box_append(GTK_BOX(self), maps);
+    gtk_box_append(GTK_BOX(self), self->figures);
+}
+
+static void rl_dispatch_change_view_dispose(GObject *object) {
+    rl_clear_later(&RL_DISPATCH_CHANGE_VIEW(object)->comparison, rl_comparison_unref);
+    G_OBJECT_CLASS(rl_dispatch_change_view_parent_class)->dispose(object);
+}
+
+static void rl_dispatch_change_view_class_init(RlDispatchChangeViewClass *class) {
+    G_OBJECT_CLASS(class)->dispose = rl_dispatch_change_view_dispose;
+}

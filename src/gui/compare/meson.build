@@ -1,0 +1,4 @@
+gui_sources += files(
+  'compare-pane.c',
+  'dispatch-change.c',
+)

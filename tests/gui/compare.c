@@ -1,0 +1,68 @@
+/* The Compare pane. */
+#include "compare/yard.h"
+#include "gui/harness.h"
+
+#define MARKER "<b>Sun</b> & \"sky\""
+
+static void open_baseline(RlTestWindow *window, const char *path) {
+    rl_gui_go(window, rl_location_pane(RL_PANE_COMPARE));
+    rl_gui_click(rl_gui_find(window, "Open Baseline…"));
+    rl_gui_choose_file(path);
+}
+
+static void expect_text(RlTestWindow *window, const char *part) {
+    g_autofree char *text = rl_gui_text(window);
+    rl_assert_contains(text, part);
+}
+
+static bool has_picture(RlTestWindow *window, const char *name) {
+    return gtk_picture_get_paintable(GTK_PICTURE(rl_gui_find(window, name))) != NULL;
+}
+
+static void test_compare_swap_and_follow(void) {
+    g_autofree char *path = save_capture(yard_new((Yard){.marker = MARKER}), "good.rlcap");
+    g_autoptr(RlTestWindow) window = rl_gui_show(yard_new((Yard){.worse = true, .marker = MARKER}));
+    open_baseline(window, path);
+    rl_gui_find(window, "Before: good.rlcap");
+    expect_text(window, MARKER ": loops +");
+    g_assert_cmpstr(rl_gui_value(window, "Rays"), ==, "2,304 (no change)");
+    g_assert_true(has_picture(window, "Difference heat map"));
+    g_assert_cmpint(gtk_widget_get_width(window), <=, 1280);
+
+    rl_gui_click(rl_gui_find(window, "Swap Sides"));
+    rl_gui_find(window, "After: good.rlcap");
+    expect_text(window, MARKER ": loops -");
+
+    rl_gui_click(rl_gui_find(window, "Structures"));
+    g_assert_null(rl_gui_look_for(window, "BLAS 1: Crates"));
+    rl_gui_click(rl_gui_find(window, "Show Unchanged"));
+    rl_gui_find(window, "BLAS 1: Crates");
+    rl_gui_click_at(rl_gui_find(window, "BLAS 2: Fence"), 12, 8);
+    g_assert_cmpint(rl_gui_location(window)->pane, ==, RL_PANE_BLAS_VIEWER);
+    g_assert_cmpuint(rl_gui_location(window)->blas, ==, 2);
+}
+
+static void test_bad_and_remembered_baseline(void) {
+    g_autofree char *path = save_capture(yard_new((Yard){.side = 8}), "small.rlcap");
+    RlTestWindow *first = rl_gui_show(yard_new((Yard){0}));
+    open_baseline(first, path);
+    g_autofree char *bad = rl_test_write("bad.rlcap", "no capture", -1);
+    open_baseline(first, bad);
+    expect_text(first, "bad.rlcap");
+    rl_gui_find(first, "Before: small.rlcap");
+    rl_gui_close(first);
+
+    g_autoptr(RlTestWindow) window = rl_gui_show_again(yard_new((Yard){0}));
+    rl_gui_go(window, rl_location_pane(RL_PANE_COMPARE));
+    rl_gui_click(rl_gui_find(window, "Compare with small.rlcap"));
+    rl_gui_find(window, "The dispatches differ in size.");
+    g_assert_true(has_picture(window, "Before heat map"));
+    g_assert_false(has_picture(window, "Difference heat map"));
+}
+
+int main(int argc, char **argv) {
+    rl_gui_init(&argc, &argv);
+    g_test_add_func("/compare/swap-and-follow", test_compare_swap_and_follow);
+    g_test_add_func("/compare/bad-and-remembered-baseline", test_bad_and_remembered_baseline);
+    return rl_gui_run();
+}
