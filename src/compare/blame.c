@@ -9,7 +9,9 @@ static void blame_structure(const RlCheck *check, RlCheckResult *result, uint32_
     g_autofree char *figures = rl_change_text(change, unit);
     g_autofree char *fate = rl_structure_change_text(structure);
     RlSuspect suspect = {.title = rl_structure_change_title(check->comparison, structure),
-                         .evidence = g_strdup_printf("%s %s; %s", what, figures, fate)};
+                         .evidence =
+                             g_strdup_printf("%s %s, %s; %s", what, figures,
+                                             rl_provenance_name(rl_change_source(change)), fate)};
     for (RlSide side = 0; side < RL_SIDES; side++)
         suspect.blases[side] = structure->is_blas ? structure->indices[side] : RL_NONE;
     rl_check_add_suspect(result, suspect);

@@ -34,7 +34,7 @@ static const char style[] =
     "table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}\n"
     "td,th{padding:4px 14px 4px 0;text-align:left;vertical-align:top;"
     "border-top:1px solid var(--line)}\n"
-    "th{font-weight:400;color:var(--dim);min-width:7em}.row td{white-space:normal}\n";
+    "th{font-weight:400;color:var(--dim);min-width:7em}.row th{width:34%}\n";
 
 static void write_text(FILE *stream, const char *text) {
     g_autofree char *printable = rl_text_printable(text);

@@ -1,6 +1,7 @@
 /* The Compare pane. */
 #include "compare/yard.h"
 #include "gui/harness.h"
+#include "gui/widgets/legend-view.h"
 
 #define MARKER "<b>Sun</b> & \"sky\""
 
@@ -27,6 +28,7 @@ static void test_compare_swap_and_follow(void) {
     expect_text(window, MARKER ": loops +");
     g_assert_cmpstr(rl_gui_value(window, "Rays"), ==, "2,304 (no change)");
     g_assert_true(has_picture(window, "Difference heat map"));
+    g_assert_cmpint(gtk_widget_get_height(rl_gui_find_type(window, RL_TYPE_LEGEND_VIEW)), >, 20);
     g_assert_cmpint(gtk_widget_get_width(window), <=, 1280);
 
     rl_gui_click(rl_gui_find(window, "Swap Sides"));

@@ -8,7 +8,7 @@
 #include "gui/widgets/texture.h"
 #include "report/pictures.h"
 
-enum { MAP_HEIGHT = 190, MAP_SIDE = 1280, LONGEST_LABEL = 24, LONGEST_CHOICE = 56 };
+enum { MAP_HEIGHT = 184, MAP_SIDE = 1280, LONGEST_LABEL = 24, LONGEST_CHOICE = 56 };
 
 static const RlMetric metrics[] = {RL_METRIC_LOOPS, RL_METRIC_ANY_HITS, RL_METRIC_INSTANCES,
                                    RL_METRIC_RAYS};
@@ -129,7 +129,8 @@ static GtkWidget *make_map(Map *map, const char *title) {
     map->absence = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER,
                                 "can-target", FALSE, NULL);
     map->legend = rl_legend_view_new();
-    g_object_set(map->legend, "margin-start", 0, "margin-bottom", 0, NULL);
+    g_object_set(map->legend, "margin-start", 0, "margin-bottom", 0, "halign", GTK_ALIGN_CENTER,
+                 NULL);
     /* As overlays, they take their size from the page and not from the dispatch. */
     GtkWidget *frame = g_object_new(GTK_TYPE_OVERLAY, "height-request", MAP_HEIGHT, "overflow",
                                     GTK_OVERFLOW_HIDDEN, NULL);
@@ -139,7 +140,13 @@ static GtkWidget *make_map(Map *map, const char *title) {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
     gtk_box_append(GTK_BOX(box), rl_label_new(title, "caption-heading"));
     gtk_box_append(GTK_BOX(box), frame);
-    gtk_box_append(GTK_BOX(box), map->legend);
+    /* The legend's place is kept while a picture is on its way, so the page does not jump. */
+    RlLegend ramp = rl_legend_new(title, RL_MODELLED);
+    rl_legend_set_ramp(&ramp, RL_COLORMAP_VIRIDIS, 0, 1);
+    double width, height;
+    rl_legend_measure(&ramp, &width, &height);
+    gtk_box_append(GTK_BOX(box), g_object_new(ADW_TYPE_BIN, "child", map->legend, "height-request",
+                                              (int)height, NULL));
     return box;
 }
 
