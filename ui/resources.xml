@@ -1,6 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/raylens/Raylens">
+    <file>record-page.ui</file>
+    <file>search.ui</file>
     <file>style.css</file>
     <file>table-view.ui</file>
     <file>welcome.ui</file>

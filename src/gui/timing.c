@@ -40,7 +40,8 @@ void rl_timing_mark(const char *what) {
 
 static void on_painted(GdkFrameClock *clock, void *what) {
     g_signal_handlers_disconnect_by_func(clock, on_painted, what);
-    rl_timing_mark(what);
+    g_autofree char *shown = g_strconcat(what, " shown", NULL);
+    rl_timing_mark(shown);
 }
 
 static gboolean on_frame(GtkWidget *widget, GdkFrameClock *clock, void *what) {

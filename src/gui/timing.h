@@ -6,9 +6,9 @@
 /* Starts the clock, and from now on times each turn of the main loop. */
 void rl_timing_start(void);
 
-/* Logs the time since the start. `what` is a static string. */
+/* Logs the time since the start. */
 void rl_timing_mark(const char *what);
-/* The same, once `widget` has next been drawn. */
+/* The same, once `widget` has next been drawn. `what` is a static string. */
 void rl_timing_mark_when_drawn(GtkWidget *widget, const char *what);
 
 /* The longest turn of the main loop since the last call, in milliseconds of the main thread's own

@@ -56,7 +56,7 @@ static void isolate(void) {
         {"GDK_SCALE", "1"},
         {"GSK_RENDERER", "cairo"},
         {"GDK_DEBUG", gtk_get_minor_version() < 16 ? "gl-disable" : ""},
-        {"GTK_A11Y", "none"},
+        {"GTK_A11Y", "test"},
         {"GTK_IM_MODULE", "gtk-im-context-simple"},
         {"GSETTINGS_BACKEND", "memory"},
         {"GIO_USE_VFS", "local"},

@@ -2,10 +2,13 @@
 #include "gui/widgets/basics.h"
 #include "gui/widgets/notices.h"
 #include "gui/widgets/properties-view.h"
+#include "gui/widgets/thumbnail.h"
+
+enum { THUMBNAIL_SIZE = 180 };
 
 struct _RlPropertiesPane {
     RlPane parent;
-    GtkWidget *view, *state;
+    GtkWidget *view, *picture, *state;
 };
 
 G_DEFINE_FINAL_TYPE(RlPropertiesPane, rl_properties_pane, RL_TYPE_PANE)
@@ -22,11 +25,17 @@ static void on_described(void *owner, void *result) {
     g_autoptr(RlProperties) properties = result;
     rl_properties_view_set(RL_PROPERTIES_VIEW(self->view), properties);
     gtk_widget_set_visible(self->state, FALSE);
+    if (rl_pane_id(owner) != RL_PANE_BLAS_PROPERTIES)
+        return;
+    g_autoptr(GdkPaintable) thumbnail = rl_thumbnail_new(
+        rl_pane_analysis(owner), rl_pane_location(owner)->blas, THUMBNAIL_SIZE, owner);
+    g_object_set(self->picture, "paintable", thumbnail, "visible", TRUE, NULL);
 }
 
 static void on_failed(void *owner, const GError *error) {
     RlPropertiesPane *self = owner;
     rl_properties_view_set(RL_PROPERTIES_VIEW(self->view), NULL);
+    gtk_widget_set_visible(self->picture, FALSE);
     rl_empty_state_set_error(self->state, error);
     gtk_widget_set_visible(self->state, TRUE);
 }
@@ -47,8 +56,15 @@ static void rl_properties_pane_class_init(RlPropertiesPaneClass *class) {
 static void rl_properties_pane_init(RlPropertiesPane *self) {
     self->view = rl_properties_view_new(RL_PROPERTIES_CARDS);
     self->state = rl_empty_state_new(NULL, "", NULL);
-    GtkWidget *overlay =
-        g_object_new(GTK_TYPE_OVERLAY, "child", rl_page_new(self->view, 820), NULL);
+    self->picture = g_object_new(GTK_TYPE_IMAGE, "pixel-size", THUMBNAIL_SIZE, "valign",
+                                 GTK_ALIGN_START, "visible", FALSE, NULL);
+    gtk_widget_add_css_class(self->picture, "card");
+    rl_set_accessible_name(self->picture, "Picture of the BLAS");
+    gtk_widget_set_hexpand(self->view, TRUE);
+    GtkWidget *page = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 24);
+    gtk_box_append(GTK_BOX(page), self->view);
+    gtk_box_append(GTK_BOX(page), self->picture);
+    GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", rl_page_new(page, 920), NULL);
     gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->state);
     adw_bin_set_child(ADW_BIN(self), overlay);
 }

@@ -2,7 +2,6 @@
 #include "gui/panes/cards.h"
 #include "gui/panes/panes.h"
 #include "gui/registry.h"
-#include "gui/timing.h"
 #include "gui/widgets/basics.h"
 #include "gui/widgets/notices.h"
 #include "gui/widgets/properties-view.h"
@@ -131,7 +130,6 @@ static void build(RlPane *pane) {
     adw_bin_set_child(ADW_BIN(self), rl_page_new(GTK_WIDGET(self->page), 1180));
     g_signal_connect_object(document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     update(self);
-    rl_timing_mark_when_drawn(GTK_WIDGET(self), "Summary shown");
 }
 
 static void rl_summary_pane_class_init(RlSummaryPaneClass *class) {

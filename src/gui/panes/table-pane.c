@@ -1,6 +1,9 @@
 #include "gui/panes/panes.h"
 #include "gui/registry.h"
 #include "gui/widgets/table-view.h"
+#include "gui/widgets/thumbnail.h"
+
+enum { THUMBNAIL_SIZE = 40 };
 
 struct _RlTablePane {
     RlPane parent;
@@ -44,6 +47,13 @@ static void on_row_selected(RlPane *pane, guint row, RlTableView *view) {
                        rl_location_follow(rl_pane_capture(pane), rl_pane_location(pane), &link));
 }
 
+static GdkPaintable *picture_blas(const RlTable *table, uint32_t row, void *pane) {
+    RlLocation link;
+    return rl_table_row_link(table, row, &link)
+               ? rl_thumbnail_new(rl_pane_analysis(pane), link.blas, THUMBNAIL_SIZE, pane)
+               : NULL;
+}
+
 static void build(RlPane *pane) {
     RlTablePane *self = RL_TABLE_PANE(pane);
     self->view = RL_TABLE_VIEW(rl_table_view_new(rl_registry_find(rl_pane_id(pane))->title));
@@ -51,6 +61,7 @@ static void build(RlPane *pane) {
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->view));
     if (rl_pane_id(pane) != RL_PANE_BLAS_LIST)
         return;
+    rl_table_view_set_pictures(self->view, THUMBNAIL_SIZE, picture_blas, self);
     self->all_blases = gtk_check_button_new_with_label("All BLASes");
     gtk_widget_set_tooltip_text(self->all_blases, "Also list those that this TLAS does not use");
     g_signal_connect_swapped(self->all_blases, "toggled", G_CALLBACK(on_all_toggled), self);

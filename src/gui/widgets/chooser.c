@@ -5,18 +5,21 @@
 #include "gui/task.h"
 #include "gui/widgets/basics.h"
 #include "gui/widgets/position-list.h"
+#include "gui/widgets/thumbnail.h"
 
-enum { LONGEST_TITLE = 120, ROWS_IN_A_STEP = 40 };
+enum { LONGEST_TITLE = 120, ROWS_IN_A_STEP = 40, THUMBNAIL_SIZE = 32 };
 
 struct _RlChooser {
     AdwBin parent;
     GtkMenuButton *button;
     GtkWidget *label, *search, *list;
     RlCapture *capture;
+    RlAnalysis *analysis;
     RlSubject subject;
     uint32_t index;
     RlPositionList *positions;
-    GArray *matches; /* uint32_t: the index at each position. */
+    GArray *matches;           /* uint32_t: the index at each position. */
+    bool chooses_when_matched; /* Return was pressed before the matches were there. */
 };
 
 G_DEFINE_FINAL_TYPE(RlChooser, rl_chooser, ADW_TYPE_BIN)
@@ -66,18 +69,23 @@ static void *match(void *input, RlJob *job, GError **error) {
     return matches;
 }
 
+static void choose_selected(RlChooser *self);
+
 static void on_matched(void *owner, void *matches) {
     RlChooser *self = owner;
     rl_position_list_resize(self->positions, 0, 1);
     g_clear_pointer(&self->matches, g_array_unref);
     self->matches = matches;
     rl_position_list_resize(self->positions, self->matches->len, ROWS_IN_A_STEP);
+    if (self->chooses_when_matched)
+        choose_selected(self);
 }
 
 static const RlTaskClass match_task = {NULL, match,         on_matched,
                                        NULL, question_free, (GDestroyNotify)g_array_unref};
 
 static void search(RlChooser *self) {
+    self->chooses_when_matched = false;
     if (!self->capture)
         return;
     Question *question = g_new(Question, 1);
@@ -105,7 +113,9 @@ static void choose(RlChooser *self, guint position) {
 
 static void choose_selected(RlChooser *self) {
     guint selected = rl_position_list_first_selected(self->positions);
-    choose(self, selected == GTK_INVALID_LIST_POSITION ? 0 : selected);
+    self->chooses_when_matched = rl_task_running(self, &match_task);
+    if (!self->chooses_when_matched)
+        choose(self, selected == GTK_INVALID_LIST_POSITION ? 0 : selected);
 }
 
 static void on_opened(RlChooser *self) {
@@ -119,15 +129,32 @@ static void forget_matches(RlChooser *self) {
 }
 
 static void on_setup(RlChooser *self, GtkListItem *item) {
-    gtk_list_item_set_child(item, g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow",
-                                               GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "min-chars",
-                                               36, "valign", GTK_ALIGN_CENTER, NULL));
+    GtkBox *row = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
+    gtk_box_append(row, g_object_new(GTK_TYPE_IMAGE, "pixel-size", THUMBNAIL_SIZE, NULL));
+    gtk_box_append(row, g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow",
+                                     GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "hexpand", TRUE,
+                                     "valign", GTK_ALIGN_CENTER, NULL));
+    gtk_list_item_set_child(item, GTK_WIDGET(row));
 }
 
 static void on_bind(RlChooser *self, GtkListItem *item) {
+    GtkWidget *row = gtk_list_item_get_child(item);
     uint32_t index = g_array_index(self->matches, uint32_t, gtk_list_item_get_position(item));
     g_autofree char *title = title_of(self->capture, self->subject, index);
-    gtk_inscription_set_text(GTK_INSCRIPTION(gtk_list_item_get_child(item)), title);
+    gtk_inscription_set_text(GTK_INSCRIPTION(gtk_widget_get_last_child(row)), title);
+    g_autoptr(GdkPaintable) picture =
+        self->analysis && self->subject == RL_SUBJECT_BLAS
+            ? rl_thumbnail_new(self->analysis, index, THUMBNAIL_SIZE, row)
+            : NULL;
+    g_object_set(gtk_widget_get_first_child(row), "paintable", picture, "visible", picture != NULL,
+                 NULL);
+}
+
+void rl_chooser_set_analysis(RlChooser *self, RlAnalysis *analysis) {
+    if (analysis == self->analysis)
+        return;
+    rl_clear_later(&self->analysis, rl_analysis_unref);
+    self->analysis = analysis ? rl_analysis_ref(analysis) : NULL;
 }
 
 void rl_chooser_set(RlChooser *self, RlCapture *capture, RlSubject subject, uint32_t index) {
@@ -162,6 +189,7 @@ static void rl_chooser_dispose(GObject *object) {
     G_OBJECT_CLASS(rl_chooser_parent_class)->dispose(object);
     g_clear_object(&self->positions);
     g_clear_pointer(&self->matches, g_array_unref);
+    rl_chooser_set_analysis(self, NULL);
     rl_clear_later(&self->capture, rl_capture_unref);
 }
 
@@ -181,10 +209,9 @@ static GtkWidget *make_popover(RlChooser *self) {
     rl_add_classes(self->list, "navigation-sidebar pane-list");
     g_signal_connect_swapped(self->list, "activate", G_CALLBACK(choose), self);
 
-    self->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "search-delay", 0, "placeholder-text",
-                                "Name or index", NULL);
+    self->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", "Name or index", NULL);
     rl_set_accessible_name(self->search, "Name or index");
-    g_signal_connect_swapped(self->search, "search-changed", G_CALLBACK(search), self);
+    g_signal_connect_swapped(self->search, "changed", G_CALLBACK(search), self);
     g_signal_connect_swapped(self->search, "activate", G_CALLBACK(choose_selected), self);
     g_signal_connect_swapped(self->search, "stop-search", G_CALLBACK(gtk_menu_button_popdown),
                              self->button);

@@ -41,7 +41,7 @@ static GtkWidget *make_value(const RlProperty *row, RlPropertiesStyle style) {
     GtkWidget *value = rl_paragraph_new(row->value, "numeric");
     /* Text can be copied with the pointer, without making a stop of every row for Tab. */
     gtk_label_set_selectable(GTK_LABEL(value), TRUE);
-    gtk_widget_set_focusable(value, FALSE);
+    gtk_widget_set_can_focus(value, FALSE);
     if (shows_figures(style)) {
         gtk_label_set_xalign(GTK_LABEL(value), 1);
         gtk_label_set_justify(GTK_LABEL(value), GTK_JUSTIFY_RIGHT);

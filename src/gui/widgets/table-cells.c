@@ -95,6 +95,14 @@ static GtkInscription *text_at(RlTableView *self, double x, double y) {
     return GTK_IS_INSCRIPTION(widget) ? GTK_INSCRIPTION(widget) : NULL;
 }
 
+guint rl_table_cells_position_at(RlTableView *self, double x, double y) {
+    GtkWidget *widget = gtk_widget_pick(GTK_WIDGET(self->list), x, y, GTK_PICK_DEFAULT);
+    if (widget && g_str_equal(gtk_widget_get_css_name(widget), "cell"))
+        widget = gtk_widget_get_first_child(widget);
+    GtkListItem *item = widget ? g_object_get_data(G_OBJECT(widget), "item") : NULL;
+    return item ? gtk_list_item_get_position(item) : GTK_INVALID_LIST_POSITION;
+}
+
 static int drawn_width(GtkInscription *text) {
     return rl_table_text_width(GTK_WIDGET(text), gtk_inscription_get_text(text));
 }

@@ -49,11 +49,6 @@ static void append_column(RlTableView *self, const char *title, unsigned index) 
         GTK_SORTER(gtk_custom_sorter_new(report_column, GUINT_TO_POINTER(index), NULL));
     gtk_column_view_column_set_sorter(column, sorter);
     gtk_column_view_column_set_resizable(column, TRUE);
-
-    /* Headers take no focus, so the menu sorts too. */
-    g_autoptr(GMenuItem) item = g_menu_item_new(title, NULL);
-    g_menu_item_set_action_and_target(item, "table.sort", "u", index);
-    g_menu_append_item(self->sort_menu, item);
 }
 
 void rl_table_columns_rebuild(RlTableView *self) {
@@ -64,7 +59,6 @@ void rl_table_columns_rebuild(RlTableView *self) {
         g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(old, left - 1);
         gtk_column_view_remove_column(self->list, column);
     }
-    g_menu_remove_all(self->sort_menu);
     unsigned count = 0;
     const RlColumn *columns = self->table ? rl_table_columns(self->table, &count) : NULL;
     if (count && self->picture)

@@ -9,8 +9,7 @@ struct _RlTableView {
     GtkEditable *filter;
     GtkBox *controls;
     GtkMenuButton *menu_button;
-    GMenuModel *menu;
-    GMenu *sort_menu;
+    GtkWidget *context_menu;
     GtkStack *pages;
     GtkWidget *empty, *scroller;
     GtkColumnView *list;
@@ -47,6 +46,8 @@ static inline bool rl_table_aligns_right(RlCellType type) {
 GtkListItemFactory *rl_table_cells_factory(RlTableView *view, unsigned column);
 /* Gives cells their links and tooltips. */
 void rl_table_cells_watch_pointer(RlTableView *view);
+/* Of the row at a point of the list, or GTK_INVALID_LIST_POSITION. */
+guint rl_table_cells_position_at(RlTableView *view, double x, double y);
 /* In pixels, on one line. */
 int rl_table_text_width(GtkWidget *widget, const char *text);
 
@@ -61,3 +62,7 @@ void rl_table_columns_show_sort(RlTableView *view);
 /* table-export.c: the actions "table.copy" and "table.export". */
 void rl_table_view_copy(GtkWidget *view, const char *action, GVariant *parameter);
 void rl_table_view_export(GtkWidget *view, const char *action, GVariant *parameter);
+
+/* table-menu.c, with the action "table.menu". */
+void rl_table_menu_attach(RlTableView *view);
+void rl_table_view_show_menu(GtkWidget *view, const char *action, GVariant *parameter);

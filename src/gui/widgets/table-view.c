@@ -330,6 +330,7 @@ static void rl_table_view_dispose(GObject *object) {
     RlTableView *self = RL_TABLE_VIEW(object);
     self->updating = true;
     self->want = RL_WANT_NOTHING;
+    g_clear_pointer(&self->context_menu, gtk_widget_unparent);
     rl_position_list_resize(self->positions, 0, 1);
     G_OBJECT_CLASS(rl_table_view_parent_class)->dispose(object);
 }
@@ -364,15 +365,16 @@ static void rl_table_view_class_init(RlTableViewClass *class) {
     gtk_widget_class_install_action(widget, "table.export", NULL, rl_table_view_export);
     gtk_widget_class_install_action(widget, "table.sort", "u", on_sort_chosen);
     gtk_widget_class_install_action(widget, "table.filter", NULL, focus_filter);
+    gtk_widget_class_install_action(widget, "table.menu", NULL, rl_table_view_show_menu);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
     gtk_widget_class_add_binding_action(widget, GDK_KEY_f, GDK_CONTROL_MASK, "table.filter", NULL);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_Menu, 0, "table.menu", NULL);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_F10, GDK_SHIFT_MASK, "table.menu", NULL);
 
     gtk_widget_class_set_template_from_resource(widget, RL_RESOURCE_PREFIX "/table-view.ui");
     gtk_widget_class_bind_template_child(widget, RlTableView, filter);
     gtk_widget_class_bind_template_child(widget, RlTableView, controls);
     gtk_widget_class_bind_template_child(widget, RlTableView, menu_button);
-    gtk_widget_class_bind_template_child(widget, RlTableView, menu);
-    gtk_widget_class_bind_template_child(widget, RlTableView, sort_menu);
     gtk_widget_class_bind_template_child(widget, RlTableView, pages);
     gtk_widget_class_bind_template_child(widget, RlTableView, empty);
     gtk_widget_class_bind_template_child(widget, RlTableView, scroller);
@@ -384,18 +386,12 @@ static void rl_table_view_class_init(RlTableViewClass *class) {
     gtk_widget_class_bind_template_callback(widget, on_activate);
 }
 
-/* On demand, since a menu costs as much as a screenful of rows. */
-static void create_menu(GtkMenuButton *button, void *data) {
-    if (!gtk_menu_button_get_popover(button))
-        gtk_menu_button_set_menu_model(button, RL_TABLE_VIEW(data)->menu);
-}
-
 static void rl_table_view_init(RlTableView *self) {
     self->sort_column = RL_NONE;
     self->bound_items = g_hash_table_new(NULL, NULL);
     self->positions = rl_position_list_new();
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_menu_button_set_create_popup_func(self->menu_button, create_menu, self, NULL);
+    rl_table_menu_attach(self);
     gtk_column_view_set_model(self->list, GTK_SELECTION_MODEL(self->positions));
     g_signal_connect_swapped(self->positions, "selection-changed", G_CALLBACK(on_selection_changed),
                              self);

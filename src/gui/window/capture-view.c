@@ -1,6 +1,7 @@
 #include "gui/window/capture-view.h"
 
 #include "gui/registry.h"
+#include "gui/timing.h"
 #include "gui/widgets/notices.h"
 #include "gui/window/history.h"
 #include "gui/window/sidebar.h"
@@ -67,6 +68,7 @@ static void show_location(RlCaptureView *self) {
             pane = self->panes[info->id] = g_object_new(info->get_type(), NULL);
             gtk_stack_add_child(self->stack, GTK_WIDGET(pane));
             rl_pane_attach(pane, self->document, &location);
+            rl_timing_mark_when_drawn(GTK_WIDGET(pane), rl_pane_name(info->id));
         }
         gtk_stack_set_visible_child(self->stack, GTK_WIDGET(pane));
         rl_pane_show(pane, &location);

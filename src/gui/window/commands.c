@@ -1,4 +1,5 @@
 /* The commands of the main menu, the header bar and the keyboard. */
+#include "gui/record/record-page.h"
 #include "gui/settings.h"
 #include "gui/widgets/file-dialog.h"
 #include "gui/window/shortcuts.h"
@@ -27,6 +28,24 @@ static void open_demo(GSimpleAction *action, GVariant *parameter, void *window) 
 static void reload(GSimpleAction *action, GVariant *parameter, void *window) {
     rl_window_open(window, rl_document_capture(document_of(window))->path,
                    rl_capture_view_location(RL_WINDOW(window)->view));
+}
+
+static void record(GSimpleAction *action, GVariant *parameter, void *window) {
+    RlWindow *self = window;
+    if (!self->record_page) {
+        self->record_page = g_object_new(RL_TYPE_RECORD_PAGE, NULL);
+        gtk_stack_add_child(self->pages, self->record_page);
+    }
+    self->shows_record_page = true;
+    rl_window_update(self);
+}
+
+static void export(GSimpleAction *action, GVariant *extension, void *window) {
+    rl_window_export(window, g_variant_get_string(extension, NULL));
+}
+
+static void search(GSimpleAction *action, GVariant *parameter, void *window) {
+    gtk_menu_button_popup(RL_WINDOW(window)->search);
 }
 
 static void close_capture(GSimpleAction *action, GVariant *parameter, void *window) {
@@ -105,6 +124,9 @@ void rl_window_add_commands(RlWindow *self) {
         {"open-path", open_path, "ay"},
         {"demo", open_demo},
         {"reload", reload},
+        {"record", record},
+        {"export", export, "s"},
+        {"search", search},
         {"close-capture", close_capture},
         {"resume", resume},
         {"cancel", cancel},
@@ -144,6 +166,8 @@ void rl_window_update_commands(RlWindow *self) {
         {"forward", !recording && rl_capture_view_can_move(self->view, 1)},
         {"step-pane", document},
         {"pane", document},
+        {"export", rl_window_can_export(self)},
+        {"search", document && !recording},
         {"choose", gtk_widget_get_visible(GTK_WIDGET(self->chooser))},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(states); i++)

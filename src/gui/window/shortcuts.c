@@ -13,7 +13,7 @@ static const Key general_keys[] = {
     {{"Open a capture or a model", "<Control>o"}, "win.open"},
     {{"Reload the file", "F5"}, "win.reload"},
     {{"Record a program", "<Control>r"}, "win.record"},
-    {{"Export the capture", "<Control>e"}, "win.export"},
+    {{"Export the capture", "<Control>e"}, "win.export::rlcap"},
     {{"Cancel long work", "<Control>period"}, "win.cancel"},
     {{"Close the capture", "<Control>w"}, "win.close-capture"},
     {{"Main menu", "F10"}},

@@ -47,6 +47,10 @@ void rl_sidebar_select(GtkWidget *sidebar, RlPaneId pane) {
     GtkListBoxRow *row = gtk_list_box_get_row_at_index(GTK_LIST_BOX(sidebar), index);
     g_signal_handlers_block_by_func(sidebar, on_row_selected, NULL);
     gtk_list_box_select_row(GTK_LIST_BOX(sidebar), row);
+    /* The list is one stop for Tab, which would otherwise open every pane on its way. */
+    for (int i = 0; i < (int)count; i++)
+        gtk_widget_set_focusable(
+            GTK_WIDGET(gtk_list_box_get_row_at_index(GTK_LIST_BOX(sidebar), i)), i == index);
     if (gtk_widget_get_focus_child(sidebar))
         gtk_widget_grab_focus(GTK_WIDGET(row));
     g_signal_handlers_unblock_by_func(sidebar, on_row_selected, NULL);

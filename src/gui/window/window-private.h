@@ -8,6 +8,7 @@ struct _RlWindow {
     AdwApplicationWindow parent;
     AdwWindowTitle *title;
     RlChooser *chooser;
+    GtkMenuButton *search;
     GtkWidget *error_bar;
     GtkLabel *error_text;
     AdwToastOverlay *toasts;
@@ -37,3 +38,7 @@ void rl_window_close_capture(RlWindow *window);
 /* commands.c: the "win" actions. */
 void rl_window_add_commands(RlWindow *window);
 void rl_window_update_commands(RlWindow *window);
+
+/* export.c. Asks for a file, suggesting a name with that extension. */
+bool rl_window_can_export(RlWindow *window);
+void rl_window_export(RlWindow *window, const char *extension);

@@ -3,6 +3,7 @@
 #include "gui/widgets/basics.h"
 #include "gui/widgets/notices.h"
 #include "gui/window/progress.h"
+#include "gui/window/search.h"
 #include "gui/window/welcome.h"
 #include "gui/window/window-private.h"
 
@@ -42,6 +43,7 @@ static void update_chooser(RlWindow *self, RlDocument *document) {
     uint32_t index = subject ? *rl_subject_field(subject, &location) : RL_NONE;
     rl_chooser_set(self->chooser, index != RL_NONE ? rl_document_capture(document) : NULL, subject,
                    index);
+    rl_chooser_set_analysis(self->chooser, document ? rl_document_analysis(document) : NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->chooser), index != RL_NONE);
 }
 
@@ -50,6 +52,7 @@ void rl_window_update(RlWindow *self) {
     gtk_stack_set_visible_child(self->pages, wanted_page(self));
     update_title(self, document);
     update_chooser(self, document);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->search), document != NULL);
     rl_window_update_commands(self);
 }
 
@@ -156,6 +159,7 @@ static void rl_window_class_init(RlWindowClass *class) {
     gtk_widget_class_set_template_from_resource(widget, RL_RESOURCE_PREFIX "/window.ui");
     gtk_widget_class_bind_template_child(widget, RlWindow, title);
     gtk_widget_class_bind_template_child(widget, RlWindow, chooser);
+    gtk_widget_class_bind_template_child(widget, RlWindow, search);
     gtk_widget_class_bind_template_child(widget, RlWindow, error_bar);
     gtk_widget_class_bind_template_child(widget, RlWindow, error_text);
     gtk_widget_class_bind_template_child(widget, RlWindow, toasts);
@@ -171,6 +175,7 @@ static void rl_window_class_init(RlWindowClass *class) {
 
 static void rl_window_init(RlWindow *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_menu_button_set_popover(self->search, rl_search_popover_new(self->view));
     rl_window_add_commands(self);
     add_controllers(self);
     rl_window_update(self);

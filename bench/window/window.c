@@ -1,0 +1,116 @@
+/* raylens-bench-window [FILE]: how long the window takes over each step of a session, and the
+ * longest that it keeps input waiting. Without a file it makes one with 1,000,000 instances of
+ * 50,000 BLASes and a 3840x2160 dispatch. */
+#include "gui/window/window.h"
+#include "gui/harness.h"
+#include "gui/registry.h"
+#include "gui/sample.h"
+#include "gui/timing.h"
+#include "gui/widgets/table-view.h"
+#include "support/scenes.h"
+
+#include <time.h>
+
+enum { INSTANCES = 1000000, BLASES = 50000, WIDTH = 3840, HEIGHT = 2160, SCROLLS = 20 };
+
+static gint64 wall_start;
+static clock_t cpu_start;
+
+static void start_step(void) {
+    rl_timing_take_longest_turn();
+    wall_start = g_get_monotonic_time();
+    cpu_start = clock();
+}
+
+static void end_step(const char *name) {
+    printf("%-34s %9.0f %9.0f %16.0f\n", name, (double)(g_get_monotonic_time() - wall_start) / 1e3,
+           (double)(clock() - cpu_start) * 1e3 / CLOCKS_PER_SEC, rl_timing_take_longest_turn());
+    fflush(stdout);
+    start_step();
+}
+
+static RlRayBlock *make_rays(void *unused, uint32_t index, GError **error) {
+    uint32_t first = index * RL_BLOCK_LAUNCHES;
+    RlRayBlock *block = rl_ray_block_new(MIN(RL_BLOCK_LAUNCHES, WIDTH * HEIGHT - first), 0, error);
+    for (uint32_t i = 0; block && i < block->ray_count; i++) {
+        uint32_t launch = first + i, x = launch % WIDTH, y = launch / WIDTH;
+        block->rays[i] =
+            (RlRayRecord){rl_test_ray_down((float)x * 0.26F, (float)y * 0.26F), .launch = launch};
+    }
+    return block;
+}
+
+static char *make_file(void) {
+    static const RlRaySourceClass grid = {.read_block = make_rays, .free = g_free};
+    RlCapture *capture = rl_sample_crowd(1, BLASES, INSTANCES);
+    rl_test_add_dispatch(capture, "Grid", WIDTH, HEIGHT, NULL, 0);
+    rl_ray_source_unref(capture->dispatches[0].source);
+    capture->dispatches[0].source = rl_ray_source_new(
+        &grid, NULL, &(RlCensus){.rays_known = true, .rays = (uint64_t)WIDTH * HEIGHT});
+    return rl_sample_save(capture, "crowd.rlcap");
+}
+
+static void time_opening(RlTestWindow *window, const char *path) {
+    rl_window_open(RL_WINDOW(window), path, NULL);
+    GtkWidget *figure;
+    rl_gui_wait_until(
+        ((figure = rl_gui_look_for(window, "Total TLASes")) && gtk_widget_get_width(figure) > 0) ||
+        rl_gui_look_for(window, "error-message"));
+    if (!figure)
+        g_error("%s", rl_gui_text(rl_gui_find(window, "error-message")));
+    end_step("Summary first shown");
+    rl_gui_settle();
+    end_step("Summary complete");
+}
+
+static void time_table(RlTestWindow *window, RlPaneId pane, const char *column) {
+    rl_gui_go(window, rl_location_pane(pane));
+    if (!rl_gui_pane(window))
+        return;
+    GtkWidget *table = rl_gui_find_type(rl_gui_pane(window), RL_TYPE_TABLE_VIEW);
+    const RlTable *rows = rl_table_view_table(RL_TABLE_VIEW(table));
+    printf("%s, %u rows:\n", rl_registry_find(pane)->title, rl_table_rows(rows));
+    start_step();
+    rl_table_view_sort(RL_TABLE_VIEW(table), rl_table_find_column(rows, column), true);
+    rl_gui_settle();
+    end_step("  sort");
+    GtkScrollable *list = GTK_SCROLLABLE(rl_gui_find_type(table, GTK_TYPE_COLUMN_VIEW));
+    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(list);
+    for (int i = SCROLLS - 1; i >= 0; i--) {
+        gtk_adjustment_set_value(scroll, gtk_adjustment_get_upper(scroll) * i / SCROLLS);
+        rl_gui_settle();
+    }
+    end_step("  20 jumps of the scroll bar");
+    gtk_selection_model_select_all(gtk_column_view_get_model(GTK_COLUMN_VIEW(list)));
+    rl_gui_settle();
+    end_step("  select all");
+    gtk_editable_set_text(GTK_EDITABLE(rl_gui_find_type(table, GTK_TYPE_SEARCH_ENTRY)), "12345");
+    rl_gui_settle();
+    end_step("  filter");
+}
+
+int main(int argc, char **argv) {
+    rl_gui_init(&argc, &argv);
+    g_autofree char *path = argc > 1 ? g_strdup(argv[1]) : make_file();
+    RlTestWindow *window = rl_gui_new_window();
+    rl_timing_start();
+    printf("%-34s %9s %9s %16s\n", "Step", "wall ms", "CPU ms", "longest turn ms");
+    start_step();
+    time_opening(window, path);
+
+    size_t count;
+    const RlPaneInfo *panes = rl_registry_all(&count);
+    for (size_t i = 1; i < count; i++) {
+        rl_gui_go(window, rl_location_pane(panes[i].id));
+        end_step(panes[i].title);
+    }
+    time_table(window, RL_PANE_TLAS_INSTANCES, "custom_index");
+    time_table(window, RL_PANE_BLAS_LIST, "address");
+    start_step();
+    gtk_widget_activate_action(window, "win.close-capture", NULL);
+    rl_gui_settle();
+    end_step("Close the capture");
+    rl_gui_close(window);
+    rl_gui_finish();
+    return 0;
+}
