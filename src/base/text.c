@@ -86,8 +86,39 @@ RlShortText rl_text_duration(uint64_t nanoseconds) {
     return with_unit(rl_text_fixed((double)nanoseconds / 1e6, 3), " ms");
 }
 
+/* What "%.6g" gives for a float that needs no exponent, in a tenth of the time: filtering a table
+ * formats millions. A float times a power of ten up to 1e9 is exact, so it rounds as printf does.
+ */
+static RlShortText format_plain_float(float value) {
+    double scaled = fabsf(value);
+    int decimals = 0;
+    for (; scaled < 1e5; decimals++)
+        scaled *= 10;
+    unsigned digits = (unsigned)rint(scaled);
+    for (; decimals > 0 && digits % 10 == 0; decimals--)
+        digits /= 10;
+    char reversed[16];
+    int length = 0;
+    for (; digits > 0 || length <= decimals; digits /= 10)
+        reversed[length++] = (char)('0' + digits % 10);
+    RlShortText out = {0};
+    char *at = out.text;
+    if (value < 0)
+        *at++ = '-';
+    while (length > 0) {
+        if (length == decimals)
+            *at++ = '.';
+        *at++ = reversed[--length];
+    }
+    return out;
+}
+
 RlShortText rl_text_real(double value) {
-    return format_number(value == 0 ? 0 : value, 6, 'g');
+    if (value == 0)
+        return (RlShortText){"0"};
+    if (fabs(value) >= 1e-4 && fabs(value) < 999999.5 && (float)value == value)
+        return format_plain_float((float)value);
+    return format_number(value, 6, 'g');
 }
 
 RlShortText rl_text_float(float value) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "support/files.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -69,6 +70,20 @@ static void test_input_is_known_under_any_name(void) {
     g_assert_false(rl_check_not_input(alias, input, NULL));
 }
 
+static void test_reals_round_as_printf_does(void) {
+    const float edges[] = {1e-4F,     1.00001e-4F, 0.5F,      1,         9.999996F,
+                           99999.95F, 100000.5F,   100001.5F, 999999.4F, 999999.5F};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t i = 0; i < 50000; i++) {
+        float value = i < G_N_ELEMENTS(edges) ? edges[i]
+                                              : ldexpf((float)g_rand_double_range(random, -1, 1),
+                                                       g_rand_int_range(random, -16, 24));
+        char expected[32];
+        g_assert_cmpstr(rl_text_real(value).text, ==,
+                        g_ascii_formatd(expected, sizeof expected, "%.6g", value));
+    }
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/base/parallel-for", test_parallel_for);
@@ -76,5 +91,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/base/printable", test_printable);
     g_test_add_func("/base/output-file", test_output_appears_whole_or_not_at_all);
     g_test_add_func("/base/input-under-any-name", test_input_is_known_under_any_name);
+    g_test_add_func("/text/reals-round-as-printf-does", test_reals_round_as_printf_does);
     return g_test_run();
 }
