@@ -2,6 +2,7 @@
  * longest that it keeps input waiting. Without a file it makes one with 1,000,000 instances of
  * 50,000 BLASes and a 3840x2160 dispatch. */
 #include "gui/window/window.h"
+#include "formats/rlcap/save.h"
 #include "gui/harness.h"
 #include "gui/registry.h"
 #include "gui/sample.h"
@@ -47,7 +48,12 @@ static char *make_file(void) {
     rl_ray_source_unref(capture->dispatches[0].source);
     capture->dispatches[0].source = rl_ray_source_new(
         &grid, NULL, &(RlCensus){.rays_known = true, .rays = (uint64_t)WIDTH * HEIGHT});
-    return rl_sample_save(capture, "crowd.rlcap");
+    char *path = g_build_filename(g_get_home_dir(), "crowd.rlcap", NULL);
+    g_autoptr(GError) error = NULL;
+    rl_rlcap_save(capture, path, NULL, &error);
+    g_assert_no_error(error);
+    rl_capture_unref(capture);
+    return path;
 }
 
 static void time_opening(RlTestWindow *window, const char *path) {

@@ -13,7 +13,6 @@
 #define PATIENCE (2 * G_TIME_SPAN_MINUTE)
 
 static GtkApplication *application;
-static char *home;
 static RlCapture *demo;
 
 static void end_with_parent(void *unused) {
@@ -41,16 +40,9 @@ static void start_x_server(void) {
     g_setenv("DISPLAY", display, TRUE);
 }
 
-/* GLib's own isolation would also hide the system's icons, schemas and file types. */
 static void isolate(void) {
-    home = g_dir_make_tmp("raylens-window-XXXXXX", NULL);
-    g_assert_nonnull(home);
+    rl_test_isolate();
     const char *const variables[][2] = {
-        {"HOME", home},
-        {"XDG_CONFIG_HOME", home},
-        {"XDG_DATA_HOME", home},
-        {"XDG_CACHE_HOME", home},
-        {"XDG_RUNTIME_DIR", home},
         {"LC_ALL", "C.UTF-8"},
         {"GDK_BACKEND", "x11"},
         {"GDK_SCALE", "1"},
@@ -87,8 +79,6 @@ void rl_gui_init(int *argc, char ***argv) {
 void rl_gui_finish(void) {
     g_clear_pointer(&demo, rl_capture_unref);
     rl_application_finish();
-    g_auto(RlTestRun) removal = rl_test_run((const char *[]){"rm", "-rf", home, NULL}, NULL);
-    g_assert_cmpint(removal.status, ==, 0);
 }
 
 int rl_gui_run(void) {

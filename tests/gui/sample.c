@@ -56,6 +56,7 @@ char *rl_sample_save(RlCapture *capture, const char *name) {
 }
 
 RlCapture *rl_sample_crowd(uint32_t tlases, uint32_t blases, uint32_t instances) {
+    g_assert(blases > 0);
     RlCapture *capture = rl_capture_new(blases, tlases, 0, NULL);
     for (uint32_t i = 0; i < blases; i++) {
         capture->blases[i] = rl_test_square();

@@ -68,6 +68,7 @@ static void test_shortcuts_window(void) {
     g_autoptr(RlTestWindow) window = rl_gui_new_window();
     rl_gui_keys("ctrl+question");
     GtkWidget *dialog = rl_gui_dialog("Keyboard Shortcuts");
+    g_assert_true(gtk_window_get_transient_for(GTK_WINDOW(dialog)) == GTK_WINDOW(window));
     g_autofree char *text = rl_gui_text(dialog);
     rl_assert_contains(text, "Search\nCtrl\n+\nK\n");
     rl_gui_focus(dialog);

@@ -3,6 +3,7 @@
 #include "gui/sample.h"
 #include "gui/widgets/table-view.h"
 #include "gui/widgets/thumbnail.h"
+#include "support/scenes.h"
 
 static RlTableView *go_to_table(RlTestWindow *window, RlLocation link, RlPaneId pane) {
     link.pane = pane;
@@ -132,6 +133,21 @@ static void test_blas_list(void) {
     rl_gui_find(table, "Spare");
 }
 
+static void test_overlapping_pairs(void) {
+    RlBlas *cube = rl_test_procedural_blas(&(RlBox){{0, 0, 0}, {1, 1, 1}}, 1);
+    RlInstance instances[] = {rl_test_instance(0, 0, 0, 0), rl_test_instance(0, 0.25F, 0, 0),
+                              rl_test_instance(0, 9, 0, 0)};
+    g_autoptr(RlTestWindow) window = rl_gui_show(rl_test_capture(&cube, 1, instances, 3));
+    RlTableView *view = go_to_table(window, rl_location_instance(0, 2), RL_PANE_TLAS_INSTANCES);
+    rl_gui_click(rl_gui_find(window, "Overlapping pairs"));
+    rl_gui_find(window, "1 row");
+    rl_gui_click(rl_gui_find(window, "Overlapping pairs"));
+    rl_gui_click(rl_gui_find(window, "Instance"));
+    rl_gui_click(rl_gui_find(window, "Instance"));
+    assert_order(view, "210");
+    g_assert_cmpuint(rl_table_view_selected_row(view), ==, 2);
+}
+
 static void test_far_row_is_scrolled_to(void) {
     g_autoptr(RlTestWindow) window = rl_gui_show(rl_sample_crowd(2, 7, 5000));
     RlTableView *view = go_to_table(window, rl_location_instance(1, 4321), RL_PANE_TLAS_INSTANCES);
@@ -147,6 +163,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/tables/route-to-a-triangle-and-back", test_route_to_a_triangle_and_back);
     g_test_add_func("/tables/menu-follows-links", test_menu_follows_links);
     g_test_add_func("/tables/blas-list", test_blas_list);
+    g_test_add_func("/tables/overlapping-pairs", test_overlapping_pairs);
     g_test_add_func("/tables/far-row-is-scrolled-to", test_far_row_is_scrolled_to);
     return rl_gui_run();
 }

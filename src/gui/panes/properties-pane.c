@@ -8,7 +8,8 @@ enum { THUMBNAIL_SIZE = 180 };
 
 struct _RlPropertiesPane {
     RlPane parent;
-    GtkWidget *view, *picture, *state;
+    GtkStack *stack;
+    GtkWidget *page, *view, *picture, *state;
 };
 
 G_DEFINE_FINAL_TYPE(RlPropertiesPane, rl_properties_pane, RL_TYPE_PANE)
@@ -24,7 +25,7 @@ static void on_described(void *owner, void *result) {
     RlPropertiesPane *self = owner;
     g_autoptr(RlProperties) properties = result;
     rl_properties_view_set(RL_PROPERTIES_VIEW(self->view), properties);
-    gtk_widget_set_visible(self->state, FALSE);
+    gtk_stack_set_visible_child(self->stack, self->page);
     if (rl_pane_id(owner) != RL_PANE_BLAS_PROPERTIES)
         return;
     g_autoptr(GdkPaintable) thumbnail = rl_thumbnail_new(
@@ -34,10 +35,8 @@ static void on_described(void *owner, void *result) {
 
 static void on_failed(void *owner, const GError *error) {
     RlPropertiesPane *self = owner;
-    rl_properties_view_set(RL_PROPERTIES_VIEW(self->view), NULL);
-    gtk_widget_set_visible(self->picture, FALSE);
     rl_empty_state_set_error(self->state, error);
-    gtk_widget_set_visible(self->state, TRUE);
+    gtk_stack_set_visible_child(self->stack, self->state);
 }
 
 static const RlTaskClass describe_task = {"Measuring the tree", describe,
@@ -64,7 +63,9 @@ static void rl_properties_pane_init(RlPropertiesPane *self) {
     GtkWidget *page = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 24);
     gtk_box_append(GTK_BOX(page), self->view);
     gtk_box_append(GTK_BOX(page), self->picture);
-    GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", rl_page_new(page, 920), NULL);
-    gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->state);
-    adw_bin_set_child(ADW_BIN(self), overlay);
+    self->page = rl_page_new(page, 920);
+    self->stack = g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
+    gtk_stack_add_child(self->stack, self->state);
+    gtk_stack_add_child(self->stack, self->page);
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->stack));
 }

@@ -9,7 +9,9 @@ struct _RlTablePane {
     RlPane parent;
     RlTableView *view;
     GtkWidget *all_blases; /* In the BLAS List. */
-    uint32_t subject;      /* The index that the table was made for. */
+    GtkWidget *overlaps;   /* In TLAS Instances. */
+    RlTableFunc *made_by;  /* How the table was made... */
+    uint32_t subject;      /* ...and for which index. */
 };
 
 G_DEFINE_FINAL_TYPE(RlTablePane, rl_table_pane, RL_TYPE_PANE)
@@ -22,21 +24,36 @@ static RlTableFunc *const makers[RL_PANE_COUNT] = {
     [RL_PANE_BLAS_GEOMETRIES] = rl_table_geometries,
 };
 
+static bool is_checked(GtkWidget *check) {
+    return check && gtk_check_button_get_active(GTK_CHECK_BUTTON(check));
+}
+
 static void show(RlPane *pane, const RlLocation *location) {
     RlTablePane *self = RL_TABLE_PANE(pane);
     RlLocation scope = *location;
-    if (self->all_blases && gtk_check_button_get_active(GTK_CHECK_BUTTON(self->all_blases)))
+    if (is_checked(self->all_blases))
         scope.tlas = RL_NONE;
+    RlTableFunc *make = is_checked(self->overlaps) ? rl_table_overlaps : makers[location->pane];
     uint32_t subject = *rl_subject_field(rl_registry_find(location->pane)->subject, &scope);
-    if (subject != self->subject || !rl_table_view_table(self->view))
-        rl_table_view_load(self->view, makers[location->pane], rl_pane_analysis(pane),
+    if (make != self->made_by || subject != self->subject || !rl_table_view_table(self->view))
+        rl_table_view_load(self->view, make, rl_pane_analysis(pane),
                            &(RlTableScope){.tlas = scope.tlas, .blas = scope.blas});
+    self->made_by = make;
     self->subject = subject;
-    rl_table_view_select_location(self->view, location);
+    if (!is_checked(self->overlaps))
+        rl_table_view_select_location(self->view, location);
 }
 
-static void on_all_toggled(RlPane *pane) {
+static void on_toggled(RlPane *pane) {
     show(pane, rl_pane_location(pane));
+}
+
+static GtkWidget *add_check(RlTablePane *self, const char *label, const char *tooltip) {
+    GtkWidget *check = gtk_check_button_new_with_label(label);
+    gtk_widget_set_tooltip_text(check, tooltip);
+    g_signal_connect_swapped(check, "toggled", G_CALLBACK(on_toggled), self);
+    rl_table_view_add_control(self->view, check);
+    return check;
 }
 
 /* The other panes then open on the object of that row. */
@@ -59,13 +76,14 @@ static void build(RlPane *pane) {
     self->view = RL_TABLE_VIEW(rl_table_view_new(rl_registry_find(rl_pane_id(pane))->title));
     g_signal_connect_swapped(self->view, "row-selected", G_CALLBACK(on_row_selected), self);
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->view));
-    if (rl_pane_id(pane) != RL_PANE_BLAS_LIST)
-        return;
-    rl_table_view_set_pictures(self->view, THUMBNAIL_SIZE, picture_blas, self);
-    self->all_blases = gtk_check_button_new_with_label("All BLASes");
-    gtk_widget_set_tooltip_text(self->all_blases, "Also list those that this TLAS does not use");
-    g_signal_connect_swapped(self->all_blases, "toggled", G_CALLBACK(on_all_toggled), self);
-    rl_table_view_add_control(self->view, self->all_blases);
+    if (rl_pane_id(pane) == RL_PANE_TLAS_INSTANCES) {
+        self->overlaps = add_check(self, "Overlapping pairs",
+                                   "List the pairs of instances whose boxes overlap most");
+    } else if (rl_pane_id(pane) == RL_PANE_BLAS_LIST) {
+        self->all_blases =
+            add_check(self, "All BLASes", "Also list those that this TLAS does not use");
+        rl_table_view_set_pictures(self->view, THUMBNAIL_SIZE, picture_blas, self);
+    }
 }
 
 static void rl_table_pane_class_init(RlTablePaneClass *class) {

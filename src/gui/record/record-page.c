@@ -177,7 +177,7 @@ static void start(RlRecordPage *self) {
     self->log_lines = 0;
     g_autoptr(GError) error = NULL;
     self->recorder = start_recorder(self, &error);
-    if (!self->recorder) {
+    if (error) {
         log_line(self, "", error->message, "error");
         return;
     }

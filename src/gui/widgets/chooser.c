@@ -73,7 +73,7 @@ static void choose_selected(RlChooser *self);
 
 static void on_matched(void *owner, void *matches) {
     RlChooser *self = owner;
-    rl_position_list_resize(self->positions, 0, 1);
+    rl_position_list_resize(self->positions, 0, G_MAXUINT);
     g_clear_pointer(&self->matches, g_array_unref);
     self->matches = matches;
     rl_position_list_resize(self->positions, self->matches->len, ROWS_IN_A_STEP);
@@ -94,7 +94,7 @@ static void search(RlChooser *self) {
     rl_task_start(self, &match_task, question);
 }
 
-static void on_grown(RlChooser *self) {
+static void on_resized(RlChooser *self) {
     bool unfiltered = !*gtk_editable_get_text(GTK_EDITABLE(self->search));
     guint position = unfiltered ? self->index : 0;
     if (position >= g_list_model_get_n_items(G_LIST_MODEL(self->positions)))
@@ -125,7 +125,7 @@ static void on_opened(RlChooser *self) {
 
 static void forget_matches(RlChooser *self) {
     rl_task_abandon(self, &match_task);
-    rl_position_list_resize(self->positions, 0, 1);
+    rl_position_list_resize(self->positions, 0, G_MAXUINT);
 }
 
 static void on_setup(RlChooser *self, GtkListItem *item) {
@@ -228,7 +228,7 @@ static GtkWidget *make_popover(RlChooser *self) {
 
 static void rl_chooser_init(RlChooser *self) {
     self->positions = rl_position_list_new();
-    g_signal_connect_swapped(self->positions, "grown", G_CALLBACK(on_grown), self);
+    g_signal_connect_swapped(self->positions, "resized", G_CALLBACK(on_resized), self);
     self->label = rl_line_new(NULL, NULL);
     gtk_label_set_max_width_chars(GTK_LABEL(self->label), 30);
     self->button =

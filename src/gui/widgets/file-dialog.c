@@ -1,6 +1,7 @@
 #include "gui/widgets/file-dialog.h"
 
 #include "gui/settings.h"
+#include "gui/task.h"
 #include "gui/widgets/notices.h"
 
 /* The dialog is modal, so there is one at most. */
@@ -8,6 +9,9 @@ static struct {
     GtkNativeDialog *dialog;
     GWeakRef owner;
     RlFileChosenFunc chosen;
+    RlFileChosenWithFunc chosen_with; /* Instead of it. */
+    void *data;
+    GDestroyNotify free_data;
 } pending;
 
 static void remember_folder(const char *path) {
@@ -23,8 +27,12 @@ bool rl_file_dialog_answer(const char *path) {
     g_autoptr(GtkWidget) owner = g_weak_ref_get(&pending.owner);
     if (path && owner && gtk_widget_get_root(owner)) {
         remember_folder(path);
-        pending.chosen(owner, path);
+        if (pending.chosen)
+            pending.chosen(owner, path);
+        else
+            pending.chosen_with(owner, path, pending.data);
     }
+    rl_clear_later(&pending.data, pending.free_data);
     return true;
 }
 
@@ -92,4 +100,12 @@ void rl_choose_output(GtkWidget *owner, const char *title, const char *suggested
     g_autofree char *name = g_strdelimit(g_strdup(suggested_name), "/", '-');
     gtk_file_chooser_set_current_name(chooser, name);
     gtk_native_dialog_show(pending.dialog);
+}
+
+void rl_choose_output_with(GtkWidget *owner, const char *title, const char *suggested_name,
+                           RlFileChosenWithFunc chosen, void *data, GDestroyNotify free_data) {
+    rl_choose_output(owner, title, suggested_name, NULL);
+    pending.chosen_with = chosen;
+    pending.data = data;
+    pending.free_data = free_data;
 }

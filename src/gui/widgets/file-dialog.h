@@ -14,6 +14,10 @@ void rl_choose_folder(GtkWidget *owner, const char *title, RlFileChosenFunc chos
 /* A file to write. The user has agreed to replace it if it exists. */
 void rl_choose_output(GtkWidget *owner, const char *title, const char *suggested_name,
                       RlFileChosenFunc chosen);
+/* The same with data, which is freed on another thread once the dialog has closed. */
+typedef void (*RlFileChosenWithFunc)(GtkWidget *owner, const char *path, void *data);
+void rl_choose_output_with(GtkWidget *owner, const char *title, const char *suggested_name,
+                           RlFileChosenWithFunc chosen, void *data, GDestroyNotify free_data);
 
 /* Closes the dialog as if the user had chosen `path`, or with NULL had cancelled. False if none is
  * open. */

@@ -7,7 +7,7 @@
 struct _RlPositionList {
     GObject parent;
     guint count, wanted, step;
-    guint growth; /* An idle source. */
+    guint steps; /* An idle source. */
     GtkBitset *selection;
 };
 
@@ -42,7 +42,7 @@ static gboolean set_selection(GtkSelectionModel *model, GtkBitset *selected, Gtk
     g_autoptr(GtkBitset) changes = gtk_bitset_copy(selected);
     gtk_bitset_difference(changes, self->selection);
     gtk_bitset_intersect(changes, mask);
-    gtk_bitset_remove_range_closed(changes, self->count, G_MAXUINT);
+    gtk_bitset_remove_range_closed(changes, MIN(self->count, self->wanted), G_MAXUINT);
     if (gtk_bitset_is_empty(changes))
         return TRUE;
     gtk_bitset_difference(self->selection, changes);
@@ -66,37 +66,40 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(RlPositionList, rl_position_list, G_TYPE_OBJECT,
 static void set_count(RlPositionList *self, guint count) {
     guint before = self->count, kept = MIN(before, count);
     self->count = count;
-    gtk_bitset_remove_range_closed(self->selection, count, G_MAXUINT);
     if (count != before)
         g_list_model_items_changed(G_LIST_MODEL(self), kept, before - kept, count - kept);
 }
 
 static gboolean on_idle(void *data);
 
-static void grow(RlPositionList *self) {
-    set_count(self, self->count >= ROWS_WITH_WIDGETS ? self->wanted
-                                                     : MIN(self->wanted, self->count + self->step));
-    if (self->count == self->wanted)
-        g_signal_emit_by_name(self, "grown");
+static void take_step(RlPositionList *self) {
+    guint built = MIN(self->count, ROWS_WITH_WIDGETS), goal = MIN(self->wanted, ROWS_WITH_WIDGETS);
+    if (MAX(built, goal) - MIN(built, goal) <= self->step)
+        set_count(self, self->wanted);
     else
-        self->growth = rl_add_steps(on_idle, self);
+        set_count(self, built < goal ? built + self->step : built - self->step);
+    if (self->count == self->wanted)
+        g_signal_emit_by_name(self, "resized");
+    else
+        self->steps = rl_add_steps(on_idle, self);
 }
 
 static gboolean on_idle(void *data) {
     RlPositionList *self = data;
-    self->growth = 0;
-    grow(self);
+    self->steps = 0;
+    take_step(self);
     return G_SOURCE_REMOVE;
 }
 
 void rl_position_list_resize(RlPositionList *self, guint count, guint step) {
-    g_clear_handle_id(&self->growth, g_source_remove);
+    g_clear_handle_id(&self->steps, g_source_remove);
     self->wanted = count;
+    gtk_bitset_remove_range_closed(self->selection, count, G_MAXUINT);
     self->step = MAX(step, 1);
-    grow(self);
+    take_step(self);
 }
 
-bool rl_position_list_grown(RlPositionList *self) {
+bool rl_position_list_resized(RlPositionList *self) {
     return self->count == self->wanted;
 }
 
@@ -110,14 +113,14 @@ guint rl_position_list_first_selected(RlPositionList *self) {
 
 static void rl_position_list_finalize(GObject *object) {
     RlPositionList *self = RL_POSITION_LIST(object);
-    g_clear_handle_id(&self->growth, g_source_remove);
+    g_clear_handle_id(&self->steps, g_source_remove);
     gtk_bitset_unref(self->selection);
     G_OBJECT_CLASS(rl_position_list_parent_class)->finalize(object);
 }
 
 static void rl_position_list_class_init(RlPositionListClass *class) {
     G_OBJECT_CLASS(class)->finalize = rl_position_list_finalize;
-    g_signal_new("grown", RL_TYPE_POSITION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+    g_signal_new("resized", RL_TYPE_POSITION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
 }
 

@@ -12,11 +12,11 @@ G_DECLARE_FINAL_TYPE(RlPositionList, rl_position_list, RL, POSITION_LIST, GObjec
 /* It is a GtkSelectionModel. */
 RlPositionList *rl_position_list_new(void);
 
-/* GTK makes widgets for 200 rows as soon as it learns of them, so the list grows by `step` rows at
- * a time until it has that many, and only then by the rest. */
+/* GTK keeps widgets for 200 rows, and making or dropping them all at once would stall the window.
+ * So below that length the list changes by `step` rows in each turn of the main loop. */
 void rl_position_list_resize(RlPositionList *list, guint count, guint step);
-/* Whether it has reached its size. Emits "grown" when it does. */
-bool rl_position_list_grown(RlPositionList *list);
+/* Whether it has reached its size. Emits "resized" when it does. */
+bool rl_position_list_resized(RlPositionList *list);
 
 /* Borrowed. */
 const GtkBitset *rl_position_list_selection(RlPositionList *list);

@@ -2,6 +2,8 @@
 
 #include "gui/widgets/basics.h"
 
+enum { NARROW_TEXT = 13, WIDE_TEXT = 28 }; /* Characters. */
+
 struct _RlPropertiesView {
     AdwBin parent;
     RlPropertiesStyle style;
@@ -35,10 +37,17 @@ static bool shows_figures(RlPropertiesStyle style) {
     return style == RL_PROPERTIES_FIGURES || style == RL_PROPERTIES_COLUMNS;
 }
 
+/* GTK measures a label that wraps many times over, so only one that may not fit does. */
+static GtkWidget *make_text(const char *text, int room, const char *classes) {
+    return g_utf8_strlen(text, -1) > room ? rl_paragraph_new(text, classes)
+                                          : rl_label_new(text, classes);
+}
+
 static GtkWidget *make_value(const RlProperty *row, RlPropertiesStyle style) {
     if (row->is_link)
         return rl_link_button_new(row->value, row->link);
-    GtkWidget *value = rl_paragraph_new(row->value, "numeric");
+    GtkWidget *value =
+        make_text(row->value, style == RL_PROPERTIES_CARDS ? WIDE_TEXT : NARROW_TEXT, "numeric");
     /* Text can be copied with the pointer, without making a stop of every row for Tab. */
     gtk_label_set_selectable(GTK_LABEL(value), TRUE);
     gtk_widget_set_can_focus(value, FALSE);
@@ -54,8 +63,8 @@ static GtkWidget *make_value(const RlProperty *row, RlPropertiesStyle style) {
 static GtkWidget *make_label(const RlProperty *row, RlPropertiesStyle style) {
     if (shows_figures(style))
         return rl_label_new(row->label, "property-name");
-    GtkWidget *label = rl_paragraph_new(row->label, "property-name");
-    int width = style == RL_PROPERTIES_CARDS ? 28 : 13;
+    int width = style == RL_PROPERTIES_CARDS ? WIDE_TEXT : NARROW_TEXT;
+    GtkWidget *label = make_text(row->label, width, "property-name");
     gtk_label_set_width_chars(GTK_LABEL(label), width);
     gtk_label_set_max_width_chars(GTK_LABEL(label), width);
     return label;

@@ -23,12 +23,18 @@ static void set_class(GtkWidget *widget, const char *name, bool wanted) {
 
 static void fill(RlTableView *self, GtkListItem *item, unsigned column) {
     GtkWidget *widget = gtk_list_item_get_child(item);
-    uint32_t row = rl_table_view_row_at(self, gtk_list_item_get_position(item));
-    if (row == RL_NONE)
+    /* Most of GTK's rows are out of sight, and are filled if they come into it. */
+    if (!gtk_widget_get_mapped(widget))
         return;
+    uint32_t row = rl_table_view_row_at(self, gtk_list_item_get_position(item));
     if (column == RL_NONE) {
-        g_autoptr(GdkPaintable) picture = self->picture(self->table, row, self->picture_data);
+        g_autoptr(GdkPaintable) picture =
+            row != RL_NONE ? self->picture(self->table, row, self->picture_data) : NULL;
         gtk_image_set_from_paintable(GTK_IMAGE(widget), picture);
+        return;
+    }
+    if (row == RL_NONE) { /* The list is still shrinking. */
+        gtk_inscription_set_text(GTK_INSCRIPTION(widget), "");
         return;
     }
     RlCell cell;
@@ -54,6 +60,13 @@ static GtkWidget *make_text(RlCellType type) {
     return GTK_WIDGET(text);
 }
 
+static void on_map(GtkWidget *widget) {
+    RlTableView *self = RL_TABLE_VIEW(gtk_widget_get_ancestor(widget, RL_TYPE_TABLE_VIEW));
+    GtkListItem *item = g_object_get_data(G_OBJECT(widget), "item");
+    if (g_hash_table_contains(self->bound_items, item))
+        fill(self, item, column_of(widget));
+}
+
 static void on_setup(GtkListItemFactory *factory, GtkListItem *item, RlTableView *self) {
     unsigned column = column_of(factory);
     GtkWidget *widget = column == RL_NONE
@@ -61,6 +74,7 @@ static void on_setup(GtkListItemFactory *factory, GtkListItem *item, RlTableView
                             : make_text(type_of(self, column));
     g_object_set_data(G_OBJECT(widget), "item", item);
     g_object_set_data(G_OBJECT(widget), "column", GUINT_TO_POINTER(column));
+    g_signal_connect(widget, "map", G_CALLBACK(on_map), NULL);
     gtk_list_item_set_child(item, widget);
 }
 
@@ -82,6 +96,15 @@ GtkListItemFactory *rl_table_cells_factory(RlTableView *self, unsigned column) {
     return factory;
 }
 
+void rl_table_cells_release(RlTableView *self) {
+    GListModel *columns = gtk_column_view_get_columns(self->list);
+    for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
+        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+        g_signal_handlers_disconnect_by_data(gtk_column_view_column_get_factory(column), self);
+    }
+    g_hash_table_remove_all(self->bound_items);
+}
+
 int rl_table_text_width(GtkWidget *widget, const char *text) {
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, text);
     pango_layout_set_single_paragraph_mode(layout, TRUE);
@@ -96,7 +119,7 @@ static GtkInscription *text_at(RlTableView *self, double x, double y) {
 }
 
 guint rl_table_cells_position_at(RlTableView *self, double x, double y) {
-    GtkWidget *widget = gtk_widget_pick(GTK_WIDGET(self->list), x, y, GTK_PICK_DEFAULT);
+    GtkWidget *widget = gtk_widget_pick(self->scroller, x, y, GTK_PICK_DEFAULT);
     if (widget && g_str_equal(gtk_widget_get_css_name(widget), "cell"))
         widget = gtk_widget_get_first_child(widget);
     GtkListItem *item = widget ? g_object_get_data(G_OBJECT(widget), "item") : NULL;

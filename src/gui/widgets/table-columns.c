@@ -51,14 +51,7 @@ static void append_column(RlTableView *self, const char *title, unsigned index) 
     gtk_column_view_column_set_resizable(column, TRUE);
 }
 
-void rl_table_columns_rebuild(RlTableView *self) {
-    self->updating = true;
-    gtk_column_view_sort_by_column(self->list, NULL, GTK_SORT_ASCENDING);
-    GListModel *old = gtk_column_view_get_columns(self->list);
-    for (guint left = g_list_model_get_n_items(old); left > 0; left--) {
-        g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(old, left - 1);
-        gtk_column_view_remove_column(self->list, column);
-    }
+void rl_table_columns_add(RlTableView *self) {
     unsigned count = 0;
     const RlColumn *columns = self->table ? rl_table_columns(self->table, &count) : NULL;
     if (count && self->picture)

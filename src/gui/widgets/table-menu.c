@@ -73,7 +73,7 @@ static void on_right_click(RlTableView *self, int presses, double x, double y) {
         !gtk_selection_model_is_selected(selection, position))
         gtk_selection_model_select_item(selection, position, TRUE);
     graphene_point_t at;
-    if (!gtk_widget_compute_point(GTK_WIDGET(self->list), GTK_WIDGET(self),
+    if (!gtk_widget_compute_point(self->scroller, GTK_WIDGET(self),
                                   &GRAPHENE_POINT_INIT((float)x, (float)y), &at))
         return;
     g_clear_pointer(&self->context_menu, gtk_widget_unparent);
@@ -91,5 +91,5 @@ void rl_table_menu_attach(RlTableView *self) {
     GtkEventController *click =
         g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
     g_signal_connect_swapped(click, "released", G_CALLBACK(on_right_click), self);
-    gtk_widget_add_controller(GTK_WIDGET(self->list), click);
+    gtk_widget_add_controller(self->scroller, click);
 }

@@ -20,8 +20,8 @@ struct _RlTableView {
     RlTable *coming; /* Replaces it once it is sorted and filtered. */
     uint32_t *order; /* The row at each position; NULL for the table's own order. */
     uint32_t shown_rows;
-    RlPositionList *positions;
-    GHashTable *bound_items; /* Each GtkListItem that shows a cell, to its column. */
+    RlPositionList *positions; /* The list's own. */
+    GHashTable *bound_items;   /* Each GtkListItem that shows a cell, to its column. */
 
     unsigned sort_column;
     bool descending;
@@ -44,15 +44,17 @@ static inline bool rl_table_aligns_right(RlCellType type) {
 
 /* table-cells.c. `column` is RL_NONE for the pictures. */
 GtkListItemFactory *rl_table_cells_factory(RlTableView *view, unsigned column);
+/* Cuts the list's cells off from the view. */
+void rl_table_cells_release(RlTableView *view);
 /* Gives cells their links and tooltips. */
 void rl_table_cells_watch_pointer(RlTableView *view);
-/* Of the row at a point of the list, or GTK_INVALID_LIST_POSITION. */
+/* Of the row at a point of the scroller, or GTK_INVALID_LIST_POSITION. */
 guint rl_table_cells_position_at(RlTableView *view, double x, double y);
 /* In pixels, on one line. */
 int rl_table_text_width(GtkWidget *widget, const char *text);
 
-/* table-columns.c. Makes the columns of the table on screen, while the list is empty. */
-void rl_table_columns_rebuild(RlTableView *view);
+/* table-columns.c. Makes the columns of the table on screen, in a new list. */
+void rl_table_columns_add(RlTableView *view);
 /* Sizes the columns for the table on screen, and says where their figures come from. */
 void rl_table_columns_describe(RlTableView *view);
 /* Reads and sets the arrows in the header. */

@@ -71,8 +71,9 @@ static bool is_filtered(RlTableView *self) {
 }
 
 static void apply_wanted_selection(RlTableView *self) {
-    if (self->want == RL_WANT_NOTHING || !self->table || !rl_position_list_grown(self->positions) ||
-        rl_task_running(self, &load_task) || rl_task_running(self, &query_task))
+    if (self->want == RL_WANT_NOTHING || !self->table ||
+        !rl_position_list_resized(self->positions) || rl_task_running(self, &load_task) ||
+        rl_task_running(self, &query_task))
         return;
     uint32_t row = self->want == RL_WANT_LOCATION
                        ? rl_table_find_row(self->table, &self->wanted_location)
@@ -128,6 +129,52 @@ static void show_status(RlTableView *self) {
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "table.export", self->table != NULL);
 }
 
+static void on_header_clicked(RlTableView *self) {
+    if (self->updating)
+        return;
+    rl_table_columns_read_sort(self);
+    rl_table_view_sort(self, self->sort_column, self->descending);
+}
+
+static void make_list(RlTableView *self) {
+    self->positions = rl_position_list_new();
+    self->list = GTK_COLUMN_VIEW(gtk_column_view_new(GTK_SELECTION_MODEL(self->positions)));
+    gtk_column_view_set_reorderable(self->list, FALSE);
+    gtk_widget_add_css_class(GTK_WIDGET(self->list), "figures");
+    if (self->title)
+        rl_set_accessible_name(GTK_WIDGET(self->list), self->title);
+    gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), GTK_WIDGET(self->list));
+    rl_table_columns_add(self);
+    rl_table_cells_watch_pointer(self);
+    g_signal_connect_swapped(self->list, "activate", G_CALLBACK(on_activate), self);
+    g_signal_connect_swapped(gtk_column_view_get_sorter(self->list), "changed",
+                             G_CALLBACK(on_header_clicked), self);
+    g_signal_connect_swapped(self->positions, "selection-changed", G_CALLBACK(on_selection_changed),
+                             self);
+    g_signal_connect_swapped(self->positions, "resized", G_CALLBACK(apply_wanted_selection), self);
+}
+
+static guint rows_in_a_step(RlTableView *self) {
+    guint columns = g_list_model_get_n_items(gtk_column_view_get_columns(self->list));
+    return CELLS_IN_A_STEP / MAX(columns, 1);
+}
+
+/* The list lives on, out of sight, until it has dropped its rows step by step. */
+static void retire_list(RlTableView *self) {
+    GtkWidget *list = g_object_ref(GTK_WIDGET(self->list));
+    if (self->scroll_tick)
+        gtk_widget_remove_tick_callback(list, self->scroll_tick);
+    self->scroll_tick = 0;
+    rl_table_cells_release(self);
+    g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->list), self);
+    g_signal_handlers_disconnect_by_data(self->positions, self);
+    gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), NULL);
+    g_signal_connect_swapped(self->positions, "resized", G_CALLBACK(g_object_unref), list);
+    rl_position_list_resize(self->positions, 0, rows_in_a_step(self));
+    self->list = NULL;
+    self->positions = NULL;
+}
+
 static bool same_columns(const RlTable *a, const RlTable *b) {
     unsigned a_count = 0, b_count = 0;
     return a && b && rl_table_columns(a, &a_count) == rl_table_columns(b, &b_count) &&
@@ -138,22 +185,21 @@ static bool same_columns(const RlTable *a, const RlTable *b) {
 static void show_rows(RlTableView *self, uint32_t *order, uint32_t count) {
     bool is_new = self->coming != self->table;
     uint32_t selected = is_new ? RL_NONE : rl_table_view_selected_row(self);
-    bool rebuilds = !same_columns(self->coming, self->table);
+    bool rebuilds = is_new && !same_columns(self->coming, self->table);
     select_position(self, RL_NONE);
     if (rebuilds)
-        rl_position_list_resize(self->positions, 0, 1);
+        retire_list(self);
     rl_clear_later(&self->table, rl_table_unref);
     rl_clear_later(&self->order, g_free);
     self->table = self->coming ? rl_table_ref(self->coming) : NULL;
     self->order = order;
     self->shown_rows = count;
     if (rebuilds)
-        rl_table_columns_rebuild(self);
+        make_list(self);
     if (is_new)
         rl_table_columns_describe(self);
 
     rl_table_view_refresh(self);
-    guint columns = g_list_model_get_n_items(gtk_column_view_get_columns(self->list));
     if (self->want == RL_WANT_NOTHING && position_of(self, selected) != RL_NONE) {
         self->want = RL_WANT_ROW;
         self->wanted_row = selected;
@@ -163,7 +209,7 @@ static void show_rows(RlTableView *self, uint32_t *order, uint32_t count) {
     show_status(self);
     if (is_new)
         g_signal_emit_by_name(self, "table-changed");
-    rl_position_list_resize(self->positions, self->shown_rows, CELLS_IN_A_STEP / MAX(columns, 1));
+    rl_position_list_resize(self->positions, self->shown_rows, rows_in_a_step(self));
 }
 
 typedef struct {
@@ -229,13 +275,6 @@ void rl_table_view_sort(RlTableView *self, unsigned column, bool descending) {
     self->descending = descending;
     rl_table_columns_show_sort(self);
     query(self);
-}
-
-static void on_header_clicked(RlTableView *self) {
-    if (self->updating)
-        return;
-    rl_table_columns_read_sort(self);
-    rl_table_view_sort(self, self->sort_column, self->descending);
 }
 
 static void on_sort_chosen(GtkWidget *view, const char *action, GVariant *parameter) {
@@ -323,15 +362,13 @@ static void rl_table_view_set_property(GObject *object, guint id, const GValue *
     g_free(self->title);
     self->title = g_value_dup_string(value);
     rl_set_accessible_name(GTK_WIDGET(self), self->title);
-    rl_set_accessible_name(GTK_WIDGET(self->list), self->title);
 }
 
 static void rl_table_view_dispose(GObject *object) {
     RlTableView *self = RL_TABLE_VIEW(object);
-    self->updating = true;
-    self->want = RL_WANT_NOTHING;
     g_clear_pointer(&self->context_menu, gtk_widget_unparent);
-    rl_position_list_resize(self->positions, 0, 1);
+    if (self->list)
+        retire_list(self);
     G_OBJECT_CLASS(rl_table_view_parent_class)->dispose(object);
 }
 
@@ -341,8 +378,6 @@ static void rl_table_view_finalize(GObject *object) {
     rl_clear_later(&self->coming, rl_table_unref);
     g_free(self->order);
     g_free(self->title);
-    g_signal_handlers_disconnect_by_data(self->positions, self);
-    g_object_unref(self->positions);
     g_hash_table_unref(self->bound_items);
     G_OBJECT_CLASS(rl_table_view_parent_class)->finalize(object);
 }
@@ -378,27 +413,18 @@ static void rl_table_view_class_init(RlTableViewClass *class) {
     gtk_widget_class_bind_template_child(widget, RlTableView, pages);
     gtk_widget_class_bind_template_child(widget, RlTableView, empty);
     gtk_widget_class_bind_template_child(widget, RlTableView, scroller);
-    gtk_widget_class_bind_template_child(widget, RlTableView, list);
     gtk_widget_class_bind_template_child(widget, RlTableView, row_count);
     gtk_widget_class_bind_template_child(widget, RlTableView, sources);
     gtk_widget_class_bind_template_callback(widget, query);
     gtk_widget_class_bind_template_callback(widget, on_stop_search);
-    gtk_widget_class_bind_template_callback(widget, on_activate);
 }
 
 static void rl_table_view_init(RlTableView *self) {
     self->sort_column = RL_NONE;
     self->bound_items = g_hash_table_new(NULL, NULL);
-    self->positions = rl_position_list_new();
     gtk_widget_init_template(GTK_WIDGET(self));
     rl_table_menu_attach(self);
-    gtk_column_view_set_model(self->list, GTK_SELECTION_MODEL(self->positions));
-    g_signal_connect_swapped(self->positions, "selection-changed", G_CALLBACK(on_selection_changed),
-                             self);
-    g_signal_connect_swapped(self->positions, "grown", G_CALLBACK(apply_wanted_selection), self);
-    g_signal_connect_swapped(gtk_column_view_get_sorter(self->list), "changed",
-                             G_CALLBACK(on_header_clicked), self);
-    rl_table_cells_watch_pointer(self);
+    make_list(self);
     show_status(self);
 }
 

@@ -1,6 +1,7 @@
 /* The commands of the main menu, the header bar and the keyboard. */
 #include "gui/record/record-page.h"
 #include "gui/settings.h"
+#include "gui/widgets/capture-export.h"
 #include "gui/widgets/file-dialog.h"
 #include "gui/window/shortcuts.h"
 #include "gui/window/window-private.h"
@@ -41,7 +42,13 @@ static void record(GSimpleAction *action, GVariant *parameter, void *window) {
 }
 
 static void export(GSimpleAction *action, GVariant *extension, void *window) {
-    rl_window_export(window, g_variant_get_string(extension, NULL));
+    g_autofree char *stem = rl_document_title(document_of(window));
+    char *dot = strrchr(stem, '.');
+    if (dot && dot != stem)
+        *dot = '\0';
+    g_autofree char *name = g_strconcat(stem, ".", g_variant_get_string(extension, NULL), NULL);
+    rl_export_ask(window, rl_document_analysis(document_of(window)),
+                  rl_capture_view_location(RL_WINDOW(window)->view)->tlas, name);
 }
 
 static void search(GSimpleAction *action, GVariant *parameter, void *window) {
@@ -166,7 +173,7 @@ void rl_window_update_commands(RlWindow *self) {
         {"forward", !recording && rl_capture_view_can_move(self->view, 1)},
         {"step-pane", document},
         {"pane", document},
-        {"export", rl_window_can_export(self)},
+        {"export", document && rl_document_analysis(document)},
         {"search", document && !recording},
         {"choose", gtk_widget_get_visible(GTK_WIDGET(self->chooser))},
     };

@@ -38,7 +38,3 @@ void rl_window_close_capture(RlWindow *window);
 /* commands.c: the "win" actions. */
 void rl_window_add_commands(RlWindow *window);
 void rl_window_update_commands(RlWindow *window);
-
-/* export.c. Asks for a file, suggesting a name with that extension. */
-bool rl_window_can_export(RlWindow *window);
-void rl_window_export(RlWindow *window, const char *extension);

@@ -1,0 +1,11 @@
+/* Writes a capture for other programs. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+#include <gtk/gtk.h>
+
+/* Asks for a file, whose extension chooses the format, writes it on another thread, and says what
+ * the format could not hold. `tlas` is what a .glb holds. */
+void rl_export_ask(GtkWidget *owner, RlAnalysis *analysis, uint32_t tlas,
+                   const char *suggested_name);
