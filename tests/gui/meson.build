@@ -12,6 +12,8 @@ endforeach
 test_programs += {'gui-compare': gui_test + {'sources': files('compare.c') + compare_yard}}
 test_programs += {
   'gui-program': gui_test + {'sources': files('test-program.c'), 'depends': [gui_program]},
+  'gui-record': gui_test + {'sources': files('test-record.c'),
+                            'depends': [compiled_schema, layer, vulkan_probe]},
 }
 
 executable('screenshots', 'screenshots.c', dependencies: harness_dep, link_depends: compiled_schema)

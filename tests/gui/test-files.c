@@ -42,6 +42,8 @@ static void test_ways_to_open(void) {
     rl_gui_keys("F5");
     g_assert_cmpstr(rl_gui_value(window, "Total BLASes"), ==, "5");
     rl_gui_keys("ctrl+w");
+    rl_gui_click(rl_gui_find(window, "Remove from the List"));
+    g_assert_null(rl_gui_look_for(window, "crowd.rlcap"));
     rl_gui_click(rl_gui_find(window, "yard.rlcap"));
     g_assert_cmpstr(rl_gui_value(window, "Total BLASes"), ==, "3");
 }

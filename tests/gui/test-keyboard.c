@@ -60,7 +60,7 @@ static void test_tab_reaches_a_link(void) {
     g_assert_cmpint(rl_gui_location(window)->pane, ==, RL_PANE_TLAS_VIEWER);
 
     rl_gui_click(rl_gui_find(window, "BLAS Instances"));
-    rl_gui_keys("Down Down Up");
+    rl_gui_keys("Down Down Up ctrl+Next ctrl+Prior");
     g_assert_cmpint(rl_gui_location(window)->pane, ==, RL_PANE_BLAS_TRIANGLES);
 }
 

@@ -50,7 +50,7 @@ static void test_figures_and_links(void) {
 
 static void test_system_information(void) {
     g_autoptr(RlTestWindow) window = rl_gui_show(rl_sample_capture());
-    rl_gui_keys("ctrl+Next");
+    rl_gui_click(rl_gui_find(window, "Captured with 1 driver experiment"));
     g_assert_cmpstr(rl_gui_value(window, "GPU name"), ==, "Paper GPU");
     g_assert_cmpstr(rl_gui_value(window, "CPU"), ==, "unknown");
     rl_gui_find(window, "Driver experiments");

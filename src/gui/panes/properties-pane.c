@@ -55,15 +55,14 @@ static void rl_properties_pane_class_init(RlPropertiesPaneClass *class) {
 static void rl_properties_pane_init(RlPropertiesPane *self) {
     self->view = rl_properties_view_new(RL_PROPERTIES_CARDS);
     self->state = rl_empty_state_new(NULL, "", NULL);
-    self->picture = g_object_new(GTK_TYPE_IMAGE, "pixel-size", THUMBNAIL_SIZE, "valign",
-                                 GTK_ALIGN_START, "visible", FALSE, NULL);
+    self->picture =
+        g_object_new(GTK_TYPE_IMAGE, "pixel-size", THUMBNAIL_SIZE, "visible", FALSE, NULL);
     gtk_widget_add_css_class(self->picture, "card");
     rl_set_accessible_name(self->picture, "Picture of the BLAS");
-    gtk_widget_set_hexpand(self->view, TRUE);
-    GtkWidget *page = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 24);
-    gtk_box_append(GTK_BOX(page), self->view);
+    GtkWidget *page = gtk_box_new(GTK_ORIENTATION_VERTICAL, 20);
     gtk_box_append(GTK_BOX(page), self->picture);
-    self->page = rl_page_new(page, 920);
+    gtk_box_append(GTK_BOX(page), self->view);
+    self->page = rl_page_new(page, 820);
     self->stack = g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
     gtk_stack_add_child(self->stack, self->state);
     gtk_stack_add_child(self->stack, self->page);

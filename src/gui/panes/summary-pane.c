@@ -12,7 +12,7 @@
 struct _RlSummaryPane {
     RlPane parent;
     GtkBox *page;
-    GtkWidget *stopped, *warnings, *totals, *builds, *advice;
+    GtkWidget *stopped, *warnings, *overview, *totals, *builds, *advice;
     guint warning_count;
 };
 
@@ -111,6 +111,19 @@ static GtkWidget *make_stopped_notice(void) {
     return box;
 }
 
+/* Experiments change what the driver builds, so figures are not to be read without knowing. */
+static void mention_experiments(RlSummaryPane *self, const RlCapture *capture) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < capture->experiment_count; i++)
+        count += !capture->experiments[i].is_override;
+    if (count == 0)
+        return;
+    g_autofree char *counted = rl_text_counted(count, "driver experiment", "driver experiments");
+    g_autofree char *text = g_strconcat("Captured with ", counted, NULL);
+    GtkWidget *link = rl_link_button_new(text, rl_location_pane(RL_PANE_SYSTEM_INFORMATION));
+    gtk_box_append(GTK_BOX(self->overview), link);
+}
+
 static void build(RlPane *pane) {
     RlSummaryPane *self = RL_SUMMARY_PANE(pane);
     RlDocument *document = rl_pane_document(pane);
@@ -120,10 +133,13 @@ static void build(RlPane *pane) {
     self->warnings = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     rl_add_classes(self->warnings, "warning-card padded");
     self->totals = rl_properties_view_new(RL_PROPERTIES_COLUMNS);
-    rl_add_classes(self->totals, "card padded");
+    self->overview = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    rl_add_classes(self->overview, "card padded");
+    gtk_box_append(GTK_BOX(self->overview), self->totals);
+    mention_experiments(self, capture);
     gtk_box_append(self->page, self->stopped);
     gtk_box_append(self->page, self->warnings);
-    gtk_box_append(self->page, self->totals);
+    gtk_box_append(self->page, self->overview);
     gtk_box_append(self->page, rl_card_list_new(&rl_tlas_cards, document, capture->tlas_count));
     gtk_box_append(self->page,
                    rl_card_list_new(&rl_dispatch_cards, document, capture->dispatch_count));

@@ -23,9 +23,6 @@ static void set_class(GtkWidget *widget, const char *name, bool wanted) {
 
 static void fill(RlTableView *self, GtkListItem *item, unsigned column) {
     GtkWidget *widget = gtk_list_item_get_child(item);
-    /* Most of GTK's rows are out of sight, and are filled if they come into it. */
-    if (!gtk_widget_get_mapped(widget))
-        return;
     uint32_t row = rl_table_view_row_at(self, gtk_list_item_get_position(item));
     if (column == RL_NONE) {
         g_autoptr(GdkPaintable) picture =
@@ -33,6 +30,9 @@ static void fill(RlTableView *self, GtkListItem *item, unsigned column) {
         gtk_image_set_from_paintable(GTK_IMAGE(widget), picture);
         return;
     }
+    /* Most of GTK's rows are out of sight, and are filled if they come into it. */
+    if (!gtk_widget_get_mapped(widget))
+        return;
     if (row == RL_NONE) { /* The list is still shrinking. */
         gtk_inscription_set_text(GTK_INSCRIPTION(widget), "");
         return;
@@ -74,7 +74,8 @@ static void on_setup(GtkListItemFactory *factory, GtkListItem *item, RlTableView
                             : make_text(type_of(self, column));
     g_object_set_data(G_OBJECT(widget), "item", item);
     g_object_set_data(G_OBJECT(widget), "column", GUINT_TO_POINTER(column));
-    g_signal_connect(widget, "map", G_CALLBACK(on_map), NULL);
+    if (column != RL_NONE) /* A new picture asks for a layout, so it cannot wait until one. */
+        g_signal_connect(widget, "map", G_CALLBACK(on_map), NULL);
     gtk_list_item_set_child(item, widget);
 }
 

@@ -1,6 +1,7 @@
 #include "gui/widgets/thumbnail.h"
 
 #include "gui/task.h"
+#include "gui/widgets/texture.h"
 #include "render/thumbnail.h"
 
 typedef struct {
@@ -25,12 +26,7 @@ static void *trace(void *input, RlJob *job, GError **error) {
 }
 
 static void on_traced(void *owner, void *result) {
-    RlImage *image = result;
-    size_t stride = image->width * sizeof *image->pixels;
-    g_autoptr(GBytes) pixels = g_bytes_new_with_free_func(image->pixels, stride * image->height,
-                                                          (GDestroyNotify)rl_image_free, image);
-    RL_THUMBNAIL(owner)->texture = gdk_memory_texture_new((int)image->width, (int)image->height,
-                                                          GDK_MEMORY_DEFAULT, pixels, stride);
+    RL_THUMBNAIL(owner)->texture = rl_texture_from_image(result);
     gdk_paintable_invalidate_contents(owner);
 }
 

@@ -19,15 +19,27 @@ static GStrv recent_files(void) {
     return paths;
 }
 
-void rl_recent_files_add(const char *path) {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+static void remove_recent_file(const char *path, bool puts_first) {
     g_auto(GStrv) before = recent_files();
-    const char *paths[MOST_RECENT_FILES + 1] = {absolute};
-    size_t count = 1;
+    const char *paths[MOST_RECENT_FILES + 1] = {puts_first ? path : NULL};
+    size_t count = puts_first ? 1 : 0;
     for (char **old = before; *old && count < MOST_RECENT_FILES; old++)
-        if (!g_str_equal(*old, absolute))
+        if (!g_str_equal(*old, path))
             paths[count++] = *old;
     g_settings_set(rl_settings(), "recent-files", "^aay", paths);
+}
+
+void rl_recent_files_add(const char *path) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    remove_recent_file(absolute, true);
+}
+
+static void forget(GtkListBoxRow *row) {
+    GtkWidget *list = gtk_widget_get_parent(GTK_WIDGET(row));
+    GVariant *path = gtk_actionable_get_action_target_value(GTK_ACTIONABLE(row));
+    remove_recent_file(g_variant_get_bytestring(path), false);
+    gtk_list_box_remove(GTK_LIST_BOX(list), GTK_WIDGET(row));
+    gtk_widget_set_visible(list, gtk_widget_get_first_child(list) != NULL);
 }
 
 static GtkWidget *make_row(const char *path) {
@@ -44,6 +56,9 @@ static GtkWidget *make_row(const char *path) {
     gtk_box_append(GTK_BOX(box), title);
     gtk_box_append(GTK_BOX(box), place);
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text", shown, NULL);
+    GtkWidget *button = rl_icon_button_new("window-close-symbolic", "Remove from the List");
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(forget), row);
+    gtk_box_append(GTK_BOX(box), button);
     gtk_widget_add_css_class(row, "recent-file");
     rl_set_accessible_name(row, name);
     gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "^ay", path);
