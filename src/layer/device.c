@@ -8,6 +8,7 @@
 #include "layer/objects/pipelines.h"
 #include "layer/objects/shaders.h"
 #include "layer/objects/structures.h"
+#include "layer/objects/templates.h"
 #include "layer/queue/queue.h"
 #include "layer/queue/ray-log.h"
 #include "layer/storage.h"
@@ -168,6 +169,7 @@ static void stop_following(RlDevice *device) {
     rl_gather_close(device);
     rl_pipelines_close(device);
     rl_shaders_close(device);
+    rl_templates_close(device);
     rl_descriptors_close(device);
     rl_buffers_close(device);
     rl_storage_close(device);

@@ -24,12 +24,12 @@ static PFN_vkVoidFunction find_device_hook(const RlDevice *device, const char *n
         const RlHook *hooks;
         bool needed;
     } lists[] = {
-        {rl_device_hooks, true},      {rl_present_hooks, true},     {rl_debug_hooks, traces},
-        {rl_buffer_hooks, traces},    {rl_structure_hooks, traces}, {rl_descriptor_hooks, traces},
-        {rl_shader_hooks, traces},    {rl_pipeline_hooks, traces},  {rl_command_hooks, traces},
-        {rl_build_hooks, traces},     {rl_binding_hooks, traces},   {rl_dispatch_hooks, traces},
-        {rl_semaphore_hooks, traces}, {rl_submit_hooks, traces},    {rl_pass_hooks, traces},
-        {rl_compute_hooks, queries},  {rl_draw_hooks, queries},
+        {rl_device_hooks, true},     {rl_present_hooks, true},     {rl_debug_hooks, traces},
+        {rl_buffer_hooks, traces},   {rl_structure_hooks, traces}, {rl_descriptor_hooks, traces},
+        {rl_template_hooks, traces}, {rl_shader_hooks, traces},    {rl_pipeline_hooks, traces},
+        {rl_command_hooks, traces},  {rl_build_hooks, traces},     {rl_binding_hooks, traces},
+        {rl_dispatch_hooks, traces}, {rl_semaphore_hooks, traces}, {rl_submit_hooks, traces},
+        {rl_pass_hooks, traces},     {rl_compute_hooks, queries},  {rl_draw_hooks, queries},
     };
     PFN_vkVoidFunction hook = NULL;
     for (size_t i = 0; !hook && i < RL_COUNT(lists); i++)

@@ -68,7 +68,7 @@ typedef struct {
     { #name, (PFN_vkVoidFunction)(function) }
 
 extern const RlHook rl_instance_hooks[], rl_device_hooks[], rl_debug_hooks[], rl_buffer_hooks[],
-    rl_structure_hooks[], rl_descriptor_hooks[], rl_shader_hooks[], rl_pipeline_hooks[],
-    rl_command_hooks[], rl_build_hooks[], rl_binding_hooks[], rl_dispatch_hooks[],
-    rl_compute_hooks[], rl_pass_hooks[], rl_draw_hooks[], rl_semaphore_hooks[], rl_submit_hooks[],
-    rl_present_hooks[];
+    rl_structure_hooks[], rl_descriptor_hooks[], rl_template_hooks[], rl_shader_hooks[],
+    rl_pipeline_hooks[], rl_command_hooks[], rl_build_hooks[], rl_binding_hooks[],
+    rl_dispatch_hooks[], rl_compute_hooks[], rl_pass_hooks[], rl_draw_hooks[], rl_semaphore_hooks[],
+    rl_submit_hooks[], rl_present_hooks[];

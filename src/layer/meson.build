@@ -31,6 +31,7 @@ layer_sources = files(
   'objects/pipelines.c',
   'objects/shaders.c',
   'objects/structures.c',
+  'objects/templates.c',
   'options.c',
   'queue/batch.c',
   'queue/fetch.c',

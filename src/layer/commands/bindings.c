@@ -1,6 +1,8 @@
 /* The pipelines and descriptors that a command buffer has bound. */
 #include "layer/commands/commands.h"
 
+#include "layer/objects/templates.h"
+
 #include <string.h>
 
 static const VkPipelineBindPoint points[RL_POINT_COUNT] = {VK_PIPELINE_BIND_POINT_GRAPHICS,

@@ -2,8 +2,6 @@
 
 #include "layer/util/chain.h"
 
-#include <string.h>
-
 typedef struct {
     uint32_t number, count;
     size_t first; /* Among the set's slots. A write that overflows goes on in the next binding. */
@@ -21,11 +19,6 @@ typedef struct {
     RL_ARRAY(VkAccelerationStructureKHR) slots; /* As far as they have been written. */
 } Set;
 
-typedef struct {
-    VkPipelineBindPoint point;
-    RL_ARRAY(VkDescriptorUpdateTemplateEntry) entries;
-} Template;
-
 static const VkDescriptorType structure_type = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
 
 static void release_layout(void *data) {
@@ -41,13 +34,6 @@ static void free_set(void *data) {
     release_layout(set->layout);
     rl_array_free(&set->slots);
     free(set);
-}
-
-static void free_template(void *data) {
-    Template *template = data;
-    if (template)
-        rl_array_free(&template->entries);
-    free(template);
 }
 
 static int compare_bindings(const void *a, const void *b) {
@@ -210,8 +196,7 @@ static VkAccelerationStructureKHR read_slot(Set *set, size_t slot) {
     return structure;
 }
 
-/* Consumes `written`. */
-static void write_descriptors(RlDevice *device, VkDescriptorSet handle, RlDescriptors *written) {
+void rl_set_write(RlDevice *device, VkDescriptorSet handle, RlDescriptors *written) {
     Set *set = written->count ? rl_table_get(&device->sets, RL_KEY(handle)) : NULL;
     for (size_t i = 0; set && i < written->count; i++) {
         size_t slot = slot_of(set, written->items[i].binding, written->items[i].element);
@@ -255,61 +240,10 @@ static VKAPI_ATTR void VKAPI_CALL update_sets(VkDevice handle, uint32_t write_co
             continue;
         RlDescriptors written = {0};
         rl_writes_list(&writes[i], 1, 0, &written);
-        write_descriptors(device, writes[i].dstSet, &written);
+        rl_set_write(device, writes[i].dstSet, &written);
     }
     for (uint32_t i = 0; i < copy_count; i++)
         copy_descriptors(device, &copies[i]);
-}
-
-static VKAPI_ATTR VkResult VKAPI_CALL
-create_template(VkDevice handle, const VkDescriptorUpdateTemplateCreateInfo *info,
-                const VkAllocationCallbacks *allocator, VkDescriptorUpdateTemplate *created) {
-    RlDevice *device = rl_device_of(handle);
-    VkResult result = device->vk.CreateDescriptorUpdateTemplate(handle, info, allocator, created);
-    Template *template = result == VK_SUCCESS ? rl_new(Template) : NULL;
-    if (!template)
-        return result;
-    template->point = info->pipelineBindPoint;
-    for (uint32_t i = 0; i < info->descriptorUpdateEntryCount; i++)
-        if (info->pDescriptorUpdateEntries[i].descriptorType == structure_type)
-            (void)rl_array_add(&template->entries, info->pDescriptorUpdateEntries[i]);
-    if (!template->entries.count || !rl_table_add(&device->templates, RL_KEY(*created), template))
-        free_template(template);
-    return result;
-}
-
-static VKAPI_ATTR void VKAPI_CALL destroy_template(VkDevice handle,
-                                                   VkDescriptorUpdateTemplate template,
-                                                   const VkAllocationCallbacks *allocator) {
-    RlDevice *device = rl_device_of(handle);
-    free_template(rl_table_remove(&device->templates, RL_KEY(template)));
-    device->vk.DestroyDescriptorUpdateTemplate(handle, template, allocator);
-}
-
-VkPipelineBindPoint rl_template_list(RlDevice *device, VkDescriptorUpdateTemplate handle,
-                                     const void *data, uint32_t index, RlDescriptors *found) {
-    const Template *template = rl_table_get(&device->templates, RL_KEY(handle));
-    if (!template)
-        return VK_PIPELINE_BIND_POINT_MAX_ENUM;
-    RL_EACH (entry, &template->entries) {
-        for (uint32_t i = 0; i < entry->descriptorCount; i++) {
-            RlDescriptor descriptor = {index, entry->dstBinding, entry->dstArrayElement + i};
-            memcpy(&descriptor.structure, (const char *)data + entry->offset + i * entry->stride,
-                   sizeof descriptor.structure);
-            (void)rl_array_add(found, descriptor);
-        }
-    }
-    return template->point;
-}
-
-static VKAPI_ATTR void VKAPI_CALL update_with_template(VkDevice handle, VkDescriptorSet set,
-                                                       VkDescriptorUpdateTemplate template,
-                                                       const void *data) {
-    RlDevice *device = rl_device_of(handle);
-    device->vk.UpdateDescriptorSetWithTemplate(handle, set, template, data);
-    RlDescriptors written = {0};
-    rl_template_list(device, template, data, 0, &written);
-    write_descriptors(device, set, &written);
 }
 
 bool rl_set_is_followed(RlDevice *device, VkDescriptorSet set) {
@@ -335,7 +269,6 @@ void rl_descriptors_close(RlDevice *device) {
     rl_table_clear(&device->sets, NULL);
     rl_table_clear(&device->set_pools, free_pool);
     rl_table_clear(&device->set_layouts, release_layout);
-    rl_table_clear(&device->templates, free_template);
 }
 
 const RlHook rl_descriptor_hooks[] = {
@@ -346,8 +279,5 @@ const RlHook rl_descriptor_hooks[] = {
     RL_HOOK(ResetDescriptorPool, reset_pool),
     RL_HOOK(DestroyDescriptorPool, destroy_pool),
     RL_HOOK(UpdateDescriptorSets, update_sets),
-    RL_HOOK(CreateDescriptorUpdateTemplate, create_template),
-    RL_HOOK(DestroyDescriptorUpdateTemplate, destroy_template),
-    RL_HOOK(UpdateDescriptorSetWithTemplate, update_with_template),
     {0},
 };

@@ -17,8 +17,8 @@ bool rl_set_is_followed(RlDevice *device, VkDescriptorSet set);
 void rl_set_list(RlDevice *device, VkDescriptorSet set, uint32_t index, RlDescriptors *found);
 void rl_writes_list(const VkWriteDescriptorSet *writes, uint32_t count, uint32_t index,
                     RlDescriptors *found);
-/* Returns the bind point that a template for push descriptors was made for. */
-VkPipelineBindPoint rl_template_list(RlDevice *device, VkDescriptorUpdateTemplate handle,
-                                     const void *data, uint32_t index, RlDescriptors *found);
+
+/* Frees `written`. */
+void rl_set_write(RlDevice *device, VkDescriptorSet handle, RlDescriptors *written);
 
 void rl_descriptors_close(RlDevice *device);
