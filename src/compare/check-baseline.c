@@ -113,14 +113,23 @@ static bool check_dispatch(const Gate *gate) {
     return own;
 }
 
+static void check_memory(const Gate *gate) {
+    const RlChange *change = &gate->check->comparison->memory;
+    if (change->sources[RL_BEFORE] == RL_UNKNOWN) {
+        note(gate, "Memory is not judged, since the baseline has a structure of unknown size.");
+        return;
+    }
+    RlCheckResult *failure = judge(gate, &memory, change, 0);
+    if (failure)
+        rl_check_blame_growth(gate->check, failure);
+}
+
 void rl_check_baseline(RlCheck *check, double max_regression) {
     const RlComparison *comparison = check->comparison;
     Gate gate = {check, max_regression};
     for (guint i = 0; i < comparison->notes->len; i++)
         note(&gate, "%s", (const char *)comparison->notes->pdata[i]);
-    RlCheckResult *grown = judge(&gate, &memory, &comparison->memory, 0);
-    if (grown)
-        rl_check_blame_growth(check, grown);
+    check_memory(&gate);
 
     bool totals_compare = true, any_unmatched = false;
     for (guint i = 0; i < comparison->dispatches->len; i++) {

@@ -38,6 +38,11 @@ static void expect(RlCheck *check, RlOutcome outcome, const char *expected) {
 #define YARD(...) yard_new((Yard){__VA_ARGS__})
 
 static void test_itself_passes(void) {
+    RlCapture *opaque = YARD(.no_rays = true);
+    opaque->blases[0]->base.build.unknown_contents = true;
+    add_rays_down(opaque, "Some", 4, 0, 1);
+    rl_test_add_dispatch(opaque, "None", 2, 2, NULL, 0);
+    expect(check_of(rl_capture_ref(opaque), opaque, NULL, 0), RL_OUTCOME_PASSED, "");
     expect(check_of(YARD(0), YARD(0), NULL, 0), RL_OUTCOME_PASSED, "");
     expect(check_of(YARD(.no_rays = true), YARD(.no_rays = true), NULL, 0), RL_OUTCOME_PASSED, "");
 }
