@@ -1,5 +1,5 @@
 /* `info --json` and `list` against what AMD's loader reports for the reference files. Where RRA's
- * definition differs (docs/rra-files.md), the expected value is worked out from its figures. */
+ * definition differs (docs/rra.md), the expected value is worked out from its figures. */
 #include "rra/cli-json.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* What Raylens adds to a .rra that it exports, in chunks that RRA skips: above all which figures
- * are modelled. docs/rra-files.md has their layout. */
+ * are modelled. docs/rra.md has their layout. */
 #pragma once
 
 #include "formats/container.h"
