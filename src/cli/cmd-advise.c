@@ -14,6 +14,7 @@ static bool run(RlInvocation *invocation, GError **error) {
     const RlAdvice *advice = analysis ? rl_advice_get(analysis, invocation->job, error) : NULL;
     if (!advice)
         return false;
+    rl_cli_warn_about_lost_rays(analysis, invocation->arguments[0]);
     rl_cli_hide_progress();
     if (json)
         rl_advice_write_json(advice, stdout);

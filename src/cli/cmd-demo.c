@@ -10,7 +10,10 @@ static bool run(RlInvocation *invocation, GError **error) {
         return false;
     RlTracing tracing = {invocation->analysis.hardware, invocation->analysis.kernel};
     g_autoptr(RlCapture) capture = rl_demo_make(&tracing, invocation->job, error);
-    return capture && rl_rlcap_save(capture, output, invocation->job, error);
+    if (!capture || !rl_rlcap_save(capture, output, invocation->job, error))
+        return false;
+    rl_cli_warn_if_misnamed(output);
+    return true;
 }
 
 const RlCommand rl_command_demo = {

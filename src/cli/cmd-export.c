@@ -40,12 +40,8 @@ static bool run(RlInvocation *invocation, GError **error) {
     if (!notes)
         return false;
 
-    g_autofree char *source = rl_text_from_path(input), *target = rl_text_from_path(output);
-    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
-        const RlCensus *census = rl_dispatch_peek_census(&capture->dispatches[i]);
-        if (census && census->damage)
-            rl_cli_warn("%s: warning: %s", source, census->damage);
-    }
+    rl_cli_warn_about_lost_rays(analysis, input);
+    g_autofree char *target = rl_text_from_path(output);
     for (guint i = 0; i < notes->len; i++)
         rl_cli_warn("%s: note: %s", target, (const char *)notes->pdata[i]);
     return true;

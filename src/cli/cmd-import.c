@@ -43,6 +43,7 @@ static bool run(RlInvocation *invocation, GError **error) {
         return false;
     for (guint i = 0; i < warnings->len; i++)
         rl_cli_warn("%s: warning: %s", name, (const char *)warnings->pdata[i]);
+    rl_cli_warn_if_misnamed(output);
     return true;
 }
 

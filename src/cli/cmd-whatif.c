@@ -46,6 +46,7 @@ static bool run(RlInvocation *invocation, GError **error) {
     if (!notes)
         return false;
 
+    rl_cli_warn_about_lost_rays(analysis, input);
     g_autofree char *target = rl_text_from_path(output);
     for (guint i = 0; i < notes->len; i++)
         rl_cli_warn("%s: note: %s", target, (const char *)notes->pdata[i]);

@@ -1,6 +1,8 @@
 #include "cli/command.h"
 
 #include "base/text.h"
+#include "export/capture/export.h"
+#include "model/ray-loss.h"
 #include "synth/open.h"
 
 RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **error) {
@@ -14,6 +16,27 @@ RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **err
     if (!analysis)
         g_prefix_error(error, "%s: ", name);
     return analysis;
+}
+
+void rl_cli_warn_about_lost_rays(const RlAnalysis *analysis, const char *path) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    g_autofree char *name = rl_text_from_path(path);
+    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
+        const RlCensus *census = rl_dispatch_peek_census(&capture->dispatches[i]);
+        if (census && census->damage)
+            rl_cli_warn("%s: warning: %s", name, census->damage);
+        if (rl_dispatch_has_lost_rays(&capture->dispatches[i]))
+            rl_cli_warn("%s: warning: Dispatch %u: some of its rays are damaged or could not be "
+                        "read, and are left out.",
+                        name, i);
+    }
+}
+
+void rl_cli_warn_if_misnamed(const char *path) {
+    RlExportFormat format;
+    g_autofree char *name = rl_text_from_path(path);
+    if (rl_export_format_of(path, &format, NULL) && format != RL_EXPORT_RLCAP)
+        rl_cli_warn("%s: warning: it is a .rlcap, whatever its name; `export` converts it", name);
 }
 
 bool rl_cli_require(const void *value, const char *name, GError **error) {

@@ -28,6 +28,12 @@ typedef struct {
 /* Opens a capture or a model, printing its warnings, and builds its trees. */
 RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **error);
 
+/* Damage to rays shows only when they are read, so call it after the work. */
+void rl_cli_warn_about_lost_rays(const RlAnalysis *analysis, const char *path);
+
+/* For a .rlcap that was written under the extension of another format. */
+void rl_cli_warn_if_misnamed(const char *path);
+
 /* Prints one line to standard error, made safe for a terminal and clear of the progress bar. */
 void rl_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

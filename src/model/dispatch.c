@@ -1,6 +1,7 @@
 #include "model/dispatch.h"
 
 #include "base/lock.h"
+#include "model/ray-loss.h"
 
 enum { CACHED_BLOCKS = 4 };
 
@@ -8,7 +9,7 @@ struct RlRaySource {
     const RlRaySourceClass *class;
     void *data;
     RlCensus census;
-    atomic_bool prepared;
+    atomic_bool prepared, lost_rays;
     pthread_mutex_t preparing;
 
     pthread_mutex_t cache_lock;
@@ -116,7 +117,18 @@ RlRayBlock *rl_dispatch_read_block(const RlDispatch *dispatch, uint32_t block, R
                                    GError **error) {
     if (!rl_dispatch_census(dispatch, job, error))
         return NULL;
-    return dispatch->source->class->read_block(dispatch->source->data, block, error);
+    GError *failure = NULL;
+    RlRayBlock *rays = dispatch->source->class->read_block(dispatch->source->data, block, &failure);
+    if (!failure)
+        return rays;
+    if (failure->code != RL_ERROR_CANCELLED && failure->code != RL_ERROR_MEMORY)
+        atomic_store(&dispatch->source->lost_rays, true);
+    g_propagate_error(error, failure);
+    return rays;
+}
+
+bool rl_dispatch_has_lost_rays(const RlDispatch *dispatch) {
+    return atomic_load(&dispatch->source->lost_rays);
 }
 
 static RlRayBlock *find_cached(RlRaySource *source, uint32_t number) {

@@ -1,3 +1,3 @@
 test_programs += {
-  'cli': {'sources': files('test-cli.c'), 'dependencies': [formats_dep], 'depends': [cli_program]},
+  'cli': {'sources': files('test-cli.c'), 'dependencies': [formats_dep], 'depends': model_programs},
 }

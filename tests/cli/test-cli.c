@@ -1,4 +1,5 @@
 /* The command line's common rules, and ray CSV as people save it. */
+#include "base/random.h"
 #include "formats/rlcap/save.h"
 #include "support/files.h"
 #include "support/scenes.h"
@@ -106,6 +107,52 @@ static void test_wrong_usage(void) {
     }
 }
 
+/* The rays do not compress, so the middle of the file is among them. */
+static char *save_with_damaged_rays(void) {
+    enum { SIDE = 32 };
+    RlBlas *square = rl_test_square();
+    RlInstance instance = rl_test_instance(0, 0, 0, 0);
+    g_autoptr(RlCapture) capture = rl_test_capture(&square, 1, &instance, 1);
+    g_autofree RlRayRecord *rays = g_new(RlRayRecord, (size_t)SIDE * SIDE);
+    RlRandom random = rl_random_seed(1);
+    for (uint32_t i = 0; i < SIDE * SIDE; i++) {
+        float x = rl_random_float(&random), y = rl_random_float(&random);
+        rays[i] = (RlRayRecord){rl_test_ray_down(x, y), i};
+    }
+    rl_test_add_dispatch(capture, "Camera", SIDE, SIDE, rays, (size_t)SIDE * SIDE);
+    g_autofree char *path = rl_test_path("whole.rlcap"), *bytes = NULL;
+    gsize size = 0;
+    g_assert_true(rl_rlcap_save(capture, path, NULL, NULL));
+    g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    bytes[size / 2] ^= 0x55;
+    return rl_test_write("damaged.rlcap", bytes, (gssize)size);
+}
+
+static void test_damaged_rays_are_never_lost_silently(void) {
+    g_autofree char *capture = save_with_damaged_rays();
+    g_autofree char *rlcap = rl_test_path("out.rlcap"), *rra = rl_test_path("out.rra");
+    const char *const commands[][5] = {{"info", capture},
+                                       {"list", capture, "coordinates"},
+                                       {"advise", capture},
+                                       {"whatif", capture, "-o", rlcap},
+                                       {"export", capture, "-o", rlcap},
+                                       {"export", capture, "-o", rra}};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_auto(RlTestRun) run = rl_test_run_cli(commands[i]);
+        g_assert_cmpint(run.status, ==, 0);
+        rl_assert_contains(run.err, "are damaged");
+    }
+}
+
+static void test_import_under_another_extension_says_so(void) {
+    g_autofree char *model = rl_test_write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", -1);
+    g_autofree char *rlcap = rl_test_path("a.rlcap"), *rra = rl_test_path("a.rra");
+    g_auto(RlTestRun) plain = rl_test_cli("import", model, "--passes", "none", "-o", rlcap);
+    g_auto(RlTestRun) misnamed = rl_test_cli("import", model, "--passes", "none", "-o", rra);
+    g_assert_cmpstr(plain.err, ==, "");
+    rl_assert_contains(misnamed.err, "it is a .rlcap");
+}
+
 static void test_markers_are_inert_on_a_terminal(void) {
     g_autofree char *capture = save_square();
     g_auto(RlTestRun) text = rl_test_cli("info", capture);
@@ -147,6 +194,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/cli/bad-ray-csv-names-the-place", test_bad_ray_csv_names_the_place);
     g_test_add_func("/cli/every-command-has-help", test_every_command_has_help);
     g_test_add_func("/cli/wrong-usage", test_wrong_usage);
+    g_test_add_func("/cli/damaged-rays", test_damaged_rays_are_never_lost_silently);
+    g_test_add_func("/cli/import-under-another-extension",
+                    test_import_under_another_extension_says_so);
     g_test_add_func("/cli/markers-are-inert", test_markers_are_inert_on_a_terminal);
     g_test_add_func("/cli/german-locale-changes-nothing", test_german_locale_changes_nothing);
     return g_test_run();
