@@ -1,4 +1,5 @@
 /* The words of the TLAS and BLAS Properties panes. */
+#include "analysis/content.h"
 #include "analysis/fit.h"
 #include "analysis/names.h"
 #include "analysis/properties.h"
@@ -8,14 +9,15 @@ static const char *yes_or_no(bool value) {
     return value ? "yes" : "no";
 }
 
-static void describe_tlas_contents(RlProperties *out, const RlTally *tally) {
+static void describe_tlas_contents(RlProperties *out, const RlTlas *tlas) {
+    const RlTally *tally = &tlas->tally;
     rl_properties_add_count(out, "Instances", tally->instances)->tooltip =
         "Those in the tree; a rebraided one counts once.";
     rl_properties_add_count(out, "Instances of missing BLASes", tally->missing);
     rl_properties_add_count(out, "Inactive instances",
                             tally->null + tally->mask_zero + tally->dropped);
     rl_properties_add_count(out, "BLASes", tally->blases);
-    rl_describe_tally(out, tally);
+    rl_describe_tally(out, tlas);
 }
 
 static void describe_blas_contents(RlProperties *out, const RlBlas *blas, uint32_t index,
@@ -34,7 +36,8 @@ static void describe_build(RlProperties *out, const RlCapture *capture, RlTarget
     rl_properties_add(out, "Build flags",
                       rl_flags_text(capture, RL_FLAGS_BUILD, build->flags).text);
     rl_properties_add(out, "Mode", build->is_update ? "update" : "full build");
-    rl_properties_add(out, "Compacted", yes_or_no(build->compacted));
+    rl_properties_add(out, "Compacted",
+                      rl_compaction_is_known(build) ? yes_or_no(build->compacted) : NULL);
     if (build->has_predecessor)
         rl_properties_add_structure(out, "Replaces", capture,
                                     (RlTarget){target.is_blas, build->predecessor});
@@ -141,7 +144,7 @@ RlProperties *rl_describe_structure(RlAnalysis *analysis, RlTarget target, RlJob
         describe_blas_contents(out, capture->blases[target.index], target.index,
                                statistics->instances);
     else
-        describe_tlas_contents(out, &capture->tlases[target.index]->tally);
+        describe_tlas_contents(out, capture->tlases[target.index]);
     describe_memory(out, scene, target);
     describe_build(out, capture, target);
     if (source == RL_UNKNOWN)

@@ -14,6 +14,13 @@ static RlProperty *add_count(RlProperties *out, const char *label, uint64_t coun
     return rl_properties_add(out, label, known ? rl_text_count(count).text : "pending");
 }
 
+static RlProperty *add_tallied(RlProperties *out, const char *label, uint64_t count,
+                               const RlTlas *tlas) {
+    if (tlas->base.damaged || tlas->base.build.unknown_contents)
+        return rl_properties_add(out, label, NULL);
+    return add_count(out, label, count, tlas->tally.known);
+}
+
 static char *explain_inactive(const RlSummary *summary) {
     GString *text = g_string_new("Instances that no ray can enter: those with a null BLAS "
                                  "reference, or with mask 0. Both are legal.");
@@ -74,12 +81,12 @@ RlProperties *rl_describe_tlas_level(const RlSummary *summary, uint32_t tlas, bo
     const RlTally *tally = &card->tlas->tally;
     RlProperties *out = rl_properties_new();
     if (bottom) {
-        add_count(out, "BLASes", tally->blases, tally->known)->tooltip =
+        add_tallied(out, "BLASes", tally->blases, card->tlas)->tooltip =
             "The distinct BLASes of its active instances.";
         add_figure(out, "With BLASes", card->total_memory, rl_text_bytes, !summary->complete)
             ->tooltip = "The memory of the TLAS and of those BLASes, which other TLASes may share.";
     } else {
-        add_count(out, "Instances", tally->instances, tally->known)->tooltip =
+        add_tallied(out, "Instances", tally->instances, card->tlas)->tooltip =
             "The instances in its tree.";
         add_figure(out, "Memory", card->memory, rl_text_bytes, !summary->complete)->tooltip =
             "The memory of the TLAS alone.";
@@ -87,12 +94,13 @@ RlProperties *rl_describe_tlas_level(const RlSummary *summary, uint32_t tlas, bo
     return out;
 }
 
-void rl_describe_tally(RlProperties *out, const RlTally *tally) {
-    add_count(out, "Triangles", tally->triangles, tally->known)->tooltip =
+void rl_describe_tally(RlProperties *out, const RlTlas *tlas) {
+    const RlTally *tally = &tlas->tally;
+    add_tallied(out, "Triangles", tally->triangles, tlas)->tooltip =
         "Each BLAS's triangles, counted once for each active instance of it.";
-    add_count(out, "Unique triangles", tally->unique_triangles, tally->known)->tooltip =
+    add_tallied(out, "Unique triangles", tally->unique_triangles, tlas)->tooltip =
         "Each BLAS's triangles, counted once.";
-    add_count(out, "Procedural primitives", tally->procedural_primitives, tally->known)->tooltip =
+    add_tallied(out, "Procedural primitives", tally->procedural_primitives, tlas)->tooltip =
         "Boxes that run an intersection shader, counted once for each BLAS.";
 }
 
@@ -103,7 +111,7 @@ RlProperties *rl_describe_tlas_card(const RlSummary *summary, uint32_t tlas) {
         "Box nodes and instance leaves in the TLAS's own tree.";
     add_figure(out, "Depth", card->depth, rl_text_count, !summary->complete)->tooltip =
         "Levels from the root to the deepest instance, both included.";
-    rl_describe_tally(out, &card->tlas->tally);
+    rl_describe_tally(out, card->tlas);
     rl_properties_add(
         out, "Build flags",
         rl_flags_text(summary->capture, RL_FLAGS_BUILD, card->tlas->base.build.flags).text);

@@ -53,7 +53,7 @@ RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispa
 /* Beside the upper and the lower half of the diagram on a TLAS's card. */
 RlProperties *rl_describe_tlas_level(const RlSummary *summary, uint32_t tlas, bool bottom);
 
-void rl_describe_tally(RlProperties *properties, const RlTally *tally);
+void rl_describe_tally(RlProperties *properties, const RlTlas *tlas);
 
 /* System information, then any "Driver experiments", whose tooltips are their descriptions. */
 RlProperties *rl_describe_system(const RlCapture *capture);

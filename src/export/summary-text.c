@@ -30,15 +30,13 @@ static void write_heading(FILE *stream, const char *kind, uint32_t index, const 
 static void write_tlas(const RlSummary *summary, uint32_t index, FILE *stream) {
     const RlTlasSummary *card = &summary->tlases[index];
     write_heading(stream, "TLAS", index, card->tlas->base.name);
-    g_autoptr(RlProperties) diagram = rl_properties_new();
-    rl_properties_add(diagram, "Address", rl_text_address(card->tlas->base.build.address).text);
-    rl_properties_add_count(diagram, "Instances", card->tlas->tally.instances);
-    rl_properties_add_count(diagram, "BLASes", card->tlas->tally.blases);
-    rl_properties_add_from(diagram, "Memory", rl_text_bytes(card->memory.value).text,
-                           card->memory.source);
-    rl_properties_add_from(diagram, "With its BLASes", rl_text_bytes(card->total_memory.value).text,
-                           card->total_memory.source);
-    rl_properties_write_text(diagram, 2, stream);
+    g_autoptr(RlProperties) head = rl_properties_new();
+    rl_properties_add(head, "Address", rl_text_address(card->tlas->base.build.address).text);
+    rl_properties_write_text(head, 2, stream);
+    for (int bottom = 0; bottom < 2; bottom++) {
+        g_autoptr(RlProperties) level = rl_describe_tlas_level(summary, index, bottom);
+        rl_properties_write_text(level, 2, stream);
+    }
     g_autoptr(RlProperties) statistics = rl_describe_tlas_card(summary, index);
     rl_properties_write_text(statistics, 2, stream);
 }

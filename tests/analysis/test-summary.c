@@ -1,4 +1,5 @@
 /* The Summary, search and navigation, on a capture small enough to count by eye. */
+#include "analysis/properties.h"
 #include "analysis/search.h"
 #include "analysis/summary.h"
 #include "support/files.h"
@@ -73,6 +74,21 @@ static void test_driver_sizes_are_measured_until_a_model_is_chosen(void) {
     g_assert_cmpint(remodelled->total_memory.source, ==, RL_MODELLED);
 }
 
+static void test_a_damaged_tlas_has_unknown_counts(void) {
+    g_autoptr(RlCapture) capture = rl_test_capture(NULL, 0, NULL, 0);
+    for (int damaged = 0; damaged < 2; damaged++) {
+        capture->tlases[0]->base.damaged = damaged;
+        g_autoptr(RlSummary) summary = rl_summary_peek(capture, NULL);
+        g_autoptr(RlProperties) top = rl_describe_tlas_level(summary, 0, false);
+        g_autoptr(RlProperties) card = rl_describe_tlas_card(summary, 0);
+        const RlProperty *instances = &g_array_index(top->rows, RlProperty, 0);
+        const RlProperty *triangles = &g_array_index(card->rows, RlProperty, 2);
+        g_assert_cmpstr(instances->value, ==, damaged ? "unknown" : "0");
+        g_assert_cmpstr(triangles->label, ==, "Triangles");
+        g_assert_cmpstr(triangles->value, ==, damaged ? "unknown" : "0");
+    }
+}
+
 static void expect_match(const RlCapture *capture, const char *query, RlLocation wanted) {
     g_autoptr(GArray) matches = rl_search(capture, query, 10, NULL, NULL);
     if (matches->len == 0 ||
@@ -115,6 +131,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/summary/unknown-until-computed", test_figures_are_unknown_until_computed);
     g_test_add_func("/summary/driver-sizes",
                     test_driver_sizes_are_measured_until_a_model_is_chosen);
+    g_test_add_func("/summary/damaged-tlas", test_a_damaged_tlas_has_unknown_counts);
     g_test_add_func("/summary/search", test_search);
     g_test_add_func("/summary/links", test_links_keep_what_they_leave_open);
     return g_test_run();
