@@ -5,12 +5,14 @@
 #include "bvh/tree.h"
 
 typedef struct {
-    uint32_t count;
+    uint32_t count, node_count;
     uint32_t nodes[RL_MAX_PARTS];
-    double box_area; /* Of those nodes, as a share of the root's. */
+    uint8_t part_of[RL_MAX_PARTS]; /* For each of those nodes; below `count`. */
+    double box_area;               /* Of the parts, as a share of the root's. */
 } RlClusters;
 
-/* The cut of at most `limit` nodes that leaves out the most empty space. `tree` is ours. */
+/* The cut of at most `limit` nodes that leaves out the most empty space. Nodes with none between
+ * them share a part. `tree` is ours. */
 RlClusters rl_clusters_find(const RlTree *tree, uint32_t limit);
 
 bool rl_clusters_partition(const RlBlas *blas, const RlTree *tree, const RlClusters *clusters,

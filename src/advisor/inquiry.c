@@ -29,6 +29,13 @@ static void note_history(const RlCapture *capture, uint32_t index, RlBlasUse *us
     use->rebuilt |= !build->is_update;
 }
 
+static void note_instance(const RlInstance *instance, RlBlasUse *uses) {
+    if (instance->blas == RL_NONE)
+        return;
+    uses[instance->blas].instances++;
+    uses[instance->blas].forced_non_opaque |= (instance->flags & RL_INSTANCE_FORCE_NO_OPAQUE) != 0;
+}
+
 void rl_inquiry_init(RlInquiry *inquiry, RlAnalysis *analysis, const RlStudy *study, RlJob *job) {
     const RlCapture *capture = study ? study->capture : rl_analysis_capture(analysis);
     RlBlasUse *uses = g_new0(RlBlasUse, (size_t)capture->blas_count + 1);
@@ -38,8 +45,7 @@ void rl_inquiry_init(RlInquiry *inquiry, RlAnalysis *analysis, const RlStudy *st
         note_history(capture, i, uses);
     for (uint32_t t = 0; t < capture->tlas_count; t++)
         for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++)
-            if (capture->tlases[t]->instances[i].blas != RL_NONE)
-                uses[capture->tlases[t]->instances[i].blas].instances++;
+            note_instance(&capture->tlases[t]->instances[i], uses);
     *inquiry = (RlInquiry){analysis, study, capture, uses, rl_job_new_quiet(job)};
 }
 

@@ -9,11 +9,12 @@
 
 /* How a BLAS is used, and how it changes over time. */
 typedef struct {
-    uint64_t instances; /* That refer to it, whatever their mask. */
-    uint32_t successor; /* The build that replaced it, or RL_NONE. */
-    bool traceable;     /* Its contents are known, and it is not empty. */
-    bool updated;       /* Or it allows updates, and has not been watched for long. */
-    bool rebuilt;       /* More than once. */
+    uint64_t instances;     /* That refer to it, whatever their mask. */
+    uint32_t successor;     /* The build that replaced it, or RL_NONE. */
+    bool traceable;         /* Its contents are known, and it is not empty. */
+    bool updated;           /* Or it allows updates, and has not been watched for long. */
+    bool rebuilt;           /* More than once. */
+    bool forced_non_opaque; /* By the flag of an instance. */
     bool rejects; /* Its any-hit shader does; set by the rule that looks for those that do not. */
 } RlBlasUse;
 

@@ -43,35 +43,26 @@ static RlTracer *own_tracer(RlAnalysis *analysis, RlJob *job, GError **error) {
     return scene ? rl_tracer_derive(rl_analysis_tracer(analysis), scene, job, error) : NULL;
 }
 
-static void add_breakdown(RlStudy *study, RlBreakdown *breakdown) {
+static bool attribute_costs(RlStudy *study, RlJob *job, GError **error) {
     const RlCapture *capture = study->capture;
-    study->cost.rays += breakdown->rays;
-    study->cost.loops += breakdown->loops;
-    for (uint32_t i = 0; i < capture->blas_count; i++) {
-        rl_instance_cost_add(&study->blas_costs[i], &breakdown->blases[i]);
-        study->cost.any_hit_calls += breakdown->blases[i].any_hit_calls;
-    }
-    for (uint32_t t = 0; t < capture->tlas_count; t++) {
-        const RlInstanceCost *costs = breakdown->instances[t];
-        RlInstanceCost *sums = study->instance_costs[t];
-        for (uint32_t i = 0; costs && i < capture->tlases[t]->instance_count; i++) {
-            study->cost.instance_intersections += costs[i].entries;
-            if (sums)
-                rl_instance_cost_add(&sums[i], &costs[i]);
-        }
-        if (!sums)
-            study->instance_costs[t] = g_steal_pointer(&breakdown->instances[t]);
-    }
-}
-
-static bool attribute_costs(RlStudy *study, uint32_t first_dispatch, RlJob *job, GError **error) {
     g_autoptr(RlAnalysis) analysis = rl_analysis_new_for_tracer(study->tracer);
-    for (uint32_t i = first_dispatch; i < study->capture->dispatch_count; i++) {
-        g_autoptr(RlBreakdown) breakdown = rl_breakdown_new(analysis, i, NULL, job, error);
-        if (!breakdown)
-            return false;
-        add_breakdown(study, breakdown);
+    g_autoptr(RlBreakdown) breakdown = rl_breakdown_of_capture(analysis, job, error);
+    if (!breakdown)
+        return false;
+    RlCost *cost = &study->cost;
+    *cost = (RlCost){.rays = breakdown->rays, .loops = breakdown->loops};
+    rl_cost_of_structures(rl_tracer_scene(study->tracer), NULL, cost);
+    for (uint32_t t = 0; t < capture->tlas_count; t++) {
+        g_free(study->instance_costs[t]);
+        const RlInstanceCost *costs = study->instance_costs[t] =
+            g_steal_pointer(&breakdown->instances[t]);
+        for (uint32_t i = 0; costs && i < capture->tlases[t]->instance_count; i++) {
+            cost->instance_intersections += costs[i].entries;
+            cost->any_hit_calls += costs[i].any_hit_calls;
+        }
     }
+    g_free(study->blas_costs);
+    study->blas_costs = g_steal_pointer(&breakdown->blases);
     return true;
 }
 
@@ -86,7 +77,7 @@ static bool add_views(RlStudy *study, RlJob *job, GError **error) {
     study->tracer = tracer;
     study->capture = capture;
     study->sampled_views = true;
-    return attribute_costs(study, capture->dispatch_count - 1, job, error);
+    return attribute_costs(study, job, error);
 }
 
 /* Every ray of the capture has the same chance, so the sample needs no weights. */
@@ -183,10 +174,8 @@ RlStudy *rl_study_new(RlAnalysis *analysis, RlJob *job, GError **error) {
         return NULL;
     study->rebuilt = study->tracer != rl_analysis_tracer(analysis);
     study->capture = rl_analysis_capture(analysis);
-    study->blas_costs = g_new0(RlInstanceCost, (size_t)study->capture->blas_count + 1);
     study->instance_costs = g_new0(RlInstanceCost *, (size_t)study->capture->tlas_count + 1);
-    rl_cost_of_structures(rl_tracer_scene(study->tracer), NULL, &study->cost);
-    if (!attribute_costs(study, 0, job, error) ||
+    if (!attribute_costs(study, job, error) ||
         (study->cost.loops == 0 && !add_views(study, job, error)) ||
         !take_sample(study, job, error))
         return NULL;

@@ -49,7 +49,8 @@ static bool choose_named(const RlAdvice *advice, const uint32_t *findings, size_
                          GArray *chosen, GError **error) {
     for (size_t i = 0; i < count; i++) {
         if (findings[i] >= advice->findings->len)
-            return rl_fail(error, RL_ERROR_USAGE, "there is no finding %u: the capture has %u",
+            return rl_fail(error, RL_ERROR_USAGE,
+                           "there is no finding %u: they count from 0, and the capture has %u",
                            findings[i], advice->findings->len);
         if (finding_at(advice, findings[i])->edits->len == 0)
             return rl_fail(error, RL_ERROR_USAGE, "finding %u (%s) has no fix that can be replayed",

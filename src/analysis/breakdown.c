@@ -97,8 +97,8 @@ static void sum_by_blas(RlBreakdown *breakdown, const RlCapture *capture) {
     }
 }
 
-RlBreakdown *rl_breakdown_new(RlAnalysis *analysis, uint32_t dispatch, const RlRegion *region,
-                              RlJob *job, GError **error) {
+static RlBreakdown *break_down(RlAnalysis *analysis, uint32_t first, uint32_t end,
+                               const RlRegion *region, RlJob *job, GError **error) {
     const RlCapture *capture = rl_analysis_capture(analysis);
     g_autoptr(RlBreakdown) breakdown = breakdown_alloc(capture);
     breakdown->blases = rl_try_new(RlInstanceCost, capture->blas_count, "BLAS costs", error);
@@ -111,11 +111,22 @@ RlBreakdown *rl_breakdown_new(RlAnalysis *analysis, uint32_t dispatch, const RlR
 
     Attribution attribution = {rl_analysis_tracer(analysis), capture, region, parts};
     RlWalk walk = {"Attributing loops", attribute_block, block_is_wanted, &attribution};
-    bool done = rl_walk_dispatch(&capture->dispatches[dispatch], &walk, job, error);
+    bool done = true;
+    for (uint32_t i = first; done && i < end; i++)
+        done = rl_walk_dispatch(&capture->dispatches[i], &walk, job, error);
     for (unsigned i = 0; i < workers; i++) {
         merge_part(breakdown, parts[i], capture);
         rl_breakdown_free(parts[i]);
     }
     sum_by_blas(breakdown, capture);
     return done ? g_steal_pointer(&breakdown) : NULL;
+}
+
+RlBreakdown *rl_breakdown_new(RlAnalysis *analysis, uint32_t dispatch, const RlRegion *region,
+                              RlJob *job, GError **error) {
+    return break_down(analysis, dispatch, dispatch + 1, region, job, error);
+}
+
+RlBreakdown *rl_breakdown_of_capture(RlAnalysis *analysis, RlJob *job, GError **error) {
+    return break_down(analysis, 0, rl_analysis_capture(analysis)->dispatch_count, NULL, job, error);
 }

@@ -15,6 +15,8 @@ typedef struct {
 
 RlBreakdown *rl_breakdown_new(RlAnalysis *analysis, uint32_t dispatch, const RlRegion *region,
                               RlJob *job, GError **error);
+/* All dispatches together. It goes through the instances once, not once for each dispatch. */
+RlBreakdown *rl_breakdown_of_capture(RlAnalysis *analysis, RlJob *job, GError **error);
 void rl_breakdown_free(RlBreakdown *breakdown);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBreakdown, rl_breakdown_free)
 

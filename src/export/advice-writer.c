@@ -170,7 +170,9 @@ void rl_what_if_write_json(const RlAdvice *advice, const RlWhatIf *what_if, FILE
 
 void rl_what_if_write_text(const RlAdvice *advice, const RlWhatIf *what_if, FILE *stream) {
     if (what_if->applied->len == 0)
-        fputs("No fix saves work here, so the structures are unchanged.\n\n", stream);
+        fputs("No fix saves work here, so the structures are unchanged.\n"
+              "A fix that only saves memory is applied with --finding N.\n\n",
+              stream);
     for (guint i = 0; i < what_if->applied->len; i++) {
         uint32_t index = g_array_index(what_if->applied, uint32_t, i);
         const RlFinding *finding = advice->findings->pdata[index];

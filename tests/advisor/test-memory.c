@@ -43,11 +43,15 @@ static void test_unused(void) {
     uint32_t replaced = stage_add(&stage, cube_blas(4));
     stage_put(&stage, cube_blas(5))->base.build =
         (RlBuildInfo){.has_predecessor = true, .predecessor = replaced};
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    uint32_t hidden = stage_add(&stage, cube_blas(6));
+    stage_place(&stage, RL_NONE, 0, 0, 0)->slot = RL_SLOT_DROPPED;
+    RlCapture *capture = stage_finish(&stage);
+    capture->tlases[0]->instances[3].blas_address = capture->blases[hidden]->base.build.address;
+    g_autoptr(RlAnalysis) analysis = analyse(capture);
     const RlFinding *finding = expect_finding(analysis, "unused-blas", RL_SEVERITY_WARNING);
     g_assert_cmpuint(finding->object_count, ==, 1);
     g_assert_cmpuint(culprit_at(finding, 0)->blas, ==, 1);
-    g_assert_cmpuint(finding->after.blases, ==, 4);
+    g_assert_cmpuint(finding->after.blases, ==, 5);
 }
 
 static RlAnalysis *analyse_build(RlBuildInfo build) {
@@ -73,6 +77,9 @@ static void test_compaction(void) {
         {.size = 4000, .compacted_size = 4000},
         {.size = 10000, .compacted_size = 4000, .full_builds = 50, .frames = 50},
         {.size = 10000, .in_frame = true, .flags = RL_BUILD_FAST_BUILD},
+        {.size = 10000, .flags = RL_BUILD_FAST_BUILD},       /* No history, as in a .rra. */
+        {.size = 10000, .flags = RL_BUILD_ALLOW_COMPACTION}, /* As RADV has it, compacted or not. */
+        {.size = 10000, .size_is_modelled = true},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(fine); i++) {
         g_autoptr(RlAnalysis) analysis = analyse_build(fine[i]);

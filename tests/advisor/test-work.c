@@ -78,6 +78,32 @@ static void test_empty_space(void) {
     g_assert_null(finding_of(compact, "empty-space"));
 }
 
+static void test_a_split_keeps_compact_objects_whole(void) {
+    GArray *mesh = mesh_new();
+    for (unsigned cube = 0; cube < 2 * 27; cube++) {
+        unsigned x = cube % 3, y = cube / 3 % 3, z = cube / 9 % 3;
+        float corner = cube < 27 ? -6 : 5;
+        mesh_add_cube(mesh, corner + 0.3F * (float)x, corner + 0.3F * (float)y,
+                      corner + 0.3F * (float)z, 0.3F);
+    }
+    Stage stage = stage_new();
+    stage_put(&stage, mesh_finish(mesh));
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    const RlFinding *finding = expect_finding(analysis, "empty-space", RL_SEVERITY_WARNING);
+    g_assert_cmpuint(finding->after.instances, ==, 2);
+    /* Two cubes of side 0.9 in one of side 11.9. */
+    rl_assert_contains(culprit_at(finding, 0)->evidence, "2 parts whose boxes have 1.1%");
+}
+
+static void test_one_object_is_reported_once(void) {
+    Stage stage = stage_new();
+    for (uint32_t piece = 0; piece < 10; piece++)
+        stage_put(&stage, scatter_blas(piece, 40, 3, 0.5F));
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    expect_finding(analysis, "co-located-blases", RL_SEVERITY_WARNING);
+    g_assert_null(finding_of(analysis, "instance-overlap"));
+}
+
 static RlAnalysis *analyse_object_in_pieces(float gap) {
     Stage stage = stage_new();
     for (uint32_t piece = 0; piece < 6; piece++) {
@@ -175,6 +201,27 @@ static void test_any_hit(void) {
     rl_assert_contains(culprit_at(finding, 0)->evidence, "rejections per ray");
 }
 
+static RlAnalysis *analyse_forced_non_opaque(uint32_t geometry_flags, RlDecideFunc any_hit) {
+    Stage stage = stage_new();
+    RlBlas *blas = scatter_blas(2, 50, 5, 2);
+    blas->geometries[0].flags = geometry_flags;
+    stage_place(&stage, stage_add(&stage, blas), 0, 0, 0)->flags = RL_INSTANCE_FORCE_NO_OPAQUE;
+    RlCapture *capture = stage_finish(&stage);
+    add_camera_rays(capture, 48, 0, any_hit);
+    return analyse(capture);
+}
+
+static void test_any_hit_forced_by_an_instance(void) {
+    for (uint32_t flags = 0; flags <= RL_GEOMETRY_OPAQUE; flags++) {
+        g_autoptr(RlAnalysis) accepting = analyse_forced_non_opaque(flags, NULL);
+        g_autoptr(RlAnalysis) rejecting = analyse_forced_non_opaque(flags, reject_some);
+        const RlFinding *finding =
+            expect_finding(accepting, "needless-any-hit", RL_SEVERITY_WARNING);
+        g_assert_cmpfloat(finding->any_hit_saving, ==, 1);
+        g_assert_null(finding_of(rejecting, "needless-any-hit"));
+    }
+}
+
 static void test_shadow_rays(void) {
     const uint32_t flags[] = {RL_RAY_SKIP_CLOSEST_HIT, 0,
                               RL_RAY_SKIP_CLOSEST_HIT | RL_RAY_TERMINATE_ON_FIRST_HIT};
@@ -255,5 +302,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/advisor/updates", test_updates);
     g_test_add_func("/advisor/small-saving-is-a-note", test_small_saving_is_a_note);
     g_test_add_func("/advisor/cancelling", test_cancelling);
+    g_test_add_func("/advisor/split-keeps-objects-whole", test_a_split_keeps_compact_objects_whole);
+    g_test_add_func("/advisor/one-object-is-reported-once", test_one_object_is_reported_once);
+    g_test_add_func("/advisor/any-hit-forced", test_any_hit_forced_by_an_instance);
     return g_test_run();
 }

@@ -61,6 +61,7 @@ static void note_edit(RlEditor *editor, const RlEdit *edit) {
     plan->trim |= edit->kind == RL_EDIT_TRIM;
     plan->rebuild |= edit->kind == RL_EDIT_REBUILD;
     plan->remove |= edit->kind == RL_EDIT_REMOVE;
+    plan->allow_opaque |= edit->kind == RL_EDIT_ALLOW_OPAQUE;
     if (edit->kind == RL_EDIT_SHARE)
         plan->same_as = edit->other;
     if (edit->kind == RL_EDIT_SPLIT && !plan->partition)

@@ -25,6 +25,7 @@ typedef enum {
     RL_EDIT_TRIM,             /* Drop the zero-area triangles of BLAS `target`. */
     RL_EDIT_REBUILD,          /* Build BLAS `target` anew instead of updating it. */
     RL_EDIT_MARK_OPAQUE,      /* Geometry `other` of BLAS `target`. */
+    RL_EDIT_ALLOW_OPAQUE,     /* Clear FORCE_NO_OPAQUE on the instances of BLAS `target`. */
     RL_EDIT_SHARE,            /* Use BLAS `other` in place of BLAS `target`. */
     RL_EDIT_REMOVE,           /* BLAS `target`, which no instance uses. */
     RL_EDIT_MERGE,            /* `instances` of TLAS `target`, into one BLAS. */

@@ -6,7 +6,7 @@
 /* What becomes of one BLAS of the original. */
 typedef struct {
     uint32_t same_as; /* Itself, unless it is shared. */
-    bool trim, rebuild, remove;
+    bool trim, rebuild, remove, allow_opaque;
     const RlPartition *partition;
     GArray *opaque;       /* Geometry indices, or NULL. */
     RlBlas *whole;        /* With new flags or a new build, but not yet split or trimmed. */

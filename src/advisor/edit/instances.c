@@ -107,6 +107,11 @@ static const RlBlasPlan *plan_of(const RlEditor *editor, const RlInstance *insta
     return instance->blas == RL_NONE ? NULL : &editor->plans[editor->plans[instance->blas].same_as];
 }
 
+static uint8_t edited_flags(const RlEditor *editor, const RlInstance *instance) {
+    bool allow_opaque = instance->blas != RL_NONE && editor->plans[instance->blas].allow_opaque;
+    return (uint8_t)(instance->flags & ~(allow_opaque ? RL_INSTANCE_FORCE_NO_OPAQUE : 0U));
+}
+
 /* Returns the next free slot. */
 static uint32_t place_parts(RlEditor *editor, uint32_t index, RlTlas *tlas, uint32_t slot,
                             uint32_t free_slot) {
@@ -117,10 +122,12 @@ static uint32_t place_parts(RlEditor *editor, uint32_t index, RlTlas *tlas, uint
     if (!plan)
         return free_slot;
     point_at(editor, &tlas->instances[slot], plan->same_as);
+    uint8_t flags = tlas->instances[slot].flags = edited_flags(editor, original);
     for (uint32_t part = 0; plan->partition && part < plan->partition->count; part++) {
         uint32_t at = part == 0 ? slot : free_slot++;
         RlInstance *instance = &tlas->instances[at];
         *instance = *original;
+        instance->flags = flags;
         point_at(editor, instance, part == 0 ? plan->same_as : plan->second_part + part - 1);
         turn_back(original->transform, &plan->partition->frames[part], instance->transform);
         if (part > 0 && tlas->instance_names)
@@ -141,6 +148,7 @@ static bool is_affected(const RlEditor *editor, uint32_t index, uint64_t *extra)
         const RlBlasPlan *plan = plan_of(editor, &tlas->instances[i]);
         uint32_t blas = tlas->instances[i].blas;
         affected |= plan && editor->blases->pdata[plan->same_as] != editor->base->blases[blas];
+        affected |= edited_flags(editor, &tlas->instances[i]) != tlas->instances[i].flags;
         *extra += plan && plan->partition ? plan->partition->count - 1 : 0;
     }
     for (guint i = 0; !affected && i < editor->edits->len; i++)

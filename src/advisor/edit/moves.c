@@ -110,13 +110,19 @@ static RlRayBlock *read_moved(void *data, uint32_t number, GError **error) {
     return block;
 }
 
+static uint32_t next_moved(void *data, uint32_t number) {
+    const MovedRays *rays = data;
+    return rl_dispatch_next_block(&rays->moves->base->dispatches[rays->dispatch], number);
+}
+
 static void free_moved(void *data) {
     rl_moves_unref(((MovedRays *)data)->moves);
     g_free(data);
 }
 
 RlRaySource *rl_moves_ray_source(RlMoves *moves, uint32_t dispatch, RlJob *job, GError **error) {
-    static const RlRaySourceClass class = {.read_block = read_moved, .free = free_moved};
+    static const RlRaySourceClass class = {
+        .read_block = read_moved, .free = free_moved, .next_block = next_moved};
     const RlCensus *original = rl_dispatch_census(&moves->base->dispatches[dispatch], job, error);
     if (!original)
         return NULL;

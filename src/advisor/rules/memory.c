@@ -37,16 +37,28 @@ bool rl_check_duplicates(RlInquiry *inquiry, RlFinding *finding, GError **error)
     return hashes != NULL;
 }
 
+/* A driver drops an instance with mask 0 from its tree, and only the address tells what it used. */
+static GHashTable *addresses_of_dropped(const RlCapture *capture) {
+    GHashTable *addresses = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t t = 0; t < capture->tlas_count; t++)
+        for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++)
+            if (capture->tlases[t]->instances[i].slot == RL_SLOT_DROPPED)
+                g_hash_table_add(addresses, &capture->tlases[t]->instances[i].blas_address);
+    return addresses;
+}
+
 bool rl_check_unused(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++)
         if (capture->tlases[t]->base.damaged || capture->tlases[t]->base.build.unknown_contents)
             return true; /* That TLAS may use any of them. */
+    g_autoptr(GHashTable) dropped = addresses_of_dropped(capture);
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         const RlBlasUse *use = &inquiry->uses[i];
+        const RlBuildInfo *build = &capture->blases[i]->base.build;
         /* Builds of one object share its memory. */
         if (use->instances > 0 || !use->traceable || use->successor != RL_NONE ||
-            capture->blases[i]->base.build.has_predecessor)
+            build->has_predecessor || g_hash_table_contains(dropped, &build->address))
             continue;
         g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_REMOVE, i));
         add_with_size(inquiry, finding, i, "It has no instance.");
@@ -56,11 +68,11 @@ bool rl_check_unused(RlInquiry *inquiry, RlFinding *finding, GError **error) {
 
 static bool should_be_compacted(const RlBlasUse *use, const RlBuildInfo *build) {
     /* An engine may make a new object for each frame, which it then builds for speed. */
-    bool transient = build->in_frame && build->flags & RL_BUILD_FAST_BUILD;
-    bool nothing_to_gain = build->compacted_size >= build->size;
-    return use->traceable && use->successor == RL_NONE && !build->compacted && !transient &&
-           !nothing_to_gain && !rl_is_rebuilt_every_frame(build) &&
-           !(use->rebuilt && build->full_builds <= 1);
+    bool transient = build->flags & RL_BUILD_FAST_BUILD && (build->in_frame || build->frames == 0);
+    bool nothing_to_gain = build->size_is_modelled || build->compacted_size >= build->size;
+    return use->traceable && use->successor == RL_NONE && rl_compaction_is_known(build) &&
+           !build->compacted && !transient && !nothing_to_gain &&
+           !rl_is_rebuilt_every_frame(build) && !(use->rebuilt && build->full_builds <= 1);
 }
 
 /* Only a driver knows what compaction leaves, so this is the one saving that is not replayed. */
@@ -72,16 +84,14 @@ bool rl_check_compaction(RlInquiry *inquiry, RlFinding *finding, GError **error)
         total += capture->tlases[t]->base.build.size;
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         const RlBuildInfo *build = &capture->blases[i]->base.build;
-        RlProvenance source = build->size_is_modelled ? RL_MODELLED : RL_MEASURED;
         total += build->size;
         if (!should_be_compacted(&inquiry->uses[i], build))
             continue;
         if (build->compacted_size)
-            saved = rl_figure_add(saved, (RlFigure){build->size - build->compacted_size, source});
+            saved.value += build->size - build->compacted_size;
         rl_finding_add(
             finding, capture, rl_location_blas(i), (double)(build->size - build->compacted_size),
-            "It takes %s, %s. Its compacted size is %s.", rl_text_bytes(build->size).text,
-            rl_provenance_name(source),
+            "It takes %s, measured. Its compacted size is %s.", rl_text_bytes(build->size).text,
             build->compacted_size ? rl_text_bytes(build->compacted_size).text : "unknown");
     }
     if (saved.value) {

@@ -199,9 +199,9 @@ static void add_pile(const Piles *piles, GArray *slots) {
         entries += study->instance_costs[piles->tlas][member - instances].entries;
         triangles += capture->blases[member->blas]->primitive_count;
     }
-    /* One object in several BLASes has a rule of its own. */
-    mergeable &= !one_object && *piles->baked_triangles + triangles <= MAX_BAKED_TRIANGLES;
-    if (mergeable) {
+    if (one_object && mergeable) /* That has a rule of its own. */
+        return;
+    if (mergeable && *piles->baked_triangles + triangles <= MAX_BAKED_TRIANGLES) {
         *piles->baked_triangles += triangles;
         add_merge(piles->merges, piles->tlas, slots);
     }

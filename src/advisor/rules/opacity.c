@@ -82,23 +82,46 @@ static bool hear_block(const RlRayBlock *block, uint32_t number, unsigned worker
     return true;
 }
 
+static bool only_accepts(const Conduct *conduct) {
+    return !atomic_load(&conduct->rejects) &&
+           atomic_load(&conduct->acceptances) >= LEAST_ACCEPTANCES;
+}
+
+/* Without the instances' flag every opaque geometry loses its shader, so each must be proven. */
+static bool can_allow_opaque(const RlBlas *blas, const Conduct *conduct) {
+    bool gains = false;
+    for (uint32_t g = 0; blas->geometries && g < blas->geometry_count; g++) {
+        if (blas->geometries[g].flags & RL_GEOMETRY_OPAQUE && !only_accepts(&conduct[g]))
+            return false;
+        gains |= only_accepts(&conduct[g]);
+    }
+    return gains;
+}
+
 static void judge(const Hearing *hearing, uint32_t index, RlFinding *finding) {
     const RlCapture *capture = hearing->inquiry->capture;
     const RlBlas *blas = capture->blases[index];
+    const Conduct *conduct = &hearing->conduct[hearing->first_geometry[index]];
+    bool forced =
+        hearing->inquiry->uses[index].forced_non_opaque && can_allow_opaque(blas, conduct);
+    if (forced)
+        g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_ALLOW_OPAQUE, index));
     for (uint32_t g = 0; blas->geometries && g < blas->geometry_count; g++) {
-        Conduct *conduct = &hearing->conduct[hearing->first_geometry[index] + g];
-        uint64_t acceptances = atomic_load(&conduct->acceptances);
-        if (atomic_load(&conduct->rejects) || acceptances < LEAST_ACCEPTANCES ||
-            blas->geometries[g].flags & RL_GEOMETRY_OPAQUE)
+        bool opaque = blas->geometries[g].flags & RL_GEOMETRY_OPAQUE;
+        if (!only_accepts(&conduct[g]) || (opaque && !forced))
             continue;
-        RlEdit *edit = rl_edit_new(RL_EDIT_MARK_OPAQUE, index);
-        edit->other = g;
-        g_ptr_array_add(finding->edits, edit);
+        if (!opaque) {
+            RlEdit *edit = rl_edit_new(RL_EDIT_MARK_OPAQUE, index);
+            edit->other = g;
+            g_ptr_array_add(finding->edits, edit);
+        }
+        uint64_t acceptances = atomic_load(&conduct[g].acceptances);
         RlLocation location = rl_location_blas(index);
         location.geometry = g;
         rl_finding_add(finding, capture, location, (double)acceptances,
-                       "Geometry %u was accepted %s times, and never rejected.", g,
-                       rl_text_count(acceptances).text);
+                       "Geometry %u was accepted %s times, and never rejected.%s", g,
+                       rl_text_count(acceptances).text,
+                       forced ? " Instances force it to be non-opaque." : "");
     }
 }
 

@@ -11,8 +11,7 @@ static const RlRule rules[] = {
     {"missing-blas", "Missing BLAS", RL_RULE_ERROR, rl_check_missing,
      "Instances refer to a BLAS that does not exist",
      "Keep each BLAS alive for as long as a TLAS over it is traced, and give an instance whose "
-     "BLAS "
-     "is not ready an accelerationStructureReference of 0."},
+     "BLAS is not ready an accelerationStructureReference of 0."},
     {"nan-transform", "Transform is not finite", RL_RULE_ERROR, rl_check_transforms,
      "An instance's transform holds NaN or infinity",
      "Fix the code that writes the transform, or give the instance an "
@@ -27,8 +26,7 @@ static const RlRule rules[] = {
     {"illegal-update", "Illegal update", RL_RULE_ERROR, rl_check_updates,
      "An update changes what only a full build may",
      "Use VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR whenever counts, flags, indices or the "
-     "set "
-     "of active primitives change."},
+     "set of active primitives change."},
     {"stale-tlas", "BLAS built after its TLAS", RL_RULE_ERROR, rl_check_stale_tlases,
      "A BLAS changed after the TLAS that is traced over it was built",
      "Build or update the TLAS after its BLASes, with a barrier between them."},
@@ -61,7 +59,8 @@ static const RlRule rules[] = {
      no_impact},
     {"needless-any-hit", "Any-hit shader never rejects", RL_RULE_WORK, rl_check_needless_any_hit,
      "Geometry is not opaque, yet its any-hit shader rejected nothing in this capture",
-     "Set VK_GEOMETRY_OPAQUE_BIT_KHR on the geometry.",
+     "Set VK_GEOMETRY_OPAQUE_BIT_KHR on the geometry, and leave "
+     "VK_GEOMETRY_INSTANCE_FORCE_NO_OPAQUE_BIT_KHR off its instances.",
      "The any-hit shader no longer runs for it, so any side effect of that shader is lost."},
     {"slow-shadow-rays", "Shadow rays search on", RL_RULE_WORK, rl_check_shadow_rays,
      "Rays skip the closest-hit shader, yet search for the closest hit",
@@ -120,6 +119,8 @@ char *rl_rule_fix(const RlRule *rule, const RlCapture *capture) {
         {"VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR",
          "D3D12_RAYTRACING_ACCELERATION_STRUCTURE_COPY_MODE_COMPACT"},
         {"VK_GEOMETRY_OPAQUE_BIT_KHR", "D3D12_RAYTRACING_GEOMETRY_FLAG_OPAQUE"},
+        {"VK_GEOMETRY_INSTANCE_FORCE_NO_OPAQUE_BIT_KHR",
+         "D3D12_RAYTRACING_INSTANCE_FLAG_FORCE_NON_OPAQUE"},
         {"gl_RayFlagsTerminateOnFirstHitEXT", "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH"},
         {"transformData", "Transform3x4"},
     };

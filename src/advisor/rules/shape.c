@@ -71,12 +71,12 @@ static bool is_mostly_empty(const RlInquiry *inquiry, uint32_t blas) {
 static bool propose_clusters(const RlInquiry *inquiry, uint32_t blas, GPtrArray *edits,
                              GError **error) {
     const RlTree *tree = tree_of(inquiry, blas);
-    uint32_t tried = 1;
+    double tried = mostly_empty;
     for (uint32_t limit = RL_MAX_PARTS / 4; limit <= RL_MAX_PARTS; limit *= 2) {
         RlClusters clusters = rl_clusters_find(tree, limit);
-        if (clusters.count <= tried || clusters.box_area >= mostly_empty)
+        if (clusters.box_area >= tried)
             continue;
-        tried = clusters.count;
+        tried = clusters.box_area;
         RlEdit *edit = rl_edit_new(RL_EDIT_SPLIT, blas);
         g_ptr_array_add(edits, edit);
         if (!rl_clusters_partition(inquiry->capture->blases[blas], tree, &clusters,
@@ -87,9 +87,22 @@ static bool propose_clusters(const RlInquiry *inquiry, uint32_t blas, GPtrArray 
 }
 
 static char *describe_clusters(const RlInquiry *inquiry, const RlEdit *edit) {
-    RlClusters clusters = rl_clusters_find(tree_of(inquiry, edit->target), edit->partition.count);
+    const RlBlas *blas = inquiry->capture->blases[edit->target];
+    RlBox boxes[RL_MAX_PARTS];
+    for (size_t i = 0; i < RL_MAX_PARTS; i++)
+        boxes[i] = RL_BOX_EMPTY;
+    const uint8_t *part = edit->partition.part_of;
+    for (uint32_t g = 0; g < blas->geometry_count; g++)
+        for (uint32_t p = 0; p < blas->geometries[g].primitive_count; p++) {
+            RlBox box = rl_geometry_primitive_box(&blas->geometries[g], p);
+            rl_box_add_box(&boxes[*part++], &box);
+        }
+    double area = 0;
+    for (size_t i = 0; i < RL_MAX_PARTS; i++)
+        area += rl_box_area(&boxes[i]);
     return g_strdup_printf("Split into %u parts whose boxes have %s of its area",
-                           edit->partition.count, rl_text_percent(clusters.box_area).text);
+                           edit->partition.count,
+                           rl_text_percent(area / rl_box_area(&blas->base.bounds)).text);
 }
 
 bool rl_check_empty_space(RlInquiry *inquiry, RlFinding *finding, GError **error) {
