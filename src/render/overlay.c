@@ -61,6 +61,7 @@ void rl_overlay_draw_segments(cairo_t *cr, const RlProjection *projection,
 void rl_overlay_draw_boxes(cairo_t *cr, const RlProjection *projection, const RlOverlayBox *boxes,
                            size_t count) {
     cairo_save(cr);
+    cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST); /* The window draws these on its main thread. */
     for (size_t i = 0; i < count; i++) {
         float ends[2][3];
         for (size_t edge = 0; edge < G_N_ELEMENTS(rl_box_edges); edge++)

@@ -102,10 +102,17 @@ static bool is_selected(const RlShader *shader, const RlHit *hit) {
     return false;
 }
 
+/* A black surface would show no shape. */
+static uint32_t lift_dark(uint32_t color) {
+    const uint32_t least = 0x70;
+    uint32_t brightest = MAX(MAX(color >> 16 & 0xFF, color >> 8 & 0xFF), color & 0xFF);
+    return brightest < least ? color + (least - brightest) * 0x010101 : color;
+}
+
 static uint32_t base_color(const RlShader *shader, const RlSurface *surface) {
     const RlViewMode *mode = shader->mode;
     if (mode->kind == RL_MODE_LIT)
-        return surface->geometry->color ? surface->geometry->color : PLAIN_COLOR;
+        return surface->geometry->color ? lift_dark(surface->geometry->color) : PLAIN_COLOR;
     if (mode->kind == RL_MODE_TECHNICAL || rl_view_mode_counts(mode))
         return WHITE;
     return rl_view_mode_color(mode, shader->legend, mode->value(surface, mode->part));

@@ -27,8 +27,10 @@ static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
 }
 
 static void place(GtkWidget *part, int x, int width, int height) {
-    gtk_widget_measure(part, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
-    gtk_widget_size_allocate(part, &(GtkAllocation){x, 0, width, height}, -1);
+    /* Centred here, since GTK 4.8 puts shortened text higher than whole text. */
+    int line;
+    gtk_widget_measure(part, GTK_ORIENTATION_VERTICAL, -1, &line, NULL, NULL, NULL);
+    gtk_widget_size_allocate(part, &(GtkAllocation){x, (height - line) / 2, width, line}, -1);
 }
 
 static void size_allocate(GtkWidget *widget, int width, int height, int baseline) {
@@ -59,6 +61,7 @@ static void rl_node_row_init(RlNodeRow *self) {
     self->title =
         g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
                      "wrap-mode", PANGO_WRAP_CHAR, NULL);
+    gtk_inscription_set_yalign(GTK_INSCRIPTION(self->title), 0);
     self->eye = gtk_image_new();
     gtk_widget_add_css_class(self->eye, "eye");
     gtk_widget_set_parent(self->expander, GTK_WIDGET(self));
