@@ -224,6 +224,9 @@ static void queue_shadow(const RlShader *shader, const RlSurface *surface, const
     RlRay *ray = &shadows->rays[shadows->count];
     *ray = (RlRay){
         .t_max = FLT_MAX, .flags = RL_RAY_TERMINATE_ON_FIRST_HIT, .mask = surface->ray->mask};
+    /* It runs against the light, so it must cull the other side of what the sun would. */
+    static const uint32_t cull_flags[] = {0, RL_RAY_CULL_FRONT_FACING, RL_RAY_CULL_BACK_FACING};
+    ray->flags |= cull_flags[shader->view->style.culling];
     rl_vec3_store(rl_vec3_along(point, normal, clearance), ray->origin);
     memcpy(ray->direction, shader->sun, sizeof ray->direction);
     shadows->samples[shadows->count] = sample;

@@ -162,6 +162,22 @@ static void test_lit_has_colours_and_shadows(void) {
     rl_assert_color(color_at(draft, 0.5, 0.5), RL_RGB(0xDD2828U));
 }
 
+static void test_culled_faces_cast_no_shadow(void) {
+    for (int flipped = 0; flipped < 2; flipped++) {
+        RlBlas *blas = rl_test_square();
+        blas->geometries[0].color = RL_ROW_RED;
+        RlInstance instances[] = {rl_test_instance(0, 0, 0, 0),
+                                  rl_test_instance(0, 1.16F, -0.54F, 1.54F)};
+        instances[1].flags = flipped ? RL_INSTANCE_FLIP_FACING : 0;
+        g_auto(RlView) view =
+            view_of(rl_test_capture(&blas, 1, instances, 2), (RlTarget){0}, "lit");
+        view.camera.up_axis = RL_UP_Z;
+        view.style.culling = RL_CULL_BACK;
+        g_autoptr(RlFrame) frame = render(&view);
+        rl_assert_color(color_at(frame, 0.5, 0.5), RL_RGB(flipped ? 0xDD2828U : 0x901B1EU));
+    }
+}
+
 static void test_overlap_counts_boxes(void) {
     g_auto(RlView) view = row_view("overlap");
     g_assert_cmpfloat(pick_at(&view, 4.75F, 0.5F).value, ==, 2);
@@ -350,6 +366,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/view/technical-is-warm-towards-the-lamp",
                     test_technical_is_warm_towards_the_lamp);
     g_test_add_func("/view/lit-has-colours-and-shadows", test_lit_has_colours_and_shadows);
+    g_test_add_func("/view/culled-faces-cast-no-shadow", test_culled_faces_cast_no_shadow);
     g_test_add_func("/view/overlap-counts-boxes", test_overlap_counts_boxes);
     g_test_add_func("/view/counts-and-range", test_counts_and_range);
     g_test_add_func("/view/traversal-options", test_traversal_options);
