@@ -92,6 +92,32 @@ static void test_invalid_rays(void) {
     assert_no_errors(endless);
 }
 
+static void test_flags_that_exclude_each_other(void) {
+    const struct {
+        uint32_t flags;
+        bool valid;
+    } cases[] = {
+        {RL_RAY_OPAQUE | RL_RAY_CULL_NO_OPAQUE},
+        {RL_RAY_CULL_BACK_FACING | RL_RAY_CULL_FRONT_FACING},
+        {RL_RAY_SKIP_TRIANGLES | RL_RAY_CULL_BACK_FACING},
+        {RL_RAY_SKIP_TRIANGLES | RL_RAY_SKIP_BOXES},
+        {RL_RAY_OPAQUE | RL_RAY_CULL_BACK_FACING | RL_RAY_SKIP_BOXES, true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Stage stage = stage_new();
+        stage_put(&stage, rl_test_square());
+        RlCapture *capture = stage_finish(&stage);
+        add_camera_rays(capture, 4, cases[i].flags, NULL);
+        g_autoptr(RlAnalysis) analysis = analyse(capture);
+        if (cases[i].valid)
+            assert_no_errors(analysis);
+        else
+            g_assert_cmpstr(expect_error(analysis, "invalid-rays")->evidence, ==,
+                            "16 invalid rays. The first is at (0, 0, 0): it has flags that exclude "
+                            "each other.");
+    }
+}
+
 /* Takes `updated`, which follows a square. */
 static RlAnalysis *analyse_update(RlBlas *updated, uint32_t old_flags, uint32_t new_flags) {
     Stage stage = stage_new();
@@ -177,5 +203,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/advisor/stale-tlas", test_stale_tlas);
     g_test_add_func("/advisor/empty-capture", test_empty_capture);
     g_test_add_func("/advisor/each-rule-has-a-section", test_each_rule_has_a_section);
+    g_test_add_func("/advisor/exclusive-flags", test_flags_that_exclude_each_other);
     return g_test_run();
 }

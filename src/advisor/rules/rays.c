@@ -1,6 +1,5 @@
 /* Rules about the arguments of rays. */
 #include "advisor/rules/rules.h"
-#include "analysis/launches.h"
 #include "analysis/walk.h"
 #include "base/text.h"
 
@@ -27,58 +26,64 @@ bool rl_check_shadow_rays(RlInquiry *inquiry, RlFinding *finding, GError **error
     return true;
 }
 
-/* The lowest launch with an invalid ray is in the high half, and the ray's number in the low. */
+static bool has_several(uint32_t flags, uint32_t exclusive) {
+    return __builtin_popcount(flags & exclusive) > 1;
+}
+
+/* Flags that exclude each other are traced one by one, so the kernels do not object to them. */
+static const char *problem_of(const RlRay *ray) {
+    bool clash = has_several(ray->flags, RL_RAY_OPAQUE | RL_RAY_NO_OPAQUE | RL_RAY_CULL_OPAQUE |
+                                             RL_RAY_CULL_NO_OPAQUE) ||
+                 has_several(ray->flags, RL_RAY_SKIP_TRIANGLES | RL_RAY_CULL_BACK_FACING |
+                                             RL_RAY_CULL_FRONT_FACING) ||
+                 has_several(ray->flags, RL_RAY_SKIP_TRIANGLES | RL_RAY_SKIP_BOXES);
+    return clash ? "it has flags that exclude each other" : rl_ray_problem(ray);
+}
+
+typedef struct {
+    uint64_t count;
+    uint32_t launch, ray; /* Of the first. */
+    const char *problem;
+} Invalid;
+
+static void add_invalid(Invalid *into, const Invalid *from) {
+    uint64_t count = into->count + from->count;
+    if (from->count && (into->count == 0 || from->launch < into->launch))
+        *into = *from;
+    into->count = count;
+}
+
 static bool find_invalid(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                          GError **error) {
-    atomic_uint_fast64_t *first = data;
-    for (uint32_t i = 0, count; i < block->ray_count; i++) {
-        if (!rl_ray_problem(&block->rays[i].ray))
-            continue;
-        uint32_t launch = block->rays[i].launch;
-        uint_fast64_t found =
-            (uint64_t)launch << 32 | (i - rl_ray_block_find(block, launch, &count));
-        uint_fast64_t known = atomic_load(first);
-        while (found < known && !atomic_compare_exchange_weak(first, &known, found))
-            continue;
-        break;
+    for (uint32_t i = 0, start = 0; i < block->ray_count; i++) {
+        const RlRayRecord *record = &block->rays[i];
+        start = record->launch == block->rays[start].launch ? start : i;
+        const char *problem = problem_of(&record->ray);
+        if (problem)
+            add_invalid((Invalid *)data + worker,
+                        &(Invalid){1, record->launch, i - start, problem});
     }
     return true;
 }
 
-static bool is_before_found(uint32_t number, void *data) {
-    return (uint64_t)number * RL_BLOCK_LAUNCHES <= atomic_load((atomic_uint_fast64_t *)data) >> 32;
-}
-
-static bool add_invalid(RlInquiry *inquiry, RlFinding *finding, uint32_t index, uint64_t invalid,
-                        GError **error) {
-    const RlDispatch *dispatch = &inquiry->capture->dispatches[index];
-    atomic_uint_fast64_t first = UINT64_MAX;
-    if (!rl_walk_dispatch(dispatch, &(RlWalk){"", find_invalid, is_before_found, &first},
-                          inquiry->job, error))
-        return false;
-    uint32_t launch = (uint32_t)(first >> 32), ray = (uint32_t)first, count, xyz[3];
-    if (launch == RL_NONE) /* The file has changed since it was counted. */
-        return true;
-    g_autoptr(RlRayBlock) block = rl_dispatch_read_launch(dispatch, launch, inquiry->job, error);
-    if (!block)
-        return false;
-    uint32_t position = rl_ray_block_find(block, launch, &count) + ray;
-    const char *problem = ray < count ? rl_ray_problem(&block->rays[position].ray) : NULL;
-    rl_dispatch_coordinates(dispatch, launch, xyz);
-    g_autofree char *rays = rl_text_counted(invalid, "invalid ray", "invalid rays");
-    rl_finding_add(finding, inquiry->capture, rl_location_ray(index, launch, ray), (double)invalid,
-                   "%s. The first is at (%u, %u, %u): %s.", rays, xyz[0], xyz[1], xyz[2],
-                   problem ? problem : "unknown");
-    return true;
-}
-
 bool rl_check_invalid_rays(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    for (uint32_t i = 0; i < rl_analysis_capture(inquiry->analysis)->dispatch_count; i++) {
-        RlDispatchTotals totals;
-        if (!rl_dispatch_totals(inquiry->analysis, i, RL_COUNTERS_BEST, &totals, inquiry->job,
-                                error) ||
-            (totals.invalid_rays && !add_invalid(inquiry, finding, i, totals.invalid_rays, error)))
+    const RlCapture *capture = rl_analysis_capture(inquiry->analysis);
+    unsigned workers = rl_job_threads(inquiry->job);
+    for (uint32_t d = 0; d < capture->dispatch_count; d++) {
+        g_autofree Invalid *found = g_new0(Invalid, workers);
+        if (!rl_walk_dispatch(&capture->dispatches[d], &(RlWalk){"", find_invalid, .data = found},
+                              inquiry->job, error))
             return false;
+        for (unsigned i = 1; i < workers; i++)
+            add_invalid(found, &found[i]);
+        if (found->count == 0)
+            continue;
+        uint32_t xyz[3];
+        rl_dispatch_coordinates(&capture->dispatches[d], found->launch, xyz);
+        g_autofree char *rays = rl_text_counted(found->count, "invalid ray", "invalid rays");
+        rl_finding_add(finding, capture, rl_location_ray(d, found->launch, found->ray),
+                       (double)found->count, "%s. The first is at (%u, %u, %u): %s.", rays, xyz[0],
+                       xyz[1], xyz[2], found->problem);
     }
     return true;
 }

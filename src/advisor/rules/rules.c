@@ -21,7 +21,8 @@ static const RlRule rules[] = {
      "Check the geometry's index type, index offset and vertex count."},
     {"invalid-rays", "Invalid rays", RL_RULE_ERROR, rl_check_invalid_rays,
      "Rays have arguments for which the result is undefined",
-     "Test the origin, direction and distances in the shader before tracing. A normalised zero "
+     "Test the origin, direction, distances and flags in the shader before tracing. A normalised "
+     "zero "
      "vector is the usual cause."},
     {"illegal-update", "Illegal update", RL_RULE_ERROR, rl_check_updates,
      "An update changes what only a full build may",
