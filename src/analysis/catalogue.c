@@ -14,6 +14,8 @@ const RlTableKind *rl_table_kinds(void) {
         {"blas-costs", rl_table_blas_costs, RL_ABOUT_DISPATCH, "A dispatch's loops, by BLAS"},
         {"instance-costs", rl_table_instance_costs, RL_ABOUT_DISPATCH,
          "A dispatch's loops, by instance"},
+        {"divergence", rl_table_divergence, RL_ABOUT_DISPATCH,
+         "The lanes doing useful work in a dispatch's waves"},
         {"steps", rl_table_steps, RL_ABOUT_RAY, "The nodes that one ray visits"},
         {0},
     };

@@ -1,10 +1,12 @@
 /* Turns each cell into an integer that sorts as the cell does, and sorts those by radix. */
 #include "analysis/table-sort.h"
 
+#include "analysis/radix.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, ROWS_PER_CHECK = 65536 };
+enum { ROWS_PER_CHECK = 65536 };
 
 typedef struct {
     const RlTable *table;
@@ -117,28 +119,9 @@ static bool make_keys(Sorting *sorting, unsigned component, GError **error) {
 }
 
 static bool sort_by_keys(Sorting *sorting, GError **error) {
-    uint64_t varying = 0, flip = sorting->descending ? UINT64_MAX : 0;
-    for (uint32_t i = 0; i < sorting->count; i++)
-        varying |= sorting->keys[i] ^ sorting->keys[0];
-    while (varying) {
-        if (!rl_job_check(sorting->job, error))
-            return false;
-        int shift = __builtin_ctzll(varying);
-        varying &= ~((uint64_t)(DIGITS - 1) << shift);
-        uint32_t starts[DIGITS + 1] = {0};
-        for (uint32_t i = 0; i < sorting->count; i++)
-            starts[((sorting->keys[i] ^ flip) >> shift) % DIGITS + 1]++;
-        for (int digit = 0; digit < DIGITS; digit++)
-            starts[digit + 1] += starts[digit];
-        for (uint32_t i = 0; i < sorting->count; i++) {
-            uint32_t to = starts[((sorting->keys[i] ^ flip) >> shift) % DIGITS]++;
-            sorting->spare_keys[to] = sorting->keys[i];
-            sorting->spare_rows[to] = sorting->rows[i];
-        }
-        memcpy(sorting->keys, sorting->spare_keys, sorting->count * sizeof(uint64_t));
-        memcpy(sorting->rows, sorting->spare_rows, sorting->count * sizeof(uint32_t));
-    }
-    return true;
+    RlKeyedRows list = {sorting->count, sorting->rows, sorting->spare_rows, sorting->keys,
+                        sorting->spare_keys};
+    return rl_radix_sort(&list, sorting->descending, sorting->job, error);
 }
 
 bool rl_table_sort(const RlTable *table, unsigned column, bool descending, uint32_t *rows,

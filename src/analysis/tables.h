@@ -28,6 +28,7 @@ RlTableFunc rl_table_coordinates;
 RlTableFunc rl_table_rays; /* dispatch. Its cells read the file, so it is not for scrolling. */
 RlTableFunc rl_table_blas_costs;     /* dispatch, region: ranked, with a row for the top level */
 RlTableFunc rl_table_instance_costs; /* dispatch, region: ranked */
+RlTableFunc rl_table_divergence;     /* dispatch, counters */
 RlTableFunc rl_table_steps;          /* dispatch, launch, ray: row i is step i of rl_ray_steps */
 
 /* The row of an instances, BLAS, geometries, triangles or coordinates table that shows the object

@@ -1,0 +1,91 @@
+#include "analysis/describe-launches.h"
+
+#include "base/text.h"
+
+static void describe_spread(RlProperties *out, const RlLaunchMap *map, RlMetric metric,
+                            const RlDistribution *spread) {
+    RlProvenance source = spread->count ? rl_launch_map_source(map, metric) : RL_UNKNOWN;
+    rl_properties_section(out, rl_metric_title(metric));
+    rl_properties_add_from(out, "Mean per launch", rl_text_fixed(spread->mean, 2).text, source);
+    rl_properties_add_from(out, "Minimum", rl_text_count(spread->minimum).text, source);
+    rl_properties_add_from(out, "Median", rl_text_count(spread->median).text, source);
+    rl_properties_add_from(out, "99th percentile", rl_text_count(spread->percentile_99).text,
+                           source);
+    rl_properties_add_from(out, "Maximum", rl_text_count(spread->maximum).text, source);
+}
+
+static void describe_sums(RlProperties *out, const RlLaunchMap *map, const uint32_t *launches,
+                          uint32_t count) {
+    static const char *const labels[] = {[RL_METRIC_RAYS] = "Rays",
+                                         [RL_METRIC_LOOPS] = "Loops",
+                                         [RL_METRIC_INSTANCES] = "Instances entered",
+                                         [RL_METRIC_ANY_HITS] = "Any-hit calls"};
+    rl_properties_section(out, launches ? "Region" : "Whole dispatch");
+    rl_properties_add_count(out, "Launches", count)->source = map->totals.rays_source;
+    for (RlMetric metric = 0; metric < G_N_ELEMENTS(labels); metric++) {
+        const uint32_t *values = map->values[metric];
+        uint64_t sum = 0;
+        for (uint32_t i = 0; values && i < count; i++)
+            sum += values[launches ? launches[i] : i];
+        rl_properties_add_from(out, labels[metric], rl_text_count(sum).text,
+                               rl_launch_map_source(map, metric));
+    }
+}
+
+RlProperties *rl_describe_launches(const RlLaunchMap *map, RlMetric metric, const RlRegion *region,
+                                   RlDistribution *spread, RlJob *job, GError **error) {
+    uint32_t count = map->launches;
+    g_autofree uint32_t *launches = region ? rl_region_launches(region, &count, error) : NULL;
+    if ((region && !launches) || !rl_job_check(job, error))
+        return NULL;
+    *spread = rl_distribution(map->values[metric], launches, map->values[metric] ? count : 0);
+    RlProperties *out = rl_properties_new();
+    describe_spread(out, map, metric, spread);
+    describe_sums(out, map, launches, count);
+    return out;
+}
+
+char *rl_launch_title(const RlDispatch *dispatch, uint32_t launch) {
+    uint32_t xyz[3];
+    rl_dispatch_coordinates(dispatch, launch, xyz);
+    return g_strdup_printf("Launch (%u, %u, %u)", xyz[0], xyz[1], xyz[2]);
+}
+
+static void add_reason(GString *text, const char *lead, const char *reason) {
+    g_autofree char *shown = rl_text_printable(reason);
+    g_string_append_printf(text, "%s%s%s%s ", lead, *shown ? ": " : "", shown,
+                           g_str_has_suffix(shown, ".") ? "" : ".");
+}
+
+static void add_count(GString *text, const char *lead, uint64_t count) {
+    if (count)
+        add_reason(text, lead, rl_text_count(count).text);
+}
+
+char *rl_dispatch_caveats(const RlCensus *census, const RlDispatchTotals *totals) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (!census->rays_known)
+        add_reason(text, "The rays of this dispatch were not recorded", census->incomplete);
+    else if (census->incomplete)
+        add_reason(text, "This dispatch is incomplete", census->incomplete);
+    if (census->damage)
+        add_reason(text, "Part of it is damaged", census->damage);
+    if (totals) {
+        add_count(text, "Launches that could not be read", totals->lost_launches);
+        add_count(text, "Rays that count no loops, since their TLAS is not in the capture",
+                  totals->untraced_rays);
+        add_count(text, "Invalid rays", totals->invalid_rays);
+    }
+    return text->len ? g_strndup(text->str, text->len - 1) : NULL;
+}
+
+char *rl_agreement_text(const RlAgreement *agreement) {
+    return g_strdup_printf(
+        "Loops: %s measured, %s replayed. Correlation over the launches: %s. "
+        "Instance intersections: %s measured, %s replayed.",
+        rl_text_count(agreement->recorded_loops).text,
+        rl_text_count(agreement->replayed_loops).text,
+        isnan(agreement->correlation) ? "unknown" : rl_text_fixed(agreement->correlation, 3).text,
+        rl_text_count(agreement->recorded_instances).text,
+        rl_text_count(agreement->replayed_instances).text);
+}

@@ -1,0 +1,21 @@
+/* A dispatch's launches in words and figures, for the whole of it or for a region. */
+#pragma once
+
+#include "analysis/distribution.h"
+#include "analysis/properties.h"
+
+/* Two sections: how `metric` is spread over the launches, which also goes in `spread`; and the sums
+ * of all metrics. */
+RlProperties *rl_describe_launches(const RlLaunchMap *map, RlMetric metric, const RlRegion *region,
+                                   RlDistribution *spread, RlJob *job, GError **error);
+
+/* Free the strings below with g_free. */
+
+/* "Launch (3, 4, 0)". */
+char *rl_launch_title(const RlDispatch *dispatch, uint32_t launch);
+
+/* What the figures of a dispatch leave out, in sentences; NULL if nothing. `totals` may be NULL. */
+char *rl_dispatch_caveats(const RlCensus *census, const RlDispatchTotals *totals);
+
+/* Both counts and their correlation, in sentences. */
+char *rl_agreement_text(const RlAgreement *agreement);

@@ -1,0 +1,227 @@
+/* Cuts a dispatch into bands, and reads each one's rays for waves.c. */
+#include "analysis/divergence.h"
+
+#include "analysis/walk.h"
+#include "analysis/waves.h"
+#include "trace/replay.h"
+
+#define BAND_LAUNCHES 65536U
+#define WIDEST_TILED 32768U /* A row of tiles has to fit in memory. */
+#define DIRECTION_BITS 4
+#define MISS_KEY 0x80000000U
+#define UNKNOWN_HIT_KEY 0x7FFFFFFFU
+
+/* A band is a run of strips: rows of tiles, or without tiles runs of BAND_LAUNCHES. */
+typedef struct {
+    const RlDispatch *dispatch;
+    const RlCapture *capture;
+    const RlTracer *tracer; /* NULL to use the rays' own counts. */
+    bool tiled;
+    uint32_t strips_in_slice, strips, strips_in_band;
+    RlWaveTally *tallies; /* One for each worker. */
+    RlJob *job;
+} Study;
+
+typedef struct {
+    RlLane *lanes;
+    size_t count, room;
+} Lanes;
+
+static uint32_t divide_up(uint32_t count, uint32_t by) {
+    return (count + by - 1) / by;
+}
+
+static void plan_bands(Study *study) {
+    const RlDispatch *dispatch = study->dispatch;
+    study->tiled = dispatch->width > 1 && dispatch->height > 1 && dispatch->width <= WIDEST_TILED;
+    study->strips_in_slice = divide_up(dispatch->height, RL_TILE_SIDE);
+    study->strips = study->tiled ? study->strips_in_slice * dispatch->depth
+                                 : divide_up(rl_dispatch_launches(dispatch), BAND_LAUNCHES);
+    study->strips_in_band =
+        study->tiled ? MAX(1, BAND_LAUNCHES / (dispatch->width * RL_TILE_SIDE)) : 1;
+}
+
+static uint32_t strip_start(const Study *study, uint32_t strip) {
+    const RlDispatch *dispatch = study->dispatch;
+    if (strip >= study->strips)
+        return rl_dispatch_launches(dispatch);
+    if (!study->tiled)
+        return strip * BAND_LAUNCHES;
+    uint32_t z = strip / study->strips_in_slice, y = strip % study->strips_in_slice * RL_TILE_SIDE;
+    return (z * dispatch->height + y) * dispatch->width;
+}
+
+static uint32_t place_of(const Study *study, uint32_t launch) {
+    if (!study->tiled)
+        return launch;
+    uint32_t xyz[3];
+    rl_dispatch_coordinates(study->dispatch, launch, xyz);
+    uint32_t strip = xyz[2] * study->strips_in_slice + xyz[1] / RL_TILE_SIDE;
+    uint32_t tile =
+        strip % study->strips_in_band * divide_up(study->dispatch->width, RL_TILE_SIDE) +
+        xyz[0] / RL_TILE_SIDE;
+    return (tile * RL_TILE_SIDE + xyz[1] % RL_TILE_SIDE) * RL_TILE_SIDE + xyz[0] % RL_TILE_SIDE;
+}
+
+/* The octant, then a cell on that face of the octahedron, in Morton order. */
+static uint32_t direction_key(const float d[3]) {
+    double length = fabs((double)d[0]) + fabs((double)d[1]) + fabs((double)d[2]);
+    if (!isfinite(length) || length == 0)
+        return 0;
+    const double cells = 1 << DIRECTION_BITS;
+    uint32_t u = (uint32_t)fmin(cells - 1, fabs((double)d[0]) / length * cells);
+    uint32_t v = (uint32_t)fmin(cells - 1, fabs((double)d[1]) / length * cells);
+    uint32_t key = (d[0] < 0 ? 1U : 0) | (d[1] < 0 ? 2U : 0) | (d[2] < 0 ? 4U : 0);
+    for (int bit = DIRECTION_BITS - 1; bit >= 0; bit--)
+        key = key << 2 | (u >> bit & 1) << 1 | (v >> bit & 1);
+    return key;
+}
+
+/* The record of the shader table that the ray ends on. Vulkan uses four bits of the offset and of
+ * the stride. `replayed` may be NULL. */
+static uint32_t hit_group_key(const RlCapture *capture, const RlRayRecord *ray,
+                              const RlTraceResult *replayed) {
+    bool has_table = ray->has & RL_HAS_SHADER_TABLE;
+    RlHit hit = {.instance = ray->instance, .geometry = ray->geometry};
+    if (ray->result == RL_RESULT_MISS ||
+        (ray->result == RL_RESULT_UNKNOWN && replayed && !replayed->found))
+        return MISS_KEY | (has_table ? ray->miss_index : 0);
+    if (ray->result != RL_RESULT_HIT)
+        hit = replayed && replayed->found ? replayed->hit : (RlHit){.instance = RL_NONE};
+    if (ray->tlas == RL_NONE || hit.instance >= capture->tlases[ray->tlas]->instance_count)
+        return UNKNOWN_HIT_KEY;
+    uint32_t group = capture->tlases[ray->tlas]->instances[hit.instance].hit_group;
+    if (has_table)
+        group += hit.geometry * (ray->table_stride % 16) + ray->table_offset % 16;
+    return group & ~MISS_KEY;
+}
+
+static bool make_room(Lanes *lanes, size_t more, GError **error) {
+    if (lanes->lanes && lanes->count + more <= lanes->room)
+        return true;
+    if (lanes->count + more >= RL_NONE)
+        return rl_fail(error, RL_ERROR_LIMIT, "the dispatch has too many rays to form waves of");
+    size_t room = MAX(lanes->count + more, MAX(2 * lanes->room, BAND_LAUNCHES));
+    RlLane *grown = g_try_renew(RlLane, lanes->lanes, room);
+    if (!grown)
+        return rl_fail(error, RL_ERROR_MEMORY, "not enough memory for waves");
+    *lanes = (Lanes){grown, lanes->count, room};
+    return true;
+}
+
+static void add_lane(const Study *study, Lanes *lanes, const RlRayRecord *ray,
+                     const RlTraceResult *replayed) {
+    const RlLane *last = lanes->count ? &lanes->lanes[lanes->count - 1] : NULL;
+    uint32_t own_loops = ray->has & RL_HAS_COUNTERS ? ray->loop_count : 0;
+    lanes->lanes[lanes->count++] =
+        (RlLane){.launch = ray->launch,
+                 .turn = last && last->launch == ray->launch ? last->turn + 1 : 0,
+                 .place = place_of(study, ray->launch),
+                 .loops = replayed ? replayed->counters.loops : own_loops,
+                 .direction = direction_key(ray->ray.direction),
+                 .hit_group = hit_group_key(study->capture, ray, replayed),
+                 .wave = ray->wave,
+                 .has_wave = ray->has & RL_HAS_WAVE};
+}
+
+/* A damaged block is passed over, as it is in the dispatch's totals, which count its launches. */
+static bool add_block(const Study *study, uint32_t number, uint32_t begin, uint32_t end,
+                      Lanes *lanes, GError **error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(RlRayBlock) block =
+        rl_dispatch_read_block(study->dispatch, number, study->job, &failure);
+    if (!block && failure->code != RL_ERROR_CANCELLED && failure->code != RL_ERROR_MEMORY)
+        return true;
+    if (!block) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    uint32_t first = 0, last = block->ray_count;
+    while (first < last && block->rays[first].launch < begin)
+        first++;
+    while (first < last && block->rays[last - 1].launch >= end)
+        last--;
+    if (!make_room(lanes, last - first, error))
+        return false;
+    RlTraceResult results[RL_REPLAY_BATCH];
+    for (; first < last; first += RL_REPLAY_BATCH) {
+        uint32_t count = MIN(last - first, RL_REPLAY_BATCH);
+        if (study->tracer)
+            rl_replay_rays(study->tracer, block->rays + first, count, NULL, results);
+        for (uint32_t i = 0; i < count; i++)
+            add_lane(study, lanes, &block->rays[first + i], study->tracer ? &results[i] : NULL);
+    }
+    return rl_job_check(study->job, error);
+}
+
+static bool study_band(size_t index, unsigned worker, void *data, GError **error) {
+    const Study *study = data;
+    uint32_t begin = strip_start(study, (uint32_t)index * study->strips_in_band);
+    uint32_t end = strip_start(study, ((uint32_t)index + 1) * study->strips_in_band);
+    uint32_t reach = rl_next_wave_start(end), blocks = divide_up(reach, RL_BLOCK_LAUNCHES);
+    Lanes lanes = {0};
+    bool done = true;
+    for (uint32_t block = begin / RL_BLOCK_LAUNCHES;
+         done && (block = rl_dispatch_next_block(study->dispatch, block)) < blocks; block++)
+        done = add_block(study, block, begin, reach, &lanes, error);
+    done = done && rl_form_waves(&(RlBand){begin, end, lanes.lanes, (uint32_t)lanes.count},
+                                 &study->tallies[worker], study->job, error);
+    g_free(lanes.lanes);
+    rl_job_advance(study->job, 1);
+    return done;
+}
+
+static void add_row(RlDivergence *out, const Study *study, unsigned size, RlWaveUse row) {
+    for (unsigned worker = 0; worker < rl_job_threads(study->job); worker++) {
+        const RlWaveSum *sum = &study->tallies[worker].sums[row.order][size];
+        row.waves += sum->waves;
+        row.steps += sum->steps;
+        row.loops += sum->loops;
+    }
+    out->rows[out->count++] = row;
+}
+
+static void add_recorded_row(RlDivergence *out, const Study *study, RlProvenance counters) {
+    uint32_t lanes = 1;
+    bool real = false;
+    for (unsigned worker = 0; worker < rl_job_threads(study->job); worker++) {
+        real |= study->tallies[worker].ids_are_real;
+        while (lanes < study->tallies[worker].widest_recorded)
+            lanes *= 2;
+    }
+    if (real)
+        add_row(out, study, 0,
+                (RlWaveUse){RL_WAVES_RECORDED, lanes,
+                            .source = study->dispatch->simulated ? RL_MODELLED : counters});
+}
+
+bool rl_divergence(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choice,
+                   RlDivergence *out, RlJob *job, GError **error) {
+    RlDispatchTotals totals;
+    *out = (RlDivergence){0};
+    if (!rl_dispatch_totals(analysis, dispatch, choice, &totals, job, error))
+        return false;
+    if (totals.loops == 0)
+        return true;
+    g_autofree RlWaveTally *tallies = g_new0(RlWaveTally, rl_job_threads(job));
+    Study study = {.dispatch = &rl_analysis_capture(analysis)->dispatches[dispatch],
+                   .capture = rl_analysis_capture(analysis),
+                   .tracer = totals.replayed ? rl_analysis_tracer(analysis) : NULL,
+                   .tallies = tallies,
+                   .job = job};
+    plan_bands(&study);
+    uint32_t bands = divide_up(study.strips, study.strips_in_band);
+    rl_job_begin(job, "Forming waves", bands);
+    if (!rl_parallel_for(job, bands, study_band, &study, error))
+        return false;
+    add_recorded_row(out, &study, totals.counters_source);
+    for (unsigned size = 0; size < 2; size++)
+        for (RlWaveOrder order = study.tiled ? RL_WAVES_TILES : RL_WAVES_LINEAR;
+             order < RL_WAVE_ORDER_COUNT; order++)
+            add_row(out, &study, size, (RlWaveUse){order, 32U << size, .source = RL_MODELLED});
+    return true;
+}
+
+double rl_wave_use_share(const RlWaveUse *use) {
+    return use->steps ? (double)use->loops / ((double)use->steps * use->lanes) : NAN;
+}
