@@ -17,3 +17,5 @@ test_programs += {
 }
 
 executable('screenshots', 'screenshots.c', dependencies: harness_dep, link_depends: compiled_schema)
+
+subdir('rays')

@@ -1,0 +1,359 @@
+/* Ray Dispatches: ties the heat map, its statistics and the tables together. */
+#include "analysis/describe-launches.h"
+#include "base/text.h"
+#include "gui/pane.h"
+#include "gui/rays/dispatch-tables.h"
+#include "gui/rays/launch-order.h"
+#include "gui/rays/layout-bar.h"
+#include "gui/rays/map-view.h"
+#include "gui/rays/statistics-panel.h"
+#include "gui/settings.h"
+#include "gui/widgets/basics.h"
+#include "gui/widgets/file-dialog.h"
+#include "gui/widgets/legend-view.h"
+#include "gui/widgets/notices.h"
+
+#define SAVED_AS "ray-dispatches"
+
+#define RL_TYPE_DISPATCHES_PANE (rl_dispatches_pane_get_type())
+G_DECLARE_FINAL_TYPE(RlDispatchesPane, rl_dispatches_pane, RL, DISPATCHES_PANE, RlPane)
+
+struct _RlDispatchesPane {
+    RlPane parent;
+    GtkDropDown *mode, *colormap;
+    GtkToggleButton *replay;
+    RlLayoutBar *layout_bar;
+    GtkLabel *caveats, *agreement, *readout, *chosen;
+    GtkWidget *body, *empty, *retry, *whole;
+    GtkOverlay *overlay;
+    RlMapView *map;
+    RlLegendView *legend;
+    RlStatisticsPanel *statistics;
+    RlDispatchTables *tables;
+
+    uint32_t dispatch;
+    RlMapPicture *picture; /* What is on screen, less its image, which the map has taken. */
+};
+
+G_DEFINE_FINAL_TYPE(RlDispatchesPane, rl_dispatches_pane, RL_TYPE_PANE)
+
+static const RlShortcut shortcuts[] = {
+    {"Choose a launch", "Left Right Up Down"},
+    {"Move 16 launches", "<Control>Left <Control>Right <Control>Up <Control>Down"},
+    {"Inspect the launch", "Return"},
+    {"Inspect a launch", NULL, "Double click"},
+    {"Go to the worst launch", "<Control>j"},
+    {"Choose a region", "<Shift>Left <Shift>Right <Shift>Up <Shift>Down"},
+    {"Choose a region", NULL, "Drag"},
+    {"Zoom to the region", "z"},
+    {"Clear the region", "Escape"},
+    {"Clear the region", NULL, "Right click"},
+    {"Zoom", "plus minus"},
+    {"Zoom", NULL, "Scroll"},
+    {"Pan", NULL, "Right, middle or Shift drag"},
+    {"Fit the map", "Home"},
+    {"Save as PNG", "<Control><Shift>p"},
+    {0},
+};
+
+static const RlDispatch *dispatch_of(RlDispatchesPane *self) {
+    return &rl_pane_capture(RL_PANE(self))->dispatches[self->dispatch];
+}
+
+static uint32_t chosen_launch(RlDispatchesPane *self) {
+    return rl_pane_location(RL_PANE(self))->launch;
+}
+
+static RlMapOrder order_of(RlDispatchesPane *self) {
+    size_t count;
+    return (RlMapOrder){
+        .analysis = rl_pane_analysis(RL_PANE(self)),
+        .dispatch = self->dispatch,
+        .layout = rl_layout_bar_layout(self->layout_bar),
+        .style = {&rl_heat_modes(&count)[gtk_drop_down_get_selected(self->mode)],
+                  (RlColormap)gtk_drop_down_get_selected(self->colormap),
+                  rl_statistics_panel_range(self->statistics)},
+        .replay = gtk_toggle_button_get_active(self->replay),
+    };
+}
+
+static void set_or_hide(GtkLabel *label, const char *text) {
+    g_autofree char *shown = rl_shorten(text ? text : "", 600);
+    gtk_label_set_text(label, shown);
+    gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
+}
+
+static char *launch_text(RlDispatchesPane *self, uint32_t launch) {
+    if (!self->picture || launch >= self->picture->map->launches)
+        return NULL;
+    g_autofree char *title = rl_launch_title(dispatch_of(self), launch);
+    g_autofree char *value = rl_map_picture_value(self->picture, launch);
+    return g_strconcat(title, ": ", value, NULL);
+}
+
+static void show_pointed(RlDispatchesPane *self) {
+    g_autofree char *text = launch_text(self, rl_map_view_pointed(self->map));
+    set_or_hide(self->readout, text);
+}
+
+static void show_chosen(RlDispatchesPane *self) {
+    g_autofree char *text = launch_text(self, chosen_launch(self));
+    gtk_label_set_text(self->chosen, text ? text : "Click a launch, or drag a region");
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->chosen), text);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->map), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   gtk_label_get_text(self->chosen), -1);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "map.inspect", text != NULL);
+    rl_map_view_select(self->map, chosen_launch(self));
+}
+
+static void show_region(RlDispatchesPane *self) {
+    const RlRegion *region = rl_map_view_region(self->map);
+    gtk_widget_set_visible(self->whole, region != NULL);
+    rl_statistics_panel_show(self->statistics, self->picture, region);
+    if (self->picture)
+        rl_dispatch_tables_show(self->tables, rl_pane_analysis(RL_PANE(self)),
+                                &(RlTableScope){.dispatch = self->dispatch,
+                                                .region = region,
+                                                .counters = self->picture->counters});
+    else
+        rl_dispatch_tables_clear(self->tables);
+}
+
+/* Takes `picture`, which may be NULL. */
+static void show_picture(RlDispatchesPane *self, RlMapPicture *picture) {
+    rl_clear_later(&self->picture, rl_map_picture_free);
+    self->picture = picture;
+    RlMapPicture none = {0}, *shown = picture ? picture : &none;
+    bool has_image = shown->image != NULL;
+    rl_map_view_set_image(self->map, g_steal_pointer(&shown->image), &shown->layout);
+    rl_legend_view_set(self->legend, has_image ? &shown->legend : NULL);
+    set_or_hide(self->caveats, shown->caveats);
+    set_or_hide(self->agreement, shown->agreement);
+    if (shown->absence)
+        rl_empty_state_set(self->empty, "No Heat Map", shown->absence);
+    gtk_widget_set_visible(self->body, has_image);
+    gtk_widget_set_visible(self->empty, !has_image);
+    gtk_widget_set_visible(self->retry, FALSE);
+    gtk_widget_set_visible(GTK_WIDGET(self->replay), shown->can_replay);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "map.save", has_image);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "map.zoom", has_image);
+    show_pointed(self);
+    show_chosen(self);
+    show_region(self);
+}
+
+static void on_picture_made(void *owner, void *picture) {
+    show_picture(owner, picture);
+}
+
+static void on_picture_failed(void *owner, const GError *error) {
+    RlDispatchesPane *self = owner;
+    show_picture(self, NULL);
+    rl_empty_state_set_error(self->empty, error);
+    gtk_widget_set_visible(self->retry, TRUE);
+    gtk_widget_set_visible(GTK_WIDGET(self->replay), gtk_toggle_button_get_active(self->replay));
+}
+
+static const RlTaskClass picture_task = {
+    .title = "Making the heat map",
+    .run = rl_map_picture_make,
+    .done = on_picture_made,
+    .failed = on_picture_failed,
+    .free_input = rl_map_order_free,
+    .free_result = (GDestroyNotify)rl_map_picture_free,
+};
+
+static void repaint(RlDispatchesPane *self) {
+    if (self->dispatch == RL_NONE)
+        return;
+    RlMapOrder order = order_of(self);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->colormap), order.style.mode->has_range);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->mode), order.style.mode->description);
+    rl_task_start(self, &picture_task, rl_map_order_copy(&order));
+}
+
+static void on_style_chosen(RlDispatchesPane *self, GParamSpec *spec, GtkDropDown *changed) {
+    if (self->dispatch == RL_NONE)
+        return;
+    if (changed == self->mode) /* One count's range says nothing about another's. */
+        rl_statistics_panel_reset_range(self->statistics);
+    RlHeatStyle style = order_of(self).style;
+    rl_state_save(SAVED_AS,
+                  g_variant_new("(ss)", style.mode->name, rl_colormap_name(style.colormap)));
+    repaint(self);
+}
+
+static void record_launch(RlDispatchesPane *self, guint launch) {
+    RlLocation location = *rl_pane_location(RL_PANE(self));
+    if (location.launch != launch)
+        location.ray = RL_NONE;
+    location.launch = launch;
+    rl_pane_refine(RL_PANE(self), location);
+    rl_layout_bar_reveal(self->layout_bar, launch);
+    show_chosen(self);
+}
+
+static void choose_launch(RlDispatchesPane *self, guint launch) {
+    record_launch(self, launch);
+    rl_dispatch_tables_select(self->tables, rl_pane_location(RL_PANE(self)));
+}
+
+static void inspect_launch(RlDispatchesPane *self, guint launch) {
+    choose_launch(self, launch);
+    rl_pane_navigate(RL_PANE(self), rl_location_ray(self->dispatch, launch, RL_NONE));
+}
+
+static void on_counted(RlDispatchesPane *self) {
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "map.worst",
+                                  rl_statistics_panel_worst(self->statistics) != RL_NONE);
+}
+
+static void show(RlPane *pane, const RlLocation *location) {
+    RlDispatchesPane *self = RL_DISPATCHES_PANE(pane);
+    if (location->dispatch != self->dispatch) {
+        self->dispatch = location->dispatch;
+        rl_layout_bar_set_dispatch(self->layout_bar, dispatch_of(self));
+        rl_statistics_panel_reset_range(self->statistics);
+        rl_empty_state_set(self->empty, "", "Making the heat map…");
+        show_picture(self, NULL);
+        repaint(self);
+    }
+    choose_launch(self, location->launch);
+}
+
+static void on_saved(void *owner, void *result) {
+    g_autofree char *name = result;
+    rl_toast(owner, "Saved %s", name);
+}
+
+static const RlTaskClass save_task = {
+    .title = "Saving the heat map",
+    .run = rl_map_picture_save,
+    .done = on_saved,
+    .free_input = rl_map_order_free,
+    .free_result = g_free,
+};
+
+static void on_file_chosen(GtkWidget *owner, const char *path) {
+    RlMapOrder order = order_of(RL_DISPATCHES_PANE(owner));
+    order.path = (char *)path;
+    rl_task_start(owner, &save_task, rl_map_order_copy(&order));
+}
+
+static void on_save(GtkWidget *pane, const char *action, GVariant *parameter) {
+    RlMapOrder order = order_of(RL_DISPATCHES_PANE(pane));
+    g_autofree char *name =
+        g_strdup_printf("dispatch-%u-%s.png", order.dispatch, order.style.mode->name);
+    rl_choose_output(pane, "Save as PNG", name, on_file_chosen);
+}
+
+static void on_zoom(GtkWidget *pane, const char *action, GVariant *steps) {
+    RlMapView *map = RL_DISPATCHES_PANE(pane)->map;
+    if (g_variant_get_int32(steps))
+        rl_map_view_zoom(map, g_variant_get_int32(steps));
+    else
+        rl_map_view_fit(map);
+}
+
+static void on_worst(GtkWidget *pane, const char *action, GVariant *parameter) {
+    RlDispatchesPane *self = RL_DISPATCHES_PANE(pane);
+    choose_launch(self, rl_statistics_panel_worst(self->statistics));
+    gtk_widget_grab_focus(GTK_WIDGET(self->map));
+}
+
+static void on_inspect(GtkWidget *pane, const char *action, GVariant *parameter) {
+    inspect_launch(RL_DISPATCHES_PANE(pane), chosen_launch(RL_DISPATCHES_PANE(pane)));
+}
+
+static void fill_choices(RlDispatchesPane *self) {
+    size_t count;
+    const RlHeatMode *modes = rl_heat_modes(&count);
+    for (size_t i = 0; i < count; i++)
+        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->mode)),
+                               modes[i].title);
+    for (RlColormap colormap = 0; colormap < RL_COLORMAP_COUNT; colormap++)
+        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->colormap)),
+                               rl_colormap_title(colormap));
+
+    g_autoptr(GVariant) saved = rl_state_load(SAVED_AS, G_VARIANT_TYPE("(ss)"));
+    const char *mode_name = "", *colormap_name = "";
+    if (saved)
+        g_variant_get(saved, "(&s&s)", &mode_name, &colormap_name);
+    const RlHeatMode *mode = rl_heat_mode_find(mode_name);
+    RlColormap colormap = RL_COLORMAP_VIRIDIS;
+    rl_colormap_from_name(colormap_name, &colormap);
+    gtk_drop_down_set_selected(self->mode, mode ? (guint)(mode - modes) : 0);
+    gtk_drop_down_set_selected(self->colormap, colormap);
+}
+
+static void build(RlPane *pane) {
+    rl_launch_order_set(rl_pane_document(pane),
+                        rl_dispatch_tables_coordinates(RL_DISPATCHES_PANE(pane)->tables));
+}
+
+static void dispose(GObject *object) {
+    RlDispatchesPane *self = RL_DISPATCHES_PANE(object);
+    if (rl_pane_document(RL_PANE(self)))
+        rl_launch_order_set(rl_pane_document(RL_PANE(self)), NULL);
+    self->dispatch = RL_NONE;
+    if (self->map)
+        g_signal_handlers_disconnect_by_data(g_steal_pointer(&self->map), self);
+    rl_clear_later(&self->picture, rl_map_picture_free);
+    G_OBJECT_CLASS(rl_dispatches_pane_parent_class)->dispose(object);
+}
+
+static void rl_dispatches_pane_class_init(RlDispatchesPaneClass *class) {
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    RL_PANE_CLASS(class)->build = build;
+    RL_PANE_CLASS(class)->show = show;
+    RL_PANE_CLASS(class)->shortcuts_title = "Ray Dispatches";
+    RL_PANE_CLASS(class)->shortcuts = shortcuts;
+
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_install_action(widget, "map.save", NULL, on_save);
+    gtk_widget_class_install_action(widget, "map.zoom", "i", on_zoom);
+    gtk_widget_class_install_action(widget, "map.worst", NULL, on_worst);
+    gtk_widget_class_install_action(widget, "map.inspect", NULL, on_inspect);
+
+    g_type_ensure(RL_TYPE_DISPATCH_TABLES);
+    g_type_ensure(RL_TYPE_LAYOUT_BAR);
+    g_type_ensure(RL_TYPE_MAP_VIEW);
+    g_type_ensure(RL_TYPE_STATISTICS_PANEL);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RL_RESOURCE_PREFIX "/rays/dispatches-pane.ui");
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, mode);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, colormap);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, replay);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, layout_bar);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, caveats);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, agreement);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, readout);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, chosen);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, body);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, empty);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, retry);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, whole);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, overlay);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, map);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, statistics);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, tables);
+    gtk_widget_class_bind_template_callback(widget, repaint);
+    gtk_widget_class_bind_template_callback(widget, on_style_chosen);
+    gtk_widget_class_bind_template_callback(widget, show_pointed);
+    gtk_widget_class_bind_template_callback(widget, show_region);
+    gtk_widget_class_bind_template_callback(widget, choose_launch);
+    gtk_widget_class_bind_template_callback(widget, record_launch);
+    gtk_widget_class_bind_template_callback(widget, inspect_launch);
+    gtk_widget_class_bind_template_callback(widget, on_counted);
+    gtk_widget_class_bind_template_callback(widget, rl_map_view_fit_region);
+    gtk_widget_class_bind_template_callback(widget, rl_map_view_clear_region);
+}
+
+static void rl_dispatches_pane_init(RlDispatchesPane *self) {
+    self->dispatch = RL_NONE;
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->legend = RL_LEGEND_VIEW(rl_legend_view_new());
+    gtk_overlay_add_overlay(self->overlay, GTK_WIDGET(self->legend));
+    rl_set_accessible_name(GTK_WIDGET(self->mode), "Colour by");
+    fill_choices(self);
+}

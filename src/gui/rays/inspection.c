@@ -1,0 +1,76 @@
+#include "gui/rays/inspection.h"
+
+#include "analysis/describe-launches.h"
+#include "gui/pane.h"
+
+void rl_inspection_free(RlInspection *inspection) {
+    if (!inspection)
+        return;
+    rl_launch_rays_free(inspection->launch);
+    g_free(inspection->tree);
+    g_free(inspection->absence);
+    g_clear_pointer(&inspection->details, rl_properties_free);
+    g_clear_pointer(&inspection->steps, g_array_unref);
+    g_clear_pointer(&inspection->step_table, rl_table_unref);
+    rl_analysis_unref(inspection->analysis);
+    g_free(inspection);
+}
+
+static bool find_worst(RlAnalysis *analysis, RlTableScope *scope, RlJob *job, GError **error) {
+    g_autoptr(RlLaunchMap) map =
+        rl_launch_map_get(analysis, scope->dispatch, RL_COUNTERS_BEST, job, error);
+    RlDistribution spread;
+    if (!map || !rl_launch_distribution(
+                    map, map->values[RL_METRIC_LOOPS] ? RL_METRIC_LOOPS : RL_METRIC_RAYS, NULL,
+                    &spread, job, error))
+        return false;
+    scope->launch = spread.count ? spread.worst : 0;
+    return true;
+}
+
+static char *explain_no_rays(const RlCensus *census) {
+    g_autofree char *caveats = rl_dispatch_caveats(census, NULL);
+    if (!census->rays_known)
+        return g_steal_pointer(&caveats);
+    return caveats ? g_strconcat("No ray of this launch is in the capture. ", caveats, NULL)
+                   : g_strdup("This launch traced no rays.");
+}
+
+static bool add_ray(RlInspection *self, RlTableScope *scope, RlJob *job, GError **error) {
+    self->ray = scope->ray = scope->ray < self->launch->count ? scope->ray : 0;
+    self->tree = rl_ray_tree(self->launch, error);
+    if (!self->tree)
+        return false;
+    while (self->tree[self->row].ray != self->ray)
+        self->row++;
+    self->details = rl_describe_ray(self->analysis, self->launch, self->ray);
+    self->steps = rl_ray_steps(self->analysis, rl_inspection_ray(self));
+    self->step_table = rl_table_steps(self->analysis, scope, job, error);
+    return self->step_table != NULL;
+}
+
+void *rl_inspection_make(void *input, RlJob *job, GError **error) {
+    const RlPaneRequest *request = input;
+    RlTableScope scope = {.dispatch = request->location.dispatch,
+                          .launch = request->location.launch,
+                          .ray = request->location.ray};
+    const RlDispatch *dispatch =
+        &rl_analysis_capture(request->analysis)->dispatches[scope.dispatch];
+    const RlCensus *census = rl_dispatch_census(dispatch, job, error);
+    if (!census)
+        return NULL;
+    g_autoptr(RlInspection) self = g_new0(RlInspection, 1);
+    self->analysis = rl_analysis_ref(request->analysis);
+    if (rl_dispatch_launches(dispatch) == 0) {
+        self->absence = g_strdup("This dispatch has no launches.");
+        return g_steal_pointer(&self);
+    }
+    if (scope.launch == RL_NONE && !find_worst(self->analysis, &scope, job, error))
+        return NULL;
+    self->launch = rl_launch_rays_new(self->analysis, scope.dispatch, scope.launch, job, error);
+    if (self->launch && self->launch->count == 0)
+        self->absence = explain_no_rays(census);
+    else if (!self->launch || !add_ray(self, &scope, job, error))
+        return NULL;
+    return g_steal_pointer(&self);
+}

@@ -1,0 +1,27 @@
+/* All that the Ray Inspector shows of one launch and one of its rays. */
+#pragma once
+
+#include "analysis/ray-tree.h"
+#include "analysis/tables.h"
+
+typedef struct {
+    RlAnalysis *analysis;
+    RlLaunchRays *launch; /* NULL in a dispatch with no launches. */
+    RlRayTreeRow *tree;
+    char *absence; /* Why there are no rays, in which case nothing below is set; else NULL. */
+
+    uint32_t ray, row; /* The row is in `tree`. */
+    RlProperties *details;
+    GArray *steps; /* RlStep */
+    RlTable *step_table;
+} RlInspection;
+
+/* For another thread. It takes an RlPaneRequest: with no launch chosen that means the one with the
+ * most loops, and with no ray the first. */
+void *rl_inspection_make(void *request, RlJob *job, GError **error);
+void rl_inspection_free(RlInspection *inspection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlInspection, rl_inspection_free)
+
+static inline const RlRayRecord *rl_inspection_ray(const RlInspection *inspection) {
+    return &inspection->launch->rays[inspection->ray];
+}

@@ -1,0 +1,310 @@
+/* Ray Inspector: ties a launch's rays, their details, the 3D view and the steps together. */
+#include "gui/rays/launch-bar.h"
+#include "gui/rays/launch-order.h"
+#include "gui/rays/miss-panel.h"
+#include "gui/rays/ray-drawing.h"
+#include "gui/rays/ray-list.h"
+#include "gui/settings.h"
+#include "gui/widgets/legend-view.h"
+#include "gui/widgets/notices.h"
+#include "gui/widgets/properties-view.h"
+#include "gui/widgets/table-view.h"
+
+#define RL_TYPE_INSPECTOR_PANE (rl_inspector_pane_get_type())
+G_DECLARE_FINAL_TYPE(RlInspectorPane, rl_inspector_pane, RL, INSPECTOR_PANE, RlPane)
+
+struct _RlInspectorPane {
+    RlPane parent;
+    RlLaunchBar *launch_bar;
+    GtkWidget *body, *empty, *step_controls;
+    RlRayList *rays;
+    RlPropertiesView *details;
+    RlMissPanel *miss;
+    RlSceneView *view;
+    RlTableView *steps;
+    GtkOverlay *overlay;
+    GtkCheckButton *follow;
+    GtkToggleButton *lock, *masked;
+
+    RlInspection *inspection; /* NULL unless it has rays. */
+    uint32_t step;
+    bool wants_framing; /* It waits for the stage. */
+};
+
+G_DEFINE_FINAL_TYPE(RlInspectorPane, rl_inspector_pane, RL_TYPE_PANE)
+
+static const RlShortcut shortcuts[] = {
+    {"Previous, next launch", "<Alt>Page_Up <Alt>Page_Down"},
+    {"Previous, next step", "<Alt>Up <Alt>Down"},
+    {"Frame the ray", "<Control>j"},
+    {"Why was this missed?", "<Control>m"},
+    {"Save as PNG", "<Control><Shift>p"},
+    {0},
+};
+
+static const RlLocation *location_of(RlInspectorPane *self) {
+    return rl_pane_location(RL_PANE(self));
+}
+
+static const RlDispatch *dispatch_of(RlInspectorPane *self) {
+    return &rl_pane_capture(RL_PANE(self))->dispatches[location_of(self)->dispatch];
+}
+
+/* NULL until there is something to draw, and something to draw it on. */
+static const RlStage *stage_of(RlInspectorPane *self) {
+    return self->inspection ? rl_scene_view_get(self->view)->stage : NULL;
+}
+
+static void draw(RlInspectorPane *self) {
+    if (!stage_of(self))
+        return;
+    rl_draw_inspection(self->view, self->inspection, self->step);
+    if (self->wants_framing)
+        rl_frame_ray(self->view, self->inspection);
+    self->wants_framing = false;
+}
+
+static void restyle(RlInspectorPane *self) {
+    RlViewStyle style = {0};
+    if (self->inspection && gtk_toggle_button_get_active(self->masked))
+        style.masked_out = (uint8_t)~rl_inspection_ray(self->inspection)->ray.mask;
+    rl_scene_view_set_style(self->view, &style);
+}
+
+static void tint_missed(RlInspectorPane *self) {
+    const RlStage *stage = stage_of(self);
+    if (!stage)
+        return;
+    uint32_t instance = rl_miss_panel_instance(self->miss, stage->target.index);
+    g_autoptr(GBytes) leaves =
+        instance != RL_NONE ? rl_stage_leaves(stage, instance, RL_NONE, RL_NONE) : NULL;
+    rl_scene_view_set_nodes(self->view, NULL, leaves);
+}
+
+static void on_picked(RlInspectorPane *self, const RlPick *pick) {
+    if (stage_of(self))
+        rl_miss_panel_ask(self->miss, stage_of(self)->target.index,
+                          pick->found ? pick->hit.instance : RL_NONE);
+}
+
+static void on_pick_activated(RlInspectorPane *self, const RlPick *pick) {
+    if (stage_of(self))
+        rl_pane_navigate(RL_PANE(self),
+                         rl_location_instance(stage_of(self)->target.index, pick->hit.instance));
+}
+
+static void show_step(RlInspectorPane *self, guint step) {
+    self->step = step;
+    draw(self);
+    if (stage_of(self) && gtk_check_button_get_active(self->follow))
+        rl_frame_step(self->view, self->inspection, step);
+}
+
+static void on_follow_toggled(RlInspectorPane *self) {
+    show_step(self, self->step);
+}
+
+/* Takes `inspection`, which has rays or is NULL. */
+static void show_inspection(RlInspectorPane *self, RlInspection *inspection) {
+    RlInspection *before = self->inspection;
+    self->inspection = inspection;
+    self->step = RL_NONE;
+    rl_ray_list_show(self->rays, inspection);
+    rl_miss_panel_show(self->miss, inspection);
+    rl_clear_later(&before, rl_inspection_free);
+    rl_properties_view_set(self->details, inspection ? inspection->details : NULL);
+    rl_table_view_set_table(self->steps, inspection ? inspection->step_table : NULL);
+    gtk_widget_set_visible(self->body, inspection != NULL);
+    gtk_widget_set_visible(self->empty, inspection == NULL);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "ray.frame", inspection != NULL);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "ray.look", inspection != NULL);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "ray.save", inspection != NULL);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "ray.step",
+                                  inspection && inspection->steps->len);
+    if (!inspection)
+        return;
+    /* A ray whose TLAS is not in the capture is drawn in the one that was last looked at. */
+    uint32_t own = rl_inspection_ray(inspection)->tlas;
+    uint32_t tlas = own != RL_NONE ? own : location_of(self)->tlas;
+    gtk_widget_set_visible(GTK_WIDGET(self->overlay), tlas != RL_NONE);
+    if (tlas != RL_NONE)
+        rl_scene_view_load(self->view, inspection->analysis, (RlTarget){.index = tlas});
+    self->wants_framing = !stage_of(self) || !gtk_toggle_button_get_active(self->lock);
+    restyle(self);
+    draw(self);
+}
+
+static void on_inspected(void *owner, void *result) {
+    RlInspectorPane *self = owner;
+    g_autoptr(RlInspection) inspection = result;
+    RlLocation location = *location_of(self);
+    location.launch = inspection->launch ? inspection->launch->launch : RL_NONE;
+    location.ray = inspection->absence ? RL_NONE : inspection->ray;
+    rl_pane_refine(RL_PANE(self), location);
+    rl_launch_bar_set(self->launch_bar, dispatch_of(self), location.launch);
+    if (inspection->absence)
+        rl_empty_state_set(self->empty, "No Rays", inspection->absence);
+    show_inspection(self, inspection->absence ? NULL : g_steal_pointer(&inspection));
+}
+
+static void on_failed(void *owner, const GError *error) {
+    rl_empty_state_set_error(RL_INSPECTOR_PANE(owner)->empty, error);
+    show_inspection(owner, NULL);
+}
+
+static const RlTaskClass inspect_task = {
+    .title = "Reading the launch",
+    .run = rl_inspection_make,
+    .done = on_inspected,
+    .failed = on_failed,
+    .free_input = rl_pane_request_free,
+    .free_result = (GDestroyNotify)rl_inspection_free,
+};
+
+static void inspect(RlInspectorPane *self) {
+    rl_launch_bar_set(self->launch_bar, dispatch_of(self), location_of(self)->launch);
+    rl_task_start(self, &inspect_task, rl_pane_request_new(RL_PANE(self)));
+}
+
+static void show(RlPane *pane, const RlLocation *location) {
+    RlInspectorPane *self = RL_INSPECTOR_PANE(pane);
+    const RlLaunchRays *shown = self->inspection ? self->inspection->launch : NULL;
+    bool same_dispatch = shown && shown->dispatch == location->dispatch;
+    if (same_dispatch && shown->launch == location->launch &&
+        self->inspection->ray == location->ray && !rl_task_running(self, &inspect_task))
+        return;
+    if (!same_dispatch) {
+        rl_empty_state_set(self->empty, "", "Reading the launch…");
+        show_inspection(self, NULL);
+    }
+    inspect(self);
+}
+
+static void go_to(RlInspectorPane *self, uint32_t launch, uint32_t ray) {
+    RlLocation location = *location_of(self);
+    location.launch = launch;
+    location.ray = ray;
+    rl_pane_refine(RL_PANE(self), location);
+    inspect(self);
+}
+
+static void on_launch_chosen(RlInspectorPane *self, guint launch) {
+    go_to(self, launch, location_of(self)->ray);
+}
+
+static void on_ray_chosen(RlInspectorPane *self, guint ray) {
+    go_to(self, self->inspection->launch->launch, ray);
+}
+
+static void on_launch(GtkWidget *pane, const char *action, GVariant *by) {
+    RlInspectorPane *self = RL_INSPECTOR_PANE(pane);
+    uint32_t launch = rl_launch_order_step(rl_pane_document(RL_PANE(self)), location_of(self),
+                                           g_variant_get_int32(by));
+    if (launch != RL_NONE)
+        on_launch_chosen(self, launch);
+    else
+        gtk_widget_error_bell(pane);
+}
+
+static void on_step(GtkWidget *pane, const char *action, GVariant *parameter) {
+    RlInspectorPane *self = RL_INSPECTOR_PANE(pane);
+    int64_t by = g_variant_get_int32(parameter), last = (int64_t)self->inspection->steps->len - 1;
+    int64_t step = self->step != RL_NONE ? self->step + by : by > 0 ? 0 : last;
+    show_step(self, (guint)CLAMP(step, 0, last));
+    rl_table_view_select_row(self->steps, self->step);
+}
+
+static void on_frame(GtkWidget *pane, const char *action, GVariant *parameter) {
+    RL_INSPECTOR_PANE(pane)->wants_framing = true;
+    draw(RL_INSPECTOR_PANE(pane));
+}
+
+static void on_look(GtkWidget *pane, const char *action, GVariant *parameter) {
+    RlInspectorPane *self = RL_INSPECTOR_PANE(pane);
+    rl_scene_view_look_as(self->view, location_of(self)->dispatch, false);
+}
+
+static void on_map(GtkWidget *pane, const char *action, GVariant *parameter) {
+    rl_pane_navigate(RL_PANE(pane), rl_location_pane(RL_PANE_RAY_DISPATCHES));
+}
+
+static void on_why(GtkWidget *pane, const char *action, GVariant *parameter) {
+    if (RL_INSPECTOR_PANE(pane)->inspection)
+        gtk_widget_grab_focus(GTK_WIDGET(RL_INSPECTOR_PANE(pane)->miss));
+}
+
+static void on_save(GtkWidget *pane, const char *action, GVariant *parameter) {
+    const RlLocation *location = rl_pane_location(RL_PANE(pane));
+    g_autofree char *name =
+        g_strdup_printf("dispatch-%u-launch-%u.png", location->dispatch, location->launch);
+    rl_scene_view_save_as(RL_INSPECTOR_PANE(pane)->view, name);
+}
+
+static void dispose(GObject *object) {
+    RlInspectorPane *self = RL_INSPECTOR_PANE(object);
+    RlInspection *inspection = g_steal_pointer(&self->inspection);
+    if (inspection) {
+        rl_ray_list_show(self->rays, NULL);
+        rl_miss_panel_show(self->miss, NULL);
+    }
+    rl_clear_later(&inspection, rl_inspection_free);
+    G_OBJECT_CLASS(rl_inspector_pane_parent_class)->dispose(object);
+}
+
+static void rl_inspector_pane_class_init(RlInspectorPaneClass *class) {
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    RL_PANE_CLASS(class)->show = show;
+    RL_PANE_CLASS(class)->shortcuts_title = "Ray Inspector";
+    RL_PANE_CLASS(class)->shortcuts = shortcuts;
+
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_install_action(widget, "ray.launch", "i", on_launch);
+    gtk_widget_class_install_action(widget, "ray.step", "i", on_step);
+    gtk_widget_class_install_action(widget, "ray.frame", NULL, on_frame);
+    gtk_widget_class_install_action(widget, "ray.look", NULL, on_look);
+    gtk_widget_class_install_action(widget, "ray.map", NULL, on_map);
+    gtk_widget_class_install_action(widget, "ray.why", NULL, on_why);
+    gtk_widget_class_install_action(widget, "ray.save", NULL, on_save);
+
+    g_type_ensure(RL_TYPE_LAUNCH_BAR);
+    g_type_ensure(RL_TYPE_MISS_PANEL);
+    g_type_ensure(RL_TYPE_PROPERTIES_VIEW);
+    g_type_ensure(RL_TYPE_RAY_LIST);
+    g_type_ensure(RL_TYPE_SCENE_VIEW);
+    g_type_ensure(RL_TYPE_TABLE_VIEW);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RL_RESOURCE_PREFIX "/rays/inspector-pane.ui");
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, launch_bar);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, body);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, empty);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, step_controls);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, rays);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, details);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, miss);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, view);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, steps);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, follow);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, overlay);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, lock);
+    gtk_widget_class_bind_template_child(widget, RlInspectorPane, masked);
+    gtk_widget_class_bind_template_callback(widget, restyle);
+    gtk_widget_class_bind_template_callback(widget, draw);
+    gtk_widget_class_bind_template_callback(widget, tint_missed);
+    gtk_widget_class_bind_template_callback(widget, on_picked);
+    gtk_widget_class_bind_template_callback(widget, on_pick_activated);
+    gtk_widget_class_bind_template_callback(widget, show_step);
+    gtk_widget_class_bind_template_callback(widget, on_follow_toggled);
+    gtk_widget_class_bind_template_callback(widget, on_launch_chosen);
+    gtk_widget_class_bind_template_callback(widget, on_ray_chosen);
+}
+
+static void rl_inspector_pane_init(RlInspectorPane *self) {
+    gtk_widget_init_template(GTK_WIDGET(self));
+    rl_table_view_add_control(self->steps, self->step_controls);
+    GtkWidget *key = rl_legend_view_new();
+    RlLegend legend = rl_ray_legend();
+    g_object_set(key, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, "margin-top", 10,
+                 "margin-end", 10, NULL);
+    rl_legend_view_set(RL_LEGEND_VIEW(key), &legend);
+    gtk_overlay_add_overlay(self->overlay, key);
+}

@@ -1,0 +1,16 @@
+/* Chooses the plane and slice of a 3D dispatch, or the width to which a 1D one is folded. It is
+ * hidden for any other. Emits "changed" whenever the layout does, except for a new dispatch. */
+#pragma once
+
+#include "analysis/layout.h"
+
+#include <gtk/gtk.h>
+
+#define RL_TYPE_LAYOUT_BAR (rl_layout_bar_get_type())
+G_DECLARE_FINAL_TYPE(RlLayoutBar, rl_layout_bar, RL, LAYOUT_BAR, GtkBox)
+
+/* Borrows the dispatch. */
+void rl_layout_bar_set_dispatch(RlLayoutBar *bar, const RlDispatch *dispatch);
+RlLayout rl_layout_bar_layout(RlLayoutBar *bar);
+/* Turns to the slice that holds a launch. */
+void rl_layout_bar_reveal(RlLayoutBar *bar, uint32_t launch);

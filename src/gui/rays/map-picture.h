@@ -1,0 +1,39 @@
+/* The work behind the heat map, which runs on another thread. */
+#pragma once
+
+#include "render/heat-map.h"
+
+typedef struct {
+    RlAnalysis *analysis;
+    uint32_t dispatch;
+    RlLayout layout;
+    RlHeatStyle style; /* Its mode is not NULL. */
+    bool replay;       /* Measured counts give way to replayed ones, and are compared with them. */
+    char *path;        /* For saving. */
+} RlMapOrder;
+
+/* A copy with its own reference and path, as a task's input. */
+RlMapOrder *rl_map_order_copy(const RlMapOrder *order);
+void rl_map_order_free(void *order);
+RlCounterChoice rl_map_order_counters(const RlMapOrder *order);
+
+typedef struct {
+    RlLaunchMap *map;
+    RlLaunchMap *measured; /* NULL unless `map` is a replay of it. */
+    const RlHeatMode *mode;
+    RlCounterChoice counters;
+    RlLayout layout;
+    RlImage *image; /* NULL if there is nothing to show, which `absence` then explains. */
+    RlLegend legend;
+    bool can_replay;                     /* The rays carry measured counts. */
+    char *absence, *caveats, *agreement; /* Each may be NULL. */
+} RlMapPicture;
+
+/* Both take an RlMapOrder. The first gives an RlMapPicture, and the second the file's name. */
+void *rl_map_picture_make(void *order, RlJob *job, GError **error);
+void *rl_map_picture_save(void *order, RlJob *job, GError **error);
+void rl_map_picture_free(RlMapPicture *picture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMapPicture, rl_map_picture_free)
+
+/* "37 loops", with the measured count beside a replayed one. Free it with g_free. */
+char *rl_map_picture_value(const RlMapPicture *picture, uint32_t launch);

@@ -1,0 +1,16 @@
+gui_sources += files(
+  'dispatch-tables.c',
+  'dispatches-pane.c',
+  'inspection.c',
+  'inspector-pane.c',
+  'launch-bar.c',
+  'launch-order.c',
+  'layout-bar.c',
+  'map-input.c',
+  'map-picture.c',
+  'map-view.c',
+  'miss-panel.c',
+  'ray-drawing.c',
+  'ray-list.c',
+  'statistics-panel.c',
+)

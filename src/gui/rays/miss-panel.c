@@ -1,0 +1,173 @@
+#include "gui/rays/miss-panel.h"
+
+#include "analysis/names.h"
+#include "gui/task.h"
+#include "gui/widgets/basics.h"
+
+struct _RlMissPanel {
+    GtkBox parent;
+    GtkWidget *entry, *tlas_box;
+    GtkSpinButton *tlas;
+    GtkBox *answer;
+    const RlInspection *inspection;
+    uint32_t answered_tlas, answered_instance;
+};
+
+G_DEFINE_FINAL_TYPE(RlMissPanel, rl_miss_panel, GTK_TYPE_BOX)
+
+typedef struct {
+    RlAnalysis *analysis;
+    RlRayBlock *block; /* Holds the ray. */
+    const RlRayRecord *ray;
+    uint32_t tlas;
+    char *instance;
+} Question;
+
+typedef struct {
+    uint32_t tlas, instance;
+    RlMissReport report;
+} Answer;
+
+static void free_question(void *data) {
+    Question *question = data;
+    rl_ray_block_unref(question->block);
+    rl_analysis_unref(question->analysis);
+    g_free(question->instance);
+    g_free(question);
+}
+
+static void *explain(void *input, RlJob *job, GError **error) {
+    const Question *question = input;
+    Answer answer = {.tlas = question->tlas};
+    if (!rl_find_instance(rl_analysis_capture(question->analysis), answer.tlas, question->instance,
+                          &answer.instance, error) ||
+        !rl_explain_miss(question->analysis, question->ray, answer.tlas, answer.instance,
+                         &answer.report, job, error))
+        return NULL;
+    return g_memdup2(&answer, sizeof answer);
+}
+
+static void begin_answer(RlMissPanel *self, uint32_t tlas, uint32_t instance) {
+    rl_box_remove_all(self->answer);
+    self->answered_tlas = tlas;
+    self->answered_instance = instance;
+    g_signal_emit_by_name(self, "answered");
+}
+
+static void add_links(RlMissPanel *self, const Answer *answer) {
+    const RlTlas *tlas = rl_analysis_capture(self->inspection->analysis)->tlases[answer->tlas];
+    g_autofree char *name = rl_numbered_name("Instance", answer->instance,
+                                             rl_tlas_instance_name(tlas, answer->instance));
+    gtk_box_append(self->answer,
+                   rl_link_button_new(name, rl_location_instance(answer->tlas, answer->instance)));
+    const RlMissReport *report = &answer->report;
+    if (report->primitive == RL_NONE)
+        return;
+    g_autofree char *primitive =
+        g_strdup_printf("Primitive %u of geometry %u", report->primitive, report->geometry);
+    gtk_box_append(
+        self->answer,
+        rl_link_button_new(primitive, rl_location_primitive(tlas->instances[answer->instance].blas,
+                                                            report->geometry, report->primitive)));
+}
+
+static void on_explained(void *owner, void *result) {
+    RlMissPanel *self = owner;
+    g_autofree Answer *answer = result;
+    begin_answer(self, answer->tlas, answer->instance);
+    GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+    gtk_box_append(GTK_BOX(heading), rl_paragraph_new(answer->report.title, "heading"));
+    gtk_box_append(GTK_BOX(heading), rl_source_tag_new(RL_MODELLED));
+    gtk_box_append(self->answer, heading);
+    gtk_box_append(self->answer, rl_paragraph_new(answer->report.explanation, NULL));
+    add_links(self, answer);
+}
+
+static void on_failed(void *owner, const GError *error) {
+    RlMissPanel *self = owner;
+    begin_answer(self, RL_NONE, RL_NONE);
+    gtk_box_append(self->answer, rl_paragraph_new(error->message, "error"));
+}
+
+static const RlTaskClass explain_task = {
+    .title = "Explaining the miss",
+    .run = explain,
+    .done = on_explained,
+    .failed = on_failed,
+    .free_input = free_question,
+    .free_result = g_free,
+};
+
+static void ask(RlMissPanel *self) {
+    const RlInspection *inspection = self->inspection;
+    g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->entry))));
+    if (!inspection || !*text || rl_analysis_capture(inspection->analysis)->tlas_count == 0) {
+        rl_task_abandon(self, &explain_task);
+        begin_answer(self, RL_NONE, RL_NONE);
+        gtk_box_append(self->answer, rl_paragraph_new("Click an instance in the view, or type one.",
+                                                      "caption dim-label"));
+        return;
+    }
+    Question question = {rl_analysis_ref(inspection->analysis),
+                         rl_ray_block_ref(inspection->launch->block), rl_inspection_ray(inspection),
+                         (uint32_t)gtk_spin_button_get_value_as_int(self->tlas),
+                         g_steal_pointer(&text)};
+    rl_task_start(self, &explain_task, g_memdup2(&question, sizeof question));
+}
+
+void rl_miss_panel_show(RlMissPanel *self, const RlInspection *inspection) {
+    self->inspection = inspection;
+    if (inspection) {
+        uint32_t tlases = rl_analysis_capture(inspection->analysis)->tlas_count;
+        uint32_t own = rl_inspection_ray(inspection)->tlas;
+        gtk_widget_set_visible(self->tlas_box, tlases > 1);
+        gtk_spin_button_set_range(self->tlas, 0, MAX(tlases, 1) - 1);
+        if (own != RL_NONE && !*gtk_editable_get_text(GTK_EDITABLE(self->entry)))
+            gtk_spin_button_set_value(self->tlas, own);
+    }
+    ask(self);
+}
+
+void rl_miss_panel_ask(RlMissPanel *self, uint32_t tlas, uint32_t instance) {
+    g_autofree char *text = instance == RL_NONE ? g_strdup("") : g_strdup_printf("%u", instance);
+    gtk_spin_button_set_value(self->tlas, tlas);
+    gtk_editable_set_text(GTK_EDITABLE(self->entry), text);
+}
+
+uint32_t rl_miss_panel_instance(RlMissPanel *self, uint32_t tlas) {
+    return tlas == self->answered_tlas ? self->answered_instance : RL_NONE;
+}
+
+static gboolean grab_focus(GtkWidget *widget) {
+    return gtk_widget_grab_focus(RL_MISS_PANEL(widget)->entry);
+}
+
+static void rl_miss_panel_class_init(RlMissPanelClass *class) {
+    GTK_WIDGET_CLASS(class)->grab_focus = grab_focus;
+    g_signal_new("answered", RL_TYPE_MISS_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
+}
+
+static void rl_miss_panel_init(RlMissPanel *self) {
+    g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "hexpand", FALSE,
+                 NULL);
+    self->answered_tlas = self->answered_instance = RL_NONE;
+    self->entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", "Index or name", "hexpand", TRUE,
+                               "width-chars", 8, "max-length", 200, NULL);
+    rl_set_accessible_name(self->entry, "Missed instance");
+    self->tlas = GTK_SPIN_BUTTON(gtk_spin_button_new_with_range(0, 1, 1));
+    rl_set_accessible_name(GTK_WIDGET(self->tlas), "TLAS of the missed instance");
+    self->tlas_box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+    gtk_box_append(GTK_BOX(self->tlas_box), rl_label_new("in TLAS", "dim-label"));
+    gtk_box_append(GTK_BOX(self->tlas_box), GTK_WIDGET(self->tlas));
+    GtkWidget *question = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+    gtk_box_append(GTK_BOX(question), self->entry);
+    gtk_box_append(GTK_BOX(question), self->tlas_box);
+    self->answer = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
+    rl_set_accessible_name(GTK_WIDGET(self->answer), "Cause of the miss");
+    gtk_box_append(GTK_BOX(self), rl_label_new("Why was this missed?", "heading"));
+    gtk_box_append(GTK_BOX(self), question);
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->answer));
+    g_signal_connect_swapped(self->entry, "changed", G_CALLBACK(ask), self);
+    g_signal_connect_swapped(self->tlas, "value-changed", G_CALLBACK(ask), self);
+}

@@ -1,0 +1,114 @@
+#include "gui/rays/ray-drawing.h"
+
+#include <cglm/cglm.h>
+
+#define CHOSEN_COLOR RL_RGB(0xFFE14DU)
+#define HIT_COLOR RL_RGB(0x57E389U)
+#define MISS_COLOR RL_RGB(0x62C4FFU)
+#define STEP_COLOR RL_RGB(0xFF3DC8U)
+
+enum { MOST_RAYS = 512, TRAIL = 6 };
+
+RlLegend rl_ray_legend(void) {
+    RlLegend legend = rl_legend_new("Rays", RL_UNKNOWN);
+    rl_legend_add(&legend, CHOSEN_COLOR, "Chosen");
+    rl_legend_add(&legend, HIT_COLOR, "Hit");
+    rl_legend_add(&legend, MISS_COLOR, "Miss");
+    rl_legend_add(&legend, STEP_COLOR, "Step");
+    return legend;
+}
+
+/* A miss is drawn no further than to where it has surely left the scene. */
+static float reach_of(const RlRay *ray, const RlBox *scene) {
+    float center[3] = {0};
+    double radius = 1;
+    if (!rl_box_is_empty(scene)) {
+        rl_box_center(scene, center);
+        radius = rl_box_diagonal(scene) / 2;
+    }
+    double distance = glm_vec3_distance(center, (float *)ray->origin) + radius;
+    return (float)fmin(ray->t_max, distance / glm_vec3_norm((float *)ray->direction));
+}
+
+/* False for a ray that has no place in this picture. */
+static bool segment_of(const RlStage *stage, const RlInspection *inspection, uint32_t index,
+                       RlOverlaySegment *segment) {
+    const RlRay *ray = &inspection->launch->rays[index].ray;
+    RlHit hit;
+    bool ends = rl_ray_end(inspection->launch, index, &hit), chosen = index == inspection->ray;
+    float t = ends ? hit.t : reach_of(ray, &stage->bounds);
+    *segment = (RlOverlaySegment){.color = chosen ? CHOSEN_COLOR
+                                           : ends ? HIT_COLOR
+                                                  : MISS_COLOR,
+                                  .width = chosen ? 3 : 1.5F,
+                                  .dashed = !ends,
+                                  .tip = ends ? RL_TIP_DOT : RL_TIP_ARROW};
+    bool finite = true;
+    for (int axis = 0; axis < 3; axis++) {
+        segment->from[axis] = ray->origin[axis];
+        segment->to[axis] = ray->origin[axis] + t * ray->direction[axis];
+        finite = finite && isfinite(segment->to[axis]);
+    }
+    return finite;
+}
+
+static RlOverlayBox box_of(const RlInspection *inspection, uint32_t step) {
+    RlOverlayBox box = {.color = STEP_COLOR};
+    rl_step_corners(rl_analysis_scene(inspection->analysis), rl_inspection_ray(inspection)->tlas,
+                    &g_array_index(inspection->steps, RlStep, step), box.corners);
+    return box;
+}
+
+void rl_draw_inspection(RlSceneView *view, const RlInspection *inspection, uint32_t step) {
+    const RlStage *stage = rl_scene_view_get(view)->stage;
+    RlOverlaySegment segments[MOST_RAYS + 1];
+    size_t segment_count = 0, box_count = 0;
+    for (uint32_t ray = 0; ray < MIN(inspection->launch->count, MOST_RAYS); ray++)
+        segment_count +=
+            ray != inspection->ray && segment_of(stage, inspection, ray, &segments[segment_count]);
+    segment_count += segment_of(stage, inspection, inspection->ray, &segments[segment_count]);
+
+    RlOverlayBox boxes[TRAIL + 1];
+    for (uint32_t i = step - MIN(step, TRAIL); step < inspection->steps->len && i <= step; i++) {
+        RlOverlayBox *box = &boxes[box_count++];
+        *box = box_of(inspection, i);
+        box->faint = i < step;
+        box->width = i < step ? 1 : 3;
+    }
+    rl_scene_view_set_overlay(view, segments, segment_count, boxes, box_count);
+}
+
+void rl_frame_ray(RlSceneView *view, const RlInspection *inspection) {
+    const RlView *shown = rl_scene_view_get(view);
+    RlOverlaySegment segment;
+    if (!segment_of(shown->stage, inspection, inspection->ray, &segment))
+        return;
+    RlBox box = RL_BOX_EMPTY;
+    rl_box_add_point(&box, segment.from);
+    rl_box_add_point(&box, segment.to);
+    RlViewCamera camera = rl_camera_for_box(&box, rl_capture_up_axis(shown->stage->capture), 1);
+
+    vec3 along, side, back;
+    glm_vec3_sub(segment.to, segment.from, along);
+    glm_vec3_normalize(along);
+    glm_vec3_cross(along, camera.up, side);
+    if (glm_vec3_norm(side) > 0.2F) { /* A steep ray is seen well from anywhere. */
+        glm_vec3_scale_as(side, 1, back);
+        glm_vec3_muladds(along, -0.6F, back);
+        glm_vec3_muladds(camera.up, 0.6F, back);
+        glm_vec3_scale_as(back, rl_camera_distance(&camera), back);
+        glm_vec3_add(camera.target, back, camera.eye);
+    }
+    rl_scene_view_set_camera(view, &camera);
+    rl_scene_view_frame_box(view, &box);
+}
+
+void rl_frame_step(RlSceneView *view, const RlInspection *inspection, uint32_t step) {
+    if (step >= inspection->steps->len)
+        return;
+    RlOverlayBox node = box_of(inspection, step);
+    RlBox box = RL_BOX_EMPTY;
+    for (int corner = 0; corner < 8; corner++)
+        rl_box_add_point(&box, node.corners[corner]);
+    rl_scene_view_frame_box(view, &box);
+}

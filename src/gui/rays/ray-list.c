@@ -1,0 +1,107 @@
+#include "gui/rays/ray-list.h"
+
+#include "gui/widgets/basics.h"
+#include "gui/widgets/position-list.h"
+
+enum { INDENT = 14, DEEPEST_INDENT = 8, ROWS_IN_A_STEP = 40, LONGEST_OUTCOME = 120 };
+
+struct _RlRayList {
+    AdwBin parent;
+    GtkWidget *view;
+    RlPositionList *positions;
+    const RlInspection *inspection;
+    bool updating;
+};
+
+G_DEFINE_FINAL_TYPE(RlRayList, rl_ray_list, ADW_TYPE_BIN)
+
+static void on_setup(RlRayList *self, GtkListItem *item) {
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+    gtk_box_append(GTK_BOX(box), rl_label_new(NULL, "numeric"));
+    gtk_box_append(GTK_BOX(box), rl_line_new(NULL, "dim-label"));
+    gtk_list_item_set_child(item, box);
+}
+
+static void on_bind(RlRayList *self, GtkListItem *item) {
+    const RlInspection *inspection = self->inspection;
+    RlRayTreeRow row = inspection->tree[gtk_list_item_get_position(item)];
+    g_autofree char *title = g_strdup_printf("%sRay %u", row.depth ? "↳ " : "", row.ray);
+    g_autofree char *outcome = rl_ray_outcome(rl_analysis_capture(inspection->analysis),
+                                              &inspection->launch->rays[row.ray]);
+    g_autofree char *shown = rl_shorten(outcome, LONGEST_OUTCOME);
+    GtkWidget *box = gtk_list_item_get_child(item);
+    gtk_widget_set_margin_start(box, (int)MIN(MAX(row.depth, 1) - 1, DEEPEST_INDENT) * INDENT);
+    gtk_label_set_text(GTK_LABEL(gtk_widget_get_first_child(box)), title);
+    gtk_label_set_text(GTK_LABEL(gtk_widget_get_last_child(box)), shown);
+}
+
+static void select_current(RlRayList *self) {
+    if (!self->inspection || !rl_position_list_resized(self->positions) ||
+        self->inspection->row >= g_list_model_get_n_items(G_LIST_MODEL(self->positions)))
+        return;
+    self->updating = true;
+    gtk_selection_model_select_item(GTK_SELECTION_MODEL(self->positions), self->inspection->row,
+                                    TRUE);
+    self->updating = false;
+    if (gtk_widget_get_height(self->view) > 0)
+        gtk_widget_activate_action(self->view, "list.scroll-to-item", "u", self->inspection->row);
+}
+
+static void on_selection_changed(RlRayList *self) {
+    guint row = rl_position_list_first_selected(self->positions);
+    if (!self->updating && self->inspection && row != GTK_INVALID_LIST_POSITION)
+        g_signal_emit_by_name(self, "chosen", self->inspection->tree[row].ray);
+}
+
+static void drop_rows(RlRayList *self) {
+    if (!self->positions)
+        return;
+    g_signal_handlers_disconnect_by_data(self->positions, self);
+    gtk_list_view_set_model(GTK_LIST_VIEW(self->view), NULL);
+    g_clear_object(&self->positions);
+}
+
+static void add_rows(RlRayList *self, uint32_t count) {
+    self->positions = rl_position_list_new();
+    gtk_list_view_set_model(GTK_LIST_VIEW(self->view), GTK_SELECTION_MODEL(self->positions));
+    rl_position_list_resize(self->positions, count, ROWS_IN_A_STEP);
+    g_signal_connect_swapped(self->positions, "resized", G_CALLBACK(select_current), self);
+    g_signal_connect_swapped(self->positions, "selection-changed", G_CALLBACK(on_selection_changed),
+                             self);
+}
+
+void rl_ray_list_show(RlRayList *self, const RlInspection *inspection) {
+    const RlLaunchRays *old = self->inspection ? self->inspection->launch : NULL;
+    const RlLaunchRays *new = inspection ? inspection->launch : NULL;
+    bool same_rows = old && new && old->dispatch == new->dispatch && old->launch == new->launch;
+    if (!same_rows)
+        drop_rows(self);
+    self->inspection = inspection;
+    if (!same_rows && new)
+        add_rows(self, new->count);
+    select_current(self);
+}
+
+static void dispose(GObject *object) {
+    rl_ray_list_show(RL_RAY_LIST(object), NULL);
+    G_OBJECT_CLASS(rl_ray_list_parent_class)->dispose(object);
+}
+
+static void rl_ray_list_class_init(RlRayListClass *class) {
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    g_signal_new("chosen", RL_TYPE_RAY_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_UINT);
+}
+
+static void rl_ray_list_init(RlRayList *self) {
+    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    g_signal_connect_swapped(factory, "setup", G_CALLBACK(on_setup), self);
+    g_signal_connect_swapped(factory, "bind", G_CALLBACK(on_bind), self);
+    self->view = gtk_list_view_new(NULL, factory);
+    rl_add_classes(self->view, "navigation-sidebar ray-list");
+    rl_set_accessible_name(self->view, "Rays");
+    adw_bin_set_child(ADW_BIN(self),
+                      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                   "propagate-natural-height", TRUE, "max-content-height", 160,
+                                   "child", self->view, NULL));
+}

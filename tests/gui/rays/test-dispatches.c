@@ -1,0 +1,243 @@
+/* Ray Dispatches, in the real window. */
+#include "gui/harness.h"
+#include "gui/rays/map-view.h"
+#include "gui/widgets/table-view.h"
+#include "ray-sample.h"
+#include "render/color.h"
+
+#define assert_value(window, label, value) g_assert_cmpstr(rl_gui_value(window, label), ==, value)
+
+static RlTestWindow *show(RlCapture *capture, uint32_t dispatch) {
+    RlTestWindow *window = rl_gui_show(capture);
+    rl_gui_go(window, rl_location_dispatch(dispatch));
+    return window;
+}
+
+static GtkWidget *map_of(RlTestWindow *window) {
+    return rl_gui_find(window, "Heat map");
+}
+
+static graphene_point_t center_of(RlTestWindow *window, int x, int y) {
+    return rl_map_view_locate(RL_MAP_VIEW(map_of(window)), x + 0.5, y + 0.5);
+}
+
+static void click_cell(RlTestWindow *window, int x, int y) {
+    graphene_point_t at = center_of(window, x, y);
+    rl_gui_click_at(map_of(window), at.x, at.y);
+}
+
+static RlTableView *table_of(RlTestWindow *window) {
+    return RL_TABLE_VIEW(rl_gui_find_type(window, RL_TYPE_TABLE_VIEW));
+}
+
+static uint64_t cell_of(RlTestWindow *window, uint32_t row, const char *column) {
+    const RlTable *table = rl_table_view_table(table_of(window));
+    RlCell cell;
+    rl_table_cell(table, row, rl_table_find_column(table, column), &cell);
+    g_assert_true(cell.known);
+    return cell.integer;
+}
+
+static void choose(RlTestWindow *window, const char *name, guint position) {
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(rl_gui_find(window, name)), position);
+    rl_gui_settle();
+}
+
+static void assert_shows(RlTestWindow *window, const char *part) {
+    g_autofree char *text = rl_gui_text(window);
+    rl_assert_contains(text, part);
+}
+
+/* 1 to 31 sum to 496; launch 18 has 112 in place of 19. */
+static void test_figures_and_selection(void) {
+    g_autoptr(RlTestWindow) window = show(rl_sample_rays(), 0);
+    assert_value(window, "Loops", "589");
+    assert_value(window, "Rays", "33");
+    assert_value(window, "Any-hit calls", "unknown");
+    assert_value(window, "Mean per launch", "18.41");
+    assert_value(window, "Median", "15");
+    assert_value(window, "99th percentile", "112");
+    assert_value(window, "Maximum", "112");
+
+    graphene_point_t at = center_of(window, 5, 1);
+    rl_gui_hover_at(map_of(window), at.x, at.y);
+    rl_gui_find(window, "Launch (5, 1, 0): 14 loops");
+
+    click_cell(window, 3, 1);
+    g_assert_cmpuint(rl_gui_location(window)->launch, ==, 11);
+    g_assert_cmpuint(rl_table_view_selected_row(table_of(window)), ==, 11);
+    rl_gui_keys("Right Up");
+    g_assert_cmpuint(rl_table_view_selected_row(table_of(window)), ==, 4);
+
+    rl_table_view_select_row(table_of(window), RL_NONE);
+    rl_table_view_sort(table_of(window), 4, true);
+    rl_gui_settle();
+    rl_gui_click(rl_gui_find(GTK_WIDGET(table_of(window)), "112"));
+    g_assert_cmpuint(rl_gui_location(window)->launch, ==, RL_SAMPLE_WORST);
+    rl_gui_find(window, "Launch (2, 2, 0): 112 loops");
+
+    rl_gui_click(rl_gui_find(window, "Divergence"));
+    g_assert_cmpuint(cell_of(window, 0, "wave_steps"), ==, 100 + 5 + 7);
+    g_assert_cmpint(gtk_widget_get_width(window), <=, 1280);
+}
+
+static void test_region(void) {
+    g_autoptr(RlTestWindow) window = show(rl_sample_rays(), 0);
+    graphene_point_t from = center_of(window, 4, 1), to = center_of(window, 3, 0);
+    rl_gui_drag(map_of(window), from.x, from.y, to.x, to.y, 1);
+    assert_value(window, "Launches", "4");
+    assert_value(window, "Loops", "34"); /* 4 + 5 + 12 + 13 */
+    g_assert_cmpuint(rl_table_view_shown_rows(table_of(window)), ==, 4);
+    rl_gui_keys("ctrl+j");
+    g_assert_cmpuint(rl_gui_location(window)->launch, ==, 12);
+    g_assert_cmpuint(rl_table_view_selected_row(table_of(window)), ==, 3);
+
+    rl_gui_click(rl_gui_find(rl_gui_find(window, "Tables"), "BLASes"));
+    g_assert_cmpuint(cell_of(window, 0, "entries") + cell_of(window, 1, "entries"), >=, 4 + 2);
+    uint64_t in_region = cell_of(window, 0, "loop_count");
+    rl_gui_click(rl_gui_find(window, "Clear Region"));
+    assert_value(window, "Launches", "32");
+    g_assert_cmpuint(cell_of(window, 0, "loop_count"), >, in_region);
+
+    click_cell(window, 0, 0);
+    rl_gui_keys("shift+Right shift+Right shift+Down");
+    assert_value(window, "Loops", "36"); /* 1 + 2 + 3 + 9 + 10 + 11 */
+    rl_gui_keys("Escape");
+    assert_value(window, "Loops", "589");
+}
+
+static void test_zoom_and_pan(void) {
+    g_autoptr(RlCapture) capture = rl_sample_rays();
+    rl_sample_add_ramp(capture, 64, 36, 1);
+    g_autoptr(RlTestWindow) window = show(g_steal_pointer(&capture), 1);
+    graphene_point_t at = center_of(window, 30, 18);
+    float cell = center_of(window, 31, 18).x - at.x;
+    for (int i = 0; i < 2; i++)
+        rl_gui_press_at(map_of(window), at.x, at.y, 4);
+    g_assert_cmpfloat_with_epsilon(center_of(window, 30, 18).x, at.x, 3);
+    g_assert_cmpfloat(center_of(window, 31, 18).x - center_of(window, 30, 18).x, >, cell * 1.4);
+
+    rl_gui_drag(map_of(window), 200, 100, 240, 100, 3);
+    g_assert_cmpfloat_with_epsilon(center_of(window, 30, 18).x, at.x + 40, 4);
+    assert_value(window, "Launches", "2,304");
+    rl_gui_click(rl_gui_find(window, "Worst Launch"));
+    g_assert_cmpfloat(center_of(window, 63, 35).x, <, gtk_widget_get_width(map_of(window)));
+    rl_gui_keys("shift+ctrl+Left shift+ctrl+Up z");
+    g_assert_cmpfloat_with_epsilon(center_of(window, 63, 35).y - center_of(window, 63, 18).y,
+                                   gtk_widget_get_height(map_of(window)), 1);
+    rl_gui_keys("Home");
+    g_assert_cmpfloat_with_epsilon(center_of(window, 30, 18).x, at.x, 0.01);
+}
+
+static void test_modes_and_replay(void) {
+    g_autoptr(RlTestWindow) window = show(rl_sample_rays(), 0);
+    click_cell(window, 7, 0);
+    static const char *const values[] = {
+        "8 loops",   "1 ray",      "0 instance intersections", NULL, "direction 0.00, 0.00, -1.00",
+        "hit at 10", "instance 0", "1 ray disagrees"};
+    for (guint mode = 0; mode < G_N_ELEMENTS(values); mode++) {
+        choose(window, "Colour by", mode);
+        g_autofree char *text = g_strconcat("Launch (7, 0, 0): ", values[mode], NULL);
+        assert_shows(window, values[mode] ? text : "\"Any-hit calls\" is not known");
+    }
+    choose(window, "Colour by", 0);
+
+    rl_gui_click(rl_gui_find(window, "Replay"));
+    g_autofree char *both =
+        g_strdup_printf("Loops: 589 measured, %s replayed. Correlation over the launches: 0.",
+                        rl_gui_value(window, "Loops"));
+    assert_shows(window, both);
+    /* That ray misses every box, so it takes up the root alone. */
+    rl_gui_find(window, "Launch (7, 0, 0): 1 loop replayed, 8 measured");
+    g_assert_cmpuint(cell_of(window, 7, "loop_count"), ==, 1);
+}
+
+static void test_slices_and_folding(void) {
+    g_autoptr(RlCapture) capture = rl_sample_rays();
+    rl_sample_add_ramp(capture, 4, 3, 2);
+    rl_sample_add_ramp(capture, 50, 1, 1);
+    g_autoptr(RlTestWindow) window = show(g_steal_pointer(&capture), 1);
+    rl_gui_keys("ctrl+j");
+    g_assert_cmpint(gtk_spin_button_get_value_as_int(GTK_SPIN_BUTTON(
+                        rl_gui_find_type(rl_gui_pane(window), GTK_TYPE_SPIN_BUTTON))),
+                    ==, 1);
+    click_cell(window, 1, 0);
+    rl_gui_find(window, "Launch (1, 0, 1): 14 loops");
+    choose(window, "Plane", RL_PLANE_YZ);
+    click_cell(window, 2, 1);
+    rl_gui_find(window, "Launch (0, 2, 1): 21 loops");
+
+    rl_gui_go(window, rl_location_dispatch(2));
+    click_cell(window, 3, 2); /* Ten to a row. */
+    g_assert_cmpuint(rl_gui_location(window)->launch, ==, 23);
+    gtk_spin_button_set_value(
+        GTK_SPIN_BUTTON(rl_gui_find_type(rl_gui_pane(window), GTK_TYPE_SPIN_BUTTON)), 7);
+    rl_gui_settle();
+    click_cell(window, 3, 2);
+    g_assert_cmpuint(rl_gui_location(window)->launch, ==, 17);
+    rl_gui_keys("ctrl+Down");
+    g_assert_cmpuint(rl_gui_location(window)->launch, ==, 49);
+}
+
+static uint32_t pixel_at(cairo_surface_t *png, size_t x, size_t y) {
+    const uint32_t *pixels = (const uint32_t *)cairo_image_surface_get_data(png);
+    return RL_RGB(pixels[y * (size_t)cairo_image_surface_get_width(png) + x]);
+}
+
+static void test_range_and_saving(void) {
+    g_autoptr(RlTestWindow) window = show(rl_sample_rays(), 0);
+    choose(window, "Colour map", RL_COLORMAP_PLASMA);
+    gtk_widget_grab_focus(rl_gui_find(window, "High end of the colours"));
+    rl_gui_keys("ctrl+a 8 Return");
+    g_assert_false(
+        gtk_check_button_get_active(GTK_CHECK_BUTTON(rl_gui_find(window, "Automatic range"))));
+    g_autofree char *path = rl_test_path("map.png");
+    rl_gui_keys("ctrl+shift+p");
+    rl_gui_choose_file(path);
+
+    cairo_surface_t *png = cairo_image_surface_create_from_png(path);
+    g_assert_cmpint(cairo_image_surface_get_width(png), ==, 720); /* 90 for each launch. */
+    g_assert_cmphex(pixel_at(png, 700, 45), ==, rl_colormap_color(RL_COLORMAP_PLASMA, 1));
+    g_assert_cmphex(pixel_at(png, 300, 45), ==, rl_colormap_color(RL_COLORMAP_PLASMA, 0.5F));
+    bool has_ramp = false;
+    for (size_t y = 360; y < (size_t)cairo_image_surface_get_height(png); y++)
+        has_ramp |= rl_color_channel(pixel_at(png, 120, y), 0) >
+                    rl_color_channel(pixel_at(png, 120, y), 1) + 0.3F;
+    g_assert_true(has_ramp);
+    cairo_surface_destroy(png);
+
+    g_autoptr(RlTestWindow) again = rl_gui_show_again(rl_sample_rays());
+    rl_gui_go(again, rl_location_dispatch(0));
+    rl_gui_find(again, "Plasma");
+}
+
+static void test_missing_rays(void) {
+    g_autoptr(RlCapture) capture = rl_sample_rays();
+    rl_sample_add_empty(capture, 2, false, "its shader could not be <b>rewritten</b>");
+    rl_sample_add_empty(capture, 2, true, "the buffer was full");
+    rl_sample_add_empty(capture, 0, true, NULL);
+    g_autoptr(RlTestWindow) window = show(g_steal_pointer(&capture), 1);
+    assert_shows(window, "were not recorded: its shader could not be <b>rewritten</b>.");
+    g_assert_false(gtk_widget_get_sensitive(rl_gui_find(window, "Save as PNG")));
+    rl_gui_go(window, rl_location_pane(RL_PANE_RAY_INSPECTOR));
+    assert_shows(window, "were not recorded");
+    rl_gui_go(window, rl_location_dispatch(2));
+    rl_gui_find(window, "This dispatch is incomplete: the buffer was full.");
+    assert_value(window, "Rays", "0");
+    rl_gui_go(window, rl_location_dispatch(3));
+    assert_shows(window, "has no launches");
+    rl_gui_go(window, rl_location_pane(RL_PANE_RAY_INSPECTOR));
+    assert_shows(window, "has no launches");
+}
+
+int main(int argc, char **argv) {
+    rl_gui_init(&argc, &argv);
+    g_test_add_func("/dispatches/figures-and-selection", test_figures_and_selection);
+    g_test_add_func("/dispatches/region", test_region);
+    g_test_add_func("/dispatches/zoom-and-pan", test_zoom_and_pan);
+    g_test_add_func("/dispatches/modes-and-replay", test_modes_and_replay);
+    g_test_add_func("/dispatches/slices-and-folding", test_slices_and_folding);
+    g_test_add_func("/dispatches/range-and-saving", test_range_and_saving);
+    g_test_add_func("/dispatches/missing-rays", test_missing_rays);
+    return rl_gui_run();
+}

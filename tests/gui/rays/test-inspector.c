@@ -1,0 +1,158 @@
+/* The Ray Inspector, and the routes through it, in the real window. */
+#include "gui/harness.h"
+#include "gui/viewer/scene-view-private.h"
+#include "gui/widgets/table-view.h"
+#include "ray-sample.h"
+
+static RlSceneView *view_of(RlTestWindow *window) {
+    return RL_SCENE_VIEW(rl_gui_find(window, "3D view"));
+}
+
+static RlTestWindow *show_worst(void) {
+    RlTestWindow *window = rl_gui_show(rl_sample_rays());
+    rl_gui_go(window, rl_location_pane(RL_PANE_RAY_INSPECTOR));
+    rl_gui_wait_until(rl_scene_view_last_frame(view_of(window)));
+    return window;
+}
+
+static void assert_at(RlTestWindow *window, RlPaneId pane, uint32_t launch) {
+    g_assert_cmpint(rl_gui_location(window)->pane, ==, pane);
+    g_assert_cmpuint(rl_gui_location(window)->launch, ==, launch);
+}
+
+static void test_route(void) {
+    g_autoptr(RlTestWindow) window = rl_gui_show(rl_sample_rays());
+    rl_gui_click(rl_gui_find(window, "vkCmdTraceRaysKHR"));
+    assert_at(window, RL_PANE_RAY_DISPATCHES, RL_NONE);
+    rl_gui_click(rl_gui_find(window, "Worst Launch"));
+    rl_gui_click(rl_gui_find(window, "Inspect"));
+    assert_at(window, RL_PANE_RAY_INSPECTOR, RL_SAMPLE_WORST);
+    g_assert_cmpstr(rl_gui_value(window, "Loop count"), ==, "100");
+
+    rl_gui_click(rl_gui_find(window, "Instance 0"));
+    g_assert_cmpint(rl_gui_location(window)->pane, ==, RL_PANE_TLAS_VIEWER);
+    g_assert_cmpuint(rl_gui_location(window)->instance, ==, 0);
+    rl_gui_keys("alt+Left");
+    rl_gui_click(rl_gui_find(window, "0 of geometry 0"));
+    g_assert_cmpint(rl_gui_location(window)->pane, ==, RL_PANE_BLAS_VIEWER);
+    g_assert_cmpuint(rl_gui_location(window)->primitive, ==, 0);
+
+    rl_gui_keys("alt+Left");
+    assert_at(window, RL_PANE_RAY_INSPECTOR, RL_SAMPLE_WORST);
+    rl_gui_keys("alt+Left");
+    assert_at(window, RL_PANE_RAY_DISPATCHES, RL_SAMPLE_WORST);
+    rl_gui_find(window, "Launch (2, 2, 0): 112 loops");
+    rl_gui_keys("alt+Left");
+    assert_at(window, RL_PANE_SUMMARY, RL_NONE);
+}
+
+static void test_rays_and_launches(void) {
+    g_autoptr(RlTestWindow) window = show_worst();
+    assert_at(window, RL_PANE_RAY_INSPECTOR, RL_SAMPLE_WORST);
+    g_autofree char *tree = rl_gui_text(rl_gui_find(rl_gui_pane(window), "Rays"));
+    g_assert_cmpstr(tree, ==, "Ray 0\nhit instance 0\n↳ Ray 2\nmiss\nRay 1\nmiss\n");
+    const GArray *segments = view_of(window)->segments;
+    g_assert_cmpuint(segments->len, ==, 3);
+    const RlOverlaySegment *chosen = &g_array_index(segments, RlOverlaySegment, 2);
+    g_assert_true(chosen->from[2] == 10 && chosen->to[2] == 0 && chosen->tip == RL_TIP_DOT);
+
+    rl_gui_click(rl_gui_find(window, "↳ Ray 2"));
+    g_assert_cmpuint(rl_gui_location(window)->ray, ==, 2);
+    g_assert_cmpstr(rl_gui_value(window, "Loop count"), ==, "7");
+    g_assert_cmpstr(rl_gui_value(window, "Traced by"), ==, "Ray 0");
+
+    rl_gui_click(rl_gui_find(window, "Next Launch"));
+    g_assert_cmpstr(rl_gui_value(window, "Loop count"), ==, "20");
+    g_assert_cmpuint(rl_gui_location(window)->ray, ==, 0);
+    rl_gui_keys("alt+Prior alt+Prior");
+    assert_at(window, RL_PANE_RAY_INSPECTOR, RL_SAMPLE_WORST - 1);
+
+    gtk_widget_grab_focus(rl_gui_find(window, "Launch X"));
+    rl_gui_keys("ctrl+a 7 Tab ctrl+a 3 Return");
+    rl_gui_find(window, "This launch traced no rays.");
+    rl_gui_keys("alt+Next");
+    assert_at(window, RL_PANE_RAY_INSPECTOR, 31);
+    rl_gui_click(rl_gui_find(window, "Heat Map"));
+    rl_gui_find(window, "Launch (7, 3, 0): 0 loops");
+}
+
+static void test_table_order(void) {
+    g_autoptr(RlTestWindow) window = rl_gui_show(rl_sample_rays());
+    rl_gui_go(window, rl_location_dispatch(0));
+    RlTableView *table = RL_TABLE_VIEW(rl_gui_find_type(window, RL_TYPE_TABLE_VIEW));
+    rl_table_view_sort(table, rl_table_find_column(rl_table_view_table(table), "loop_count"), true);
+    rl_gui_keys("ctrl+j Return");
+    rl_gui_wait_until(rl_scene_view_last_frame(view_of(window)));
+    rl_gui_keys("alt+Prior");
+    assert_at(window, RL_PANE_RAY_INSPECTOR, RL_SAMPLE_WORST);
+
+    const RlView *view = rl_scene_view_get(view_of(window));
+    rl_gui_click(rl_gui_find(window, "Lock the Camera"));
+    rl_gui_keys("alt+Next");
+    assert_at(window, RL_PANE_RAY_INSPECTOR, 30);
+    g_assert_cmpfloat_with_epsilon(view->camera.target[0], 0.25, 0.01);
+    rl_gui_keys("ctrl+j");
+    g_assert_cmpfloat_with_epsilon(view->camera.target[0], 5, 0.01);
+    rl_gui_click(rl_gui_find(window, "Ray's Mask"));
+    g_assert_cmphex(view->style.masked_out, ==, 0xFE);
+}
+
+static void test_stepping(void) {
+    g_autoptr(RlTestWindow) window = show_worst();
+    RlTableView *steps = RL_TABLE_VIEW(rl_gui_find_type(window, RL_TYPE_TABLE_VIEW));
+    const GArray *boxes = view_of(window)->boxes;
+    g_assert_cmpuint(boxes->len, ==, 0);
+
+    /* The root holds all three squares. The nearest of them is next, and its mask fails. */
+    rl_gui_click(rl_gui_find(window, "Next Step"));
+    g_assert_cmpuint(boxes->len, ==, 1);
+    const RlOverlayBox *box = &g_array_index(boxes, RlOverlayBox, 0);
+    g_assert_cmpfloat_with_epsilon(box->corners[0][2], -2, 0.01);
+    g_assert_cmpfloat_with_epsilon(box->corners[7][2], 2, 0.01);
+    rl_gui_click(rl_gui_find(window, "Follow"));
+    rl_gui_keys("alt+Down");
+    g_assert_cmpuint(rl_table_view_selected_row(steps), ==, 1);
+    box = &g_array_index(boxes, RlOverlayBox, 1);
+    g_assert_true(g_array_index(boxes, RlOverlayBox, 0).faint && !box->faint);
+    g_assert_cmpfloat_with_epsilon(box->corners[0][2], 2, 0.01);
+    g_assert_cmpfloat_with_epsilon(rl_scene_view_get(view_of(window))->camera.target[2], 2, 0.01);
+    rl_gui_keys("alt+Up alt+Up");
+    g_assert_cmpuint(rl_table_view_selected_row(steps), ==, 0);
+}
+
+static void assert_cause(RlTestWindow *window, const char *cause) {
+    g_autofree char *text = rl_gui_text(rl_gui_find(window, "Cause of the miss"));
+    rl_assert_contains(text, cause);
+}
+
+static void test_why_missed(void) {
+    g_autoptr(RlTestWindow) window = show_worst();
+    rl_gui_keys("ctrl+m 1");
+    assert_cause(window, "Another hit came first");
+    rl_gui_keys("7");
+    assert_cause(window, "TLAS 0 has no instance \"17\"");
+
+    RlSceneView *view = view_of(window);
+    RlViewCamera above = {{0.4F, 0.4F, 5}, {0.4F, 0.4F, 2}, {0, 1, 0}, RL_DEFAULT_FOV, RL_UP_Y};
+    rl_scene_view_set_camera(view, &above);
+    rl_gui_settle();
+    rl_gui_click(GTK_WIDGET(view));
+    assert_cause(window, "Mask");
+    assert_cause(window, "Instance 2");
+    g_assert_cmpuint(rl_node_set_count(rl_scene_view_get(view)->selected), ==, 1);
+
+    rl_gui_keys("ctrl+m ctrl+a 0");
+    assert_cause(window, "Not missed");
+    rl_gui_click(rl_gui_find(window, "Ray 1"));
+    assert_cause(window, "The ray passes by");
+}
+
+int main(int argc, char **argv) {
+    rl_gui_init(&argc, &argv);
+    g_test_add_func("/inspector/route", test_route);
+    g_test_add_func("/inspector/rays-and-launches", test_rays_and_launches);
+    g_test_add_func("/inspector/table-order", test_table_order);
+    g_test_add_func("/inspector/stepping", test_stepping);
+    g_test_add_func("/inspector/why-missed", test_why_missed);
+    return rl_gui_run();
+}
