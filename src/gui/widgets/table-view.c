@@ -203,7 +203,7 @@ static void show_rows(RlTableView *self, uint32_t *order, uint32_t count) {
     if (self->want == RL_WANT_NOTHING && position_of(self, selected) != RL_NONE) {
         self->want = RL_WANT_ROW;
         self->wanted_row = selected;
-    } else {
+    } else if (!rebuilds) {
         gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->list)), 0);
     }
     show_status(self);
