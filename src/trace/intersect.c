@@ -74,18 +74,16 @@ bool rl_slab_test(const RlLocalRay *ray, const RlBox *box, float t_max, float sp
 }
 
 /* Twice the signed area that each edge spans with the ray, as the weight of the corner opposite.
- * False if they differ in sign. Rounding can turn a sign into zero but never flip it, so only a
- * zero needs the exact products. */
+ * False if they differ in sign. The products are exact, since on a long thin triangle they nearly
+ * cancel, and their rounding would move the hit far along it. */
 static bool edge_weights(const float x[3], const float y[3], float weights[3]) {
     bool negative = false, positive = false;
     for (int corner = 0; corner < 3; corner++) {
         int from = (corner + 1) % 3, to = (corner + 2) % 3;
-        float weight = x[from] * y[to] - y[from] * x[to];
-        if (weight == 0)
-            weight = (float)((double)x[from] * y[to] - (double)y[from] * x[to]);
+        double weight = (double)x[from] * y[to] - (double)y[from] * x[to];
         negative |= weight < 0;
         positive |= weight > 0;
-        weights[corner] = weight;
+        weights[corner] = (float)weight;
     }
     return negative != positive;
 }

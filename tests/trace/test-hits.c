@@ -106,6 +106,36 @@ static void test_hits_equal_embree(void) {
 #endif
 }
 
+/* Beams 60 long and 0.05 wide, with the third corner anywhere from one end to the other. */
+static void test_distances_on_slivers_are_accurate(void) {
+    enum { BEAMS = 20, RAYS = 64 };
+    RlRandom random = rl_random_seed(1);
+    for (int beam = 0; beam < BEAMS; beam++) {
+        const float along[3] = {36, 28.8F, 38.4F}, across[3] = {0.04F, -0.018F, -0.024F};
+        float v[9], share = (float)beam / (BEAMS - 1);
+        for (int axis = 0; axis < 3; axis++) {
+            v[axis] = rl_random_range(&random, -20, 0);
+            v[3 + axis] = v[axis] + along[axis];
+            v[6 + axis] = v[axis] + share * along[axis] + across[axis];
+        }
+        g_auto(Rig) rig = rig_of_instance(rl_test_blas(v, 1), rl_test_instance(0, 0, 0, 0));
+        RlRay rays[RAYS];
+        for (int i = 0; i < RAYS; i++) {
+            float a = rl_random_range(&random, 0.2F, 0.4F),
+                  b = rl_random_range(&random, 0.2F, 0.4F);
+            rays[i] = (RlRay){.direction = {0.3F, 0.8F, -0.52F}, .t_max = 99, .mask = 1};
+            for (int axis = 0; axis < 3; axis++)
+                rays[i].origin[axis] = (1 - a - b) * v[axis] + a * v[3 + axis] + b * v[6 + axis] -
+                                       10 * rays[i].direction[axis];
+        }
+        g_autofree RlTraceResult *results = rig_trace_all(&rig, rays, RAYS);
+        for (int i = 0; i < RAYS; i++)
+            g_assert_cmpfloat_with_epsilon(results[i].hit.t,
+                                           brute_force(rig.capture, rays[i]).hit.t, 1e-5);
+        g_assert_cmpfloat_with_epsilon(results[0].hit.t, 10, 1e-3);
+    }
+}
+
 static void test_zero_components_of_either_sign(void) {
     g_auto(Rig) rig = rig_of_instance(rl_test_square(), rl_test_instance(0, 0, 0, 0));
     const float places[] = {-0.25F, -0.0F, 0, 0.25F, 1, 1.25F};
@@ -234,6 +264,7 @@ int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/hits/brute-force", test_hits_equal_brute_force);
     g_test_add_func("/hits/embree", test_hits_equal_embree);
+    g_test_add_func("/hits/slivers", test_distances_on_slivers_are_accurate);
     g_test_add_func("/hits/signed-zeros", test_zero_components_of_either_sign);
     g_test_add_func("/hits/box-faces", test_rays_in_the_face_of_a_box);
     g_test_add_func("/hits/edge-on", test_a_triangle_seen_edge_on_is_missed);

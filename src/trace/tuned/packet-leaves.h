@@ -100,14 +100,22 @@ RL_INLINE void test_triangle(Packet *packet, const RlPackedTriangle *triangle, u
         x[i] = (triangle->corners[kx][i] - space->origin[kx]) - shear_x * z[i];
         y[i] = (triangle->corners[ky][i] - space->origin[ky]) - shear_y * z[i];
     }
+    unsigned negative = 0, positive = 0;
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        RlFloats rough = x[i] * y[(i + 1) % 3] - y[i] * x[(i + 1) % 3];
+        negative |= rl_lanes_less(rough, zero);
+        positive |= rl_lanes_less(zero, rough);
+    }
+    rays &= ~(negative & positive);
+    if (!rays)
+        return;
 #pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++)
-        w[i] = x[(i + 1) % 3] * y[(i + 2) % 3] - y[(i + 1) % 3] * x[(i + 2) % 3];
+        w[i] = RL_EXACT_CROSS(x[(i + 1) % 3], y[(i + 2) % 3], y[(i + 1) % 3], x[(i + 2) % 3]);
     RlFloats clearance = rl_floats_max(rl_floats_min(rl_floats_min(w[0], w[1]), w[2]),
                                        -rl_floats_max(rl_floats_max(w[0], w[1]), w[2]));
     rays &= rl_lanes_at_most(zero, clearance);
-    if (!rays)
-        return;
     RlFloats area = w[0] + w[1] + w[2];
     RlFloats t = (w[0] * z[0] + w[1] * z[1] + w[2] * z[2]) / area * scale;
     unsigned close_calls = rl_lanes_at_most(clearance, zero);

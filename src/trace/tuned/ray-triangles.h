@@ -7,7 +7,7 @@
 /* A value for each corner of RL_TRIANGLES_AT_ONCE triangles, which start four lanes apart. */
 #ifdef __AVX2__
 #define RL_TRIANGLES_AT_ONCE 2
-typedef __m256 RlCorners;
+typedef float RlCorners __attribute__((vector_size(32)));
 #define rl_corners_load(first, second) _mm256_loadu2_m128(second, first)
 #define rl_corners_turn(v) _mm256_permute_ps(v, _MM_SHUFFLE(3, 0, 2, 1))
 #define rl_corners_min _mm256_min_ps
@@ -44,14 +44,15 @@ RL_INLINE RlCorners rl_corners_from_origin(const RlSpace *space, const RlPackedT
 
 /* Returns the weight of each triangle's third corner, then its first's and its second's. */
 RL_INLINE RlCorners rl_edge_weights(const RlSpace *space, const RlPackedTriangle *triangle,
-                                    RlCorners *z) {
+                                    bool exact, RlCorners *z) {
     size_t kx = space->axes[0], ky = space->axes[1], kz = space->axes[2];
     RlCorners x = rl_corners_from_origin(space, triangle, kx);
     RlCorners y = rl_corners_from_origin(space, triangle, ky);
     *z = rl_corners_from_origin(space, triangle, kz);
     x -= space->direction[kx] * space->inverse[kz] * *z;
     y -= space->direction[ky] * space->inverse[kz] * *z;
-    return x * rl_corners_turn(y) - y * rl_corners_turn(x);
+    RlCorners next_x = rl_corners_turn(x), next_y = rl_corners_turn(y);
+    return exact ? RL_EXACT_CROSS(x, next_y, y, next_x) : x * next_y - y * next_x;
 }
 
 /* False if the ray surely passes beside a triangle and its partner: each has weights of both
@@ -60,7 +61,8 @@ RL_INLINE bool rl_may_cross_pair(const RlSpace *space, const RlPackedTriangle *t
     unsigned negative = 0, positive = 0;
 #pragma GCC unroll 2
     for (size_t side = 0; side < 2; side += RL_TRIANGLES_AT_ONCE) {
-        RlCorners z, weights = rl_edge_weights(space, side ? rl_partner(triangle) : triangle, &z);
+        RlCorners z,
+            weights = rl_edge_weights(space, side ? rl_partner(triangle) : triangle, false, &z);
         negative |= rl_corners_below(weights, (RlCorners){0}) << 4 * side;
         positive |= rl_corners_below((RlCorners){0}, weights) << 4 * side;
     }
@@ -73,7 +75,7 @@ RL_INLINE bool rl_may_cross_pair(const RlSpace *space, const RlPackedTriangle *t
 RL_INLINE unsigned rl_cross_triangles(const RlSpace *space, float t_min, float t_max,
                                       const RlPackedTriangle *triangle, RlCrossings *out) {
     float scale = space->inverse[space->axes[2]];
-    RlCorners z, third = rl_edge_weights(space, triangle, &z);
+    RlCorners z, third = rl_edge_weights(space, triangle, true, &z);
     RlCorners first = rl_corners_turn(third), second = rl_corners_turn(first);
     RlCorners depths = first * z, next = rl_corners_turn(depths);
     out->area = first + second + third;

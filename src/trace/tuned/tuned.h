@@ -12,6 +12,16 @@
 
 #define RL_INLINE static inline __attribute__((always_inline))
 
+/* a * b - c * d for vectors of floats, from exact products. Rounded products can turn its sign into
+ * zero but never flip it, so they are good enough to rule a triangle out. */
+#define RL_EXACT_CROSS(a, b, c, d)                                                                 \
+    __extension__({                                                                                \
+        typedef double Wide __attribute__((vector_size(2 * sizeof(a))));                           \
+        Wide left = __builtin_convertvector(a, Wide) * __builtin_convertvector(b, Wide);           \
+        Wide right = __builtin_convertvector(c, Wide) * __builtin_convertvector(d, Wide);          \
+        __builtin_convertvector(left - right, __typeof__(a));                                      \
+    })
+
 /* Traces unrelated rays, given by their positions in the batch. */
 void rl_trace_stream(const RlBatch *batch, const uint32_t *positions, size_t count);
 
@@ -69,7 +79,7 @@ static inline void rl_batch_search_leaf(const RlBatch *batch, RlSearch *search,
                        &(RlStep){0});
 }
 
-/* ... and a triangle with an edge so near the ray that it takes exact products to decide. */
+/* ... and a triangle with a weight of zero, whose edge the ray all but touches. */
 static inline void rl_search_close_call(RlSearch *search, const RlLocalRay *ray,
                                         const RlPackedTriangle *triangle) {
     float points[3][3];
