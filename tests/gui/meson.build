@@ -19,3 +19,4 @@ test_programs += {
 executable('screenshots', 'screenshots.c', dependencies: harness_dep, link_depends: compiled_schema)
 
 subdir('rays')
+test_programs += {'gui-advisor': gui_test + {'sources': files('test-advisor.c') + advisor_stage}}

@@ -1,0 +1,109 @@
+#include "base/text.h"
+#include "gui/advisor/parts.h"
+#include "gui/widgets/basics.h"
+
+enum { FIRST_OBJECTS = 3, MORE_OBJECTS = 20 };
+
+static GtkWidget *make_severity(RlSeverity severity) {
+    static const char *const titles[] = {"Error", "Warning", "Note"};
+    static const char *const classes[] = {"severity error", "severity warning", "severity"};
+    GtkWidget *tag = rl_label_new(titles[severity], classes[severity]);
+    g_object_set(tag, "xalign", 0.5, "valign", GTK_ALIGN_CENTER, NULL);
+    return tag;
+}
+
+GtkWidget *rl_finding_heading_new(const RlFinding *finding, uint32_t index) {
+    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10));
+    gtk_box_append(box, make_severity(finding->severity));
+    RlLocation link = rl_location_pane(RL_PANE_ADVISOR);
+    link.finding = index;
+    GtkWidget *title = index == RL_NONE ? rl_label_new(finding->title, NULL)
+                                        : rl_link_button_new(finding->title, link);
+    gtk_widget_add_css_class(title, index == RL_NONE ? "title-4" : "card-title");
+    gtk_box_append(box, title);
+    g_autofree char *text = rl_finding_saving_text(finding);
+    if (text) {
+        GtkWidget *saving = rl_paragraph_new(text, "heading numeric");
+        g_object_set(saving, "hexpand", TRUE, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
+        gtk_box_append(box, saving);
+    }
+    return GTK_WIDGET(box);
+}
+
+/* Objects are listed a few at a time, since each row is a handful of widgets. */
+typedef struct {
+    const RlFinding *finding;
+    GtkGrid *grid;
+    guint shown;
+} Listing;
+
+static void list_more(Listing *listing, GtkWidget *button) {
+    const RlFinding *finding = listing->finding;
+    guint end = MIN(listing->shown + (listing->shown ? MORE_OBJECTS : FIRST_OBJECTS),
+                    finding->objects->len);
+    for (; listing->shown < end; listing->shown++) {
+        const RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, listing->shown);
+        GtkWidget *link = rl_link_button_new(culprit->title, culprit->location);
+        GtkWidget *evidence = rl_paragraph_new(culprit->evidence, "property-name");
+        gtk_widget_set_valign(link, GTK_ALIGN_START);
+        gtk_widget_set_size_request(link, 200, -1);
+        gtk_widget_set_hexpand(evidence, TRUE);
+        gtk_grid_attach(listing->grid, link, 0, (int)listing->shown, 1, 1);
+        gtk_grid_attach(listing->grid, evidence, 1, (int)listing->shown, 1, 1);
+    }
+    g_autofree char *label =
+        g_strdup_printf("%s more", rl_text_count(finding->object_count - end).text);
+    gtk_button_set_label(GTK_BUTTON(button), label);
+    gtk_widget_set_visible(button, end < finding->object_count);
+    gtk_widget_set_sensitive(button, end < finding->objects->len);
+}
+
+static void append_objects(GtkBox *card, const RlFinding *finding) {
+    Listing *listing = g_new(Listing, 1);
+    *listing = (Listing){finding,
+                         g_object_new(GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 4, NULL)};
+    GtkWidget *more = g_object_new(GTK_TYPE_BUTTON, "halign", GTK_ALIGN_START, NULL);
+    g_object_set_data_full(G_OBJECT(more), "listing", listing, g_free);
+    g_signal_connect_swapped(more, "clicked", G_CALLBACK(list_more), listing);
+    list_more(listing, more);
+    rl_add_classes(more, "flat location-link");
+    gtk_box_append(card, GTK_WIDGET(listing->grid));
+    gtk_box_append(card, more);
+}
+
+static GtkWidget *make_fix(const RlFinding *finding, uint32_t index) {
+    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
+    gtk_widget_add_css_class(GTK_WIDGET(box), "finding-fix");
+    gtk_box_append(box, rl_label_new("Fix", "heading"));
+    GtkWidget *text = rl_paragraph_new(finding->fix, NULL);
+    gtk_widget_set_hexpand(text, TRUE);
+    gtk_box_append(box, text);
+    if (finding->edits->len > 0) {
+        GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", "Try this fix", "valign",
+                                         GTK_ALIGN_CENTER, NULL);
+        gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", index);
+        gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "advisor.try");
+        gtk_box_append(box, button);
+    }
+    return GTK_WIDGET(box);
+}
+
+static GtkWidget *make_manual(const RlFinding *finding) {
+    g_autofree char *label = g_strdup_printf("From the manual: %s", finding->rule);
+    g_autofree char *section = rl_manual_section(finding->rule);
+    GtkWidget *text = rl_paragraph_new(section, NULL);
+    gtk_widget_set_margin_top(text, 6);
+    return g_object_new(GTK_TYPE_EXPANDER, "label", label, "child", text, NULL);
+}
+
+GtkWidget *rl_finding_card_new(const RlFinding *finding, uint32_t index) {
+    GtkBox *card = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
+    rl_add_classes(GTK_WIDGET(card), "card padded finding");
+    gtk_widget_set_name(GTK_WIDGET(card), finding->rule);
+    gtk_box_append(card, rl_finding_heading_new(finding, RL_NONE));
+    gtk_box_append(card, rl_paragraph_new(finding->message, NULL));
+    append_objects(card, finding);
+    gtk_box_append(card, make_fix(finding, index));
+    gtk_box_append(card, make_manual(finding));
+    return GTK_WIDGET(card);
+}

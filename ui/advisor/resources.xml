@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/raylens/Raylens/advisor">
+    <file>style.css</file>
+    <file>what-if.ui</file>
+    <file alias="advice.md" compressed="true">../../docs/advice.md</file>
+  </gresource>
+</gresources>
