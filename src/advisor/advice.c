@@ -41,18 +41,19 @@ static bool confirm(const RlInquiry *inquiry, const RlRule *rule, RlFinding *fin
     g_autoptr(RlTrial) trial =
         rl_trial_new(inquiry->study, finding->edits, RL_APPLY_DRAFT, job, error);
     RlReplayed sample, all;
-    if (!trial || !rl_trial_replay(trial, RL_REPLAY_SAMPLE, &sample, job, error))
+    if (!trial ||
+        !rl_trial_replay(trial, RL_REPLAY_SAMPLE | RL_REPLAY_COMPARING, &sample, job, error))
         return false;
     record_savings(finding, &sample);
-    if (rule->kind == RL_RULE_WORK && work_saved(finding) < RL_NOISE) {
+    if (!rl_hits_are_kept(&sample) ||
+        (rule->kind == RL_RULE_WORK && work_saved(finding) < RL_NOISE)) {
         withdraw_fix(finding);
         return true;
     }
-    if (!rl_trial_replay(trial, confirming_replay(inquiry->study) | RL_REPLAY_COMPARING, &all, job,
-                         error))
+    if (!rl_trial_replay(trial, confirming_replay(inquiry->study), &all, job, error))
         return false;
     record_savings(finding, &all);
-    if (all.after.loops > all.before.loops || !rl_hits_are_kept(&all))
+    if (all.after.loops > all.before.loops)
         withdraw_fix(finding);
     return true;
 }

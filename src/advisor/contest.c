@@ -6,8 +6,8 @@
 /* These bound the time, whatever the size of the capture: the costliest BLASes go first. */
 enum { MAX_PRIMITIVES = 4000000, MAX_SEARCHED_TRIANGLES = 200000, FREE_INSTANCES = 20000 };
 
-static const double least_share = 0.0002; /* Of all loops, for a BLAS to take part. */
-static const double least_gain = 0.1;     /* Of a BLAS's own work, for an edit to win. */
+static const double least_share = 1e-5; /* Of all loops, for a BLAS to take part. */
+static const double least_gain = 0.1;   /* Of a BLAS's own work, for an edit to win. */
 
 typedef struct {
     uint32_t blas;
@@ -108,12 +108,17 @@ static bool play_round(const Field *field, guint round, GError **error) {
  * of the winners stay: all of them, or only the greatest. */
 static bool count_confirmed(const Field *field, guint *confirmed, GError **error) {
     g_autoptr(GPtrArray) edits = g_ptr_array_new();
+    double gain = 0;
     for (guint i = 0; i < field->entrants->len; i++) {
         const Entrant *entrant = &g_array_index(field->entrants, Entrant, i);
+        gain += entrant->before - entrant->after;
         if (entrant->after < entrant->before)
             g_ptr_array_add(edits, entrant->proposals->pdata[entrant->winner]);
     }
     uint64_t lowest = field->inquiry->study->sample_cost.loops;
+    /* Any edit reshuffles the TLAS, and luck there must not be credited to a tiny one. */
+    if (gain < RL_NOISE / 2 * (double)lowest)
+        g_ptr_array_set_size(edits, 0);
     for (*confirmed = 0; edits->len > 0;
          g_ptr_array_set_size(edits, edits->len > 1 ? MAX((gint)edits->len / 4, 1) : 0)) {
         RlReplayed replayed;

@@ -8,13 +8,16 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The build makes RL_COMMANDS from its list of command files. */
-#include "commands.h"
+extern const RlCommand rl_command_demo, rl_command_import, rl_command_record, rl_command_doctor,
+    rl_command_info, rl_command_list, rl_command_trace, rl_command_render, rl_command_export,
+    rl_command_advise, rl_command_whatif, rl_command_diff, rl_command_check;
 
-#define DECLARE(name) extern const RlCommand rl_command_##name;
-RL_COMMANDS(DECLARE)
-#define REFER(name) &rl_command_##name,
-static const RlCommand *const commands[] = {RL_COMMANDS(REFER)};
+/* In the order that --help lists them. */
+static const RlCommand *const commands[] = {
+    &rl_command_demo,   &rl_command_import, &rl_command_record, &rl_command_doctor,
+    &rl_command_info,   &rl_command_list,   &rl_command_trace,  &rl_command_render,
+    &rl_command_export, &rl_command_advise, &rl_command_whatif, &rl_command_diff,
+    &rl_command_check};
 
 static int threads;
 static char *hardware, *kernel;

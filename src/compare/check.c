@@ -60,9 +60,20 @@ static void check_damage(RlCheck *check, const RlSummary *summary) {
     result->remark = g_string_free(remark, remark->len == 0);
 }
 
-static bool check_errors(RlCheck *check, RlJob *job, GError **error) {
+static bool has_as_many(const GPtrArray *findings, const RlFinding *finding) {
+    for (guint i = 0; findings && i < findings->len; i++) {
+        const RlFinding *other = findings->pdata[i];
+        if (g_str_equal(other->rule, finding->rule))
+            return other->object_count >= finding->object_count;
+    }
+    return false;
+}
+
+static bool check_errors(RlCheck *check, RlAnalysis *baseline, RlJob *job, GError **error) {
     g_autoptr(GPtrArray) findings = rl_advice_errors(check->analysis, job, error);
-    if (!findings)
+    bool compares = findings && findings->len > 0 && baseline;
+    g_autoptr(GPtrArray) known = compares ? rl_advice_errors(baseline, job, error) : NULL;
+    if (!findings || (compares && !known))
         return false;
     if (findings->len == 0)
         rl_check_conclude(rl_check_add(check, "capture", "errors", NULL, RL_NONE),
@@ -70,6 +81,12 @@ static bool check_errors(RlCheck *check, RlJob *job, GError **error) {
     for (guint i = 0; i < findings->len; i++) {
         const RlFinding *finding = findings->pdata[i];
         RlCheckResult *result = rl_check_add(check, "capture", finding->rule, NULL, RL_NONE);
+        if (has_as_many(known, finding)) {
+            rl_check_conclude(result, RL_OUTCOME_PASSED, "It is no worse than in the baseline.");
+            g_ptr_array_add(check->notes, g_strdup_printf("An error that the baseline has too: %s",
+                                                          finding->message));
+            continue;
+        }
         rl_check_conclude(result, RL_OUTCOME_FAILED, "%s", finding->message);
         result->remark = g_strdup(finding->fix);
         for (guint o = 0; o < MIN(finding->objects->len, RL_MAX_SUSPECTS); o++) {
@@ -92,7 +109,7 @@ RlCheck *rl_check_new(RlAnalysis *analysis, const RlCheckOptions *options, RlJob
     if (!summary)
         return NULL;
     check_damage(check, summary);
-    if (!check_errors(check, job, error))
+    if (!check_errors(check, options->baseline, job, error))
         return NULL;
     if (options->baseline) {
         g_autoptr(RlSummary) old = rl_summary_compute(options->baseline, job, error);

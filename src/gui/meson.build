@@ -57,23 +57,17 @@ gui_uses = [gtk_dep, synth_dep, report_dep, record_dep]
 ui_dir = meson.project_source_root() / 'ui'
 gui_resources = gnome.compile_resources('resources', ui_dir / 'resources.xml', c_name: 'rl',
   source_dir: [ui_dir, meson.project_source_root() / 'data'])
-gui_folders = []
 foreach folder : ['viewer', 'rays', 'advisor', 'compare']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-    gui_folders += '-DRL_HAVE_' + folder.to_upper()
-    if fs.exists(ui_dir / folder / 'resources.xml')
-      gui_resources += gnome.compile_resources(folder + '-resources',
-        ui_dir / folder / 'resources.xml', c_name: 'rl_' + folder, source_dir: ui_dir / folder)
-    endif
-  endif
+  subdir(folder)
+  gui_resources += gnome.compile_resources(folder + '-resources', ui_dir / folder / 'resources.xml',
+    c_name: 'rl_' + folder, source_dir: ui_dir / folder)
 endforeach
 
 # Nothing refers to the resources by name, so they are linked whole.
 gui_dep = declare_dependency(include_directories: includes, dependencies: gui_uses,
   link_whole: static_library('rl-gui-resources', gui_resources, dependencies: glib_dep),
   link_with: static_library('rl-gui', gui_sources, include_directories: includes,
-    dependencies: gui_uses, c_args: strict_args + gui_folders))
+    dependencies: gui_uses, c_args: strict_args))
 
 gui_program = executable('raylens', 'main.c', c_args: strict_args, dependencies: gui_dep,
   link_depends: compiled_schema, install: true)

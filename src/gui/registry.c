@@ -7,28 +7,20 @@ static const RlPaneInfo panes[] = {
      rl_summary_pane_get_type, .shows_outline = true},
     {RL_PANE_SYSTEM_INFORMATION, RL_SUBJECT_NONE, "Overview", "System Information",
      "rl-system-symbolic", rl_system_pane_get_type, .shows_outline = true},
-#ifdef RL_HAVE_ADVISOR
     {RL_PANE_ADVISOR, RL_SUBJECT_NONE, "Overview", "Advisor", "rl-advisor-symbolic",
      rl_advisor_pane_get_type},
-#endif
-#ifdef RL_HAVE_COMPARE
     {RL_PANE_COMPARE, RL_SUBJECT_NONE, "Overview", "Compare", "rl-compare-symbolic",
      rl_compare_pane_get_type},
-#endif
-#ifdef RL_HAVE_VIEWER
     {RL_PANE_TLAS_VIEWER, RL_SUBJECT_TLAS, "TLAS", "TLAS Viewer", "rl-viewer-symbolic",
      rl_viewer_pane_get_type},
-#endif
     {RL_PANE_TLAS_INSTANCES, RL_SUBJECT_TLAS, "TLAS", "TLAS Instances", "rl-instances-symbolic",
      rl_table_pane_get_type},
     {RL_PANE_BLAS_LIST, RL_SUBJECT_TLAS, "TLAS", "BLAS List", "rl-list-symbolic",
      rl_table_pane_get_type},
     {RL_PANE_TLAS_PROPERTIES, RL_SUBJECT_TLAS, "TLAS", "TLAS Properties", "rl-properties-symbolic",
      rl_properties_pane_get_type},
-#ifdef RL_HAVE_VIEWER
     {RL_PANE_BLAS_VIEWER, RL_SUBJECT_BLAS, "BLAS", "BLAS Viewer", "rl-viewer-symbolic",
      rl_viewer_pane_get_type},
-#endif
     {RL_PANE_BLAS_INSTANCES, RL_SUBJECT_BLAS, "BLAS", "BLAS Instances", "rl-instances-symbolic",
      rl_table_pane_get_type},
     {RL_PANE_BLAS_TRIANGLES, RL_SUBJECT_BLAS, "BLAS", "BLAS Triangles", "rl-triangles-symbolic",
@@ -37,12 +29,10 @@ static const RlPaneInfo panes[] = {
      rl_table_pane_get_type},
     {RL_PANE_BLAS_PROPERTIES, RL_SUBJECT_BLAS, "BLAS", "BLAS Properties", "rl-properties-symbolic",
      rl_properties_pane_get_type},
-#ifdef RL_HAVE_RAYS
     {RL_PANE_RAY_DISPATCHES, RL_SUBJECT_DISPATCH, "Ray", "Ray Dispatches", "rl-dispatches-symbolic",
      rl_dispatches_pane_get_type},
     {RL_PANE_RAY_INSPECTOR, RL_SUBJECT_DISPATCH, "Ray", "Ray Inspector", "rl-ray-symbolic",
      rl_inspector_pane_get_type},
-#endif
 };
 
 const RlPaneInfo *rl_registry_all(size_t *count) {

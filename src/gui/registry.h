@@ -37,6 +37,7 @@ GType rl_inspector_pane_get_type(void);  /* rays */
 GType rl_advisor_pane_get_type(void);    /* advisor */
 GType rl_compare_pane_get_type(void);    /* compare */
 
-/* advisor: the top findings, which the Summary puts under its heading "Advice" once its own figures
- * are complete. */
-GtkWidget *rl_advisor_summary_new(RlAnalysis *analysis);
+/* advisor: the top findings, for the Summary. It keeps its height while it waits, so that nothing
+ * moves under the pointer. Starting it again does nothing. */
+GtkWidget *rl_advisor_summary_new(void);
+void rl_advisor_summary_start(GtkWidget *card, RlAnalysis *analysis);

@@ -161,6 +161,12 @@ static void test_errors_and_damage(void) {
     g_autoptr(RlCheck) missing = check_of(stage_finish(&stage), NULL, NULL, 0);
     g_assert_cmpint(missing->outcome, ==, RL_OUTCOME_FAILED);
     g_assert_cmpstr(((RlCheckResult *)missing->results->pdata[1])->metric, ==, "missing-blas");
+    RlCapture *faulty = rl_analysis_capture(missing->analysis);
+    g_autoptr(RlCheck) known = check_of(rl_capture_ref(faulty), rl_capture_ref(faulty), NULL, 0);
+    g_assert_cmpint(known->outcome, ==, RL_OUTCOME_PASSED);
+    rl_assert_contains((const char *)known->notes->pdata[0], "the baseline has too");
+    g_autoptr(RlCheck) fresh = check_of(rl_capture_ref(faulty), YARD(.no_rays = true), NULL, 0);
+    g_assert_cmpint(((RlCheckResult *)fresh->results->pdata[1])->outcome, ==, RL_OUTCOME_FAILED);
 
     RlCapture *damaged = YARD(.no_rays = true);
     rl_capture_report_damage(damaged, "A dispatch was lost.");

@@ -9,6 +9,7 @@ fuzz_targets = {
   'gltf': [gltf_dep],
   'spirv': [spirv_dep],
   'rays': [ray_csv_dep],
+  'budget': [],
 }
 
 executable('fuzz-unpack', 'unpack.c', dependencies: formats_dep)

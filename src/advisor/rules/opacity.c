@@ -125,6 +125,14 @@ static void judge(const Hearing *hearing, uint32_t index, RlFinding *finding) {
     }
 }
 
+static bool hear(Hearing *hearing, const RlDispatch *dispatches, GError **error) {
+    for (uint32_t i = 0; i < hearing->inquiry->capture->dispatch_count; i++)
+        if (!rl_walk_dispatch(&dispatches[i], &(RlWalk){"", hear_block, .data = hearing},
+                              hearing->inquiry->job, error))
+            return false;
+    return true;
+}
+
 bool rl_check_needless_any_hit(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     if (inquiry->study->sampled_views || inquiry->study->cost.any_hit_calls == 0)
@@ -137,10 +145,15 @@ bool rl_check_needless_any_hit(RlInquiry *inquiry, RlFinding *finding, GError **
     if (!conduct)
         return false;
     Hearing hearing = {inquiry, starts, conduct};
-    for (uint32_t i = 0; i < capture->dispatch_count; i++)
-        if (!rl_walk_dispatch(&capture->dispatches[i], &(RlWalk){"", hear_block, .data = &hearing},
-                              inquiry->job, error))
-            return false;
+    /* The sample usually shows every geometry to reject, which spares a pass over all rays. */
+    if (!hear(&hearing, inquiry->study->sample, error))
+        return false;
+    bool undecided = false;
+    for (size_t g = 0; g < starts[capture->blas_count]; g++)
+        undecided |=
+            atomic_exchange(&conduct[g].acceptances, 0) && !atomic_load(&conduct[g].rejects);
+    if (undecided && !hear(&hearing, capture->dispatches, error))
+        return false;
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         judge(&hearing, i, finding);
         for (size_t g = starts[i]; g < starts[i + 1]; g++)

@@ -12,22 +12,29 @@ static GtkWidget *make_severity(RlSeverity severity) {
     return tag;
 }
 
-GtkWidget *rl_finding_heading_new(const RlFinding *finding, uint32_t index) {
+/* `detail` takes the room between the title and the saving. */
+static GtkWidget *make_heading(const RlFinding *finding, GtkWidget *title, GtkWidget *detail) {
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10));
     gtk_box_append(box, make_severity(finding->severity));
-    RlLocation link = rl_location_pane(RL_PANE_ADVISOR);
-    link.finding = index;
-    GtkWidget *title = index == RL_NONE ? rl_label_new(finding->title, NULL)
-                                        : rl_link_button_new(finding->title, link);
-    gtk_widget_add_css_class(title, index == RL_NONE ? "title-4" : "card-title");
     gtk_box_append(box, title);
+    gtk_widget_set_hexpand(detail, TRUE);
+    gtk_box_append(box, detail);
     g_autofree char *text = rl_finding_saving_text(finding);
     if (text) {
-        GtkWidget *saving = rl_paragraph_new(text, "heading numeric");
-        g_object_set(saving, "hexpand", TRUE, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
+        GtkWidget *saving = rl_line_new(text, "heading numeric");
+        gtk_widget_set_tooltip_text(saving, text);
         gtk_box_append(box, saving);
     }
     return GTK_WIDGET(box);
+}
+
+GtkWidget *rl_finding_line_new(const RlFinding *finding, uint32_t index) {
+    RlLocation link = rl_location_pane(RL_PANE_ADVISOR);
+    link.finding = index;
+    GtkWidget *first =
+        rl_line_new(g_array_index(finding->objects, RlCulprit, 0).title, "property-name");
+    gtk_widget_set_tooltip_text(first, finding->message);
+    return make_heading(finding, rl_link_button_new(finding->title, link), first);
 }
 
 /* Objects are listed a few at a time, since each row is a handful of widgets. */
@@ -100,7 +107,8 @@ GtkWidget *rl_finding_card_new(const RlFinding *finding, uint32_t index) {
     GtkBox *card = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
     rl_add_classes(GTK_WIDGET(card), "card padded finding");
     gtk_widget_set_name(GTK_WIDGET(card), finding->rule);
-    gtk_box_append(card, rl_finding_heading_new(finding, RL_NONE));
+    gtk_box_append(
+        card, make_heading(finding, rl_label_new(finding->title, "title-4"), gtk_label_new(NULL)));
     gtk_box_append(card, rl_paragraph_new(finding->message, NULL));
     append_objects(card, finding);
     gtk_box_append(card, make_fix(finding, index));

@@ -9,8 +9,8 @@
 void *rl_advise_in_task(void *analysis, RlJob *job, GError **error);
 #define RL_ADVISING "Trying fixes"
 
-/* The severity, the title and the saving, on one line. With `index`, the title is a link. */
-GtkWidget *rl_finding_heading_new(const RlFinding *finding, uint32_t index);
+/* A finding on one line, whose title leads to its card. */
+GtkWidget *rl_finding_line_new(const RlFinding *finding, uint32_t index);
 /* Its "Try this fix" activates the action "advisor.try" with `index`. */
 GtkWidget *rl_finding_card_new(const RlFinding *finding, uint32_t index);
 

@@ -4,7 +4,7 @@
 #include "gui/task.h"
 #include "gui/widgets/basics.h"
 
-enum { SHOWN = 3 };
+enum { SHOWN = 3, HEIGHT = 132 };
 
 void *rl_advise_in_task(void *analysis, RlJob *job, GError **error) {
     return (void *)rl_advice_get(analysis, job, error);
@@ -12,7 +12,8 @@ void *rl_advise_in_task(void *analysis, RlJob *job, GError **error) {
 
 static void show_line(GtkBox *card, const char *text, const char *link) {
     GtkBox *line = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
-    GtkWidget *words = rl_paragraph_new(text, "property-name");
+    GtkWidget *words = rl_line_new(text, "property-name");
+    gtk_widget_set_tooltip_text(words, text);
     gtk_widget_set_hexpand(words, TRUE);
     gtk_box_append(line, words);
     if (link)
@@ -24,11 +25,7 @@ static void on_advice(void *card, void *result) {
     const RlAdvice *advice = result;
     rl_box_remove_all(card);
     for (guint i = 0; i < MIN(advice->findings->len, SHOWN); i++) {
-        const RlFinding *finding = advice->findings->pdata[i];
-        GtkBox *row = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
-        gtk_box_append(row, rl_finding_heading_new(finding, i));
-        gtk_box_append(row, rl_paragraph_new(finding->message, NULL));
-        gtk_box_append(card, GTK_WIDGET(row));
+        gtk_box_append(card, rl_finding_line_new(advice->findings->pdata[i], i));
     }
     g_autofree char *all = g_strdup_printf("All %u findings", advice->findings->len);
     if (advice->findings->len == 0)
@@ -44,12 +41,21 @@ static void on_failed(void *card, const GError *error) {
               "Try again in the Advisor");
 }
 
-GtkWidget *rl_advisor_summary_new(RlAnalysis *analysis) {
+GtkWidget *rl_advisor_summary_new(void) {
+    GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    rl_add_classes(card, "card padded");
+    gtk_widget_set_size_request(card, -1, HEIGHT);
+    show_line(GTK_BOX(card), "Waiting for the figures…", NULL);
+    return card;
+}
+
+void rl_advisor_summary_start(GtkWidget *card, RlAnalysis *analysis) {
     static const RlTaskClass task = {RL_ADVISING, rl_advise_in_task, on_advice, on_failed,
                                      (GDestroyNotify)rl_analysis_unref};
-    GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, 12);
-    rl_add_classes(card, "card padded");
+    if (g_object_get_data(G_OBJECT(card), "analysis"))
+        return;
+    g_object_set_data(G_OBJECT(card), "analysis", analysis);
+    rl_box_remove_all(GTK_BOX(card));
     show_line(GTK_BOX(card), "Trying fixes on the capture's rays…", NULL);
     rl_task_start(card, &task, rl_analysis_ref(analysis));
-    return card;
 }

@@ -111,8 +111,11 @@ static void add_map(RlWhatIfView *self, int side) {
     self->pictures[side] = gtk_picture_new();
     rl_set_accessible_name(self->pictures[side], name);
     gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->pictures[side]);
-    if (side == AFTER)
-        gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->legend = rl_legend_view_new());
+    if (side == AFTER) {
+        self->legend = rl_legend_view_new();
+        g_object_set(self->legend, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
+        gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->legend);
+    }
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
     gtk_box_append(box, rl_label_new(title, "heading"));
     gtk_box_append(box, overlay);

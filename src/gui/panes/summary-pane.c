@@ -52,7 +52,7 @@ static void update_warnings(RlSummaryPane *self, const RlSummary *summary) {
     }
 }
 
-G_GNUC_UNUSED static GtkWidget *make_section(const char *title, GtkWidget *content) {
+static GtkWidget *make_section(const char *title, GtkWidget *content) {
     GtkWidget *section = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
     gtk_box_append(GTK_BOX(section), rl_label_new(title, "title-4"));
     gtk_box_append(GTK_BOX(section), content);
@@ -91,13 +91,8 @@ static void update(RlSummaryPane *self) {
     gtk_widget_set_visible(self->stopped, rl_document_stopped(document));
     if (!self->builds && summary->frame_builds && rl_document_analysis(document))
         add_builds(self);
-#ifdef RL_HAVE_ADVISOR
-    if (!self->advice && summary->complete) {
-        self->advice =
-            make_section("Advice", rl_advisor_summary_new(rl_document_analysis(document)));
-        gtk_box_append(self->page, self->advice);
-    }
-#endif
+    if (summary->complete)
+        rl_advisor_summary_start(self->advice, rl_document_analysis(document));
 }
 
 static GtkWidget *make_stopped_notice(void) {
@@ -140,6 +135,8 @@ static void build(RlPane *pane) {
     gtk_box_append(self->page, self->stopped);
     gtk_box_append(self->page, self->warnings);
     gtk_box_append(self->page, self->overview);
+    self->advice = rl_advisor_summary_new();
+    gtk_box_append(self->page, make_section("Advice", self->advice));
     gtk_box_append(self->page, rl_card_list_new(&rl_tlas_cards, document, capture->tlas_count));
     gtk_box_append(self->page,
                    rl_card_list_new(&rl_dispatch_cards, document, capture->dispatch_count));
