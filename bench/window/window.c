@@ -95,6 +95,54 @@ static void time_table(RlTestWindow *window, RlPaneId pane, const char *column) 
     end_step("  filter");
 }
 
+/* Real input would start xdotool, and forking a process this large takes longer than any turn. */
+static void press(GtkWidget *widget, guint key, GdkModifierType state) {
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+        gboolean handled;
+        if (GTK_IS_EVENT_CONTROLLER_KEY(controller))
+            g_signal_emit_by_name(controller, "key-pressed", key, 0, state, &handled);
+    }
+    rl_gui_settle();
+}
+
+static void click(GtkWidget *root, const char *name) {
+    g_signal_emit_by_name(rl_gui_find(root, name), "clicked");
+    rl_gui_settle();
+}
+
+static void time_rays(RlTestWindow *window) {
+    rl_gui_go(window, rl_location_pane(RL_PANE_RAY_DISPATCHES));
+    GtkWidget *map = rl_gui_look_for(window, "Heat map");
+    if (!map)
+        return;
+    printf("Ray Dispatches:\n");
+    start_step();
+    click(window, "Worst Launch");
+    press(map, GDK_KEY_plus, 0);
+    press(map, GDK_KEY_Down, GDK_CONTROL_MASK);
+    end_step("  worst launch, zoom, move");
+    RlTableView *table = RL_TABLE_VIEW(rl_gui_find_type(window, RL_TYPE_TABLE_VIEW));
+    rl_table_view_sort(table, rl_table_find_column(rl_table_view_table(table), "loop_count"), true);
+    rl_gui_settle();
+    end_step("  sort the launches");
+    press(map, GDK_KEY_Up, GDK_CONTROL_MASK | GDK_SHIFT_MASK);
+    end_step("  choose a region");
+    press(map, GDK_KEY_Escape, 0);
+    end_step("  clear it");
+    click(rl_gui_find(window, "Tables"), "Instances");
+    end_step("  instance costs");
+    click(window, "Divergence");
+    end_step("  divergence");
+    click(window, "Inspect");
+    end_step("  inspect a launch");
+    click(window, "Next Launch");
+    if (rl_gui_look_for(window, "Next Step"))
+        click(window, "Next Step");
+    end_step("  next launch, and a step");
+}
+
 int main(int argc, char **argv) {
     rl_gui_init(&argc, &argv);
     g_autofree char *path = argc > 1 ? g_strdup(argv[1]) : make_file();
@@ -110,6 +158,7 @@ int main(int argc, char **argv) {
         rl_gui_go(window, rl_location_pane(panes[i].id));
         end_step(panes[i].title);
     }
+    time_rays(window);
     time_table(window, RL_PANE_TLAS_INSTANCES, "custom_index");
     time_table(window, RL_PANE_BLAS_LIST, "address");
     start_step();

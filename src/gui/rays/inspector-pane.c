@@ -81,6 +81,11 @@ static void tint_missed(RlInspectorPane *self) {
     rl_scene_view_set_nodes(self->view, NULL, leaves);
 }
 
+static void on_stage_changed(RlInspectorPane *self) {
+    draw(self);
+    tint_missed(self);
+}
+
 static void on_picked(RlInspectorPane *self, const RlPick *pick) {
     if (stage_of(self))
         rl_miss_panel_ask(self->miss, stage_of(self)->target.index,
@@ -288,7 +293,7 @@ static void rl_inspector_pane_class_init(RlInspectorPaneClass *class) {
     gtk_widget_class_bind_template_child(widget, RlInspectorPane, lock);
     gtk_widget_class_bind_template_child(widget, RlInspectorPane, masked);
     gtk_widget_class_bind_template_callback(widget, restyle);
-    gtk_widget_class_bind_template_callback(widget, draw);
+    gtk_widget_class_bind_template_callback(widget, on_stage_changed);
     gtk_widget_class_bind_template_callback(widget, tint_missed);
     gtk_widget_class_bind_template_callback(widget, on_picked);
     gtk_widget_class_bind_template_callback(widget, on_pick_activated);

@@ -49,9 +49,13 @@ static void paint(RlMapPicture *picture, const RlMapOrder *order, RlJob *job) {
     g_autoptr(GError) error = NULL;
     picture->image = rl_heat_map_render(picture->map, &order->layout, &order->style,
                                         &picture->legend, job, &error);
-    if (!picture->image)
-        picture->absence =
-            g_strdup_printf("%c%s.", g_ascii_toupper(*error->message), error->message + 1);
+    if (picture->image)
+        return;
+    bool replay_helps = picture->can_replay && !picture->map->totals.replayed &&
+                        !rl_heat_mode_is_known(picture->mode, picture->map);
+    picture->absence =
+        g_strdup_printf("%c%s.%s", g_ascii_toupper(*error->message), error->message + 1,
+                        replay_helps ? " Replay can model it." : "");
 }
 
 void *rl_map_picture_make(void *input, RlJob *job, GError **error) {

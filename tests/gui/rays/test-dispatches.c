@@ -138,7 +138,9 @@ static void test_modes_and_replay(void) {
     for (guint mode = 0; mode < G_N_ELEMENTS(values); mode++) {
         choose(window, "Colour by", mode);
         g_autofree char *text = g_strconcat("Launch (7, 0, 0): ", values[mode], NULL);
-        assert_shows(window, values[mode] ? text : "\"Any-hit calls\" is not known");
+        assert_shows(window, values[mode]
+                                 ? text
+                                 : "\"Any-hit calls\" is not known for dispatch 0. Replay can");
     }
     choose(window, "Colour by", 0);
 
