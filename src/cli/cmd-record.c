@@ -1,12 +1,13 @@
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/original-times.h"
 #include "layer/settings.h"
 #include "record/record.h"
 
 #include <signal.h>
 
 static char *output, *folder, *frame, *submission, *key, *signal_name, *ray_buffer;
-static gboolean at_exit, on_request, no_rays, stop;
+static gboolean at_exit, on_request, no_rays, time_originals, stop;
 
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The capture to write", "OUT"},
@@ -21,6 +22,8 @@ static const GOptionEntry options[] = {
     {"stop", 0, 0, G_OPTION_ARG_NONE, &stop, "End the program once a capture is saved", NULL},
     {"no-rays", 0, 0, G_OPTION_ARG_NONE, &no_rays,
      "Leave the shaders as they are: structures, dispatches and times only", NULL},
+    {"time-originals", 0, 0, G_OPTION_ARG_NONE, &time_originals,
+     "Run the program twice: first to time its own shaders, then for the rays", NULL},
     {"ray-buffer", 0, 0, G_OPTION_ARG_STRING, &ray_buffer,
      "Memory for rays (default: " G_STRINGIFY(RL_RAY_BUFFER_DEFAULT_MIB) ")", "MIB"},
     {"folder", 0, 0, G_OPTION_ARG_FILENAME, &folder, "Run the program in this folder", "DIR"},
@@ -53,6 +56,14 @@ static bool read_options(RlRecordOptions *record, GError **error) {
     if ((frame != NULL) + (submission != NULL) + at_exit + on_request > 1)
         return rl_fail(error, RL_ERROR_USAGE,
                        "give only one of --frame, --submit, --at-exit and --on-request");
+    if (time_originals && no_rays)
+        return rl_fail(error, RL_ERROR_USAGE,
+                       "--time-originals is not for --no-rays, which times the original shaders "
+                       "in one run");
+    if (time_originals && (on_request || key || signal_name))
+        return rl_fail(error, RL_ERROR_USAGE,
+                       "--time-originals needs a trigger that repeats in a second run, so not "
+                       "--key, --signal or --on-request");
     record->ray_buffer_mib = (unsigned)mebibytes;
     record->trigger = frame                              ? RL_RECORD_FRAME
                       : submission                       ? RL_RECORD_SUBMIT
@@ -97,6 +108,63 @@ static void catch_signals(bool catch) {
     }
 }
 
+static bool run_program(RlRecording *recording, RlInvocation *invocation, GError **error) {
+    running_job = invocation->job;
+    interrupts = 0;
+    catch_signals(true);
+    bool saved = rl_recording_run(recording, invocation->job, error);
+    catch_signals(false);
+    const char *failure = rl_recording_program_failure(recording);
+    if (failure) {
+        rl_cli_warn("%s", failure);
+        invocation->exit_status = RL_EXIT_CHECK_FAILED;
+    }
+    return saved;
+}
+
+static bool run_once(RlRecording *recording, const RlRecordOptions *record,
+                     RlInvocation *invocation, GError **error) {
+    if (!run_program(recording, invocation, error))
+        return false;
+    const char *caveat = NULL;
+    for (const char *const *path = rl_recording_captures(recording); *path && !no_rays && !caveat;
+         path++)
+        caveat = rl_cli_find_time_caveat(*path, NULL);
+    bool repeats = record->trigger != RL_RECORD_REQUEST && !key && !signal_name;
+    if (caveat)
+        rl_cli_warn("%s; %s times the original shaders", caveat,
+                    repeats ? "--time-originals"
+                            : "--no-rays, or --time-originals with a trigger that repeats,");
+    return true;
+}
+
+static bool run_twice(RlRecording *recording, RlRecordOptions record, RlInvocation *invocation,
+                      GError **error) {
+    record.output = NULL;
+    record.temporary = record.no_rays = true;
+    record.on_event = NULL; /* The second run gives the same warnings. */
+    g_autoptr(RlRecording) timing = rl_recording_new(&record, error);
+    if (!timing)
+        return false;
+    rl_cli_warn("run 1 of 2: timing the original shaders");
+    if (!run_program(timing, invocation, error) || !rl_job_check(invocation->job, error))
+        return false;
+    rl_cli_warn("run 2 of 2: recording the rays");
+    if (!run_program(recording, invocation, error))
+        return false;
+    /* A signal that ended the second run has cancelled the job, but its capture needs times. */
+    RlJob *job = rl_job_cancelled(invocation->job) ? NULL : invocation->job;
+    const char *const *timed = rl_recording_captures(timing);
+    for (const char *const *path = rl_recording_captures(recording); *path; path++) {
+        g_autoptr(GError) cause = NULL;
+        if (!rl_cli_take_original_times(*path, *timed, job, &cause))
+            rl_cli_warn("warning: the capture is saved without the original shaders' times: %s",
+                        cause->message);
+        timed += *timed != NULL;
+    }
+    return true;
+}
+
 static bool run(RlInvocation *invocation, GError **error) {
     RlRecordOptions record = {.command = (const char *const *)invocation->arguments,
                               .folder = folder,
@@ -110,16 +178,8 @@ static bool run(RlInvocation *invocation, GError **error) {
         read_options(&record, error) ? rl_recording_new(&record, error) : NULL;
     if (!recording)
         return false;
-    running_job = invocation->job;
-    catch_signals(true);
-    bool saved = rl_recording_run(recording, invocation->job, error);
-    catch_signals(false);
-    const char *failure = rl_recording_program_failure(recording);
-    if (failure) {
-        rl_cli_warn("%s", failure);
-        invocation->exit_status = RL_EXIT_CHECK_FAILED;
-    }
-    return saved;
+    return time_originals ? run_twice(recording, record, invocation, error)
+                          : run_once(recording, &record, invocation, error);
 }
 
 const RlCommand rl_command_record = {

@@ -14,6 +14,7 @@ cli_sources = files(
   'cmd-whatif.c',
   'command.c',
   'main.c',
+  'original-times.c',
   'progress.c',
 )
 

@@ -46,7 +46,7 @@ static bool check_signal(const char *text, GError **error) {
 static bool check_options(const RlRecordOptions *options, GError **error) {
     if (!options->command || !options->command[0] || !options->command[0][0])
         return rl_fail(error, RL_ERROR_USAGE, "no program was given");
-    if (!options->output || !options->output[0])
+    if (!options->temporary && (!options->output || !options->output[0]))
         return rl_fail(error, RL_ERROR_USAGE, "no output file was given");
     if ((options->trigger == RL_RECORD_FRAME || options->trigger == RL_RECORD_SUBMIT) &&
         (options->number == 0 || options->number > INT64_MAX))
@@ -98,7 +98,9 @@ static char *describe_trigger(const RlRecordOptions *options) {
 
 static char **make_environment(const RlRecordOptions *options, const char *manifest,
                                const RlStatusChannel *channel) {
-    g_autofree char *output = make_absolute(options->output, NULL);
+    g_autofree char *output = options->temporary
+                                  ? g_build_filename(channel->folder, "capture.rlcap", NULL)
+                                  : make_absolute(options->output, NULL);
     g_autofree char *trigger = describe_trigger(options);
     g_autofree char *size = g_strdup_printf("%u", options->ray_buffer_mib);
     const char *const settings[][2] = {
@@ -119,7 +121,7 @@ static char **make_environment(const RlRecordOptions *options, const char *manif
 }
 
 RlRecording *rl_recording_new(const RlRecordOptions *options, GError **error) {
-    if (!check_options(options, error) || !check_output(options, error))
+    if (!check_options(options, error) || (!options->temporary && !check_output(options, error)))
         return NULL;
     g_autofree char *manifest = rl_find_layer_manifest(error);
     RlStatusChannel *channel = manifest ? rl_status_channel_new(error) : NULL;

@@ -23,6 +23,7 @@ typedef struct {
     const char *const *command; /* The program and its arguments, NULL-terminated. */
     const char *folder;         /* Where it runs; NULL for the current folder. */
     const char *output;
+    bool temporary; /* In place of `output`: the captures are removed with the recording. */
     RlRecordTrigger trigger;
     uint64_t number;
     const char *key;    /* An X11 key name, such as F12, or NULL. */

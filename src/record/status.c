@@ -31,8 +31,11 @@ void rl_status_channel_free(RlStatusChannel *channel) {
         return;
     if (channel->fd >= 0)
         close(channel->fd);
-    g_unlink(channel->status_path);
-    g_unlink(channel->trigger_path);
+    g_autoptr(GDir) files = g_dir_open(channel->folder, 0, NULL);
+    for (const char *name; files && (name = g_dir_read_name(files));) {
+        g_autofree char *path = g_build_filename(channel->folder, name, NULL);
+        g_unlink(path);
+    }
     g_rmdir(channel->folder);
     g_free(channel->folder);
     g_free(channel->status_path);

@@ -10,7 +10,7 @@ typedef struct {
 } RlStatusChannel;
 
 RlStatusChannel *rl_status_channel_new(GError **error);
-/* Removes the folder. */
+/* Removes the folder and the files in it. */
 void rl_status_channel_free(RlStatusChannel *channel);
 
 /* Calls `handle` for each whole line that is new. `kind` is one of RL_STATUS_*, or unknown. */

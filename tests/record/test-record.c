@@ -105,6 +105,10 @@ static void test_bad_options_start_nothing(void) {
         {"--frame 0", "--frame \"0\""},
         {"--frame -1", "--frame \"-1\""},
         {"--frame 1 --at-exit", "only one of"},
+        {"--time-originals --no-rays", "not for --no-rays"},
+        {"--time-originals --on-request", "a trigger that repeats"},
+        {"--time-originals --frame 2 --key F12", "a trigger that repeats"},
+        {"--time-originals --signal USR1", "a trigger that repeats"},
         {"--ray-buffer 65537", "from 1 to 65536"},
         {"--signal 9", "the signal \"9\""},
         {"--folder /no/such/folder", "no such folder"},
@@ -127,6 +131,13 @@ static void test_program_that_cannot_run_is_named(void) {
     rl_assert_contains(denied.err, "game: Permission denied");
     g_auto(RlTestRun) itself = rl_test_cli("record", "-o", text, text);
     rl_assert_contains(itself.err, "refusing to overwrite");
+}
+
+static void test_failed_timing_run_is_the_last(void) {
+    g_auto(RlTestRun) run = record("--time-originals", "echo \"[$RAYLENS_NO_RAYS]\"", NULL);
+    g_assert_cmpint(run.status, ==, 2);
+    g_assert_cmpstr(run.out, ==, "[1]\n");
+    rl_assert_contains(run.err, "sh did not use Vulkan");
 }
 
 static void test_launcher_may_end_first(void) {
@@ -202,6 +213,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/record/failure", test_failure_of_the_program_is_told);
     g_test_add_func("/record/bad-options", test_bad_options_start_nothing);
     g_test_add_func("/record/cannot-run", test_program_that_cannot_run_is_named);
+    g_test_add_func("/record/timing-fails", test_failed_timing_run_is_the_last);
     g_test_add_func("/record/launcher", test_launcher_may_end_first);
     g_test_add_func("/record/stop", test_stop_ends_the_launcher_and_its_game);
     g_test_add_func("/record/foreign-process", test_foreign_process_is_left_alone);

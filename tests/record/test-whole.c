@@ -2,6 +2,8 @@
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
 
+#include <string.h>
+
 enum { PROGRAM_STATUS = 3 };
 
 static int draw(void) {
@@ -12,10 +14,103 @@ static int draw(void) {
     return PROGRAM_STATUS;
 }
 
-static void test_program_is_recorded(void) {
+/* Four dispatches. In the run without rays, `change` alters the last three or adds a fifth. */
+static int draw_four(const char *change) {
+    bool timed = g_getenv("RAYLENS_NO_RAYS"), altered = timed && g_str_equal(change, "alter");
+    Gpu *gpu = gpu_open();
+    Tracer query = tracer_new_compute(gpu, "query.comp.spv"), pipeline = tracer_new(gpu);
+    Structure tlas = gpu_wall_scene(gpu, 3, NULL);
+    VkCommandBuffer commands = gpu_begin(gpu);
+    tracer_cmd(&query, commands, tlas, 8, 8, 1);
+    tracer_cmd(altered ? &query : &pipeline, commands, tlas, 8, 8, 1);
+    tracer_cmd(&query, commands, tlas, 8, altered ? 4 : 8, 1);
+    gpu_begin_label(gpu, commands, altered ? "Other" : "Shadows");
+    tracer_cmd(&query, commands, tlas, 8, 8, 1);
+    gpu_end_label(gpu, commands);
+    if (timed && g_str_equal(change, "add"))
+        tracer_cmd(&query, commands, tlas, 8, 8, 1);
+    gpu_run(gpu, commands);
+    gpu_close(gpu);
+    if (timed) {
+        /* The test compares times with this capture, which `record` is about to remove. */
+        g_autoptr(RlCapture) capture =
+            rl_capture_load(g_getenv("RAYLENS_OUTPUT"), RL_LOAD_FULL, NULL, NULL);
+        g_print("%s", g_getenv("RAYLENS_OUTPUT"));
+        for (uint32_t i = 0; i < capture->dispatch_count; i++)
+            g_print("\n%" G_GUINT64_FORMAT, capture->dispatches[i].gpu_time_ns);
+    }
+    return 0;
+}
+
+static int draw_twice(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new_compute(gpu, "query.comp.spv");
+    Structure tlas = gpu_wall_scene(gpu, 3, NULL);
+    for (int frame = 0; frame < 2; frame++) {
+        tracer_run(&tracer, tlas);
+        gpu_present(gpu);
+    }
+    gpu_close(gpu);
+    return 0;
+}
+
+static void choose_driver(void) {
     g_autofree char *cache = rl_test_build_path("tests/layer/shader-cache");
     g_setenv("MESA_SHADER_CACHE_DIR", cache, false);
     g_setenv("VK_DRIVER_FILES", g_getenv("RL_TEST_VULKAN_DRIVER"), true);
+}
+
+static RlTestRun record_self(const char *option, const char *program) {
+    choose_driver();
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *output = rl_test_path("times.rlcap");
+    RlTestRun run = rl_test_cli("record", "-o", output, "--ray-buffer", "1", option, "--", self,
+                                "--program", program);
+    g_assert_cmpint(run.status, ==, 0);
+    return run;
+}
+
+static void test_originals_are_timed(void) {
+    static const struct {
+        const char *change;
+        unsigned timed;
+        const char *warning;
+    } cases[] = {
+        {"none", 4, NULL},
+        {"alter", 1, "(3 of 4) are unknown: dispatch 1 had another call"},
+        {"add", 0, "5 in the timed run and 4 in the run with rays"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(RlTestRun) run = record_self("--time-originals", cases[i].change);
+        g_auto(GStrv) lines = g_strsplit(run.out, "\n", -1);
+        g_autofree char *temporary = g_path_get_dirname(lines[0]);
+        g_assert_false(g_file_test(temporary, G_FILE_TEST_EXISTS));
+        g_autoptr(RlCapture) capture = rl_load_recorded("times.rlcap");
+        g_assert_cmpuint(capture->dispatch_count, ==, 4);
+        for (uint32_t at = 0; at < 4; at++) {
+            uint64_t original = g_ascii_strtoull(lines[1 + at], NULL, 10);
+            g_assert_cmpuint(original, >, 0);
+            g_assert_cmpuint(capture->dispatches[at].gpu_time_ns, ==,
+                             at < cases[i].timed ? original : 0);
+            rl_assert_rays(capture, at, 0, 64, 24);
+        }
+        g_assert_cmpuint(capture->warnings->len, ==, cases[i].warning != NULL);
+        if (cases[i].warning) {
+            rl_assert_contains((const char *)capture->warnings->pdata[0], cases[i].warning);
+            rl_assert_contains(run.err, cases[i].warning);
+        }
+    }
+}
+
+static void test_rewritten_times_are_told(void) {
+    g_auto(RlTestRun) with_rays = record_self("--frame=1", "frames");
+    rl_assert_contains(with_rays.err, "those of the rewritten shaders; --time-originals");
+    g_auto(RlTestRun) without = record_self("--no-rays", "frames");
+    g_assert_null(strstr(without.err, "--time-originals"));
+}
+
+static void test_program_is_recorded(void) {
+    choose_driver();
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *output = rl_test_path("whole.rlcap");
     g_auto(RlTestRun) run =
@@ -23,6 +118,7 @@ static void test_program_is_recorded(void) {
     g_assert_cmpstr(run.out, ==, "24 hits\n");
     rl_assert_contains(run.err, "whole.rlcap");
     rl_assert_contains(run.err, "exited with status 3");
+    rl_assert_contains(run.err, "the dispatches have no times; --time-originals");
     g_assert_cmpint(run.status, ==, 1);
     g_autoptr(RlCapture) capture = rl_load_recorded("whole.rlcap");
     rl_assert_rays(capture, 0, 0, 64, 24);
@@ -31,7 +127,11 @@ static void test_program_is_recorded(void) {
 int main(int argc, char **argv) {
     if (argc == 2 && g_str_equal(argv[1], "--draw"))
         return draw();
+    if (argc == 3 && g_str_equal(argv[1], "--program"))
+        return g_str_equal(argv[2], "frames") ? draw_twice() : draw_four(argv[2]);
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/record/whole", test_program_is_recorded);
+    rl_layer_test_add("/record/time-originals", test_originals_are_timed);
+    rl_layer_test_add("/record/time-caveat", test_rewritten_times_are_told);
     return g_test_run();
 }
