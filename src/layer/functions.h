@@ -37,6 +37,7 @@
     X(CmdDispatch) X(CmdDispatchBase) X(CmdDispatchIndirect) \
     X(CmdBeginRenderPass) X(CmdBeginRenderPass2) X(CmdEndRenderPass) X(CmdEndRenderPass2) \
     X(CmdBeginRendering) X(CmdEndRendering) \
+    X(CmdBeginConditionalRenderingEXT) X(CmdEndConditionalRenderingEXT) \
     X(CmdDraw) X(CmdDrawIndexed) X(CmdDrawIndirect) X(CmdDrawIndexedIndirect) \
     X(CmdDrawIndirectCount) X(CmdDrawIndexedIndirectCount) X(CmdDrawMultiEXT) \
     X(CmdDrawMultiIndexedEXT) X(CmdDrawMeshTasksEXT) X(CmdDrawMeshTasksIndirectEXT) \

@@ -196,6 +196,50 @@ static void test_a_shared_buffer_is_not_stored_whole(void) {
     rl_assert_contains(run.err, "Some BLASes (1) have indices above their maxVertex");
 }
 
+/* A false condition stops dispatches, with which the layer gathers inputs, but not builds. */
+static void build_under_a_false_condition(void) {
+    VkPhysicalDeviceConditionalRenderingFeaturesEXT features = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT,
+        .conditionalRendering = true};
+    Gpu *gpu = gpu_open_with(
+        (GpuOptions){.extension = "VK_EXT_conditional_rendering", .features = &features});
+    const VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = 4,
+                                     .usage = VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT};
+    VkConditionalRenderingBeginInfoEXT zero = {
+        VK_STRUCTURE_TYPE_CONDITIONAL_RENDERING_BEGIN_INFO_EXT};
+    CHECK(vkCreateBuffer(gpu->device, &info, NULL, &zero.buffer));
+    CHECK(vkBindBufferMemory(gpu->device, zero.buffer,
+                             gpu_buffer(gpu, (uint32_t[64]){0}, 256).memory, 0));
+    gpu_own(gpu, vkDestroyBuffer, zero.buffer);
+
+    Build mesh = {0}, scene = {0};
+    add_indexed(&mesh, numbered_vertices(gpu, 100000),
+                gpu_buffer(gpu, (uint32_t[]){99999, 99990, 99995}, 12), VK_INDEX_TYPE_UINT32,
+                (Range){1});
+    Structure blas = gpu_structure(gpu, &mesh, NULL);
+    Instance instance = instance_of(blas, 0);
+    VkDeviceAddress pointer = gpu_buffer(gpu, &instance, sizeof instance).address;
+    build_add_instances_at(&scene, gpu_buffer(gpu, &pointer, sizeof pointer).address, 1)
+        ->geometry.instances.arrayOfPointers = true;
+    VkCommandBuffer commands = gpu_begin(gpu);
+    VK(gpu, CmdBeginConditionalRenderingEXT)(commands, &zero);
+    gpu_cmd_build(gpu, commands, &mesh, blas, NULL);
+    gpu_cmd_build(gpu, commands, &scene, gpu_structure(gpu, &scene, NULL), NULL);
+    VK(gpu, CmdEndConditionalRenderingEXT)(commands);
+    gpu_cmd_build(gpu, commands, &scene, gpu_structure(gpu, &scene, NULL), NULL);
+    gpu_run(gpu, commands);
+    gpu_close(gpu);
+}
+
+static void test_conditional_rendering_spoils_no_inputs(void) {
+    g_auto(RlRecorded) run = rl_record(build_under_a_false_condition);
+    assert_numbered(run.capture->blases[0], 0, 0, 99999, 99990, 99995);
+    g_assert_true(run.capture->tlases[0]->base.build.unknown_contents);
+    rl_assert_contains(run.err, "pointers to their instances could not be followed");
+    g_assert_cmpuint(run.capture->tlases[1]->instance_count, ==, 1);
+    g_assert_cmpuint(run.capture->tlases[1]->instances[0].blas, ==, 0);
+}
+
 static void build_from_passing_data(void) {
     Gpu *gpu = gpu_open();
     Tracer writer = tracer_new_compute(gpu, "vertices.comp.spv");
@@ -284,6 +328,7 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/inputs/formats", test_vertex_formats);
     rl_layer_test_add("/layer/inputs/layouts", test_indices_offsets_and_transforms);
     rl_layer_test_add("/layer/inputs/shared-buffer", test_a_shared_buffer_is_not_stored_whole);
+    rl_layer_test_add("/layer/inputs/conditional", test_conditional_rendering_spoils_no_inputs);
     rl_layer_test_add("/layer/inputs/passing", test_data_from_a_shader_that_is_gone_after);
     rl_layer_test_add("/layer/inputs/instances", test_instances_and_arrays_of_pointers);
     return g_test_run();

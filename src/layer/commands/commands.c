@@ -1,6 +1,7 @@
 #include "layer/commands/commands.h"
 
 #include "layer/commands/measure.h"
+#include "layer/util/chain.h"
 
 typedef struct {
     uint32_t family;
@@ -40,7 +41,8 @@ static void reset_commands(void *data, void *unused) {
     rl_label_unref(commands->labels.opened);
     rl_queries_release(commands);
     rl_bindings_clear(commands);
-    *commands = (RlCommands){commands->device, commands->handle, commands->family};
+    *commands =
+        (RlCommands){commands->device, commands->handle, commands->family, commands->secondary};
 }
 
 static void free_commands(void *data) {
@@ -101,7 +103,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_buffers(VkDevice handle,
         RlCommands *commands = rl_new(RlCommands);
         if (!commands)
             continue;
-        *commands = (RlCommands){device, buffers[i], pool->family};
+        *commands = (RlCommands){device, buffers[i], pool->family,
+                                 info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY};
         if (rl_table_add(&pool->buffers, RL_KEY(buffers[i]), commands))
             rl_table_add(&device->command_buffers, RL_KEY(buffers[i]), commands);
         else
@@ -119,6 +122,12 @@ static VKAPI_ATTR void VKAPI_CALL free_buffers(VkDevice handle, VkCommandPool po
     device->vk.FreeCommandBuffers(handle, pool_handle, count, buffers);
 }
 
+static bool inherits_condition(const VkCommandBufferInheritanceInfo *inheritance) {
+    const VkCommandBufferInheritanceConditionalRenderingInfoEXT *condition = rl_chain_find(
+        inheritance, VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_CONDITIONAL_RENDERING_INFO_EXT);
+    return condition && condition->conditionalRenderingEnable;
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL begin_buffer(VkCommandBuffer handle,
                                                    const VkCommandBufferBeginInfo *info) {
     RlCommands *commands = rl_commands_of(handle);
@@ -127,6 +136,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL begin_buffer(VkCommandBuffer handle,
         commands->purpose = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT
                                 ? RL_FOR_LATER
                                 : RL_FOR_NEXT_RUN;
+    if (commands && commands->secondary)
+        commands->conditional = inherits_condition(info->pInheritanceInfo);
     return rl_device_of(handle)->vk.BeginCommandBuffer(handle, info);
 }
 
@@ -134,6 +145,22 @@ static VKAPI_ATTR VkResult VKAPI_CALL reset_buffer(VkCommandBuffer handle,
                                                    VkCommandBufferResetFlags flags) {
     reset_commands(rl_commands_of(handle), NULL);
     return rl_device_of(handle)->vk.ResetCommandBuffer(handle, flags);
+}
+
+static const RlFunctions *set_conditional(VkCommandBuffer handle, bool conditional) {
+    RlCommands *commands = rl_commands_of(handle);
+    if (commands)
+        commands->conditional = conditional;
+    return &rl_device_of(handle)->vk;
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_condition(VkCommandBuffer handle,
+                                                  const VkConditionalRenderingBeginInfoEXT *info) {
+    set_conditional(handle, true)->CmdBeginConditionalRenderingEXT(handle, info);
+}
+
+static VKAPI_ATTR void VKAPI_CALL end_condition(VkCommandBuffer handle) {
+    set_conditional(handle, false)->CmdEndConditionalRenderingEXT(handle);
 }
 
 static void inherit_ops(RlCommands *primary, const RlCommands *secondary) {
@@ -194,6 +221,8 @@ const RlHook rl_command_hooks[] = {
     RL_HOOK(FreeCommandBuffers, free_buffers),
     RL_HOOK(BeginCommandBuffer, begin_buffer),
     RL_HOOK(ResetCommandBuffer, reset_buffer),
+    RL_HOOK(CmdBeginConditionalRenderingEXT, begin_condition),
+    RL_HOOK(CmdEndConditionalRenderingEXT, end_condition),
     RL_HOOK(CmdExecuteCommands, execute_commands),
     {0},
 };

@@ -21,6 +21,8 @@ typedef struct {
     RlDevice *device;
     VkCommandBuffer handle;
     uint32_t family;
+    bool secondary;
+    bool conditional; /* The GPU may skip dispatches here, ours too, though never builds. */
     RlPurpose purpose;
     RlOps ops;
     RlLabels labels;

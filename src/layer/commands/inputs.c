@@ -21,6 +21,7 @@ typedef struct {
     uint64_t primitive_count;
     RL_ARRAY(Read) reads;
     RlGatherJobs *jobs;
+    bool may_gather;
     VkDeviceSize size;
 } Plan;
 
@@ -96,7 +97,7 @@ static void plan_indexed_vertices(Plan *plan, RlInputGeometry *geometry, VkDevic
     geometry->gathered = size > GATHER_FROM_BYTES &&
                          size > GATHER_FROM_RATIO * plan->primitive_count * 3 * words * 4 &&
                          (first | stride) % 4 == 0 && geometry->index_bytes > 1 &&
-                         rl_gather_prepare(plan->device, corners);
+                         plan->may_gather && rl_gather_prepare(plan->device, corners);
     if (geometry->gathered)
         plan_gather(plan, geometry,
                     (RlGatherJob){indices, first, 0, (uint32_t)corners, geometry->index_bytes,
@@ -142,7 +143,7 @@ static void plan_instances(Plan *plan, RlInputGeometry *geometry,
         plan->inputs->unknown = "they have motion instances, of VK_NV_ray_tracing_motion_blur";
     else if (!given->arrayOfPointers)
         plan_read(plan, &geometry->data, first, range->primitiveCount * geometry->stride);
-    else if (rl_gather_prepare(plan->device, range->primitiveCount))
+    else if (plan->may_gather && rl_gather_prepare(plan->device, range->primitiveCount))
         plan_gather(plan, geometry,
                     (RlGatherJob){.keys = first,
                                   .count = range->primitiveCount,
@@ -227,8 +228,11 @@ RlInputs *rl_inputs_copy(const RlCopier *copier,
     inputs->geometry_count = info->geometryCount;
 
     RlGatherJobs *jobs = copier->jobs;
-    Plan plan = {
-        .device = copier->device, .inputs = inputs, .jobs = jobs, .size = sizeof(RlReadings)};
+    Plan plan = {.device = copier->device,
+                 .inputs = inputs,
+                 .jobs = jobs,
+                 .may_gather = copier->may_gather,
+                 .size = sizeof(RlReadings)};
     for (uint32_t i = 0; i < info->geometryCount; i++)
         plan.primitive_count += ranges[i].primitiveCount;
     if (plan.primitive_count >

@@ -52,6 +52,7 @@ typedef struct {
     RlDevice *device;
     VkCommandBuffer commands;
     RlGatherJobs *jobs; /* Gets what a copy cannot do. */
+    bool may_gather;
     RlBlock *(*new_block)(void *data, VkDeviceSize size);
     void *data;
 } RlCopier;
