@@ -15,6 +15,12 @@
 static GtkApplication *application;
 static RlCapture *demo;
 
+/* LeakSanitizer asks for this. Fontconfig keeps offsets in place of pointers, which hides what it
+ * still holds. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:libfontconfig\n";
+}
+
 static void end_with_parent(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }

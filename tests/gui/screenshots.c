@@ -3,6 +3,8 @@
 #include "gui/harness.h"
 #include "gui/registry.h"
 
+enum { LAUNCH_ON_THE_BRIDGE = 200 * 640 + 320 }; /* In the demo. */
+
 static void save(RlTestWindow *window, const char *folder, const char *name, bool dark) {
     g_autofree char *path = g_strdup_printf("%s/%s%s.png", folder, name, dark ? "-dark" : "");
     rl_gui_screenshot(window, path);
@@ -13,7 +15,10 @@ static void save_panes(RlTestWindow *window, const char *folder, bool dark) {
     const RlPaneInfo *panes = rl_registry_all(&count);
     rl_gui_set_dark(dark);
     for (size_t i = 0; i < count; i++) {
-        rl_gui_go(window, rl_location_pane(panes[i].id));
+        RlLocation link = rl_location_pane(panes[i].id);
+        if (link.pane == RL_PANE_RAY_INSPECTOR)
+            link.launch = LAUNCH_ON_THE_BRIDGE;
+        rl_gui_go(window, link);
         save(window, folder, rl_pane_name(panes[i].id), dark);
     }
 }

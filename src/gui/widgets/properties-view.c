@@ -33,6 +33,10 @@ static char *fingerprint_of(const RlProperties *properties) {
     return g_strdup(g_checksum_get_string(sum));
 }
 
+static bool is_absent(const RlProperty *row) {
+    return g_str_equal(row->value, "unknown") || g_str_equal(row->value, "pending");
+}
+
 static bool shows_figures(RlPropertiesStyle style) {
     return style == RL_PROPERTIES_FIGURES || style == RL_PROPERTIES_COLUMNS;
 }
@@ -55,7 +59,7 @@ static GtkWidget *make_value(const RlProperty *row, RlPropertiesStyle style) {
         gtk_label_set_xalign(GTK_LABEL(value), 1);
         gtk_label_set_justify(GTK_LABEL(value), GTK_JUSTIFY_RIGHT);
     }
-    if (g_str_equal(row->value, "unknown") || g_str_equal(row->value, "pending"))
+    if (is_absent(row))
         gtk_widget_add_css_class(value, "absent");
     return value;
 }
@@ -93,12 +97,18 @@ static GtkWidget *make_row(const RlProperty *row, RlPropertiesStyle style, bool 
     return box;
 }
 
-/* The source that every row has, which then stands once, in the heading. */
+/* The source that every figure has, which then stands once, in the heading. */
 static RlProvenance common_source(Section section) {
-    for (guint i = 1; i < section.count; i++)
-        if (section.rows[i].source != section.rows[0].source)
+    const RlProperty *first = NULL;
+    for (const RlProperty *row = section.rows; row < section.rows + section.count; row++) {
+        if (row->source == RL_UNKNOWN && (row->is_link || is_absent(row)))
+            continue;
+        if (!first)
+            first = row;
+        if (row->source != first->source)
             return RL_UNKNOWN;
-    return section.rows[0].source;
+    }
+    return first ? first->source : RL_UNKNOWN;
 }
 
 static GtkWidget *make_section(Section section, RlPropertiesStyle style) {

@@ -348,6 +348,20 @@ void rl_table_view_set_pictures(RlTableView *self, int size, RlRowPictureFunc pi
     self->picture_data = data;
 }
 
+bool rl_table_views_drain(GtkWidget *widget) {
+    if (RL_IS_TABLE_VIEW(widget)) {
+        RlTableView *self = RL_TABLE_VIEW(widget);
+        self->want = RL_WANT_NOTHING;
+        rl_position_list_resize(self->positions, 0, rows_in_a_step(self));
+        return rl_position_list_resized(self->positions);
+    }
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        if (!rl_table_views_drain(child))
+            return false;
+    return true;
+}
+
 static void on_stop_search(GtkEditable *filter) {
     gtk_editable_set_text(filter, "");
 }

@@ -20,7 +20,8 @@ GtkWidget *rl_table_view_new(const char *name);
 /* Adds a reference; NULL empties the view. The filter stays, and so does the sort if the columns
  * are the same. */
 void rl_table_view_set_table(RlTableView *view, RlTable *table);
-/* Makes the table on another thread, then shows it or the error. Copies the scope and its region. */
+/* Makes the table on another thread, then shows it or the error. Copies the scope and its region.
+ */
 void rl_table_view_load(RlTableView *view, RlTableFunc *make, RlAnalysis *analysis,
                         const RlTableScope *scope);
 /* Borrowed: the table on screen, or NULL. */
@@ -49,3 +50,7 @@ typedef GdkPaintable *(*RlRowPictureFunc)(const RlTable *table, uint32_t row, vo
 void rl_table_view_set_pictures(RlTableView *view, int size, RlRowPictureFunc picture, void *data);
 /* Asks for the pictures again. */
 void rl_table_view_refresh(RlTableView *view);
+
+/* For the window, before it drops a pane: makes the tables inside it let go of their rows' widgets,
+ * a few in each turn of the main loop. Returns true once they have. */
+bool rl_table_views_drain(GtkWidget *pane);

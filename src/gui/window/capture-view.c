@@ -3,6 +3,7 @@
 #include "gui/registry.h"
 #include "gui/timing.h"
 #include "gui/widgets/notices.h"
+#include "gui/widgets/table-view.h"
 #include "gui/window/history.h"
 #include "gui/window/sidebar.h"
 
@@ -13,6 +14,8 @@ struct _RlCaptureView {
     RlDocument *document;
     RlPane *panes[RL_PANE_COUNT];
     RlHistory history;
+    GQueue retired; /* Panes of earlier documents, still in the stack. */
+    guint removal;
 };
 
 G_DEFINE_FINAL_TYPE(RlCaptureView, rl_capture_view, ADW_TYPE_BIN)
@@ -107,19 +110,40 @@ void rl_capture_view_move(RlCaptureView *self, int step) {
     show_location(self);
 }
 
+/* One in each turn of the main loop, since a pane can have thousands of widgets. */
+static gboolean remove_retired_pane(void *data) {
+    RlCaptureView *self = data;
+    GtkWidget *pane = g_queue_peek_head(&self->retired);
+    if (!pane) {
+        self->removal = 0;
+        return G_SOURCE_REMOVE;
+    }
+    rl_tasks_abandon_within(pane);
+    if (rl_table_views_drain(pane))
+        gtk_stack_remove(self->stack, g_queue_pop_head(&self->retired));
+    return G_SOURCE_CONTINUE;
+}
+
 static void drop_document(RlCaptureView *self) {
     if (!self->document)
         return;
     g_signal_handlers_disconnect_by_data(self->document, self);
     g_clear_object(&self->document);
+    GtkWidget *shown = gtk_stack_get_visible_child(self->stack);
     gtk_stack_set_visible_child(self->stack, self->explanation);
     for (unsigned i = 0; i < RL_PANE_COUNT; i++) {
         GtkWidget *pane = GTK_WIDGET(g_steal_pointer(&self->panes[i]));
         if (!pane)
             continue;
         rl_tasks_abandon_within(pane);
-        gtk_stack_remove(self->stack, pane);
+        /* The one on screen saves its state now, before its successor loads it. */
+        if (pane == shown && rl_table_views_drain(pane))
+            gtk_stack_remove(self->stack, pane);
+        else
+            g_queue_push_tail(&self->retired, pane);
     }
+    if (!self->removal)
+        self->removal = rl_add_steps(remove_retired_pane, self);
 }
 
 void rl_capture_view_set_document(RlCaptureView *self, RlDocument *document,
@@ -136,7 +160,10 @@ void rl_capture_view_set_document(RlCaptureView *self, RlDocument *document,
 }
 
 static void rl_capture_view_dispose(GObject *object) {
-    drop_document(RL_CAPTURE_VIEW(object));
+    RlCaptureView *self = RL_CAPTURE_VIEW(object);
+    drop_document(self);
+    g_clear_handle_id(&self->removal, g_source_remove);
+    g_queue_clear(&self->retired);
     G_OBJECT_CLASS(rl_capture_view_parent_class)->dispose(object);
 }
 
