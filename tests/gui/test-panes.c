@@ -29,6 +29,7 @@ static void assert_controls_have_names(GtkWidget *widget) {
 static void visit_every_pane(RlTestWindow *window, bool has_contents) {
     size_t count;
     const RlPaneInfo *panes = rl_registry_all(&count);
+    g_assert_cmpuint(count, ==, RL_PANE_COUNT);
     for (size_t i = 0; i < count; i++) {
         RlPaneId id;
         g_assert_true(rl_pane_from_name(rl_pane_name(panes[i].id), &id));

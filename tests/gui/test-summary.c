@@ -114,6 +114,7 @@ static void test_hostile_names_stay_text(void) {
     rl_gui_find(window, "TLAS 0: " HOSTILE);
     rl_gui_keys("ctrl+k");
     rl_gui_type("www");
+    g_assert_cmpint(gtk_widget_get_width(rl_gui_find_type(window, GTK_TYPE_POPOVER)), <, 640);
     rl_gui_keys("Return");
     rl_gui_go(window, rl_location_pane(RL_PANE_BLAS_PROPERTIES));
     g_assert_cmpuint(rl_gui_location(window)->blas, ==, 1);

@@ -6,7 +6,7 @@
 #include "gui/widgets/basics.h"
 #include "gui/widgets/thumbnail.h"
 
-enum { MOST_MATCHES = 10, PICTURE_SIZE = 32 };
+enum { MOST_MATCHES = 10, PICTURE_SIZE = 32, TITLE_CHARACTERS = 34 };
 
 struct _RlSearch {
     GtkPopover parent;
@@ -49,12 +49,14 @@ static GtkWidget *make_picture(RlSearch *self, const RlLocation *location) {
 }
 
 static GtkWidget *make_row(RlSearch *self, const RlMatch *match) {
+    GtkWidget *title = rl_line_new(match->title, NULL);
+    gtk_label_set_max_width_chars(GTK_LABEL(title), TITLE_CHARACTERS);
     GtkWidget *detail = rl_line_new(match->detail, "dim-label");
     gtk_label_set_max_width_chars(GTK_LABEL(detail), 1);
     gtk_widget_set_hexpand(detail, TRUE);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
     gtk_box_append(GTK_BOX(box), make_picture(self, &match->location));
-    gtk_box_append(GTK_BOX(box), rl_label_new(match->title, NULL));
+    gtk_box_append(GTK_BOX(box), title);
     gtk_box_append(GTK_BOX(box), detail);
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
     rl_set_accessible_name(row, match->title);
