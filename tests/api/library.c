@@ -24,8 +24,9 @@ static char *header_path(const char *name) {
 static void test_exports_only_the_public_functions(void) {
     g_autofree char *library = rl_test_build_path("src/api/libraylens.so.1");
     g_autofree char *symbols = output_of("nm", "-D", "--defined-only", "-j", library);
-    g_assert_cmpstr(symbols, ==,
-                    "RAYLENS_1\n"
+    /* Some linkers list the version's own name first. */
+    g_assert_cmpstr(symbols + (g_str_has_prefix(symbols, "RAYLENS_1\n") ? sizeof "RAYLENS_1" : 0),
+                    ==,
                     "rl_analyzer_close@@RAYLENS_1\n"
                     "rl_analyzer_open@@RAYLENS_1\n"
                     "rl_analyzer_summary_json@@RAYLENS_1\n"
