@@ -1,4 +1,5 @@
 /* Dispatches: their sizes, markers, order and times, however they were recorded and submitted. */
+#include "capture/limits.h"
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
 
@@ -111,6 +112,33 @@ static void test_labels_carry_across_command_buffers(void) {
     assert_dispatch(run.capture, 3, "vkCmdTraceRaysKHR", "8x8x1", "");
 }
 
+static void trace_under_deep_labels(void) {
+    enum { EXCESS = 3 };
+    Gpu *gpu = gpu_open();
+    Structure scene = gpu_wall_scene(gpu, 3, NULL);
+    Tracer tracer = tracer_new(gpu);
+    VkCommandBuffer commands = gpu_begin(gpu);
+    gpu_begin_label(gpu, commands, "Frame");
+    for (unsigned i = 1; i < RL_MAX_MARKER_DEPTH + EXCESS; i++)
+        gpu_begin_label(gpu, commands, "Deep");
+    gpu_end_label(gpu, commands);
+    tracer_cmd(&tracer, commands, scene, 1, 1, 1);
+    gpu_run(gpu, commands);
+    commands = gpu_begin(gpu);
+    for (unsigned i = 2; i < RL_MAX_MARKER_DEPTH + EXCESS; i++)
+        gpu_end_label(gpu, commands);
+    tracer_cmd(&tracer, commands, scene, 2, 1, 1);
+    gpu_end_label(gpu, commands);
+    gpu_run(gpu, commands);
+    gpu_close(gpu);
+}
+
+static void test_labels_that_are_too_deep_end_no_others(void) {
+    g_auto(RlRecorded) run = rl_record(trace_under_deep_labels, "LSAN_OPTIONS=detect_leaks=0");
+    assert_dispatch(run.capture, 1, "vkCmdTraceRaysKHR", "2x1x1", "Frame");
+    g_assert_cmpuint(g_strv_length(run.capture->dispatches[0].markers), ==, RL_MAX_MARKER_DEPTH);
+}
+
 static void test_without_rays_dispatches_have_times(void) {
     g_auto(RlRecorded) run = rl_record(trace_in_every_way, "RAYLENS_NO_RAYS=1");
     g_assert_cmpuint(run.capture->dispatch_count, ==, 7);
@@ -211,6 +239,7 @@ int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/layer/dispatches/kinds", test_every_kind_has_its_size_and_rays);
     rl_layer_test_add("/layer/dispatches/labels", test_labels_carry_across_command_buffers);
+    rl_layer_test_add("/layer/dispatches/deep-labels", test_labels_that_are_too_deep_end_no_others);
     rl_layer_test_add("/layer/dispatches/no-rays", test_without_rays_dispatches_have_times);
     rl_layer_test_add("/layer/dispatches/full", test_a_full_ray_buffer_names_the_option);
     rl_layer_test_add("/layer/dispatches/devices", test_threads_and_devices_share_one_capture);

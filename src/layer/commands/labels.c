@@ -21,9 +21,12 @@ void rl_label_unref(RlLabel *label) {
 void rl_labels_begin(RlLabels *labels, const char *text) {
     uint32_t depth = labels->opened ? labels->opened->depth + 1 : 1;
     size_t size = text ? strlen(text) + 1 : 1;
-    RlLabel *label = depth <= RL_MAX_MARKER_DEPTH ? rl_allocate(1, sizeof *label + size) : NULL;
-    if (!label)
+    bool fits = depth <= RL_MAX_MARKER_DEPTH && !labels->dropped;
+    RlLabel *label = fits ? rl_allocate(1, sizeof *label + size) : NULL;
+    if (!label) {
+        labels->dropped++;
         return;
+    }
     label->depth = depth;
     label->outer = labels->opened;
     if (text)
@@ -32,6 +35,10 @@ void rl_labels_begin(RlLabels *labels, const char *text) {
 }
 
 void rl_labels_end(RlLabels *labels) {
+    if (labels->dropped) {
+        labels->dropped--;
+        return;
+    }
     RlLabel *ended = labels->opened;
     labels->closed += !ended;
     labels->opened = ended ? rl_label_ref(ended->outer) : NULL;
@@ -46,12 +53,13 @@ static void begin_all(RlLabels *labels, const RlLabel *stack) {
 }
 
 RlLabels rl_labels_join(RlLabels first, RlLabels second) {
-    RlLabels both = {first.closed, rl_label_ref(first.opened)};
+    RlLabels both = {first.closed, rl_label_ref(first.opened), first.dropped};
     for (uint32_t i = 0; i < second.closed; i++)
         rl_labels_end(&both);
-    if (both.opened)
+    if (both.opened || both.dropped)
         begin_all(&both, second.opened);
     else
         both.opened = rl_label_ref(second.opened);
+    both.dropped += second.dropped;
     return both;
 }

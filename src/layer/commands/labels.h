@@ -18,6 +18,7 @@ typedef struct RlLabel {
 typedef struct {
     uint32_t closed;
     RlLabel *opened;
+    uint32_t dropped; /* Begun inside `opened` and not ended yet, but too deep to keep. */
 } RlLabels;
 
 RlLabel *rl_label_ref(RlLabel *label);
