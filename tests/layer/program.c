@@ -2,12 +2,15 @@
  */
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
+#include "layer/mock/mock.h"
 #include "layer/newer.h"
 
 #include <glib/gstdio.h>
+#include <linux/capability.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static void print_buffer(Buffer buffer) {
@@ -162,15 +165,44 @@ static void test_a_failed_write_is_one_message(void) {
     g_autofree char *folder = g_path_get_dirname(full.path);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     g_assert_cmpstr(g_dir_read_name(listing), ==, NULL);
+}
 
-    /* Permissions do not stop the superuser, who gets a folder that is not there. */
+/* The superuser gives up the right to ignore permissions, for this thread and those it starts. */
+static void render_within_permissions(void) {
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct rights[_LINUX_CAPABILITY_U32S_3] = {0};
+    g_assert_cmpint(syscall(SYS_capget, &header, rights), ==, 0);
+    rights[0].effective &= ~(1U << CAP_DAC_OVERRIDE);
+    g_assert_cmpint(syscall(SYS_capset, &header, rights), ==, 0);
+    render();
+}
+
+static void test_a_read_only_folder_is_one_message(void) {
     g_autofree char *closed = rl_test_path("closed");
-    bool superuser = geteuid() == 0;
-    g_assert_true(superuser || g_mkdir(closed, 0500) == 0);
     g_autofree char *output = g_strdup_printf("RAYLENS_OUTPUT=%s/frame.rlcap", closed);
-    g_auto(RlRecorded) refused = rl_record(render, output);
-    assert_one_error(&refused, superuser ? "No such file" : "Permission denied");
+    g_auto(RlRecorded) absent = rl_record(render, output);
+    assert_one_error(&absent, "No such file");
+    g_assert_cmpint(g_mkdir(closed, 0500), ==, 0);
+    g_auto(RlRecorded) refused = rl_record(render_within_permissions, output);
+    assert_one_error(&refused, "Permission denied");
     rl_assert_contains(refused.err, closed);
+}
+
+static void enable_micromaps(void) {
+    Gpu *gpu = gpu_open_with((GpuOptions){.extension = "VK_EXT_opacity_micromap"});
+    Tracer tracer = tracer_new(gpu);
+    tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL));
+    gpu_close(gpu);
+}
+
+static void test_micromaps_are_named(void) {
+    g_auto(RlRecorded) run =
+        rl_record(enable_micromaps, "VK_INSTANCE_LAYERS=VK_LAYER_RAYLENS_capture:" MOCK_LAYER_NAME);
+    const char *warning = "enables VK_EXT_opacity_micromap, which Raylens does not record";
+    rl_assert_contains(run.err, warning);
+    g_assert_cmpuint(run.capture->warnings->len, ==, 1);
+    rl_assert_contains((const char *)run.capture->warnings->pdata[0], warning);
+    rl_assert_rays(run.capture, 0, 0, 64, 24);
 }
 
 static void enable_shader_objects(void) {
@@ -229,6 +261,8 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/program/exit", test_exit_without_cleaning_up);
     rl_layer_test_add("/layer/program/nothing", test_nothing_to_capture_is_one_message);
     rl_layer_test_add("/layer/program/write", test_a_failed_write_is_one_message);
+    rl_layer_test_add("/layer/program/read-only", test_a_read_only_folder_is_one_message);
+    rl_layer_test_add("/layer/program/micromaps", test_micromaps_are_named);
     rl_layer_test_add("/layer/program/extension", test_an_unrecorded_extension_is_named);
     rl_layer_test_add("/layer/program/binary", test_a_binary_that_the_program_keeps_is_its_own);
     rl_layer_test_add("/layer/program/instance", test_a_device_may_be_left_to_its_instance);

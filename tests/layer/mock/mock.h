@@ -1,6 +1,7 @@
 /* A mock driver: a layer beneath validation that makes lavapipe look like a discrete GPU, while
  * lavapipe still does the work. It has two queues, memory that the host cannot see, cached memory
- * that is not coherent, and compaction that saves. It serves one device at a time. */
+ * that is not coherent, and compaction that saves. Its manifest offers micromaps, in name only. It
+ * serves one device at a time. */
 #pragma once
 
 #define MOCK_LAYER_NAME "VK_LAYER_RAYLENS_mock_driver"
