@@ -89,6 +89,8 @@ static void load_functions(RlDevice *device, const RlVulkanInstance *instance) {
     LOAD(CmdBindDescriptorSets2)
     LOAD(CmdPushDescriptorSet2)
     LOAD(CmdPushDescriptorSetWithTemplate2)
+    LOAD(CmdSetDescriptorBufferOffsets2EXT)
+    LOAD(CmdBindShadersEXT)
     LOAD(CmdEndRendering2)
     if (!vk->CmdEndRendering2)
         vk->CmdEndRendering2 = (RlEndRendering2)load_function(device, "CmdEndRendering2EXT");

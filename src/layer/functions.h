@@ -7,7 +7,7 @@
 #define RL_DEVICE_FUNCTIONS(X) \
     X(DestroyDevice) X(GetDeviceQueue) X(GetDeviceQueue2) \
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements) \
-    X(GetDeviceBufferMemoryRequirements) X(BindBufferMemory) \
+    X(GetDeviceBufferMemoryRequirements) X(BindBufferMemory) X(BindBufferMemory2) \
     X(AllocateMemory) X(FreeMemory) X(MapMemory) X(InvalidateMappedMemoryRanges) \
     X(CreateFence) X(DestroyFence) X(ResetFences) X(GetFenceStatus) X(WaitForFences) \
     X(CreateSemaphore) X(DestroySemaphore) X(SignalSemaphore) X(GetSemaphoreCounterValue) \
@@ -56,6 +56,8 @@ typedef struct {
     RlPushSet2 CmdPushDescriptorSet2;
     RlPushTemplate2 CmdPushDescriptorSetWithTemplate2;
     RlEndRendering2 CmdEndRendering2;
+    RlSetBufferOffsets2 CmdSetDescriptorBufferOffsets2EXT;
+    RlBindShaders CmdBindShadersEXT;
 } RlFunctions;
 
 /* A replacement. The name has no "vk", and no "KHR" either: it serves both spellings. A list of

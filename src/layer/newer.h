@@ -56,6 +56,20 @@ typedef struct {
     const void *pData;
 } RlPushTemplateInfo;
 
+/* VkSetDescriptorBufferOffsetsInfoEXT */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    VkShaderStageFlags stageFlags;
+    VkPipelineLayout layout;
+    uint32_t firstSet, setCount;
+    const uint32_t *pBufferIndices;
+    const VkDeviceSize *pOffsets;
+} RlBufferOffsetsInfo;
+
+typedef void(VKAPI_PTR *RlSetBufferOffsets2)(VkCommandBuffer, const RlBufferOffsetsInfo *);
+typedef void(VKAPI_PTR *RlBindShaders)(VkCommandBuffer, uint32_t, const VkShaderStageFlagBits *,
+                                       const uint64_t *);
 typedef void(VKAPI_PTR *RlBindSets2)(VkCommandBuffer, const RlBindSetsInfo *);
 typedef void(VKAPI_PTR *RlPushSet2)(VkCommandBuffer, const RlPushSetInfo *);
 typedef void(VKAPI_PTR *RlPushTemplate2)(VkCommandBuffer, const RlPushTemplateInfo *);

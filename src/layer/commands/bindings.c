@@ -94,6 +94,21 @@ static VKAPI_ATTR void VKAPI_CALL bind_pipeline(VkCommandBuffer handle, VkPipeli
     rl_device_of(handle)->vk.CmdBindPipeline(handle, point, pipeline);
 }
 
+/* A shader object displaces the whole pipeline that has its stage. */
+static VKAPI_ATTR void VKAPI_CALL bind_shaders(VkCommandBuffer handle, uint32_t count,
+                                               const VkShaderStageFlagBits *stages,
+                                               const uint64_t *shaders) {
+    VkShaderStageFlags all = 0;
+    for (uint32_t i = 0; i < count; i++)
+        all |= stages[i];
+    for (size_t i = 0; i < RL_POINT_COUNT; i++) {
+        RlBindings *bindings = stages_use(all, i) ? change_bindings(handle, points[i]) : NULL;
+        if (bindings)
+            bindings->pipeline = VK_NULL_HANDLE;
+    }
+    rl_device_of(handle)->vk.CmdBindShadersEXT(handle, count, stages, shaders);
+}
+
 static VKAPI_ATTR void VKAPI_CALL bind_sets(VkCommandBuffer handle, VkPipelineBindPoint point,
                                             VkPipelineLayout layout, uint32_t first, uint32_t count,
                                             const VkDescriptorSet *sets, uint32_t offset_count,
@@ -119,6 +134,14 @@ static VKAPI_ATTR void VKAPI_CALL bind_buffer_offsets(VkCommandBuffer handle,
     bind(handle, point, first, count, NULL);
     rl_device_of(handle)->vk.CmdSetDescriptorBufferOffsetsEXT(handle, point, layout, first, count,
                                                               buffers, offsets);
+}
+
+static VKAPI_ATTR void VKAPI_CALL bind_buffer_offsets_2(VkCommandBuffer handle,
+                                                        const RlBufferOffsetsInfo *info) {
+    for (size_t i = 0; i < RL_POINT_COUNT; i++)
+        if (stages_use(info->stageFlags, i))
+            bind(handle, points[i], info->firstSet, info->setCount, NULL);
+    rl_device_of(handle)->vk.CmdSetDescriptorBufferOffsets2EXT(handle, info);
 }
 
 static VKAPI_ATTR void VKAPI_CALL push_set(VkCommandBuffer handle, VkPipelineBindPoint point,
@@ -176,9 +199,11 @@ void rl_bindings_clear(RlCommands *commands) {
 
 const RlHook rl_binding_hooks[] = {
     RL_HOOK(CmdBindPipeline, bind_pipeline),
+    RL_HOOK(CmdBindShadersEXT, bind_shaders),
     RL_HOOK(CmdBindDescriptorSets, bind_sets),
     RL_HOOK(CmdBindDescriptorSets2, bind_sets_2),
     RL_HOOK(CmdSetDescriptorBufferOffsetsEXT, bind_buffer_offsets),
+    RL_HOOK(CmdSetDescriptorBufferOffsets2EXT, bind_buffer_offsets_2),
     RL_HOOK(CmdPushDescriptorSet, push_set),
     RL_HOOK(CmdPushDescriptorSet2, push_set_2),
     RL_HOOK(CmdPushDescriptorSetWithTemplate, push_with_template),

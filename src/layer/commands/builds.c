@@ -57,9 +57,13 @@ static void copy_inputs(RlCommands *commands, uint32_t count, const BuildInfo *i
     rl_full_barrier(device, commands->handle);
     for (uint32_t i = 0; i < count; i++) {
         ops[i] = new_build(device, &infos[i]);
-        const RlCopier copier = {device,    commands->handle,
-                                 &jobs,     !commands->conditional,
-                                 new_block, &(BlockOwner){commands, &ops[i]}};
+        const RlCopier copier = {.device = device,
+                                 .commands = commands->handle,
+                                 .held = &commands->held,
+                                 .jobs = &jobs,
+                                 .may_gather = !commands->conditional,
+                                 .new_block = new_block,
+                                 .data = &(BlockOwner){commands, &ops[i]}};
         ops[i].inputs = rl_inputs_copy(&copier, &infos[i], ranges[i]);
         if (ops[i].inputs && ops[i].kind == RL_OP_BUILD)
             ops[i].inputs->size = ask_size(device, &infos[i], ranges[i]);

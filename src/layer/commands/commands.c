@@ -39,6 +39,7 @@ static void reset_commands(void *data, void *unused) {
         return;
     rl_ops_clear(&commands->ops);
     rl_label_unref(commands->labels.opened);
+    rl_buffers_release(commands->device, &commands->held);
     rl_queries_release(commands);
     rl_bindings_clear(commands);
     *commands =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layer/commands/op.h"
+#include "layer/objects/buffers.h"
 
 enum { RL_MAX_SETS = 32 };
 typedef enum { RL_POINT_GRAPHICS, RL_POINT_COMPUTE, RL_POINT_RAYS, RL_POINT_COUNT } RlPoint;
@@ -25,6 +26,7 @@ typedef struct {
     bool conditional; /* The GPU may skip dispatches here, ours too, though never builds. */
     RlPurpose purpose;
     RlOps ops;
+    RlHeldBuffers held;
     RlLabels labels;
     RlQueries queries[RL_QUERY_KINDS];
     RlBindings bindings[RL_POINT_COUNT];

@@ -63,7 +63,9 @@ static void end_direct(Dispatch *dispatch, uint32_t width, uint32_t height, uint
 
 static void end_indirect(Dispatch *dispatch, RlDevice *device, VkDeviceAddress size) {
     RlBufferPlace place;
-    bool found = rl_buffer_at(device, size, &place) && place.available >= 3 * sizeof(uint32_t);
+    bool found = dispatch->op.call &&
+                 rl_buffer_at(device, size, &dispatch->commands->held, &place) &&
+                 place.available >= 3 * sizeof(uint32_t);
     end(dispatch, found ? &place : NULL);
 }
 

@@ -1,7 +1,6 @@
 #include "layer/commands/inputs.h"
 
 #include "capture/limits.h"
-#include "layer/objects/buffers.h"
 
 enum { ALIGNMENT = 16, INSTANCE_BYTES = sizeof(VkAccelerationStructureInstanceKHR) };
 
@@ -17,6 +16,7 @@ typedef struct {
 
 typedef struct {
     RlDevice *device;
+    RlHeldBuffers *held;
     RlInputs *inputs;
     uint64_t primitive_count;
     RL_ARRAY(Read) reads;
@@ -60,7 +60,7 @@ static VkDeviceSize reserve(Plan *plan, VkDeviceSize size) {
 }
 
 static bool locate(Plan *plan, VkDeviceAddress address, RlBufferPlace *place) {
-    if (rl_buffer_at(plan->device, address, place))
+    if (rl_buffer_at(plan->device, address, plan->held, place))
         return true;
     plan->inputs->unknown = "an input's address is in no buffer";
     return false;
@@ -229,6 +229,7 @@ RlInputs *rl_inputs_copy(const RlCopier *copier,
 
     RlGatherJobs *jobs = copier->jobs;
     Plan plan = {.device = copier->device,
+                 .held = copier->held,
                  .inputs = inputs,
                  .jobs = jobs,
                  .may_gather = copier->may_gather,

@@ -4,6 +4,7 @@
 #include "layer/commands/gather.h"
 #include "layer/commands/readings.h"
 #include "layer/commands/vertex-formats.h"
+#include "layer/objects/buffers.h"
 #include "layer/storage.h"
 
 typedef enum { RL_LEVEL_UNKNOWN, RL_LEVEL_TOP, RL_LEVEL_BOTTOM } RlLevel;
@@ -51,6 +52,7 @@ typedef RL_ARRAY(RlGatherJob) RlGatherJobs;
 typedef struct {
     RlDevice *device;
     VkCommandBuffer commands;
+    RlHeldBuffers *held;
     RlGatherJobs *jobs; /* Gets what a copy cannot do. */
     bool may_gather;
     RlBlock *(*new_block)(void *data, VkDeviceSize size);

@@ -2,11 +2,18 @@
 
 #include "layer/util/chain.h"
 
-typedef struct {
-    RlRange range; /* Empty until the program asks for the address. */
+/* The program has one share, and each command buffer that holds it has others. */
+typedef struct RlBuffer {
+    RlRange range; /* Empty until the program asks for the address, and once its memory is freed. */
+    RlShares shares;
     VkBuffer handle;
     VkDeviceSize size;
+    struct RlBuffer *next, **link; /* In its memory's list, under the lock of the ranges. */
 } Buffer;
+
+typedef struct {
+    Buffer *first;
+} Memory;
 
 /* Lets us copy from every buffer that may hold build inputs or the size of a dispatch. Returns the
  * usage that the program asked for. */
@@ -32,16 +39,18 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_buffer(VkDevice handle, const VkBuf
     RlScratch scratch = {0};
     VkBufferCreateInfo changed = *info;
     uint64_t usage = allow_copies(&changed, &scratch);
-    VkResult result = device->vk.CreateBuffer(handle, &changed, allocator, created);
+    Buffer *buffer = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? rl_new(Buffer) : NULL;
+    /* One that we follow may outlive the program's allocator, so it does without. */
+    VkResult result = device->vk.CreateBuffer(handle, &changed, buffer ? NULL : allocator, created);
     rl_scratch_free(&scratch);
-    if (result != VK_SUCCESS || !(usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT))
-        return result;
-    Buffer *buffer = rl_new(Buffer);
-    if (buffer) {
+    if (buffer && result == VK_SUCCESS) {
         *buffer = (Buffer){.handle = *created, .size = info->size};
-        if (!rl_table_add(&device->buffers, RL_KEY(*created), buffer))
-            free(buffer);
+        if (rl_table_add(&device->buffers, RL_KEY(*created), buffer))
+            return result;
+        device->vk.DestroyBuffer(handle, *created, NULL);
+        result = VK_ERROR_OUT_OF_HOST_MEMORY;
     }
+    free(buffer);
     return result;
 }
 
@@ -73,27 +82,123 @@ static VKAPI_ATTR VkDeviceAddress VKAPI_CALL get_address(VkDevice handle,
     return address;
 }
 
+/* Takes away its address and its memory. The caller has the lock of the ranges. */
+static void unbind(RlDevice *device, Buffer *buffer) {
+    if (buffer->range.end)
+        device->ranges = rl_ranges_remove(device->ranges, &buffer->range);
+    buffer->range.end = 0;
+    if (buffer->link)
+        *buffer->link = buffer->next;
+    if (buffer->next)
+        buffer->next->link = buffer->link;
+    buffer->link = NULL;
+    buffer->next = NULL;
+}
+
+static Memory *find_or_add_memory(RlDevice *device, VkDeviceMemory handle) {
+    Memory *memory = rl_table_get(&device->memories, RL_KEY(handle));
+    if (memory)
+        return memory;
+    memory = rl_new(Memory);
+    if (memory && rl_table_add(&device->memories, RL_KEY(handle), memory))
+        return memory;
+    free(memory);
+    return NULL;
+}
+
+static void note_binding(RlDevice *device, VkBuffer handle, VkDeviceMemory memory_handle) {
+    Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(handle));
+    if (!buffer)
+        return;
+    pthread_rwlock_wrlock(&device->ranges_lock);
+    unbind(device, buffer); /* An earlier try may have failed. */
+    Memory *memory = find_or_add_memory(device, memory_handle);
+    if (memory) {
+        buffer->link = &memory->first;
+        buffer->next = memory->first;
+        if (buffer->next)
+            buffer->next->link = &buffer->next;
+        memory->first = buffer;
+    }
+    pthread_rwlock_unlock(&device->ranges_lock);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL bind_memory(VkDevice handle, VkBuffer buffer,
+                                                  VkDeviceMemory memory, VkDeviceSize offset) {
+    RlDevice *device = rl_device_of(handle);
+    note_binding(device, buffer, memory);
+    return device->vk.BindBufferMemory(handle, buffer, memory, offset);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL bind_memory_2(VkDevice handle, uint32_t count,
+                                                    const VkBindBufferMemoryInfo *infos) {
+    RlDevice *device = rl_device_of(handle);
+    for (uint32_t i = 0; i < count; i++)
+        note_binding(device, infos[i].buffer, infos[i].memory);
+    return device->vk.BindBufferMemory2(handle, count, infos);
+}
+
+/* A buffer may outlive its memory, whose addresses then go to other memory. */
+static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice handle, VkDeviceMemory freed,
+                                              const VkAllocationCallbacks *allocator) {
+    RlDevice *device = rl_device_of(handle);
+    Memory *memory = rl_table_remove(&device->memories, RL_KEY(freed));
+    if (memory) {
+        pthread_rwlock_wrlock(&device->ranges_lock);
+        while (memory->first)
+            unbind(device, memory->first);
+        pthread_rwlock_unlock(&device->ranges_lock);
+    }
+    free(memory);
+    device->vk.FreeMemory(handle, freed, allocator);
+}
+
+static void unref_buffer(RlDevice *device, Buffer *buffer) {
+    if (!rl_unshare(&buffer->shares))
+        return;
+    device->vk.DestroyBuffer(device->handle, buffer->handle, NULL);
+    free(buffer);
+}
+
 static VKAPI_ATTR void VKAPI_CALL destroy_buffer(VkDevice handle, VkBuffer destroyed,
                                                  const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
     Buffer *buffer = rl_table_remove(&device->buffers, RL_KEY(destroyed));
-    if (buffer && buffer->range.end) {
-        pthread_rwlock_wrlock(&device->ranges_lock);
-        device->ranges = rl_ranges_remove(device->ranges, &buffer->range);
-        pthread_rwlock_unlock(&device->ranges_lock);
+    if (!buffer) {
+        device->vk.DestroyBuffer(handle, destroyed, allocator);
+        return;
     }
-    free(buffer);
-    device->vk.DestroyBuffer(handle, destroyed, allocator);
+    pthread_rwlock_wrlock(&device->ranges_lock);
+    unbind(device, buffer);
+    pthread_rwlock_unlock(&device->ranges_lock);
+    unref_buffer(device, buffer);
 }
 
-bool rl_buffer_at(RlDevice *device, VkDeviceAddress address, RlBufferPlace *place) {
+static bool hold(RlHeldBuffers *held, Buffer *buffer) {
+    if (held->count && held->items[held->count - 1] == buffer)
+        return true;
+    if (!rl_array_add(held, buffer))
+        return false;
+    rl_share(&buffer->shares);
+    return true;
+}
+
+bool rl_buffer_at(RlDevice *device, VkDeviceAddress address, RlHeldBuffers *held,
+                  RlBufferPlace *place) {
     pthread_rwlock_rdlock(&device->ranges_lock);
-    const Buffer *buffer = (const Buffer *)rl_ranges_find(device->ranges, address, address + 1);
-    if (buffer)
+    Buffer *buffer = (Buffer *)rl_ranges_find(device->ranges, address, address + 1);
+    bool found = buffer && hold(held, buffer);
+    if (found)
         *place = (RlBufferPlace){buffer->handle, address - buffer->range.start,
                                  buffer->range.end - address};
     pthread_rwlock_unlock(&device->ranges_lock);
-    return buffer != NULL;
+    return found;
+}
+
+void rl_buffers_release(RlDevice *device, RlHeldBuffers *held) {
+    RL_EACH (buffer, held)
+        unref_buffer(device, *buffer);
+    rl_array_free(held);
 }
 
 bool rl_buffer_has_address(RlDevice *device, VkBuffer buffer) {
@@ -102,6 +207,7 @@ bool rl_buffer_has_address(RlDevice *device, VkBuffer buffer) {
 
 void rl_buffers_close(RlDevice *device) {
     rl_table_clear(&device->buffers, free);
+    rl_table_clear(&device->memories, free);
     device->ranges = NULL;
 }
 
@@ -109,6 +215,9 @@ const RlHook rl_buffer_hooks[] = {
     RL_HOOK(CreateBuffer, create_buffer),
     RL_HOOK(GetDeviceBufferMemoryRequirements, get_requirements),
     RL_HOOK(GetBufferDeviceAddress, get_address),
+    RL_HOOK(BindBufferMemory, bind_memory),
+    RL_HOOK(BindBufferMemory2, bind_memory_2),
+    RL_HOOK(FreeMemory, free_memory),
     RL_HOOK(DestroyBuffer, destroy_buffer),
     {0},
 };

@@ -8,7 +8,13 @@ typedef struct {
     VkDeviceSize offset, available; /* From the address to the buffer's end. */
 } RlBufferPlace;
 
-/* False if no buffer holds the address. */
-bool rl_buffer_at(RlDevice *device, VkDeviceAddress address, RlBufferPlace *place);
+/* The buffers that our copies in one command buffer read. Buffers may share memory, so the one that
+ * we find at an address need not be the one that the program keeps until its command has run. */
+typedef RL_ARRAY(struct RlBuffer *) RlHeldBuffers;
+
+/* False if no buffer holds the address. The driver keeps the buffer until `held` is released. */
+bool rl_buffer_at(RlDevice *device, VkDeviceAddress address, RlHeldBuffers *held,
+                  RlBufferPlace *place);
+void rl_buffers_release(RlDevice *device, RlHeldBuffers *held);
 bool rl_buffer_has_address(RlDevice *device, VkBuffer buffer);
 void rl_buffers_close(RlDevice *device);

@@ -62,7 +62,8 @@ static void open_device(Gpu *gpu, GpuOptions options, uint32_t queue_count) {
                                 has_queries ? "VK_KHR_ray_query" : "VK_KHR_swapchain",
                                 "VK_KHR_pipeline_library",
                                 "VK_KHR_push_descriptor",
-                                options.extension};
+                                options.extension,
+                                options.second_extension};
     VkPhysicalDeviceVulkan13Features core13 = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
         options.features,
@@ -88,16 +89,18 @@ static void open_device(Gpu *gpu, GpuOptions options, uint32_t queue_count) {
     const VkDeviceQueueCreateInfo queues = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                             .queueCount = queue_count,
                                             .pQueuePriorities = priorities};
-    const VkDeviceCreateInfo info = {
-        VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        options.no_ray_tracing ? (void *)&core12
-        : has_queries          ? (void *)&queries
-                               : &maintenance,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queues,
-        .enabledExtensionCount =
-            options.no_ray_tracing ? 1 : G_N_ELEMENTS(extensions) - !options.extension,
-        .ppEnabledExtensionNames = extensions};
+    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     options.no_ray_tracing ? (void *)&core12
+                                     : has_queries          ? (void *)&queries
+                                                            : &maintenance,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queues,
+                                     .enabledExtensionCount = options.no_ray_tracing
+                                                                  ? 1
+                                                                  : G_N_ELEMENTS(extensions) -
+                                                                        !options.extension -
+                                                                        !options.second_extension,
+                                     .ppEnabledExtensionNames = extensions};
     CHECK(vkCreateDevice(gpu->physical, &info, NULL, &gpu->device));
 }
 

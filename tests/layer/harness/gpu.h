@@ -25,8 +25,9 @@ typedef struct {
 
 typedef struct {
     bool no_ray_tracing;
-    const char *extension; /* One more to enable, or NULL. */
-    void *features;        /* More to chain, or NULL. */
+    const char *extension;        /* One more to enable, or NULL. */
+    const char *second_extension; /* Only with the first. */
+    void *features;               /* More to chain, or NULL. */
 } GpuOptions;
 
 /* Vulkan 1.3, with ray-tracing pipelines, libraries and queries, push descriptors, timeline

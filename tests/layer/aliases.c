@@ -1,0 +1,99 @@
+/* Several buffers at one address, of which the program keeps only one valid. */
+#include "layer/harness/record.h"
+#include "layer/harness/tracer.h"
+
+#include <string.h>
+
+enum { WHOLE = 1 << 20, PART = WHOLE - 256 };
+
+/* Over the start of the same memory. */
+static Buffer shorter_alias(Gpu *gpu, Buffer whole) {
+    Buffer alias = whole;
+    const VkBufferCreateInfo info = {
+        VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = PART,
+        .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                 VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR};
+    CHECK(vkCreateBuffer(gpu->device, &info, NULL, &alias.handle));
+    gpu_own(gpu, vkDestroyBuffer, alias.handle);
+    const VkBindBufferMemoryInfo binding = {VK_STRUCTURE_TYPE_BIND_BUFFER_MEMORY_INFO, NULL,
+                                            alias.handle, whole.memory};
+    CHECK(vkBindBufferMemory2(gpu->device, 1, &binding));
+    const VkBufferDeviceAddressInfo query = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL,
+                                             alias.handle};
+    g_assert_cmpuint(vkGetBufferDeviceAddress(gpu->device, &query), ==, whole.address);
+    return alias;
+}
+
+static Build wall_in(Buffer buffer) {
+    Build wall = {0};
+    wall_vertices(buffer.data, 3, 1);
+    build_add_triangles_at(&wall, buffer.address, 1);
+    return wall;
+}
+
+static void destroy_aliases_before_submitting(void) {
+    Gpu *gpu = gpu_open();
+    Buffer vertices = gpu_buffer(gpu, NULL, WHOLE), sizes = gpu_buffer(gpu, NULL, WHOLE);
+    Build wall = wall_in(shorter_alias(gpu, vertices));
+    Structure blas = gpu_structure(gpu, &wall, NULL);
+    VkCommandBuffer commands = gpu_begin(gpu);
+    gpu_cmd_build(gpu, commands, &wall, blas, NULL);
+    gpu_destroy(gpu, vertices.handle);
+    gpu_run(gpu, commands);
+
+    Structure scene = gpu_tlas(gpu, (Instance[]){instance_of(blas, 0)}, 1, NULL);
+    Tracer rays = tracer_new(gpu);
+    memcpy(sizes.data, (uint32_t[]){8, 8, 1}, 3 * sizeof(uint32_t));
+    commands = gpu_begin(gpu);
+    tracer_bind(&rays, commands, scene);
+    PFN_vkCmdTraceRaysIndirectKHR trace = VK(gpu, CmdTraceRaysIndirectKHR);
+    trace(commands, &rays.raygen, &rays.miss, &rays.hit, &rays.callable,
+          shorter_alias(gpu, sizes).address);
+    gpu_destroy(gpu, sizes.handle);
+    gpu_run(gpu, commands);
+    gpu_close(gpu);
+}
+
+/* At addresses that a longer buffer still claims, though its memory was freed. */
+static Buffer buffer_under_a_stale_one(Gpu *gpu) {
+    for (int i = 0; i < 16; i++) {
+        Buffer stale = gpu_buffer(gpu, NULL, WHOLE);
+        gpu_destroy(gpu, stale.memory);
+        Buffer fresh = gpu_buffer(gpu, NULL, PART);
+        if (fresh.address == stale.address)
+            return fresh;
+    }
+    g_error("the driver never used an address again");
+}
+
+static void build_where_memory_was_freed(void) {
+    Gpu *gpu = gpu_open();
+    Build wall = wall_in(buffer_under_a_stale_one(gpu));
+    Instance instance = instance_of(gpu_build(gpu, &wall, NULL), 0);
+    Tracer tracer = tracer_new(gpu);
+    tracer_run(&tracer, gpu_tlas(gpu, &instance, 1, NULL));
+    gpu_close(gpu);
+}
+
+static void assert_wall_is_recorded(void (*program)(void)) {
+    g_auto(RlRecorded) run = rl_record(program);
+    float wall[9];
+    wall_vertices(wall, 3, 1);
+    g_assert_cmpmem(run.capture->blases[0]->geometries[0].vertices, sizeof wall, wall, sizeof wall);
+    rl_assert_rays(run.capture, 0, 0, 64, 24);
+}
+
+static void test_an_alias_may_be_destroyed(void) {
+    assert_wall_is_recorded(destroy_aliases_before_submitting);
+}
+
+static void test_a_buffer_without_memory_is_not_read(void) {
+    assert_wall_is_recorded(build_where_memory_was_freed);
+}
+
+int main(int argc, char **argv) {
+    rl_layer_test_init(&argc, &argv);
+    rl_layer_test_add("/layer/aliases/destroyed", test_an_alias_may_be_destroyed);
+    rl_layer_test_add("/layer/aliases/freed", test_a_buffer_without_memory_is_not_read);
+    return g_test_run();
+}

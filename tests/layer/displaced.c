@@ -1,0 +1,177 @@
+/* Pipelines and sets that are displaced by what the layer does not follow. */
+#include "layer/harness/record.h"
+#include "layer/harness/tracer.h"
+#include "layer/newer.h"
+
+/* Validation may be older than these extensions, as the headers may. */
+#define UNVALIDATED "VK_INSTANCE_LAYERS=VK_LAYER_RAYLENS_capture"
+#define TYPE_SHADER_OBJECT_FEATURES ((VkStructureType)1000482000)
+#define TYPE_SHADER_CREATE_INFO ((VkStructureType)1000482002)
+#define TYPE_MAINTENANCE_6_FEATURES ((VkStructureType)1000545000)
+#define TYPE_BUFFER_OFFSETS_INFO ((VkStructureType)1000545007)
+#define NEWER(gpu, type, name) ((type)vkGetDeviceProcAddr((gpu)->device, name))
+
+enum { CODE_TYPE_SPIRV = 1 };
+
+typedef struct {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 enabled;
+} Feature;
+
+/* VkShaderCreateInfoEXT */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    uint32_t flags, stage, nextStage, codeType;
+    size_t codeSize;
+    const void *pCode;
+    const char *pName;
+    uint32_t setLayoutCount;
+    const VkDescriptorSetLayout *pSetLayouts;
+    uint32_t pushConstantRangeCount;
+    const void *pPushConstantRanges, *pSpecializationInfo;
+} ShaderInfo;
+
+typedef VkResult (*CreateShaders)(VkDevice, uint32_t, const ShaderInfo *, const void *, uint64_t *);
+typedef void (*DestroyShader)(VkDevice, uint64_t, const void *);
+
+static uint64_t new_shader_object(const Tracer *tracer) {
+    g_autofree char *file = rl_test_build_path("tests/layer/query.comp.spv"), *code = NULL;
+    ShaderInfo info = {TYPE_SHADER_CREATE_INFO,     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                       .codeType = CODE_TYPE_SPIRV, .pName = "main",
+                       .setLayoutCount = 1,         .pSetLayouts = &tracer->set_layout};
+    g_assert_true(g_file_get_contents(file, &code, &info.codeSize, NULL));
+    info.pCode = code;
+    uint64_t shader = 0;
+    CreateShaders create = NEWER(tracer->gpu, CreateShaders, "vkCreateShadersEXT");
+    CHECK(create(tracer->gpu->device, 1, &info, NULL, &shader));
+    return shader;
+}
+
+static void dispatch_a_shader_object(void) {
+    Gpu *gpu = gpu_open_with(
+        (GpuOptions){.extension = "VK_EXT_shader_object",
+                     .features = &(Feature){TYPE_SHADER_OBJECT_FEATURES, NULL, true}});
+    Structure scene = gpu_wall_scene(gpu, 3, NULL);
+    Tracer tracer = tracer_new_compute(gpu, "query.comp.spv");
+    uint64_t shader = new_shader_object(&tracer);
+    RlBindShaders bind = NEWER(gpu, RlBindShaders, "vkCmdBindShadersEXT");
+    VkCommandBuffer commands = gpu_begin(gpu);
+    tracer_cmd(&tracer, commands, scene, 8, 4, 1);
+    bind(commands, 1, &(VkShaderStageFlagBits){VK_SHADER_STAGE_COMPUTE_BIT}, &shader);
+    vkCmdDispatch(commands, 2, 2, 2);
+    gpu_barrier(commands);
+    tracer_cmd(&tracer, commands, scene, 8, 8, 1);
+    gpu_run(gpu, commands);
+    g_assert_cmpuint(tracer_count_hits(&tracer), ==, 48); /* Only the object has two slices. */
+    NEWER(gpu, DestroyShader, "vkDestroyShaderEXT")(gpu->device, shader, NULL);
+    gpu_close(gpu);
+}
+
+static void test_a_shader_object_is_not_the_last_pipeline(void) {
+    g_auto(RlRecorded) run = rl_record(dispatch_a_shader_object, UNVALIDATED);
+    g_assert_cmpuint(run.capture->dispatch_count, ==, 2);
+    rl_assert_rays(run.capture, 0, 0, 32, 12);
+    rl_assert_rays(run.capture, 1, 0, 64, 24);
+}
+
+static Tracer new_buffer_tracer(Gpu *gpu) {
+    Tracer tracer = {gpu, .image = gpu_buffer(gpu, NULL, TRACER_LAUNCHES * sizeof(uint32_t))};
+    const VkDescriptorSetLayoutBinding bindings[] = {
+        {0, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, 1, VK_SHADER_STAGE_COMPUTE_BIT},
+        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}};
+    const VkDescriptorSetLayoutCreateInfo set = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL,
+        VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT, 2, bindings};
+    CHECK(vkCreateDescriptorSetLayout(gpu->device, &set, NULL, &tracer.set_layout));
+    gpu_own(gpu, vkDestroyDescriptorSetLayout, tracer.set_layout);
+    const VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL,
+                                               0, 1, &tracer.set_layout};
+    CHECK(vkCreatePipelineLayout(gpu->device, &layout, NULL, &tracer.layout));
+    gpu_own(gpu, vkDestroyPipelineLayout, tracer.layout);
+    const VkComputePipelineCreateInfo info = {
+        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, NULL,
+        VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT,
+        gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, "query.comp.spv"), tracer.layout};
+    CHECK(vkCreateComputePipelines(gpu->device, NULL, 1, &info, NULL, &tracer.pipeline));
+    gpu_own(gpu, vkDestroyPipeline, tracer.pipeline);
+    return tracer;
+}
+
+/* Lavapipe takes any buffer for this, without the usual flag. */
+static Buffer new_descriptor_buffer(const Tracer *tracer, Structure tlas) {
+    Gpu *gpu = tracer->gpu;
+    VkPhysicalDeviceDescriptorBufferPropertiesEXT sizes = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT};
+    vkGetPhysicalDeviceProperties2(
+        gpu->physical,
+        &(VkPhysicalDeviceProperties2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &sizes});
+    const VkDescriptorAddressInfoEXT image = {VK_STRUCTURE_TYPE_DESCRIPTOR_ADDRESS_INFO_EXT, NULL,
+                                              tracer->image.address, tracer->image.size};
+    const VkDescriptorGetInfoEXT infos[] = {{VK_STRUCTURE_TYPE_DESCRIPTOR_GET_INFO_EXT,
+                                             NULL,
+                                             VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR,
+                                             {.accelerationStructure = tlas.address}},
+                                            {VK_STRUCTURE_TYPE_DESCRIPTOR_GET_INFO_EXT,
+                                             NULL,
+                                             VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                             {.pStorageBuffer = &image}}};
+    const size_t bytes[] = {sizes.accelerationStructureDescriptorSize,
+                            sizes.storageBufferDescriptorSize};
+    Buffer buffer = gpu_buffer(gpu, NULL, 4096);
+    for (uint32_t i = 0; i < 2; i++) {
+        VkDeviceSize offset = 0;
+        VK(gpu, GetDescriptorSetLayoutBindingOffsetEXT)
+        (gpu->device, tracer->set_layout, i, &offset);
+        VK(gpu, GetDescriptorEXT)(gpu->device, &infos[i], bytes[i], (char *)buffer.data + offset);
+    }
+    return buffer;
+}
+
+static void trace_from_a_descriptor_buffer(void) {
+    VkPhysicalDeviceDescriptorBufferFeaturesEXT features = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_FEATURES_EXT,
+        &(Feature){TYPE_MAINTENANCE_6_FEATURES, NULL, true}, true};
+    Gpu *gpu = gpu_open_with((GpuOptions){.extension = "VK_EXT_descriptor_buffer",
+                                          .second_extension = "VK_KHR_maintenance6",
+                                          .features = &features});
+    Structure narrow = gpu_wall_scene(gpu, 2, NULL), wide = gpu_wall_scene(gpu, 5, NULL);
+    Tracer with_sets = tracer_new_compute(gpu, "query.comp.spv"), tracer = new_buffer_tracer(gpu);
+    const VkDescriptorBufferBindingInfoEXT buffer = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_BUFFER_BINDING_INFO_EXT, NULL,
+        new_descriptor_buffer(&tracer, wide).address,
+        VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT};
+    const RlBufferOffsetsInfo offsets = {TYPE_BUFFER_OFFSETS_INFO,
+                                         NULL,
+                                         VK_SHADER_STAGE_COMPUTE_BIT,
+                                         tracer.layout,
+                                         0,
+                                         1,
+                                         &(uint32_t){0},
+                                         &(VkDeviceSize){0}};
+    VkCommandBuffer commands = gpu_begin(gpu);
+    tracer_cmd(&with_sets, commands, narrow, 8, 8, 1);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, tracer.pipeline);
+    VK(gpu, CmdBindDescriptorBuffersEXT)(commands, 1, &buffer);
+    NEWER(gpu, RlSetBufferOffsets2, "vkCmdSetDescriptorBufferOffsets2EXT")(commands, &offsets);
+    vkCmdDispatch(commands, 2, 2, 1);
+    gpu_run(gpu, commands);
+    g_assert_cmpuint(tracer_count_hits(&tracer), ==, 40);
+    gpu_close(gpu);
+}
+
+static void test_a_descriptor_buffer_is_not_the_last_set(void) {
+    g_auto(RlRecorded) run = rl_record(trace_from_a_descriptor_buffer, UNVALIDATED);
+    rl_assert_rays(run.capture, 0, 0, 64, 16);
+    const char *incomplete = rl_recorded_census(run.capture, 1)->incomplete;
+    g_assert_nonnull(incomplete);
+    rl_assert_contains(incomplete, "TLAS of 64 rays is not known");
+}
+
+int main(int argc, char **argv) {
+    rl_layer_test_init(&argc, &argv);
+    rl_layer_test_add("/layer/displaced/pipeline", test_a_shader_object_is_not_the_last_pipeline);
+    rl_layer_test_add("/layer/displaced/set", test_a_descriptor_buffer_is_not_the_last_set);
+    return g_test_run();
+}
