@@ -15,6 +15,9 @@ endif
 
 test_env = {
   'G_DEBUG': 'fatal-warnings',
+  # With thread-local storage followed, GCC 12's leak check can crash after a driver is unloaded.
+  'ASAN_OPTIONS': 'intercept_tls_get_addr=0',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'RL_SOURCE_DIR': meson.project_source_root(),
   'RL_BUILD_DIR': meson.project_build_root(),
 }
@@ -22,6 +25,6 @@ test_env = {
 foreach name, row : test_programs
   program = executable('test-' + name, row['sources'],
     dependencies: [support_dep] + row['dependencies'])
-  test(name, program, protocol: 'tap', timeout: 600, env: test_env + row.get('env', {}),
+  test(name, program, protocol: 'tap', timeout: 900, env: test_env + row.get('env', {}),
     depends: row.get('depends', []), suite: row.get('suite', []))
 endforeach

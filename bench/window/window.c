@@ -1,4 +1,4 @@
-/* raylens-bench-window [FILE]: how long the window takes over each step of a session, and the
+/* raylens-bench-window [FILE]: how long the window takes over each step of its use, and the
  * longest that it keeps input waiting. Without a file it makes one with 1,000,000 instances of
  * 50,000 BLASes and a 3840x2160 dispatch. */
 #include "gui/window/window.h"

@@ -10,16 +10,10 @@
 #include <locale.h>
 #include <sys/prctl.h>
 
-#define PATIENCE (2 * G_TIME_SPAN_MINUTE)
+#define PATIENCE (8 * G_TIME_SPAN_MINUTE) /* The demo is slow under the sanitizers. */
 
 static GtkApplication *application;
 static RlCapture *demo;
-
-/* LeakSanitizer asks for this. Fontconfig keeps offsets in place of pointers, which hides what it
- * still holds. */
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
-    return "leak:libfontconfig\n";
-}
 
 static void end_with_parent(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);

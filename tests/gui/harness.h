@@ -49,7 +49,7 @@ void rl_gui_resize(RlTestWindow *window, int width, int height);
 void rl_gui_set_dark(bool dark);
 
 /* Runs the main loop until no task is at work and a frame has been drawn. It knows nothing of your
- * own timers and threads: for those, wait until a condition holds. That fails after two minutes. */
+ * own timers and threads: for those, wait until a condition holds. That fails after a long time. */
 void rl_gui_settle(void);
 #define rl_gui_wait_until(condition)                                                               \
     for (gint64 rl_since = g_get_monotonic_time();;) {                                             \

@@ -4,7 +4,9 @@ harness_dep = declare_dependency(dependencies: harness_uses,
     'sample.c', dependencies: [support_dep, gui_dep.partial_dependency(compile_args: true, includes: true)]))
 
 # What the row of every test of the window starts from.
-gui_test = {'dependencies': [harness_dep], 'depends': [compiled_schema]}
+# GLib and GTK leak by design, so the harness checks for leaked windows and panes instead.
+gui_test = {'dependencies': [harness_dep], 'depends': [compiled_schema],
+            'env': {'LSAN_OPTIONS': 'detect_leaks=0'}}
 
 foreach name : ['files', 'keyboard', 'panes', 'summary', 'tables']
   test_programs += {'gui-' + name: gui_test + {'sources': files('test-' + name + '.c')}}
