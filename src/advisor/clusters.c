@@ -19,8 +19,9 @@ static uint32_t node_to_open(const RlTree *tree, const RlClusters *cut, uint32_t
 }
 
 static bool join_two_parts(RlClusters *cut, RlBox *boxes) {
-    for (uint8_t a = 0; a < cut->count; a++)
-        for (uint8_t b = a + 1; b < cut->count; b++) {
+    uint8_t count = (uint8_t)cut->count;
+    for (uint8_t a = 0; a < count; a++)
+        for (uint8_t b = a + 1; b < count; b++) {
             RlBox both = boxes[a];
             rl_box_add_box(&both, &boxes[b]);
             if (rl_box_area(&both) > rl_box_area(&boxes[a]) + rl_box_area(&boxes[b]))

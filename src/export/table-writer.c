@@ -110,7 +110,9 @@ static void write_aligned_header(Writer *writer, const uint32_t *rows, uint32_t 
 }
 
 static char separator_after(const Writer *writer, unsigned column) {
-    return column + 1 == writer->column_count ? '\n' : writer->format == RL_TABLE_TSV ? '\t' : ',';
+    if (column + 1 == writer->column_count)
+        return '\n';
+    return writer->format == RL_TABLE_TSV ? '\t' : ',';
 }
 
 static void write_row(Writer *writer, uint32_t row) {
@@ -139,7 +141,8 @@ bool rl_table_write(const RlTable *table, const uint32_t *rows, uint32_t count,
                     RlTableFormat format, FILE *stream, RlJob *job, GError **error) {
     Writer writer = {.table = table, .format = format, .stream = stream, .json = {stream}};
     writer.columns = rl_table_columns(table, &writer.column_count);
-    g_autofree long *widths = writer.widths = g_new0(long, writer.column_count);
+    g_autofree long *widths = g_new0(long, writer.column_count);
+    writer.widths = widths;
     if (!rows)
         count = rl_table_rows(table);
 

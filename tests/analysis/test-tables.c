@@ -57,9 +57,8 @@ static void check_sort(const RlTable *table, unsigned column, bool descending, R
         g_assert_false(seen[rows[i]]);
         seen[rows[i]] = true;
         if (i > 0 && type != RL_CELL_TEXT && type != RL_CELL_FLOATS)
-            g_assert_cmpint(compare_numbers(table, column, rows[i - 1], rows[i]) *
-                                (descending ? -1 : 1),
-                            <=, 0);
+            g_assert_cmpint(compare_numbers(table, column, rows[i - 1], rows[i]), !=,
+                            descending ? -1 : 1);
     }
 }
 
