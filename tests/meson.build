@@ -18,6 +18,7 @@ test_env = {
   # With thread-local storage followed, GCC 12's leak check can crash after a driver is unloaded.
   'ASAN_OPTIONS': 'intercept_tls_get_addr=0',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'races.supp',
   'RL_SOURCE_DIR': meson.project_source_root(),
   'RL_BUILD_DIR': meson.project_build_root(),
 }

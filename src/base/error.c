@@ -1,6 +1,9 @@
 #include "base/error.h"
 
-G_DEFINE_QUARK(raylens_error, rl_error)
+/* Not G_DEFINE_QUARK, whose cache threads would write without a lock. */
+GQuark rl_error_quark(void) {
+    return g_quark_from_static_string("raylens-error-quark");
+}
 
 void *rl_try_alloc(size_t count, size_t size, const char *what, GError **error) {
     void *memory = g_try_malloc0_n(MAX(count, 1), MAX(size, 1));
