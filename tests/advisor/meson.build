@@ -3,7 +3,7 @@ advisor_stage = files('stage.c')
 test_programs += {
   'advisor-work': {'sources': files('test-work.c') + advisor_stage, 'dependencies': [advisor_dep]},
   'advisor-memory': {'sources': files('test-memory.c') + advisor_stage,
-                     'dependencies': [advisor_dep], 'suite': ['threads']},
+                     'dependencies': [advisor_dep]},
   'advisor-errors': {'sources': files('test-errors.c') + advisor_stage,
                      'dependencies': [advisor_dep], 'suite': ['threads']},
   'advisor-whatif': {'sources': files('test-whatif.c') + advisor_stage,

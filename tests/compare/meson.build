@@ -5,6 +5,5 @@ test_programs += {
   'compare-costs': {'sources': files('test-costs.c') + compare_yard, 'dependencies': [export_dep],
                     'suite': ['threads']},
   'compare-budget': {'sources': files('test-budget.c'), 'dependencies': [compare_dep]},
-  'compare-check': {'sources': files('test-check.c') + compare_yard, 'dependencies': [export_dep],
-                    'suite': ['threads']},
+  'compare-check': {'sources': files('test-check.c') + compare_yard, 'dependencies': [export_dep]},
 }
