@@ -6,7 +6,7 @@ harness_dep = declare_dependency(dependencies: harness_uses,
 # What the row of every test of the window starts from.
 # GLib and GTK leak by design, so the harness checks for leaked windows and panes instead.
 gui_test = {'dependencies': [harness_dep], 'depends': [compiled_schema],
-            'env': {'LSAN_OPTIONS': 'detect_leaks=0'}}
+            'env': {'LSAN_OPTIONS': 'detect_leaks=0'}, 'runner': find_program('second-chance')}
 
 foreach name : ['files', 'keyboard', 'panes', 'summary', 'tables']
   test_programs += {'gui-' + name: gui_test + {'sources': files('test-' + name + '.c')}}
