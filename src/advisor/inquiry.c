@@ -14,8 +14,7 @@ static void note_history(const RlCapture *capture, uint32_t index, RlBlasUse *us
     const RlBlas *blas = capture->blases[index];
     const RlBuildInfo *build = &blas->base.build;
     RlBlasUse *use = &uses[index];
-    use->traceable =
-        blas->geometries && !blas->empty && !blas->base.damaged && !build->unknown_contents;
+    use->traceable = blas->geometries && !blas->empty && rl_structure_contents_known(&blas->base);
     /* Characters that stand in their bind pose look like duplicates until they move. */
     use->updated |= build->is_update || build->updates > 0 ||
                     (build->flags & RL_BUILD_ALLOW_UPDATE && !rl_is_long_lived(build));

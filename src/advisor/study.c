@@ -96,7 +96,7 @@ static bool block_is_drawn(uint32_t number, void *data) {
     return is_drawn(~((uint64_t)sampling->dispatch << 32 | number), sampling->block_chance);
 }
 
-static bool sample_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool sample_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                          GError **error) {
     const Sampling *sampling = data;
     GArray *rays = sampling->rays[number] = g_array_new(FALSE, FALSE, sizeof(RlRayRecord));

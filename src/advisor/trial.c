@@ -3,8 +3,6 @@
 #include "analysis/walk.h"
 #include "trace/replay.h"
 
-/* Of the larger of a hit's distance and its ray's origin, which is what rounding scales with. */
-static const float distance_tolerance = 1e-4F;
 /* Far above what rounding does to most scenes, and far below what a wrong fix would. */
 static const double tolerated_changes = 1e-3;
 static const double loops_to_enter = 1.5; /* The instance's leaf, and a share of the boxes above. */
@@ -47,10 +45,6 @@ bool rl_hits_are_kept(const RlReplayed *replayed) {
     return (double)replayed->changed_hits <= 1 + tolerated_changes * (double)replayed->after.rays;
 }
 
-static float largest(const float vector[3]) {
-    return fmaxf(fmaxf(fabsf(vector[0]), fabsf(vector[1])), fabsf(vector[2]));
-}
-
 /* `record` is the edited one. Coincident faces tie, so another primitive at the same distance is
  * the same hit. */
 static bool hit_changed(const RlMoves *moves, const RlRayRecord *record,
@@ -65,8 +59,10 @@ static bool hit_changed(const RlMoves *moves, const RlRayRecord *record,
     bool same_primitive = moved.instance == after->hit.instance &&
                           moved.geometry == after->hit.geometry &&
                           moved.primitive == after->hit.primitive;
-    float scale = fmaxf(before->hit.t, largest(ray->origin) / largest(ray->direction));
-    return !same_primitive && fabsf(before->hit.t - after->hit.t) > distance_tolerance * scale;
+    /* Rounding scales with the larger of the hit's distance and the ray's origin. */
+    float scale = fmaxf(before->hit.t,
+                        rl_largest_coordinate(ray->origin) / rl_largest_coordinate(ray->direction));
+    return !same_primitive && fabsf(before->hit.t - after->hit.t) > RL_DISTANCE_TOLERANCE * scale;
 }
 
 static RlTraceResult *replay_block(const RlTracer *tracer, const RlRayBlock *block, RlCost *cost,
@@ -89,7 +85,7 @@ typedef struct {
     RlReplayed *sums; /* One for each worker. */
 } Replay;
 
-static bool visit_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool visit_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                         GError **error) {
     const Replay *replay = data;
     const RlTrial *trial = replay->trial;
@@ -98,8 +94,7 @@ static bool visit_block(const RlRayBlock *block, uint32_t number, unsigned worke
         replay->comparing ? replay_block(trial->study->tracer, block, &sums.before, error) : NULL;
     if (replay->comparing && !before)
         return false;
-    /* A walk reads each block for its visitor alone. */
-    rl_moves_apply(trial->edited.moves, replay->dispatch, (RlRayBlock *)block);
+    rl_moves_apply(trial->edited.moves, replay->dispatch, block);
     g_autofree RlTraceResult *after = replay_block(trial->tracer, block, &sums.after, error);
     for (uint32_t i = 0; before && after && i < block->ray_count; i++)
         sums.changed_hits +=

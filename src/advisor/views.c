@@ -87,7 +87,7 @@ RlCapture *rl_capture_with_sampled_views(const RlCapture *base, RlJob *job, GErr
         views[i] = make_view(base, i);
     size_t count = views[0].tlas == RL_NONE ? 0 : (size_t)SIDE * SIDE;
     g_autofree RlRayRecord *rays = rl_try_new(RlRayRecord, count, "rays", error);
-    g_autoptr(RlCapture) capture = rays ? rl_capture_derive(base, 0, error) : NULL;
+    g_autoptr(RlCapture) capture = rays ? rl_capture_derive(base, error) : NULL;
     if (!capture)
         return NULL;
     for (uint32_t i = 0; i < count; i++) {

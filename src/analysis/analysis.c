@@ -98,7 +98,7 @@ RlFigure rl_figure_add(RlFigure a, RlFigure b) {
 
 RlFigure rl_structure_memory(const RlCapture *capture, const RlScene *scene, RlTarget target) {
     const RlStructure *structure = rl_capture_structure(capture, target);
-    bool has_contents = !structure->damaged && !structure->build.unknown_contents;
+    bool has_contents = rl_structure_contents_known(structure);
     bool remodel = scene && scene->hardware && has_contents;
     if (structure->build.size && !remodel)
         return (RlFigure){structure->build.size,
@@ -110,7 +110,7 @@ RlFigure rl_structure_memory(const RlCapture *capture, const RlScene *scene, RlT
 
 RlProvenance rl_tree_source(const RlScene *scene, RlTarget target) {
     const RlStructure *structure = rl_capture_structure(scene->capture, target);
-    if (structure->damaged || structure->build.unknown_contents)
+    if (!rl_structure_contents_known(structure))
         return RL_UNKNOWN;
     const RlTree *tree = rl_scene_tree(scene, target);
     return tree == structure->driver_tree && !tree->modelled ? RL_MEASURED : RL_MODELLED;

@@ -22,7 +22,7 @@ static Primitive read_primitive(const RlGeometry *geometry, uint32_t index) {
 }
 
 static bool has_contents(const RlBlas *blas) {
-    return !blas->base.damaged && !blas->base.build.unknown_contents &&
+    return rl_structure_contents_known(&blas->base) &&
            (blas->geometries || blas->geometry_count == 0);
 }
 

@@ -16,7 +16,7 @@ static RlProperty *add_count(RlProperties *out, const char *label, uint64_t coun
 
 static RlProperty *add_tallied(RlProperties *out, const char *label, uint64_t count,
                                const RlTlas *tlas) {
-    if (tlas->base.damaged || tlas->base.build.unknown_contents)
+    if (!rl_structure_contents_known(&tlas->base))
         return rl_properties_add(out, label, NULL);
     return add_count(out, label, count, tlas->tally.known);
 }

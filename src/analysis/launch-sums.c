@@ -121,7 +121,7 @@ static void merge(Sums *into, const Sums *from) {
     into->rays_without_shader_calls += from->rays_without_shader_calls;
 }
 
-static bool sum_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool sum_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                       GError **error) {
     Summing *summing = data;
     Sums sums = {0};

@@ -253,7 +253,7 @@ static bool explain_without_geometry(Inquiry *inquiry, const RlTraceResult *repl
         return conclude(report, RL_MISS_MASK,
                         "The instance's mask 0x%02x and the ray's cull mask 0x%02x share no bit.",
                         instance->mask, record->ray.mask & 0xFF);
-    if (inquiry->blas->base.damaged || inquiry->blas->base.build.unknown_contents)
+    if (!rl_structure_contents_known(&inquiry->blas->base))
         return conclude(report, RL_MISS_UNEXPLAINED, "The contents of its BLAS are not known.");
     if (inquiry->blas->primitive_count == 0)
         return conclude(report, RL_MISS_INACTIVE_INSTANCE, "The instance's BLAS is empty.");

@@ -23,7 +23,7 @@ static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
         rl_cell_set_link(cell, rl_location_structure(target));
     } else if (part == MODE) {
         rl_cell_set_text(cell, build->is_update ? "update" : "full build");
-    } else if (part == PRIMITIVES && !build->unknown_contents && !structure->damaged) {
+    } else if (part == PRIMITIVES && rl_structure_contents_known(structure)) {
         rl_cell_set_integer(cell, target.is_blas ? capture->blases[target.index]->primitive_count
                                                  : capture->tlases[target.index]->instance_count);
     } else if (part == TIME && build->gpu_time_ns) {

@@ -46,7 +46,7 @@ static void get_blas(const RlCapture *capture, const RlInstance *instance, unsig
         rl_cell_set_index(cell, instance->blas);
     else if (part == BLAS_NAME)
         rl_cell_set_text(cell, blas->base.name);
-    else if (!blas->base.damaged && !blas->base.build.unknown_contents)
+    else if (rl_structure_contents_known(&blas->base))
         rl_cell_set_integer(cell, blas->kind == RL_TRIANGLES ? blas->primitive_count : 0);
     if (blas && part != TRIANGLES)
         rl_cell_set_link(cell, rl_location_structure((RlTarget){true, instance->blas}));

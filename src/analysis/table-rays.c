@@ -207,7 +207,7 @@ static void free_table(void *data) {
     g_free(table);
 }
 
-static bool count_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *counts,
+static bool count_block(RlRayBlock *block, uint32_t number, unsigned worker, void *counts,
                         GError **error) {
     ((uint32_t *)counts)[number] = block->ray_count;
     return true;

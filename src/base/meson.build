@@ -2,10 +2,12 @@ base_sources = files(
   'error.c',
   'job.c',
   'locate.c',
+  'memory.c',
   'output-file.c',
   'parallel.c',
   'text-file.c',
   'text.c',
+  'vector.c',
 )
 
 libdir_to_prefix = ''

@@ -21,7 +21,8 @@ static bool fail_to_write(const char *path, const char *cause, GError **error) {
 
 RlOutputFile *rl_output_file_open(const char *path, GError **error) {
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    bool replacing = stat(path, &status) == 0;
+    if (replacing && !S_ISREG(status.st_mode)) {
         fail_to_write(path, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file",
                       error);
         return NULL;
@@ -37,6 +38,8 @@ RlOutputFile *rl_output_file_open(const char *path, GError **error) {
     int descriptor = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666);
     if (descriptor >= 0) {
         file->temporary = g_steal_pointer(&temporary);
+        if (replacing) /* A private file stays private. */
+            fchmod(descriptor, status.st_mode & ACCESSPERMS);
         file->stream = fdopen(descriptor, "w+b");
     }
     if (!file->stream) {

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "export/capture/export.h"
-#include "model/ray-loss.h"
 #include "synth/open.h"
 
 RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **error) {

@@ -1,4 +1,5 @@
 /* raylens-cli: picks the command, reads its options, and reports how it ended. */
+#include "base/memory.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 
@@ -131,6 +132,7 @@ static int run_command(const RlCommand *command, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    rl_exit_when_out_of_memory("raylens-cli", RL_EXIT_ERROR);
     /* Only the character set follows the user's locale: numbers and messages never do. */
     const char *characters = setlocale(LC_CTYPE, "");
     if (!characters || strcmp(characters, "C") == 0)

@@ -62,7 +62,7 @@ bool rl_cli_take_original_times(const char *path, const char *timed_path, RlJob 
     if (timed_path && !(timed = rl_capture_load(timed_path, RL_LOAD_OUTLINE, job, error)))
         return false;
     g_autoptr(RlCapture) loaded = rl_capture_load(path, RL_LOAD_FULL, job, error);
-    g_autoptr(RlCapture) capture = loaded ? rl_capture_derive(loaded, 0, error) : NULL;
+    g_autoptr(RlCapture) capture = loaded ? rl_capture_derive(loaded, error) : NULL;
     if (!capture)
         return false;
     g_autofree char *warning = copy_times(capture, timed);

@@ -72,7 +72,7 @@ static void check_instances(RlCheck *check, double most) {
     const char *unknown = capture->tlas_count ? NULL : "the capture has no TLAS";
     for (uint32_t i = 0; i < capture->tlas_count; i++) {
         const RlTlas *tlas = capture->tlases[i];
-        if (tlas->base.damaged || tlas->base.build.unknown_contents)
+        if (!rl_structure_contents_known(&tlas->base))
             unknown = "the contents of a TLAS are not known";
         if (!largest || tlas->tally.instances > largest->tally.instances)
             largest = tlas;

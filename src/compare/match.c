@@ -135,7 +135,7 @@ static RlTraits *tlas_traits(const RlCapture *capture, const RlPairing *blases, 
         uint64_t *keys = all[t].keys;
         all[t].instances = tlas->tally.instances;
         keys[RL_TRAIT_NAME] = rl_key_of_text(tlas->base.name);
-        if (tlas->base.damaged || tlas->base.build.unknown_contents)
+        if (!rl_structure_contents_known(&tlas->base))
             continue;
         keys[RL_TRAIT_CONTENT] = keys[RL_TRAIT_SHAPE] = 1;
         for (uint32_t i = 0; i < tlas->instance_count; i++) {

@@ -1,4 +1,5 @@
 /* raylens: the command line of the window. */
+#include "base/memory.h"
 #include "base/text.h"
 #include "gui/application.h"
 #include "gui/registry.h"
@@ -8,7 +9,7 @@
 
 #include <locale.h>
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_ERROR = 2 };
 
 typedef struct {
     char **files;
@@ -135,11 +136,12 @@ static void on_activate(GtkApplication *application, const Arguments *arguments)
 
 static int refuse(const GError *error) {
     g_printerr("raylens: %s\n", error->message);
-    return EXIT_USAGE;
+    return EXIT_ERROR;
 }
 
 int main(int argc, char **argv) {
     rl_timing_start();
+    rl_exit_when_out_of_memory("raylens", EXIT_ERROR);
     setlocale(LC_ALL, "");
     g_set_prgname("raylens");
     g_auto(Arguments) arguments = {0};

@@ -42,6 +42,11 @@ static inline RlBox rl_box_intersection(const RlBox *a, const RlBox *b) {
     return shared;
 }
 
+/* By magnitude: what a point's rounding error scales with. */
+static inline float rl_largest_coordinate(const float point[3]) {
+    return fmaxf(fmaxf(fabsf(point[0]), fabsf(point[1])), fabsf(point[2]));
+}
+
 /* Surface area; 0 for an empty box. */
 double rl_box_area(const RlBox *box);
 double rl_box_diagonal(const RlBox *box);

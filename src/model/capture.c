@@ -20,9 +20,9 @@ RlCapture *rl_capture_new(uint32_t blas_count, uint32_t tlas_count, uint32_t dis
     return g_steal_pointer(&capture);
 }
 
-RlCapture *rl_capture_derive(const RlCapture *base, uint32_t extra_blases, GError **error) {
-    RlCapture *capture = rl_capture_new(base->blas_count + extra_blases, base->tlas_count,
-                                        base->dispatch_count, error);
+RlCapture *rl_capture_derive(const RlCapture *base, GError **error) {
+    RlCapture *capture =
+        rl_capture_new(base->blas_count, base->tlas_count, base->dispatch_count, error);
     if (!capture)
         return NULL;
     capture->path = g_strdup(base->path);

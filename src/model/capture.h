@@ -29,9 +29,9 @@ typedef struct {
 /* Allocates the arrays, zeroed. Every BLAS and TLAS must be set before the capture is finished. */
 RlCapture *rl_capture_new(uint32_t blas_count, uint32_t tlas_count, uint32_t dispatch_count,
                           GError **error);
-/* An unfinished capture with the same facts, sharing the structures and rays of `base`, and with
- * room for `extra_blases` more BLASes after them. Replace what an edit changes. */
-RlCapture *rl_capture_derive(const RlCapture *base, uint32_t extra_blases, GError **error);
+/* An unfinished capture with the same facts, sharing the structures and rays of `base`. Replace
+ * what an edit changes. */
+RlCapture *rl_capture_derive(const RlCapture *base, GError **error);
 RlCapture *rl_capture_ref(RlCapture *capture);
 void rl_capture_unref(RlCapture *capture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCapture, rl_capture_unref)

@@ -1,7 +1,6 @@
 #include "model/dispatch.h"
 
 #include "base/lock.h"
-#include "model/ray-loss.h"
 
 enum { CACHED_BLOCKS = 4 };
 

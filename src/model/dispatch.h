@@ -104,3 +104,7 @@ RlRayBlock *rl_dispatch_read_block(const RlDispatch *dispatch, uint32_t block, R
 /* The block of one launch, through a small cache, for looking at launches one by one. */
 RlRayBlock *rl_dispatch_read_launch(const RlDispatch *dispatch, uint32_t launch, RlJob *job,
                                     GError **error);
+
+/* Whether any block has turned out to be unreadable so far: damage to rays shows only when they
+ * are read. Thread-safe. */
+bool rl_dispatch_has_lost_rays(const RlDispatch *dispatch);

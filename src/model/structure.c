@@ -74,8 +74,7 @@ void rl_blas_measure(RlBlas *blas) {
             rl_box_add_box(&blas->base.bounds, &box);
         }
     }
-    blas->empty = rl_box_is_empty(&blas->base.bounds) && !blas->base.damaged &&
-                  !blas->base.build.unknown_contents;
+    blas->empty = rl_box_is_empty(&blas->base.bounds) && rl_structure_contents_known(&blas->base);
 }
 
 RlTlas *rl_tlas_new(void) {

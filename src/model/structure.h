@@ -20,6 +20,11 @@ typedef struct {
     void (*release_driver_tree)(RlTree *tree);
 } RlStructure;
 
+/* False if the file lost them, or the recording could not see them. */
+static inline bool rl_structure_contents_known(const RlStructure *structure) {
+    return !structure->damaged && !structure->build.unknown_contents;
+}
+
 typedef struct {
     char *name;
     uint32_t flags; /* RL_GEOMETRY_* */

@@ -37,10 +37,6 @@ typedef struct {
     uint32_t first, end;
 } Launches;
 
-static float largest_coordinate(const float point[3]) {
-    return fmaxf(fmaxf(fabsf(point[0]), fabsf(point[1])), fabsf(point[2]));
-}
-
 /* Fills a normal of any length, and returns the largest coordinate involved. */
 static float triangle_normal(const RlGeometry *geometry, uint32_t primitive,
                              const float transform[12], vec3 normal) {
@@ -51,11 +47,11 @@ static float triangle_normal(const RlGeometry *geometry, uint32_t primitive,
     float largest = 0;
     for (int i = 0; i < 3; i++) {
         rl_transform_point(transform, corners[i], world[i]);
-        largest = fmaxf(largest, largest_coordinate(world[i]));
+        largest = fmaxf(largest, rl_largest_coordinate(world[i]));
     }
     for (int i = 1; i < 3; i++) {
         glm_vec3_sub(world[i], world[0], world[i]);
-        glm_vec3_divs(world[i], largest_coordinate(world[i]), world[i]);
+        glm_vec3_divs(world[i], rl_largest_coordinate(world[i]), world[i]);
     }
     glm_vec3_cross(world[1], world[2], normal);
     return largest;
@@ -73,7 +69,7 @@ static Surface find_surface(const RlSimulation *simulation, const RlRayRecord *r
         &simulation->capture->tlases[record->tlas]->instances[record->instance];
     const RlGeometry *geometry =
         &simulation->capture->blases[instance->blas]->geometries[record->geometry];
-    float scale = largest_coordinate(ray.origin) + record->t;
+    float scale = rl_largest_coordinate(ray.origin) + record->t;
     if (geometry->boxes) {
         vec3 center;
         rl_box_center(&geometry->boxes[record->primitive], center);

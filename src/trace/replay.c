@@ -2,9 +2,6 @@
 
 enum { BATCH = 1024, RANKS = 8 };
 
-/* Distances that differ by less than this share are taken for the same surface. */
-static const float distance_tolerance = 1e-4F;
-
 static bool is_recorded_hit(const RlRayRecord *record, const RlHit *hit) {
     return record->result == RL_RESULT_HIT && hit->instance == record->instance &&
            hit->geometry == record->geometry && hit->primitive == record->primitive;
@@ -40,7 +37,7 @@ bool rl_replay_agrees(const RlRayRecord *record, const RlTraceResult *result) {
     if (record->result == RL_RESULT_OCCLUDED || record->ray.flags & RL_RAY_TERMINATE_ON_FIRST_HIT)
         return true;
     return is_recorded_hit(record, &result->hit) ||
-           fabsf(result->hit.t - record->t) <= distance_tolerance * result->hit.t;
+           fabsf(result->hit.t - record->t) <= RL_DISTANCE_TOLERANCE * result->hit.t;
 }
 
 /* Rays of one TLAS, picked from a window of the records. */

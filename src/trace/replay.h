@@ -4,6 +4,9 @@
 
 #include "trace/trace.h"
 
+/* Distances that differ by less than this share are taken for the same surface. */
+#define RL_DISTANCE_TOLERANCE 1e-4F
+
 typedef struct {
     /* NULL, or for each TLAS NULL or the array to add its instances' costs to. */
     RlInstanceCost *const *instance_costs;

@@ -2,10 +2,12 @@
 #include "base/job.h"
 #include "base/output-file.h"
 #include "base/text.h"
+#include "base/vector.h"
 #include "support/files.h"
 
 #include <math.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool count_or_fail(size_t index, unsigned worker, void *data, GError **error) {
@@ -63,6 +65,31 @@ static void test_output_appears_whole_or_not_at_all(void) {
     }
 }
 
+static void test_output_keeps_permissions(void) {
+    g_autofree char *path = rl_test_write("private.txt", "old", -1);
+    g_assert_cmpint(chmod(path, 0600), ==, 0);
+    g_autoptr(RlOutputFile) file = rl_output_file_open(path, NULL);
+    g_assert_true(rl_output_file_commit(file, NULL));
+    struct stat status;
+    g_assert_cmpint(stat(path, &status), ==, 0);
+    g_assert_cmpuint(status.st_mode & ACCESSPERMS, ==, 0600);
+    g_assert_cmpint(status.st_size, ==, 0);
+}
+
+static void test_vector_grows_or_says_why_not(void) {
+    g_auto(RlVector) vector = RL_VECTOR(uint32_t, "numbers");
+    for (uint32_t i = 0; i < 1000; i++)
+        g_assert_true(rl_vector_append(&vector, &i, 1, NULL));
+    g_autoptr(GError) error = NULL;
+    g_assert_null(rl_vector_extend(&vector, SIZE_MAX - 10, &error));
+    g_assert_error(error, RL_ERROR, RL_ERROR_MEMORY);
+    rl_assert_contains(error->message, "not enough memory for numbers");
+    g_assert_nonnull(rl_vector_extend(&vector, 1, NULL));
+    g_assert_cmpuint(vector.count, ==, 1001);
+    for (uint32_t i = 0; i < 1001; i++)
+        g_assert_cmpuint(((uint32_t *)vector.items)[i], ==, i % 1000);
+}
+
 static void test_input_is_known_under_any_name(void) {
     g_autofree char *input = rl_test_write("in", "", 0), *alias = rl_test_path("alias");
     g_assert_true(rl_check_not_input(alias, input, NULL));
@@ -90,6 +117,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/base/numbers", test_numbers);
     g_test_add_func("/base/printable", test_printable);
     g_test_add_func("/base/output-file", test_output_appears_whole_or_not_at_all);
+    g_test_add_func("/base/output-keeps-permissions", test_output_keeps_permissions);
+    g_test_add_func("/base/vector", test_vector_grows_or_says_why_not);
     g_test_add_func("/base/input-under-any-name", test_input_is_known_under_any_name);
     g_test_add_func("/text/reals-round-as-printf-does", test_reals_round_as_printf_does);
     return g_test_run();

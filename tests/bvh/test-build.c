@@ -156,7 +156,7 @@ static void test_every_instance_with_a_reference_has_a_leaf(void) {
 }
 
 static RlScene *with_first_blas(const RlScene *base, RlBlas *blas) {
-    g_autoptr(RlCapture) edited = rl_capture_derive(base->capture, 0, NULL);
+    g_autoptr(RlCapture) edited = rl_capture_derive(base->capture, NULL);
     rl_blas_unref(edited->blases[0]);
     edited->blases[0] = blas;
     g_assert_true(rl_capture_finish(edited, NULL, NULL));

@@ -137,7 +137,7 @@ static void test_any_thread_count(void) {
 
 static void test_a_derived_tracer_sees_the_edit(void) {
     g_auto(Rig) base = rig_new(rl_test_random_capture(11, INSTANCES, true), NULL);
-    Rig edited = {.capture = rl_capture_derive(base.capture, 0, NULL),
+    Rig edited = {.capture = rl_capture_derive(base.capture, NULL),
                   .tracers = g_ptr_array_new_with_free_func((GDestroyNotify)rl_tracer_unref)};
     rl_blas_unref(edited.capture->blases[0]);
     edited.capture->blases[0] = rl_test_soup(200, 11); /* The same bounds, but all opaque. */

@@ -193,7 +193,7 @@ static bool drop_removed(RlEditor *editor, bool *removed, GError **error) {
 }
 
 static RlCapture *assemble(RlEditor *editor, RlJob *job, GError **error) {
-    g_autoptr(RlCapture) capture = rl_capture_derive(editor->base, 0, error);
+    g_autoptr(RlCapture) capture = rl_capture_derive(editor->base, error);
     if (!capture)
         return NULL;
     for (uint32_t i = 0; i < capture->blas_count; i++)

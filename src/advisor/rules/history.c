@@ -37,10 +37,6 @@ static const char *geometry_change(const RlGeometry *geometry, const RlGeometry 
     return NULL;
 }
 
-static bool has_contents(const RlStructure *structure) {
-    return !structure->damaged && !structure->build.unknown_contents;
-}
-
 static const char *blas_change(const RlBlas *blas, const RlBlas *old) {
     if (old && (old->geometry_count != blas->geometry_count || old->kind != blas->kind))
         return "the number or the type of the geometries";
@@ -62,12 +58,12 @@ static const char *tlas_change(const RlTlas *tlas, const RlTlas *old) {
 static void check_update(const RlCapture *capture, RlFinding *finding, RlTarget target) {
     const RlStructure *structure = rl_capture_structure(capture, target);
     const RlBuildInfo *build = &structure->build;
-    if (!build->is_update || !has_contents(structure))
+    if (!build->is_update || !rl_structure_contents_known(structure))
         return;
     RlTarget earlier = {target.is_blas, build->predecessor};
     bool known = build->has_predecessor &&
                  earlier.index < (target.is_blas ? capture->blas_count : capture->tlas_count) &&
-                 has_contents(rl_capture_structure(capture, earlier));
+                 rl_structure_contents_known(rl_capture_structure(capture, earlier));
     const char *change =
         known && rl_capture_structure(capture, earlier)->build.flags != build->flags
             ? "the build flags"
@@ -104,7 +100,7 @@ static uint32_t change_after(const RlInquiry *inquiry, uint32_t blas, uint64_t s
                : RL_NONE;
 }
 
-static bool note_traced(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool note_traced(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                         GError **error) {
     atomic_bool *traced = data;
     for (uint32_t i = 0; i < block->ray_count; i++)

@@ -50,7 +50,7 @@ static GHashTable *addresses_of_dropped(const RlCapture *capture) {
 bool rl_check_unused(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++)
-        if (capture->tlases[t]->base.damaged || capture->tlases[t]->base.build.unknown_contents)
+        if (!rl_structure_contents_known(&capture->tlases[t]->base))
             return true; /* That TLAS may use any of them. */
     g_autoptr(GHashTable) dropped = addresses_of_dropped(capture);
     for (uint32_t i = 0; i < capture->blas_count; i++) {

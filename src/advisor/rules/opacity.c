@@ -6,7 +6,6 @@
 
 enum { LEAST_ACCEPTANCES = 100 }; /* Fewer say too little about a texture. */
 
-static const float distance_tolerance = 1e-4F;
 static const double least_calls_per_ray = 0.001;
 
 /* What the records prove about one geometry's any-hit shader. Replay's own rejections prove
@@ -42,7 +41,7 @@ static bool may_have_rejected(const RlRayRecord *ray, const RlHit *hit, bool rep
     if (ray->result == RL_RESULT_MISS)
         return true;
     if (ray->result == RL_RESULT_HIT && !(ray->ray.flags & RL_RAY_TERMINATE_ON_FIRST_HIT))
-        return !replay_accepts && hit->t < ray->t * (1 - distance_tolerance);
+        return !replay_accepts && hit->t < ray->t * (1 - RL_DISTANCE_TOLERANCE);
     /* It rejected something, and nothing says what. */
     return ray->has & RL_HAS_SHADER_CALLS && ray->any_hit_rejections > 0 && ray->verdict_count == 0;
 }
@@ -65,7 +64,7 @@ static bool witness(size_t position, RlHit *hit, void *data) {
     return accepts;
 }
 
-static bool hear_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool hear_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                        GError **error) {
     const Hearing *hearing = data;
     RlRay rays[RL_REPLAY_BATCH];

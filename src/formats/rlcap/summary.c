@@ -49,8 +49,7 @@ static bool read_blas(RlReader record, RlCapture *capture, uint32_t index, GErro
     blas->kind = kind == RL_BOXES ? RL_BOXES : RL_TRIANGLES;
     blas->geometry_count = rl_read_u32(&record);
     blas->primitive_count = rl_read_u32(&record);
-    blas->empty = rl_box_is_empty(&blas->base.bounds) && !blas->base.damaged &&
-                  !blas->base.build.unknown_contents;
+    blas->empty = rl_box_is_empty(&blas->base.bounds) && rl_structure_contents_known(&blas->base);
     return check_structure(&record, &blas->base, "BLAS", index, error) &&
            check(kind <= RL_BOXES, "BLAS", index, "is of an unknown kind", error) &&
            check(blas->geometry_count <= RL_MAX_GEOMETRIES &&

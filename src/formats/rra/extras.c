@@ -66,7 +66,7 @@ static bool read_structures(RlReader *reader, RlCapture *capture, GError **error
         RlBlas *blas = capture->blases[i];
         if (!read_structure(reader, &blas->base, error))
             return false;
-        blas->empty &= !blas->base.damaged && !blas->base.build.unknown_contents;
+        blas->empty &= rl_structure_contents_known(&blas->base);
     }
     for (uint32_t i = 0; i < capture->tlas_count; i++) {
         RlTlas *tlas = capture->tlases[i];
