@@ -5,7 +5,7 @@ test_programs = {}
 subdir('support')
 foreach folder : ['base', 'model', 'formats', 'capture', 'rra', 'bvh', 'trace', 'import', 'synth',
                   'analysis', 'advisor', 'compare', 'render', 'export', 'report', 'spirv', 'layer',
-                  'record', 'api', 'cli', 'fuzz', 'layout']
+                  'record', 'api', 'cli', 'fuzz', 'layout', 'install']
   subdir(folder)
 endforeach
 if get_option('gui')

@@ -47,6 +47,7 @@ char *rl_locate(const char *in_build_tree, const char *installed) {
     char *found = build_root ? existing_path(build_root, in_build_tree) : NULL;
     if (found || !installed)
         return found;
-    g_autofree char *prefix = g_canonicalize_filename(library ? RL_LIBDIR_TO_PREFIX : "..", folder);
+    g_autofree char *prefix =
+        g_canonicalize_filename(library ? RL_LIBDIR_TO_PREFIX : RL_BINDIR_TO_PREFIX, folder);
     return existing_path(prefix, installed);
 }

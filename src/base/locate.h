@@ -3,6 +3,6 @@
 #pragma once
 
 /* Returns the first that exists of BUILD_ROOT/`in_build_tree`, when the program runs from a build
- * tree, and PROGRAM_FOLDER/../`installed`; else NULL. Either may be NULL. Free it with g_free.
+ * tree, and PREFIX/`installed`; else NULL. Either may be NULL. Free it with g_free.
  * In libraylens, the library's own place counts instead of the program's. */
 char *rl_locate(const char *in_build_tree, const char *installed);

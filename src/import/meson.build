@@ -39,5 +39,5 @@ importer = executable('raylens-import',
   c_args: strict_args,
   install: true,
   # Not `libexecdir`: it is found from the folder of the programs that start it.
-  install_dir: fs.parent(get_option('bindir')) / 'libexec' / 'raylens',
+  install_dir: 'libexec/raylens',
 )

@@ -67,9 +67,9 @@ layer = shared_module('VkLayer_raylens', layer_sources, gather_spirv, c_args: st
   link_depends: 'exports.map', install: true)
 
 # The loader reads a relative library path from the manifest's folder, so a prefix can be moved.
-manifest_folder = get_option('datadir') / 'vulkan/explicit_layer.d'
+manifest_folder = 'share/vulkan/explicit_layer.d'
 library_folder = get_option('prefix') / get_option('libdir')
-if not fs.is_absolute(manifest_folder) and not fs.is_absolute(get_option('libdir'))
+if not fs.is_absolute(get_option('libdir'))
   library_folder = get_option('libdir')
   foreach level : manifest_folder.split('/')
     library_folder = '..' / library_folder

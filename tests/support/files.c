@@ -97,6 +97,13 @@ RlTestRun rl_test_run(const char *const *argv, char **environment) {
     return run;
 }
 
+char *rl_test_output(char **environment, const char *const *argv) {
+    g_auto(RlTestRun) run = rl_test_run(argv, environment);
+    if (run.status != 0)
+        g_error("%s failed: %s%s", argv[0], run.out, run.err);
+    return g_steal_pointer(&run.out);
+}
+
 RlTestRun rl_test_run_cli(const char *const *arguments) {
     g_autofree char *program = rl_test_build_path("src/cli/raylens-cli");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

@@ -33,6 +33,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlTestRun, rl_test_run_clear)
 /* Runs a program; `environment` is NULL for the test's own. */
 RlTestRun rl_test_run(const char *const *argv, char **environment);
 
+/* The output of a program that must succeed. */
+char *rl_test_output(char **environment, const char *const *argv);
+#define rl_test_output_of(...) rl_test_output(NULL, (const char *const[]){__VA_ARGS__, NULL})
+
 /* Runs raylens-cli with these arguments. */
 RlTestRun rl_test_run_cli(const char *const *arguments);
 #define rl_test_cli(...) rl_test_run_cli((const char *const[]){__VA_ARGS__, NULL})
