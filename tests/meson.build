@@ -1,5 +1,5 @@
 # Each folder adds rows to `test_programs`. A row has `sources` and `dependencies`, and may have
-# `depends` (programs it runs), `env` (a dictionary), `suite` and `runner` (which starts it).
+# `depends` (programs it runs), `env` (a dictionary) and `suite`.
 test_programs = {}
 
 subdir('support')
@@ -26,7 +26,6 @@ test_env = {
 foreach name, row : test_programs
   program = executable('test-' + name, row['sources'],
     dependencies: [support_dep] + row['dependencies'])
-  test(name, row.get('runner', program), args: 'runner' in row ? [program] : [],
-    protocol: 'tap', timeout: 900, env: test_env + row.get('env', {}),
+  test(name, program, protocol: 'tap', timeout: 900, env: test_env + row.get('env', {}),
     depends: row.get('depends', []), suite: row.get('suite', []))
 endforeach

@@ -5,6 +5,11 @@
 
 typedef bool (*Test)(GtkWidget *widget, const void *data);
 
+static bool is_tooltip(GtkWidget *widget, const void *unused) {
+    return g_str_equal(gtk_widget_get_css_name(widget), "tooltip");
+}
+
+/* It stays out of a tooltip, which comes and goes with time and repeats the names of controls. */
 static GtkWidget *search(GtkWidget *widget, Test test, const void *data) {
     if (!gtk_widget_get_mapped(widget))
         return NULL;
@@ -12,7 +17,8 @@ static GtkWidget *search(GtkWidget *widget, Test test, const void *data) {
         return widget;
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
          child = gtk_widget_get_next_sibling(child)) {
-        GtkWidget *found = search(child, test, data);
+        GtkWidget *found =
+            test == is_tooltip || !is_tooltip(child, NULL) ? search(child, test, data) : NULL;
         if (found)
             return found;
     }
@@ -100,15 +106,20 @@ GtkWidget *rl_gui_dialog(const char *title) {
     return NULL;
 }
 
-static bool is_tooltip(GtkWidget *widget, const void *unused) {
-    return g_str_equal(gtk_widget_get_css_name(widget), "tooltip");
+GtkWidget *rl_gui_tooltip(void) {
+    GListModel *windows = gtk_window_get_toplevels();
+    GtkWidget *tooltip = NULL;
+    for (guint i = 0; !tooltip && i < g_list_model_get_n_items(windows); i++) {
+        g_autoptr(GtkWidget) window = g_list_model_get_item(windows, i);
+        tooltip = search(window, is_tooltip, NULL);
+    }
+    return tooltip;
 }
 
 char *rl_gui_read_tooltip(GtkWidget *widget) {
-    GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(widget)), *tooltip = NULL;
-    rl_gui_hover_at(window, 1, 1);
-    rl_gui_wait_until(!search(window, is_tooltip, NULL));
+    rl_gui_hover_at(GTK_WIDGET(gtk_widget_get_root(widget)), 1, 1);
+    rl_gui_wait_until(!rl_gui_tooltip());
     rl_gui_hover_at(widget, 4, gtk_widget_get_height(widget) / 2.0);
-    rl_gui_wait_until((tooltip = search(window, is_tooltip, NULL)));
-    return g_strchomp(rl_gui_text(tooltip));
+    rl_gui_wait_until(rl_gui_tooltip());
+    return g_strchomp(rl_gui_text(rl_gui_tooltip()));
 }

@@ -5,7 +5,7 @@
 
 #include <gdk/x11/gdkx.h>
 
-enum { DRAG_STEPS = 3, LONG_DOUBLE_CLICK_MILLISECONDS = 2000 };
+enum { DRAG_STEPS = 3, LONG_DOUBLE_CLICK_MILLISECONDS = 60000 };
 
 static void run_xdotool(const char *const *argv) {
     g_auto(RlTestRun) run = rl_test_run(argv, NULL);
@@ -64,7 +64,35 @@ static void scroll_into_view(GtkWidget *widget, double x, double y) {
     }
 }
 
+/* A hand sends a tooltip away on its way to the next control. This pointer jumps, and would land
+ * on a tooltip that has had the time to appear. */
+static void let_pointer_through_tooltip(void) {
+    GtkWidget *tooltip = rl_gui_tooltip();
+    if (!tooltip)
+        return;
+    cairo_region_t *nowhere = cairo_region_create();
+    gdk_surface_set_input_region(gtk_native_get_surface(GTK_NATIVE(tooltip)), nowhere);
+    cairo_region_destroy(nowhere);
+}
+
+/* A toast may lie over the point for a while. */
+static bool is_uncovered(GtkWidget *widget, double x, double y) {
+    GtkWidget *native = GTK_WIDGET(gtk_widget_get_native(widget));
+    graphene_point_t point = point_in(native, widget, x, y);
+    GtkWidget *top = gtk_widget_pick(native, point.x, point.y, GTK_PICK_DEFAULT);
+    return top && (top == widget || gtk_widget_is_ancestor(top, widget) ||
+                   gtk_widget_is_ancestor(widget, top));
+}
+
+static void uncover(GtkWidget *widget, double x, double y) {
+    scroll_into_view(widget, x, y);
+    rl_gui_wait_until(is_uncovered(widget, x, y));
+}
+
+/* The main loop does not run from here until the X server has the input, so nothing can move. */
 static void move_then(GtkWidget *widget, double x, double y, const char *commands) {
+    let_pointer_through_tooltip();
+    gdk_display_sync(gtk_widget_get_display(widget));
     GtkNative *native = gtk_widget_get_native(widget);
     graphene_point_t point = point_in(GTK_WIDGET(native), widget, x, y);
     double left, top;
@@ -75,13 +103,13 @@ static void move_then(GtkWidget *widget, double x, double y, const char *command
 }
 
 void rl_gui_hover_at(GtkWidget *widget, double x, double y) {
-    scroll_into_view(widget, x, y);
+    uncover(widget, x, y);
     move_then(widget, x, y, "");
 }
 
 void rl_gui_press_at(GtkWidget *widget, double x, double y, int button) {
     g_autofree char *click = g_strdup_printf(" mousedown %d mouseup %d", button, button);
-    scroll_into_view(widget, x, y);
+    uncover(widget, x, y);
     move_then(widget, x, y, click);
 }
 
@@ -99,7 +127,7 @@ void rl_gui_click(GtkWidget *widget) {
 /* At other times no two clicks are a double one, however fast the test is. */
 void rl_gui_double_click_at(GtkWidget *widget, double x, double y) {
     GtkSettings *settings = gtk_settings_get_default();
-    scroll_into_view(widget, x, y);
+    uncover(widget, x, y);
     g_object_set(settings, "gtk-double-click-time", LONG_DOUBLE_CLICK_MILLISECONDS, NULL);
     move_then(widget, x, y, " mousedown 1 mouseup 1 mousedown 1 mouseup 1");
     g_object_set(settings, "gtk-double-click-time", 0, NULL);
@@ -107,7 +135,7 @@ void rl_gui_double_click_at(GtkWidget *widget, double x, double y) {
 
 void rl_gui_drag(GtkWidget *widget, double x, double y, double to_x, double to_y, int button) {
     g_autofree char *press = g_strdup_printf(" mousedown %d", button);
-    scroll_into_view(widget, x, y);
+    uncover(widget, x, y);
     move_then(widget, x, y, press);
     for (int step = 1; step <= DRAG_STEPS; step++)
         move_then(widget, x + (to_x - x) * step / DRAG_STEPS, y + (to_y - y) * step / DRAG_STEPS,

@@ -1,4 +1,4 @@
-/* The harness's X server, windows and waiting. */
+/* The harness's X server and windows. */
 #include "gui/harness.h"
 
 #include "gui/application.h"
@@ -10,8 +10,6 @@
 #include <locale.h>
 #include <sys/prctl.h>
 
-#define PATIENCE (8 * G_TIME_SPAN_MINUTE) /* The demo is slow under the sanitizers. */
-
 static GtkApplication *application;
 static RlCapture *demo;
 
@@ -19,9 +17,10 @@ static void end_with_parent(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
+/* With -r, a key does not repeat, however long a busy machine takes to release it. */
 static void start_x_server(void) {
-    const char *argv[] = {"Xvfb",         "-displayfd", "1",   "-screen",  "0",
-                          "1940x1100x24", "-nolisten",  "tcp", "-noreset", NULL};
+    const char *argv[] = {"Xvfb",      "-displayfd", "1",        "-screen", "0", "1940x1100x24",
+                          "-nolisten", "tcp",        "-noreset", "-r",      NULL};
     g_autoptr(GError) error = NULL;
     int output;
     GPid server;
@@ -87,60 +86,6 @@ int rl_gui_run(void) {
     return status;
 }
 
-static gboolean wake(void *unused) {
-    return G_SOURCE_CONTINUE;
-}
-
-void rl_gui_wait_step(gint64 since, const char *what) {
-    if (g_get_monotonic_time() - since > PATIENCE)
-        g_error("gave up waiting for %s", what);
-    guint alarm = g_timeout_add(20, wake, NULL);
-    g_main_context_iteration(NULL, TRUE);
-    g_source_remove(alarm);
-}
-
-static gboolean set_flag(void *flag) {
-    *(bool *)flag = true;
-    return G_SOURCE_REMOVE;
-}
-
-static void wait_for_frame(GtkWidget *window) {
-    if (!gtk_widget_get_mapped(window))
-        return;
-    g_autoptr(GdkFrameClock) clock = g_object_ref(gtk_widget_get_frame_clock(window));
-    bool painted = false;
-    gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &painted);
-    gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-    rl_gui_wait_until(painted || !gtk_widget_get_mapped(window));
-    g_signal_handler_disconnect(clock, handler);
-}
-
-/* Returns whether there was nothing to wait for but the frame. */
-static bool settle_once(void) {
-    bool quiet = !rl_tasks_busy();
-    rl_gui_wait_until(!rl_tasks_busy());
-    gdk_display_sync(gdk_display_get_default());
-    bool idle = false;
-    g_idle_add_full(G_PRIORITY_LOW, set_flag, &idle, NULL);
-    rl_gui_wait_until(idle);
-    GListModel *windows = gtk_window_get_toplevels();
-    for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
-        g_autoptr(GtkWidget) window = g_list_model_get_item(windows, i);
-        wait_for_frame(window);
-    }
-    return quiet && !rl_tasks_busy();
-}
-
-void rl_gui_settle(void) {
-    /* Twice, since a frame can ask for another, as when a list scrolls to a row. */
-    gint64 since = g_get_monotonic_time();
-    for (int quiet = 0; quiet < 2;) {
-        quiet = settle_once() ? quiet + 1 : 0;
-        if (g_get_monotonic_time() - since > PATIENCE)
-            g_error("the window never came to rest");
-    }
-}
-
 void rl_gui_focus(GtkWidget *window) {
     rl_gui_xdotool("windowfocus %lu",
                    gdk_x11_surface_get_xid(gtk_native_get_surface(GTK_NATIVE(window))));
@@ -201,12 +146,8 @@ void rl_gui_close(RlTestWindow *window) {
         g_object_add_weak_pointer(G_OBJECT(document), (void **)&document);
     g_object_add_weak_pointer(G_OBJECT(window), (void **)&window);
     gtk_window_close(GTK_WINDOW(window));
-    for (int tries = 0; tries < 50 && (window || document || rl_tasks_busy()); tries++) {
-        rl_gui_settle();
-        rl_gui_wait_step(g_get_monotonic_time(), "the window to close");
-    }
-    if (window || document)
-        g_error("%s is leaked", window ? "the window" : "a pane or the document");
+    rl_gui_wait_until(!window && !document);
+    rl_gui_settle();
 }
 
 void rl_gui_go(RlTestWindow *window, RlLocation link) {

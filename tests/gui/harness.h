@@ -48,7 +48,7 @@ GtkWidget *rl_gui_pane(RlTestWindow *window);
 void rl_gui_resize(RlTestWindow *window, int width, int height);
 void rl_gui_set_dark(bool dark);
 
-/* Runs the main loop until no task is at work and a frame has been drawn. It knows nothing of your
+/* Runs the main loop until no task is at work and nothing moves on screen. It knows nothing of your
  * own timers and threads: for those, wait until a condition holds. That fails after a long time. */
 void rl_gui_settle(void);
 #define rl_gui_wait_until(condition)                                                               \
@@ -65,13 +65,15 @@ void rl_gui_wait_step(gint64 since, const char *what);
 GtkWidget *rl_gui_find(GtkWidget *root, const char *name);
 GtkWidget *rl_gui_look_for(GtkWidget *root, const char *name);
 GtkWidget *rl_gui_find_type(GtkWidget *root, GType type);
+/* The tooltip that is on screen in any window, or NULL. */
+GtkWidget *rl_gui_tooltip(void);
 /* All text on screen below `root`, a line for each label or cell. Free it with g_free. */
 char *rl_gui_text(GtkWidget *root);
 /* The value beside a label in an RlPropertiesView. */
 const char *rl_gui_value(GtkWidget *root, const char *label);
 
-/* Real input, through xdotool. A widget is scrolled into view first. Coordinates are the widget's,
- * and without them it is the widget's centre. */
+/* Real input, through xdotool. A widget is scrolled into view first, and a button goes down only
+ * once nothing covers it. Coordinates are the widget's, and without them it is its centre. */
 void rl_gui_click(GtkWidget *widget);
 void rl_gui_click_at(GtkWidget *widget, double x, double y);
 void rl_gui_double_click_at(GtkWidget *widget, double x, double y);

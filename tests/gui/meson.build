@@ -1,17 +1,18 @@
 harness_uses = [support_dep, gui_dep]
 harness_dep = declare_dependency(dependencies: harness_uses,
   link_with: static_library('test-harness', 'harness.c', 'harness-find.c', 'harness-input.c',
-    'sample.c', dependencies: [support_dep, gui_dep.partial_dependency(compile_args: true, includes: true)]))
+    'harness-wait.c', 'sample.c',
+    dependencies: [support_dep, gui_dep.partial_dependency(compile_args: true, includes: true)]))
 
 # What the row of every test of the window starts from.
 # GLib and GTK leak by design, so the harness checks for leaked windows and panes instead.
 gui_test = {'dependencies': [harness_dep], 'depends': [compiled_schema],
-            'env': {'LSAN_OPTIONS': 'detect_leaks=0'}, 'runner': find_program('second-chance')}
+            'env': {'LSAN_OPTIONS': 'detect_leaks=0'}}
 
 foreach name : ['files', 'keyboard', 'panes', 'summary', 'tables']
   test_programs += {'gui-' + name: gui_test + {'sources': files('test-' + name + '.c')}}
 endforeach
-test_programs += {'gui-compare': gui_test + {'sources': files('compare.c') + compare_yard}}
+test_programs += {'gui-compare': gui_test + {'sources': files('test-compare.c') + compare_yard}}
 test_programs += {
   'gui-program': gui_test + {'sources': files('test-program.c'), 'depends': [gui_program]},
   'gui-record': gui_test + {'sources': files('test-record.c'),

@@ -36,7 +36,10 @@ static void test_colours_and_range(void) {
     g_assert_true(range->low == 2 && range->high == 20);
     rl_gui_keys("Right Tab Left");
     g_assert_true(range->low == 3 && range->high == highest - 1);
-    rl_viewer_click(window, "Automatic", "Midpoint");
+    /* The tooltip of the one lies over the other. */
+    rl_viewer_click(window, "Automatic");
+    g_free(rl_gui_read_tooltip(rl_gui_find(window, "Automatic")));
+    rl_viewer_click(window, "Midpoint");
     g_assert_false(rl_viewer_state(window)->style.range.fixed);
     g_assert_cmpint(rl_viewer_state(window)->style.order, ==, RL_ORDER_MIDPOINT);
 }

@@ -139,9 +139,9 @@ static void test_tree_by_keyboard(void) {
     g_assert_true(!rl_viewer_state(window)->hidden && !rl_viewer_state(window)->selected);
 
     rl_gui_keys("ctrl+f");
-    rl_gui_type("tile");
-    rl_gui_wait_until(rl_gui_look_for(window, "3 matches"));
-    rl_gui_keys("Return Down");
+    rl_gui_type("tile\r"); /* Return does not wait for the matches. */
+    rl_gui_find(window, "3 matches");
+    rl_gui_keys("Down");
     g_assert_cmpuint(rl_gui_location(window)->instance, ==, 4);
     rl_gui_keys("Return");
     g_assert_true(rl_gui_location(window)->pane == RL_PANE_BLAS_VIEWER &&

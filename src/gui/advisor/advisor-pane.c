@@ -34,6 +34,8 @@ static void show_findings(RlAdvisorPane *self) {
 
 /* Focus moves into the card, which also scrolls to it. */
 static gboolean reveal_chosen(GtkWidget *card, GdkFrameClock *clock, void *data) {
+    if (!gtk_widget_get_mapped(card))
+        return G_SOURCE_REMOVE;
     if (gtk_widget_get_height(card) == 0)
         return G_SOURCE_CONTINUE;
     graphene_rect_t bounds;

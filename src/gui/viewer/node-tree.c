@@ -14,6 +14,7 @@ struct _RlNodeTree {
     RlStage *stage;
     GBytes *hidden;
     uint32_t current;
+    bool enters_when_found; /* Return was pressed before the matches were there. */
 };
 
 G_DEFINE_FINAL_TYPE(RlNodeTree, rl_node_tree, ADW_TYPE_BIN)
@@ -112,12 +113,18 @@ static void *search(void *input, RlJob *job, GError **error) {
     return rl_node_search(query->stage, query->text, job, error);
 }
 
+static void enter_list(RlNodeTree *self) {
+    focus_node(self, rl_node_list_node_at(self->list, 0), true);
+}
+
 static void show_results(void *owner, void *nodes) {
     RlNodeTree *self = owner;
     rl_node_list_set_results(self->list, nodes);
     update_status(self);
     if (!nodes)
         scroll_to(self, self->current);
+    else if (self->enters_when_found)
+        enter_list(self);
 }
 
 static const RlTaskClass search_task = {
@@ -131,6 +138,7 @@ static const RlTaskClass search_task = {
 static void on_search_changed(RlNodeTree *self) {
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->search))));
     rl_task_abandon(self, &search_task);
+    self->enters_when_found = false;
     if (self->stage && text[0]) {
         Query query = {rl_stage_ref(self->stage), g_steal_pointer(&text)};
         rl_task_start(self, &search_task, g_memdup2(&query, sizeof query));
@@ -140,7 +148,9 @@ static void on_search_changed(RlNodeTree *self) {
 }
 
 static void on_search_activated(RlNodeTree *self) {
-    focus_node(self, rl_node_list_node_at(self->list, 0), true);
+    self->enters_when_found = rl_task_running(self, &search_task);
+    if (!self->enters_when_found)
+        enter_list(self);
 }
 
 static void on_search_stopped(RlNodeTree *self) {
