@@ -38,7 +38,7 @@ static bool write_capture(const Trial *trial, GError **error) {
 static bool show_first_summary(const Trial *trial, GError **error) {
     g_autoptr(RlCapture) outline =
         rl_capture_load(trial->capture, RL_LOAD_OUTLINE, trial->job, error);
-    g_autoptr(RlSummary) summary = outline ? rl_summary_peek(outline, NULL) : NULL;
+    g_autoptr(RlSummary) summary = outline ? rl_summary_peek(outline, NULL, NULL) : NULL;
     return summary != NULL;
 }
 

@@ -67,7 +67,7 @@ static bool measure(const char *path, GError **error) {
     g_autoptr(RlCapture) outline = rl_capture_load(path, RL_LOAD_OUTLINE, job, error);
     if (!outline)
         return false;
-    g_autoptr(RlSummary) first = rl_summary_peek(outline, NULL);
+    g_autoptr(RlSummary) first = rl_summary_peek(outline, NULL, NULL);
     report("First Summary", start);
     g_autoptr(RlCapture) capture = rl_capture_load(path, RL_LOAD_FULL, job, error);
     if (!capture)

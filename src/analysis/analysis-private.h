@@ -11,7 +11,7 @@ typedef struct {
     bool has_totals;
     RlDispatchTotals totals;
     RlLaunchMap *map;
-    uint64_t last_used;
+    GList recent; /* Its place in the queue, while it has a map. */
 } RlCountedDispatch;
 
 typedef struct {
@@ -24,9 +24,10 @@ struct RlAnalysis {
     RlTracer *tracer;
     RlCapture *capture;
 
-    pthread_mutex_t lock;       /* Guards the next three; held only briefly. */
+    pthread_mutex_t lock;       /* Guards the next four; held only briefly. */
     RlCountedDispatch *counted; /* Two for each dispatch: recorded, then replayed. */
-    uint64_t clock;
+    GQueue recent;              /* Of those that have a map, the last used at the head. */
+    size_t map_bytes;
     GPtrArray *answers; /* RlAnswer */
 
     RlRefCount references;

@@ -90,10 +90,14 @@ const char *rl_provenance_name(RlProvenance source) {
     return source == RL_MEASURED ? "measured" : source == RL_MODELLED ? "modelled" : "unknown";
 }
 
+RlProvenance rl_provenance_join(RlProvenance a, RlProvenance b) {
+    return a == RL_UNKNOWN || b == RL_MODELLED ? b : a;
+}
+
 RlFigure rl_figure_add(RlFigure a, RlFigure b) {
     if (a.source == RL_UNKNOWN || b.source == RL_UNKNOWN)
         return (RlFigure){0};
-    return (RlFigure){a.value + b.value, a.source == b.source ? a.source : RL_MODELLED};
+    return (RlFigure){a.value + b.value, rl_provenance_join(a.source, b.source)};
 }
 
 RlFigure rl_structure_memory(const RlCapture *capture, const RlScene *scene, RlTarget target) {

@@ -43,6 +43,10 @@ typedef struct {
 /* "measured", "modelled" or "unknown". */
 const char *rl_provenance_name(RlProvenance source);
 
+/* The source of figures that are shown together: one modelled figure makes them modelled, and an
+ * unknown one plays no part. */
+RlProvenance rl_provenance_join(RlProvenance a, RlProvenance b);
+
 /* The driver's size if the capture has it and no hardware model was asked for; else our tree's.
  * `scene` may be NULL, which leaves the latter unknown. */
 RlFigure rl_structure_memory(const RlCapture *capture, const RlScene *scene, RlTarget target);

@@ -7,13 +7,15 @@ typedef struct {
     const RlTracer *tracer;
     const RlCapture *capture;
     const RlRegion *region;
-    RlBreakdown **parts; /* One for each worker. */
+    RlBreakdown **parts; /* For each worker, once it has had a block. */
 } Attribution;
 
-static RlBreakdown *breakdown_alloc(const RlCapture *capture) {
-    RlBreakdown *breakdown = g_new0(RlBreakdown, 1);
-    breakdown->tlas_count = capture->tlas_count;
-    breakdown->instances = g_new0(RlInstanceCost *, (size_t)capture->tlas_count + 1);
+static RlBreakdown *breakdown_alloc(const RlCapture *capture, GError **error) {
+    RlInstanceCost **instances = rl_try_new(RlInstanceCost *, capture->tlas_count, "costs", error);
+    if (!instances)
+        return NULL;
+    RlBreakdown *breakdown = g_new(RlBreakdown, 1);
+    *breakdown = (RlBreakdown){.tlas_count = capture->tlas_count, .instances = instances};
     return breakdown;
 }
 
@@ -53,7 +55,11 @@ static bool make_room(RlBreakdown *part, const RlCapture *capture, uint32_t tlas
 static bool attribute_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                             GError **error) {
     const Attribution *attribution = data;
+    if (!attribution->parts[worker])
+        attribution->parts[worker] = breakdown_alloc(attribution->capture, error);
     RlBreakdown *part = attribution->parts[worker];
+    if (!part)
+        return false;
     RlReplayOptions options = {.instance_costs = part->instances};
     RlTraceResult results[RL_REPLAY_BATCH];
     for (uint32_t first = 0; first < block->ray_count;) {
@@ -100,14 +106,13 @@ static void sum_by_blas(RlBreakdown *breakdown, const RlCapture *capture) {
 static RlBreakdown *break_down(RlAnalysis *analysis, uint32_t first, uint32_t end,
                                const RlRegion *region, RlJob *job, GError **error) {
     const RlCapture *capture = rl_analysis_capture(analysis);
-    g_autoptr(RlBreakdown) breakdown = breakdown_alloc(capture);
-    breakdown->blases = rl_try_new(RlInstanceCost, capture->blas_count, "BLAS costs", error);
-    if (!breakdown->blases)
+    g_autoptr(RlBreakdown) breakdown = breakdown_alloc(capture, error);
+    if (breakdown)
+        breakdown->blases = rl_try_new(RlInstanceCost, capture->blas_count, "BLAS costs", error);
+    if (!breakdown || !breakdown->blases)
         return NULL;
     unsigned workers = rl_job_threads(job);
-    g_autofree RlBreakdown **parts = g_new(RlBreakdown *, workers);
-    for (unsigned i = 0; i < workers; i++)
-        parts[i] = breakdown_alloc(capture);
+    g_autofree RlBreakdown **parts = g_new0(RlBreakdown *, workers);
 
     Attribution attribution = {rl_analysis_tracer(analysis), capture, region, parts};
     RlWalk walk = {"Attributing loops", attribute_block, block_is_wanted, &attribution};
@@ -115,7 +120,8 @@ static RlBreakdown *break_down(RlAnalysis *analysis, uint32_t first, uint32_t en
     for (uint32_t i = first; done && i < end; i++)
         done = rl_walk_dispatch(&capture->dispatches[i], &walk, job, error);
     for (unsigned i = 0; i < workers; i++) {
-        merge_part(breakdown, parts[i], capture);
+        if (parts[i])
+            merge_part(breakdown, parts[i], capture);
         rl_breakdown_free(parts[i]);
     }
     sum_by_blas(breakdown, capture);

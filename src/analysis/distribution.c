@@ -13,10 +13,8 @@ static uint32_t value_at(const Sample *sample, uint32_t i) {
 static uint32_t select_rank(const Sample *sample, uint32_t maximum, uint64_t rank) {
     enum { BITS = 11, DIGITS = 1 << BITS };
     uint64_t prefix = 0;
-    for (int shift = maximum >> 2 * BITS ? 2 * BITS
-                     : maximum >> BITS   ? BITS
-                                         : 0;
-         shift >= 0; shift -= BITS) {
+    int top = maximum >> 2 * BITS ? 2 * BITS : maximum >> BITS ? BITS : 0;
+    for (int shift = top; shift >= 0; shift -= BITS) {
         uint32_t counts[DIGITS] = {0};
         for (uint32_t i = 0; i < sample->count; i++) {
             uint64_t value = value_at(sample, i) >> shift;

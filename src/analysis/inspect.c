@@ -154,15 +154,27 @@ RlProperties *rl_describe_ray(const RlAnalysis *analysis, const RlLaunchRays *la
     return out;
 }
 
-static void keep_step(size_t ray, const RlStep *step, void *steps) {
-    g_array_append_vals(steps, step, 1);
+typedef struct {
+    RlStep *next, *end;
+} StepList;
+
+static void keep_step(size_t ray, const RlStep *step, void *data) {
+    StepList *list = data;
+    if (list->next < list->end)
+        *list->next++ = *step;
 }
 
-GArray *rl_ray_steps(const RlAnalysis *analysis, const RlRayRecord *ray) {
-    GArray *steps = g_array_new(FALSE, FALSE, sizeof(RlStep));
+RlStep *rl_ray_steps(const RlAnalysis *analysis, const RlRayRecord *ray, uint32_t *count,
+                     GError **error) {
     RlTraceResult result;
+    rl_replay_rays(rl_analysis_tracer(analysis), ray, 1, NULL, &result);
+    RlStep *steps = rl_try_new(RlStep, result.counters.loops, "a ray's steps", error);
+    if (!steps)
+        return NULL;
+    StepList list = {steps, steps + result.counters.loops};
     rl_replay_rays(rl_analysis_tracer(analysis), ray, 1,
-                   &(RlReplayOptions){.on_step = keep_step, .step_data = steps}, &result);
+                   &(RlReplayOptions){.on_step = keep_step, .step_data = &list}, &result);
+    *count = (uint32_t)(list.next - steps);
     return steps;
 }
 

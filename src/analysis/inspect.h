@@ -19,8 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlLaunchRays, rl_launch_rays_free)
 /* Arguments, flags, result and counters, with links to what it hit. */
 RlProperties *rl_describe_ray(const RlAnalysis *analysis, const RlLaunchRays *launch, uint32_t ray);
 
-/* The nodes that a replay of the ray takes up, in order, as RlStep: one for each loop. */
-GArray *rl_ray_steps(const RlAnalysis *analysis, const RlRayRecord *ray);
+/* The nodes that a replay of the ray takes up, in order: one for each loop. Free with g_free. */
+RlStep *rl_ray_steps(const RlAnalysis *analysis, const RlRayRecord *ray, uint32_t *count,
+                     GError **error);
 
 /* The structure whose tree a step's node is in. */
 RlTarget rl_step_target(const RlCapture *capture, uint32_t tlas, const RlStep *step);

@@ -36,20 +36,10 @@ static RlCountedDispatch *slot_of(const RlAnalysis *analysis, uint32_t dispatch,
     return &analysis->counted[(size_t)dispatch * 2 + replay];
 }
 
-static void evict_old_maps(RlAnalysis *analysis, const RlCountedDispatch *newest) {
-    for (;;) {
-        size_t bytes = 0;
-        RlCountedDispatch *oldest = NULL;
-        for (size_t i = 0; i < (size_t)analysis->capture->dispatch_count * 2; i++) {
-            RlCountedDispatch *slot = &analysis->counted[i];
-            if (!slot->map)
-                continue;
-            bytes += rl_launch_map_bytes(slot->map->launches);
-            if (slot != newest && (!oldest || slot->last_used < oldest->last_used))
-                oldest = slot;
-        }
-        if (bytes <= MAP_BUDGET || !oldest)
-            return;
+static void evict_old_maps(RlAnalysis *analysis) {
+    while (analysis->map_bytes > MAP_BUDGET && analysis->recent.length > 1) {
+        RlCountedDispatch *oldest = g_queue_pop_tail_link(&analysis->recent)->data;
+        analysis->map_bytes -= rl_launch_map_bytes(oldest->map->launches);
         g_clear_pointer(&oldest->map, rl_launch_map_unref);
     }
 }
@@ -61,14 +51,17 @@ static void remember(RlAnalysis *analysis, RlCountedDispatch *slot, RlLaunchMap 
     if (!map->first_rays)
         return;
     slot->map = rl_launch_map_ref(map);
-    slot->last_used = ++analysis->clock;
-    evict_old_maps(analysis, slot);
+    slot->recent.data = slot;
+    g_queue_push_head_link(&analysis->recent, &slot->recent);
+    analysis->map_bytes += rl_launch_map_bytes(map->launches);
+    evict_old_maps(analysis);
 }
 
 static RlLaunchMap *recall(RlAnalysis *analysis, RlCountedDispatch *slot, bool per_launch) {
     RL_LOCKED(&analysis->lock);
     if (slot->map) {
-        slot->last_used = ++analysis->clock;
+        g_queue_unlink(&analysis->recent, &slot->recent);
+        g_queue_push_head_link(&analysis->recent, &slot->recent);
         return rl_launch_map_ref(slot->map);
     }
     if (per_launch || !slot->has_totals)

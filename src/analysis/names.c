@@ -37,7 +37,8 @@ static const FlagName flag_names[] = {
     {RL_FLAGS_RAY, RL_RAY_SKIP_BOXES, "SkipAABBs", "SKIP_PROCEDURAL_PRIMITIVES"},
 };
 
-const char *rl_flag_name(const RlCapture *capture, RlFlagSet set, uint32_t flag) {
+/* NULL if the set has no such bit. */
+static const char *flag_name(const RlCapture *capture, RlFlagSet set, uint32_t flag) {
     for (size_t i = 0; i < G_N_ELEMENTS(flag_names); i++) {
         const FlagName *name = &flag_names[i];
         if (name->set == set && name->flag == flag)
@@ -58,7 +59,7 @@ RlFlagText rl_flags_text(const RlCapture *capture, RlFlagSet set, uint32_t flags
     uint32_t unnamed = 0;
     for (uint32_t left = flags; left; left &= left - 1) {
         uint32_t flag = left & (~left + 1);
-        const char *name = rl_flag_name(capture, set, flag);
+        const char *name = flag_name(capture, set, flag);
         if (name)
             append_flag(&out, name);
         else

@@ -5,9 +5,6 @@
 
 typedef enum { RL_FLAGS_BUILD, RL_FLAGS_GEOMETRY, RL_FLAGS_INSTANCE, RL_FLAGS_RAY } RlFlagSet;
 
-/* One flag without its prefix, such as "PREFER_FAST_TRACE"; NULL if the set has no such bit. */
-const char *rl_flag_name(const RlCapture *capture, RlFlagSet set, uint32_t flag);
-
 typedef struct {
     char text[320];
 } RlFlagText;

@@ -1,5 +1,6 @@
 #include "analysis/overlap.h"
 
+#include "analysis/order.h"
 #include "bvh/build.h"
 
 enum { MAX_NEIGHBOURS = 256, MAX_VISITS = 4096, PROGRESS_STEP = 4096 };
@@ -113,9 +114,7 @@ static int worst_first(const void *left, const void *right) {
     const RlOverlap *a = left, *b = right;
     if (a->area != b->area)
         return a->area > b->area ? -1 : 1;
-    uint64_t one = (uint64_t)a->first << 32 | a->second,
-             other = (uint64_t)b->first << 32 | b->second;
-    return (one > other) - (one < other);
+    return a->first != b->first ? RL_ORDER(a->first, b->first) : RL_ORDER(a->second, b->second);
 }
 
 static void keep_worst(GArray *pairs, uint32_t limit) {

@@ -1,6 +1,8 @@
 #include "analysis/summary.h"
 
+#include "analysis/order.h"
 #include "base/text.h"
+#include "base/vector.h"
 
 /* The sum of no figures takes the source of the first one added. */
 static void accumulate(RlFigure *sum, bool first, RlFigure figure) {
@@ -41,26 +43,38 @@ static void sum_memory(RlSummary *summary, const RlScene *scene) {
 
 static void count_instances(RlSummary *summary) {
     const RlCapture *capture = summary->capture;
-    g_autoptr(GHashTable) addresses = g_hash_table_new(g_int64_hash, g_int64_equal);
-    bool addresses_known = true;
     summary->instances_counted = true;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
-        const RlTlas *tlas = capture->tlases[t];
-        summary->instances_counted &= tlas->tally.known;
-        summary->missing_blases += tlas->tally.missing;
-        summary->null_instances += tlas->tally.null;
-        summary->mask_zero_instances += tlas->tally.mask_zero;
-        summary->dropped_instances += tlas->tally.dropped;
-        addresses_known &= tlas->tally.known && (tlas->instances || tlas->tally.missing == 0);
-        for (uint32_t i = 0; tlas->instances && tlas->tally.missing && i < tlas->instance_count;
-             i++)
-            if (rl_instance_state(&tlas->instances[i]) == RL_STATE_MISSING_BLAS)
-                g_hash_table_add(addresses, &tlas->instances[i].blas_address);
+        const RlTally *tally = &capture->tlases[t]->tally;
+        summary->instances_counted &= tally->known;
+        summary->missing_blases += tally->missing;
+        summary->null_instances += tally->null;
+        summary->mask_zero_instances += tally->mask_zero;
+        summary->dropped_instances += tally->dropped;
     }
     summary->inactive_instances =
         summary->null_instances + summary->mask_zero_instances + summary->dropped_instances;
-    if (addresses_known)
-        summary->missing_blas_addresses = (RlFigure){g_hash_table_size(addresses), RL_MEASURED};
+}
+
+/* Leaves the figure unknown in an outline that lacks the instances. */
+static bool count_missing_addresses(const RlCapture *capture, RlFigure *distinct, GError **error) {
+    g_auto(RlVector) found = RL_VECTOR(uint64_t, "the addresses of missing BLASes");
+    for (uint32_t t = 0; t < capture->tlas_count; t++) {
+        const RlTlas *tlas = capture->tlases[t];
+        if (!tlas->tally.known || (tlas->tally.missing && !tlas->instances))
+            return true;
+        for (uint32_t i = 0; tlas->tally.missing && i < tlas->instance_count; i++)
+            if (rl_instance_state(&tlas->instances[i]) == RL_STATE_MISSING_BLAS &&
+                !rl_vector_append(&found, &tlas->instances[i].blas_address, 1, error))
+                return false;
+    }
+    uint64_t *addresses = found.items;
+    if (addresses)
+        qsort(addresses, found.count, sizeof *addresses, rl_order_u64);
+    *distinct = (RlFigure){0, RL_MEASURED};
+    for (size_t i = 0; addresses && i < found.count; i++)
+        distinct->value += i == 0 || addresses[i] != addresses[i - 1];
+    return true;
 }
 
 RlTlasSummary rl_summarise_tlas(const RlCapture *capture, const RlScene *scene, uint32_t index) {
@@ -142,9 +156,16 @@ static void summarise_dispatch(RlSummary *summary, RlAnalysis *analysis, uint32_
     warn_about_rays(summary, index, census);
 }
 
-RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis) {
+RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis, GError **error) {
     const RlScene *scene = analysis ? rl_analysis_scene(analysis) : NULL;
+    RlFigure missing_addresses = {0};
+    if (!count_missing_addresses(capture, &missing_addresses, error))
+        return NULL;
+    RlTlasSummary *cards = rl_try_new(RlTlasSummary, capture->tlas_count, "the Summary", error);
+    if (!cards)
+        return NULL;
     RlSummary *summary = g_new0(RlSummary, 1);
+    summary->missing_blas_addresses = missing_addresses;
     summary->capture = rl_capture_ref(capture);
     summary->complete = analysis != NULL;
     summary->damaged = capture->damaged;
@@ -155,7 +176,7 @@ RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis) {
         g_ptr_array_add(summary->warnings, g_strdup(capture->warnings->pdata[i]));
     sum_memory(summary, scene);
     count_instances(summary);
-    summary->tlases = g_new(RlTlasSummary, capture->tlas_count);
+    summary->tlases = cards;
     for (uint32_t i = 0; i < capture->tlas_count; i++)
         summary->tlases[i] = rl_summarise_tlas(capture, scene, i);
     summary->dispatches = g_new(RlDispatchSummary, capture->dispatch_count);
@@ -164,27 +185,31 @@ RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis) {
     return summary;
 }
 
+typedef struct {
+    const RlCapture *capture;
+    RlJob *job;
+} Decoding;
+
 static bool decode_dispatch(size_t index, unsigned worker, void *data, GError **error) {
-    void **context = data;
-    const RlCapture *capture = context[0];
-    g_autoptr(RlJob) quiet = rl_job_new_quiet(context[1]);
-    bool decoded = rl_dispatch_census(&capture->dispatches[index], quiet, error) != NULL;
-    rl_job_advance(context[1], 1);
+    const Decoding *decoding = data;
+    g_autoptr(RlJob) quiet = rl_job_new_quiet(decoding->job);
+    bool decoded = rl_dispatch_census(&decoding->capture->dispatches[index], quiet, error) != NULL;
+    rl_job_advance(decoding->job, 1);
     return decoded;
 }
 
 RlSummary *rl_summary_compute(RlAnalysis *analysis, RlJob *job, GError **error) {
     RlCapture *capture = rl_analysis_capture(analysis);
-    void *context[] = {capture, job};
+    Decoding decoding = {capture, job};
     rl_job_begin(job, "Decoding rays", capture->dispatch_count);
-    if (!rl_parallel_for(job, capture->dispatch_count, decode_dispatch, context, error))
+    if (!rl_parallel_for(job, capture->dispatch_count, decode_dispatch, &decoding, error))
         return NULL;
     for (uint32_t i = 0; i < capture->dispatch_count; i++) {
         RlDispatchTotals totals;
         if (!rl_dispatch_totals(analysis, i, RL_COUNTERS_BEST, &totals, job, error))
             return NULL;
     }
-    return rl_summary_peek(capture, analysis);
+    return rl_summary_peek(capture, analysis, error);
 }
 
 double rl_invocation_share(const RlDispatchSummary *dispatch, RlShaderType type) {

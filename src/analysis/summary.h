@@ -40,7 +40,7 @@ typedef struct {
 
 /* What is known now. `capture` may be an outline, and `analysis` NULL. It reads no rays and builds
  * nothing, but it does walk the instances, so call it off the main thread. */
-RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis);
+RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis, GError **error);
 /* Waits for everything. To fill in card by card, call rl_dispatch_totals and peek again. */
 RlSummary *rl_summary_compute(RlAnalysis *analysis, RlJob *job, GError **error);
 void rl_summary_free(RlSummary *summary);

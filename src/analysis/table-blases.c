@@ -85,8 +85,7 @@ static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
         rl_cell_set_figure(cell, rl_structure_memory(capture, table->scene, target));
         break;
     case FLAGS:
-        rl_cell_print(cell, "%s",
-                      rl_flags_text(capture, RL_FLAGS_BUILD, structure->build.flags).text);
+        rl_cell_set_flags(cell, capture, RL_FLAGS_BUILD, structure->build.flags);
         break;
     default:
         if (rl_tree_source(table->scene, target) != RL_UNKNOWN)
@@ -104,20 +103,24 @@ static const RlColumn columns[] = {
     {"triangles", "Triangles", RL_CELL_COUNT, get, TRIANGLES},
     {"procedural_primitives", "Procedural", RL_CELL_COUNT, get, PROCEDURAL},
     {"geometries", "Geometries", RL_CELL_COUNT, get, GEOMETRIES},
-    {"memory", "Memory", RL_CELL_BYTES, get, MEMORY},
-    {"nodes", "Nodes", RL_CELL_COUNT, get, NODES},
-    {"box_nodes", "Box nodes", RL_CELL_COUNT, get, BOX_NODES},
-    {"leaves", "Leaves", RL_CELL_COUNT, get, LEAVES},
-    {"max_depth", "Max depth", RL_CELL_COUNT, get, MAX_DEPTH},
-    {"mean_depth", "Mean depth", RL_CELL_RATIO, get, MEAN_DEPTH},
-    {"fit_root", "Root SAH", RL_CELL_RATIO, get, FIT_ROOT, RL_FIT_TOOLTIP},
-    {"fit_min", "Min SAH", RL_CELL_RATIO, get, FIT_MINIMUM, RL_FIT_TOOLTIP},
-    {"fit_mean", "Mean SAH", RL_CELL_RATIO, get, FIT_MEAN, RL_FIT_TOOLTIP},
-    {"box_fit_min", "Min box SAH", RL_CELL_RATIO, get, BOX_FIT_MINIMUM, RL_FIT_TOOLTIP},
-    {"box_fit_mean", "Mean box SAH", RL_CELL_RATIO, get, BOX_FIT_MEAN, RL_FIT_TOOLTIP},
-    {"leaf_fit_min", "Min leaf SAH", RL_CELL_RATIO, get, LEAF_FIT_MINIMUM, RL_FIT_TOOLTIP},
-    {"leaf_fit_mean", "Mean leaf SAH", RL_CELL_RATIO, get, LEAF_FIT_MEAN, RL_FIT_TOOLTIP},
-    {"build_flags", "Build flags", RL_CELL_TEXT, get, FLAGS},
+    {"memory", "Memory", RL_CELL_BYTES, get, MEMORY, .kind = RL_OF_MEMORY},
+    {"nodes", "Nodes", RL_CELL_COUNT, get, NODES, .kind = RL_OF_TREE},
+    {"box_nodes", "Box nodes", RL_CELL_COUNT, get, BOX_NODES, .kind = RL_OF_TREE},
+    {"leaves", "Leaves", RL_CELL_COUNT, get, LEAVES, .kind = RL_OF_TREE},
+    {"max_depth", "Max depth", RL_CELL_COUNT, get, MAX_DEPTH, .kind = RL_OF_TREE},
+    {"mean_depth", "Mean depth", RL_CELL_RATIO, get, MEAN_DEPTH, .kind = RL_OF_TREE},
+    {"fit_root", "Root SAH", RL_CELL_RATIO, get, FIT_ROOT, RL_FIT_TOOLTIP, .kind = RL_OF_TREE},
+    {"fit_min", "Min SAH", RL_CELL_RATIO, get, FIT_MINIMUM, RL_FIT_TOOLTIP, .kind = RL_OF_TREE},
+    {"fit_mean", "Mean SAH", RL_CELL_RATIO, get, FIT_MEAN, RL_FIT_TOOLTIP, .kind = RL_OF_TREE},
+    {"box_fit_min", "Min box SAH", RL_CELL_RATIO, get, BOX_FIT_MINIMUM, RL_FIT_TOOLTIP,
+     .kind = RL_OF_TREE},
+    {"box_fit_mean", "Mean box SAH", RL_CELL_RATIO, get, BOX_FIT_MEAN, RL_FIT_TOOLTIP,
+     .kind = RL_OF_TREE},
+    {"leaf_fit_min", "Min leaf SAH", RL_CELL_RATIO, get, LEAF_FIT_MINIMUM, RL_FIT_TOOLTIP,
+     .kind = RL_OF_TREE},
+    {"leaf_fit_mean", "Mean leaf SAH", RL_CELL_RATIO, get, LEAF_FIT_MEAN, RL_FIT_TOOLTIP,
+     .kind = RL_OF_TREE},
+    {"build_flags", "Build flags", RL_CELL_FLAGS, get, FLAGS},
 };
 
 static bool row_link(const void *data, uint32_t row, RlLocation *link) {
@@ -125,11 +128,14 @@ static bool row_link(const void *data, uint32_t row, RlLocation *link) {
     return true;
 }
 
-static RlProvenance source(const void *data, const RlColumn *column) {
+static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
     const Blases *table = data;
-    return column->part >= NODES    ? table->tree_source
-           : column->part == MEMORY ? table->memory_source
-                                    : RL_UNKNOWN;
+    if (row == RL_NONE)
+        return kind == RL_OF_TREE ? table->tree_source : table->memory_source;
+    RlTarget target = {true, table->blases[row]};
+    return kind == RL_OF_TREE
+               ? rl_tree_source(table->scene, target)
+               : rl_structure_memory(table->scene->capture, table->scene, target).source;
 }
 
 static uint32_t find_row(const void *data, const RlLocation *location) {
@@ -145,6 +151,16 @@ static void free_table(void *data) {
     g_free(table);
 }
 
+static bool count_instances(Blases *table, uint32_t tlas_index, GError **error) {
+    const RlCapture *capture = table->scene->capture;
+    const RlTlas *tlas = capture->tlases[tlas_index];
+    table->instances = rl_try_new(uint64_t, capture->blas_count, "a table", error);
+    for (uint32_t i = 0; table->instances && i < tlas->instance_count; i++)
+        if (rl_instance_state(&tlas->instances[i]) == RL_STATE_ACTIVE)
+            table->instances[tlas->instances[i].blas]++;
+    return table->instances != NULL;
+}
+
 RlTable *rl_table_blases(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                          GError **error) {
     static const RlTableClass class = {columns,   G_N_ELEMENTS(columns), row_link, source, find_row,
@@ -155,23 +171,19 @@ RlTable *rl_table_blases(RlAnalysis *analysis, const RlTableScope *scope, RlJob 
     const RlCapture *capture = rl_analysis_capture(analysis);
     Blases *table = g_new(Blases, 1);
     *table = (Blases){rl_analysis_ref(analysis), rl_analysis_scene(analysis), statistics,
-                      .blases = g_new(uint32_t, (size_t)capture->blas_count + 1)};
-    if (scope->tlas != RL_NONE) {
-        const RlTlas *tlas = capture->tlases[scope->tlas];
-        table->instances = g_new0(uint64_t, (size_t)capture->blas_count + 1);
-        for (uint32_t i = 0; i < tlas->instance_count; i++)
-            if (rl_instance_state(&tlas->instances[i]) == RL_STATE_ACTIVE)
-                table->instances[tlas->instances[i].blas]++;
+                      .blases = rl_try_new(uint32_t, capture->blas_count, "a table", error)};
+    if (!table->blases || (scope->tlas != RL_NONE && !count_instances(table, scope->tlas, error))) {
+        free_table(table);
+        return NULL;
     }
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         if (table->instances && table->instances[i] == 0)
             continue;
-        table->blases[table->count++] = i;
-        /* One modelled row makes the column modelled. */
-        RlTarget target = {true, i};
-        table->tree_source = MAX(table->tree_source, rl_tree_source(table->scene, target));
+        uint32_t row = table->count++;
+        table->blases[row] = i;
+        table->tree_source = rl_provenance_join(table->tree_source, source(table, row, RL_OF_TREE));
         table->memory_source =
-            MAX(table->memory_source, rl_structure_memory(capture, table->scene, target).source);
+            rl_provenance_join(table->memory_source, source(table, row, RL_OF_MEMORY));
     }
     return rl_table_new(&class, table, table->count,
                         table->instances ? "This TLAS references no BLAS."

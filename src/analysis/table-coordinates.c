@@ -34,11 +34,13 @@ static const RlColumn columns[] = {
     {"x", "X", RL_CELL_INDEX, get_coordinate, 0},
     {"y", "Y", RL_CELL_INDEX, get_coordinate, 1},
     {"z", "Z", RL_CELL_INDEX, get_coordinate, 2},
-    {"rays", "Rays", RL_CELL_COUNT, get_metric, RL_METRIC_RAYS},
-    {"loop_count", "Loops", RL_CELL_COUNT, get_metric, RL_METRIC_LOOPS, "Loop count"},
+    {"rays", "Rays", RL_CELL_COUNT, get_metric, RL_METRIC_RAYS, .kind = RL_OF_RAYS},
+    {"loop_count", "Loops", RL_CELL_COUNT, get_metric, RL_METRIC_LOOPS, "Loop count",
+     .kind = RL_OF_COUNTERS},
     {"instance_intersections", "Instances", RL_CELL_COUNT, get_metric, RL_METRIC_INSTANCES,
-     "Instance intersections"},
-    {"any_hit_calls", "Any-hits", RL_CELL_COUNT, get_metric, RL_METRIC_ANY_HITS, "Any-hit calls"},
+     "Instance intersections", .kind = RL_OF_COUNTERS},
+    {"any_hit_calls", "Any-hits", RL_CELL_COUNT, get_metric, RL_METRIC_ANY_HITS, "Any-hit calls",
+     .kind = RL_OF_INVOCATIONS},
 };
 
 static bool row_link(const void *data, uint32_t row, RlLocation *link) {
@@ -47,10 +49,11 @@ static bool row_link(const void *data, uint32_t row, RlLocation *link) {
     return true;
 }
 
-static RlProvenance source(const void *data, const RlColumn *column) {
-    const Coordinates *table = data;
-    return column->get == get_metric ? rl_launch_map_source(table->map, (RlMetric)column->part)
-                                     : RL_UNKNOWN;
+static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
+    const RlDispatchTotals *totals = &((const Coordinates *)data)->map->totals;
+    return kind == RL_OF_RAYS       ? totals->rays_source
+           : kind == RL_OF_COUNTERS ? totals->counters_source
+                                    : totals->any_hits_source;
 }
 
 static uint32_t find_row(const void *data, const RlLocation *location) {

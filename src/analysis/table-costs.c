@@ -1,6 +1,8 @@
 /* Where a dispatch's loops went, ranked: by BLAS, or by instance. */
 #include "analysis/breakdown.h"
+#include "analysis/order.h"
 #include "analysis/tables.h"
+#include "base/vector.h"
 
 typedef struct {
     uint32_t tlas, instance, blas; /* All RL_NONE in the row of the top level. */
@@ -9,7 +11,7 @@ typedef struct {
 
 typedef struct {
     RlAnalysis *analysis;
-    GArray *rows;
+    Row *rows;
     uint64_t rays, loops;
 } Costs;
 
@@ -28,7 +30,7 @@ enum {
 };
 
 static bool row_link(const void *data, uint32_t index, RlLocation *link) {
-    const Row *row = &g_array_index(((const Costs *)data)->rows, Row, index);
+    const Row *row = &((const Costs *)data)->rows[index];
     *link = row->instance != RL_NONE ? rl_location_instance(row->tlas, row->instance)
                                      : rl_location_structure((RlTarget){true, row->blas});
     return row->blas != RL_NONE;
@@ -45,7 +47,7 @@ static const char *name_of(const RlCapture *capture, const Row *row) {
 
 static void get_object(const void *data, uint32_t index, unsigned part, RlCell *cell) {
     const Costs *table = data;
-    const Row *row = &g_array_index(table->rows, Row, index);
+    const Row *row = &table->rows[index];
     rl_cell_set_absent(cell, "");
     if (part == NAME)
         rl_cell_set_text(cell, name_of(rl_analysis_capture(table->analysis), row));
@@ -66,7 +68,7 @@ static void set_ratio(RlCell *cell, uint64_t part, uint64_t whole) {
 
 static void get_cost(const void *data, uint32_t index, unsigned part, RlCell *cell) {
     const Costs *table = data;
-    const RlInstanceCost *cost = &g_array_index(table->rows, Row, index).cost;
+    const RlInstanceCost *cost = &table->rows[index].cost;
     if (part == LOOPS || part == ENTRIES)
         rl_cell_set_integer(cell, part == LOOPS ? cost->loops : cost->entries);
     else if (part == SHARE)
@@ -81,14 +83,28 @@ static void get_cost(const void *data, uint32_t index, unsigned part, RlCell *ce
 }
 
 #define COST_COLUMNS                                                                               \
-    {"name", "Name", RL_CELL_TEXT, get_object, NAME},                                              \
-        {"share", "Share", RL_CELL_SHARE, get_cost, SHARE, "Of all loops"},                        \
-        {"loop_count", "Loops", RL_CELL_COUNT, get_cost, LOOPS},                                   \
-        {"loops_per_ray", "Per ray", RL_CELL_RATIO, get_cost, PER_RAY},                            \
-        {"entries", "Entries", RL_CELL_COUNT, get_cost, ENTRIES, "Times that a ray entered it"},   \
-        {"loops_per_entry", "Per entry", RL_CELL_RATIO, get_cost, PER_ENTRY},                      \
-        {"any_hit_calls_per_ray", "Any-hits per ray", RL_CELL_RATIO, get_cost, ANY_HITS},          \
-        {"any_hit_rejections_per_ray", "Rejections per ray", RL_CELL_RATIO, get_cost, REJECTIONS},
+    {"name", "Name", RL_CELL_TEXT, get_object, NAME}, {"share",                                    \
+                                                       "Share",                                    \
+                                                       RL_CELL_SHARE,                              \
+                                                       get_cost,                                   \
+                                                       SHARE,                                      \
+                                                       "Of all loops",                             \
+                                                       .kind = RL_OF_COUNTERS},                    \
+        {"loop_count", "Loops", RL_CELL_COUNT, get_cost, LOOPS, .kind = RL_OF_COUNTERS},           \
+        {"loops_per_ray", "Per ray", RL_CELL_RATIO, get_cost, PER_RAY, .kind = RL_OF_COUNTERS},    \
+        {"entries",                                                                                \
+         "Entries",                                                                                \
+         RL_CELL_COUNT,                                                                            \
+         get_cost,                                                                                 \
+         ENTRIES,                                                                                  \
+         "Times that a ray entered it",                                                            \
+         .kind = RL_OF_COUNTERS},                                                                  \
+        {"loops_per_entry", "Per entry", RL_CELL_RATIO,                                            \
+         get_cost,          PER_ENTRY,   .kind = RL_OF_COUNTERS},                                  \
+        {"any_hit_calls_per_ray", "Any-hits per ray", RL_CELL_RATIO, get_cost, ANY_HITS,           \
+         .kind = RL_OF_COUNTERS},                                                                  \
+        {"any_hit_rejections_per_ray", "Rejections per ray", RL_CELL_RATIO, get_cost, REJECTIONS,  \
+         .kind = RL_OF_COUNTERS},
 
 static const RlColumn blas_columns[] = {{"blas", "BLAS", RL_CELL_INDEX, get_object, BLAS},
                                         COST_COLUMNS};
@@ -99,50 +115,63 @@ static const RlColumn instance_columns[] = {
     {"blas", "BLAS", RL_CELL_INDEX, get_object, BLAS},
     COST_COLUMNS};
 
-static RlProvenance source(const void *data, const RlColumn *column) {
-    return column->get == get_cost ? RL_MODELLED : RL_UNKNOWN;
-}
-
 static void free_table(void *data) {
     Costs *table = data;
     rl_analysis_unref(table->analysis);
-    g_array_unref(table->rows);
+    g_free(table->rows);
     g_free(table);
 }
 
 static int costliest_first(const void *left, const void *right) {
-    uint64_t a = ((const Row *)left)->cost.loops, b = ((const Row *)right)->cost.loops;
-    return (a < b) - (a > b);
+    const Row *a = left, *b = right;
+    /* Among equals the top level comes first, since RL_NONE + 1 is 0. */
+    const uint64_t keys[][2] = {{b->cost.loops, a->cost.loops},
+                                {a->tlas + 1U, b->tlas + 1U},
+                                {a->instance + 1U, b->instance + 1U},
+                                {a->blas + 1U, b->blas + 1U}};
+    int order = 0;
+    for (size_t i = 0; order == 0 && i < G_N_ELEMENTS(keys); i++)
+        order = RL_ORDER(keys[i][0], keys[i][1]);
+    return order;
 }
 
-static void add_row(GArray *rows, Row row) {
-    if (row.cost.loops)
-        g_array_append_val(rows, row);
+static bool add_row(RlVector *rows, Row row, GError **error) {
+    return row.cost.loops == 0 || rl_vector_append(rows, &row, 1, error);
+}
+
+static bool add_rows(RlVector *rows, const RlBreakdown *breakdown, const RlCapture *capture,
+                     bool by_instance, GError **error) {
+    Row top_level = {RL_NONE, RL_NONE, RL_NONE, {breakdown->top_level_loops, breakdown->rays}};
+    bool added = add_row(rows, top_level, error);
+    for (uint32_t b = 0; added && !by_instance && b < capture->blas_count; b++)
+        added = add_row(rows, (Row){RL_NONE, RL_NONE, b, breakdown->blases[b]}, error);
+    for (uint32_t t = 0; by_instance && t < capture->tlas_count; t++) {
+        const RlTlas *tlas = capture->tlases[t];
+        const RlInstanceCost *costs = breakdown->instances[t];
+        for (uint32_t i = 0; added && costs && i < tlas->instance_count; i++)
+            added = add_row(rows, (Row){t, i, tlas->instances[i].blas, costs[i]}, error);
+    }
+    return added;
 }
 
 static RlTable *rank(RlAnalysis *analysis, const RlTableScope *scope, bool by_instance, RlJob *job,
                      GError **error) {
     static const RlTableClass classes[] = {
-        {blas_columns, G_N_ELEMENTS(blas_columns), row_link, source, .free = free_table},
-        {instance_columns, G_N_ELEMENTS(instance_columns), row_link, source, .free = free_table},
+        {blas_columns, G_N_ELEMENTS(blas_columns), row_link, .free = free_table},
+        {instance_columns, G_N_ELEMENTS(instance_columns), row_link, .free = free_table},
     };
     g_autoptr(RlBreakdown) breakdown =
         rl_breakdown_new(analysis, scope->dispatch, scope->region, job, error);
-    if (!breakdown)
+    g_auto(RlVector) rows = RL_VECTOR(Row, "a table");
+    if (!breakdown ||
+        !add_rows(&rows, breakdown, rl_analysis_capture(analysis), by_instance, error))
         return NULL;
-    const RlCapture *capture = rl_analysis_capture(analysis);
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
-    add_row(rows, (Row){RL_NONE, RL_NONE, RL_NONE, {breakdown->top_level_loops, breakdown->rays}});
-    for (uint32_t b = 0; !by_instance && b < capture->blas_count; b++)
-        add_row(rows, (Row){RL_NONE, RL_NONE, b, breakdown->blases[b]});
-    for (uint32_t t = 0; by_instance && t < capture->tlas_count; t++)
-        for (uint32_t i = 0; breakdown->instances[t] && i < capture->tlases[t]->instance_count; i++)
-            add_row(rows,
-                    (Row){t, i, capture->tlases[t]->instances[i].blas, breakdown->instances[t][i]});
-    g_array_sort(rows, costliest_first);
+    if (rows.items)
+        qsort(rows.items, rows.count, sizeof(Row), costliest_first);
     Costs *table = g_new(Costs, 1);
-    *table = (Costs){rl_analysis_ref(analysis), rows, breakdown->rays, breakdown->loops};
-    return rl_table_new(&classes[by_instance], table, rows->len,
+    *table = (Costs){rl_analysis_ref(analysis), g_steal_pointer(&rows.items), breakdown->rays,
+                     breakdown->loops};
+    return rl_table_new(&classes[by_instance], table, (uint32_t)rows.count,
                         "There are no rays to replay here.");
 }
 

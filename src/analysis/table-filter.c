@@ -16,13 +16,15 @@ typedef struct {
 /* Formatting numbers is the slow part, so skip the columns that could never show this word. */
 static bool could_show(RlCellType type, const char *word) {
     static const char *const alphabets[] = {
-        [RL_CELL_INDEX] = "0123456789",         [RL_CELL_COUNT] = "0123456789,",
-        [RL_CELL_BYTES] = "0123456789.,kmgtib", [RL_CELL_ADDRESS] = "0123456789abcdefx",
-        [RL_CELL_MASK] = "0123456789abcdefx",   [RL_CELL_BOOL] = "yesno",
-        [RL_CELL_FLOAT] = "0123456789.+-einaf", [RL_CELL_RATIO] = "0123456789.-",
-        [RL_CELL_SHARE] = "0123456789.-%",      [RL_CELL_FLOATS] = "0123456789.+-einaf,;",
+        [RL_CELL_INDEX] = "0123456789",          [RL_CELL_COUNT] = "0123456789,",
+        [RL_CELL_BYTES] = "0123456789.,kmgtib",  [RL_CELL_ADDRESS] = "0123456789abcdefx",
+        [RL_CELL_MASK] = "0123456789abcdefx",    [RL_CELL_BOOL] = "yesno",
+        [RL_CELL_FLOAT] = "0123456789.+-einaf",  [RL_CELL_RATIO] = "0123456789.-",
+        [RL_CELL_SHARE] = "0123456789.-%",       [RL_CELL_FLOATS] = "0123456789.+-einaf,;",
+        [RL_CELL_NANOSECONDS] = "0123456789.ms",
     };
-    return type == RL_CELL_TEXT || word[strspn(word, alphabets[type])] == '\0';
+    return type == RL_CELL_TEXT || type == RL_CELL_FLAGS ||
+           word[strspn(word, alphabets[type])] == '\0';
 }
 
 static bool contains(const char *text, const char *word) {

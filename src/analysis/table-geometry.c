@@ -118,7 +118,8 @@ static const RlColumn triangle_columns[] = {
     {"vertex0", "Vertex 0", RL_CELL_FLOATS, get_primitive, CORNER_0},
     {"vertex1", "Vertex 1", RL_CELL_FLOATS, get_primitive, CORNER_1},
     {"vertex2", "Vertex 2", RL_CELL_FLOATS, get_primitive, CORNER_2},
-    {"node", "Node", RL_CELL_INDEX, get_primitive, NODE, "The first leaf that holds it"},
+    {"node", "Node", RL_CELL_INDEX, get_primitive, NODE, "The first leaf that holds it",
+     .kind = RL_OF_TREE},
     {"node_address", "Node address", RL_CELL_ADDRESS, get_primitive, NODE_ADDRESS},
 };
 
@@ -130,7 +131,8 @@ static const RlColumn box_columns[] = {
     {"area", "Surface area", RL_CELL_FLOAT, get_primitive, AREA},
     {"min", "Minimum", RL_CELL_FLOATS, get_primitive, CORNER_0},
     {"max", "Maximum", RL_CELL_FLOATS, get_primitive, CORNER_1},
-    {"node", "Node", RL_CELL_INDEX, get_primitive, NODE, "The first leaf that holds it"},
+    {"node", "Node", RL_CELL_INDEX, get_primitive, NODE, "The first leaf that holds it",
+     .kind = RL_OF_TREE},
     {"node_address", "Node address", RL_CELL_ADDRESS, get_primitive, NODE_ADDRESS},
 };
 
@@ -151,6 +153,11 @@ static uint32_t find_row(const void *data, const RlLocation *location) {
         return location->geometry;
     return table->starts[location->geometry] +
            (location->primitive == RL_NONE ? 0 : location->primitive);
+}
+
+static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
+    const Contents *table = data;
+    return rl_tree_source(rl_analysis_scene(table->analysis), (RlTarget){true, table->index});
 }
 
 static void free_table(void *data) {
@@ -200,10 +207,10 @@ static void find_leaves(Contents *table, uint32_t rows) {
 RlTable *rl_table_triangles(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                             GError **error) {
     static const RlTableClass classes[] = {
-        [RL_TRIANGLES] = {triangle_columns, G_N_ELEMENTS(triangle_columns), row_link,
-                          .find_row = find_row, .free = free_table},
-        [RL_BOXES] = {box_columns, G_N_ELEMENTS(box_columns), row_link, .find_row = find_row,
-                      .free = free_table},
+        [RL_TRIANGLES] = {triangle_columns, G_N_ELEMENTS(triangle_columns), row_link, source,
+                          find_row, free_table},
+        [RL_BOXES] = {box_columns, G_N_ELEMENTS(box_columns), row_link, source, find_row,
+                      free_table},
     };
     Contents *table = contents_new(analysis, scope->blas);
     const RlBlas *blas = table->blas;

@@ -1,5 +1,6 @@
 /* The instances of one TLAS, and those of one BLAS in every TLAS. */
 #include "analysis/names.h"
+#include "analysis/order.h"
 #include "analysis/tables.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     const RlScene *scene;
     uint32_t count;
     Row *rows; /* Rising by TLAS, then by instance. */
+    RlProvenance tree_source;
 } Instances;
 
 enum {
@@ -84,7 +86,7 @@ static void get(const void *data, uint32_t index, unsigned part, RlCell *cell) {
         rl_cell_set_integer(cell, instance->hit_group);
         break;
     case FLAGS:
-        rl_cell_print(cell, "%s", rl_flags_text(capture, RL_FLAGS_INSTANCE, instance->flags).text);
+        rl_cell_set_flags(cell, capture, RL_FLAGS_INSTANCE, instance->flags);
         break;
     case X:
     case Y:
@@ -117,12 +119,13 @@ static const RlColumn columns[] = {
     {"mask", "Mask", RL_CELL_MASK, get, MASK},
     {"custom_index", "Custom index", RL_CELL_INDEX, get, CUSTOM_INDEX},
     {"hit_group", "Hit group", RL_CELL_INDEX, get, HIT_GROUP},
-    {"flags", "Flags", RL_CELL_TEXT, get, FLAGS},
+    {"flags", "Flags", RL_CELL_FLAGS, get, FLAGS},
     {"x", "X", RL_CELL_FLOAT, get, X},
     {"y", "Y", RL_CELL_FLOAT, get, Y},
     {"z", "Z", RL_CELL_FLOAT, get, Z},
     {"transform", "Transform", RL_CELL_FLOATS, get, TRANSFORM, "Object to world, row by row"},
-    {"leaves", "Leaves", RL_CELL_COUNT, get, LEAVES, "More than 1 if the driver rebraided it"},
+    {"leaves", "Leaves", RL_CELL_COUNT, get, LEAVES, "More than 1 if the driver rebraided it",
+     .kind = RL_OF_TREE},
     {"node_address", "Node address", RL_CELL_ADDRESS, get, NODE_ADDRESS},
 };
 
@@ -132,11 +135,16 @@ static bool row_link(const void *data, uint32_t index, RlLocation *link) {
     return true;
 }
 
+static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
+    const Instances *table = data;
+    return row == RL_NONE
+               ? table->tree_source
+               : rl_tree_source(table->scene, (RlTarget){.index = table->rows[row].tlas});
+}
+
 static int compare_rows(const void *left, const void *right) {
     const Row *a = left, *b = right;
-    uint64_t first = (uint64_t)a->tlas << 32 | a->instance;
-    uint64_t second = (uint64_t)b->tlas << 32 | b->instance;
-    return (first > second) - (first < second);
+    return a->tlas != b->tlas ? RL_ORDER(a->tlas, b->tlas) : RL_ORDER(a->instance, b->instance);
 }
 
 static uint32_t find_row(const void *data, const RlLocation *location) {
@@ -170,16 +178,20 @@ static bool add_rows(Instances *table, uint32_t tlas_index, uint32_t blas, GErro
         if (slot->leaves++ == 0)
             slot->leaf = node;
     }
+    uint32_t first = table->count;
     for (uint32_t i = 0; i < tlas->instance_count; i++)
         if (is_listed(&tlas->instances[i], blas))
             table->rows[table->count++] = (Row){tlas_index, i, slots[i].leaf, slots[i].leaves};
+    if (table->count > first)
+        table->tree_source =
+            rl_provenance_join(table->tree_source, source(table, first, RL_OF_TREE));
     return true;
 }
 
 static RlTable *list_instances(RlAnalysis *analysis, uint32_t first_tlas, uint32_t end_tlas,
                                uint32_t blas, const char *empty_text, GError **error) {
-    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), .row_link = row_link,
-                                       .find_row = find_row, .free = free_table};
+    static const RlTableClass class = {columns,   G_N_ELEMENTS(columns), row_link, source, find_row,
+                                       free_table};
     const RlCapture *capture = rl_analysis_capture(analysis);
     size_t count = 0;
     for (uint32_t t = first_tlas; t < end_tlas; t++)

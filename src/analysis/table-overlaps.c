@@ -46,19 +46,15 @@ static const RlColumn columns[] = {
     {"other_instance", "Other instance", RL_CELL_INDEX, get_member, SECOND + INSTANCE},
     {"other_name", "Other name", RL_CELL_TEXT, get_member, SECOND + NAME},
     {"other_blas", "Other BLAS", RL_CELL_INDEX, get_member, SECOND + BLAS},
-    {"overlap", "Overlap", RL_CELL_SHARE, get_share, false,
-     "The area of the shared box against that of the larger instance's box"},
+    {"overlap_share", "Overlap", RL_CELL_SHARE, get_share, false,
+     "The area of the shared box against that of the larger instance's box", .kind = RL_OF_OTHER},
     {"scene_share", "Of the scene", RL_CELL_SHARE, get_share, true,
-     "The share of random rays through the TLAS that cross the shared box"},
+     "The share of random rays through the TLAS that cross the shared box", .kind = RL_OF_OTHER},
 };
 
 static bool row_link(const void *data, uint32_t row, RlLocation *link) {
     *link = rl_location_instance(((const Overlaps *)data)->tlas, pair_at(data, row)->first);
     return true;
-}
-
-static RlProvenance source(const void *data, const RlColumn *column) {
-    return column->get == get_share ? RL_MODELLED : RL_UNKNOWN;
 }
 
 static void free_table(void *data) {
@@ -70,7 +66,7 @@ static void free_table(void *data) {
 
 RlTable *rl_table_overlaps(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                            GError **error) {
-    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), row_link, source,
+    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), row_link,
                                        .free = free_table};
     const RlScene *scene = rl_analysis_scene(analysis);
     g_autoptr(RlOverlapIndex) index = rl_overlap_index_new(scene, scope->tlas, job, error);

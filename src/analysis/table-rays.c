@@ -1,5 +1,5 @@
-/* Every ray of a dispatch. The rays stay on disk, and each thread's cells come from the block that
- * it read last, so going through the rows in order is cheap and jumping about is not. */
+/* Every ray of a dispatch. Unless they are kept, the rays stay on disk and cells come from the
+ * blocks that were read last, so going through the rows in order is cheap and jumping is not. */
 #include "analysis/names.h"
 #include "analysis/tables.h"
 #include "analysis/walk.h"
@@ -19,6 +19,8 @@ typedef struct {
     const RlDispatch *dispatch;
     RlDispatchTotals totals;
     uint32_t *starts; /* The row of each block's first ray. */
+    uint32_t slots;   /* Block n is in slot n % slots. */
+    bool keeps_all;
     Loaded *loaded;
 } Rays;
 
@@ -75,7 +77,7 @@ static void replay_in_place(const RlTracer *tracer, RlRayBlock *block) {
 /* False if the file can no longer be read. `position` is the ray's place in its launch. */
 static bool read_ray(const Rays *table, uint32_t row, RlRayRecord *ray, uint32_t *position) {
     uint32_t number = rl_last_at_most(table->starts, rl_dispatch_blocks(table->dispatch), row);
-    Loaded *loaded = &table->loaded[number % LOADED_BLOCKS];
+    Loaded *loaded = &table->loaded[number % table->slots];
     RL_LOCKED(&loaded->lock);
     if (!loaded->block || loaded->number != number) {
         rl_ray_block_unref(loaded->block);
@@ -170,34 +172,33 @@ static const RlColumn columns[] = {
     {"tmax", "t max", RL_CELL_FLOAT, get, T_MAX},
     {"mask", "Mask", RL_CELL_MASK, get, MASK},
     {"flags", "Flags", RL_CELL_MASK, get, FLAGS},
-    {"result", "Result", RL_CELL_TEXT, get, RESULT},
-    {"t", "t", RL_CELL_FLOAT, get, T},
+    {"result", "Result", RL_CELL_TEXT, get, RESULT, .kind = RL_OF_RAYS},
+    {"t", "t", RL_CELL_FLOAT, get, T, .kind = RL_OF_RAYS},
     {"instance", "Instance", RL_CELL_INDEX, get, INSTANCE},
     {"geometry", "Geometry", RL_CELL_INDEX, get, GEOMETRY},
     {"primitive", "Primitive", RL_CELL_INDEX, get, PRIMITIVE},
     {"hit_kind", "Hit kind", RL_CELL_INDEX, get, HIT_KIND},
-    {"loop_count", "Loops", RL_CELL_COUNT, get, LOOPS},
-    {"instance_intersections", "Instances", RL_CELL_COUNT, get, INSTANCES},
-    {"any_hit_calls", "Any-hits", RL_CELL_COUNT, get, ANY_HITS},
-    {"any_hit_rejections", "Rejections", RL_CELL_COUNT, get, ANY_HIT_REJECTIONS},
-    {"intersection_calls", "Intersection calls", RL_CELL_COUNT, get, INTERSECTIONS},
+    {"loop_count", "Loops", RL_CELL_COUNT, get, LOOPS, .kind = RL_OF_COUNTERS},
+    {"instance_intersections", "Instances", RL_CELL_COUNT, get, INSTANCES, .kind = RL_OF_COUNTERS},
+    {"any_hit_calls", "Any-hits", RL_CELL_COUNT, get, ANY_HITS, .kind = RL_OF_INVOCATIONS},
+    {"any_hit_rejections", "Rejections", RL_CELL_COUNT, get, ANY_HIT_REJECTIONS,
+     .kind = RL_OF_INVOCATIONS},
+    {"intersection_calls", "Intersection calls", RL_CELL_COUNT, get, INTERSECTIONS,
+     .kind = RL_OF_INVOCATIONS},
     {"wave", "Wave", RL_CELL_INDEX, get, WAVE},
     {"table_offset", "Table offset", RL_CELL_INDEX, get, TABLE_OFFSET},
     {"table_stride", "Table stride", RL_CELL_INDEX, get, TABLE_STRIDE},
     {"miss_index", "Miss index", RL_CELL_INDEX, get, MISS_INDEX},
 };
 
-static RlProvenance source(const void *data, const RlColumn *column) {
-    const Rays *table = data;
-    if (column->part == LOOPS || column->part == INSTANCES)
-        return table->totals.counters_source;
-    bool from_shaders = column->part >= ANY_HITS && column->part <= INTERSECTIONS;
-    return column->part == RESULT || from_shaders ? table->totals.rays_source : RL_UNKNOWN;
+static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
+    const RlDispatchTotals *totals = &((const Rays *)data)->totals;
+    return kind == RL_OF_COUNTERS ? totals->counters_source : totals->rays_source;
 }
 
 static void free_table(void *data) {
     Rays *table = data;
-    for (int i = 0; i < LOADED_BLOCKS; i++) {
+    for (uint32_t i = 0; i < table->slots; i++) {
         rl_ray_block_unref(table->loaded[i].block);
         pthread_mutex_destroy(&table->loaded[i].lock);
     }
@@ -207,9 +208,32 @@ static void free_table(void *data) {
     g_free(table);
 }
 
-static bool count_block(RlRayBlock *block, uint32_t number, unsigned worker, void *counts,
+static bool index_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                         GError **error) {
-    ((uint32_t *)counts)[number] = block->ray_count;
+    Rays *table = data;
+    table->starts[number] = block->ray_count;
+    if (!table->keeps_all)
+        return true;
+    if (table->totals.replayed)
+        replay_in_place(rl_analysis_tracer(table->analysis), block);
+    table->loaded[number].number = number;
+    table->loaded[number].block = rl_ray_block_ref(block);
+    return true;
+}
+
+/* Fills in `starts`, and gives the number of rows. */
+static bool index_rays(Rays *table, uint32_t *rows, RlJob *job, GError **error) {
+    RlWalk walk = {"Counting rays", index_block, .data = table};
+    if (!rl_walk_dispatch(table->dispatch, &walk, job, error))
+        return false;
+    *rows = 0;
+    for (uint32_t block = 0; block < rl_dispatch_blocks(table->dispatch); block++) {
+        uint32_t count = table->starts[block];
+        table->starts[block] = *rows;
+        if (count >= RL_NONE - *rows)
+            return rl_fail(error, RL_ERROR_LIMIT, "the dispatch has too many rays to list");
+        *rows += count;
+    }
     return true;
 }
 
@@ -219,25 +243,21 @@ RlTable *rl_table_rays(RlAnalysis *analysis, const RlTableScope *scope, RlJob *j
                                        .free = free_table};
     const RlDispatch *dispatch = &rl_analysis_capture(analysis)->dispatches[scope->dispatch];
     RlDispatchTotals totals;
-    g_autofree uint32_t *starts = g_new0(uint32_t, (size_t)rl_dispatch_blocks(dispatch) + 1);
-    RlWalk walk = {"Counting rays", count_block, .data = starts};
-    if (!rl_dispatch_totals(analysis, scope->dispatch, scope->counters, &totals, job, error) ||
-        !rl_walk_dispatch(dispatch, &walk, job, error))
+    if (!rl_dispatch_totals(analysis, scope->dispatch, scope->counters, &totals, job, error))
         return NULL;
-    uint64_t rows = 0;
-    for (uint32_t block = 0; block < rl_dispatch_blocks(dispatch); block++) {
-        uint32_t count = starts[block];
-        starts[block] = (uint32_t)rows;
-        rows += count;
-    }
-    if (rows >= RL_NONE) {
-        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, "the dispatch has too many rays to list");
-        return NULL;
-    }
+    uint32_t blocks = MAX(rl_dispatch_blocks(dispatch), 1), rows;
     Rays *table = g_new(Rays, 1);
-    *table = (Rays){rl_analysis_ref(analysis), dispatch, totals, g_steal_pointer(&starts),
-                    g_new0(Loaded, LOADED_BLOCKS)};
-    for (int i = 0; i < LOADED_BLOCKS; i++)
+    *table = (Rays){rl_analysis_ref(analysis),
+                    dispatch,
+                    totals,
+                    g_new0(uint32_t, blocks),
+                    scope->keep_rays ? blocks : LOADED_BLOCKS,
+                    scope->keep_rays};
+    table->loaded = g_new0(Loaded, table->slots);
+    for (uint32_t i = 0; i < table->slots; i++)
         pthread_mutex_init(&table->loaded[i].lock, NULL);
-    return rl_table_new(&class, table, (uint32_t)rows, "This dispatch has no recorded rays.");
+    if (index_rays(table, &rows, job, error))
+        return rl_table_new(&class, table, rows, "This dispatch has no recorded rays.");
+    free_table(table);
+    return NULL;
 }

@@ -2,8 +2,8 @@
 #include "analysis/table-sort.h"
 
 #include "analysis/radix.h"
+#include "analysis/vocabulary.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { ROWS_PER_CHECK = 65536 };
@@ -26,67 +26,19 @@ static uint64_t key_of_real(double value) {
     return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
 }
 
-/* Letter case is ignored, and a run of digits compares as a number: "Rock 2" before "rock 10". */
-static int compare_naturally(const char *a, const char *b) {
-    while (*a && *b) {
-        if (g_ascii_isdigit(*a) && g_ascii_isdigit(*b)) {
-            a += strspn(a, "0");
-            b += strspn(b, "0");
-            size_t length = strspn(a, "0123456789"), other = strspn(b, "0123456789");
-            int order = length != other ? (length < other ? -1 : 1) : strncmp(a, b, length);
-            if (order)
-                return order;
-            a += length;
-            b += length;
-        } else if (g_ascii_tolower(*a) == g_ascii_tolower(*b)) {
-            a++;
-            b++;
-        } else {
-            break;
-        }
-    }
-    return (guchar)g_ascii_tolower(*a) - (guchar)g_ascii_tolower(*b);
-}
-
-typedef struct {
-    const char *text;
-    uint32_t id;
-} Word;
-
-static int compare_words(const void *a, const void *b) {
-    return compare_naturally(((const Word *)a)->text, ((const Word *)b)->text);
-}
-
-/* The distinct texts of a column, numbered as they are met. */
-typedef struct {
-    GHashTable *ids;
-    GArray *words;
-} Vocabulary;
-
-static uint32_t word_id(Vocabulary *vocabulary, const char *text) {
-    void *id;
-    if (g_hash_table_lookup_extended(vocabulary->ids, text, NULL, &id))
-        return GPOINTER_TO_UINT(id);
-    char *copy = g_strdup(text);
-    Word word = {copy, vocabulary->words->len};
-    g_array_append_val(vocabulary->words, word);
-    g_hash_table_insert(vocabulary->ids, copy, GUINT_TO_POINTER(word.id));
-    return word.id;
-}
-
-static void replace_ids_by_ranks(Sorting *sorting, GArray *words) {
-    g_array_sort(words, compare_words);
+static void replace_numbers_by_ranks(Sorting *sorting, RlVocabulary *vocabulary) {
     uint64_t *ranks = sorting->spare_keys;
-    for (guint i = 0; i < words->len; i++)
-        ranks[g_array_index(words, Word, i).id] = i;
+    rl_vocabulary_rank(vocabulary, ranks);
     for (uint32_t i = 0; i < sorting->count; i++)
         sorting->keys[i] = ranks[sorting->keys[i]];
 }
 
 /* Also moves the rows with an unknown cell behind the others. */
 static bool make_keys(Sorting *sorting, unsigned component, GError **error) {
-    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(Word));
+    bool is_text = sorting->type == RL_CELL_TEXT;
+    g_autoptr(RlVocabulary) vocabulary = is_text ? rl_vocabulary_new(sorting->count, error) : NULL;
+    if (is_text && !vocabulary)
+        return false;
     uint32_t known = 0, unknown = 0;
     for (uint32_t i = 0; i < sorting->count; i++) {
         if (i % ROWS_PER_CHECK == ROWS_PER_CHECK - 1) {
@@ -102,9 +54,9 @@ static bool make_keys(Sorting *sorting, unsigned component, GError **error) {
             continue;
         }
         uint64_t key = cell.integer;
-        if (sorting->type == RL_CELL_TEXT)
-            key = word_id(&(Vocabulary){ids, words}, cell.text ? cell.text : "");
-        else if (sorting->type == RL_CELL_FLOATS)
+        if (is_text && !rl_vocabulary_add(vocabulary, cell.text ? cell.text : "", &key, error))
+            return false;
+        if (sorting->type == RL_CELL_FLOATS)
             key = key_of_real(component < cell.float_count ? cell.floats[component] : 0);
         else if (sorting->type >= RL_CELL_FLOAT)
             key = key_of_real(cell.real);
@@ -113,8 +65,8 @@ static bool make_keys(Sorting *sorting, unsigned component, GError **error) {
     }
     memcpy(sorting->rows + known, sorting->spare_rows, unknown * sizeof(uint32_t));
     sorting->count = known;
-    if (sorting->type == RL_CELL_TEXT)
-        replace_ids_by_ranks(sorting, words);
+    if (is_text)
+        replace_numbers_by_ranks(sorting, vocabulary);
     return true;
 }
 

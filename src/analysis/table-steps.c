@@ -5,7 +5,7 @@
 typedef struct {
     RlAnalysis *analysis;
     uint32_t tlas;
-    GArray *steps;
+    RlStep *steps;
 } Steps;
 
 enum { STEP, TYPE, INSTANCE, BLAS, NODE, DEPTH, TESTS, HITS, T_MAX };
@@ -13,7 +13,7 @@ enum { STEP, TYPE, INSTANCE, BLAS, NODE, DEPTH, TESTS, HITS, T_MAX };
 static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
     const Steps *table = data;
     const RlScene *scene = rl_analysis_scene(table->analysis);
-    const RlStep *step = &g_array_index(table->steps, RlStep, row);
+    const RlStep *step = &table->steps[row];
     const RlTree *tree = rl_scene_tree(scene, rl_step_target(scene->capture, table->tlas, step));
     const RlNode *node = &tree->nodes[step->node];
     uint32_t instance =
@@ -43,32 +43,28 @@ static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
 }
 
 static const RlColumn columns[] = {
-    {"step", "Step", RL_CELL_INDEX, get, STEP},
+    {"step", "Step", RL_CELL_INDEX, get, STEP, .kind = RL_OF_COUNTERS},
     {"type", "Type", RL_CELL_TEXT, get, TYPE},
     {"instance", "Instance", RL_CELL_INDEX, get, INSTANCE},
     {"blas", "BLAS", RL_CELL_INDEX, get, BLAS},
     {"node", "Node", RL_CELL_INDEX, get, NODE},
     {"depth", "Depth", RL_CELL_COUNT, get, DEPTH},
-    {"tests", "Tests", RL_CELL_COUNT, get, TESTS, "Child boxes, primitives, or an instance's mask"},
-    {"hits", "Hits", RL_CELL_COUNT, get, HITS},
+    {"tests", "Tests", RL_CELL_COUNT, get, TESTS, "Child boxes, primitives, or an instance's mask",
+     .kind = RL_OF_COUNTERS},
+    {"hits", "Hits", RL_CELL_COUNT, get, HITS, .kind = RL_OF_COUNTERS},
     {"tmax", "t max", RL_CELL_FLOAT, get, T_MAX, "The ray's reach after this step"},
 };
-
-static RlProvenance source(const void *data, const RlColumn *column) {
-    return column->part == STEP ? RL_MODELLED : RL_UNKNOWN;
-}
 
 static void free_table(void *data) {
     Steps *table = data;
     rl_analysis_unref(table->analysis);
-    g_array_unref(table->steps);
+    g_free(table->steps);
     g_free(table);
 }
 
 RlTable *rl_table_steps(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                         GError **error) {
-    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), .source = source,
-                                       .free = free_table};
+    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), .free = free_table};
     g_autoptr(RlLaunchRays) launch =
         rl_launch_rays_new(analysis, scope->dispatch, scope->launch, job, error);
     if (!launch)
@@ -79,8 +75,12 @@ RlTable *rl_table_steps(RlAnalysis *analysis, const RlTableScope *scope, RlJob *
         return NULL;
     }
     const RlRayRecord *ray = &launch->rays[scope->ray];
+    uint32_t count;
+    RlStep *steps = rl_ray_steps(analysis, ray, &count, error);
+    if (!steps)
+        return NULL;
     Steps *table = g_new(Steps, 1);
-    *table = (Steps){rl_analysis_ref(analysis), ray->tlas, rl_ray_steps(analysis, ray)};
-    return rl_table_new(&class, table, table->steps->len,
+    *table = (Steps){rl_analysis_ref(analysis), ray->tlas, steps};
+    return rl_table_new(&class, table, count,
                         "This ray takes no steps: it is invalid, or its TLAS is empty or unknown.");
 }

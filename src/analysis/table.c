@@ -48,9 +48,26 @@ unsigned rl_table_find_column(const RlTable *table, const char *name) {
     return RL_NONE;
 }
 
+const char *rl_source_column_name(RlFigureKind kind) {
+    static const char *const names[RL_FIGURE_KIND_COUNT] = {[RL_OF_RAYS] = "rays_source",
+                                                            [RL_OF_COUNTERS] = "counters",
+                                                            [RL_OF_INVOCATIONS] =
+                                                                "invocations_source",
+                                                            [RL_OF_MEMORY] = "memory_source",
+                                                            [RL_OF_TREE] = "tree_source",
+                                                            [RL_OF_TIME] = "time_source",
+                                                            [RL_OF_OTHER] = "source"};
+    return names[kind];
+}
+
+RlProvenance rl_table_source(const RlTable *table, uint32_t row, RlFigureKind kind) {
+    if (kind == RL_GIVEN)
+        return RL_UNKNOWN;
+    return table->class->source ? table->class->source(table->data, row, kind) : RL_MODELLED;
+}
+
 RlProvenance rl_table_column_source(const RlTable *table, unsigned column) {
-    return table->class->source ? table->class->source(table->data, &table->class->columns[column])
-                                : RL_UNKNOWN;
+    return rl_table_source(table, RL_NONE, table->class->columns[column].kind);
 }
 
 const char *rl_table_empty_text(const RlTable *table) {
@@ -107,6 +124,12 @@ void rl_cell_print(RlCell *cell, const char *format, ...) {
     rl_cell_set_text(cell, cell->buffer);
 }
 
+void rl_cell_set_flags(RlCell *cell, const RlCapture *capture, RlFlagSet set, uint32_t flags) {
+    g_strlcpy(cell->buffer, rl_flags_text(capture, set, flags).text, sizeof cell->buffer);
+    rl_cell_set_text(cell, cell->buffer);
+    cell->integer = flags;
+}
+
 void rl_cell_set_floats(RlCell *cell, const float *values, unsigned count) {
     cell->known = true;
     cell->float_count = count;
@@ -120,6 +143,8 @@ static RlShortText display_scalar(const RlCell *cell, RlCellType type) {
         return rl_text_count(cell->integer);
     case RL_CELL_BYTES:
         return rl_text_bytes(cell->integer);
+    case RL_CELL_NANOSECONDS:
+        return rl_text_duration(cell->integer);
     case RL_CELL_ADDRESS:
         return rl_text_address(cell->integer);
     case RL_CELL_FLOAT:
@@ -138,7 +163,7 @@ static RlShortText display_scalar(const RlCell *cell, RlCellType type) {
 const char *rl_cell_display(RlCell *cell, RlCellType type) {
     if (!cell->known)
         return cell->text ? cell->text : "unknown";
-    if (type == RL_CELL_TEXT)
+    if (type == RL_CELL_TEXT || type == RL_CELL_FLAGS)
         return cell->text ? cell->text : "";
     if (type == RL_CELL_BOOL)
         return cell->integer ? "yes" : "no";

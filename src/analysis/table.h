@@ -4,6 +4,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/location.h"
+#include "analysis/names.h"
 
 typedef enum {
     RL_CELL_TEXT,
@@ -11,7 +12,9 @@ typedef enum {
     RL_CELL_COUNT,
     RL_CELL_BYTES,
     RL_CELL_ADDRESS,
-    RL_CELL_MASK, /* Shown in hexadecimal; a number in CSV and JSON. */
+    RL_CELL_MASK,  /* Shown in hexadecimal; a number in CSV and JSON. */
+    RL_CELL_FLAGS, /* Shown by name; a number in CSV and JSON. */
+    RL_CELL_NANOSECONDS,
     RL_CELL_BOOL,
     RL_CELL_FLOAT, /* A coordinate or distance, exact in CSV and JSON. */
     RL_CELL_RATIO, /* Shown with three decimals. */
@@ -31,6 +34,22 @@ typedef struct {
     char buffer[320];
 } RlCell;
 
+/* The figures of one kind in a row are all measured, or all modelled. */
+typedef enum {
+    RL_GIVEN, /* Neither: a name, an index, or what the application passed to the API. */
+    RL_OF_RAYS,
+    RL_OF_COUNTERS,
+    RL_OF_INVOCATIONS,
+    RL_OF_MEMORY,
+    RL_OF_TREE,
+    RL_OF_TIME,
+    RL_OF_OTHER,
+    RL_FIGURE_KIND_COUNT,
+} RlFigureKind;
+
+/* What holds their source in CSV and JSON, named as in `info --json`. */
+const char *rl_source_column_name(RlFigureKind kind);
+
 typedef struct RlTable RlTable;
 
 typedef struct {
@@ -42,6 +61,7 @@ typedef struct {
     void (*get)(const void *data, uint32_t row, unsigned part, RlCell *cell);
     unsigned part;
     const char *tooltip;
+    RlFigureKind kind;
 } RlColumn;
 
 typedef struct {
@@ -49,8 +69,9 @@ typedef struct {
     unsigned column_count;
     /* Where activating a row leads; optional. */
     bool (*row_link)(const void *data, uint32_t row, RlLocation *link);
-    /* Where a column's figures come from; optional. RL_UNKNOWN for what is simply given. */
-    RlProvenance (*source)(const void *data, const RlColumn *column);
+    /* Where the figures of a row come from, or with RL_NONE those of all rows. Without it, they
+     * are modelled. */
+    RlProvenance (*source)(const void *data, uint32_t row, RlFigureKind kind);
     /* The row of the object that a location names, or RL_NONE; optional. */
     uint32_t (*find_row)(const void *data, const RlLocation *location);
     void (*free)(void *data);
@@ -66,6 +87,8 @@ uint32_t rl_table_rows(const RlTable *table);
 const RlColumn *rl_table_columns(const RlTable *table, unsigned *count);
 /* RL_NONE if there is no such column. */
 unsigned rl_table_find_column(const RlTable *table, const char *name);
+/* RL_UNKNOWN for what is given. One modelled row makes a column modelled. */
+RlProvenance rl_table_source(const RlTable *table, uint32_t row, RlFigureKind kind);
 RlProvenance rl_table_column_source(const RlTable *table, unsigned column);
 const char *rl_table_empty_text(const RlTable *table);
 
@@ -119,6 +142,7 @@ static inline void rl_cell_set_link(RlCell *cell, RlLocation link) {
 }
 
 void rl_cell_print(RlCell *cell, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void rl_cell_set_flags(RlCell *cell, const RlCapture *capture, RlFlagSet set, uint32_t flags);
 void rl_cell_set_floats(RlCell *cell, const float *values, unsigned count);
 /* Only a driver's nodes have one. `node` may be RL_NONE. */
 void rl_cell_set_node_address(RlCell *cell, const RlTree *tree, uint32_t node);

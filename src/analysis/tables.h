@@ -5,12 +5,12 @@
 #include "analysis/layout.h"
 #include "analysis/table.h"
 
-/* What a table is about. Each reads the fields named beside its function, which must be in range.
- */
+/* What a table is about. Each reads the fields named at its function, which must be in range. */
 typedef struct {
     uint32_t tlas, blas, dispatch, launch, ray;
     const RlRegion *region; /* NULL for the whole dispatch. */
     RlCounterChoice counters;
+    bool keep_rays; /* In memory, for a table of rays that will be read out of order. */
 } RlTableScope;
 
 typedef RlTable *RlTableFunc(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
@@ -25,7 +25,8 @@ RlTableFunc rl_table_overlaps;       /* tlas: the worst pairs of instances */
 RlTableFunc rl_table_builds;         /* The structures built during the frame, in order. */
 /* dispatch, region, counters. Rows rise by launch index, so without a region they equal it. */
 RlTableFunc rl_table_coordinates;
-RlTableFunc rl_table_rays; /* dispatch. Its cells read the file, so it is not for scrolling. */
+/* dispatch, counters, keep_rays. Without the last its cells read the file. */
+RlTableFunc rl_table_rays;
 RlTableFunc rl_table_blas_costs;     /* dispatch, region: ranked, with a row for the top level */
 RlTableFunc rl_table_instance_costs; /* dispatch, region: ranked */
 RlTableFunc rl_table_divergence;     /* dispatch, counters */

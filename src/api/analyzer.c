@@ -42,9 +42,8 @@ static bool read_options(const RlAnalyzerOptions *options, RlAnalysisOptions *ou
            rl_fail(error, RL_ERROR_USAGE, "there is no hardware model \"%s\"", options->hardware);
 }
 
-static RlCaptureTotals total_up(RlAnalysis *analysis) {
-    RlCapture *capture = rl_analysis_capture(analysis);
-    g_autoptr(RlSummary) summary = rl_summary_peek(capture, analysis);
+static RlCaptureTotals total_up(const RlSummary *summary) {
+    const RlCapture *capture = summary->capture;
     return (RlCaptureTotals){
         .tlases = capture->tlas_count,
         .blases = capture->blas_count,
@@ -71,13 +70,14 @@ static RlAnalyzer *open_analyzer(const char *path, const RlAnalyzerOptions *opti
     g_autoptr(RlCapture) capture = rl_capture_open(path, RL_LOAD_FULL, job, error);
     if (!capture)
         return NULL;
-    RlAnalysis *analysis = rl_analysis_new(capture, &analysis_options, job, error);
-    if (!analysis) {
+    g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, &analysis_options, job, error);
+    g_autoptr(RlSummary) summary = analysis ? rl_summary_peek(capture, analysis, error) : NULL;
+    if (!summary) {
         name_file(error, path);
         return NULL;
     }
     RlAnalyzer *analyzer = g_new(RlAnalyzer, 1);
-    *analyzer = (RlAnalyzer){analysis, g_steal_pointer(&job), total_up(analysis)};
+    *analyzer = (RlAnalyzer){g_steal_pointer(&analysis), g_steal_pointer(&job), total_up(summary)};
     return analyzer;
 }
 

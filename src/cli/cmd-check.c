@@ -13,7 +13,7 @@ static const GOptionEntry options[] = {
     {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget_argument,
      "Fail past these limits: a file, or the JSON itself", "JSON"},
     {"max-regression", 0, 0, G_OPTION_ARG_STRING, &max_regression,
-     "The rise that is allowed over the baseline (default: 5)", "PERCENT"},
+     "The rise that is allowed over the baseline (default 5)", "PERCENT"},
     {"report", 0, 0, G_OPTION_ARG_FILENAME, &report_folder,
      "Write index.html and junit.xml to this folder", "DIR"},
     {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL},
@@ -23,7 +23,8 @@ static const GOptionEntry options[] = {
 static char *describe(void) {
     return g_strdup(
         "A budget may have any of these keys:\n"
-        "  {\"memory\": \"64 MiB\", \"instances\": 5000, \"mean_loops_per_ray\": 60,\n"
+        "  {\"memory\": \"64 MiB\", \"instances\": 5000, \"comment\": \"Level 1\",\n"
+        "   \"mean_loops_per_ray\": 60, \"p99_loops_per_ray\": 200,\n"
         "   \"markers\": {\"Shadows\": {\"mean_loops_per_ray\": 40, \"p99_loops_per_ray\": "
         "150}}}\n\n"
         "Exit status: 0 if all checks pass, 1 if one fails, 2 if one cannot be judged.");
@@ -82,20 +83,21 @@ static bool run(RlInvocation *invocation, GError **error) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return false;
     }
-    rl_cli_hide_progress();
-    if (json)
-        rl_check_write_json(check, stdout);
-    else
-        rl_check_write_text(check, stdout);
-    fflush(stdout);
+    /* The report comes first, so that a reader who closes the pipe early does not prevent it. */
+    bool reported = !report_folder || rl_report_write(check, report_folder, invocation->job, error);
     for (guint i = 0; i < check->results->len; i++) {
         const RlCheckResult *result = check->results->pdata[i];
         g_autofree char *name = rl_check_result_name(result);
         if (result->outcome == RL_OUTCOME_ERROR)
             rl_cli_warn("%s: %s", name, result->message);
     }
+    rl_cli_hide_progress();
+    if (json)
+        rl_check_write_json(check, stdout);
+    else
+        rl_check_write_text(check, stdout);
     invocation->exit_status = statuses[check->outcome];
-    return !report_folder || rl_report_write(check, report_folder, invocation->job, error);
+    return reported;
 }
 
 const RlCommand rl_command_check = {

@@ -1,15 +1,12 @@
 #include "base/output-file.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "export/capture/export.h"
 
-static const int UNSET = G_MININT;
-static int tlas = G_MININT;
-static char *output;
+static char *output, *tlas;
 
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The file to write", "OUT"},
-    {"tlas", 0, 0, G_OPTION_ARG_INT, &tlas, "For a .glb: the TLAS (default 0)", "N"},
+    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "For a .glb: the TLAS (default 0)", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -26,24 +23,23 @@ static bool run(RlInvocation *invocation, GError **error) {
     if (!rl_cli_require(output, "-o OUT", error) || !rl_check_not_input(output, input, error) ||
         !rl_export_format_of(output, &format, error))
         return false;
-    if (tlas != UNSET && format != RL_EXPORT_GLB)
+    if (tlas && format != RL_EXPORT_GLB)
         return rl_fail(error, RL_ERROR_USAGE, "--tlas is for a .glb; this format holds every TLAS");
-    int chosen = tlas == UNSET ? 0 : tlas;
     g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, input, error);
     if (!analysis)
         return false;
     const RlCapture *capture = rl_analysis_capture(analysis);
-    if (format == RL_EXPORT_GLB && !rl_cli_check_index(chosen, capture->tlas_count, "TLAS", error))
+    uint32_t chosen = 0;
+    if (format == RL_EXPORT_GLB &&
+        !rl_cli_parse_index(tlas, capture->tlas_count, "TLAS", &chosen, error))
         return false;
     g_autoptr(GPtrArray) notes =
-        rl_export_capture(analysis, output, (uint32_t)chosen, invocation->job, error);
+        rl_export_capture(analysis, output, chosen, invocation->job, error);
     if (!notes)
         return false;
 
     rl_cli_warn_about_lost_rays(analysis, input);
-    g_autofree char *target = rl_text_from_path(output);
-    for (guint i = 0; i < notes->len; i++)
-        rl_cli_warn("%s: note: %s", target, (const char *)notes->pdata[i]);
+    rl_cli_print_notes(output, notes);
     return true;
 }
 

@@ -5,22 +5,21 @@
 #include <string.h>
 #include <unistd.h>
 
-static const int UNSET = G_MININT;
-static int tlas = G_MININT, blas, dispatch, launch, ray, limit = G_MAXINT;
+static char *tlas, *blas, *dispatch, *launch, *ray, *sort, *filter, *limit_text;
 static gboolean json, csv, descending, replayed;
-static char *sort, *filter;
 
 static const GOptionEntry options[] = {
-    {"tlas", 0, 0, G_OPTION_ARG_INT, &tlas, "The TLAS (default 0; for blases, all)", "N"},
-    {"blas", 0, 0, G_OPTION_ARG_INT, &blas, "The BLAS (default 0)", "N"},
-    {"dispatch", 0, 0, G_OPTION_ARG_INT, &dispatch, "The dispatch (default 0)", "N"},
-    {"launch", 0, 0, G_OPTION_ARG_INT, &launch, "For steps: the launch index (default 0)", "N"},
-    {"ray", 0, 0, G_OPTION_ARG_INT, &ray, "For steps: the ray within the launch (default 0)", "N"},
+    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "The TLAS (default 0; for blases, all)", "N"},
+    {"blas", 0, 0, G_OPTION_ARG_STRING, &blas, "The BLAS (default 0)", "N"},
+    {"dispatch", 0, 0, G_OPTION_ARG_STRING, &dispatch, "The dispatch (default 0)", "N"},
+    {"launch", 0, 0, G_OPTION_ARG_STRING, &launch, "For steps: the launch index (default 0)", "N"},
+    {"ray", 0, 0, G_OPTION_ARG_STRING, &ray, "For steps: the ray within the launch (default 0)",
+     "N"},
     {"replay", 0, 0, G_OPTION_ARG_NONE, &replayed, "Show replayed counts, not measured ones", NULL},
     {"sort", 0, 0, G_OPTION_ARG_STRING, &sort, "Sort by this column", "COLUMN"},
     {"descending", 0, 0, G_OPTION_ARG_NONE, &descending, "Sort the largest first", NULL},
     {"filter", 0, 0, G_OPTION_ARG_STRING, &filter, "Keep rows that show all these words", "TEXT"},
-    {"limit", 0, 0, G_OPTION_ARG_INT, &limit, "Print at most this many rows", "N"},
+    {"limit", 0, 0, G_OPTION_ARG_STRING, &limit_text, "Print at most this many rows", "N"},
     {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL},
     {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "Print CSV", NULL},
     G_OPTION_ENTRY_NULL,
@@ -33,27 +32,46 @@ static char *describe(void) {
     return g_string_free(text, FALSE);
 }
 
-static bool choose_scope(const RlTableKind *kind, const RlCapture *capture, RlTableScope *scope,
-                         GError **error) {
-    bool all_tlases = tlas == UNSET && kind->about != RL_ABOUT_TLAS;
-    *scope = (RlTableScope){.tlas = all_tlases      ? RL_NONE
-                                    : tlas == UNSET ? 0
-                                                    : (uint32_t)tlas,
-                            .blas = (uint32_t)blas,
-                            .dispatch = (uint32_t)dispatch,
-                            .launch = (uint32_t)launch,
-                            .ray = (uint32_t)ray,
+/* An option that does nothing for a table would pass for having chosen its rows. */
+static void warn_about_idle_options(const RlTableKind *kind) {
+    const struct {
+        const char *name;
+        bool given, used;
+    } choices[] = {
+        {"--tlas", tlas, kind->about == RL_ABOUT_TLAS || kind->make == rl_table_blases},
+        {"--blas", blas, kind->about == RL_ABOUT_BLAS},
+        {"--dispatch", dispatch, kind->about >= RL_ABOUT_DISPATCH},
+        {"--replay", replayed, kind->about >= RL_ABOUT_DISPATCH},
+        {"--launch", launch, kind->about == RL_ABOUT_RAY},
+        {"--ray", ray, kind->about == RL_ABOUT_RAY},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
+        if (choices[i].given && !choices[i].used)
+            rl_cli_warn("warning: %s has no effect on the table \"%s\"", choices[i].name,
+                        kind->name);
+    if (descending && !sort)
+        rl_cli_warn("warning: --descending has no effect without --sort");
+}
+
+static bool choose_scope(const RlTableKind *kind, const RlCapture *capture, uint32_t limit,
+                         RlTableScope *scope, GError **error) {
+    *scope = (RlTableScope){.tlas = RL_NONE,
                             .counters = replayed ? RL_COUNTERS_REPLAYED : RL_COUNTERS_BEST};
-    if (!all_tlases && !rl_cli_check_index((int)scope->tlas, capture->tlas_count, "TLAS", error))
-        return false;
+    if (kind->about == RL_ABOUT_CAPTURE && !tlas)
+        return true;
+    if (kind->about <= RL_ABOUT_TLAS)
+        return rl_cli_parse_index(tlas, capture->tlas_count, "TLAS", &scope->tlas, error);
     if (kind->about == RL_ABOUT_BLAS)
-        return rl_cli_check_index(blas, capture->blas_count, "BLAS", error);
-    if (kind->about >= RL_ABOUT_DISPATCH &&
-        !rl_cli_check_index(dispatch, capture->dispatch_count, "dispatch", error))
+        return rl_cli_parse_index(blas, capture->blas_count, "BLAS", &scope->blas, error);
+    if (!rl_cli_parse_index(dispatch, capture->dispatch_count, "dispatch", &scope->dispatch, error))
         return false;
+    const RlDispatch *chosen = &capture->dispatches[scope->dispatch];
+    /* Each row of a sorted table may be in another block of the file. */
+    scope->keep_rays = sort && limit > rl_dispatch_blocks(chosen);
     return kind->about != RL_ABOUT_RAY ||
-           rl_cli_check_index(launch, rl_dispatch_launches(&capture->dispatches[dispatch]),
-                              "launch", error);
+           (rl_cli_parse_index(launch, rl_dispatch_launches(chosen), "launch", &scope->launch,
+                               error) &&
+            rl_cli_parse_number(ray, "--ray", 0, UINT32_MAX, &scope->ray, error));
 }
 
 static bool warn_about_rays(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
@@ -72,7 +90,7 @@ static bool warn_about_rays(RlAnalysis *analysis, const RlTableScope *scope, RlJ
     return census != NULL;
 }
 
-static bool print_table(const RlTable *table, RlJob *job, GError **error) {
+static bool print_table(const RlTable *table, uint32_t limit, RlJob *job, GError **error) {
     RlTableQuery query = {filter, sort ? rl_table_find_column(table, sort) : RL_NONE, descending};
     if (sort && query.sort_column == RL_NONE)
         return rl_fail(error, RL_ERROR_USAGE, "--sort \"%s\": the table has no such column", sort);
@@ -86,7 +104,7 @@ static bool print_table(const RlTable *table, RlJob *job, GError **error) {
     g_autoptr(RlJob) writing = isatty(STDOUT_FILENO) ? rl_job_new_quiet(job) : rl_job_ref(job);
     rl_cli_hide_progress();
     RlTableFormat format = json ? RL_TABLE_JSON : csv ? RL_TABLE_CSV : RL_TABLE_TEXT;
-    return rl_table_write(table, rows, MIN(count, (uint32_t)limit), format, stdout, writing, error);
+    return rl_table_write(table, rows, MIN(count, limit), format, stdout, writing, error);
 }
 
 static bool run(RlInvocation *invocation, GError **error) {
@@ -98,18 +116,20 @@ static bool run(RlInvocation *invocation, GError **error) {
                        invocation->arguments[1]);
     if (json && csv)
         return rl_fail(error, RL_ERROR_USAGE, "choose one of --json and --csv");
-    if (limit < 0)
-        return rl_fail(error, RL_ERROR_USAGE, "--limit %d: expected 0 or more", limit);
+    uint32_t limit = UINT32_MAX;
+    if (!rl_cli_parse_number(limit_text, "--limit", 0, UINT32_MAX, &limit, error))
+        return false;
+    warn_about_idle_options(kind);
 
     g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, invocation->arguments[0], error);
     RlTableScope scope;
-    if (!analysis || !choose_scope(kind, rl_analysis_capture(analysis), &scope, error))
+    if (!analysis || !choose_scope(kind, rl_analysis_capture(analysis), limit, &scope, error))
         return false;
     g_autoptr(RlTable) table = kind->make(analysis, &scope, invocation->job, error);
     if (!table || (kind->about >= RL_ABOUT_DISPATCH &&
                    !warn_about_rays(analysis, &scope, invocation->job, error)))
         return false;
-    return print_table(table, invocation->job, error);
+    return print_table(table, limit, invocation->job, error);
 }
 
 const RlCommand rl_command_list = {

@@ -3,17 +3,17 @@
 #include "render/heat-map.h"
 #include "render/view.h"
 
-enum { UNSET = G_MININT, DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
 static char *output, *mode_name, *size_text, *camera_text, *colormap_name, *range_text, *plane_name;
-static int tlas = UNSET, blas = UNSET, dispatch = UNSET, slice = UNSET;
+static char *tlas, *blas, *dispatch, *slice;
 static gboolean boxes, wireframe, dark, no_legend;
 
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The picture to write", "PNG"},
-    {"tlas", 0, 0, G_OPTION_ARG_INT, &tlas, "The 3D view of this TLAS (default 0)", "N"},
-    {"blas", 0, 0, G_OPTION_ARG_INT, &blas, "The 3D view of this BLAS", "N"},
-    {"dispatch", 0, 0, G_OPTION_ARG_INT, &dispatch, "The heat map of this dispatch", "N"},
+    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "The 3D view of this TLAS (default 0)", "N"},
+    {"blas", 0, 0, G_OPTION_ARG_STRING, &blas, "The 3D view of this BLAS", "N"},
+    {"dispatch", 0, 0, G_OPTION_ARG_STRING, &dispatch, "The heat map of this dispatch", "N"},
     {"mode", 0, 0, G_OPTION_ARG_STRING, &mode_name, "What the colours show; see below", "NAME"},
     {"size", 0, 0, G_OPTION_ARG_STRING, &size_text,
      "In pixels (default 1280x720, or a pixel for each launch)", "WxH"},
@@ -28,7 +28,7 @@ static const GOptionEntry options[] = {
     {"dark", 0, 0, G_OPTION_ARG_NONE, &dark, "3D view: use a dark background", NULL},
     {"plane", 0, 0, G_OPTION_ARG_STRING, &plane_name,
      "Heat map: how to slice a 3D dispatch (default xy)", "xy|xz|yz"},
-    {"slice", 0, 0, G_OPTION_ARG_INT, &slice, "Heat map: the slice to show (default 0)", "N"},
+    {"slice", 0, 0, G_OPTION_ARG_STRING, &slice, "Heat map: the slice to show (default 0)", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -63,7 +63,7 @@ static bool refuse_value(const char *option, const char *value, const char *why,
 }
 
 static bool read_mode(Request *request, GError **error) {
-    if (dispatch != UNSET) {
+    if (dispatch) {
         request->heat_mode = rl_heat_mode_find(mode_name ? mode_name : "loop-count");
         return request->heat_mode ||
                refuse_value("--mode", mode_name, "not a mode of a heat map; see --help", error);
@@ -74,7 +74,7 @@ static bool read_mode(Request *request, GError **error) {
                             rl_heat_mode_find(mode_name) ? "this mode needs --dispatch"
                                                          : "no such mode; see --help",
                             error);
-    return rl_view_mode_applies(request->view_mode, blas != UNSET) ||
+    return rl_view_mode_applies(request->view_mode, blas != NULL) ||
            refuse_value("--mode", mode_name, "this mode needs a TLAS", error);
 }
 
@@ -102,12 +102,12 @@ static bool read_plane(Request *request, GError **error) {
 }
 
 static bool read_request(Request *request, GError **error) {
-    if ((tlas != UNSET) + (blas != UNSET) + (dispatch != UNSET) > 1)
+    if ((tlas != NULL) + (blas != NULL) + (dispatch != NULL) > 1)
         return rl_fail(error, RL_ERROR_USAGE, "give only one of --tlas, --blas and --dispatch");
-    if (dispatch != UNSET && (camera_text || boxes || wireframe || dark))
+    if (dispatch && (camera_text || boxes || wireframe || dark))
         return rl_fail(error, RL_ERROR_USAGE,
                        "--camera, --boxes, --wireframe and --dark do not go with --dispatch");
-    if (dispatch == UNSET && (plane_name || slice != UNSET))
+    if (!dispatch && (plane_name || slice))
         return rl_fail(error, RL_ERROR_USAGE, "--plane and --slice need --dispatch");
     if (colormap_name && !rl_colormap_from_name(colormap_name, &request->colormap))
         return refuse_value("--colormap", colormap_name,
@@ -123,13 +123,11 @@ static bool read_request(Request *request, GError **error) {
 static RlImage *render_view(RlAnalysis *analysis, const Request *request, RlLegend *legend,
                             RlJob *job, GError **error) {
     const RlCapture *capture = rl_analysis_capture(analysis);
-    bool is_blas = blas != UNSET;
-    int index = is_blas ? blas : (tlas != UNSET ? tlas : 0);
-    if (!rl_cli_check_index(index, is_blas ? capture->blas_count : capture->tlas_count,
-                            is_blas ? "BLAS" : "TLAS", error))
+    RlTarget target = {.is_blas = blas != NULL};
+    if (blas ? !rl_cli_parse_index(blas, capture->blas_count, "BLAS", &target.index, error)
+             : !rl_cli_parse_index(tlas, capture->tlas_count, "TLAS", &target.index, error))
         return NULL;
-    g_autoptr(RlStage) stage =
-        rl_stage_new(analysis, (RlTarget){is_blas, (uint32_t)index}, job, error);
+    g_autoptr(RlStage) stage = rl_stage_new(analysis, target, job, error);
     if (!stage)
         return NULL;
     if (rl_stage_empty_reason(stage))
@@ -157,17 +155,15 @@ static RlImage *render_view(RlAnalysis *analysis, const Request *request, RlLege
 static RlImage *render_heat_map(RlAnalysis *analysis, const Request *request, RlLegend *legend,
                                 RlJob *job, GError **error) {
     const RlCapture *capture = rl_analysis_capture(analysis);
-    if (!rl_cli_check_index(dispatch, capture->dispatch_count, "dispatch", error))
+    uint32_t index, shown_slice = 0;
+    if (!rl_cli_parse_index(dispatch, capture->dispatch_count, "dispatch", &index, error))
         return NULL;
-    RlLayout layout = rl_layout(&capture->dispatches[dispatch], request->plane,
-                                slice == UNSET ? 0 : (uint32_t)slice, 0);
-    if (slice != UNSET && (slice < 0 || (uint32_t)slice >= layout.slices)) {
-        g_set_error(error, RL_ERROR, RL_ERROR_USAGE, "--slice %d: expected 0 to %u", slice,
-                    MAX(layout.slices, 1) - 1);
+    uint32_t slices = rl_layout(&capture->dispatches[index], request->plane, 0, 0).slices;
+    if (!rl_cli_parse_number(slice, "--slice", 0, slices - 1, &shown_slice, error))
         return NULL;
-    }
+    RlLayout layout = rl_layout(&capture->dispatches[index], request->plane, shown_slice, 0);
     g_autoptr(RlLaunchMap) map =
-        rl_launch_map_get(analysis, (uint32_t)dispatch, request->heat_mode->counters, job, error);
+        rl_launch_map_get(analysis, index, request->heat_mode->counters, job, error);
     RlHeatStyle style = {request->heat_mode, request->colormap, request->range};
     g_autoptr(RlImage) image =
         map ? rl_heat_map_render(map, &layout, &style, legend, job, error) : NULL;
@@ -181,7 +177,7 @@ static RlImage *render_heat_map(RlAnalysis *analysis, const Request *request, Rl
 static bool run(RlInvocation *invocation, GError **error) {
     const char *path = invocation->arguments[0];
     Request request = {0};
-    if (!rl_cli_require(output, "-o", error) || !read_request(&request, error) ||
+    if (!rl_cli_require(output, "-o PNG", error) || !read_request(&request, error) ||
         !rl_check_not_input(output, path, error))
         return false;
     g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, path, error);

@@ -9,12 +9,11 @@
 static const size_t MAX_CSV_BYTES = (size_t)2 << 30;
 enum { BATCH = 1 << 18 };
 
-static char *rays_path;
-static int tlas;
+static char *rays_path, *tlas;
 
 static const GOptionEntry options[] = {
     {"rays", 0, 0, G_OPTION_ARG_FILENAME, &rays_path, "The rays; - for standard input", "CSV"},
-    {"tlas", 0, 0, G_OPTION_ARG_INT, &tlas, "The TLAS to trace (default 0)", "N"},
+    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "The TLAS to trace (default 0)", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -63,8 +62,9 @@ static bool run(RlInvocation *invocation, GError **error) {
         rl_cli_require(rays_path, "--rays", error) ? read_rays(&count, error) : NULL;
     g_autoptr(RlAnalysis) analysis =
         rays ? rl_cli_open(invocation, invocation->arguments[0], error) : NULL;
-    if (!analysis ||
-        !rl_cli_check_index(tlas, rl_analysis_capture(analysis)->tlas_count, "TLAS", error))
+    RlTarget target = {0};
+    if (!analysis || !rl_cli_parse_index(tlas, rl_analysis_capture(analysis)->tlas_count, "TLAS",
+                                         &target.index, error))
         return false;
     g_autofree RlTraceResult *results =
         rl_try_new(RlTraceResult, MIN(count, BATCH), "results", error);
@@ -77,10 +77,9 @@ static bool run(RlInvocation *invocation, GError **error) {
     g_autoptr(RlJob) quiet = rl_job_new_quiet(invocation->job);
     if (!isatty(STDOUT_FILENO)) /* A bar would get in among the rows. */
         rl_job_begin(invocation->job, "Tracing rays", count);
-    for (size_t first = 0; first < count; first += BATCH) {
+    for (size_t first = 0; first < count && !ferror(stdout); first += BATCH) {
         size_t size = MIN(count - first, BATCH);
-        if (!rl_trace_rays_parallel(rl_analysis_tracer(analysis),
-                                    (RlTarget){.index = (uint32_t)tlas}, rays + first, size,
+        if (!rl_trace_rays_parallel(rl_analysis_tracer(analysis), target, rays + first, size,
                                     results, quiet, error))
             return false;
         for (size_t i = 0; i < size; i++)

@@ -1,5 +1,4 @@
 #include "base/output-file.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "export/advice-writer.h"
 #include "export/capture/export.h"
@@ -47,9 +46,7 @@ static bool run(RlInvocation *invocation, GError **error) {
         return false;
 
     rl_cli_warn_about_lost_rays(analysis, input);
-    g_autofree char *target = rl_text_from_path(output);
-    for (guint i = 0; i < notes->len; i++)
-        rl_cli_warn("%s: note: %s", target, (const char *)notes->pdata[i]);
+    rl_cli_print_notes(output, notes);
     rl_cli_hide_progress();
     if (json)
         rl_what_if_write_json(advice, what_if, stdout);

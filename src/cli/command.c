@@ -31,6 +31,12 @@ void rl_cli_warn_about_lost_rays(const RlAnalysis *analysis, const char *path) {
     }
 }
 
+void rl_cli_print_notes(const char *path, const GPtrArray *notes) {
+    g_autofree char *name = rl_text_from_path(path);
+    for (guint i = 0; i < notes->len; i++)
+        rl_cli_warn("%s: note: %s", name, (const char *)notes->pdata[i]);
+}
+
 void rl_cli_warn_if_misnamed(const char *path) {
     RlExportFormat format;
     g_autofree char *name = rl_text_from_path(path);
@@ -42,11 +48,23 @@ bool rl_cli_require(const void *value, const char *name, GError **error) {
     return value || rl_fail(error, RL_ERROR_USAGE, "%s is required", name);
 }
 
-bool rl_cli_check_index(int index, uint32_t count, const char *what, GError **error) {
+bool rl_cli_parse_number(const char *text, const char *option, uint32_t lowest, uint32_t highest,
+                         uint32_t *number, GError **error) {
+    guint64 value = *number;
+    if (text && !g_ascii_string_to_unsigned(text, 10, lowest, highest, &value, NULL))
+        return rl_fail(error, RL_ERROR_USAGE, "%s \"%s\": expected a number from %u to %u", option,
+                       text, lowest, highest);
+    *number = (uint32_t)value;
+    return true;
+}
+
+bool rl_cli_parse_index(const char *text, uint32_t count, const char *what, uint32_t *index,
+                        GError **error) {
+    *index = 0;
     if (count == 0)
         return rl_fail(error, RL_ERROR_USAGE, "the capture has no %s", what);
-    return (index >= 0 && (uint32_t)index < count) ||
-           rl_fail(error, RL_ERROR_USAGE, "there is no %s %d: the capture has 0 to %u", what, index,
+    return rl_cli_parse_number(text, what, 0, count - 1, index, NULL) ||
+           rl_fail(error, RL_ERROR_USAGE, "there is no %s %s: the capture has 0 to %u", what, text,
                    count - 1);
 }
 

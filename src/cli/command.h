@@ -31,6 +31,9 @@ RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **err
 /* Damage to rays shows only when they are read, so call it after the work. */
 void rl_cli_warn_about_lost_rays(const RlAnalysis *analysis, const char *path);
 
+/* Prints what rl_export_capture has to say about the file that it wrote. */
+void rl_cli_print_notes(const char *path, const GPtrArray *notes);
+
 /* For a .rlcap that was written under the extension of another format. */
 void rl_cli_warn_if_misnamed(const char *path);
 
@@ -43,8 +46,13 @@ void rl_cli_hide_progress(void);
 /* Fails with "NAME is required" when an option's value is NULL. */
 bool rl_cli_require(const void *value, const char *name, GError **error);
 
-/* Checks `--tlas N` and its kin against the count; `what` is "TLAS", "BLAS" or "dispatch". */
-bool rl_cli_check_index(int index, uint32_t count, const char *what, GError **error);
+/* A decimal number from `lowest` to `highest`. NULL leaves `number` as it is. */
+bool rl_cli_parse_number(const char *text, const char *option, uint32_t lowest, uint32_t highest,
+                         uint32_t *number, GError **error);
+
+/* The value of `--tlas N` and its kin, which is 0 for NULL. `what` is "TLAS", "BLAS" and so on. */
+bool rl_cli_parse_index(const char *text, uint32_t count, const char *what, uint32_t *index,
+                        GError **error);
 
 /* The values of --size WxH, --camera EYE:TARGET and --up x|y|z. */
 bool rl_cli_parse_size(const char *text, uint32_t *width, uint32_t *height, GError **error);

@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "cli/streams.h"
 
-#include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -20,11 +20,10 @@ static const RlCommand *const commands[] = {
     &rl_command_export, &rl_command_advise, &rl_command_whatif, &rl_command_diff,
     &rl_command_check};
 
-static int threads;
-static char *hardware, *kernel;
+static char *threads, *hardware, *kernel;
 
 static const GOptionEntry tracing_options[] = {
-    {"threads", 0, 0, G_OPTION_ARG_INT, &threads, "Worker threads (default: one a core)", "N"},
+    {"threads", 0, 0, G_OPTION_ARG_STRING, &threads, "Worker threads (default: one a core)", "N"},
     {"hardware", 0, 0, G_OPTION_ARG_STRING, &hardware,
      "Build the trees for this model, instead of keeping a driver's", "rdna2|rdna4"},
     {"kernel", 0, 0, G_OPTION_ARG_STRING, &kernel, "The traversal kernel; results are the same",
@@ -54,9 +53,6 @@ static const RlCommand *find_command(const char *name) {
 }
 
 static bool read_tracing_options(RlAnalysisOptions *options, GError **error) {
-    if (threads < 0 || threads > (int)RL_MAX_THREADS)
-        return rl_fail(error, RL_ERROR_USAGE, "--threads %d: expected 1 to %u", threads,
-                       RL_MAX_THREADS);
     options->hardware = hardware ? rl_hardware_find(hardware) : NULL;
     if (hardware && !options->hardware)
         return rl_fail(error, RL_ERROR_USAGE, "--hardware \"%s\": expected rdna2 or rdna4",
@@ -105,13 +101,15 @@ static int run_command(const RlCommand *command, char **argv) {
     g_auto(GStrv) words = g_strdupv(argv);
     g_autoptr(GError) error = NULL;
     RlInvocation invocation = {0};
+    uint32_t thread_count = 0;
     if (!parse_options(command, &words, &error) ||
+        !rl_cli_parse_number(threads, "--threads", 0, RL_MAX_THREADS, &thread_count, &error) ||
         !read_tracing_options(&invocation.analysis, &error)) {
         rl_cli_warn("%s", error->message);
         rl_cli_warn("see raylens-cli %s --help", command->name);
         return RL_EXIT_ERROR;
     }
-    g_autoptr(RlJob) job = rl_job_new((unsigned)threads);
+    g_autoptr(RlJob) job = rl_job_new(thread_count);
     invocation.job = job;
     invocation.arguments = words + 1;
     if (!command->runs_programs) {
@@ -124,15 +122,12 @@ static int run_command(const RlCommand *command, char **argv) {
     rl_interrupt_finish();
     if (!done)
         rl_cli_warn("%s", error->message);
-    else if (fflush(stdout) != 0 || ferror(stdout))
-        rl_cli_warn("cannot write the output: %s", g_strerror(errno));
-    else
-        return invocation.exit_status;
-    return RL_EXIT_ERROR;
+    return done ? invocation.exit_status : RL_EXIT_ERROR;
 }
 
 int main(int argc, char **argv) {
     rl_exit_when_out_of_memory("raylens-cli", RL_EXIT_ERROR);
+    rl_streams_guard();
     /* Only the character set follows the user's locale: numbers and messages never do. */
     const char *characters = setlocale(LC_CTYPE, "");
     if (!characters || strcmp(characters, "C") == 0)

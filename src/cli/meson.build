@@ -16,6 +16,7 @@ cli_sources = files(
   'main.c',
   'original-times.c',
   'progress.c',
+  'streams.c',
 )
 
 ray_csv_dep = declare_dependency(dependencies: base_dep,

@@ -98,7 +98,7 @@ static void on_signal(int number) {
 }
 
 void rl_interrupt_watch(RlJob *job) {
-    static const int signals[] = {SIGINT, SIGTERM};
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     interrupted_job = job;
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         struct sigaction before, action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { OX, OY, OZ, DX, DY, DZ, T_MIN, T_MAX, MASK, FLAGS, COLUMN_COUNT, REQUIRED = T_MIN };
-enum { MAX_TITLE_LINES = 1000 };
+enum { MAX_TITLE_LINES = 1000, MAX_ROW_BYTES = 1 << 20 };
 
 static const char *const column_names[COLUMN_COUNT] = {"ox", "oy",   "oz",   "dx",   "dy",
                                                        "dz", "tmin", "tmax", "mask", "flags"};
@@ -22,16 +22,25 @@ typedef struct {
     char decimal_mark; /* The first one that was seen. */
 } Parser;
 
-static void read_quoted(Parser *parser) {
-    for (parser->at++; *parser->at; parser->at++) {
+/* False if the quotation mark is not closed before `limit`. */
+static bool read_quoted(Parser *parser, const char *limit) {
+    for (parser->at++; parser->at < limit; parser->at++) {
         if (*parser->at == '"' && *++parser->at != '"')
-            return;
+            return true;
         parser->line += *parser->at == '\n';
         g_string_append_c(parser->text, *parser->at);
     }
+    return false;
 }
 
-static void read_row(Parser *parser) {
+static bool fail_as_too_long(size_t line, GError **error) {
+    return rl_fail(error, RL_ERROR_LIMIT, "line %zu is longer than the limit of %s", line,
+                   rl_text_bytes(MAX_ROW_BYTES).text);
+}
+
+/* `end` is that of the text. */
+static bool read_row(Parser *parser, const char *end, GError **error) {
+    const char *limit = parser->at + MIN(end - parser->at, MAX_ROW_BYTES);
     const char stops[] = {parser->separator, '\n', '\0'};
     g_string_truncate(parser->text, 0);
     g_array_set_size(parser->starts, 0);
@@ -39,9 +48,12 @@ static void read_row(Parser *parser) {
     for (;; parser->at++) {
         parser->at += strspn(parser->at, " ");
         g_array_append_val(parser->starts, parser->text->len);
-        if (*parser->at == '"')
-            read_quoted(parser);
+        if (*parser->at == '"' && !read_quoted(parser, limit))
+            return rl_fail(error, RL_ERROR_FORMAT,
+                           "line %zu has a quotation mark that is not closed", parser->row_line);
         size_t length = strcspn(parser->at, stops);
+        if (parser->at + length > limit)
+            return fail_as_too_long(parser->row_line, error);
         g_string_append_len(parser->text, parser->at, (gssize)length);
         g_string_append_c(parser->text, '\0');
         parser->at += length;
@@ -50,6 +62,7 @@ static void read_row(Parser *parser) {
     }
     parser->at += *parser->at == '\n';
     parser->line++;
+    return true;
 }
 
 /* Without the spaces around it, no-break ones included; empty past the end of the row. */
@@ -116,14 +129,17 @@ static bool find_header(Parser *parser, GError **error) {
     int most = 0;
     for (const char *line = parser->at; *line && parser->line <= MAX_TITLE_LINES;) {
         size_t number = parser->line, length = strcspn(line, "\n");
+        if (length > MAX_ROW_BYTES)
+            return fail_as_too_long(number, error);
         g_autofree char *alone = g_strndup(line, length);
         line += length + (line[length] == '\n');
         for (const char *separator = ",;\t| "; *separator; separator++) {
             parser->at = alone;
             parser->line = number;
             parser->separator = *separator;
-            read_row(parser);
+            read_row(parser, alone + length, NULL); /* A title may have a lone quotation mark. */
             parser->at = line;
+            parser->line = number + 1;
             int repeated, found = match_header(parser, &repeated);
             if (found == REQUIRED)
                 return repeated < 0 ||
@@ -199,6 +215,15 @@ static bool parse_ray(Parser *parser, RlRay *ray, GError **error) {
     return true;
 }
 
+static bool skip_comment(Parser *parser) {
+    if (parser->at[0] != '#' || parser->at[1] != ' ')
+        return false;
+    parser->at += strcspn(parser->at, "\n");
+    parser->at += *parser->at == '\n';
+    parser->line++;
+    return true;
+}
+
 RlRay *rl_ray_csv_parse(const char *text, size_t *count, GError **error) {
     g_autoptr(GString) fields = g_string_new(NULL);
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(gsize));
@@ -211,10 +236,12 @@ RlRay *rl_ray_csv_parse(const char *text, size_t *count, GError **error) {
         lines += parser.at[i] == '\n';
     size_t capacity = MIN(lines, length / (2 * REQUIRED - 1) + 1);
     g_autofree RlRay *rays = rl_try_new(RlRay, capacity, "rays", error);
-    for (*count = 0; rays && *parser.at;) {
-        bool comment = *parser.at == '#' && parser.at[1] == ' ';
-        read_row(&parser);
-        if (!comment && filled_fields(&parser) > 0 && !parse_ray(&parser, &rays[(*count)++], error))
+    const char *end = parser.at + length;
+    for (*count = 0; rays && parser.at < end;) {
+        if (skip_comment(&parser))
+            continue;
+        if (!read_row(&parser, end, error) ||
+            (filled_fields(&parser) > 0 && !parse_ray(&parser, &rays[(*count)++], error)))
             return NULL;
     }
     return g_steal_pointer(&rays);

@@ -38,7 +38,8 @@ typedef struct {
     unsigned aspects; /* A bit for each RlAspect that differs. */
     RlChange memory;
     uint64_t primitives[RL_SIDES], instances[RL_SIDES];
-    RlInstanceCost costs[RL_SIDES]; /* Of all the old rays, in each scene. */
+    bool contents_unknown[RL_SIDES]; /* Then so are its primitives, and the instances in a TLAS. */
+    RlInstanceCost costs[RL_SIDES];  /* Of all the old rays, in each scene. */
 } RlStructureChange;
 
 /* The old rays on both scenes, which leaves the change of content alone. Modelled. */

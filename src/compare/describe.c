@@ -45,9 +45,8 @@ char *rl_dispatch_change_cause(const RlDispatchChange *dispatch) {
     for (size_t i = 0; i < G_N_ELEMENTS(parts) && dispatch->indices[RL_AFTER] != RL_NONE; i++) {
         double share = rl_change_share(parts[i].change);
         if (isfinite(share) && fabs(share) >= least_notable_share)
-            g_string_append_printf(text, "%s%s from %s",
-                                   text->len ? "; " : "Loops: ", rl_share_text(share).text,
-                                   parts[i].cause);
+            g_string_append_printf(text, "%s%s from %s", text->len ? "; " : "Loops, as modelled: ",
+                                   rl_share_text(share).text, parts[i].cause);
     }
     if (text->len)
         g_string_append_c(text, '.');
@@ -74,7 +73,7 @@ static RlProperty *add_change(RlProperties *properties, const char *label, const
     if (change->sources[RL_BEFORE] && change->sources[RL_AFTER])
         row->source = rl_change_source(change);
     else
-        row->source = MAX(change->sources[RL_BEFORE], change->sources[RL_AFTER]);
+        row->source = rl_provenance_join(change->sources[RL_BEFORE], change->sources[RL_AFTER]);
     return row;
 }
 

@@ -47,6 +47,7 @@ static void add_row(RlComparison *comparison, const RlStructureMatch *match,
         RlFigure memory = {0, source};
         if (target.index != RL_NONE) {
             memory = memory_of(scene, target, source == RL_MEASURED);
+            row.contents_unknown[side] = rl_tree_source(scene, target) == RL_UNKNOWN;
             row.instances[side] = match->traits[side][target.index].instances;
             row.primitives[side] = row.is_blas
                                        ? scene->capture->blases[target.index]->primitive_count

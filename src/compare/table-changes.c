@@ -64,35 +64,40 @@ static void get_memory(const void *data, uint32_t row, unsigned side, RlCell *ce
 }
 
 static void get_primitives(const void *data, uint32_t row, unsigned side, RlCell *cell) {
-    if (!is_absent(row_of(data, row), side, cell))
-        rl_cell_set_integer(cell, row_of(data, row)->primitives[side]);
+    const RlStructureChange *structure = row_of(data, row);
+    if (!is_absent(structure, side, cell) && !structure->contents_unknown[side])
+        rl_cell_set_integer(cell, structure->primitives[side]);
 }
 
 static void get_instances(const void *data, uint32_t row, unsigned side, RlCell *cell) {
-    if (!is_absent(row_of(data, row), side, cell))
-        rl_cell_set_integer(cell, row_of(data, row)->instances[side]);
+    const RlStructureChange *structure = row_of(data, row);
+    if (!is_absent(structure, side, cell) &&
+        (structure->is_blas || !structure->contents_unknown[side]))
+        rl_cell_set_integer(cell, structure->instances[side]);
 }
 
 static const RlColumn columns[] = {
     {"structure", "Structure", RL_CELL_TEXT, get_title},
     {"status", "Status", RL_CELL_TEXT, get_fate},
     {"loops_per_ray_change", "Δ loops per ray", RL_CELL_RATIO, get_loops, DIFFERENCE,
-     "What the old rays spend in it on the new scene, less on the old, for each ray"},
-    {"loops_per_ray_before", "Before", RL_CELL_RATIO, get_loops, RL_BEFORE, "Loops per ray"},
-    {"loops_per_ray_after", "After", RL_CELL_RATIO, get_loops, RL_AFTER, "Loops per ray"},
-    {"memory_before", "Memory before", RL_CELL_BYTES, get_memory, RL_BEFORE},
-    {"memory_after", "Memory after", RL_CELL_BYTES, get_memory, RL_AFTER},
-    {"any_hit_calls_per_ray_change", "Δ any-hits per ray", RL_CELL_RATIO, get_any_hits, DIFFERENCE},
+     "What the old rays spend in it on the new scene, less on the old, for each ray",
+     .kind = RL_OF_COUNTERS},
+    {"loops_per_ray_before", "Before", RL_CELL_RATIO, get_loops, RL_BEFORE, "Loops per ray",
+     .kind = RL_OF_COUNTERS},
+    {"loops_per_ray_after", "After", RL_CELL_RATIO, get_loops, RL_AFTER, "Loops per ray",
+     .kind = RL_OF_COUNTERS},
+    {"memory_before", "Memory before", RL_CELL_BYTES, get_memory, RL_BEFORE, .kind = RL_OF_MEMORY},
+    {"memory_after", "Memory after", RL_CELL_BYTES, get_memory, RL_AFTER, .kind = RL_OF_MEMORY},
+    {"any_hit_calls_per_ray_change", "Δ any-hits per ray", RL_CELL_RATIO, get_any_hits, DIFFERENCE,
+     .kind = RL_OF_COUNTERS},
     {"primitives_before", "Primitives before", RL_CELL_COUNT, get_primitives, RL_BEFORE},
     {"primitives_after", "Primitives after", RL_CELL_COUNT, get_primitives, RL_AFTER},
     {"instances_before", "Instances before", RL_CELL_COUNT, get_instances, RL_BEFORE},
     {"instances_after", "Instances after", RL_CELL_COUNT, get_instances, RL_AFTER},
 };
 
-static RlProvenance source(const void *data, const RlColumn *column) {
-    if (column->get == get_memory)
-        return ((const Changes *)data)->comparison->memory_source;
-    return column->get == get_loops || column->get == get_any_hits ? RL_MODELLED : RL_UNKNOWN;
+static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
+    return kind == RL_OF_MEMORY ? ((const Changes *)data)->comparison->memory_source : RL_MODELLED;
 }
 
 static void free_changes(void *data) {

@@ -1,6 +1,7 @@
 #include "export/advice-writer.h"
 
 #include "base/text.h"
+#include "export/json.h"
 #include "export/summary-writer.h"
 
 #include <string.h>
@@ -14,25 +15,25 @@ static void write_place(RlJson *json, const RlCulprit *culprit) {
     rl_json_index(json, "dispatch", culprit->location.dispatch);
 }
 
-static void write_ray_costs(RlJson *json, const RlCost *cost) {
-    rl_json_integer(json, "rays", cost->rays);
-    rl_json_integer(json, "loop_count", cost->loops);
-    rl_json_integer(json, "instance_intersections", cost->instance_intersections);
-    rl_json_integer(json, "any_hit_calls", cost->any_hit_calls);
+static void write_ray_costs(RlJson *json, const RlCost *cost, RlProvenance source) {
+    rl_json_figure(json, "rays", (RlFigure){cost->rays, source});
+    rl_json_figure(json, "loop_count", (RlFigure){cost->loops, source});
+    rl_json_figure(json, "instance_intersections",
+                   (RlFigure){cost->instance_intersections, source});
+    rl_json_figure(json, "any_hit_calls", (RlFigure){cost->any_hit_calls, source});
 }
 
-static void write_cost(RlJson *json, const char *key, const RlCost *cost, bool with_structures) {
+static void write_total_cost(RlJson *json, const char *key, const RlCost *cost) {
     rl_json_begin_line_object(json, key);
-    write_ray_costs(json, cost);
-    if (with_structures) {
-        rl_json_integer(json, "memory", cost->memory);
-        rl_json_integer(json, "instances", cost->instances);
-        rl_json_integer(json, "blases", cost->blases);
-    }
+    write_ray_costs(json, cost, RL_MODELLED);
+    rl_json_integer(json, "memory", cost->memory);
+    rl_json_source(json, "memory_source", RL_MODELLED);
+    rl_json_integer(json, "instances", cost->instances);
+    rl_json_integer(json, "blases", cost->blases);
     rl_json_end_object(json);
 }
 
-void rl_finding_write_json(RlJson *json, const RlFinding *finding, uint32_t index) {
+static void write_finding_json(RlJson *json, const RlFinding *finding, uint32_t index) {
     rl_json_begin_object(json, NULL);
     rl_json_integer(json, "index", index);
     rl_json_string(json, "rule", finding->rule);
@@ -45,7 +46,7 @@ void rl_finding_write_json(RlJson *json, const RlFinding *finding, uint32_t inde
     rl_json_real(json, "saving", finding->saving);
     rl_json_real(json, "any_hit_saving", finding->any_hit_saving);
     rl_json_real(json, "memory_saving", finding->memory_saving);
-    rl_json_figure(json, "memory_saved", finding->bytes_saved);
+    rl_json_figure(json, "bytes_saved", finding->bytes_saved);
     rl_json_source(json, "memory_source", finding->bytes_saved.source);
     rl_json_integer(json, "object_count", finding->object_count);
     rl_json_begin_array(json, "objects");
@@ -72,7 +73,7 @@ void rl_advice_write_json(const RlAdvice *advice, FILE *stream) {
     rl_json_begin_object(&json, NULL);
     rl_json_begin_array(&json, "findings");
     for (guint i = 0; i < advice->findings->len; i++)
-        rl_finding_write_json(&json, advice->findings->pdata[i], i);
+        write_finding_json(&json, advice->findings->pdata[i], i);
     rl_json_end_array(&json);
     write_basis(&json, advice);
     rl_json_end_object(&json);
@@ -108,8 +109,8 @@ static void write_heading(const RlFinding *finding, uint32_t index, FILE *stream
     write_paragraph(stream, "   ", "%s", finding->message);
 }
 
-void rl_finding_write_text(const RlFinding *finding, uint32_t index, bool all_objects,
-                           FILE *stream) {
+static void write_finding_text(const RlFinding *finding, uint32_t index, bool all_objects,
+                               FILE *stream) {
     write_heading(finding, index, stream);
     g_autofree char *saving = rl_finding_saving_text(finding);
     if (saving)
@@ -131,38 +132,46 @@ void rl_advice_write_text(const RlAdvice *advice, bool all_objects, FILE *stream
     if (advice->findings->len == 0)
         fputs("Nothing to fix was found.\n\n", stream);
     for (guint i = 0; i < advice->findings->len; i++) {
-        rl_finding_write_text(advice->findings->pdata[i], i, all_objects, stream);
+        write_finding_text(advice->findings->pdata[i], i, all_objects, stream);
         fputc('\n', stream);
     }
     write_paragraph(stream, "", "%s", advice->basis);
 }
 
-static void write_replayed(RlJson *json, const RlReplayed *replayed, bool with_structures) {
-    write_cost(json, "before", &replayed->before, with_structures);
-    write_cost(json, "after", &replayed->after, with_structures);
-    rl_json_integer(json, "changed_hits", replayed->changed_hits);
+static void write_dispatch(RlJson *json, const RlWhatIf *what_if, uint32_t index) {
+    const RlDispatch *dispatch = &rl_analysis_capture(what_if->after)->dispatches[index];
+    const RlCensus *census = rl_dispatch_peek_census(dispatch);
+    RlProvenance source = census && census->rays_known ? RL_MODELLED : RL_UNKNOWN;
+    const RlReplayed *replayed = &what_if->dispatches[index];
+    g_autofree char *marker = rl_dispatch_marker(dispatch);
+    rl_json_begin_object(json, NULL);
+    rl_json_integer(json, "index", index);
+    rl_json_string(json, "marker", marker);
+    rl_json_begin_line_object(json, "before");
+    write_ray_costs(json, &replayed->before, source);
+    rl_json_end_object(json);
+    rl_json_begin_line_object(json, "after");
+    write_ray_costs(json, &replayed->after, source);
+    rl_json_end_object(json);
+    rl_json_figure(json, "changed_hits", (RlFigure){replayed->changed_hits, source});
+    rl_json_end_object(json);
 }
 
 void rl_what_if_write_json(const RlAdvice *advice, const RlWhatIf *what_if, FILE *stream) {
     RlJson json = {.stream = stream};
     rl_json_begin_object(&json, NULL);
-    write_replayed(&json, &what_if->total, true);
+    write_total_cost(&json, "before", &what_if->total.before);
+    write_total_cost(&json, "after", &what_if->total.after);
+    rl_json_integer(&json, "changed_hits", what_if->total.changed_hits);
     rl_json_begin_array(&json, "applied");
     for (guint i = 0; i < what_if->applied->len; i++) {
         uint32_t index = g_array_index(what_if->applied, uint32_t, i);
-        rl_finding_write_json(&json, advice->findings->pdata[index], index);
+        write_finding_json(&json, advice->findings->pdata[index], index);
     }
     rl_json_end_array(&json);
-    const RlCapture *capture = rl_analysis_capture(what_if->after);
     rl_json_begin_array(&json, "dispatches");
-    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
-        g_autofree char *marker = rl_dispatch_marker(&capture->dispatches[i]);
-        rl_json_begin_object(&json, NULL);
-        rl_json_integer(&json, "index", i);
-        rl_json_string(&json, "marker", marker);
-        write_replayed(&json, &what_if->dispatches[i], false);
-        rl_json_end_object(&json);
-    }
+    for (uint32_t i = 0; i < rl_analysis_capture(what_if->after)->dispatch_count; i++)
+        write_dispatch(&json, what_if, i);
     rl_json_end_array(&json);
     write_basis(&json, advice);
     rl_json_end_object(&json);

@@ -2,15 +2,11 @@
 #pragma once
 
 #include "advisor/whatif.h"
-#include "export/json.h"
 
-/* An element of an array. */
-void rl_finding_write_json(RlJson *json, const RlFinding *finding, uint32_t index);
-/* With `all_objects` false, a long list of objects is cut short. */
-void rl_finding_write_text(const RlFinding *finding, uint32_t index, bool all_objects,
-                           FILE *stream);
+#include <stdio.h>
 
 void rl_advice_write_json(const RlAdvice *advice, FILE *stream);
+/* With `all_objects` false, a long list of objects is cut short. */
 void rl_advice_write_text(const RlAdvice *advice, bool all_objects, FILE *stream);
 
 void rl_what_if_write_json(const RlAdvice *advice, const RlWhatIf *what_if, FILE *stream);

@@ -13,10 +13,16 @@ static void write_change(RlJson *json, const char *key, const RlChange *change) 
     rl_json_end_object(json);
 }
 
-static void write_counts(RlJson *json, const char *key, const uint64_t counts[RL_SIDES]) {
+/* `unknown` may be NULL. */
+static void write_counts(RlJson *json, const char *key, const uint64_t counts[RL_SIDES],
+                         const bool *unknown) {
     rl_json_begin_line_object(json, key);
-    for (RlSide side = 0; side < RL_SIDES; side++)
-        rl_json_integer(json, side_keys[side], counts[side]);
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        if (unknown && unknown[side])
+            rl_json_null(json, side_keys[side]);
+        else
+            rl_json_integer(json, side_keys[side], counts[side]);
+    }
     rl_json_end_object(json);
 }
 
@@ -44,8 +50,9 @@ static void write_structure(RlJson *json, const RlComparison *comparison,
             rl_json_string(json, NULL, rl_aspect_name(aspect));
     rl_json_end_array(json);
     write_indices(json, structure->indices);
-    write_counts(json, "primitives", structure->primitives);
-    write_counts(json, "instances", structure->instances);
+    write_counts(json, "primitives", structure->primitives, structure->contents_unknown);
+    write_counts(json, "instances", structure->instances,
+                 structure->is_blas ? NULL : structure->contents_unknown);
     write_change(json, "memory", &structure->memory);
     RlSceneEffect effect = {
         .loops_per_ray = rl_structure_change_per_ray(comparison, structure, false),
@@ -81,7 +88,7 @@ static void write_summary(RlJson *json, const RlComparison *comparison) {
     rl_json_begin_object(json, "summary");
     for (RlFate fate = 0; fate < RL_FATE_COUNT; fate++)
         rl_json_integer(json, rl_fate_name(fate), comparison->fates[fate]);
-    write_counts(json, "instances", comparison->instances);
+    write_counts(json, "instances", comparison->instances, NULL);
     write_change(json, "memory", &comparison->memory);
     write_change(json, "loop_count", &comparison->loops);
     write_scene_effect(json, &comparison->scene);

@@ -4,6 +4,11 @@
 
 #include <inttypes.h>
 
+/* Control characters, those above 0x7F too, and the ones that turn the direction of text. */
+static bool acts_on_terminal(gunichar c) {
+    return g_unichar_iscntrl(c) || (c <= 0xFFFF && g_unichar_type(c) == G_UNICODE_FORMAT);
+}
+
 static void write_string(FILE *stream, const char *text) {
     g_autofree char *repaired =
         g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
@@ -12,7 +17,7 @@ static void write_string(FILE *stream, const char *text) {
         gunichar c = g_utf8_get_char(at);
         if (c == '"' || c == '\\')
             fprintf(stream, "\\%c", *at);
-        else if (g_unichar_iscntrl(c)) /* Also those above 0x7F, which terminals act on. */
+        else if (acts_on_terminal(c))
             fprintf(stream, "\\u%04x", c);
         else
             fwrite(at, 1, (size_t)(g_utf8_next_char(at) - at), stream);
@@ -97,11 +102,6 @@ void rl_json_bool(RlJson *json, const char *key, bool value) {
 void rl_json_integer(RlJson *json, const char *key, uint64_t value) {
     begin_value(json, key);
     fprintf(json->stream, "%" PRIu64, value);
-}
-
-void rl_json_signed(RlJson *json, const char *key, int64_t value) {
-    begin_value(json, key);
-    fprintf(json->stream, "%" PRId64, value);
 }
 
 void rl_json_address(RlJson *json, const char *key, uint64_t address) {

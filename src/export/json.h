@@ -25,7 +25,6 @@ void rl_json_end_array(RlJson *json);
 void rl_json_null(RlJson *json, const char *key);
 void rl_json_bool(RlJson *json, const char *key, bool value);
 void rl_json_integer(RlJson *json, const char *key, uint64_t value);
-void rl_json_signed(RlJson *json, const char *key, int64_t value);
 void rl_json_address(RlJson *json, const char *key, uint64_t address);
 void rl_json_floats(RlJson *json, const char *key, const float *values, size_t count);
 

@@ -26,6 +26,7 @@ static void write_totals(RlJson *json, const RlSummary *summary) {
     rl_json_source(json, "memory_source", summary->total_memory.source);
     rl_json_integer(json, "frame_builds", summary->frame_builds);
     rl_json_figure(json, "frame_build_time_ns", summary->frame_build_time_ns);
+    rl_json_source(json, "time_source", summary->frame_build_time_ns.source);
     rl_json_end_object(json);
 }
 
@@ -51,7 +52,7 @@ static void write_tlas(RlJson *json, const RlTlasSummary *card, uint32_t index) 
     rl_json_source(json, "memory_source", card->total_memory.source);
     rl_json_figure(json, "nodes", card->nodes);
     rl_json_figure(json, "box_nodes", card->box_nodes);
-    rl_json_figure(json, "depth", card->depth);
+    rl_json_figure(json, "max_depth", card->depth);
     rl_json_source(json, "tree_source", card->nodes.source);
     rl_json_integer(json, "build_flags", structure->build.flags);
     if (rl_box_is_empty(&structure->bounds)) {
@@ -63,6 +64,17 @@ static void write_tlas(RlJson *json, const RlTlasSummary *card, uint32_t index) 
         rl_json_end_object(json);
     }
     rl_json_end_object(json);
+}
+
+static void write_invocations(RlJson *json, const RlDispatchSummary *card) {
+    RlProvenance source = RL_UNKNOWN;
+    rl_json_begin_line_object(json, "invocations");
+    for (unsigned type = 0; type < RL_SHADER_TYPE_COUNT; type++) {
+        rl_json_figure(json, rl_shader_type_key((RlShaderType)type), card->invocations[type]);
+        source = rl_provenance_join(source, card->invocations[type].source);
+    }
+    rl_json_end_object(json);
+    rl_json_source(json, "invocations_source", source);
 }
 
 static void write_dispatch(RlJson *json, const RlDispatchSummary *card, uint32_t index) {
@@ -82,11 +94,9 @@ static void write_dispatch(RlJson *json, const RlDispatchSummary *card, uint32_t
     rl_json_figure(json, "loop_count", card->loops);
     rl_json_figure(json, "instance_intersections", card->instances);
     rl_json_real(json, "loops_per_ray", card->loops_per_ray);
-    rl_json_begin_line_object(json, "invocations");
-    for (unsigned type = 0; type < RL_SHADER_TYPE_COUNT; type++)
-        rl_json_figure(json, rl_shader_type_key((RlShaderType)type), card->invocations[type]);
-    rl_json_end_object(json);
+    write_invocations(json, card);
     write_reported(json, "gpu_time_ns", dispatch->gpu_time_ns);
+    rl_json_source(json, "time_source", dispatch->gpu_time_ns ? RL_MEASURED : RL_UNKNOWN);
     rl_json_string(json, "incomplete", card->incomplete);
     if (card->totals.replayed) {
         rl_json_begin_line_object(json, "replay");

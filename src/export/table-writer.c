@@ -19,6 +19,7 @@ typedef struct {
     FILE *stream;
     RlJson json;
     long *widths;
+    bool has_figures[RL_FIGURE_KIND_COUNT]; /* Each kind adds a column for its source. */
 } Writer;
 
 static void write_json_cell(RlJson *json, const RlColumn *column, const RlCell *cell) {
@@ -75,7 +76,7 @@ static void write_separated_cell(FILE *stream, RlCellType type, const RlCell *ce
 static void write_aligned(const Writer *writer, unsigned column, const char *text) {
     g_autofree char *printable = rl_text_printable(text);
     RlCellType type = writer->columns[column].type;
-    bool left = type == RL_CELL_TEXT || type == RL_CELL_FLOATS;
+    bool left = type == RL_CELL_TEXT || type == RL_CELL_FLAGS || type == RL_CELL_FLOATS;
     int padding = (int)MAX(writer->widths[column] - g_utf8_strlen(printable, -1), 0);
     bool last = column + 1 == writer->column_count;
     fprintf(writer->stream, "%*s%s%*s", left ? 0 : padding, "", printable,
@@ -87,19 +88,24 @@ static const char *source_word(const Writer *writer, unsigned column) {
     return source == RL_UNKNOWN ? "" : rl_provenance_name(source);
 }
 
-static void write_aligned_header(Writer *writer, const uint32_t *rows, uint32_t count) {
-    bool has_sources = false;
-    for (unsigned column = 0; column < writer->column_count; column++) {
-        long *width = &writer->widths[column];
-        *width =
+static void measure_columns(const Writer *writer, const uint32_t *rows, uint32_t count) {
+    for (unsigned column = 0; column < writer->column_count; column++)
+        writer->widths[column] =
             (long)MAX(strlen(writer->columns[column].name), strlen(source_word(writer, column)));
-        has_sources |= *source_word(writer, column) != '\0';
-        for (uint32_t i = 0; i < MIN(count, ROWS_MEASURED); i++) {
+    for (uint32_t i = 0; i < MIN(count, ROWS_MEASURED); i++)
+        for (unsigned column = 0; column < writer->column_count; column++) {
             RlCell cell;
             rl_table_cell(writer->table, rows ? rows[i] : i, column, &cell);
             long length = g_utf8_strlen(rl_cell_display(&cell, writer->columns[column].type), -1);
-            *width = MAX(*width, length);
+            writer->widths[column] = MAX(writer->widths[column], length);
         }
+}
+
+/* The names, and under them the sources. */
+static void write_aligned_header(const Writer *writer) {
+    bool has_sources = false;
+    for (unsigned column = 0; column < writer->column_count; column++) {
+        has_sources |= *source_word(writer, column) != '\0';
         write_aligned(writer, column, writer->columns[column].name);
     }
     putc('\n', writer->stream);
@@ -109,10 +115,36 @@ static void write_aligned_header(Writer *writer, const uint32_t *rows, uint32_t 
         putc('\n', writer->stream);
 }
 
-static char separator_after(const Writer *writer, unsigned column) {
-    if (column + 1 == writer->column_count)
-        return '\n';
-    return writer->format == RL_TABLE_TSV ? '\t' : ',';
+static void separate(const Writer *writer) {
+    putc(writer->format == RL_TABLE_TSV ? '\t' : ',', writer->stream);
+}
+
+static void write_separated_header(const Writer *writer) {
+    for (unsigned column = 0; column < writer->column_count; column++) {
+        if (column > 0)
+            separate(writer);
+        fputs(writer->columns[column].name, writer->stream);
+    }
+    for (RlFigureKind kind = RL_GIVEN + 1; kind < RL_FIGURE_KIND_COUNT; kind++)
+        if (writer->has_figures[kind]) {
+            separate(writer);
+            fputs(rl_source_column_name(kind), writer->stream);
+        }
+    putc('\n', writer->stream);
+}
+
+static void write_sources(Writer *writer, uint32_t row) {
+    for (RlFigureKind kind = RL_GIVEN + 1; kind < RL_FIGURE_KIND_COUNT; kind++) {
+        if (!writer->has_figures[kind])
+            continue;
+        RlProvenance source = rl_table_source(writer->table, row, kind);
+        if (writer->format == RL_TABLE_JSON) {
+            rl_json_source(&writer->json, rl_source_column_name(kind), source);
+        } else {
+            separate(writer);
+            fputs(source == RL_UNKNOWN ? "" : rl_provenance_name(source), writer->stream);
+        }
+    }
 }
 
 static void write_row(Writer *writer, uint32_t row) {
@@ -127,13 +159,16 @@ static void write_row(Writer *writer, uint32_t row) {
         } else if (writer->format == RL_TABLE_TEXT) {
             write_aligned(writer, column, rl_cell_display(&cell, described->type));
         } else {
+            if (column > 0)
+                separate(writer);
             write_separated_cell(writer->stream, described->type, &cell);
-            putc(separator_after(writer, column), writer->stream);
         }
     }
+    if (writer->format != RL_TABLE_TEXT)
+        write_sources(writer, row);
     if (writer->format == RL_TABLE_JSON)
         rl_json_end_object(&writer->json);
-    else if (writer->format == RL_TABLE_TEXT)
+    else
         putc('\n', writer->stream);
 }
 
@@ -143,16 +178,19 @@ bool rl_table_write(const RlTable *table, const uint32_t *rows, uint32_t count,
     writer.columns = rl_table_columns(table, &writer.column_count);
     g_autofree long *widths = g_new0(long, writer.column_count);
     writer.widths = widths;
+    for (unsigned column = 0; column < writer.column_count; column++)
+        writer.has_figures[writer.columns[column].kind] = true;
     if (!rows)
         count = rl_table_rows(table);
 
-    if (format == RL_TABLE_JSON)
+    if (format == RL_TABLE_JSON) {
         rl_json_begin_array(&writer.json, NULL);
-    else if (format == RL_TABLE_TEXT)
-        write_aligned_header(&writer, rows, count);
-    else
-        for (unsigned column = 0; column < writer.column_count; column++)
-            fprintf(stream, "%s%c", writer.columns[column].name, separator_after(&writer, column));
+    } else if (format == RL_TABLE_TEXT) {
+        measure_columns(&writer, rows, count);
+        write_aligned_header(&writer);
+    } else {
+        write_separated_header(&writer);
+    }
 
     rl_job_begin(job, "Writing the table", count);
     for (uint32_t i = 0; i < count; i++) {

@@ -12,7 +12,8 @@ typedef enum {
     RL_TABLE_JSON,
 } RlTableFormat;
 
-/* Writes `count` rows in the order of `rows`; NULL means all, in the table's own order. */
+/* Writes `count` rows in the order of `rows`; NULL means all, in the table's own order. Text has
+ * the sources of figures under their headings, and the other formats in columns at the end. */
 bool rl_table_write(const RlTable *table, const uint32_t *rows, uint32_t count,
                     RlTableFormat format, FILE *stream, RlJob *job, GError **error);
 bool rl_table_save(const RlTable *table, const uint32_t *rows, uint32_t count, RlTableFormat format,

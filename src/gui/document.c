@@ -51,8 +51,8 @@ static void *load(void *input, RlJob *job, GError **error) {
     g_autoptr(RlCapture) whole = rl_capture_open(step->capture->path, RL_LOAD_FULL, job, error);
     if (!whole)
         return NULL;
-    step->summary = rl_summary_peek(whole, NULL);
-    return step_take(step);
+    step->summary = rl_summary_peek(whole, NULL, error);
+    return step->summary ? step_take(step) : NULL;
 }
 
 static void *build(void *input, RlJob *job, GError **error) {
@@ -61,8 +61,8 @@ static void *build(void *input, RlJob *job, GError **error) {
     step->analysis = rl_analysis_new(step->capture, &options, job, error);
     if (!step->analysis)
         return NULL;
-    step->summary = rl_summary_peek(step->capture, step->analysis);
-    return step_take(step);
+    step->summary = rl_summary_peek(step->capture, step->analysis, error);
+    return step->summary ? step_take(step) : NULL;
 }
 
 static void *count_rays(void *input, RlJob *job, GError **error) {
@@ -81,7 +81,7 @@ static void *count_rays(void *input, RlJob *job, GError **error) {
     }
     step->finished = step->next_dispatch == count;
     step->summary = step->finished ? rl_summary_compute(step->analysis, job, error)
-                                   : rl_summary_peek(step->capture, step->analysis);
+                                   : rl_summary_peek(step->capture, step->analysis, error);
     return step->summary ? step_take(step) : NULL;
 }
 

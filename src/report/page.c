@@ -92,8 +92,8 @@ static bool write_advice(const Page *page, uint32_t blas, GError **error) {
                             finding->object_count > 1 ? ", over all the objects that it fits" : "");
         fputs("</div>\n", page->stream);
     }
-    if (!any)
-        fputs("<p class=\"dim\">The advisor has no fix for it.</p>", page->stream);
+    rl_markup_write(page->stream, "<p class=\"dim\">%s</p>",
+                    any ? advice->basis : "The advisor has no fix for it.");
     return true;
 }
 

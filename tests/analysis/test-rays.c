@@ -61,11 +61,12 @@ static void test_steps_are_the_loops(void) {
         g_assert_cmpuint(rays->count, ==, launch % 3);
         uint32_t total = 0;
         for (uint32_t i = 0; i < rays->count; i++) {
-            g_autoptr(GArray) steps = rl_ray_steps(analysis, &rays->rays[i]);
-            g_assert_cmpuint(steps->len, ==, rays->replayed[i].counters.loops);
-            total += steps->len;
-            for (guint step = 0; step < steps->len; step++)
-                top_level += g_array_index(steps, RlStep, step).instance == RL_NONE;
+            uint32_t count = 0;
+            g_autofree RlStep *steps = rl_ray_steps(analysis, &rays->rays[i], &count, NULL);
+            g_assert_cmpuint(count, ==, rays->replayed[i].counters.loops);
+            total += count;
+            for (uint32_t step = 0; step < count; step++)
+                top_level += steps[step].instance == RL_NONE;
         }
         g_assert_cmpuint(total, ==, map->values[RL_METRIC_LOOPS][launch]);
     }

@@ -25,7 +25,7 @@ static RlCapture *make_capture(void) {
 
 static void test_counts(void) {
     g_autoptr(RlCapture) capture = make_capture();
-    g_autoptr(RlSummary) summary = rl_summary_peek(capture, NULL);
+    g_autoptr(RlSummary) summary = rl_summary_peek(capture, NULL, NULL);
     g_assert_cmpuint(summary->total_tlases, ==, 1);
     g_assert_cmpuint(summary->total_blases, ==, 4);
     g_assert_cmpuint(summary->empty_blases, ==, 1);
@@ -41,7 +41,7 @@ static void test_counts(void) {
 
 static void test_figures_are_unknown_until_computed(void) {
     g_autoptr(RlCapture) capture = make_capture();
-    g_autoptr(RlSummary) early = rl_summary_peek(capture, NULL);
+    g_autoptr(RlSummary) early = rl_summary_peek(capture, NULL, NULL);
     g_assert_false(early->complete);
     g_assert_cmpint(early->total_memory.source, ==, RL_UNKNOWN);
     g_assert_cmpint(early->dispatches[0].loops.source, ==, RL_UNKNOWN);
@@ -63,14 +63,14 @@ static void test_driver_sizes_are_measured_until_a_model_is_chosen(void) {
     for (uint32_t i = 0; i < capture->blas_count; i++)
         capture->blases[i]->base.build.size = 1000;
     capture->tlases[0]->base.build.size = 50;
-    g_autoptr(RlSummary) summary = rl_summary_peek(capture, NULL);
+    g_autoptr(RlSummary) summary = rl_summary_peek(capture, NULL, NULL);
     g_assert_true(summary->total_memory.value == 4050 &&
                   summary->total_memory.source == RL_MEASURED);
     g_assert_cmpuint(summary->tlases[0].total_memory.value, ==, 3050);
 
     g_autoptr(RlAnalysis) analysis =
         rl_analysis_new(capture, &(RlAnalysisOptions){rl_hardware_find("rdna4")}, NULL, NULL);
-    g_autoptr(RlSummary) remodelled = rl_summary_peek(capture, analysis);
+    g_autoptr(RlSummary) remodelled = rl_summary_peek(capture, analysis, NULL);
     g_assert_cmpint(remodelled->total_memory.source, ==, RL_MODELLED);
 }
 
@@ -78,7 +78,7 @@ static void test_a_damaged_tlas_has_unknown_counts(void) {
     g_autoptr(RlCapture) capture = rl_test_capture(NULL, 0, NULL, 0);
     for (int damaged = 0; damaged < 2; damaged++) {
         capture->tlases[0]->base.damaged = damaged;
-        g_autoptr(RlSummary) summary = rl_summary_peek(capture, NULL);
+        g_autoptr(RlSummary) summary = rl_summary_peek(capture, NULL, NULL);
         g_autoptr(RlProperties) top = rl_describe_tlas_level(summary, 0, false);
         g_autoptr(RlProperties) card = rl_describe_tlas_card(summary, 0);
         const RlProperty *instances = &g_array_index(top->rows, RlProperty, 0);

@@ -125,7 +125,7 @@ static void test_overlaps(void) {
     for (uint32_t row = 0; row < 2; row++) {
         RlCell other, share;
         rl_table_cell(table, row, rl_table_find_column(table, "other_instance"), &other);
-        rl_table_cell(table, row, rl_table_find_column(table, "overlap"), &share);
+        rl_table_cell(table, row, rl_table_find_column(table, "overlap_share"), &share);
         g_assert_cmpuint(other.integer, ==, row + 1);
         g_assert_cmpfloat(share.real, ==, row ? 0.25 : 0.5);
     }

@@ -106,7 +106,7 @@ void rl_fuzz_use_file(const char *path) {
     g_autoptr(RlJob) job = rl_job_new(1);
     g_autoptr(RlCapture) outline = rl_capture_load(path, RL_LOAD_OUTLINE, job, NULL);
     if (outline)
-        rl_summary_free(rl_summary_peek(outline, NULL));
+        rl_summary_free(rl_summary_peek(outline, NULL, NULL));
     g_autoptr(GError) error = NULL;
     g_autoptr(RlCapture) capture = rl_capture_load(path, RL_LOAD_FULL, job, &error);
     g_assert_true(capture ? !error : error && g_utf8_validate(error->message, -1, NULL));

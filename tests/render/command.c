@@ -76,7 +76,7 @@ static void test_wrong_usage(void) {
         {"--tlas 0 --dispatch 0", "only one of"},
         {"--tlas 1", "there is no TLAS 1"},
         {"--dispatch -1", "there is no dispatch -1"},
-        {"--dispatch 0 --slice 1", "expected 0 to 0"},
+        {"--dispatch 0 --slice 1", "from 0 to 0"},
         {"--dispatch 0 --plane zz", "expected xy"},
         {"--dispatch 0 --boxes", "do not go with"},
         {"--slice 0", "need --dispatch"},

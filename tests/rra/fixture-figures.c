@@ -112,7 +112,7 @@ static void check_tlases(const char *path, const cJSON *info, const cJSON *expec
         const cJSON *ours = rl_item_at(info, "tlases", i), *tlas = rl_item_at(expected, "tlas", i);
         rl_expect_fields(ours, tlas,
                          "address name=label memory=bytes total_memory=effective_bytes build_flags "
-                         "unique_triangles procedural_primitives=procedural_nodes depth=max_depth");
+                         "unique_triangles procedural_primitives=procedural_nodes max_depth");
         g_assert_cmpstr(rl_json_text_at(ours, "tree_source"), ==, "measured");
         if (rl_number_at(tlas, "box16_nodes") == 0 && !strstr(path, "radv_box16"))
             rl_expect_fields(ours, tlas, "nodes box_nodes");

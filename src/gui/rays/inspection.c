@@ -10,7 +10,7 @@ void rl_inspection_free(RlInspection *inspection) {
     g_free(inspection->tree);
     g_free(inspection->absence);
     g_clear_pointer(&inspection->details, rl_properties_free);
-    g_clear_pointer(&inspection->steps, g_array_unref);
+    g_free(inspection->steps);
     g_clear_pointer(&inspection->step_table, rl_table_unref);
     rl_analysis_unref(inspection->analysis);
     g_free(inspection);
@@ -44,8 +44,8 @@ static bool add_ray(RlInspection *self, RlTableScope *scope, RlJob *job, GError 
     while (self->tree[self->row].ray != self->ray)
         self->row++;
     self->details = rl_describe_ray(self->analysis, self->launch, self->ray);
-    self->steps = rl_ray_steps(self->analysis, rl_inspection_ray(self));
-    self->step_table = rl_table_steps(self->analysis, scope, job, error);
+    self->steps = rl_ray_steps(self->analysis, rl_inspection_ray(self), &self->step_count, error);
+    self->step_table = self->steps ? rl_table_steps(self->analysis, scope, job, error) : NULL;
     return self->step_table != NULL;
 }
 

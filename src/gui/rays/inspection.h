@@ -12,7 +12,8 @@ typedef struct {
 
     uint32_t ray, row; /* The row is in `tree`. */
     RlProperties *details;
-    GArray *steps; /* RlStep */
+    RlStep *steps;
+    uint32_t step_count;
     RlTable *step_table;
 } RlInspection;
 

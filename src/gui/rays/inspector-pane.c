@@ -125,7 +125,7 @@ static void show_inspection(RlInspectorPane *self, RlInspection *inspection) {
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "ray.look", inspection != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "ray.save", inspection != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "ray.step",
-                                  inspection && inspection->steps->len);
+                                  inspection && inspection->step_count);
     if (!inspection)
         return;
     /* A ray whose TLAS is not in the capture is drawn in the one that was last looked at. */
@@ -213,7 +213,7 @@ static void on_launch(GtkWidget *pane, const char *action, GVariant *by) {
 
 static void on_step(GtkWidget *pane, const char *action, GVariant *parameter) {
     RlInspectorPane *self = RL_INSPECTOR_PANE(pane);
-    int64_t by = g_variant_get_int32(parameter), last = (int64_t)self->inspection->steps->len - 1;
+    int64_t by = g_variant_get_int32(parameter), last = (int64_t)self->inspection->step_count - 1;
     int64_t step = self->step != RL_NONE ? self->step + by : by > 0 ? 0 : last;
     show_step(self, (guint)CLAMP(step, 0, last));
     rl_table_view_select_row(self->steps, self->step);

@@ -55,7 +55,7 @@ static bool segment_of(const RlStage *stage, const RlInspection *inspection, uin
 static RlOverlayBox box_of(const RlInspection *inspection, uint32_t step) {
     RlOverlayBox box = {.color = STEP_COLOR};
     rl_step_corners(rl_analysis_scene(inspection->analysis), rl_inspection_ray(inspection)->tlas,
-                    &g_array_index(inspection->steps, RlStep, step), box.corners);
+                    &inspection->steps[step], box.corners);
     return box;
 }
 
@@ -69,7 +69,7 @@ void rl_draw_inspection(RlSceneView *view, const RlInspection *inspection, uint3
     segment_count += segment_of(stage, inspection, inspection->ray, &segments[segment_count]);
 
     RlOverlayBox boxes[TRAIL + 1];
-    for (uint32_t i = step - MIN(step, TRAIL); step < inspection->steps->len && i <= step; i++) {
+    for (uint32_t i = step - MIN(step, TRAIL); step < inspection->step_count && i <= step; i++) {
         RlOverlayBox *box = &boxes[box_count++];
         *box = box_of(inspection, i);
         box->faint = i < step;
@@ -104,7 +104,7 @@ void rl_frame_ray(RlSceneView *view, const RlInspection *inspection) {
 }
 
 void rl_frame_step(RlSceneView *view, const RlInspection *inspection, uint32_t step) {
-    if (step >= inspection->steps->len)
+    if (step >= inspection->step_count)
         return;
     RlOverlayBox node = box_of(inspection, step);
     RlBox box = RL_BOX_EMPTY;

@@ -39,7 +39,8 @@ struct _RlTableView {
 };
 
 static inline bool rl_table_aligns_right(RlCellType type) {
-    return type != RL_CELL_TEXT && type != RL_CELL_BOOL && type != RL_CELL_FLOATS;
+    return type != RL_CELL_TEXT && type != RL_CELL_FLAGS && type != RL_CELL_BOOL &&
+           type != RL_CELL_FLOATS;
 }
 
 /* table-cells.c. `column` is RL_NONE for the pictures. */

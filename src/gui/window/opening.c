@@ -25,11 +25,11 @@ static void *read_outline(void *input, RlJob *job, GError **error) {
                                    : opening->path
                                        ? rl_capture_open(opening->path, RL_LOAD_OUTLINE, job, error)
                                        : rl_capture_open_demo(job, error);
-    if (!capture)
+    RlSummary *summary = capture ? rl_summary_peek(capture, NULL, error) : NULL;
+    if (!summary)
         return NULL;
     Opening *result = g_new(Opening, 1);
-    *result =
-        (Opening){g_strdup(opening->path), NULL, opening->start, rl_summary_peek(capture, NULL)};
+    *result = (Opening){g_strdup(opening->path), NULL, opening->start, summary};
     return result;
 }
 
