@@ -54,15 +54,21 @@ static VKAPI_ATTR void VKAPI_CALL end_marker(VkCommandBuffer handle) {
 static VKAPI_ATTR void VKAPI_CALL begin_queue_label(VkQueue handle,
                                                     const VkDebugUtilsLabelEXT *label) {
     RlQueue *queue = rl_queue_of(handle);
-    if (queue)
+    if (queue) {
+        pthread_mutex_lock(&queue->call_lock);
         rl_labels_begin(&queue->own_labels, label->pLabelName);
+        pthread_mutex_unlock(&queue->call_lock);
+    }
     rl_device_of(handle)->vk.QueueBeginDebugUtilsLabelEXT(handle, label);
 }
 
 static VKAPI_ATTR void VKAPI_CALL end_queue_label(VkQueue handle) {
     RlQueue *queue = rl_queue_of(handle);
-    if (queue)
+    if (queue) {
+        pthread_mutex_lock(&queue->call_lock);
         rl_labels_end(&queue->own_labels);
+        pthread_mutex_unlock(&queue->call_lock);
+    }
     rl_device_of(handle)->vk.QueueEndDebugUtilsLabelEXT(handle);
 }
 

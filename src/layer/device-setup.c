@@ -22,11 +22,14 @@ static void warn_of_extensions(const VkDeviceCreateInfo *info) {
         {"VK_NV_cluster_acceleration_structure", "BLASes built from clusters show as missing"},
         {"VK_NV_partitioned_acceleration_structure", "partitioned TLASes are absent"},
         {"VK_EXT_opacity_micromap", "triangles are stored without their micromaps"},
+        {"VK_KHR_opacity_micromap", "triangles are stored without their micromaps"},
+        {"VK_AMDX_dense_geometry_format", "BLASes of dense geometry have unknown contents"},
         {"VK_NV_displacement_micromap", "triangles are stored without their displacement"},
         {"VK_NV_ray_tracing_motion_blur", "geometry is stored as it is at time 0"},
         {"VK_NV_ray_tracing_linear_swept_spheres", "BLASes of spheres have unknown contents"},
         {"VK_EXT_shader_object", "ray queries in shader objects are absent"},
         {"VK_EXT_device_generated_commands", "dispatches that the GPU generates are absent"},
+        {"VK_NV_device_generated_commands", "dispatches that the GPU generates are absent"},
     };
     for (size_t i = 0; i < RL_COUNT(unrecorded); i++)
         if (is_enabled(info, unrecorded[i].name))
@@ -141,10 +144,15 @@ void rl_describe_gpu(RlDevice *device, const RlVulkanInstance *instance, VkPhysi
     VkPhysicalDeviceMaintenance3Properties limits = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, &subgroup};
     VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
+    VkPhysicalDeviceMaintenance4Properties buffers = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES, .maxBufferSize = UINT64_MAX};
+    instance->GetPhysicalDeviceProperties(gpu, &all.properties);
+    if (all.properties.apiVersion >= VK_API_VERSION_1_3)
+        driver.pNext = &buffers;
     instance->GetPhysicalDeviceProperties2(gpu, &all);
     instance->GetPhysicalDeviceMemoryProperties(gpu, &device->memory);
     describe_families(device, instance, gpu, info);
-    device->max_allocation = RL_MAX(limits.maxMemoryAllocationSize, (VkDeviceSize)1 << 30);
+    device->max_allocation = RL_MIN(limits.maxMemoryAllocationSize, buffers.maxBufferSize);
     device->tick_ns = all.properties.limits.timestampPeriod;
     if (instance->api_version >= VK_API_VERSION_1_1 &&
         (subgroup.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT))

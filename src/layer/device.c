@@ -5,6 +5,7 @@
 #include "layer/device-setup.h"
 #include "layer/objects/buffers.h"
 #include "layer/objects/descriptors.h"
+#include "layer/objects/layouts.h"
 #include "layer/objects/pipelines.h"
 #include "layer/objects/shaders.h"
 #include "layer/objects/structures.h"
@@ -84,16 +85,11 @@ static PFN_vkVoidFunction load_function(const RlDevice *device, const char *name
 
 static void load_functions(RlDevice *device, const RlVulkanInstance *instance) {
     RlFunctions *vk = &device->vk;
-#define LOAD(name) vk->name = (__typeof__(vk->name))load_function(device, #name);
+#define LOAD(name, ...) vk->name = (__typeof__(vk->name))load_function(device, #name);
     RL_DEVICE_FUNCTIONS(LOAD)
-    LOAD(CmdBindDescriptorSets2)
-    LOAD(CmdPushDescriptorSet2)
-    LOAD(CmdPushDescriptorSetWithTemplate2)
-    LOAD(CmdSetDescriptorBufferOffsets2EXT)
-    LOAD(CmdBindShadersEXT)
-    LOAD(CmdEndRendering2)
+    RL_NEWER_FUNCTIONS(LOAD)
     if (!vk->CmdEndRendering2)
-        vk->CmdEndRendering2 = (RlEndRendering2)load_function(device, "CmdEndRendering2EXT");
+        vk->CmdEndRendering2 = (RlOpaqueCommand)load_function(device, "CmdEndRendering2EXT");
 #undef LOAD
 #define LOAD_FROM_INSTANCE(name)                                                                   \
     if (!vk->name)                                                                                 \
@@ -173,6 +169,7 @@ static void stop_following(RlDevice *device) {
     rl_shaders_close(device);
     rl_templates_close(device);
     rl_descriptors_close(device);
+    rl_layouts_close(device);
     rl_buffers_close(device);
     rl_storage_close(device);
     rl_worker_resume();

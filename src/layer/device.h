@@ -62,8 +62,8 @@ typedef struct {
     VkQueueFamilyProperties families[RL_MAX_FAMILIES];
     uint32_t used_families[RL_MAX_FAMILIES], used_family_count;
 
-    RlTable buffers, memories, structures, set_layouts, sets, set_pools, templates, modules,
-        pipelines, command_pools, command_buffers, queues, timelines;
+    RlTable buffers, memories, structures, set_layouts, push_layouts, sets, set_pools, templates,
+        modules, pipelines, command_pools, command_buffers, queues, timelines;
     atomic_uint tracing_graphics_pipelines;
 
     pthread_rwlock_t ranges_lock;

@@ -18,22 +18,38 @@ static PFN_vkVoidFunction find_hook(const RlHook *hooks, const char *name) {
     return NULL;
 }
 
-static PFN_vkVoidFunction find_device_hook(const RlDevice *device, const char *name) {
-    bool traces = device->can.ray_tracing, queries = device->can.ray_query;
-    const struct {
-        const RlHook *hooks;
-        bool needed;
-    } lists[] = {
-        {rl_device_hooks, true},     {rl_present_hooks, true},     {rl_debug_hooks, traces},
-        {rl_buffer_hooks, traces},   {rl_structure_hooks, traces}, {rl_descriptor_hooks, traces},
-        {rl_template_hooks, traces}, {rl_shader_hooks, traces},    {rl_pipeline_hooks, traces},
-        {rl_command_hooks, traces},  {rl_build_hooks, traces},     {rl_binding_hooks, traces},
-        {rl_dispatch_hooks, traces}, {rl_semaphore_hooks, traces}, {rl_submit_hooks, traces},
-        {rl_pass_hooks, traces},     {rl_compute_hooks, queries},  {rl_draw_hooks, queries},
-    };
+static PFN_vkVoidFunction find_in_lists(const RlHook *const *lists, const char *name) {
     PFN_vkVoidFunction hook = NULL;
-    for (size_t i = 0; !hook && i < RL_COUNT(lists); i++)
-        hook = lists[i].needed ? find_hook(lists[i].hooks, name) : NULL;
+    for (; !hook && *lists; lists++)
+        hook = find_hook(*lists, name);
+    return hook;
+}
+
+static PFN_vkVoidFunction find_device_hook(const RlDevice *device, const char *name) {
+    static const RlHook *const always[] = {rl_device_hooks, rl_present_hooks, NULL};
+    static const RlHook *const for_ray_tracing[] = {rl_debug_hooks,
+                                                    rl_buffer_hooks,
+                                                    rl_structure_hooks,
+                                                    rl_host_build_hooks,
+                                                    rl_layout_hooks,
+                                                    rl_descriptor_hooks,
+                                                    rl_template_hooks,
+                                                    rl_shader_hooks,
+                                                    rl_pipeline_hooks,
+                                                    rl_command_hooks,
+                                                    rl_build_hooks,
+                                                    rl_binding_hooks,
+                                                    rl_dispatch_hooks,
+                                                    rl_semaphore_hooks,
+                                                    rl_submit_hooks,
+                                                    rl_pass_hooks,
+                                                    NULL};
+    static const RlHook *const for_ray_queries[] = {rl_compute_hooks, rl_draw_hooks, NULL};
+    PFN_vkVoidFunction hook = find_in_lists(always, name);
+    if (!hook && device->can.ray_tracing)
+        hook = find_in_lists(for_ray_tracing, name);
+    if (!hook && device->can.ray_query)
+        hook = find_in_lists(for_ray_queries, name);
     return hook;
 }
 

@@ -41,10 +41,26 @@
     X(CmdDraw) X(CmdDrawIndexed) X(CmdDrawIndirect) X(CmdDrawIndexedIndirect) \
     X(CmdDrawIndirectCount) X(CmdDrawIndexedIndirectCount) X(CmdDrawMultiEXT) \
     X(CmdDrawMultiIndexedEXT) X(CmdDrawMeshTasksEXT) X(CmdDrawMeshTasksIndirectEXT) \
-    X(CmdDrawMeshTasksIndirectCountEXT) \
+    X(CmdDrawMeshTasksIndirectCountEXT) X(CmdDrawIndirectCountAMD) \
+    X(CmdDrawIndexedIndirectCountAMD) X(CmdDrawIndirectByteCountEXT) X(CmdDrawMeshTasksNV) \
+    X(CmdDrawMeshTasksIndirectNV) X(CmdDrawMeshTasksIndirectCountNV) \
     X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CmdDebugMarkerBeginEXT) \
     X(CmdDebugMarkerEndEXT) X(QueueBeginDebugUtilsLabelEXT) X(QueueEndDebugUtilsLabelEXT) \
     X(QueueSubmit) X(QueueSubmit2) X(QueuePresentKHR)
+
+/* Those that the oldest headers we support lack, each with its type. */
+#define RL_NEWER_FUNCTIONS(X) \
+    X(CreateAccelerationStructure2, RlCreateStructure2) \
+    X(CmdBindDescriptorSets2, RlBindSets2) X(CmdPushDescriptorSet2, RlPushSet2) \
+    X(CmdPushDescriptorSetWithTemplate2, RlPushTemplate2) \
+    X(CmdSetDescriptorBufferOffsets2EXT, RlSetBufferOffsets2) X(CmdBindShadersEXT, RlBindShaders) \
+    X(CmdDispatchIndirect2, RlDispatchIndirect2) X(CmdEndRendering2, RlOpaqueCommand) \
+    X(CmdBeginConditionalRendering2EXT, RlOpaqueCommand) \
+    X(CmdDrawIndirect2, RlOpaqueCommand) X(CmdDrawIndexedIndirect2, RlOpaqueCommand) \
+    X(CmdDrawIndirectCount2, RlOpaqueCommand) X(CmdDrawIndexedIndirectCount2, RlOpaqueCommand) \
+    X(CmdDrawMeshTasksIndirect2EXT, RlOpaqueCommand) \
+    X(CmdDrawMeshTasksIndirectCount2EXT, RlOpaqueCommand) \
+    X(CmdDrawIndirectByteCount2EXT, RlDrawByteCount2)
 /* clang-format on */
 
 /* Each is the core or the KHR function of that name, whichever the device has; or NULL. */
@@ -52,12 +68,9 @@ typedef struct {
 #define RL_DECLARE(name) PFN_vk##name name;
     RL_DEVICE_FUNCTIONS(RL_DECLARE)
 #undef RL_DECLARE
-    RlBindSets2 CmdBindDescriptorSets2;
-    RlPushSet2 CmdPushDescriptorSet2;
-    RlPushTemplate2 CmdPushDescriptorSetWithTemplate2;
-    RlEndRendering2 CmdEndRendering2;
-    RlSetBufferOffsets2 CmdSetDescriptorBufferOffsets2EXT;
-    RlBindShaders CmdBindShadersEXT;
+#define RL_DECLARE(name, Type) Type name;
+    RL_NEWER_FUNCTIONS(RL_DECLARE)
+#undef RL_DECLARE
 } RlFunctions;
 
 /* A replacement. The name has no "vk", and no "KHR" either: it serves both spellings. A list of
@@ -71,7 +84,7 @@ typedef struct {
     { #name, (PFN_vkVoidFunction)(function) }
 
 extern const RlHook rl_instance_hooks[], rl_device_hooks[], rl_debug_hooks[], rl_buffer_hooks[],
-    rl_structure_hooks[], rl_descriptor_hooks[], rl_template_hooks[], rl_shader_hooks[],
-    rl_pipeline_hooks[], rl_command_hooks[], rl_build_hooks[], rl_binding_hooks[],
-    rl_dispatch_hooks[], rl_compute_hooks[], rl_pass_hooks[], rl_draw_hooks[], rl_semaphore_hooks[],
-    rl_submit_hooks[], rl_present_hooks[];
+    rl_structure_hooks[], rl_host_build_hooks[], rl_layout_hooks[], rl_descriptor_hooks[],
+    rl_template_hooks[], rl_shader_hooks[], rl_pipeline_hooks[], rl_command_hooks[],
+    rl_build_hooks[], rl_binding_hooks[], rl_dispatch_hooks[], rl_compute_hooks[], rl_pass_hooks[],
+    rl_draw_hooks[], rl_semaphore_hooks[], rl_submit_hooks[], rl_present_hooks[];

@@ -7,6 +7,8 @@
 #define RL_TYPE_BUFFER_USAGE_FLAGS_2 ((VkStructureType)1000470006)
 #define RL_TYPE_PIPELINE_BINARY_INFO ((VkStructureType)1000483002)
 #define RL_PIPELINE_CREATE_CAPTURE_DATA UINT64_C(0x80000000)
+#define RL_PIPELINE_CREATE_DESCRIPTOR_HEAP UINT64_C(0x1000000000)
+#define RL_STRUCTURE_MICROMAP ((VkAccelerationStructureTypeKHR)1000623000)
 #define RL_INDEX_TYPE_UINT8 ((VkIndexType)1000265000)
 
 /* VkBufferUsageFlags2CreateInfo and VkPipelineCreateFlags2CreateInfo */
@@ -67,10 +69,37 @@ typedef struct {
     const VkDeviceSize *pOffsets;
 } RlBufferOffsetsInfo;
 
+/* VkAccelerationStructureCreateInfo2KHR */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    VkAccelerationStructureCreateFlagsKHR createFlags;
+    VkDeviceAddress address;
+    VkDeviceSize size;
+    VkFlags addressFlags;
+    VkAccelerationStructureTypeKHR type;
+} RlStructureInfo2;
+
+/* VkDispatchIndirect2InfoKHR */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    VkDeviceAddress address;
+    VkDeviceSize size;
+    VkFlags addressFlags;
+} RlDispatchIndirectInfo2;
+
+typedef VkResult(VKAPI_PTR *RlCreateStructure2)(VkDevice, const RlStructureInfo2 *,
+                                                const VkAllocationCallbacks *,
+                                                VkAccelerationStructureKHR *);
+typedef void(VKAPI_PTR *RlDispatchIndirect2)(VkCommandBuffer, const RlDispatchIndirectInfo2 *);
 typedef void(VKAPI_PTR *RlSetBufferOffsets2)(VkCommandBuffer, const RlBufferOffsetsInfo *);
 typedef void(VKAPI_PTR *RlBindShaders)(VkCommandBuffer, uint32_t, const VkShaderStageFlagBits *,
                                        const uint64_t *);
 typedef void(VKAPI_PTR *RlBindSets2)(VkCommandBuffer, const RlBindSetsInfo *);
 typedef void(VKAPI_PTR *RlPushSet2)(VkCommandBuffer, const RlPushSetInfo *);
 typedef void(VKAPI_PTR *RlPushTemplate2)(VkCommandBuffer, const RlPushTemplateInfo *);
-typedef void(VKAPI_PTR *RlEndRendering2)(VkCommandBuffer, const void *);
+typedef void(VKAPI_PTR *RlDrawByteCount2)(VkCommandBuffer, uint32_t, uint32_t, const void *,
+                                          uint32_t, uint32_t);
+/* Any command with one structure of arguments, which we pass on unread. */
+typedef void(VKAPI_PTR *RlOpaqueCommand)(VkCommandBuffer, const void *);

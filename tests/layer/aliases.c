@@ -7,7 +7,7 @@
 enum { WHOLE = 1 << 20, PART = WHOLE - 256 };
 
 /* Over the start of the same memory. */
-static Buffer shorter_alias(Gpu *gpu, Buffer whole) {
+static Buffer alias_with(Gpu *gpu, Buffer whole, PFN_vkGetBufferDeviceAddress get_address) {
     Buffer alias = whole;
     const VkBufferCreateInfo info = {
         VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = PART,
@@ -20,8 +20,12 @@ static Buffer shorter_alias(Gpu *gpu, Buffer whole) {
     CHECK(vkBindBufferMemory2(gpu->device, 1, &binding));
     const VkBufferDeviceAddressInfo query = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL,
                                              alias.handle};
-    g_assert_cmpuint(vkGetBufferDeviceAddress(gpu->device, &query), ==, whole.address);
+    g_assert_cmpuint(get_address(gpu->device, &query), ==, whole.address);
     return alias;
+}
+
+static Buffer shorter_alias(Gpu *gpu, Buffer whole) {
+    return alias_with(gpu, whole, vkGetBufferDeviceAddress);
 }
 
 static Build wall_in(Buffer buffer) {
@@ -75,6 +79,30 @@ static void build_where_memory_was_freed(void) {
     gpu_close(gpu);
 }
 
+/* The size is in a buffer whose address the layer has not learnt. */
+static void trace_with_a_size_out_of_reach(void) {
+    Gpu *gpu = gpu_open();
+    Tracer rays = tracer_new(gpu);
+    Structure scene = gpu_wall_scene(gpu, 3, NULL);
+    Buffer size = gpu_buffer(gpu, NULL, WHOLE);
+    memcpy(size.data, (uint32_t[]){8, 4, 2}, 3 * sizeof(uint32_t));
+    gpu_destroy(gpu, size.handle);
+    alias_with(gpu, size, NEWER(gpu, PFN_vkGetBufferDeviceAddress, MOCK_UNSEEN_ADDRESS));
+    VkCommandBuffer commands = gpu_begin(gpu);
+    tracer_bind(&rays, commands, scene);
+    PFN_vkCmdTraceRaysIndirectKHR trace = VK(gpu, CmdTraceRaysIndirectKHR);
+    trace(commands, &rays.raygen, &rays.miss, &rays.hit, &rays.callable, size.address);
+    gpu_run(gpu, commands);
+    gpu_close(gpu);
+}
+
+static void test_the_rays_give_a_size_that_was_not_read(void) {
+    g_auto(RlRecorded) run = rl_record(trace_with_a_size_out_of_reach, UNVALIDATED_ON_MOCK);
+    rl_assert_rays(run.capture, 0, 0, 64, 24);
+    const RlDispatch *dispatch = &run.capture->dispatches[0];
+    g_assert_true(dispatch->width == 8 && dispatch->height == 4 && dispatch->depth == 2);
+}
+
 static void assert_wall_is_recorded(void (*program)(void)) {
     g_auto(RlRecorded) run = rl_record(program);
     float wall[9];
@@ -95,5 +123,6 @@ int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/layer/aliases/destroyed", test_an_alias_may_be_destroyed);
     rl_layer_test_add("/layer/aliases/freed", test_a_buffer_without_memory_is_not_read);
+    rl_layer_test_add("/layer/aliases/size", test_the_rays_give_a_size_that_was_not_read);
     return g_test_run();
 }

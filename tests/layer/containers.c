@@ -22,6 +22,18 @@ static void test_the_table_matches_an_array(void) {
     rl_table_clear(&table, NULL);
 }
 
+static void test_a_handle_that_was_given_twice_is_removed_twice(void) {
+    RlTable table = {0};
+    int first, second;
+    g_assert_true(rl_table_add(&table, 1, &first));
+    g_assert_false(rl_table_add(&table, 1, &second));
+    g_assert_null(rl_table_remove(&table, 1));
+    g_assert_true(rl_table_get(&table, 1) == &first);
+    g_assert_true(rl_table_remove(&table, 1) == &first);
+    g_assert_null(rl_table_get(&table, 1));
+    rl_table_clear(&table, NULL);
+}
+
 static RlRange random_range(void) {
     uint64_t start = (uint64_t)g_test_rand_int_range(0, 2000);
     return (RlRange){start, start + (uint64_t)g_test_rand_int_range(1, 30)};
@@ -52,6 +64,7 @@ static void test_the_tree_finds_the_overlap_that_reaches_furthest(void) {
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/layer/containers/table", test_the_table_matches_an_array);
+    g_test_add_func("/layer/containers/twins", test_a_handle_that_was_given_twice_is_removed_twice);
     g_test_add_func("/layer/containers/ranges",
                     test_the_tree_finds_the_overlap_that_reaches_furthest);
     return g_test_run();

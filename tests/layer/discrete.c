@@ -1,12 +1,8 @@
 /* What a discrete GPU has and lavapipe lacks, on the mock driver. */
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
-#include "layer/mock/mock.h"
-#include "layer/settings.h"
 
 #include <raylens/trigger.h>
-
-#define ON_MOCK "VK_INSTANCE_LAYERS=" RL_LAYER_NAME ":VK_LAYER_KHRONOS_validation:" MOCK_LAYER_NAME
 
 static void compact_from_device_memory(void) {
     Gpu *gpu = gpu_open();
@@ -228,8 +224,7 @@ static void create_from_identifier(void) {
 static void test_a_cached_shader_must_show_its_code(void) {
     g_auto(RlRecorded) bare =
         rl_record(create_from_identifier, "VK_INSTANCE_LAYERS=" MOCK_LAYER_NAME);
-    g_auto(RlRecorded) run =
-        rl_record(create_from_identifier, "VK_INSTANCE_LAYERS=" RL_LAYER_NAME ":" MOCK_LAYER_NAME);
+    g_auto(RlRecorded) run = rl_record(create_from_identifier, UNVALIDATED_ON_MOCK);
     g_assert_cmpstr(bare.out, ==, "cached");
     g_assert_cmpstr(run.out, ==, "send the code");
 }

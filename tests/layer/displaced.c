@@ -3,21 +3,12 @@
 #include "layer/harness/tracer.h"
 #include "layer/newer.h"
 
-/* Validation may be older than these extensions, as the headers may. */
-#define UNVALIDATED "VK_INSTANCE_LAYERS=VK_LAYER_RAYLENS_capture"
 #define TYPE_SHADER_OBJECT_FEATURES ((VkStructureType)1000482000)
 #define TYPE_SHADER_CREATE_INFO ((VkStructureType)1000482002)
 #define TYPE_MAINTENANCE_6_FEATURES ((VkStructureType)1000545000)
 #define TYPE_BUFFER_OFFSETS_INFO ((VkStructureType)1000545007)
-#define NEWER(gpu, type, name) ((type)vkGetDeviceProcAddr((gpu)->device, name))
 
 enum { CODE_TYPE_SPIRV = 1 };
-
-typedef struct {
-    VkStructureType sType;
-    void *pNext;
-    VkBool32 enabled;
-} Feature;
 
 /* VkShaderCreateInfoEXT */
 typedef struct {
@@ -129,14 +120,26 @@ static Buffer new_descriptor_buffer(const Tracer *tracer, Structure tlas) {
     return buffer;
 }
 
-static void trace_from_a_descriptor_buffer(void) {
+static void bind_as_second_set(const Tracer *tracer, VkCommandBuffer commands, Structure tlas) {
+    const VkPipelineLayoutCreateInfo info = {
+        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 2,
+        .pSetLayouts = (VkDescriptorSetLayout[]){tracer->set_layout, tracer->set_layout}};
+    VkPipelineLayout layout;
+    CHECK(vkCreatePipelineLayout(tracer->gpu->device, &info, NULL, &layout));
+    gpu_own(tracer->gpu, vkDestroyPipelineLayout, layout);
+    VkDescriptorSet set = tracer_new_set(tracer, tlas);
+    vkCmdBindDescriptorSets(commands, tracer->point, layout, 1, 1, &set, 0, NULL);
+}
+
+static void trace_from_a_descriptor_buffer(bool has_two_scenes) {
     VkPhysicalDeviceDescriptorBufferFeaturesEXT features = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_FEATURES_EXT,
         &(Feature){TYPE_MAINTENANCE_6_FEATURES, NULL, true}, true};
     Gpu *gpu = gpu_open_with((GpuOptions){.extension = "VK_EXT_descriptor_buffer",
                                           .second_extension = "VK_KHR_maintenance6",
                                           .features = &features});
-    Structure narrow = gpu_wall_scene(gpu, 2, NULL), wide = gpu_wall_scene(gpu, 5, NULL);
+    Structure first = gpu_wall_scene(gpu, has_two_scenes ? 2 : 5, NULL);
+    Structure wide = has_two_scenes ? gpu_wall_scene(gpu, 5, NULL) : first;
     Tracer with_sets = tracer_new_compute(gpu, "query.comp.spv"), tracer = new_buffer_tracer(gpu);
     const VkDescriptorBufferBindingInfoEXT buffer = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_BUFFER_BINDING_INFO_EXT, NULL,
@@ -151,7 +154,8 @@ static void trace_from_a_descriptor_buffer(void) {
                                          &(uint32_t){0},
                                          &(VkDeviceSize){0}};
     VkCommandBuffer commands = gpu_begin(gpu);
-    tracer_cmd(&with_sets, commands, narrow, 8, 8, 1);
+    tracer_cmd(&with_sets, commands, first, 8, 8, 1);
+    bind_as_second_set(&with_sets, commands, first);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, tracer.pipeline);
     VK(gpu, CmdBindDescriptorBuffersEXT)(commands, 1, &buffer);
     NEWER(gpu, RlSetBufferOffsets2, "vkCmdSetDescriptorBufferOffsets2EXT")(commands, &offsets);
@@ -161,17 +165,50 @@ static void trace_from_a_descriptor_buffer(void) {
     gpu_close(gpu);
 }
 
-static void test_a_descriptor_buffer_is_not_the_last_set(void) {
-    g_auto(RlRecorded) run = rl_record(trace_from_a_descriptor_buffer, UNVALIDATED);
-    rl_assert_rays(run.capture, 0, 0, 64, 16);
-    const char *incomplete = rl_recorded_census(run.capture, 1)->incomplete;
+static void trace_one_of_two_scenes(void) {
+    trace_from_a_descriptor_buffer(true);
+}
+
+static void trace_the_only_scene(void) {
+    trace_from_a_descriptor_buffer(false);
+}
+
+static void assert_tlas_is_unknown(const RlCapture *capture, uint32_t dispatch) {
+    const char *incomplete = rl_recorded_census(capture, dispatch)->incomplete;
     g_assert_nonnull(incomplete);
     rl_assert_contains(incomplete, "TLAS of 64 rays is not known");
+}
+
+static void test_a_descriptor_buffer_is_not_the_last_set(void) {
+    g_auto(RlRecorded) two = rl_record(trace_one_of_two_scenes, UNVALIDATED);
+    rl_assert_rays(two.capture, 0, 0, 64, 16);
+    assert_tlas_is_unknown(two.capture, 1);
+    g_auto(RlRecorded) one = rl_record(trace_the_only_scene, UNVALIDATED);
+    rl_assert_rays(one.capture, 1, 0, 64, 40);
+}
+
+/* Lavapipe ignores the flag, and runs the pipeline with the set that a heap would displace. */
+static void trace_as_if_from_a_heap(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_COMPUTE);
+    const RlFlags2Info flags = {RL_TYPE_PIPELINE_CREATE_FLAGS_2, NULL,
+                                RL_PIPELINE_CREATE_DESCRIPTOR_HEAP};
+    tracer_add_compute_pipeline(
+        &tracer, gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, "query.comp.spv"), &flags);
+    gpu_wall_scene(gpu, 5, NULL);
+    tracer_run(&tracer, gpu_wall_scene(gpu, 2, NULL));
+    gpu_close(gpu);
+}
+
+static void test_a_descriptor_heap_is_not_the_last_set(void) {
+    g_auto(RlRecorded) run = rl_record(trace_as_if_from_a_heap, UNVALIDATED);
+    assert_tlas_is_unknown(run.capture, 0);
 }
 
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/layer/displaced/pipeline", test_a_shader_object_is_not_the_last_pipeline);
     rl_layer_test_add("/layer/displaced/set", test_a_descriptor_buffer_is_not_the_last_set);
+    rl_layer_test_add("/layer/displaced/heap", test_a_descriptor_heap_is_not_the_last_set);
     return g_test_run();
 }

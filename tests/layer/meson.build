@@ -20,8 +20,8 @@ test_programs += {'layer-containers': {'dependencies': [threads_dep],
   'sources': files('containers.c', layer_util / 'array.c', layer_util / 'ranges.c',
                    layer_util / 'report.c', layer_util / 'table.c')}}
 
-foreach name : ['aliases', 'discrete', 'dispatches', 'displaced', 'draws', 'history', 'inputs',
-                'program', 'triggers']
+foreach name : ['aliases', 'creation', 'discrete', 'dispatches', 'displaced', 'draws', 'failures',
+                'history', 'inputs', 'optional', 'program', 'triggers']
   test_programs += {'layer-' + name: {'sources': files(name + '.c'),
     'dependencies': [layer_harness_dep], 'depends': layer_test_depends}}
 endforeach

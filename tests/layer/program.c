@@ -2,7 +2,6 @@
  */
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
-#include "layer/mock/mock.h"
 #include "layer/newer.h"
 
 #include <glib/gstdio.h>
@@ -82,7 +81,7 @@ static void never_signal(void) {
 }
 
 /* Validation cannot cope with a device that is alive at exit, and neither can a leak check. */
-#define UNTIDY "VK_INSTANCE_LAYERS=VK_LAYER_RAYLENS_capture", "LSAN_OPTIONS=detect_leaks=0"
+#define UNTIDY UNVALIDATED, "LSAN_OPTIONS=detect_leaks=0"
 
 static void test_it_never_waits_for_a_later_call(void) {
     g_auto(RlRecorded) later = rl_record(signal_later, "RAYLENS_TRIGGER=submit:4");
@@ -196,8 +195,7 @@ static void enable_micromaps(void) {
 }
 
 static void test_micromaps_are_named(void) {
-    g_auto(RlRecorded) run =
-        rl_record(enable_micromaps, "VK_INSTANCE_LAYERS=VK_LAYER_RAYLENS_capture:" MOCK_LAYER_NAME);
+    g_auto(RlRecorded) run = rl_record(enable_micromaps, UNVALIDATED_ON_MOCK);
     const char *warning = "enables VK_EXT_opacity_micromap, which Raylens does not record";
     rl_assert_contains(run.err, warning);
     g_assert_cmpuint(run.capture->warnings->len, ==, 1);
@@ -212,8 +210,7 @@ static void enable_shader_objects(void) {
 }
 
 static void test_an_unrecorded_extension_is_named(void) {
-    g_auto(RlRecorded) run =
-        rl_record(enable_shader_objects, "VK_INSTANCE_LAYERS=VK_LAYER_RAYLENS_capture");
+    g_auto(RlRecorded) run = rl_record(enable_shader_objects, UNVALIDATED);
     g_autofree char *warnings = rl_recorded_warnings(run.capture);
     rl_assert_contains(warnings, "enables VK_EXT_shader_object, which Raylens does not record");
 }
@@ -223,19 +220,14 @@ static void keep_a_pipeline_binary(void) {
     Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_COMPUTE);
     const RlFlags2Info flags = {RL_TYPE_PIPELINE_CREATE_FLAGS_2, NULL,
                                 RL_PIPELINE_CREATE_CAPTURE_DATA};
-    const VkComputePipelineCreateInfo info = {
-        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, &flags,
-        .stage = gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, "query.comp.spv"),
-        .layout = tracer.layout};
-    CHECK(vkCreateComputePipelines(gpu->device, NULL, 1, &info, NULL, &tracer.pipeline));
-    gpu_own(gpu, vkDestroyPipeline, tracer.pipeline);
+    tracer_add_compute_pipeline(
+        &tracer, gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, "query.comp.spv"), &flags);
     g_assert_cmpuint(tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL)), ==, 24);
     gpu_close(gpu);
 }
 
 static void test_a_binary_that_the_program_keeps_is_its_own(void) {
-    g_auto(RlRecorded) run =
-        rl_record(keep_a_pipeline_binary, "VK_INSTANCE_LAYERS=VK_LAYER_RAYLENS_capture");
+    g_auto(RlRecorded) run = rl_record(keep_a_pipeline_binary, UNVALIDATED);
     rl_assert_contains(rl_recorded_census(run.capture, 0)->incomplete,
                        "keeps the pipeline's binary");
     g_assert_cmpuint(run.capture->dispatches[0].width, ==, 8);

@@ -1,6 +1,7 @@
 /* The pipelines and descriptors that a command buffer has bound. */
 #include "layer/commands/commands.h"
 
+#include "layer/objects/layouts.h"
 #include "layer/objects/templates.h"
 
 #include <string.h>
@@ -35,24 +36,27 @@ static RlBindings *change_bindings(VkCommandBuffer handle, VkPipelineBindPoint p
     return &commands->bindings[index];
 }
 
-/* `sets` is NULL for sets that are now somewhere we cannot see. */
+/* `sets` is NULL for sets in a descriptor buffer, which displace all ordinary ones. */
 static void bind(VkCommandBuffer handle, VkPipelineBindPoint point, uint32_t first, uint32_t count,
                  const VkDescriptorSet *sets) {
     RlBindings *bindings = change_bindings(handle, point);
     if (!bindings)
         return;
-    for (uint32_t i = 0; i < count && first + i < RL_MAX_SETS; i++)
-        bindings->sets[first + i] = sets ? sets[i] : VK_NULL_HANDLE;
+    if (!sets)
+        memset(bindings->sets, 0, sizeof bindings->sets);
+    for (uint32_t i = 0; sets && i < count && first + i < RL_MAX_SETS; i++)
+        bindings->sets[first + i] = sets[i];
     if (bindings->pushed.count && bindings->pushed.items[0].set - first < count)
         bindings->pushed.count = 0;
 }
 
 /* Only one set of a layout can be pushed, and a push changes just the descriptors that it names. */
-static void push(VkCommandBuffer handle, VkPipelineBindPoint point, uint32_t set,
-                 const RlDescriptors *written) {
+static void push(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelineLayout layout,
+                 uint32_t set, RlDescriptors *written) {
     RlBindings *bindings = change_bindings(handle, point);
     if (!bindings)
         return;
+    rl_pushed_roll_over(rl_device_of(handle), layout, written);
     RlDescriptors *pushed = &bindings->pushed;
     if (set < RL_MAX_SETS)
         bindings->sets[set] = VK_NULL_HANDLE;
@@ -70,18 +74,18 @@ static void push(VkCommandBuffer handle, VkPipelineBindPoint point, uint32_t set
     }
 }
 
-static void push_writes(VkCommandBuffer handle, VkPipelineBindPoint point, uint32_t set,
-                        uint32_t count, const VkWriteDescriptorSet *writes) {
+static void push_writes(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelineLayout layout,
+                        uint32_t set, uint32_t count, const VkWriteDescriptorSet *writes) {
     RlDescriptors written = {0};
     rl_writes_list(writes, count, set, &written);
-    push(handle, point, set, &written);
+    push(handle, point, layout, set, &written);
     rl_array_free(&written);
 }
 
-static void push_template(VkCommandBuffer handle, VkDescriptorUpdateTemplate template, uint32_t set,
-                          const void *data) {
+static void push_template(VkCommandBuffer handle, VkDescriptorUpdateTemplate template,
+                          VkPipelineLayout layout, uint32_t set, const void *data) {
     RlDescriptors written = {0};
-    push(handle, rl_template_list(rl_device_of(handle), template, data, set, &written), set,
+    push(handle, rl_template_list(rl_device_of(handle), template, data, set, &written), layout, set,
          &written);
     rl_array_free(&written);
 }
@@ -147,14 +151,14 @@ static VKAPI_ATTR void VKAPI_CALL bind_buffer_offsets_2(VkCommandBuffer handle,
 static VKAPI_ATTR void VKAPI_CALL push_set(VkCommandBuffer handle, VkPipelineBindPoint point,
                                            VkPipelineLayout layout, uint32_t set, uint32_t count,
                                            const VkWriteDescriptorSet *writes) {
-    push_writes(handle, point, set, count, writes);
+    push_writes(handle, point, layout, set, count, writes);
     rl_device_of(handle)->vk.CmdPushDescriptorSetKHR(handle, point, layout, set, count, writes);
 }
 
 static VKAPI_ATTR void VKAPI_CALL push_set_2(VkCommandBuffer handle, const RlPushSetInfo *info) {
     for (size_t i = 0; i < RL_POINT_COUNT; i++)
         if (stages_use(info->stageFlags, i))
-            push_writes(handle, points[i], info->set, info->descriptorWriteCount,
+            push_writes(handle, points[i], info->layout, info->set, info->descriptorWriteCount,
                         info->pDescriptorWrites);
     rl_device_of(handle)->vk.CmdPushDescriptorSet2(handle, info);
 }
@@ -163,14 +167,14 @@ static VKAPI_ATTR void VKAPI_CALL push_with_template(VkCommandBuffer handle,
                                                      VkDescriptorUpdateTemplate template,
                                                      VkPipelineLayout layout, uint32_t set,
                                                      const void *data) {
-    push_template(handle, template, set, data);
+    push_template(handle, template, layout, set, data);
     rl_device_of(handle)->vk.CmdPushDescriptorSetWithTemplateKHR(handle, template, layout, set,
                                                                  data);
 }
 
 static VKAPI_ATTR void VKAPI_CALL push_with_template_2(VkCommandBuffer handle,
                                                        const RlPushTemplateInfo *info) {
-    push_template(handle, info->descriptorUpdateTemplate, info->set, info->pData);
+    push_template(handle, info->descriptorUpdateTemplate, info->layout, info->set, info->pData);
     rl_device_of(handle)->vk.CmdPushDescriptorSetWithTemplate2(handle, info);
 }
 
@@ -183,6 +187,8 @@ RlCall *rl_call_new(const RlCommands *commands, VkPipelineBindPoint point, const
     call->api = api;
     call->point = point;
     call->pipeline = rl_pipeline_ref(pipeline);
+    if (pipeline->stages.uses_heap)
+        return call;
     for (uint32_t i = 0; i < RL_MAX_SETS; i++)
         if (bindings->sets[i] && rl_set_is_followed(commands->device, bindings->sets[i]))
             (void)rl_array_add(&call->sets, (RlBoundSet){i, bindings->sets[i]});

@@ -1,26 +1,10 @@
 /* Commands that fill acceleration structures. */
+#include "layer/commands/fills.h"
 #include "layer/commands/measure.h"
 #include "layer/queue/trigger.h"
 
 typedef VkAccelerationStructureBuildGeometryInfoKHR BuildInfo;
 typedef VkAccelerationStructureBuildRangeInfoKHR Range;
-
-static RlOp new_op(RlDevice *device, RlOpKind kind, VkAccelerationStructureKHR target,
-                   VkAccelerationStructureKHR source) {
-    rl_structure_learn_address(device, target);
-    return (RlOp){.kind = kind,
-                  .target = rl_structure_find(device, target),
-                  .source = source ? rl_structure_find(device, source) : NULL};
-}
-
-static RlOp new_build(RlDevice *device, const BuildInfo *info) {
-    bool update = info->mode == VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
-    RlOp op = new_op(device, update ? RL_OP_UPDATE : RL_OP_BUILD, info->dstAccelerationStructure,
-                     update ? info->srcAccelerationStructure : VK_NULL_HANDLE);
-    bool again = op.target && atomic_exchange(&op.target->had_build, true);
-    op.recurring = again || update || rl_level_of(info->type) == RL_LEVEL_TOP;
-    return op;
-}
 
 typedef struct {
     const RlCommands *commands;
@@ -35,18 +19,25 @@ static RlBlock *new_block(void *data, VkDeviceSize size) {
     return owner->op->block = rl_op_block_new(owner->commands->device, owner->op, purpose, size);
 }
 
-static VkDeviceSize ask_size(const RlDevice *device, const BuildInfo *info, const Range *ranges) {
+/* What the driver needs for a build with these counts of primitives. */
+static VkDeviceSize ask_size(const RlDevice *device, const BuildInfo *info,
+                             const uint32_t *counts) {
     VkAccelerationStructureBuildSizesInfoKHR sizes = {
         VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR};
-    uint32_t *counts = rl_allocate(info->geometryCount, sizeof *counts);
-    if (!counts)
-        return 0;
-    for (uint32_t i = 0; i < info->geometryCount; i++)
-        counts[i] = ranges[i].primitiveCount;
     device->vk.GetAccelerationStructureBuildSizesKHR(
         device->handle, VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, info, counts, &sizes);
-    free(counts);
     return sizes.accelerationStructureSize;
+}
+
+/* 0 if there is no memory. */
+static VkDeviceSize ask_size_of_ranges(const RlDevice *device, const BuildInfo *info,
+                                       const Range *ranges) {
+    uint32_t *counts = rl_allocate(info->geometryCount, sizeof *counts);
+    for (uint32_t i = 0; counts && i < info->geometryCount; i++)
+        counts[i] = ranges[i].primitiveCount;
+    VkDeviceSize size = counts ? ask_size(device, info, counts) : 0;
+    free(counts);
+    return size;
 }
 
 /* The program's own barriers make the inputs ready for the build alone, so ours extend them. */
@@ -56,7 +47,12 @@ static void copy_inputs(RlCommands *commands, uint32_t count, const BuildInfo *i
     RlGatherJobs jobs = {0};
     rl_full_barrier(device, commands->handle);
     for (uint32_t i = 0; i < count; i++) {
-        ops[i] = new_build(device, &infos[i]);
+        ops[i] = rl_op_build(device, &infos[i]);
+        /* Micromaps and dense geometry come without ranges. */
+        if (infos[i].geometryCount && !ranges[i]) {
+            ops[i].inputs = rl_inputs_unread(&infos[i], RL_FOREIGN_GEOMETRY);
+            continue;
+        }
         const RlCopier copier = {.device = device,
                                  .commands = commands->handle,
                                  .held = &commands->held,
@@ -66,7 +62,7 @@ static void copy_inputs(RlCommands *commands, uint32_t count, const BuildInfo *i
                                  .data = &(BlockOwner){commands, &ops[i]}};
         ops[i].inputs = rl_inputs_copy(&copier, &infos[i], ranges[i]);
         if (ops[i].inputs && ops[i].kind == RL_OP_BUILD)
-            ops[i].inputs->size = ask_size(device, &infos[i], ranges[i]);
+            ops[i].inputs->size = ask_size_of_ranges(device, &infos[i], ranges[i]);
     }
     VkPipeline displaced = commands->bindings[RL_POINT_COMPUTE].pipeline;
     if (jobs.count)
@@ -137,10 +133,10 @@ static VKAPI_ATTR void VKAPI_CALL build_indirect(VkCommandBuffer handle, uint32_
     device->vk.CmdBuildAccelerationStructuresIndirectKHR(handle, count, infos, ranges, strides,
                                                          max_counts);
     for (uint32_t i = 0; commands && i < count; i++) {
-        RlOp op = new_build(device, &infos[i]);
-        op.inputs = rl_inputs_unknown(rl_level_of(infos[i].type), "they were built indirectly");
-        if (op.inputs)
-            op.inputs->flags = infos[i].flags;
+        RlOp op = rl_op_build(device, &infos[i]);
+        op.inputs = rl_inputs_unread(&infos[i], "they were built indirectly");
+        if (op.inputs && op.kind == RL_OP_BUILD)
+            op.inputs->size = ask_size(device, &infos[i], max_counts[i]);
         rl_commands_add(commands, op);
     }
 }
@@ -150,10 +146,8 @@ static VKAPI_ATTR void VKAPI_CALL copy(VkCommandBuffer handle,
     RlDevice *device = rl_device_of(handle);
     RlCommands *commands = rl_commands_of(handle);
     device->vk.CmdCopyAccelerationStructureKHR(handle, info);
-    bool compact = info->mode == VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR;
     if (commands)
-        rl_commands_add(
-            commands, new_op(device, compact ? RL_OP_COMPACT : RL_OP_CLONE, info->dst, info->src));
+        rl_commands_add(commands, rl_op_structure_copy(device, info));
 }
 
 static VKAPI_ATTR void VKAPI_CALL
@@ -161,11 +155,8 @@ deserialize(VkCommandBuffer handle, const VkCopyMemoryToAccelerationStructureInf
     RlDevice *device = rl_device_of(handle);
     RlCommands *commands = rl_commands_of(handle);
     device->vk.CmdCopyMemoryToAccelerationStructureKHR(handle, info);
-    if (!commands)
-        return;
-    RlOp op = new_op(device, RL_OP_BUILD, info->dst, VK_NULL_HANDLE);
-    op.inputs = rl_inputs_unknown(RL_LEVEL_UNKNOWN, "they were deserialized");
-    rl_commands_add(commands, op);
+    if (commands)
+        rl_commands_add(commands, rl_op_deserialization(device, info->dst));
 }
 
 const RlHook rl_build_hooks[] = {

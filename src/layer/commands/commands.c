@@ -69,7 +69,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pool(VkDevice handle,
                                                   VkCommandPool *created) {
     RlDevice *device = rl_device_of(handle);
     VkResult result = device->vk.CreateCommandPool(handle, info, allocator, created);
-    Pool *pool = result == VK_SUCCESS ? rl_new(Pool) : NULL;
+    /* Protected commands can neither build nor trace, and may not write our buffers. */
+    bool followed = result == VK_SUCCESS && !(info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT);
+    Pool *pool = followed ? rl_new(Pool) : NULL;
     if (!pool)
         return result;
     pool->family = info->queueFamilyIndex;
@@ -137,8 +139,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL begin_buffer(VkCommandBuffer handle,
         commands->purpose = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT
                                 ? RL_FOR_LATER
                                 : RL_FOR_NEXT_RUN;
-    if (commands && commands->secondary)
+    if (commands && commands->secondary) {
         commands->conditional = inherits_condition(info->pInheritanceInfo);
+        commands->in_pass = info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
+    }
     return rl_device_of(handle)->vk.BeginCommandBuffer(handle, info);
 }
 
@@ -158,6 +162,10 @@ static const RlFunctions *set_conditional(VkCommandBuffer handle, bool condition
 static VKAPI_ATTR void VKAPI_CALL begin_condition(VkCommandBuffer handle,
                                                   const VkConditionalRenderingBeginInfoEXT *info) {
     set_conditional(handle, true)->CmdBeginConditionalRenderingEXT(handle, info);
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_condition_2(VkCommandBuffer handle, const void *info) {
+    set_conditional(handle, true)->CmdBeginConditionalRendering2EXT(handle, info);
 }
 
 static VKAPI_ATTR void VKAPI_CALL end_condition(VkCommandBuffer handle) {
@@ -223,6 +231,7 @@ const RlHook rl_command_hooks[] = {
     RL_HOOK(BeginCommandBuffer, begin_buffer),
     RL_HOOK(ResetCommandBuffer, reset_buffer),
     RL_HOOK(CmdBeginConditionalRenderingEXT, begin_condition),
+    RL_HOOK(CmdBeginConditionalRendering2EXT, begin_condition_2),
     RL_HOOK(CmdEndConditionalRenderingEXT, end_condition),
     RL_HOOK(CmdExecuteCommands, execute_commands),
     {0},

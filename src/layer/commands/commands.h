@@ -38,7 +38,7 @@ typedef struct {
     VkExtent2D area;
 } RlCommands;
 
-/* NULL only if there was no memory for it. */
+/* NULL if it is protected, or there was no memory for it. */
 RlCommands *rl_commands_of(VkCommandBuffer handle);
 /* Takes what `op` holds. */
 void rl_commands_add(RlCommands *commands, RlOp op);

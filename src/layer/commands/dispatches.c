@@ -16,7 +16,8 @@ typedef struct {
 static Dispatch begin(VkCommandBuffer handle, VkPipelineBindPoint point, const char *api) {
     Dispatch dispatch = {rl_commands_of(handle), {RL_OP_DISPATCH}};
     RlCommands *commands = dispatch.commands;
-    dispatch.op.call = commands ? rl_call_new(commands, point, api) : NULL;
+    /* Tile shading dispatches inside a render pass, where we can record nothing. */
+    dispatch.op.call = commands && !commands->in_pass ? rl_call_new(commands, point, api) : NULL;
     if (!dispatch.op.call)
         return dispatch;
     dispatch.op.labels = rl_labels_join(commands->labels, (RlLabels){0});
@@ -46,7 +47,7 @@ static void end(Dispatch *dispatch, const RlBufferPlace *size) {
             const VkBufferCopy region = {size->offset, block->offset + offsetof(RlReadings, size),
                                          sizeof call->size};
             device->vk.CmdCopyBuffer(commands->handle, size->buffer, block->buffer, 1, &region);
-            call->indirect = true;
+            call->size_source = RL_SIZE_IN_READINGS;
         }
         rl_measure_log(device, commands->handle, block);
         rl_full_barrier(device, commands->handle);
@@ -56,8 +57,10 @@ static void end(Dispatch *dispatch, const RlBufferPlace *size) {
 
 static void end_direct(Dispatch *dispatch, uint32_t width, uint32_t height, uint32_t depth) {
     const uint32_t size[] = {width, height, depth};
-    if (dispatch->op.call)
+    if (dispatch->op.call) {
         memcpy(dispatch->op.call->size, size, sizeof size);
+        dispatch->op.call->size_source = RL_SIZE_GIVEN;
+    }
     end(dispatch, NULL);
 }
 
@@ -121,6 +124,14 @@ static VKAPI_ATTR void VKAPI_CALL compute_indirect(VkCommandBuffer handle, VkBuf
     end(&dispatch, &(RlBufferPlace){buffer, offset});
 }
 
+static VKAPI_ATTR void VKAPI_CALL compute_indirect_2(VkCommandBuffer handle,
+                                                     const RlDispatchIndirectInfo2 *info) {
+    RlDevice *device = rl_device_of(handle);
+    Dispatch dispatch = begin(handle, VK_PIPELINE_BIND_POINT_COMPUTE, "vkCmdDispatchIndirect2KHR");
+    device->vk.CmdDispatchIndirect2(handle, info);
+    end_indirect(&dispatch, device, info->address);
+}
+
 const RlHook rl_dispatch_hooks[] = {
     RL_HOOK(CmdTraceRays, trace_rays),
     RL_HOOK(CmdTraceRaysIndirect, trace_indirect),
@@ -132,5 +143,6 @@ const RlHook rl_compute_hooks[] = {
     RL_HOOK(CmdDispatch, compute),
     RL_HOOK(CmdDispatchBase, compute_from_base),
     RL_HOOK(CmdDispatchIndirect, compute_indirect),
+    RL_HOOK(CmdDispatchIndirect2, compute_indirect_2),
     {0},
 };

@@ -1,7 +1,22 @@
 /* Render passes, and the draws in them that have ray queries. */
 #include "layer/commands/measure.h"
+#include "layer/util/chain.h"
 
-static void begin_pass(VkCommandBuffer handle, VkRect2D area, VkRenderingFlags flags) {
+/* The areas of a device group take the place of the one that is given. */
+static VkExtent2D far_corner(VkRect2D given, const void *chain) {
+    const VkDeviceGroupRenderPassBeginInfo *group =
+        rl_chain_find(chain, VK_STRUCTURE_TYPE_DEVICE_GROUP_RENDER_PASS_BEGIN_INFO);
+    bool per_device = group && group->deviceRenderAreaCount;
+    const VkRect2D *areas = per_device ? group->pDeviceRenderAreas : &given;
+    VkExtent2D corner = {0};
+    for (uint32_t i = 0; i < (per_device ? group->deviceRenderAreaCount : 1); i++) {
+        corner.width = RL_MAX(corner.width, (uint32_t)areas[i].offset.x + areas[i].extent.width);
+        corner.height = RL_MAX(corner.height, (uint32_t)areas[i].offset.y + areas[i].extent.height);
+    }
+    return corner;
+}
+
+static void begin_pass(VkCommandBuffer handle, VkExtent2D area, VkRenderingFlags flags) {
     RlCommands *commands = rl_commands_of(handle);
     if (!commands)
         return;
@@ -9,8 +24,7 @@ static void begin_pass(VkCommandBuffer handle, VkRect2D area, VkRenderingFlags f
     commands->draw_may_trace = commands->device->tracing_graphics_pipelines > 0;
     commands->pass_may_trace = flags & VK_RENDERING_RESUMING_BIT && commands->draw_may_trace;
     commands->suspended = flags & VK_RENDERING_SUSPENDING_BIT;
-    commands->area = (VkExtent2D){(uint32_t)area.offset.x + area.extent.width,
-                                  (uint32_t)area.offset.y + area.extent.height};
+    commands->area = area;
 }
 
 static void end_pass(VkCommandBuffer handle) {
@@ -72,20 +86,20 @@ static const RlFunctions *note_draw(VkCommandBuffer handle, const char *api) {
 static VKAPI_ATTR void VKAPI_CALL begin_render_pass(VkCommandBuffer handle,
                                                     const VkRenderPassBeginInfo *info,
                                                     VkSubpassContents contents) {
-    begin_pass(handle, info->renderArea, 0);
+    begin_pass(handle, far_corner(info->renderArea, info->pNext), 0);
     rl_device_of(handle)->vk.CmdBeginRenderPass(handle, info, contents);
 }
 
 static VKAPI_ATTR void VKAPI_CALL begin_render_pass_2(VkCommandBuffer handle,
                                                       const VkRenderPassBeginInfo *info,
                                                       const VkSubpassBeginInfo *subpass) {
-    begin_pass(handle, info->renderArea, 0);
+    begin_pass(handle, far_corner(info->renderArea, info->pNext), 0);
     rl_device_of(handle)->vk.CmdBeginRenderPass2(handle, info, subpass);
 }
 
 static VKAPI_ATTR void VKAPI_CALL begin_rendering(VkCommandBuffer handle,
                                                   const VkRenderingInfo *info) {
-    begin_pass(handle, info->renderArea, info->flags);
+    begin_pass(handle, far_corner(info->renderArea, info->pNext), info->flags);
     rl_device_of(handle)->vk.CmdBeginRendering(handle, info);
 }
 
@@ -125,7 +139,22 @@ static VKAPI_ATTR void VKAPI_CALL end_rendering_2(VkCommandBuffer handle, const 
                                uint32_t d, uint32_t e, const int32_t *f), a, b, c, d, e, f) \
     X(CmdDrawMeshTasksEXT, (uint32_t a, uint32_t b, uint32_t c), a, b, c) \
     X(CmdDrawMeshTasksIndirectEXT, INDIRECT, a, b, c, d) \
-    X(CmdDrawMeshTasksIndirectCountEXT, COUNTED, a, b, c, d, e, f)
+    X(CmdDrawMeshTasksIndirectCountEXT, COUNTED, a, b, c, d, e, f) \
+    X(CmdDrawIndirectCountAMD, COUNTED, a, b, c, d, e, f) \
+    X(CmdDrawIndexedIndirectCountAMD, COUNTED, a, b, c, d, e, f) \
+    X(CmdDrawMeshTasksNV, (uint32_t a, uint32_t b), a, b) \
+    X(CmdDrawMeshTasksIndirectNV, INDIRECT, a, b, c, d) \
+    X(CmdDrawMeshTasksIndirectCountNV, COUNTED, a, b, c, d, e, f) \
+    X(CmdDrawIndirectByteCountEXT, (uint32_t a, uint32_t b, VkBuffer c, VkDeviceSize d, \
+                                    uint32_t e, uint32_t f), a, b, c, d, e, f) \
+    X(CmdDrawIndirectByteCount2EXT, (uint32_t a, uint32_t b, const void *c, uint32_t d, \
+                                     uint32_t e), a, b, c, d, e) \
+    X(CmdDrawIndirect2, (const void *a), a) \
+    X(CmdDrawIndexedIndirect2, (const void *a), a) \
+    X(CmdDrawIndirectCount2, (const void *a), a) \
+    X(CmdDrawIndexedIndirectCount2, (const void *a), a) \
+    X(CmdDrawMeshTasksIndirect2EXT, (const void *a), a) \
+    X(CmdDrawMeshTasksIndirectCount2EXT, (const void *a), a)
 #define INDIRECT (VkBuffer a, VkDeviceSize b, uint32_t c, uint32_t d)
 #define COUNTED (VkBuffer a, VkDeviceSize b, VkBuffer c, VkDeviceSize d, uint32_t e, uint32_t f)
 #define WITH_HANDLE(...) (VkCommandBuffer handle, __VA_ARGS__)

@@ -42,6 +42,14 @@ RlInputs *rl_inputs_unknown(RlLevel level, const char *reason) {
     return inputs;
 }
 
+RlInputs *rl_inputs_unread(const VkAccelerationStructureBuildGeometryInfoKHR *info,
+                           const char *reason) {
+    RlInputs *inputs = rl_inputs_unknown(rl_level_of(info->type), reason);
+    if (inputs)
+        inputs->flags = info->flags;
+    return inputs;
+}
+
 RlInputs *rl_inputs_ref(RlInputs *inputs) {
     if (inputs)
         rl_share(&inputs->shares);
@@ -169,7 +177,7 @@ static void plan_geometry(Plan *plan, RlInputGeometry *geometry,
                   given->geometry.aabbs.data.deviceAddress + range->primitiveOffset,
                   (range->primitiveCount - 1) * geometry->stride + sizeof(VkAabbPositionsKHR));
     } else {
-        plan->inputs->unknown = "they have a kind of geometry that Raylens does not record";
+        plan->inputs->unknown = RL_FOREIGN_GEOMETRY;
     }
 }
 

@@ -38,10 +38,15 @@ typedef struct {
     RlInputGeometry geometries[];
 } RlInputs;
 
+#define RL_FOREIGN_GEOMETRY "they have a kind of geometry that Raylens does not record"
+
 RlLevel rl_level_of(VkAccelerationStructureTypeKHR type);
 
 /* `reason` is not copied. NULL if there is no memory. */
 RlInputs *rl_inputs_unknown(RlLevel level, const char *reason);
+/* The same, with the level and the flags of a build. */
+RlInputs *rl_inputs_unread(const VkAccelerationStructureBuildGeometryInfoKHR *info,
+                           const char *reason);
 /* These accept NULL. */
 RlInputs *rl_inputs_ref(RlInputs *inputs);
 void rl_inputs_unref(RlInputs *inputs);

@@ -11,6 +11,9 @@ typedef struct {
     VkDescriptorSet handle;
 } RlBoundSet;
 
+/* The size of an indirect dispatch is unknown if it could not be copied. */
+typedef enum { RL_SIZE_UNKNOWN, RL_SIZE_GIVEN, RL_SIZE_IN_READINGS } RlSizeSource;
+
 /* A call that runs shaders which trace rays. Read-only. */
 typedef struct {
     RlShares shares;
@@ -18,7 +21,7 @@ typedef struct {
     VkPipelineBindPoint point;
     RlPipeline *pipeline;
     uint32_t size[3]; /* In workgroups, for a compute shader. */
-    bool indirect;    /* The size is in the readings. */
+    RlSizeSource size_source;
     RlClock clock;
     RL_ARRAY(RlBoundSet) sets; /* Their contents may change until the submission. */
     RlDescriptors pushed;

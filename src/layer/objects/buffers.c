@@ -215,6 +215,7 @@ const RlHook rl_buffer_hooks[] = {
     RL_HOOK(CreateBuffer, create_buffer),
     RL_HOOK(GetDeviceBufferMemoryRequirements, get_requirements),
     RL_HOOK(GetBufferDeviceAddress, get_address),
+    RL_HOOK(GetBufferDeviceAddressEXT, get_address),
     RL_HOOK(BindBufferMemory, bind_memory),
     RL_HOOK(BindBufferMemory2, bind_memory_2),
     RL_HOOK(FreeMemory, free_memory),

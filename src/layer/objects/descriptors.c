@@ -1,19 +1,10 @@
 #include "layer/objects/descriptors.h"
 
+#include "layer/objects/layouts.h"
 #include "layer/util/chain.h"
 
 typedef struct {
-    uint32_t number, count;
-    size_t first; /* Among the set's slots. A write that overflows goes on in the next binding. */
-} Binding;
-
-typedef struct {
-    RlShares shares;
-    RL_ARRAY(Binding) bindings; /* In order, and only those for structures. */
-} Layout;
-
-typedef struct {
-    Layout *layout;
+    RlSetLayout *layout;
     VkDescriptorSet handle;
     pthread_mutex_t lock; /* A set may be updated after it is bound, while we read it. */
     RL_ARRAY(VkAccelerationStructureKHR) slots; /* As far as they have been written. */
@@ -21,70 +12,11 @@ typedef struct {
 
 static const VkDescriptorType structure_type = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
 
-static void release_layout(void *data) {
-    Layout *layout = data;
-    if (!layout || !rl_unshare(&layout->shares))
-        return;
-    rl_array_free(&layout->bindings);
-    free(layout);
-}
-
 static void free_set(void *data) {
     Set *set = data;
-    release_layout(set->layout);
+    rl_set_layout_unref(set->layout);
     rl_array_free(&set->slots);
     free(set);
-}
-
-static int compare_bindings(const void *a, const void *b) {
-    return RL_COMPARE(((const Binding *)a)->number, ((const Binding *)b)->number);
-}
-
-/* The types that a mutable binding may take are listed elsewhere; most never hold a structure. */
-static bool may_hold_structures(const VkDescriptorSetLayoutCreateInfo *info, uint32_t index) {
-    VkDescriptorType type = info->pBindings[index].descriptorType;
-    if (type != VK_DESCRIPTOR_TYPE_MUTABLE_EXT)
-        return type == structure_type;
-    const VkMutableDescriptorTypeCreateInfoEXT *types =
-        rl_chain_find(info->pNext, VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT);
-    if (!types || index >= types->mutableDescriptorTypeListCount)
-        return false;
-    const VkMutableDescriptorTypeListEXT *list = &types->pMutableDescriptorTypeLists[index];
-    for (uint32_t i = 0; i < list->descriptorTypeCount; i++)
-        if (list->pDescriptorTypes[i] == structure_type)
-            return true;
-    return false;
-}
-
-static VKAPI_ATTR VkResult VKAPI_CALL create_layout(VkDevice handle,
-                                                    const VkDescriptorSetLayoutCreateInfo *info,
-                                                    const VkAllocationCallbacks *allocator,
-                                                    VkDescriptorSetLayout *created) {
-    RlDevice *device = rl_device_of(handle);
-    VkResult result = device->vk.CreateDescriptorSetLayout(handle, info, allocator, created);
-    Layout *layout = result == VK_SUCCESS ? rl_new(Layout) : NULL;
-    if (!layout)
-        return result;
-    for (uint32_t i = 0; i < info->bindingCount; i++)
-        if (may_hold_structures(info, i))
-            (void)rl_array_add(&layout->bindings, (Binding){info->pBindings[i].binding,
-                                                            info->pBindings[i].descriptorCount});
-    rl_array_sort(&layout->bindings, compare_bindings);
-    size_t slots = 0;
-    RL_EACH (binding, &layout->bindings) {
-        binding->first = slots;
-        slots += binding->count;
-    }
-    if (!slots || !rl_table_add(&device->set_layouts, RL_KEY(*created), layout))
-        release_layout(layout);
-    return result;
-}
-
-static VKAPI_ATTR void VKAPI_CALL destroy_layout(VkDevice handle, VkDescriptorSetLayout layout,
-                                                 const VkAllocationCallbacks *allocator) {
-    RlDevice *device = rl_device_of(handle);
-    release_layout(rl_table_remove(&device->set_layouts, RL_KEY(layout)));
-    device->vk.DestroyDescriptorSetLayout(handle, layout, allocator);
 }
 
 /* A pool is a table of the sets that we follow in it. */
@@ -99,7 +31,7 @@ static RlTable *obtain_pool(RlDevice *device, VkDescriptorPool handle) {
     return NULL;
 }
 
-static void follow_set(RlDevice *device, VkDescriptorPool pool_handle, Layout *layout,
+static void follow_set(RlDevice *device, VkDescriptorPool pool_handle, RlSetLayout *layout,
                        VkDescriptorSet handle) {
     RlTable *pool = obtain_pool(device, pool_handle);
     Set *set = pool ? rl_new(Set) : NULL;
@@ -119,7 +51,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_sets(VkDevice handle,
     RlDevice *device = rl_device_of(handle);
     VkResult result = device->vk.AllocateDescriptorSets(handle, info, sets);
     for (uint32_t i = 0; result == VK_SUCCESS && i < info->descriptorSetCount; i++) {
-        Layout *layout = rl_table_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
+        RlSetLayout *layout = rl_table_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
         if (layout)
             follow_set(device, info->descriptorPool, layout, sets[i]);
     }
@@ -171,14 +103,6 @@ static VKAPI_ATTR void VKAPI_CALL destroy_pool(VkDevice handle, VkDescriptorPool
     device->vk.DestroyDescriptorPool(handle, pool, allocator);
 }
 
-/* SIZE_MAX if the binding holds no structures. */
-static size_t slot_of(const Set *set, uint32_t binding, uint32_t element) {
-    RL_EACH (known, &set->layout->bindings)
-        if (known->number == binding)
-            return known->first + element;
-    return SIZE_MAX;
-}
-
 static void write_slot(Set *set, size_t slot, VkAccelerationStructureKHR structure) {
     pthread_mutex_lock(&set->lock);
     if (slot < set->slots.count || (structure && rl_array_reserve(&set->slots, slot + 1))) {
@@ -199,7 +123,8 @@ static VkAccelerationStructureKHR read_slot(Set *set, size_t slot) {
 void rl_set_write(RlDevice *device, VkDescriptorSet handle, RlDescriptors *written) {
     Set *set = written->count ? rl_table_get(&device->sets, RL_KEY(handle)) : NULL;
     for (size_t i = 0; set && i < written->count; i++) {
-        size_t slot = slot_of(set, written->items[i].binding, written->items[i].element);
+        size_t slot =
+            rl_set_layout_slot(set->layout, written->items[i].binding, written->items[i].element);
         if (slot != SIZE_MAX)
             write_slot(set, slot, written->items[i].structure);
     }
@@ -208,9 +133,11 @@ void rl_set_write(RlDevice *device, VkDescriptorSet handle, RlDescriptors *writt
 
 static void copy_descriptors(RlDevice *device, const VkCopyDescriptorSet *copy) {
     Set *to = rl_table_get(&device->sets, RL_KEY(copy->dstSet));
-    size_t target = to ? slot_of(to, copy->dstBinding, copy->dstArrayElement) : SIZE_MAX;
+    size_t target =
+        to ? rl_set_layout_slot(to->layout, copy->dstBinding, copy->dstArrayElement) : SIZE_MAX;
     Set *from = target != SIZE_MAX ? rl_table_get(&device->sets, RL_KEY(copy->srcSet)) : NULL;
-    size_t source = from ? slot_of(from, copy->srcBinding, copy->srcArrayElement) : SIZE_MAX;
+    size_t source =
+        from ? rl_set_layout_slot(from->layout, copy->srcBinding, copy->srcArrayElement) : SIZE_MAX;
     for (uint32_t i = 0; source != SIZE_MAX && i < copy->descriptorCount; i++)
         write_slot(to, target + i, read_slot(from, source + i));
 }
@@ -268,16 +195,10 @@ void rl_set_list(RlDevice *device, VkDescriptorSet handle, uint32_t index, RlDes
 void rl_descriptors_close(RlDevice *device) {
     rl_table_clear(&device->sets, NULL);
     rl_table_clear(&device->set_pools, free_pool);
-    rl_table_clear(&device->set_layouts, release_layout);
 }
 
 const RlHook rl_descriptor_hooks[] = {
-    RL_HOOK(CreateDescriptorSetLayout, create_layout),
-    RL_HOOK(DestroyDescriptorSetLayout, destroy_layout),
-    RL_HOOK(AllocateDescriptorSets, allocate_sets),
-    RL_HOOK(FreeDescriptorSets, free_sets),
-    RL_HOOK(ResetDescriptorPool, reset_pool),
-    RL_HOOK(DestroyDescriptorPool, destroy_pool),
-    RL_HOOK(UpdateDescriptorSets, update_sets),
-    {0},
+    RL_HOOK(AllocateDescriptorSets, allocate_sets), RL_HOOK(FreeDescriptorSets, free_sets),
+    RL_HOOK(ResetDescriptorPool, reset_pool),       RL_HOOK(DestroyDescriptorPool, destroy_pool),
+    RL_HOOK(UpdateDescriptorSets, update_sets),     {0},
 };

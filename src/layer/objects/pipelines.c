@@ -103,6 +103,7 @@ static void rewrite_pipeline(Creation *call, void *entry, RlStages *facts) {
         rl_stages_refuse(facts, "the program keeps the pipeline's binary for later runs");
     else if (rl_options()->rays && !device->control)
         rl_stages_refuse(facts, "the device could not be prepared for it");
+    facts->uses_heap = flags && flags->flags & RL_PIPELINE_CREATE_DESCRIPTOR_HEAP;
     bool rewrite = device->control != NULL;
 
     if (call->point == VK_PIPELINE_BIND_POINT_COMPUTE) {

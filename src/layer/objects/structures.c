@@ -58,7 +58,7 @@ void rl_structure_set_name(RlDevice *device, uint64_t handle, const char *name) 
         return;
     rl_layer_lock();
     rl_text_unref(structure->name);
-    structure->name = rl_text_new(name);
+    structure->name = name && *name ? rl_text_new(name) : NULL;
     rl_layer_unlock();
 }
 
@@ -84,22 +84,42 @@ void rl_structure_learn_address(RlDevice *device, VkAccelerationStructureKHR han
         get_address(device->handle, &info);
 }
 
+/* Micromaps are structures to Vulkan, but not to a capture. */
+static void follow_structure(RlDevice *device, VkAccelerationStructureKHR handle,
+                             VkAccelerationStructureTypeKHR type, VkDeviceSize size,
+                             bool has_address) {
+    Structure *structure = type == RL_STRUCTURE_MICROMAP ? NULL : rl_new(Structure);
+    if (!structure)
+        return;
+    structure->shared.device = device;
+    structure->shared.device_id = device->id;
+    structure->shared.type = type;
+    structure->shared.size = size;
+    structure->shared.first_frame = rl_trigger_frame();
+    structure->may_ask_address = has_address;
+    if (!rl_table_add(&device->structures, RL_KEY(handle), structure))
+        free(structure);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL
 create_structure(VkDevice handle, const VkAccelerationStructureCreateInfoKHR *info,
                  const VkAllocationCallbacks *allocator, VkAccelerationStructureKHR *created) {
     RlDevice *device = rl_device_of(handle);
     VkResult result = device->vk.CreateAccelerationStructureKHR(handle, info, allocator, created);
-    Structure *structure = result == VK_SUCCESS ? rl_new(Structure) : NULL;
-    if (!structure)
-        return result;
-    structure->shared.device = device;
-    structure->shared.device_id = device->id;
-    structure->shared.type = info->type;
-    structure->shared.size = info->size;
-    structure->shared.first_frame = rl_trigger_frame();
-    structure->may_ask_address = rl_buffer_has_address(device, info->buffer);
-    if (!rl_table_add(&device->structures, RL_KEY(*created), structure))
-        free(structure);
+    if (result == VK_SUCCESS)
+        follow_structure(device, *created, info->type, info->size,
+                         rl_buffer_has_address(device, info->buffer));
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_structure_2(VkDevice handle,
+                                                         const RlStructureInfo2 *info,
+                                                         const VkAllocationCallbacks *allocator,
+                                                         VkAccelerationStructureKHR *created) {
+    RlDevice *device = rl_device_of(handle);
+    VkResult result = device->vk.CreateAccelerationStructure2(handle, info, allocator, created);
+    if (result == VK_SUCCESS)
+        follow_structure(device, *created, info->type, info->size, true);
     return result;
 }
 
@@ -126,48 +146,10 @@ void rl_structures_close(RlDevice *device) {
     rl_table_clear(&device->structures, retire_structure);
 }
 
-/* Few drivers build on the host, and we do not read what they are given there. */
-static void fill_on_host(RlDevice *device, VkAccelerationStructureKHR target, RlLevel level) {
-    RlOp op = {.kind = RL_OP_BUILD,
-               .target = rl_structure_find(device, target),
-               .inputs = rl_inputs_unknown(level, "they were built or copied on the host")};
-    rl_layer_lock();
-    rl_history_apply(&op, 0);
-    rl_layer_unlock();
-    rl_op_clear(&op);
-}
-
-static VKAPI_ATTR VkResult VKAPI_CALL
-build_on_host(VkDevice handle, VkDeferredOperationKHR deferred, uint32_t count,
-              const VkAccelerationStructureBuildGeometryInfoKHR *infos,
-              const VkAccelerationStructureBuildRangeInfoKHR *const *ranges) {
-    RlDevice *device = rl_device_of(handle);
-    for (uint32_t i = 0; i < count; i++)
-        fill_on_host(device, infos[i].dstAccelerationStructure, rl_level_of(infos[i].type));
-    return device->vk.BuildAccelerationStructuresKHR(handle, deferred, count, infos, ranges);
-}
-
-static VKAPI_ATTR VkResult VKAPI_CALL copy_on_host(VkDevice handle, VkDeferredOperationKHR deferred,
-                                                   const VkCopyAccelerationStructureInfoKHR *info) {
-    RlDevice *device = rl_device_of(handle);
-    fill_on_host(device, info->dst, RL_LEVEL_UNKNOWN);
-    return device->vk.CopyAccelerationStructureKHR(handle, deferred, info);
-}
-
-static VKAPI_ATTR VkResult VKAPI_CALL
-deserialize_on_host(VkDevice handle, VkDeferredOperationKHR deferred,
-                    const VkCopyMemoryToAccelerationStructureInfoKHR *info) {
-    RlDevice *device = rl_device_of(handle);
-    fill_on_host(device, info->dst, RL_LEVEL_UNKNOWN);
-    return device->vk.CopyMemoryToAccelerationStructureKHR(handle, deferred, info);
-}
-
 const RlHook rl_structure_hooks[] = {
     RL_HOOK(CreateAccelerationStructure, create_structure),
+    RL_HOOK(CreateAccelerationStructure2, create_structure_2),
     RL_HOOK(DestroyAccelerationStructure, destroy_structure),
     RL_HOOK(GetAccelerationStructureDeviceAddress, get_address),
-    RL_HOOK(BuildAccelerationStructures, build_on_host),
-    RL_HOOK(CopyAccelerationStructure, copy_on_host),
-    RL_HOOK(CopyMemoryToAccelerationStructure, deserialize_on_host),
     {0},
 };

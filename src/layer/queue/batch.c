@@ -29,6 +29,8 @@ RlWork rl_batch_work(const RlBatch *batch) {
 static void insert_commands(Preparation *plan, VkCommandBuffer commands, uint32_t neighbour) {
     if (plan->queue->device->vk.EndCommandBuffer(commands) == VK_SUCCESS)
         (void)rl_array_add(&plan->batch->submitted, (RlSubmitted){commands, neighbour});
+    else
+        plan->submission->spoiled = true;
 }
 
 static void take_ops(Preparation *plan, const RlCommands *commands) {
@@ -53,10 +55,13 @@ static void preserve_ops(Preparation *plan, uint32_t neighbour) {
     while (first < ops->count && !rl_op_needs_copy(&ops->items[first], purpose))
         first++;
     plan->preserved = ops->count;
-    VkCommandBuffer commands =
-        first < ops->count ? rl_submission_begin_commands(plan->submission) : VK_NULL_HANDLE;
-    if (!commands)
+    if (first == ops->count)
         return;
+    VkCommandBuffer commands = rl_submission_begin_commands(plan->submission);
+    if (!commands) {
+        plan->submission->spoiled = true;
+        return;
+    }
     rl_ops_preserve(plan->queue->device, commands, ops->items + first, ops->count - first, purpose);
     insert_commands(plan, commands, neighbour);
 }

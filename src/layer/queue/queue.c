@@ -34,7 +34,8 @@ static RlQueue *open_queue(RlDevice *device, const VkDeviceQueueCreateInfo *info
         return NULL;
     }
     device->set_loader_data(device->handle, handle);
-    *queue = (RlQueue){device, handle, info->queueFamilyIndex, ++last_id};
+    *queue =
+        (RlQueue){device, handle, info->queueFamilyIndex, ++last_id, PTHREAD_MUTEX_INITIALIZER};
     return queues.items[queues.count++] = queue;
 }
 
@@ -137,9 +138,12 @@ static void retire_first(RlQueue *queue, bool ran) {
     RlSubmission *submission = queue->first_running;
     queue->first_running = submission->next;
     RL_EACH (block, &submission->blocks) {
-        if (ran && !submission->spoiled)
+        if (ran && !submission->spoiled) {
             (*block)->filled = true;
-        rl_block_unref(*block);
+            rl_block_unref(*block);
+        } else {
+            (void)rl_array_add(&queue->stranded, *block);
+        }
     }
     for (size_t i = 0; ran && i < submission->commands.count; i++)
         (void)rl_array_add(&queue->spare_commands, submission->commands.items[i]);
@@ -186,6 +190,9 @@ static void close_queue(RlQueue *queue) {
     RL_EACH (fence, &queue->spare_fences)
         device->vk.DestroyFence(device->handle, *fence, NULL);
     device->vk.DestroyCommandPool(device->handle, queue->pool, NULL);
+    RL_EACH (block, &queue->stranded)
+        rl_block_unref(*block);
+    rl_array_free(&queue->stranded);
     rl_array_free(&queue->spare_fences);
     rl_array_free(&queue->spare_commands);
     rl_label_unref(queue->own_labels.opened);

@@ -16,7 +16,8 @@ typedef struct RlSubmission {
     bool failed;  /* Its fence will never be signalled. */
     bool spoiled; /* It runs without some command buffer of ours. */
     bool logs_rays, rewinds_log;
-    RL_ARRAY(RlBlock *) blocks;         /* That it writes. */
+    RlBlock *replaced_log;      /* One of its blocks, which it points the shaders away from. */
+    RL_ARRAY(RlBlock *) blocks; /* That it writes. */
     RL_ARRAY(VkCommandBuffer) commands; /* Ours. */
 } RlSubmission;
 
@@ -25,12 +26,16 @@ struct RlQueue {
     VkQueue handle;
     uint32_t family;
     uint64_t id;
-    RlLabels own_labels, command_labels; /* The program's use of the queue guards these two. */
+    /* Threads may share a queue that the driver synchronizes. This keeps their calls in the order
+     * that the driver sees, and guards the labels. It is taken before the layer's lock. */
+    pthread_mutex_t call_lock;
+    RlLabels own_labels, command_labels;
     RlBatch *first_blocked, *last_blocked;
     RlSubmission *first_running, *last_running;
     VkCommandPool pool;
     RL_ARRAY(VkCommandBuffer) spare_commands;
     RL_ARRAY(VkFence) spare_fences;
+    RL_ARRAY(RlBlock *) stranded; /* Of submissions that went wrong: the GPU may yet use them. */
 };
 
 typedef RL_ARRAY(RlQueue *) RlQueues;

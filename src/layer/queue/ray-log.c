@@ -82,10 +82,18 @@ static Others on_other_queues(const RlQueue *own) {
 /* The old log is kept until the commands that point the shaders away from it have run. */
 static void replace_log(RlSubmission *submission, RlBlock *log) {
     RlDevice *device = submission->queue->device;
+    if (!submission->replaced_log)
+        submission->replaced_log = device->armed_log;
     rl_submission_fills(submission, device->armed_log);
     rl_submission_fills(submission, rl_block_ref(log));
     rl_block_unref(device->armed_log);
     device->armed_log = log;
+}
+
+void rl_ray_log_on_failure(const RlSubmission *submission) {
+    RlDevice *device = submission->queue->device;
+    if (!device->armed_log)
+        device->armed_log = rl_block_ref(submission->replaced_log);
 }
 
 static VkCommandBuffer arm(RlSubmission *submission, RlBlock *log, bool is_new, RlLogUse *use,

@@ -12,3 +12,5 @@ void rl_ray_log_close(RlDevice *device);
  * yet ended, or NULL. They take the readings in `start`. The submission holds both blocks. */
 VkCommandBuffer rl_ray_log_steer(RlSubmission *submission, RlRecording *recording, RlLogUse *use,
                                  RlBlock **start);
+/* The submission's commands may not have turned the log off, so the next batch must. */
+void rl_ray_log_on_failure(const RlSubmission *submission);

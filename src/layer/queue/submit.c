@@ -1,6 +1,7 @@
 /* vkQueueSubmit, vkQueueSubmit2 and vkQueuePresentKHR. */
 #include "layer/queue/fetch.h"
 #include "layer/queue/order.h"
+#include "layer/queue/ray-log.h"
 #include "layer/queue/trigger.h"
 #include "layer/util/chain.h"
 
@@ -160,23 +161,33 @@ static RlSubmission *enter_batches(Call *call) {
     return submission;
 }
 
+/* `fenced` says that its fence will be signalled. */
+static void hand_over(RlSubmission *submission, bool fenced, bool intact) {
+    rl_layer_lock();
+    submission->submitted = true;
+    submission->failed = !fenced;
+    submission->spoiled |= !intact;
+    if (submission->failed || submission->spoiled)
+        rl_ray_log_on_failure(submission);
+    rl_layer_unlock();
+}
+
 static VkResult submit(const Form *form, RlQueue *queue, uint32_t count, const void *infos,
                        VkFence fence) {
     Call call = {form, queue, count, .intact = true};
     bool readable = read_batches(&call, infos);
+    pthread_mutex_lock(&queue->call_lock);
     RlSubmission *submission = readable ? enter_batches(&call) : NULL;
     VkResult result = form->submit(queue, count, readable ? call.infos : infos,
                                    submission && !fence ? submission->fence : fence);
+    if (submission) {
+        bool fenced =
+            result == VK_SUCCESS &&
+            (!fence || submit_first_form(queue, 0, NULL, submission->fence) == VK_SUCCESS);
+        hand_over(submission, fenced, call.intact);
+    }
+    pthread_mutex_unlock(&queue->call_lock);
     rl_scratch_free(&call.scratch);
-    if (!submission)
-        return result;
-    bool fenced = result == VK_SUCCESS &&
-                  (!fence || submit_first_form(queue, 0, NULL, submission->fence) == VK_SUCCESS);
-    rl_layer_lock();
-    submission->submitted = true;
-    submission->failed = !fenced;
-    submission->spoiled = !call.intact;
-    rl_layer_unlock();
     return result;
 }
 

@@ -160,12 +160,13 @@ static bool find_size(const RlTrace *trace, uint32_t size[3]) {
         memcpy(size, (uint32_t[]){trace->area.width, trace->area.height, 1}, 3 * sizeof *size);
         return trace->area.width != 0;
     }
-    bool known = !call->indirect || after;
+    bool given = call->size_source == RL_SIZE_GIVEN;
+    bool known = given || (call->size_source == RL_SIZE_IN_READINGS && after);
     for (size_t axis = 0; known && axis < 3; axis++) {
         uint64_t group = call->point == VK_PIPELINE_BIND_POINT_COMPUTE
                              ? call->pipeline->stages.local_size[axis]
                              : 1;
-        uint64_t threads = group * (call->indirect ? after->size[axis] : call->size[axis]);
+        uint64_t threads = group * (given ? call->size[axis] : after->size[axis]);
         size[axis] = (uint32_t)RL_MIN(threads, UINT32_MAX);
         known = group != 0;
     }

@@ -1,5 +1,6 @@
 #include "layer/util/chain.h"
 
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -47,7 +48,7 @@ static VkBaseOutStructure *copy_structure(RlScratch *scratch, const void *struct
     copy_within_page(copy, structure, near);
     int ends[2];
     if (near < STRUCTURE_BYTES) {
-        if (pipe(ends) != 0)
+        if (pipe2(ends, O_CLOEXEC) != 0)
             return NULL;
         long far =
             syscall(SYS_write, ends[1], (const char *)structure + near, STRUCTURE_BYTES - near);

@@ -45,6 +45,8 @@ bool rl_table_add(RlTable *table, uint64_t key, void *value) {
     if (added) {
         *slot = (RlTableSlot){key, value};
         table->count++;
+    } else if (slot) {
+        slot->twins++;
     }
     pthread_rwlock_unlock(&table->lock);
     return added;
@@ -65,8 +67,11 @@ static void close_hole(RlTable *table, size_t hole) {
 void *rl_table_remove(RlTable *table, uint64_t key) {
     pthread_rwlock_wrlock(&table->lock);
     RlTableSlot *slot = table->count ? find(table, key) : NULL;
-    void *value = slot ? slot->value : NULL;
-    if (slot && slot->key) {
+    void *value = NULL;
+    if (slot && slot->twins) {
+        slot->twins--;
+    } else if (slot && slot->key) {
+        value = slot->value;
         close_hole(table, (size_t)(slot - table->slots));
         table->count--;
     }

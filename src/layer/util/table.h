@@ -12,6 +12,7 @@
 typedef struct {
     uint64_t key;
     void *value;
+    size_t twins; /* Further objects with this handle: a driver may give equal ones the same. */
 } RlTableSlot;
 
 /* Starts from zero, which is glibc's and musl's initial state of the lock. */
@@ -22,9 +23,10 @@ typedef struct {
 } RlTable;
 
 void *rl_table_get(RlTable *table, uint64_t key);
-/* The key is not 0. False if there is no memory, or the key is present already. */
+/* The key is not 0. False if there is no memory, or the key is present already. It then keeps its
+ * first value until it has been removed as often as it was added. */
 bool rl_table_add(RlTable *table, uint64_t key, void *value);
-/* Returns the value, or NULL. */
+/* Returns the value if that has left the table, or else NULL. */
 void *rl_table_remove(RlTable *table, uint64_t key);
 /* `visit` must not use the table. */
 void rl_table_visit(RlTable *table, void (*visit)(void *value, void *data), void *data);

@@ -8,6 +8,15 @@
 #define CHECK(call) g_assert_cmpint(call, ==, VK_SUCCESS)
 /* A function of an extension: VK(gpu, CmdTraceRaysKHR)(commands, ...). */
 #define VK(gpu, name) ((PFN_vk##name)vkGetDeviceProcAddr((gpu)->device, "vk" #name))
+/* One that the headers may lack. */
+#define NEWER(gpu, type, name) ((type)vkGetDeviceProcAddr((gpu)->device, name))
+
+/* The features of an extension that has just one. */
+typedef struct {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 enabled;
+} Feature;
 
 enum { GPU_MAX_QUEUES = 2 };
 

@@ -1,7 +1,5 @@
 #include "layer/harness/record.h"
 
-#include "layer/settings.h"
-
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,15 @@
 #pragma once
 
 #include "formats/load.h"
+#include "layer/mock/mock.h"
+#include "layer/settings.h"
 #include "support/files.h"
+
+/* Variables for other stacks of layers. Validation may be older than an extension, and does not
+ * expect the mock's failures. */
+#define UNVALIDATED "VK_INSTANCE_LAYERS=" RL_LAYER_NAME
+#define ON_MOCK UNVALIDATED ":VK_LAYER_KHRONOS_validation:" MOCK_LAYER_NAME
+#define UNVALIDATED_ON_MOCK UNVALIDATED ":" MOCK_LAYER_NAME
 
 /* In place of rl_test_init. In a program's process it runs the program and exits. */
 void rl_layer_test_init(int *argc, char ***argv);

@@ -46,6 +46,18 @@ Tracer tracer_new_layout(Gpu *gpu, VkPipelineBindPoint point) {
     return tracer;
 }
 
+/* `result` is that of a call that was given `deferred`, which may be null. */
+static void finish(Gpu *gpu, VkDeferredOperationKHR deferred, VkResult result) {
+    if (!deferred) {
+        CHECK(result);
+        return;
+    }
+    g_assert_true(result == VK_OPERATION_DEFERRED_KHR || result == VK_OPERATION_NOT_DEFERRED_KHR);
+    while (VK(gpu, DeferredOperationJoinKHR)(gpu->device, deferred) == VK_THREAD_IDLE_KHR)
+        continue;
+    CHECK(VK(gpu, GetDeferredOperationResultKHR)(gpu->device, deferred));
+}
+
 void tracer_add_pipeline(Tracer *tracer, const char *raygen) {
     Gpu *gpu = tracer->gpu;
     const VkPipelineShaderStageCreateInfo stages[] = {
@@ -67,8 +79,9 @@ void tracer_add_pipeline(Tracer *tracer, const char *raygen) {
         .pGroups = groups,
         .maxPipelineRayRecursionDepth = 1,
         .layout = tracer->layout};
-    CHECK(VK(gpu, CreateRayTracingPipelinesKHR)(gpu->device, NULL, NULL, 1, &info, NULL,
-                                                &tracer->pipeline));
+    PFN_vkCreateRayTracingPipelinesKHR create = VK(gpu, CreateRayTracingPipelinesKHR);
+    finish(gpu, tracer->deferred,
+           create(gpu->device, tracer->deferred, NULL, 1, &info, NULL, &tracer->pipeline));
     gpu_own(gpu, vkDestroyPipeline, tracer->pipeline);
     tracer->raygen = gpu_shader_table(gpu, tracer->pipeline, 0, 1);
     tracer->miss = gpu_shader_table(gpu, tracer->pipeline, 1, 1);
@@ -81,14 +94,18 @@ Tracer tracer_new(Gpu *gpu) {
     return tracer;
 }
 
+void tracer_add_compute_pipeline(Tracer *tracer, VkPipelineShaderStageCreateInfo stage,
+                                 const void *chain) {
+    const VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, chain,
+                                              VK_PIPELINE_CREATE_DISPATCH_BASE_BIT, stage,
+                                              tracer->layout};
+    CHECK(vkCreateComputePipelines(tracer->gpu->device, NULL, 1, &info, NULL, &tracer->pipeline));
+    gpu_own(tracer->gpu, vkDestroyPipeline, tracer->pipeline);
+}
+
 Tracer tracer_new_compute(Gpu *gpu, const char *shader) {
     Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_COMPUTE);
-    const VkComputePipelineCreateInfo info = {
-        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT,
-        .stage = gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, shader), .layout = tracer.layout};
-    CHECK(vkCreateComputePipelines(gpu->device, NULL, 1, &info, NULL, &tracer.pipeline));
-    gpu_own(gpu, vkDestroyPipeline, tracer.pipeline);
+    tracer_add_compute_pipeline(&tracer, gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, shader), NULL);
     return tracer;
 }
 
@@ -125,7 +142,9 @@ void tracer_add_graphics_pipeline(Tracer *tracer, const char *fragment, VkExtent
                 VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
                 .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
         .pDepthStencilState = depth,
-        .layout = tracer->layout};
+        .layout = tracer->layout,
+        .renderPass = tracer->pass,
+        .subpass = tracer->subpass};
     CHECK(vkCreateGraphicsPipelines(gpu->device, NULL, 1, &info, NULL, &tracer->pipeline));
     gpu_own(gpu, vkDestroyPipeline, tracer->pipeline);
 }

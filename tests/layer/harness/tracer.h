@@ -21,6 +21,11 @@ typedef struct {
     VkPipeline pipeline;
     Region raygen, miss, hit, callable;
     Buffer image; /* At binding 1, with a word for each launch. */
+
+    /* Optional, for the pipeline that is added next. */
+    VkDeferredOperationKHR deferred;
+    VkRenderPass pass;
+    uint32_t subpass;
 } Tracer;
 
 /* A ray-tracing pipeline. */
@@ -31,6 +36,9 @@ Tracer tracer_new_compute(Gpu *gpu, const char *shader);
 Tracer tracer_new_layout(Gpu *gpu, VkPipelineBindPoint point);
 /* Adds a ray-tracing pipeline with this ray generation shader to a tracer that has a layout. */
 void tracer_add_pipeline(Tracer *tracer, const char *raygen);
+/* The same for a compute pipeline, whose create info gets `chain`. */
+void tracer_add_compute_pipeline(Tracer *tracer, VkPipelineShaderStageCreateInfo stage,
+                                 const void *chain);
 /* The same for a pipeline that covers `size` with three vertices, and has no colour attachment. */
 void tracer_add_graphics_pipeline(Tracer *tracer, const char *fragment, VkExtent2D size,
                                   VkFormat depth_format,

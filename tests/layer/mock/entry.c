@@ -54,8 +54,14 @@ static PFN_vkVoidFunction find_hook(const char *name) {
                                    {"vkCreateDevice", create_device},
                                    {"vkGetDeviceProcAddr", get_device_function},
                                    {0}};
-    const MockHook *const lists[] = {own, mock_memory_hooks, mock_queue_hooks, mock_query_hooks,
-                                     mock_pipeline_hooks};
+    const MockHook *const lists[] = {own,
+                                     mock_memory_hooks,
+                                     mock_queue_hooks,
+                                     mock_query_hooks,
+                                     mock_pipeline_hooks,
+                                     mock_address_hooks,
+                                     mock_build_hooks,
+                                     mock_failure_hooks};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const MockHook *hook = lists[i]; hook->name; hook++)
             if (g_str_equal(hook->name, name))

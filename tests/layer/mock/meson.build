@@ -1,6 +1,6 @@
-mock_driver = shared_module('mock-driver', 'entry.c', 'memory.c', 'pipelines.c', 'queries.c',
-  'queues.c',
-  include_directories: support_includes, dependencies: [glib_dep, vulkan_headers_dep],
+mock_driver = shared_module('mock-driver', 'addresses.c', 'builds.c', 'entry.c', 'failures.c',
+  'memory.c', 'pipelines.c', 'queries.c', 'queues.c',
+  include_directories: [support_includes, includes], dependencies: [glib_dep, vulkan_headers_dep],
   link_args: '-Wl,-z,nodelete')
 configure_file(input: 'mock.json.in', output: 'mock.json',
   configuration: {'LIBRARY': fs.name(mock_driver.full_path())})

@@ -1,13 +1,22 @@
 /* A mock driver: a layer beneath validation that makes lavapipe look like a discrete GPU, while
  * lavapipe still does the work. It has two queues, memory that the host cannot see, cached memory
- * that is not coherent, and compaction that saves. Its manifest offers micromaps, in name only. It
- * serves one device at a time. */
+ * that is not coherent, and compaction that saves. It takes indirect builds and some commands with
+ * addresses. Host builds and micromaps succeed, but do nothing. It serves one device at a time. */
 #pragma once
+
+#include <vulkan/vulkan.h>
 
 #define MOCK_LAYER_NAME "VK_LAYER_RAYLENS_mock_driver"
 
 /* A device function, size_t (void): the bytes that recorded copies send to the host's memory. */
 #define MOCK_BYTES_TO_HOST "vkCountBytesToHostMOCK"
+
+/* A device function: the next vkQueueSubmit, compute pipeline or host build fails with this. */
+#define MOCK_FAIL_NEXT "vkFailNextCallMOCK"
+typedef void (*MockFailNext)(VkResult failure);
+
+/* vkGetBufferDeviceAddress, under a name that no layer follows. */
+#define MOCK_UNSEEN_ADDRESS "vkGetUnseenAddressMOCK"
 
 /* The first byte of the one shader module identifier that the driver has in its cache. */
 enum { MOCK_CACHED_IDENTIFIER = 7 };

@@ -5,9 +5,12 @@ static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t 
                                const VkComputePipelineCreateInfo *infos,
                                const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
     const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *given = infos->stage.pNext;
+    *pipelines = VK_NULL_HANDLE;
+    VkResult failure = mock_take_failure();
+    if (failure)
+        return failure;
     if (!given)
         return NEXT(CreateComputePipelines)(device, cache, count, infos, allocator, pipelines);
-    *pipelines = VK_NULL_HANDLE;
     return given->pIdentifier[0] == MOCK_CACHED_IDENTIFIER ? VK_SUCCESS
                                                            : VK_PIPELINE_COMPILE_REQUIRED;
 }

@@ -12,7 +12,10 @@ typedef struct {
 } MockHook;
 
 extern const MockHook mock_memory_hooks[], mock_queue_hooks[], mock_query_hooks[],
-    mock_pipeline_hooks[];
+    mock_pipeline_hooks[], mock_address_hooks[], mock_build_hooks[], mock_failure_hooks[];
+
+/* What a call that may be told to fail must return, or VK_SUCCESS if it is to go on. */
+VkResult mock_take_failure(void);
 
 extern VkDevice mock_device;
 extern PFN_vkGetPhysicalDeviceQueueFamilyProperties mock_next_families;

@@ -59,6 +59,9 @@ static VkResult advance(VkQueue queue, const Batch *batch, uint64_t signalled) {
 }
 
 static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *info, VkFence fence) {
+    VkResult failure = mock_take_failure();
+    if (failure)
+        return failure;
     Batch batch = {.command_count = count ? info->commandBufferCount : 0, .fence = fence};
     g_assert_true(count <= 1 && batch.command_count <= MAX_COMMANDS);
     for (uint32_t i = 0; i < batch.command_count; i++)

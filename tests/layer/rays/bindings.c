@@ -20,15 +20,14 @@ typedef struct {
 } Constants;
 
 static void create_layouts(Gpu *gpu, Program *program) {
-    const VkDescriptorSetLayoutBinding bindings[] = {
-        {0, type, 1, VK_SHADER_STAGE_RAYGEN_BIT_KHR},
-        {ARRAY_BINDING, type, ARRAY_LENGTH, VK_SHADER_STAGE_RAYGEN_BIT_KHR}};
     for (size_t i = 0; i < SETS; i++) {
         bool pushed = i == SETS - 1;
+        const VkDescriptorSetLayoutBinding bindings[] = {
+            {0, type, 1, VK_SHADER_STAGE_RAYGEN_BIT_KHR},
+            {ARRAY_BINDING, type, pushed ? 1 : ARRAY_LENGTH, VK_SHADER_STAGE_RAYGEN_BIT_KHR}};
         const VkDescriptorSetLayoutCreateInfo info = {
             VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL,
-            pushed ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR : 0, pushed ? 1 : 2,
-            bindings};
+            pushed ? VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR : 0, 2, bindings};
         CHECK(vkCreateDescriptorSetLayout(gpu->device, &info, NULL, &program->layouts[i]));
         gpu_own(gpu, vkDestroyDescriptorSetLayout, program->layouts[i]);
     }
@@ -52,28 +51,33 @@ static void allocate_sets(Gpu *gpu, Program *program) {
     CHECK(vkAllocateDescriptorSets(gpu->device, &info, program->sets));
 }
 
-/* Writes to `set`, or pushes if that is NULL. */
-static void write_one(const Program *program, VkCommandBuffer commands, VkDescriptorSet set,
-                      uint32_t binding, uint32_t element, uint32_t tlas) {
-    Gpu *gpu = program->tracer.gpu;
+static void write_one(const Program *program, VkDescriptorSet set, uint32_t binding,
+                      uint32_t element, uint32_t tlas) {
     const VkWriteDescriptorSetAccelerationStructureKHR structure = {
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 1,
         &program->tlases[tlas].handle};
     const VkWriteDescriptorSet write = {
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, &structure, set, binding, element, 1, type};
-    if (set)
-        vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
-    else
-        VK(gpu, CmdPushDescriptorSetKHR)
-    (commands, point, program->tracer.layout, SETS - 1, 1, &write);
+    vkUpdateDescriptorSets(program->tracer.gpu->device, 1, &write, 0, NULL);
+}
+
+/* The write overflows binding 0, into the one that the shader reads. */
+static void push_one(const Program *program, VkCommandBuffer commands, uint32_t tlas) {
+    const VkWriteDescriptorSetAccelerationStructureKHR structures = {
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 2,
+        (VkAccelerationStructureKHR[]){program->tlases[1].handle, program->tlases[tlas].handle}};
+    const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, &structures,
+                                        .descriptorCount = 2, type};
+    PFN_vkCmdPushDescriptorSetKHR push = VK(program->tracer.gpu, CmdPushDescriptorSetKHR);
+    push(commands, point, program->tracer.layout, SETS - 1, 1, &write);
 }
 
 /* Its data is an array of Structure. */
 static VkDescriptorUpdateTemplate create_template(const Program *program, bool pushed) {
     Gpu *gpu = program->tracer.gpu;
-    const VkDescriptorUpdateTemplateEntry entry = {pushed ? 0 : ARRAY_BINDING,  0,
-                                                   pushed ? 1 : ARRAY_LENGTH,   type,
-                                                   offsetof(Structure, handle), sizeof(Structure)};
+    const VkDescriptorUpdateTemplateEntry entry = {
+        ARRAY_BINDING,    0, pushed ? 1 : ARRAY_LENGTH, type, offsetof(Structure, handle),
+        sizeof(Structure)};
     const VkDescriptorUpdateTemplateCreateInfo info = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_UPDATE_TEMPLATE_CREATE_INFO,
         .descriptorUpdateEntryCount = 1,
@@ -92,9 +96,9 @@ static VkDescriptorUpdateTemplate create_template(const Program *program, bool p
 
 /* Set 0 gets TLASes 0; and 4, 1, 2, the first as a copy. Set 1 gets 3, 4, 5 in its array. */
 static void fill_sets(Gpu *gpu, const Program *program) {
-    write_one(program, NULL, program->sets[0], 0, 0, 0);
-    write_one(program, NULL, program->sets[0], ARRAY_BINDING, 1, 1);
-    write_one(program, NULL, program->sets[0], ARRAY_BINDING, 2, 2);
+    write_one(program, program->sets[0], 0, 0, 0);
+    write_one(program, program->sets[0], ARRAY_BINDING, 1, 1);
+    write_one(program, program->sets[0], ARRAY_BINDING, 2, 2);
     vkUpdateDescriptorSetWithTemplate(gpu->device, program->sets[1],
                                       create_template(program, false), &program->tlases[3]);
     const VkCopyDescriptorSet copy = {VK_STRUCTURE_TYPE_COPY_DESCRIPTOR_SET,
@@ -134,7 +138,7 @@ static void trace_every_binding(void) {
     fill_sets(gpu, &program);
 
     VkCommandBuffer commands = gpu_begin(gpu);
-    write_one(&program, commands, NULL, 0, 0, 6);
+    push_one(&program, commands, 6);
     trace(&program, commands, 7);
     PFN_vkCmdPushDescriptorSetWithTemplateKHR push = VK(gpu, CmdPushDescriptorSetWithTemplateKHR);
     push(commands, create_template(&program, true), program.tracer.layout, SETS - 1,
@@ -143,9 +147,9 @@ static void trace_every_binding(void) {
     gpu_run(gpu, commands);
 
     /* The rays above must keep what the set held then. */
-    write_one(&program, NULL, program.sets[0], 0, 0, 8);
+    write_one(&program, program.sets[0], 0, 0, 8);
     commands = gpu_begin(gpu);
-    write_one(&program, commands, NULL, 0, 0, 0);
+    push_one(&program, commands, 0);
     trace(&program, commands, 0);
     gpu_run(gpu, commands);
     gpu_close(gpu);

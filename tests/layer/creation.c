@@ -1,0 +1,53 @@
+/* The less usual ways to create a pipeline. */
+#include "layer/harness/record.h"
+#include "layer/harness/tracer.h"
+
+#define TYPE_MAINTENANCE_5_FEATURES ((VkStructureType)1000470000)
+
+static void create_deferred(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+    CHECK(VK(gpu, CreateDeferredOperationKHR)(gpu->device, NULL, &tracer.deferred));
+    gpu_own(gpu, VK(gpu, DestroyDeferredOperationKHR), tracer.deferred);
+    tracer_add_pipeline(&tracer, "trace.rgen.spv");
+    g_assert_cmpuint(tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL)), ==, 24);
+    gpu_close(gpu);
+}
+
+static void test_a_deferred_pipeline_has_rays(void) {
+    g_auto(RlRecorded) run = rl_record(create_deferred, UNVALIDATED);
+    rl_assert_rays(run.capture, 0, 0, 64, 24);
+}
+
+/* The code is behind another structure in the chain, and neither may be changed. */
+static void create_without_a_module(void) {
+    Gpu *gpu = gpu_open_with(
+        (GpuOptions){.extension = "VK_KHR_maintenance5",
+                     .features = &(Feature){TYPE_MAINTENANCE_5_FEATURES, NULL, true}});
+    g_autofree char *file = rl_test_build_path("tests/layer/query.comp.spv"), *code = NULL;
+    VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
+    g_assert_true(g_file_get_contents(file, &code, &module.codeSize, NULL));
+    module.pCode = (const uint32_t *)code;
+    VkDebugUtilsObjectNameInfoEXT name = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                          &module, .pObjectName = "Query"};
+    const VkPipelineShaderStageCreateInfo stage = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, &name,
+        .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"};
+    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_COMPUTE);
+    tracer_add_compute_pipeline(&tracer, stage, NULL);
+    g_assert_true(name.pNext == &module && module.pCode == (const uint32_t *)code);
+    g_assert_cmpuint(tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL)), ==, 24);
+    gpu_close(gpu);
+}
+
+static void test_code_in_the_chain_has_rays(void) {
+    g_auto(RlRecorded) run = rl_record(create_without_a_module, UNVALIDATED);
+    rl_assert_rays(run.capture, 0, 0, 64, 24);
+}
+
+int main(int argc, char **argv) {
+    rl_layer_test_init(&argc, &argv);
+    rl_layer_test_add("/layer/creation/deferred", test_a_deferred_pipeline_has_rays);
+    rl_layer_test_add("/layer/creation/inline", test_code_in_the_chain_has_rays);
+    return g_test_run();
+}
