@@ -185,14 +185,31 @@ static void test_early_tests_are_added_where_unseen(void) {
     assert_rewrites(&plain);
     g_assert_cmpuint(added(&plain, SpvOpExecutionMode), ==, 1);
 
-    const char *cases[] = {"1.5 -DEARLY", "1.5 -DDISCARD", "1.5 -DDEPTH",
-                           "1.5 -DMASK",  "1.0 -DSTORE",   "1.5 -DATOMIC"};
+    const char *cases[] = {"1.5 -DEARLY", "1.5 -DDISCARD", "1.5 -DDEPTH", "1.5 -DMASK",
+                           "1.0 -DSTORE", "1.5 -DATOMIC",  "1.5 -DMODF"};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(Shader) shader = compile("forward.glsl", fragment, cases[i]);
         shader.options.may_test_early = true;
         g_assert_cmpint(rewrite(&shader), ==, RL_REWRITE_DONE);
         g_assert_cmpuint(added(&shader, SpvOpExecutionMode), ==, 0);
     }
+}
+
+static void test_only_its_own_effects_keep_tests_late(void) {
+    g_auto(Shader) shader = assemble("effect.spvasm", fragment, "1.5");
+    shader.options.may_test_early = true;
+    assert_rewrites(&shader);
+    const RlRewrite *result = &shader.result;
+    /* Its own two, and the early tests. */
+    g_assert_cmpuint(count_opcode(result->words, result->word_count, SpvOpExecutionMode), ==, 3);
+
+    /* An instruction that we do not know may do anything. */
+    size_t load = 5;
+    while ((shader.words[load] & SpvOpCodeMask) != SpvOpLoad)
+        load += shader.words[load] >> SpvWordCountShift;
+    shader.words[load] |= SpvOpCodeMask;
+    g_assert_cmpint(rewrite(&shader), ==, RL_REWRITE_DONE);
+    g_assert_cmpuint(count_opcode(result->words, result->word_count, SpvOpExecutionMode), ==, 2);
 }
 
 static void test_entry_point_is_picked_by_name_and_stage(void) {
@@ -313,6 +330,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/rewrite/every-version", test_every_version_stays_valid);
     g_test_add_func("/rewrite/core-demote", test_core_demote_stays_valid);
     g_test_add_func("/rewrite/early-tests", test_early_tests_are_added_where_unseen);
+    g_test_add_func("/rewrite/own-effects", test_only_its_own_effects_keep_tests_late);
     g_test_add_func("/rewrite/entry-points", test_entry_point_is_picked_by_name_and_stage);
     g_test_add_func("/rewrite/without-rays", test_shader_without_rays_is_left_alone);
     g_test_add_func("/rewrite/local-size", test_local_size_is_reported);

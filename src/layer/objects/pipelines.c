@@ -2,6 +2,8 @@
 
 #include "layer/options.h"
 
+#include <raylens/types.h>
+
 /* One call of vkCreate*Pipelines. */
 typedef struct {
     RlDevice *device;
@@ -90,6 +92,12 @@ static bool may_test_early(const VkGraphicsPipelineCreateInfo *info) {
            info->pMultisampleState && !info->pMultisampleState->alphaToCoverageEnable;
 }
 
+static uint32_t ray_flags_of_pipeline(uint64_t flags) {
+    return (flags & VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR ? RL_RAY_SKIP_TRIANGLES
+                                                                          : 0) |
+           (flags & VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR ? RL_RAY_SKIP_BOXES : 0);
+}
+
 /* `entry` is our copy of one create info. */
 static void rewrite_pipeline(Creation *call, void *entry, RlStages *facts) {
     RlDevice *device = call->device;
@@ -122,6 +130,7 @@ static void rewrite_pipeline(Creation *call, void *entry, RlStages *facts) {
     } else {
         VkRayTracingPipelineCreateInfoKHR *info = entry;
         facts->traces = true;
+        facts->pipeline_ray_flags = ray_flags_of_pipeline(flags ? flags->flags : info->flags);
         add_libraries(device, info->pLibraryInfo, facts);
         info->pStages = rl_stages_rewrite(device, info->pStages, info->stageCount, rewrite, facts,
                                           &call->modules, &call->scratch);

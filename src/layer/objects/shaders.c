@@ -140,6 +140,7 @@ static void rewrite_stage(RlDevice *device, VkPipelineShaderStageCreateInfo *sta
         .shader_id = shader_id(words, word_count, stage->pName),
         .control_address = device->control ? device->control->address : 0,
         .may_test_early = facts->may_test_early,
+        .pipeline_ray_flags = facts->pipeline_ray_flags,
         .fragment_stores = device->can.fragment_stores,
         .subgroup_ballot = device->ballot_stages & stage->stage,
     };

@@ -15,6 +15,7 @@ typedef struct {
     bool traces;
     bool uses_heap;      /* Its descriptors are in a heap, whatever sets were bound before. */
     bool may_test_early; /* Given, not found: see RlRewriteOptions. */
+    uint32_t pipeline_ray_flags;   /* The same. */
     RL_ARRAY(uint32_t) shader_ids; /* Of the stages that were rewritten. */
     uint32_t local_size[3];        /* Of a compute shader; 0 if not known. */
     char refusal[256];             /* Why rays cannot be recorded, or empty. */

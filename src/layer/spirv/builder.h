@@ -34,7 +34,7 @@ void rl_builder_refuse(RlBuilder *builder, const char *reason);
 
 void rl_put_instruction(RlBuffer *out, SpvOp opcode, const uint32_t *operands, size_t count);
 uint32_t rl_new_id(RlBuilder *builder);
-/* Each adds what the module lacks; asking twice is harmless. A name has at most 63 bytes. */
+/* Each adds what the module lacks. A name has at most 63 bytes. */
 void rl_require_capability(RlBuilder *builder, SpvCapability capability);
 void rl_require_extension(RlBuilder *builder, const char *name);
 

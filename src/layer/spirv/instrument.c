@@ -54,6 +54,7 @@ static bool pack_arguments(Pass *pass, RlInstruction at, uint32_t units[RL_ARGUM
     flags = add_field(b, flags, rl_component(b, name, 0), UINT16_MAX, RL_LOG_HALF_WORD);
     uint32_t indices = rl_uint_op(b, SpvOpBitwiseAnd, tlas_flags_mask[2], UINT8_MAX);
     if (is_trace) {
+        flags = rl_uint_op(b, SpvOpBitwiseOr, flags, pass->probes.log.options->pipeline_ray_flags);
         indices = add_field(b, indices, at[TRACE_OFFSET], 0xF, RL_TABLE_OFFSET_SHIFT);
         indices = add_field(b, indices, at[TRACE_STRIDE], 0xF, RL_TABLE_STRIDE_SHIFT);
         indices = add_field(b, indices, at[TRACE_MISS], UINT16_MAX, RL_LOG_HALF_WORD);

@@ -7,7 +7,7 @@ static size_t pending_rays(const RlLaunchReader *reader) {
 }
 
 static bool out_of_memory(const RlLaunchReader *reader) {
-    return reader->rays.failed || reader->verdicts.failed;
+    return reader->rays.failed || reader->verdicts.failed || reader->waves.failed;
 }
 
 /* A ray's candidates are all judged before any later ray's, so its verdicts are in one run. */

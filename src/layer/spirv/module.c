@@ -36,6 +36,16 @@ static uint32_t match_string(RlInstruction instruction, uint32_t first, const ch
     return 0;
 }
 
+bool rl_is_extension(RlInstruction instruction, const char *name) {
+    return rl_opcode(instruction) == SpvOpExtension && match_string(instruction, 1, name);
+}
+
+bool rl_has_known_result(RlInstruction instruction) {
+    bool has_result, has_type;
+    SpvHasResultAndType((SpvOp)rl_opcode(instruction), &has_result, &has_type);
+    return has_result;
+}
+
 bool rl_module_has_capability(const RlModule *module, uint32_t capability) {
     RL_EACH_INSTRUCTION (at, module, RL_SPIRV_HEADER_WORDS, module->after_capabilities)
         if (rl_operand(at, 1) == capability)
@@ -45,7 +55,7 @@ bool rl_module_has_capability(const RlModule *module, uint32_t capability) {
 
 bool rl_module_has_extension(const RlModule *module, const char *name) {
     RL_EACH_INSTRUCTION (at, module, module->after_capabilities, module->annotations)
-        if (rl_opcode(at) == SpvOpExtension && match_string(at, 1, name))
+        if (rl_is_extension(at, name))
             return true;
     return false;
 }

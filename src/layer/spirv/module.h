@@ -47,6 +47,10 @@ static inline uint32_t rl_operand(RlInstruction instruction, uint32_t index) {
     return index < rl_length(instruction) ? instruction[index] : 0;
 }
 
+bool rl_is_extension(RlInstruction instruction, const char *name);
+/* False also for an opcode that is newer than our headers. */
+bool rl_has_known_result(RlInstruction instruction);
+
 #define RL_EACH_INSTRUCTION(name, module, from, to)                                                \
     for (RlInstruction name = (module)->words + (from); (name) < (module)->words + (to);           \
          (name) += rl_length(name))

@@ -120,11 +120,12 @@ static void store_name(RlOperands *operands, uint32_t holder, uint32_t tlas) {
     rl_emit(b, SpvOpStore, companion(operands, holder, b->uvec3_type), name);
 }
 
-/* The parameter after `at`, or NULL. Line numbers may come between. */
+/* The parameter after `at`, or NULL. Debug instructions may come between. */
 static RlInstruction next_parameter(RlInstruction at) {
     for (unsigned skipped = 0; skipped < MAX_LINKS; skipped++) {
         at += rl_length(at);
-        if (rl_opcode(at) != SpvOpLine && rl_opcode(at) != SpvOpNoLine)
+        if (rl_opcode(at) != SpvOpLine && rl_opcode(at) != SpvOpNoLine &&
+            rl_opcode(at) != SpvOpExtInst)
             break;
     }
     return rl_opcode(at) == SpvOpFunctionParameter ? at : NULL;

@@ -37,12 +37,15 @@ static const Stage stages[] = {
     {VK_SHADER_STAGE_MESH_BIT_EXT, SpvExecutionModelMeshNV, QUERIES_NOT_LOGGED},
 };
 
+/* A capability may be implied by another, but an extension is always named. */
 bool rl_spirv_may_trace(const uint32_t *words, size_t word_count) {
-    const uint32_t capability = 2U << SpvWordCountShift | SpvOpCapability;
-    for (size_t i = RL_SPIRV_HEADER_WORDS; i + 1 < word_count && words[i] == capability; i += 2) {
-        uint32_t which = words[i + 1];
-        if (which == SpvCapabilityRayTracingKHR || which == SpvCapabilityRayQueryKHR ||
-            which == SpvCapabilityRayTracingNV)
+    for (size_t i = RL_SPIRV_HEADER_WORDS; i < word_count; i += rl_length(words + i)) {
+        RlInstruction at = words + i;
+        if ((rl_opcode(at) != SpvOpCapability && rl_opcode(at) != SpvOpExtension) ||
+            rl_length(at) == 0 || rl_length(at) > word_count - i)
+            break;
+        if (rl_is_extension(at, "SPV_KHR_ray_tracing") ||
+            rl_is_extension(at, "SPV_KHR_ray_query") || rl_is_extension(at, "SPV_NV_ray_tracing"))
             return true;
     }
     return false;
@@ -76,7 +79,7 @@ static const char *check_module(const RlModule *module, Support support,
         return "ray queries are recorded only in compute, fragment and ray-tracing shaders";
     if (module->model == SpvExecutionModelFragment && !options->fragment_stores)
         return "the device does not let fragment shaders write to buffers";
-    if (support == TRACES && !rl_module_has_capability(module, SpvCapabilityRayTracingKHR))
+    if (support == TRACES && !rl_module_has_extension(module, "SPV_KHR_ray_tracing"))
         return "it uses SPV_NV_ray_tracing";
     if (module->version > RL_SPIRV_VERSION(1, 6))
         return "its SPIR-V is newer than 1.6";

@@ -18,9 +18,10 @@ typedef struct {
     bool fragment_stores;     /* `fragmentStoresAndAtomics` is enabled. */
     /* Log wave ids: Vulkan 1.1 is in use, and the device has subgroup ballots in this stage. */
     bool subgroup_ballot;
-    /* Nothing in the pipeline's state, such as alpha to coverage, depends on when depth is tested.
-     */
+    /* No state of the pipeline, such as alpha to coverage, depends on when depth is tested. */
     bool may_test_early;
+    /* RL_RAY_SKIP_* that the pipeline's own flags add to each of its rays, but to no query. */
+    uint32_t pipeline_ray_flags;
 } RlRewriteOptions;
 
 typedef enum {
@@ -39,7 +40,7 @@ typedef struct {
     char reason[160]; /* Completes "The shader was not rewritten because ...". */
 } RlRewrite;
 
-/* A quick look at the capabilities alone: false means that every entry point gives
+/* A quick look at the extensions alone: false means that every entry point gives
  * RL_REWRITE_NOT_NEEDED, so the module need not be kept. */
 bool rl_spirv_may_trace(const uint32_t *words, size_t word_count);
 

@@ -79,7 +79,8 @@ static void open_device(Gpu *gpu, GpuOptions options, uint32_t queue_count) {
         .accelerationStructure = true};
     VkPhysicalDeviceRayTracingPipelineFeaturesKHR pipelines = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR, &structures,
-        .rayTracingPipeline = true, .rayTracingPipelineTraceRaysIndirect = true};
+        .rayTracingPipeline = true, .rayTraversalPrimitiveCulling = true,
+        .rayTracingPipelineTraceRaysIndirect = true};
     VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR maintenance = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_MAINTENANCE_1_FEATURES_KHR, &pipelines, true,
         true};

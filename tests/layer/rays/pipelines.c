@@ -48,7 +48,8 @@ static VkPipeline create(const Tracer *tracer, VkRayTracingPipelineCreateInfoKHR
 }
 
 /* With `library`, the hit groups come from one. */
-static Tracer columns_tracer(Gpu *gpu, const char *miss_shader, bool library) {
+static Tracer columns_tracer(Gpu *gpu, const char *miss_shader, bool library,
+                             VkPipelineCreateFlags flags) {
     Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
     const Stage stages[STAGES] = {
         gpu_stage(gpu, VK_SHADER_STAGE_RAYGEN_BIT_KHR, "rays/columns.rgen.spv"),
@@ -61,8 +62,11 @@ static Tracer columns_tracer(Gpu *gpu, const char *miss_shader, bool library) {
     const Group groups[GROUPS] = {
         general(RAYGEN),         general(MISS),           general(MISS),         general(CALLABLE),
         hit_group(first, false), hit_group(first, false), hit_group(first, true)};
-    VkRayTracingPipelineCreateInfoKHR info = {
-        .stageCount = STAGES, .pStages = stages, .groupCount = GROUPS, .pGroups = groups};
+    VkRayTracingPipelineCreateInfoKHR info = {.flags = flags,
+                                              .stageCount = STAGES,
+                                              .pStages = stages,
+                                              .groupCount = GROUPS,
+                                              .pGroups = groups};
     VkPipeline hit_groups;
     const VkPipelineLibraryCreateInfoKHR libraries = {
         VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR, NULL, 1, &hit_groups};
@@ -89,7 +93,7 @@ static Tracer columns_tracer(Gpu *gpu, const char *miss_shader, bool library) {
 static void trace_with_and_without_shadow_miss(void) {
     Gpu *gpu = gpu_open();
     Structure scene = columns_scene(gpu);
-    Tracer tracer = columns_tracer(gpu, "rays/columns.rmiss.spv", false);
+    Tracer tracer = columns_tracer(gpu, "rays/columns.rmiss.spv", false, 0);
     columns_run(&tracer, scene);
     /* The table goes on with zeros, which are a null shader. */
     tracer.miss = gpu_shader_table(gpu, tracer.pipeline, 1, 1);
@@ -178,7 +182,7 @@ static void test_every_shader_is_logged(void) {
 
 static void trace_with_library(void) {
     Gpu *gpu = gpu_open();
-    Tracer tracer = columns_tracer(gpu, "rays/columns.rmiss.spv", true);
+    Tracer tracer = columns_tracer(gpu, "rays/columns.rmiss.spv", true, 0);
     columns_run(&tracer, columns_scene(gpu));
     gpu_close(gpu);
 }
@@ -195,9 +199,9 @@ static void test_library_is_logged(void) {
 static void trace_with_queries_in_miss_shaders(void) {
     Gpu *gpu = gpu_open();
     Structure scene = columns_scene(gpu);
-    Tracer querying = columns_tracer(gpu, "rays/querying.rmiss.spv", false);
+    Tracer querying = columns_tracer(gpu, "rays/querying.rmiss.spv", false, 0);
     columns_run(&querying, scene);
-    Tracer refused = columns_tracer(gpu, "rays/refused.rmiss.spv", true);
+    Tracer refused = columns_tracer(gpu, "rays/refused.rmiss.spv", true, 0);
     columns_run(&refused, scene);
     gpu_close(gpu);
 }
@@ -216,7 +220,28 @@ static void test_queries_in_a_pipeline(void) {
     rl_assert_contains(census->incomplete, "ray queries in an array");
 }
 
+static void trace_without_boxes(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = columns_tracer(gpu, "rays/querying.rmiss.spv", false,
+                                   VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR);
+    columns_run(&tracer, columns_scene(gpu));
+    gpu_close(gpu);
+}
+
+static void test_pipeline_flag_is_a_flag_of_its_rays(void) {
+    g_auto(RlRecorded) run = rl_record(trace_without_boxes);
+    g_autoptr(RlRayBlock) block = rl_dispatch_read_block(run.capture->dispatches, 0, NULL, NULL);
+    unsigned queries = 0;
+    for (const RlRayRecord *ray = block->rays; ray < block->rays + block->ray_count; ray++) {
+        bool is_query = !(ray->has & RL_HAS_SHADER_TABLE);
+        g_assert_cmphex(ray->ray.flags & RL_RAY_SKIP_BOXES, ==, is_query ? 0 : RL_RAY_SKIP_BOXES);
+        queries += is_query;
+    }
+    g_assert_true(queries > 0 && queries < block->ray_count);
+}
+
 void add_pipeline_tests(void) {
+    rl_layer_test_add("/rays/pipeline/flags", test_pipeline_flag_is_a_flag_of_its_rays);
     rl_layer_test_add("/rays/pipeline/every-shader", test_every_shader_is_logged);
     rl_layer_test_add("/rays/pipeline/library", test_library_is_logged);
     rl_layer_test_add("/rays/pipeline/queries", test_queries_in_a_pipeline);

@@ -3,7 +3,7 @@
 #extension GL_EXT_ray_query : require
 
 layout(binding = 0) uniform accelerationStructureEXT scene;
-layout(binding = 1) buffer Counter { uint counter; };
+layout(binding = 1) buffer Counter { uint counter; float whole; };
 layout(location = 0) out float light;
 #ifdef EARLY
 layout(early_fragment_tests) in;
@@ -22,6 +22,8 @@ void main() {
     gl_SampleMask[0] = int(light);
 #elif defined(STORE)
     counter = 1;
+#elif defined(MODF)
+    light = modf(light, whole);
 #elif defined(ATOMIC)
     atomicAdd(counter, 1);
 #endif
