@@ -2,6 +2,7 @@
  * and each number of child slots, the cheapest way to fill them. */
 #include "bvh/hierarchy.h"
 
+#include "base/vector.h"
 #include "bvh/split.h"
 
 enum { TASK_PIECES = 1 << 13 }; /* A range up to this size is finished by one thread. */
@@ -27,15 +28,15 @@ typedef struct {
 typedef struct {
     RlRange range, halves[2];
     Subtree subtree;
-    guint first_half; /* The tasks of its halves, or 0 if it was finished in one go. */
+    size_t first_half; /* The tasks of its halves, or 0 if it was finished in one go. */
 } Task;
 
 typedef struct {
     RlPieces *input;
     uint32_t width, leaf_pieces;
     Fork *forks;
-    GArray *tasks;
-    guint round; /* The first task of the running round. */
+    RlVector *tasks;
+    size_t round; /* The first task of the running round. */
     RlJob *progress;
     RlTree *tree;
 } Builder;
@@ -102,7 +103,7 @@ static void build_subtree(const Builder *builder, const RlRange *range, Subtree 
 }
 
 static Task *task_at(const Builder *builder, size_t index) {
-    return &g_array_index(builder->tasks, Task, index);
+    return (Task *)builder->tasks->items + index;
 }
 
 static bool is_large(const RlRange *range) {
@@ -126,9 +127,10 @@ static bool run_task(size_t index, unsigned worker, void *data, GError **error) 
 /* Each round splits every large range once and finishes the small ones. */
 static bool build_forks(Builder *builder, RlJob *job, GError **error) {
     Task root = {.range = rl_range_measure(builder->input->pieces, 0, builder->input->count, 0)};
-    g_array_append_val(builder->tasks, root);
-    while (builder->round < builder->tasks->len) {
-        guint end = builder->tasks->len;
+    if (!rl_vector_append(builder->tasks, &root, 1, error))
+        return false;
+    while (builder->round < builder->tasks->count) {
+        size_t end = builder->tasks->count;
         if (!rl_parallel_for(job, end - builder->round, run_task, builder, error))
             return false;
         for (; builder->round < end; builder->round++) {
@@ -136,11 +138,12 @@ static bool build_forks(Builder *builder, RlJob *job, GError **error) {
             if (!is_large(&task->range))
                 continue;
             Task halves[2] = {{.range = task->halves[0]}, {.range = task->halves[1]}};
-            task->first_half = builder->tasks->len;
-            g_array_append_vals(builder->tasks, halves, 2);
+            task->first_half = builder->tasks->count;
+            if (!rl_vector_append(builder->tasks, halves, 2, error))
+                return false;
         }
     }
-    for (guint i = builder->tasks->len; i-- > 0;) {
+    for (size_t i = builder->tasks->count; i-- > 0;) {
         Task *task = task_at(builder, i), *halves = task_at(builder, task->first_half);
         if (task->first_half)
             subtree_join(builder, &task->range, halves[1].range.begin, &halves[0].subtree,
@@ -222,13 +225,13 @@ RlTree *rl_hierarchy_build(RlPieces *pieces, const RlHardware *hardware, RlJob *
         return rl_tree_new(0, 0, error);
     /* Position 0 starts no second half, so it stays zero and stands for a single piece. */
     g_autofree Fork *forks = rl_try_new(Fork, pieces->count, "building a tree", error);
-    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
+    g_auto(RlVector) tasks = RL_VECTOR(Task, "building a tree");
     Builder builder = {.input = pieces,
                        .width = hardware->box_width,
                        .leaf_pieces =
                            pieces->kind == RL_NODE_TRIANGLES ? hardware->leaf_triangles / 2 : 1,
                        .forks = forks,
-                       .tasks = tasks,
+                       .tasks = &tasks,
                        .progress = progress};
     if (!forks || !build_forks(&builder, job, error))
         return NULL;
@@ -238,6 +241,7 @@ RlTree *rl_hierarchy_build(RlPieces *pieces, const RlHardware *hardware, RlJob *
     tree->node_count = 1;
     tree->item_count = 0;
     emit_box(&builder, (Span){0, pieces->count, task_at(&builder, 0)->subtree.fork}, tree->nodes);
-    tree->nodes = g_renew(RlNode, tree->nodes, tree->node_count);
+    RlNode *trimmed = g_try_renew(RlNode, tree->nodes, tree->node_count);
+    tree->nodes = trimmed ? trimmed : tree->nodes;
     return tree;
 }

@@ -1,5 +1,7 @@
 #include "bvh/pieces.h"
 
+#include "base/vector.h"
+
 #include <float.h>
 
 enum {
@@ -155,8 +157,7 @@ static bool gather_run(size_t index, unsigned worker, void *data, GError **error
     return true;
 }
 
-static GArray *plan_runs(const RlBlas *blas, RlPiece *room) {
-    GArray *runs = g_array_new(FALSE, FALSE, sizeof(Run));
+static bool plan_runs(const RlBlas *blas, RlPiece *room, RlVector *runs, GError **error) {
     for (uint32_t g = 0; blas->geometries && g < blas->geometry_count; g++) {
         const RlGeometry *geometry = &blas->geometries[g];
         for (uint32_t first = 0; first < geometry->primitive_count; first += RUN_PRIMITIVES) {
@@ -165,11 +166,12 @@ static GArray *plan_runs(const RlBlas *blas, RlPiece *room) {
                        .first = first,
                        .count = MIN(geometry->primitive_count - first, RUN_PRIMITIVES),
                        .pieces = room};
-            g_array_append_val(runs, run);
+            if (!rl_vector_append(runs, &run, 1, error))
+                return false;
             room += run.count;
         }
     }
-    return runs;
+    return true;
 }
 
 bool rl_pieces_from_blas(const RlBlas *blas, RlPieces *out, RlJob *job, GError **error) {
@@ -183,11 +185,12 @@ bool rl_pieces_from_blas(const RlBlas *blas, RlPieces *out, RlJob *job, GError *
                       .pieces = rl_try_new(RlPiece, primitives, "building a BLAS", error)};
     if (!out->pieces)
         return false;
-    g_autoptr(GArray) runs = plan_runs(blas, out->pieces);
-    if (!rl_parallel_for(job, runs->len, gather_run, runs->data, error))
+    g_auto(RlVector) runs = RL_VECTOR(Run, "building a BLAS");
+    if (!plan_runs(blas, out->pieces, &runs, error) ||
+        !rl_parallel_for(job, runs.count, gather_run, runs.items, error))
         return false;
-    for (guint i = 0; i < runs->len; i++) {
-        const Run *run = &g_array_index(runs, Run, i);
+    for (size_t i = 0; i < runs.count; i++) {
+        const Run *run = (const Run *)runs.items + i;
         memmove(out->pieces + out->count, run->pieces, run->piece_count * sizeof(RlPiece));
         out->count += run->piece_count;
         out->item_count += run->item_count;

@@ -32,17 +32,17 @@ static RlTree *driver_tree(const RlScene *scene, const RlStructure *structure) {
 static bool assemble_blases(Assembly *assembly, GError **error) {
     RlScene *scene = assembly->scene;
     const RlScene *base = assembly->base;
-    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(RlOrder));
+    g_auto(RlVector) orders = RL_ORDERS;
     for (uint32_t i = 0; i < scene->capture->blas_count; i++) {
         const RlBlas *blas = scene->capture->blases[i];
         bool shared = base && i < base->capture->blas_count && base->capture->blases[i] == blas;
         scene->blas_trees[i] =
             shared ? rl_tree_ref(base->blas_trees[i]) : driver_tree(scene, &blas->base);
         RlOrder order = {{.is_blas = true, .index = i}, blas->primitive_count};
-        if (!scene->blas_trees[i])
-            g_array_append_val(orders, order);
+        if (!scene->blas_trees[i] && !rl_vector_append(&orders, &order, 1, error))
+            return false;
     }
-    return rl_schedule_orders(orders, "Building BLASes", build, assembly, assembly->job, error);
+    return rl_schedule_orders(&orders, "Building BLASes", build, assembly, assembly->job, error);
 }
 
 static bool same_box(const RlBox *a, const RlBox *b) {
@@ -81,7 +81,7 @@ static bool assemble_tlases(Assembly *assembly, GError **error) {
         boxes[i] = rl_tree_bounds(scene->blas_trees[i]);
     assembly->blas_boxes = boxes;
 
-    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(RlOrder));
+    g_auto(RlVector) orders = RL_ORDERS;
     for (uint32_t i = 0; i < scene->capture->tlas_count; i++) {
         const RlTlas *tlas = scene->capture->tlases[i];
         if (!base || i >= base->capture->tlas_count || base->capture->tlases[i] != tlas)
@@ -89,10 +89,10 @@ static bool assemble_tlases(Assembly *assembly, GError **error) {
         else if (tlas_tree_holds(assembly, i))
             scene->tlas_trees[i] = rl_tree_ref(base->tlas_trees[i]);
         RlOrder order = {{.index = i}, tlas->instance_count};
-        if (!scene->tlas_trees[i])
-            g_array_append_val(orders, order);
+        if (!scene->tlas_trees[i] && !rl_vector_append(&orders, &order, 1, error))
+            return false;
     }
-    return rl_schedule_orders(orders, "Building TLASes", build, assembly, assembly->job, error);
+    return rl_schedule_orders(&orders, "Building TLASes", build, assembly, assembly->job, error);
 }
 
 static RlScene *assemble(const RlScene *base, RlCapture *capture, const RlHardware *hardware,

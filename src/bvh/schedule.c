@@ -22,12 +22,12 @@ static bool run_order(size_t index, unsigned worker, void *data, GError **error)
 }
 
 /* Large structures one after the other on all threads, then the rest with a thread each. */
-bool rl_schedule_orders(GArray *orders, const char *stage, RlOrderFunc work, void *data, RlJob *job,
-                        GError **error) {
-    if (orders->len == 0)
+bool rl_schedule_orders(RlVector *orders, const char *stage, RlOrderFunc work, void *data,
+                        RlJob *job, GError **error) {
+    if (orders->count == 0)
         return rl_job_check(job, error);
-    g_array_sort(orders, larger_first);
-    const RlOrder *next = &g_array_index(orders, RlOrder, 0), *end = next + orders->len;
+    qsort(orders->items, orders->count, sizeof(RlOrder), larger_first);
+    const RlOrder *next = orders->items, *end = next + orders->count;
     uint64_t total = 0;
     for (const RlOrder *order = next; order < end; order++)
         total += order->size;

@@ -1,6 +1,7 @@
 /* Spreads work on many structures of very different sizes over the threads. */
 #pragma once
 
+#include "base/vector.h"
 #include "model/capture.h"
 
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
 typedef bool (*RlOrderFunc)(RlTarget target, RlJob *threads, RlJob *progress, void *data,
                             GError **error);
 
-/* Runs `work` for each RlOrder in the array, which it sorts, as one stage of the job. */
-bool rl_schedule_orders(GArray *orders, const char *stage, RlOrderFunc work, void *data, RlJob *job,
-                        GError **error);
+#define RL_ORDERS RL_VECTOR(RlOrder, "a list of structures")
+
+/* Runs `work` for each of the RL_ORDERS, which it sorts, as one stage of the job. */
+bool rl_schedule_orders(RlVector *orders, const char *stage, RlOrderFunc work, void *data,
+                        RlJob *job, GError **error);

@@ -4,6 +4,10 @@
 
 #include "trace/intersect.h"
 
+/* A ray that has taken more loops enters no further instance. Without that, a small file that
+ * stacks many instances of many triangles would cost each ray their product. */
+#define RL_MAX_RAY_LOOPS (1 << 20)
+
 /* One ray's search for its hit. */
 typedef struct {
     RlTraceResult *result;

@@ -99,7 +99,7 @@ bool rl_triangle_test(const RlLocalRay *ray, const float *const corners[3], floa
         x[i] = (corners[i][kx] - ray->origin[kx]) - ray->shear[0] * z[i];
         y[i] = (corners[i][ky] - ray->origin[ky]) - ray->shear[1] * z[i];
     }
-    if (!edge_weights(x, y, w))
+    if (!edge_weights(x, y, w) || rl_triangle_lies_along_axis(corners))
         return false;
     float area = w[0] + w[1] + w[2];
     float t = (w[0] * z[0] + w[1] * z[1] + w[2] * z[2]) / area * ray->inverse[kz];

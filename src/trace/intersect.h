@@ -26,6 +26,15 @@ bool rl_local_ray_rotate(const RlLocalRay *ray, const float rotation[9], RlLocal
 /* Whether the ray meets the box between t_min and `t_max`, and `span`, where it does. */
 bool rl_slab_test(const RlLocalRay *ray, const RlBox *box, float t_max, float span[2]);
 
+/* Vulkan says that no ray hits a triangle whose corners agree in two coordinates. The triangle test
+ * could, since its shear rounds them off their line. */
+static inline bool rl_triangle_lies_along_axis(const float *const corners[3]) {
+    int same = 0;
+    for (int axis = 0; axis < 3; axis++)
+        same += (corners[0][axis] == corners[1][axis]) & (corners[0][axis] == corners[2][axis]);
+    return same >= 2;
+}
+
 /* Fills t, u, v and front_face of a hit strictly between t_min and `t_max`. */
 bool rl_triangle_test(const RlLocalRay *ray, const float *const corners[3], float t_max,
                       RlHit *hit);

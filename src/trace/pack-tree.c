@@ -1,5 +1,7 @@
 #include "trace/pack-tree.h"
 
+#include "trace/intersect.h"
+
 #include <sys/mman.h>
 
 enum { TASK_NODES = 1 << 14, HUGE_PAGE = 2 << 20, RECORD_UNIT = 32 };
@@ -82,7 +84,8 @@ static void pack_triangles(const Packer *packer, const RlNode *leaf, RlPackedTri
         out->exponent = 0x40;
         const RlGeometry *geometry = rl_leaf_item_geometry(packer->blas, out->item);
         const float *corners[3];
-        if (geometry && rl_geometry_triangle(geometry, out->item.primitive, corners))
+        if (geometry && rl_geometry_triangle(geometry, out->item.primitive, corners) &&
+            !rl_triangle_lies_along_axis(corners))
             out->geometry_flags = (uint8_t)geometry->flags;
         else
             corners[0] = corners[1] = corners[2] = nowhere;

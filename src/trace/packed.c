@@ -19,15 +19,15 @@ static bool shares_blas(const RlScene *scene, const RlScene *base, uint32_t inde
 static bool pack_blases(RlPackedScene *packed, const RlPackedScene *base, RlJob *job,
                         GError **error) {
     const RlScene *scene = packed->scene;
-    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(RlOrder));
+    g_auto(RlVector) orders = RL_ORDERS;
     for (uint32_t i = 0; i < scene->capture->blas_count; i++) {
         RlOrder order = {{.is_blas = true, .index = i}, scene->blas_trees[i]->node_count};
         if (base && shares_blas(scene, base->scene, i))
             packed->blases[i] = rl_packed_tree_ref(base->blases[i]);
-        else
-            g_array_append_val(orders, order);
+        else if (!rl_vector_append(&orders, &order, 1, error))
+            return false;
     }
-    if (!rl_schedule_orders(orders, "Preparing BLASes", pack, packed, job, error))
+    if (!rl_schedule_orders(&orders, "Preparing BLASes", pack, packed, job, error))
         return false;
     for (uint32_t i = 0; i < scene->capture->blas_count; i++) {
         packed->blas_records[i] = packed->blases[i]->records;
@@ -37,12 +37,13 @@ static bool pack_blases(RlPackedScene *packed, const RlPackedScene *base, RlJob 
 }
 
 static bool pack_tlases(RlPackedScene *packed, RlJob *job, GError **error) {
-    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(RlOrder));
+    g_auto(RlVector) orders = RL_ORDERS;
     for (uint32_t i = 0; i < packed->scene->capture->tlas_count; i++) {
         RlOrder order = {{.index = i}, packed->scene->tlas_trees[i]->node_count};
-        g_array_append_val(orders, order);
+        if (!rl_vector_append(&orders, &order, 1, error))
+            return false;
     }
-    return rl_schedule_orders(orders, "Preparing TLASes", pack, packed, job, error);
+    return rl_schedule_orders(&orders, "Preparing TLASes", pack, packed, job, error);
 }
 
 RlPackedScene *rl_packed_scene_new(const RlScene *scene, const RlPackedScene *base, RlJob *job,

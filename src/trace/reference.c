@@ -69,7 +69,8 @@ static void enter_instance(const Walk *outer, const RlInstance *instance, RlLeaf
 static void take_up_instance(const Walk *walk, RlLeafItem item, RlStep *step) {
     const RlInstance *instance =
         item.instance < walk->tlas->instance_count ? &walk->tlas->instances[item.instance] : NULL;
-    bool passes = instance && instance->mask & walk->world_ray->mask;
+    bool passes = instance && instance->mask & walk->world_ray->mask &&
+                  walk->search->counters->loops <= RL_MAX_RAY_LOOPS;
     step->tests = 1;
     step->hits = passes;
     report(walk, step);

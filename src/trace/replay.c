@@ -1,6 +1,6 @@
 #include "trace/replay.h"
 
-enum { BATCH = 1024, RANKS = 8 };
+enum { BATCH = 1024, RANKS = 8, FEW_VERDICTS = 64 };
 
 static bool is_recorded_hit(const RlRayRecord *record, const RlHit *hit) {
     return record->result == RL_RESULT_HIT && hit->instance == record->instance &&
@@ -48,11 +48,54 @@ typedef struct {
     size_t positions[BATCH]; /* In `records`. */
     RlRay rays[BATCH];
     RlTraceResult results[BATCH];
+    RlVerdict *sorted_verdicts[BATCH]; /* Of the rays that have many; else NULL. */
 } Batch;
+
+static int by_primitive(const void *a, const void *b) {
+    return memcmp(a, b, offsetof(RlVerdict, accepted));
+}
+
+static int by_primitive_and_answer(const void *a, const void *b) {
+    int order = by_primitive(a, b);
+    return order ? order : !((const RlVerdict *)a)->accepted - !((const RlVerdict *)b)->accepted;
+}
+
+/* A search of all its verdicts for each candidate would take a ray quadratic time. Without the
+ * memory for this copy, that is what happens. */
+static RlVerdict *sort_verdicts(const RlRayRecord *record) {
+    RlVerdict *sorted =
+        record->verdict_count > FEW_VERDICTS ? g_try_new(RlVerdict, record->verdict_count) : NULL;
+    if (sorted) {
+        memcpy(sorted, record->verdicts, record->verdict_count * sizeof *sorted);
+        qsort(sorted, record->verdict_count, sizeof *sorted, by_primitive_and_answer);
+    }
+    return sorted;
+}
+
+/* The position of the first verdict on the candidate, which accepts it if any does. */
+static uint32_t find_verdict(const RlVerdict *sorted, uint32_t count, const RlHit *candidate) {
+    const RlVerdict key = {candidate->instance, candidate->geometry, candidate->primitive};
+    uint32_t low = 0, high = count - 1;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (by_primitive(&sorted[middle], &key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
 
 static bool decide(size_t ray, RlHit *candidate, void *data) {
     const Batch *batch = data;
-    return rl_replay_accepts(&batch->records[batch->positions[ray]], candidate);
+    const RlRayRecord *record = &batch->records[batch->positions[ray]];
+    const RlVerdict *sorted = batch->sorted_verdicts[ray];
+    if (!sorted)
+        return rl_replay_accepts(record, candidate);
+    RlRayRecord narrowed = *record;
+    narrowed.verdicts = sorted + find_verdict(sorted, record->verdict_count, candidate);
+    narrowed.verdict_count = 1;
+    return rl_replay_accepts(&narrowed, candidate);
 }
 
 static void forward_step(size_t ray, const RlStep *step, void *data) {
@@ -71,8 +114,10 @@ static void trace_batch(const RlTracer *tracer, uint32_t tlas, Batch *batch,
                               .step_data = batch};
     rl_trace_rays(tracer, (RlTarget){.index = tlas}, batch->rays, batch->count, &options,
                   batch->results);
-    for (size_t i = 0; i < batch->count; i++)
+    for (size_t i = 0; i < batch->count; i++) {
         results[batch->positions[i]] = batch->results[i];
+        g_clear_pointer(&batch->sorted_verdicts[i], g_free);
+    }
 }
 
 /* Lists the first ray of each launch, then the second of each, and so on: a ray resembles its
@@ -108,6 +153,7 @@ static void replay_window(const RlTracer *tracer, Batch *batch, size_t first, si
                 results[position] = (RlTraceResult){0};
             } else if (record->tlas == tlas) {
                 batch->positions[batch->count] = position;
+                batch->sorted_verdicts[batch->count] = sort_verdicts(record);
                 batch->rays[batch->count++] = record->ray;
             } else {
                 waiting[left++] = waiting[i];

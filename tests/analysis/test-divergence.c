@@ -69,6 +69,26 @@ static void test_sorting(void) {
     expect(&d, RL_WAVES_BY_HIT_GROUP, 64, 2, 5 + 9);
 }
 
+/* A record of the shader table is the instance's offset, plus the geometry times the stride, plus
+ * the ray's offset. Each costly ray comes to record 7 by another way, and the rest to 6 or 8.
+ */
+static void test_shader_table_records(void) {
+    static const uint32_t ways[][4] = {{1, 2, 2, 0}, {0, 1, 3, 4}, {0, 7, 17, 16}, {1, 9, 0, 4}};
+    RlRayRecord rays[128];
+    for (uint32_t i = 0; i < 128; i++) {
+        const uint32_t *way =
+            i % 4 == 0 ? ways[i / 32] : (const uint32_t[]){0, 0, 0, i % 2 ? 8 : 6};
+        rays[i] = ray_of(i, i % 4 == 0 ? 9 : 1);
+        rays[i].has |= RL_HAS_SHADER_TABLE;
+        rays[i].instance = way[0];
+        rays[i].geometry = way[1];
+        rays[i].table_stride = way[2];
+        rays[i].table_offset = way[3];
+    }
+    RlDivergence d = study(128, 1, rays, 128);
+    expect(&d, RL_WAVES_BY_HIT_GROUP, 32, 4, 1 + 9 + 1 + 1);
+}
+
 /* One launch in each half traces a second ray. Those wait for their turn, and sorting joins them.
  */
 static void test_second_rays(void) {
@@ -187,5 +207,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/divergence/recorded-ids", test_recorded_ids);
     g_test_add_func("/divergence/replayed-counts", test_replayed_counts);
     g_test_add_func("/divergence/bands", test_bands);
+    g_test_add_func("/divergence/shader-table", test_shader_table_records);
     return g_test_run();
 }

@@ -141,6 +141,103 @@ static void test_inactive_triangles_keep_their_numbers(void) {
     g_assert_cmpuint(result.counters.triangle_tests, ==, 2);
 }
 
+static void test_inactive_boxes_and_instances_keep_their_numbers(void) {
+    const RlBox boxes[] = {{{NAN, 0, 1}, {1, 1, 2}}, unit_box};
+    RlBlas *blas = rl_test_procedural_blas(boxes, 2);
+    const RlInstance instances[] = {{RL_TRANSFORM_IDENTITY, .blas = RL_NONE, .mask = 0xFF},
+                                    rl_test_instance(0, 0, 0, 0)};
+    g_auto(Rig) rig = rig_new(rl_test_capture(&blas, 1, instances, 2), NULL);
+    RlTraceResult result = rig_trace(&rig, rl_test_ray_down(0.25F, 0.25F));
+    g_assert_true(result.hit.instance == 1 && result.hit.primitive == 1);
+    g_assert_cmpuint(result.counters.loops, ==, 4); /* Neither is in a tree. */
+}
+
+/* Two corners in one place, or three on a line along an axis, with rays aimed right at them. */
+static void test_degenerate_triangles_are_never_hit(void) {
+    enum { RAYS = 1024 };
+    RlRandom random = rl_random_seed(1);
+    for (size_t kind = 0; kind < 4; kind++) {
+        float v[9] = {0.3F, 0.7F, 0.1F, 0.3F, 0.7F, 0.1F, 0.3F, 0.7F, 0.1F};
+        for (size_t axis = 0; axis < 3; axis++) {
+            v[3 + axis] += axis == kind ? 1.3F : 0;
+            v[6 + axis] += axis == kind || kind == 3 ? 3.7F : 0;
+        }
+        g_auto(Rig) rig = rig_of_instance(rl_test_blas(v, 1), rl_test_instance(0, 0, 0, 0));
+        RlRay rays[RAYS];
+        for (RlRay *ray = rays; ray < rays + RAYS; ray++) {
+            float share = rl_random_float(&random);
+            *ray = (RlRay){.t_max = 9, .mask = 1};
+            for (size_t axis = 0; axis < 3; axis++) {
+                ray->direction[axis] = rl_random_range(&random, -1, 1);
+                ray->origin[axis] =
+                    v[axis] + share * (v[6 + axis] - v[axis]) - ray->direction[axis];
+            }
+        }
+        g_autofree RlTraceResult *results = rig_trace_all(&rig, rays, RAYS);
+        unsigned tests = 0;
+        for (size_t i = 0; i < RAYS; i++) {
+            g_assert_false(results[i].found);
+            tests += results[i].counters.triangle_tests;
+        }
+        g_assert_cmpuint(tests, >, RAYS / 2);
+    }
+}
+
+/* The upper square does not cull, has its facing flipped and is not opaque; the lower is plain. */
+static Rig two_squares(void) {
+    RlBlas *blas = rl_test_square();
+    RlInstance instances[] = {rl_test_instance(0, 0, 0, 1), rl_test_instance(0, 0, 0, 0)};
+    instances[0].flags =
+        RL_INSTANCE_CULL_DISABLE | RL_INSTANCE_FLIP_FACING | RL_INSTANCE_FORCE_NO_OPAQUE;
+    return rig_new(rl_test_capture(&blas, 1, instances, 2), NULL);
+}
+
+static void test_an_instances_flags_do_no_more_than_they_say(void) {
+    g_auto(Rig) rig = two_squares();
+    RlRay ray = rl_test_ray_down(0.2F, 0.2F);
+    ray.flags = RL_RAY_CULL_NO_OPAQUE; /* Only culling by facing can be disabled. */
+    RlHit hit = rig_trace(&rig, ray).hit;
+    g_assert_true(hit.instance == 1 && hit.front_face);
+    ray.flags |= RL_RAY_CULL_FRONT_FACING;
+    g_assert_false(rig_trace(&rig, ray).found);
+}
+
+static void test_only_a_confirmed_hit_ends_a_ray(void) {
+    g_auto(Rig) rig = two_squares();
+    RlRay ray = rl_test_ray_down(0.2F, 0.2F);
+    ray.flags = RL_RAY_TERMINATE_ON_FIRST_HIT;
+    g_assert_cmpuint(rig_trace(&rig, ray).counters.instances, ==, 1);
+    rig.options.decide = reject;
+    g_assert_cmpfloat(rig_trace(&rig, ray).hit.t, ==, 10);
+}
+
+static bool report_at(size_t ray, RlHit *candidate, void *t) {
+    candidate->t = *(const float *)t;
+    return true;
+}
+
+static void test_a_reported_hit_must_be_within_the_ray(void) {
+    g_auto(Rig) rig = rig_of_instance(square_or_box(true), rl_test_instance(0, 0, 0, 0));
+    RlRay ray = rl_test_ray_down(0.2F, 0.2F);
+    ray.t_min = 2;
+    ray.t_max = 20;
+    float distances[] = {2, 10.5F, 20, 1.99F, 20.01F, NAN};
+    for (size_t i = 0; i < G_N_ELEMENTS(distances); i++) {
+        rig.options = (RlTraceOptions){.decide = report_at, .decide_data = &distances[i]};
+        g_assert_cmpfloat(rig_trace(&rig, ray).hit.t, ==, i < 3 ? distances[i] : 0);
+    }
+}
+
+static void test_flags_of_micromaps_do_nothing_without_one(void) {
+    RlInstance instance = rl_test_instance(0, 0, 0, 0);
+    instance.flags = 0x10 | 0x20;
+    g_auto(Rig) rig = rig_of_instance(rl_test_square(), instance);
+    RlRay ray = rl_test_ray_down(0.2F, 0.2F);
+    ray.flags = 0x400;
+    rig.options.decide = reject;
+    g_assert_cmpfloat(rig_trace(&rig, ray).hit.t, ==, 10);
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/flags/masks", test_masks_must_share_a_bit);
@@ -150,5 +247,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/flags/scale", test_scaling_keeps_world_distances);
     g_test_add_func("/flags/singular", test_a_singular_instance_is_entered_but_never_hit);
     g_test_add_func("/flags/inactive", test_inactive_triangles_keep_their_numbers);
+    g_test_add_func("/flags/inactive-boxes", test_inactive_boxes_and_instances_keep_their_numbers);
+    g_test_add_func("/flags/degenerate", test_degenerate_triangles_are_never_hit);
+    g_test_add_func("/flags/instance-scope", test_an_instances_flags_do_no_more_than_they_say);
+    g_test_add_func("/flags/first-hit", test_only_a_confirmed_hit_ends_a_ray);
+    g_test_add_func("/flags/reported", test_a_reported_hit_must_be_within_the_ray);
+    g_test_add_func("/flags/micromaps", test_flags_of_micromaps_do_nothing_without_one);
     return g_test_run();
 }

@@ -1,4 +1,5 @@
 /* The tuned kernels against the reference, on everything at once. The rig does the comparing. */
+#include "trace/candidate.h"
 #include "trace/rig.h"
 
 enum { RAYS = 2000, INSTANCES = 48 };
@@ -120,6 +121,36 @@ static void test_the_deepest_tree(void) {
     g_assert_cmpuint(rig_trace(&rig, rl_test_ray_down(0.3F, 0.3F)).counters.loops, ==, 2 + NODES);
 }
 
+/* Each instance is in the way, and so is each of its triangles' boxes. */
+static void test_a_ray_enters_no_instance_past_the_limit(void) {
+    enum { STACKED = 1024, COPIES = 8 };
+    g_autofree float *vertices = g_new0(float, (size_t)9 * STACKED);
+    g_autofree RlInstance *instances = g_new(RlInstance, STACKED);
+    for (size_t i = 0; i < STACKED; i++) {
+        vertices[9 * i + 3] = vertices[9 * i + 7] = 1;
+        instances[i] = rl_test_instance(0, 0, 0, 0);
+    }
+    RlBlas *blas = rl_test_blas(vertices, STACKED);
+    g_auto(Rig) rig = rig_new(rl_test_capture(&blas, 1, instances, STACKED), NULL);
+    RlRay rays[COPIES];
+    for (size_t i = 0; i < COPIES; i++)
+        rays[i] = rl_test_ray_down(0.9F, 0.9F);
+    RlTraceResult expected, results[COPIES];
+    rl_trace_rays(rig.tracers->pdata[0], rig.target, rays, 1, NULL, &expected);
+    uint32_t top = rig.scene->tlas_trees[0]->node_count,
+             each = rig.scene->blas_trees[0]->node_count;
+    g_assert_cmpuint(expected.counters.instances, <, STACKED);
+    g_assert_cmpuint(expected.counters.loops, ==, top + expected.counters.instances * each);
+    g_assert_cmpuint(expected.counters.loops, >, RL_MAX_RAY_LOOPS);
+    g_assert_cmpuint(expected.counters.loops, <=, RL_MAX_RAY_LOOPS + top + each);
+
+    const RlTracer *tuned = rig.tracers->pdata[rig.tracers->len - 1];
+    for (size_t count = 1; count <= COPIES; count *= COPIES) { /* In the stream, then a packet. */
+        rl_trace_rays(tuned, rig.target, rays, count, NULL, results);
+        assert_same_results(&expected, results, 1, rl_tracer_kernel_name(tuned));
+    }
+}
+
 static void test_any_thread_count(void) {
     enum { MANY = 17000 };
     g_auto(Rig) rig = rig_new(rl_test_random_capture(9, INSTANCES, true), NULL);
@@ -156,6 +187,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/kernels/our-trees", test_our_trees);
     g_test_add_func("/kernels/drivers-trees", test_drivers_trees);
     g_test_add_func("/kernels/deepest-tree", test_the_deepest_tree);
+    g_test_add_func("/kernels/loop-limit", test_a_ray_enters_no_instance_past_the_limit);
     g_test_add_func("/kernels/threads", test_any_thread_count);
     g_test_add_func("/kernels/derived", test_a_derived_tracer_sees_the_edit);
     return g_test_run();

@@ -56,6 +56,30 @@ static void test_the_record_stands_in_for_shaders(void) {
     }
 }
 
+/* Squares one under the other. Each is turned down, and one is also accepted later. */
+static void test_a_ray_with_many_verdicts(void) {
+    enum { SQUARES = 300, ACCEPTED = 257 };
+    RlBlas *blas = rl_test_square();
+    blas->geometries[0].flags = 0;
+    RlInstance instances[SQUARES];
+    RlVerdict verdicts[SQUARES + 1] = {[SQUARES] = {ACCEPTED, 0, 0, true}};
+    for (uint32_t i = 0; i < SQUARES; i++) {
+        instances[i] = rl_test_instance(0, 0, 0, -(float)i);
+        verdicts[i] = (RlVerdict){i * 7 % SQUARES, 0, 0, false};
+    }
+    g_auto(Rig) rig = rig_new(rl_test_capture(&blas, 1, instances, SQUARES), NULL);
+    RlRayRecord record = {rl_test_ray_down(0.25F, 0.25F), .verdicts = verdicts};
+    record.ray.t_max = INFINITY;
+    /* Without the last two verdicts, the square that has none is the first to be accepted. */
+    const uint32_t hits[] = {(SQUARES - 1) * 7 % SQUARES, RL_NONE, ACCEPTED};
+    for (uint32_t i = 0; i < G_N_ELEMENTS(hits); i++) {
+        RlTraceResult result;
+        record.verdict_count = SQUARES - 1 + i;
+        rl_replay_rays(rig.tracers->pdata[1], &record, 1, NULL, &result);
+        g_assert_cmpuint(result.found ? result.hit.instance : RL_NONE, ==, hits[i]);
+    }
+}
+
 static void test_what_counts_as_agreement(void) {
     RlRayRecord record = {.result = RL_RESULT_HIT, .t = 5, .primitive = 1};
     const RlTraceResult miss = {0}, tie = {true, {.t = 5}}, other = {true, {.t = 6}};
@@ -71,6 +95,7 @@ static void test_what_counts_as_agreement(void) {
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/replay/shaders", test_the_record_stands_in_for_shaders);
+    g_test_add_func("/replay/many-verdicts", test_a_ray_with_many_verdicts);
     g_test_add_func("/replay/agreement", test_what_counts_as_agreement);
     return g_test_run();
 }

@@ -154,7 +154,8 @@ static inline void take_up_other(Packet *packet, const uint32_t *record, unsigne
 
 RL_INLINE void take_up_instance(Packet *packet, const RlPackedInstance *instance, RlRef ref,
                                 unsigned rays) {
-    rays &= rl_lanes_negative(-(packet->masks & instance->mask));
+    rays &= rl_lanes_negative(-(packet->masks & instance->mask) &
+                              (packet->loops - (RL_MAX_RAY_LOOPS + 1)));
     if (!rays)
         return;
     Space *space = &packet->spaces[0];

@@ -75,7 +75,7 @@ RL_INLINE void take_up_triangles(const RlBatch *batch, Queue queue) {
 RL_INLINE void take_up_instance(const RlBatch *batch, Flight *flight,
                                 const RlPackedInstance *instance) {
     flight->counters.loops++;
-    if (!(instance->mask & flight->mask))
+    if (!(instance->mask & flight->mask) || flight->counters.loops > RL_MAX_RAY_LOOPS)
         return;
     flight->counters.instances++;
     flight->search.instance = instance->instance;
