@@ -1,5 +1,6 @@
 model_sources = files(
   'box.c',
+  'camera.c',
   'capture.c',
   'dispatch.c',
   'ray-block.c',

@@ -2,7 +2,8 @@
 
 #include "render/vector.h"
 
-#define STEEPEST 1.5533F /* 89 degrees: a level camera has no heading at the pole. */
+#define STEEPEST 1.5533F     /* 89 degrees: a level camera has no heading at the pole. */
+#define FRAMING_MARGIN 1.08F /* The size of a picture over that of the box in it. */
 
 static vec3s axis_vector(RlUpAxis axis) {
     vec3s v = {{0}};
@@ -26,6 +27,14 @@ bool rl_camera_is_valid(const RlViewCamera *camera) {
             return false;
     return rl_camera_distance(camera) > 0 && camera->fov > 0 && camera->fov < 3.1F &&
            camera->up_axis <= RL_UP_MINUS_Z;
+}
+
+RlCamera rl_camera_plain(const RlViewCamera *camera) {
+    RlCamera plain = {.vertical_fov = camera->fov};
+    memcpy(plain.eye, camera->eye, sizeof plain.eye);
+    memcpy(plain.target, camera->target, sizeof plain.target);
+    memcpy(plain.up, camera->up, sizeof plain.up);
+    return plain;
 }
 
 static bool place(RlViewCamera *camera, vec3s eye, vec3s target) {
@@ -58,19 +67,11 @@ RlViewCamera rl_camera_for_box(const RlBox *box, RlUpAxis up_axis, float aspect)
 void rl_camera_frame(RlViewCamera *camera, const RlBox *box, float aspect) {
     if (rl_box_is_empty(box))
         return;
-    RlProjection axes = axes_of(camera);
-    vec3s center, forward = rl_vec3(axes.forward);
+    vec3s center, forward = rl_vec3(axes_of(camera).forward);
     rl_box_center(box, center.raw);
-    float slope = tanf(camera->fov / 2) / 1.08F, distance = 0;
-    for (unsigned i = 0; i < 8; i++) {
-        vec3s corner;
-        rl_box_corner(box, i, corner.raw);
-        corner = glms_vec3_sub(corner, center);
-        float reach = fmaxf(fabsf(glms_vec3_dot(corner, rl_vec3(axes.right))) / aspect,
-                            fabsf(glms_vec3_dot(corner, rl_vec3(axes.up))));
-        float nearer = camera->orthographic ? 0 : -glms_vec3_dot(corner, forward);
-        distance = fmaxf(distance, reach / slope + nearer);
-    }
+    RlCamera narrower = rl_camera_plain(camera);
+    narrower.vertical_fov = 2 * atanf(tanf(camera->fov / 2) / FRAMING_MARGIN);
+    float distance = rl_camera_fit_distance(&narrower, box, aspect, camera->orthographic);
     /* A box that is a point, or nearly, still needs the eye to stand apart from it. */
     distance = fmaxf(distance > 0 ? distance : 1, glms_vec3_max(glms_vec3_abs(center)) * 1e-4F);
     place(camera, rl_vec3_along(center, forward, -distance), center);

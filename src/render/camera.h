@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "model/camera.h"
 #include "model/capture.h"
 
 typedef enum { RL_UP_X, RL_UP_Y, RL_UP_Z, RL_UP_MINUS_X, RL_UP_MINUS_Y, RL_UP_MINUS_Z } RlUpAxis;
@@ -11,8 +12,6 @@ typedef enum {
     RL_CONTROL_FIRST_PERSON, /* Turns about the eye, and stays level. */
     RL_CONTROL_FREE,         /* Turns about the eye and its own axes, so it can roll. */
 } RlCameraControl;
-
-#define RL_DEFAULT_FOV 0.785398F
 
 typedef struct {
     float eye[3], target[3];
@@ -32,6 +31,9 @@ void rl_camera_frame(RlViewCamera *camera, const RlBox *box, float aspect);
 /* Finite, with the eye apart from the target and a usable field of view. The functions below leave
  * a camera as it was rather than make it invalid. */
 bool rl_camera_is_valid(const RlViewCamera *camera);
+
+/* Without what only the 3D view has. */
+RlCamera rl_camera_plain(const RlViewCamera *camera);
 
 void rl_camera_set_up_axis(RlViewCamera *camera, RlUpAxis up_axis);
 float rl_camera_distance(const RlViewCamera *camera);

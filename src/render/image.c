@@ -1,6 +1,7 @@
 #include "render/image.h"
 
 #include "base/output-file.h"
+#include "base/vector.h"
 
 bool rl_image_check_size(uint32_t width, uint32_t height, GError **error) {
     if (width == 0 || height == 0 || width > RL_MAX_IMAGE_SIDE || height > RL_MAX_IMAGE_SIDE ||
@@ -57,28 +58,34 @@ cairo_t *rl_image_draw(RlImage *image) {
     return cr;
 }
 
-static cairo_status_t append_bytes(void *array, const unsigned char *data, unsigned length) {
-    g_byte_array_append(array, data, length);
-    return CAIRO_STATUS_SUCCESS;
+static bool write_png(const RlImage *image, cairo_write_func_t write, void *data, GError **error) {
+    cairo_surface_t *surface = rl_image_surface(image);
+    cairo_status_t status = cairo_surface_write_to_png_stream(surface, write, data);
+    cairo_surface_destroy(surface);
+    return status == CAIRO_STATUS_SUCCESS ||
+           rl_fail(error, status == CAIRO_STATUS_NO_MEMORY ? RL_ERROR_MEMORY : RL_ERROR_IO,
+                   "cannot encode the picture: %s", cairo_status_to_string(status));
+}
+
+static cairo_status_t append_bytes(void *vector, const unsigned char *data, unsigned length) {
+    return rl_vector_append(vector, data, length, NULL) ? CAIRO_STATUS_SUCCESS
+                                                        : CAIRO_STATUS_NO_MEMORY;
 }
 
 GBytes *rl_image_encode_png(const RlImage *image, GError **error) {
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    cairo_surface_t *surface = rl_image_surface(image);
-    cairo_status_t status = cairo_surface_write_to_png_stream(surface, append_bytes, bytes);
-    cairo_surface_destroy(surface);
-    if (status == CAIRO_STATUS_SUCCESS)
-        return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
-    g_set_error(error, RL_ERROR, RL_ERROR_IO, "cannot encode the picture: %s",
-                cairo_status_to_string(status));
-    return NULL;
+    g_auto(RlVector) bytes = RL_VECTOR(unsigned char, "the picture");
+    if (!write_png(image, append_bytes, &bytes, error))
+        return NULL;
+    return g_bytes_new_take(g_steal_pointer(&bytes.items), bytes.count);
+}
+
+static cairo_status_t write_bytes(void *stream, const unsigned char *data, unsigned length) {
+    fwrite(data, 1, length, stream); /* The commit reports a failure. */
+    return CAIRO_STATUS_SUCCESS;
 }
 
 bool rl_image_save_png(const RlImage *image, const char *path, GError **error) {
     g_autoptr(RlOutputFile) file = rl_output_file_open(path, error);
-    g_autoptr(GBytes) png = file ? rl_image_encode_png(image, error) : NULL;
-    if (!png)
-        return false;
-    fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), rl_output_file_stream(file));
-    return rl_output_file_commit(file, error);
+    return file && write_png(image, write_bytes, rl_output_file_stream(file), error) &&
+           rl_output_file_commit(file, error);
 }

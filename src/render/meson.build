@@ -12,6 +12,7 @@ render_sources = files(
   'stage.c',
   'thumbnail.c',
   'tree-lines.c',
+  'view-legend.c',
   'view-modes.c',
   'view.c',
 )

@@ -4,24 +4,17 @@
 
 RlProjection rl_projection(const RlViewCamera *camera, const RlBox *bounds, float width,
                            float height) {
-    vec3s eye = rl_vec3(camera->eye);
-    vec3s forward = rl_vec3_unit(glms_vec3_sub(rl_vec3(camera->target), eye));
-    vec3s right = glms_vec3_cross(forward, rl_vec3_unit(rl_vec3(camera->up)));
-    if (glms_vec3_norm2(right) < 1e-8F) /* Looking straight up or down. */
-        right = glms_vec3_cross(forward,
-                                fabsf(forward.z) > 0.9F ? (vec3s){{0, 1, 0}} : (vec3s){{0, 0, -1}});
-    right = rl_vec3_unit(right);
-
     float distance = rl_camera_distance(camera);
     RlProjection p = {.width = width,
                       .height = height,
                       .pixel = 2 * tanf(camera->fov / 2) / height,
                       .near = distance * 1e-4F,
                       .orthographic = camera->orthographic};
-    rl_vec3_store(eye, p.eye);
-    rl_vec3_store(camera->mirrored ? glms_vec3_negate(right) : right, p.right);
-    rl_vec3_store(glms_vec3_cross(right, forward), p.up);
-    rl_vec3_store(forward, p.forward);
+    RlCamera plain = rl_camera_plain(camera);
+    memcpy(p.eye, plain.eye, sizeof p.eye);
+    rl_camera_axes(&plain, p.right, p.up, p.forward);
+    if (camera->mirrored)
+        glm_vec3_negate(p.right);
     if (!p.orthographic)
         return p;
     p.pixel *= distance;

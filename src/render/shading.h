@@ -42,4 +42,5 @@ static inline uint32_t rl_tint_selected(uint32_t color, bool counted) {
 
 /* Draws the tree's boxes and the instances' axes, faint where `depths` has something in front, and
  * adds what they mean to the legend. */
-void rl_draw_tree_lines(const RlShader *shader, const float *depths, RlFrame *frame, RlJob *job);
+bool rl_draw_tree_lines(const RlShader *shader, const float *depths, RlFrame *frame, RlJob *job,
+                        GError **error);

@@ -162,7 +162,7 @@ const char *rl_stage_empty_reason(const RlStage *stage) {
                : "Each of its primitives is inactive.";
 }
 
-/* Judged by the ray in its middle. Without one, the first TLAS is the best guess. */
+/* Judged by a ray near its middle. Without one, the first TLAS is the best guess. */
 static uint32_t tlas_of_dispatch(const RlDispatch *dispatch, RlJob *job) {
     if (rl_dispatch_launches(dispatch) == 0)
         return 0;

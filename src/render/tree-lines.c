@@ -2,6 +2,7 @@
  * hide them, so they are rasterized here against the depths of the picture and not by cairo. */
 #include "render/shading.h"
 
+#include "base/vector.h"
 #include "render/vector.h"
 
 enum { BOX32, BOX16, ORIENTED, TRIANGLES, PROCEDURAL, INSTANCE, OWN_BOX, TYPE_COUNT };
@@ -155,7 +156,7 @@ static bool is_in_sight(const Canvas *c, uint32_t node) {
         const RlTlas *tlas = c->view->stage->tlas;
         uint32_t instance = c->tree->items[stored->first].instance;
         uint8_t masked_out = c->view->style.masked_out;
-        if (instance >= tlas->instance_count ||
+        if (!tlas || instance >= tlas->instance_count ||
             (masked_out && !(tlas->instances[instance].mask & ~masked_out)))
             return false;
     }
@@ -169,13 +170,14 @@ static bool is_in_sight(const Canvas *c, uint32_t node) {
            fabsf(glms_vec3_dot(offset, rl_vec3(p->up))) - radius <= pixel * p->height / 2;
 }
 
-/* Draws one level of the tree, and gives the next. */
-static void draw_level(Canvas *c, const GArray *level, uint32_t depth, GArray *next) {
+/* Draws one level of the tree, and lists the next. */
+static bool draw_level(Canvas *c, const RlVector *level, uint32_t depth, RlVector *next,
+                       GError **error) {
     const RlViewStyle *style = &c->view->style;
     bool wanted = style->boxes && depth >= style->first_depth &&
                   (style->last_depth == 0 || depth <= style->last_depth);
-    for (guint i = 0; i < level->len; i++) {
-        uint32_t index = g_array_index(level, uint32_t, i);
+    for (size_t i = 0; i < level->count; i++) {
+        uint32_t index = ((const uint32_t *)level->items)[i];
         const RlNode *node = &c->tree->nodes[index];
         if (!is_in_sight(c, index))
             continue;
@@ -185,8 +187,10 @@ static void draw_level(Canvas *c, const GArray *level, uint32_t depth, GArray *n
             mark_instance(c, node);
         for (uint32_t child = node->first;
              node->kind == RL_NODE_BOX && child < node->first + node->count; child++)
-            g_array_append_val(next, child);
+            if (!rl_vector_append(next, &child, 1, error))
+                return false;
     }
+    return true;
 }
 
 static bool wants_level(const Canvas *c, uint32_t depth) {
@@ -217,17 +221,19 @@ static void explain(const Canvas *c, RlLegend *legend) {
                    c->boxes == RL_MAX_DRAWN_BOXES ? "boxes" : "instances");
 }
 
-void rl_draw_tree_lines(const RlShader *shader, const float *depths, RlFrame *frame, RlJob *job) {
+bool rl_draw_tree_lines(const RlShader *shader, const float *depths, RlFrame *frame, RlJob *job,
+                        GError **error) {
     Canvas canvas = {&shader->projection, shader->view, shader->view->stage->tree, depths,
                      frame->image};
-    g_autoptr(GArray) level = g_array_new(FALSE, TRUE, sizeof(uint32_t));
-    g_array_set_size(level, MIN(canvas.tree->node_count, 1)); /* The root. */
-    for (uint32_t depth = 1; level->len && wants_level(&canvas, depth) && !rl_job_cancelled(job);
-         depth++) {
-        GArray *next = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-        draw_level(&canvas, level, depth, next);
-        g_array_unref(level);
-        level = next;
+    g_auto(RlVector) level = RL_VECTOR(uint32_t, "the tree's boxes");
+    if (!rl_vector_extend(&level, MIN(canvas.tree->node_count, 1), error)) /* The root. */
+        return false;
+    for (uint32_t depth = 1; level.count > 0 && wants_level(&canvas, depth); depth++) {
+        g_auto(RlVector) drawn = level;
+        level = RL_VECTOR(uint32_t, drawn.what);
+        if (!rl_job_check(job, error) || !draw_level(&canvas, &drawn, depth, &level, error))
+            return false;
     }
     explain(&canvas, &frame->legend);
+    return true;
 }

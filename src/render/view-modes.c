@@ -1,9 +1,5 @@
 #include "render/view-modes.h"
 
-#define SET_COLOR RL_RGB(0xF28E2BU)
-#define CLEAR_COLOR RL_RGB(0x7FA6CFU)
-#define UNDEFINED_COLOR RL_RGB(0x8C8C90U)
-
 static const RlTree *blas_tree(const RlSurface *s) {
     return s->stage->scene->blas_trees[s->blas_index];
 }
@@ -103,13 +99,14 @@ static uint32_t leaves_around(const RlSurface *s, uint32_t index, const float po
                               float margin) {
     const RlTree *tree = s->stage->tree;
     const RlNode *node = &tree->nodes[index];
-    if (node->kind != RL_NODE_BOX) {
+    if (node->kind == RL_NODE_INSTANCE) {
         uint32_t instance = tree->items[node->first].instance;
         return instance < s->stage->tlas->instance_count &&
                (s->stage->tlas->instances[instance].mask & s->ray->mask);
     }
     uint32_t count = 0;
-    for (uint32_t child = node->first; child < node->first + node->count; child++)
+    for (uint32_t child = node->first;
+         node->kind == RL_NODE_BOX && child < node->first + node->count; child++)
         if (node_holds(tree, child, point, margin) && !rl_node_bit(s->hidden, child))
             count += leaves_around(s, child, point, margin);
     return count;
@@ -157,10 +154,6 @@ enum { TLAS = RL_TRAIT_TLAS_ONLY, TREE = RL_TRAIT_OF_TREE, LOG = RL_TRAIT_LOGARI
     FLAG(name, title, "Instance flags", description, TLAS, instance_flag, flag)
 #define BUILD_FLAG(name, title, description, flag)                                                 \
     FLAG(name, title, "Build flags", description, 0, build_flag, flag)
-#define LABELS(clear, set)                                                                         \
-    0, {                                                                                           \
-        clear, set                                                                                 \
-    }
 
 static const RlViewMode modes[] = {
     {"lit", "Lit", "Geometry", "Sun and sky light on the geometry's own colours", RL_MODE_LIT},
@@ -173,9 +166,9 @@ static const RlViewMode modes[] = {
     {"mask", "Instance mask", "Geometry", "A colour for each mask", RL_MODE_INDEX,
      TLAS | RL_TRAIT_MASKS, instance_mask},
     {"geometry-opacity", "Geometry opacity", "Geometry", "The geometry's opaque flag", RL_MODE_FLAG,
-     0, geometry_opaque, LABELS("Not opaque", "Opaque")},
+     0, geometry_opaque, .labels = {"Not opaque", "Opaque"}},
     {"final-opacity", "Final opacity", "Geometry", "Opacity after the instance's flags",
-     RL_MODE_FLAG, TLAS, finally_opaque, LABELS("Not opaque", "Opaque")},
+     RL_MODE_FLAG, TLAS, finally_opaque, .labels = {"Not opaque", "Opaque"}},
     {"instance-count", "Instance count", "Geometry", "Instances of the BLAS in this TLAS",
      RL_MODE_PER_BLAS, TLAS | LOG, instance_count},
     {"triangle-count", "Triangle count", "Geometry", "Triangles in the BLAS", RL_MODE_PER_BLAS,
@@ -208,10 +201,10 @@ static const RlViewMode modes[] = {
     {"triangle-fit", "Triangle fit (SAH)", "Tree", "How well the triangle fills its own box",
      RL_MODE_SCORE, 0, triangle_fit},
     {"rebraiding", "Rebraiding", "Tree", "Instances that the driver put in several leaves",
-     RL_MODE_FLAG, TLAS | TREE, in_several_leaves, LABELS("Not rebraided", "Rebraided")},
+     RL_MODE_FLAG, TLAS | TREE, in_several_leaves, .labels = {"Not rebraided", "Rebraided"}},
     {"triangle-splitting", "Triangle splitting", "Tree",
      "Triangles in several leaves; in a TLAS, BLASes that have some", RL_MODE_FLAG, TREE,
-     split_triangles, LABELS("Not split", "Split")},
+     split_triangles, .labels = {"Not split", "Split"}},
 
     INSTANCE_FLAG("cull-disable", "Cull disable", "Instances that turn off culling by facing",
                   RL_INSTANCE_CULL_DISABLE),
@@ -242,94 +235,4 @@ const RlViewMode *rl_view_mode_find(const char *name) {
         if (g_ascii_strcasecmp(name, modes[i].name) == 0)
             return &modes[i];
     return NULL;
-}
-
-static void list_masks(RlLegend *legend, const RlStage *stage) {
-    unsigned count = 0;
-    for (uint32_t mask = 0; mask < G_N_ELEMENTS(stage->masks); mask++) {
-        if (!stage->masks[mask])
-            continue;
-        char label[8];
-        g_snprintf(label, sizeof label, "0x%02x", mask);
-        rl_legend_add(legend, rl_color_of_index(mask), label);
-        count++;
-    }
-    if (count > RL_LEGEND_ENTRIES)
-        g_snprintf(legend->note, sizeof legend->note, "and %u more", count - RL_LEGEND_ENTRIES);
-}
-
-static void span_blases(RlLegend *legend, const RlViewMode *mode, const RlStage *stage) {
-    double low = INFINITY, high = 0;
-    for (guint i = 0; i < stage->blases->len; i++) {
-        uint32_t index = g_array_index(stage->blases, uint32_t, i);
-        RlSurface surface = {stage, NULL, index, stage->capture->blases[index]};
-        if (blas_tree(&surface)->node_count == 0)
-            continue;
-        double value = mode->value(&surface, mode->part);
-        low = fmin(low, value);
-        high = fmax(high, value);
-    }
-    rl_legend_set_ramp(legend, legend->colormap, low < high ? floor(low) : 0, ceil(high));
-    legend->logarithmic = mode->traits & RL_TRAIT_LOGARITHMIC;
-}
-
-static RlProvenance source_of(const RlViewMode *mode, const RlStage *stage) {
-    if (mode->kind == RL_MODE_COUNTER)
-        return RL_MODELLED;
-    return mode->traits & RL_TRAIT_OF_TREE ? rl_tree_source(stage->scene, stage->target)
-                                           : RL_UNKNOWN;
-}
-
-RlLegend rl_view_mode_legend(const RlViewMode *mode, const RlStage *stage, RlColormap colormap) {
-    RlLegend legend = rl_legend_new(mode->title, source_of(mode, stage));
-    legend.colormap = colormap;
-    const char *note = "";
-    switch (mode->kind) {
-    case RL_MODE_LIT:
-        note = "Geometry colours, where given";
-        break;
-    case RL_MODE_TECHNICAL:
-        rl_legend_add(&legend, RL_COLOR_WARM, "Faces the light");
-        rl_legend_add(&legend, RL_COLOR_COOL, "Faces away");
-        break;
-    case RL_MODE_INDEX:
-        if (mode->traits & RL_TRAIT_MASKS) {
-            list_masks(&legend, stage);
-            return legend;
-        }
-        legend.kind = RL_LEGEND_INDICES;
-        note = mode->description;
-        break;
-    case RL_MODE_FLAG:
-        rl_legend_add(&legend, SET_COLOR, mode->labels[1]);
-        rl_legend_add(&legend, CLEAR_COLOR, mode->labels[0]);
-        break;
-    case RL_MODE_PER_BLAS:
-        span_blases(&legend, mode, stage);
-        break;
-    case RL_MODE_LEVEL:
-        rl_legend_set_ramp(&legend, colormap, 1, stage->tree->max_depth);
-        break;
-    case RL_MODE_SCORE:
-        rl_legend_set_ramp(&legend, colormap, 0, 1);
-        note = "Higher is better";
-        break;
-    case RL_MODE_COUNT:
-        note = mode->description;
-        break;
-    case RL_MODE_COUNTER:
-        break;
-    }
-    g_strlcpy(legend.note, note, sizeof legend.note);
-    return legend;
-}
-
-uint32_t rl_view_mode_color(const RlViewMode *mode, const RlLegend *legend, double value) {
-    if (isnan(value))
-        return UNDEFINED_COLOR;
-    if (mode->kind == RL_MODE_INDEX)
-        return rl_color_of_index((uint32_t)value);
-    if (mode->kind == RL_MODE_FLAG)
-        return value != 0 ? SET_COLOR : CLEAR_COLOR;
-    return rl_legend_color(legend, value);
 }

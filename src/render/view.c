@@ -215,9 +215,7 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
     if (r->counts ? !color_counts(r, error)
                   : quality == RL_QUALITY_FINAL && !smooth_edges(r, error))
         return false;
-    if (r->depths)
-        rl_draw_tree_lines(&r->shader, r->depths, r->frame, r->job);
-    return rl_job_check(r->job, error);
+    return !r->depths || rl_draw_tree_lines(&r->shader, r->depths, r->frame, r->job, error);
 }
 
 RlFrame *rl_view_render(const RlView *view, uint32_t width, uint32_t height, RlQuality quality,

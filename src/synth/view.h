@@ -1,9 +1,7 @@
 /* Where a simulated frame is seen and lit from. */
 #pragma once
 
-#include "model/box.h"
-
-#include <raylens/types.h>
+#include "model/camera.h"
 
 typedef struct {
     RlCamera camera;
@@ -18,9 +16,6 @@ RlCamera rl_camera_framing(const RlBox *bounds, unsigned up, float aspect);
 
 /* Lights the scene from over the camera's shoulder, with rays as long as its size calls for. */
 RlView rl_view_new(const RlCamera *camera, const RlBox *bounds, uint32_t width, uint32_t height);
-
-/* The camera's right, up and forward directions, as unit vectors. */
-void rl_camera_axes(const RlCamera *camera, float right[3], float up[3], float forward[3]);
 
 /* Two unit vectors that make a right-handed frame with the unit vector `normal`. */
 void rl_tangent_frame(const float normal[3], float tangent[3], float bitangent[3]);

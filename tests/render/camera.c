@@ -92,6 +92,20 @@ static void test_framing_fits_any_scale(void) {
     }
 }
 
+/* Simulated rays take their axes from the model, and the view must not show them upside down. */
+static void test_a_camera_at_the_pole_has_one_heading(void) {
+    for (unsigned i = 0; i < 6; i++) {
+        RlViewCamera camera = {.fov = 1};
+        camera.up[i % 3] = 1;
+        camera.target[i % 3] = i < 3 ? 1 : -1;
+        RlCamera plain = rl_camera_plain(&camera);
+        float right[3], up[3], forward[3];
+        rl_camera_axes(&plain, right, up, forward);
+        assert_point(up, 0, i % 3 == 2, -(i % 3 != 2));
+        assert_point(rl_projection(&camera, NULL, 1, 1).right, right[0], right[1], right[2]);
+    }
+}
+
 static void test_text(void) {
     static const char *const bad[] = {"",        "1,2",      "1,2,3,4", "1,2,3:1,2,3",
                                       "1,2,nan", "1,2,1e39", "a,b,c",   "1,2,3:4,5,6,7"};
@@ -153,6 +167,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/camera/projection", test_projection);
     g_test_add_func("/camera/moves", test_moves);
     g_test_add_func("/camera/framing-fits-any-scale", test_framing_fits_any_scale);
+    g_test_add_func("/camera/pole", test_a_camera_at_the_pole_has_one_heading);
     g_test_add_func("/camera/text", test_text);
     g_test_add_func("/camera/camera-from-rays", test_camera_from_rays);
     g_test_add_func("/camera/overlay", test_overlay);
