@@ -11,7 +11,7 @@ static bool run(RlInvocation *invocation, GError **error) {
         return false;
     rl_cli_hide_progress();
     for (unsigned i = 0; i < diagnosis->check_count; i++) {
-        const RlCheck *check = &diagnosis->checks[i];
+        const RlDoctorCheck *check = &diagnosis->checks[i];
         printf("%-8s %-10s %s\n", words[check->status], check->name, check->detail);
     }
     puts(diagnosis->ready ? "\nPrograms can be recorded here."

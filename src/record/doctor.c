@@ -72,13 +72,13 @@ static Findings run_probe(const char *probe, const char *layer, char **environme
 }
 
 G_GNUC_PRINTF(4, 5)
-static bool add_check(GArray *checks, const char *name, RlCheckStatus status, const char *format,
-                      ...) {
+static bool add_check(GArray *checks, const char *name, RlDoctorCheckStatus status,
+                      const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *detail = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    RlCheck check = {name, status, rl_text_printable(detail)};
+    RlDoctorCheck check = {name, status, rl_text_printable(detail)};
     g_array_append_val(checks, check);
     return status != RL_CHECK_MISSING;
 }
@@ -139,8 +139,8 @@ static void check_extensions(GArray *checks, const Findings *findings) {
                                                     : "VK_KHR_acceleration_structure");
     }
     for (guint i = first; any && i < checks->len; i++)
-        if (g_array_index(checks, RlCheck, i).status == RL_CHECK_MISSING)
-            g_array_index(checks, RlCheck, i).status = RL_CHECK_NOTE;
+        if (g_array_index(checks, RlDoctorCheck, i).status == RL_CHECK_MISSING)
+            g_array_index(checks, RlDoctorCheck, i).status = RL_CHECK_NOTE;
 }
 
 static void check_layer(GArray *checks, const char *probe, const char *manifest, const RlJob *job) {
@@ -184,11 +184,11 @@ static void examine(GArray *checks, const RlJob *job) {
 
 RlDiagnosis *rl_doctor_examine(RlJob *job, GError **error) {
     rl_job_begin(job, "Asking the Vulkan loader", 0);
-    GArray *checks = g_array_new(false, false, sizeof(RlCheck));
+    GArray *checks = g_array_new(false, false, sizeof(RlDoctorCheck));
     examine(checks, job);
     RlDiagnosis *diagnosis = g_new(RlDiagnosis, 1);
     diagnosis->check_count = checks->len;
-    diagnosis->checks = (RlCheck *)g_array_free(checks, false);
+    diagnosis->checks = (RlDoctorCheck *)g_array_free(checks, false);
     diagnosis->ready = true;
     for (unsigned i = 0; i < diagnosis->check_count; i++)
         diagnosis->ready &= diagnosis->checks[i].status != RL_CHECK_MISSING;

@@ -3,16 +3,16 @@
 
 #include "base/job.h"
 
-typedef enum { RL_CHECK_OK, RL_CHECK_NOTE, RL_CHECK_MISSING } RlCheckStatus;
+typedef enum { RL_CHECK_OK, RL_CHECK_NOTE, RL_CHECK_MISSING } RlDoctorCheckStatus;
 
 typedef struct {
     const char *name; /* "loader", "manifest", "layer", "driver" or "extension". */
-    RlCheckStatus status;
+    RlDoctorCheckStatus status;
     char *detail; /* What was found, or what is missing and how to get it. */
-} RlCheck;
+} RlDoctorCheck;
 
 typedef struct {
-    RlCheck *checks;
+    RlDoctorCheck *checks;
     unsigned check_count;
     bool ready; /* No check is RL_CHECK_MISSING. */
 } RlDiagnosis;

@@ -11,7 +11,7 @@ struct _RlDoctorView {
 
 G_DEFINE_FINAL_TYPE(RlDoctorView, rl_doctor_view, ADW_TYPE_BIN)
 
-static GtkWidget *make_line(const RlCheck *check) {
+static GtkWidget *make_line(const RlDoctorCheck *check) {
     static const struct {
         const char *icon, *style, *word;
     } marks[] = {
