@@ -15,7 +15,7 @@ typedef struct {
 
 /* Each prints its rows through report.h. */
 typedef bool RlMeasure(const RlBenchSettings *settings, GError **error);
-RlMeasure rl_measure_rays, rl_measure_threads, rl_measure_drivers;
+RlMeasure rl_measure_rays, rl_measure_accuracy, rl_measure_threads, rl_measure_drivers;
 RlMeasure rl_measure_build, rl_measure_quality, rl_measure_large, rl_measure_growth;
 
 /* In seconds. Processor time is that of all threads, and ignores other programs' load. */

@@ -13,10 +13,10 @@ typedef struct {
 } Measure;
 
 static const Measure measures[] = {
-    {"rays", rl_measure_rays, true},       {"threads", rl_measure_threads, true},
-    {"drivers", rl_measure_drivers, true}, {"build", rl_measure_build, true},
-    {"quality", rl_measure_quality, true}, {"large", rl_measure_large, false},
-    {"growth", rl_measure_growth, false},
+    {"rays", rl_measure_rays, true},       {"accuracy", rl_measure_accuracy, true},
+    {"threads", rl_measure_threads, true}, {"drivers", rl_measure_drivers, true},
+    {"build", rl_measure_build, true},     {"quality", rl_measure_quality, true},
+    {"large", rl_measure_large, false},    {"growth", rl_measure_growth, false},
 };
 
 static char *measure_name, *size, *hardware, *kernel, **models;
@@ -26,7 +26,7 @@ static gboolean json, tiles;
 
 static const GOptionEntry options[] = {
     {"measure", 0, 0, G_OPTION_ARG_STRING, &measure_name,
-     "rays (the default), threads, drivers, build, quality, large or growth", "NAME"},
+     "rays (the default), accuracy, threads, drivers, build, quality, large or growth", "NAME"},
     {"threads", 0, 0, G_OPTION_ARG_INT, &threads, "Threads for each side (default 1)", "N"},
     {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds, "Rounds, of which the best counts (default 3)",
      "N"},

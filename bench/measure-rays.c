@@ -1,9 +1,13 @@
-/* Rays a second: against Embree, on several threads against one, and on drivers' trees. */
+/* Rays a second: against Embree, on several threads against one, and on drivers' trees.
+ * Also who is right where Embree disagrees. */
 #include "embree.h"
+#include "exact.h"
 #include "race.h"
 #include "report.h"
 #include "trace/reference.h"
 #include "workload.h"
+
+#include <float.h>
 
 enum { BATCHES_PER_REFERENCE_CHECK = 8 };
 
@@ -37,10 +41,20 @@ static bool equals_reference(const RlTracer *tracer, const RlRay *rays, size_t c
     return true;
 }
 
+static double tolerance_of(const RlCapture *capture) {
+    return distance_tolerance * rl_box_diagonal(&capture->tlases[0]->base.bounds);
+}
+
+static bool disagree(const RlRay *ray, const RlTraceResult *ours, const RlEmbreeHit *theirs,
+                     double tolerance) {
+    bool has_distance = ours->found && !(ray->flags & RL_RAY_TERMINATE_ON_FIRST_HIT);
+    return ours->found != theirs->found ||
+           (has_distance && fabsf(ours->hit.t - theirs->t) > tolerance);
+}
+
 /* `embree` may be NULL. */
 static Totals trace_once(const RlTracer *tracer, const RlEmbree *embree, const GArray *rays) {
-    const RlBox *bounds = &rl_tracer_scene(tracer)->capture->tlases[0]->base.bounds;
-    double tolerance = distance_tolerance * rl_box_diagonal(bounds);
+    double tolerance = tolerance_of(rl_tracer_scene(tracer)->capture);
     Totals totals = {0};
     for (size_t first = 0; first < rays->len; first += RL_RACE_BATCH) {
         const RlRay *batch = &g_array_index(rays, RlRay, first);
@@ -54,11 +68,8 @@ static Totals trace_once(const RlTracer *tracer, const RlEmbree *embree, const G
         if (embree)
             rl_embree_trace(embree, batch, count, theirs);
         for (size_t i = 0; i < count; i++) {
-            bool has_distance = ours[i].found && !(batch[i].flags & RL_RAY_TERMINATE_ON_FIRST_HIT);
             totals.loops += ours[i].counters.loops;
-            totals.disagreements +=
-                embree && (ours[i].found != theirs[i].found ||
-                           (has_distance && fabsf(ours[i].hit.t - theirs[i].t) > tolerance));
+            totals.disagreements += embree && disagree(&batch[i], &ours[i], &theirs[i], tolerance);
         }
     }
     return totals;
@@ -102,6 +113,58 @@ static bool against_embree(const RlBenchSettings *settings, const RlWorkload *wo
         rl_report_end_row();
         if ((double)totals.disagreements > allowed_disagreements * rays->len)
             rl_report_failed_check("more than 1 ray in 1,000 disagrees with Embree");
+    }
+    return true;
+}
+
+/* The rays on which the two sides disagree. Arrays of two are for ours, and for Embree's. */
+typedef struct {
+    uint64_t count, exact[2];
+    double largest_error[2];
+} Disputes;
+
+static void settle(const RlWorkload *workload, const RlEmbree *embree, const RlRay *ray,
+                   Disputes *disputes) {
+    RlTraceResult ours;
+    RlEmbreeHit theirs = {0};
+    double tolerance = tolerance_of(workload->capture);
+    rl_trace_rays(workload->tracer, (RlTarget){0}, ray, 1, NULL, &ours);
+    rl_embree_trace(embree, ray, 1, &theirs);
+    if (!disagree(ray, &ours, &theirs, tolerance))
+        return;
+    bool any_hit = ray->flags & RL_RAY_TERMINATE_ON_FIRST_HIT;
+    RlAnswer answers[2] = {{ours.found, any_hit ? NAN : ours.hit.t},
+                           {theirs.found, any_hit ? NAN : theirs.t}};
+    rl_judge_answers(workload->capture, ray, tolerance / 2, tolerance, answers, 2);
+    disputes->count++;
+    for (size_t side = 0; side < 2; side++) {
+        disputes->exact[side] += answers[side].error == 0;
+        disputes->largest_error[side] = fmax(disputes->largest_error[side], answers[side].error);
+    }
+}
+
+/* Errors are in steps between floats at the scene's largest coordinate. */
+static bool against_brute_force(const RlBenchSettings *settings, const RlWorkload *workload,
+                                GError **error) {
+    g_autoptr(RlEmbree) embree = rl_embree_new(workload->capture, settings->threads, error);
+    if (!embree || !rl_embree_build(embree, error))
+        return false;
+    const RlBox *bounds = &workload->capture->tlases[0]->base.bounds;
+    double step = ldexp(FLT_EPSILON, ilogbf(fmaxf(rl_largest_coordinate(bounds->min),
+                                                  rl_largest_coordinate(bounds->max))));
+    for (size_t kind = 0; kind < RL_RAY_KINDS; kind++) {
+        const GArray *rays = workload->rays[kind];
+        Disputes disputes = {0};
+        for (guint i = 0; i < rays->len; i++)
+            settle(workload, embree, &g_array_index(rays, RlRay, i), &disputes);
+        begin_row(workload, kind);
+        rl_report_count("rays_traced", rays->len);
+        rl_report_count("disagreements", disputes.count);
+        rl_report_count("ours_exact", disputes.exact[0]);
+        rl_report_count("embree_exact", disputes.exact[1]);
+        rl_report_number("our_largest_error", disputes.largest_error[0] / step);
+        rl_report_number("embree_largest_error", disputes.largest_error[1] / step);
+        rl_report_end_row();
     }
     return true;
 }
@@ -170,6 +233,10 @@ static bool against_our_tree(const RlBenchSettings *settings, const RlWorkload *
 
 bool rl_measure_rays(const RlBenchSettings *settings, GError **error) {
     return rl_for_each_workload(settings, true, against_embree, error);
+}
+
+bool rl_measure_accuracy(const RlBenchSettings *settings, GError **error) {
+    return rl_for_each_workload(settings, true, against_brute_force, error);
 }
 
 bool rl_measure_threads(const RlBenchSettings *settings, GError **error) {

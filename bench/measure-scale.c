@@ -9,6 +9,7 @@
 #include "report.h"
 #include "synth/import.h"
 #include "synth/scratch.h"
+#include "text-grid.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -67,10 +68,15 @@ static bool replay(const Trial *trial, GError **error) {
 }
 
 static bool write_model(const Trial *trial, GError **error) {
-    g_autoptr(RlAnalysis) analysis = open_capture(trial, error);
+    g_autoptr(RlAnalysis) analysis =
+        write_capture(trial, error) ? open_capture(trial, error) : NULL;
     g_autoptr(GPtrArray) notes =
         analysis ? rl_export_capture(analysis, trial->model, 0, trial->job, error) : NULL;
     return notes != NULL;
+}
+
+static bool write_grid(const Trial *trial, GError **error) {
+    return rl_text_grid_write(trial->forest.triangles, trial->model, error);
 }
 
 static bool import_model(const Trial *trial, GError **error) {
@@ -112,11 +118,12 @@ static void trial_clear(Trial *trial) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
 
-static Trial trial_new(const RlBenchSettings *settings, RlForest forest, const char *folder) {
+static Trial trial_new(const RlBenchSettings *settings, RlForest forest, const char *folder,
+                       const char *model) {
     return (Trial){settings,
                    rl_forest_scaled(forest, settings->scale),
                    g_build_filename(folder, "forest.rlcap", NULL),
-                   g_build_filename(folder, "forest.glb", NULL),
+                   model ? g_build_filename(folder, model, NULL) : NULL,
                    g_build_filename(folder, "imported.rlcap", NULL),
                    rl_job_new(settings->threads)};
 }
@@ -160,7 +167,8 @@ bool rl_measure_large(const RlBenchSettings *settings, GError **error) {
     g_autoptr(RlScratchFolder) folder = rl_scratch_folder_new(error);
     if (!folder)
         return false;
-    g_auto(Trial) trial = trial_new(settings, (RlForest){10000000, 1000000, 3840, 2160}, folder);
+    g_auto(Trial) trial =
+        trial_new(settings, (RlForest){10000000, 1000000, 3840, 2160}, folder, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         Usage usage;
         if (!run_apart(steps[i].run, &trial, &usage, error))
@@ -170,49 +178,63 @@ bool rl_measure_large(const RlBenchSettings *settings, GError **error) {
     return report_one_launch(&trial, error);
 }
 
-/* The quickest round of replaying the forest, and of importing it. */
-static bool measure_forest(const Trial *trial, Usage best[2], GError **error) {
+/* A step whose growth is measured, and the one that writes its input. */
+typedef struct {
+    const char *name, *model;
+    Step prepare, run;
+} Subject;
+
+static bool quickest_round(const Subject *subject, const Trial *trial, Usage *best,
+                           GError **error) {
     Usage usage;
-    if (!run_apart(write_capture, trial, &usage, error) ||
-        !run_apart(write_model, trial, &usage, error))
+    if (!run_apart(subject->prepare, trial, &usage, error))
         return false;
-    for (unsigned turn = 0; turn < 2 * trial->settings->rounds; turn++) {
-        if (!run_apart(turn % 2 ? import_model : replay, trial, &usage, error))
+    for (unsigned round = 0; round < trial->settings->rounds; round++) {
+        if (!run_apart(subject->run, trial, &usage, error))
             return false;
-        if (turn < 2 || usage.processor_seconds < best[turn % 2].processor_seconds)
-            best[turn % 2] = usage;
+        if (round == 0 || usage.processor_seconds < best->processor_seconds)
+            *best = usage;
     }
     return true;
 }
 
 /* The other two dimensions stay small, so that they do not hide the growth of the third. */
 bool rl_measure_growth(const RlBenchSettings *settings, GError **error) {
+    static const RlForest triangles[2] = {{500000, 1000, 64, 36}, {500000 * GROWTH, 1000, 64, 36}},
+                          instances[2] = {{10000, 100000, 64, 36},
+                                          {10000, 100000 * GROWTH, 64, 36}},
+                          rays[2] = {{10000, 1000, 400, 225}, {10000, 1000, 1265, 712}},
+                          grids[2] = {{100000, 1, 64, 36}, {100000 * GROWTH, 1, 64, 36}};
+    static const Subject capture = {"replay", NULL, write_capture, replay},
+                         glb = {"from .glb", "forest.glb", write_model, import_model},
+                         obj = {"from .obj", "grid.obj", write_grid, import_model},
+                         ply = {"from .ply", "grid.ply", write_grid, import_model};
     static const struct {
-        const char *name;
-        RlForest sizes[2];
-    } dimensions[] = {
-        {"triangles", {{500000, 1000, 64, 36}, {500000 * GROWTH, 1000, 64, 36}}},
-        {"instances", {{10000, 100000, 64, 36}, {10000, 100000 * GROWTH, 64, 36}}},
-        {"rays", {{10000, 1000, 400, 225}, {10000, 1000, 1265, 712}}},
+        const char *dimension;
+        const RlForest *sizes;
+        const Subject *subject;
+    } rows[] = {
+        {"triangles", triangles, &capture}, {"instances", instances, &capture},
+        {"rays", rays, &capture},           {"triangles", triangles, &glb},
+        {"instances", instances, &glb},     {"rays", rays, &glb},
+        {"triangles", grids, &obj},         {"triangles", grids, &ply},
     };
     g_autoptr(RlScratchFolder) folder = rl_scratch_folder_new(error);
-    for (size_t i = 0; folder && i < G_N_ELEMENTS(dimensions); i++) {
-        Usage usage[2][2] = {0};
+    for (size_t i = 0; folder && i < G_N_ELEMENTS(rows); i++) {
+        const Subject *subject = rows[i].subject;
+        Usage usage[2] = {0};
         for (size_t size = 0; size < 2; size++) {
-            g_auto(Trial) trial = trial_new(settings, dimensions[i].sizes[size], folder);
-            if (!measure_forest(&trial, usage[size], error))
+            g_auto(Trial) trial = trial_new(settings, rows[i].sizes[size], folder, subject->model);
+            if (!quickest_round(subject, &trial, &usage[size], error))
                 return false;
         }
-        for (size_t step = 0; step < 2; step++) {
-            const Usage *small = &usage[0][step], *large = &usage[1][step];
-            rl_report_text("ten_times_the", dimensions[i].name);
-            rl_report_text("step", step ? "import" : "replay");
-            rl_report_number("processor_ms", large->processor_seconds * 1e3);
-            rl_report_number("time_ratio", large->processor_seconds / small->processor_seconds);
-            rl_report_number("peak_mib", large->mebibytes);
-            rl_report_number("memory_ratio", large->mebibytes / small->mebibytes);
-            rl_report_end_row();
-        }
+        rl_report_text("ten_times_the", rows[i].dimension);
+        rl_report_text("step", subject->name);
+        rl_report_number("processor_ms", usage[1].processor_seconds * 1e3);
+        rl_report_number("time_ratio", usage[1].processor_seconds / usage[0].processor_seconds);
+        rl_report_number("peak_mib", usage[1].mebibytes);
+        rl_report_number("memory_ratio", usage[1].mebibytes / usage[0].mebibytes);
+        rl_report_end_row();
     }
     return folder != NULL;
 }

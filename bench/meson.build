@@ -1,7 +1,7 @@
 if embree_dep.found()
   embree_scene_dep = declare_dependency(include_directories: '.', dependencies: model_dep,
-    link_with: static_library('embree-scene', 'embree.c', dependencies: [model_dep, embree_dep],
-      c_args: strict_args))
+    link_with: static_library('embree-scene', 'embree.c', 'exact.c',
+      dependencies: [model_dep, embree_dep], c_args: strict_args))
 
   bench_sources = files(
     'bench.c',
@@ -13,6 +13,7 @@ if embree_dep.found()
     'race.c',
     'report.c',
     'sweep.c',
+    'text-grid.c',
     'workload.c',
   )
   bench_program = executable('raylens-bench', bench_sources, c_args: strict_args,

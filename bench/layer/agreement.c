@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static const float distance_tolerance = 1e-4F;
-
 typedef struct {
     uint64_t rays, unknown, shaded, compared, same, ties;
 } Counts;
@@ -20,7 +18,7 @@ static bool is_same(const RlRayRecord *ray, const RlTraceResult *result) {
     const RlHit *hit = &result->hit;
     return hit->instance == ray->instance && hit->geometry == ray->geometry &&
            hit->primitive == ray->primitive &&
-           fabsf(hit->t - ray->t) <= distance_tolerance * fmaxf(ray->t, 1);
+           fabsf(hit->t - ray->t) <= RL_DISTANCE_TOLERANCE * fmaxf(ray->t, 1);
 }
 
 static void count_ray(const RlRayRecord *ray, const RlTraceResult *result, Counts *counts) {

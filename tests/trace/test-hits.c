@@ -3,6 +3,7 @@
 
 #ifdef HAVE_EMBREE
 #include "embree.h"
+#include "exact.h"
 #endif
 
 static const char *const models[] = {"rdna2", "rdna4"};
@@ -101,6 +102,25 @@ static void test_hits_equal_embree(void) {
                             &(RlHit){h->t, h->u, h->v, h->instance, h->geometry, h->primitive});
         }
     }
+#else
+    g_test_skip("Embree is not installed");
+#endif
+}
+
+/* The benchmark's judge, on a ray that passes 0.125 inside a square at 10, and 0.25 beside one
+ * at 9. */
+static void test_answers_are_judged_by_how_far_off_they_are(void) {
+#ifdef HAVE_EMBREE
+    RlBlas *blas = rl_test_square();
+    const RlInstance instances[] = {rl_test_instance(0, 0, 0, 0),
+                                    rl_test_instance(0, 0.375F, 0, 1)};
+    g_autoptr(RlCapture) capture = rl_test_capture(&blas, 1, instances, 2);
+    RlRay ray = rl_test_ray_down(0.125F, 0.5F);
+    RlAnswer answers[] = {{true, 10}, {true, NAN}, {false}, {true, 9}, {true, 5}};
+    const double errors[] = {0, 0, 0.125, 0.25, INFINITY};
+    rl_judge_answers(capture, &ray, 0.01, 0.5, answers, G_N_ELEMENTS(answers));
+    for (size_t i = 0; i < G_N_ELEMENTS(answers); i++)
+        g_assert_cmpfloat(answers[i].error, ==, errors[i]);
 #else
     g_test_skip("Embree is not installed");
 #endif
@@ -264,6 +284,7 @@ int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/hits/brute-force", test_hits_equal_brute_force);
     g_test_add_func("/hits/embree", test_hits_equal_embree);
+    g_test_add_func("/hits/judge", test_answers_are_judged_by_how_far_off_they_are);
     g_test_add_func("/hits/slivers", test_distances_on_slivers_are_accurate);
     g_test_add_func("/hits/signed-zeros", test_zero_components_of_either_sign);
     g_test_add_func("/hits/box-faces", test_rays_in_the_face_of_a_box);
