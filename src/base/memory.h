@@ -5,3 +5,6 @@
 /* From now on such a failure prints "`program`: not enough memory", and ends the process with
  * `status`. Files being written keep their old contents. */
 void rl_exit_when_out_of_memory(const char *program, int status);
+
+/* Other threads than the main one run their work through this, to be covered too. */
+void rl_run_with_spare_stack(void (*work)(void *data), void *data);

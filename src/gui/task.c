@@ -1,5 +1,6 @@
 #include "gui/task.h"
 
+#include "base/memory.h"
 #include "gui/widgets/notices.h"
 
 #include <stdatomic.h>
@@ -52,7 +53,7 @@ GObject *rl_tasks_monitor(void) {
 
 static void run_errand(void *data, void *unused) {
     Errand *errand = data;
-    errand->call(errand->data);
+    rl_run_with_spare_stack(errand->call, errand->data);
     g_free(errand);
     atomic_fetch_sub(&errands_pending, 1);
     g_main_context_wakeup(NULL);
