@@ -79,7 +79,8 @@ typedef struct {
 
     /* Under the layer's lock. */
     RlBlock *armed_log;
-    RlRange *built; /* The memory that each live build takes. */
+    RlRange *built;    /* The memory that each live build takes. */
+    RlTable addresses; /* Has each structure's address once for every handle at it. */
 } RlDevice;
 
 /* By any dispatchable handle that belongs to it. */

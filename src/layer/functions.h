@@ -44,6 +44,7 @@
     X(CmdDrawMeshTasksIndirectCountEXT) X(CmdDrawIndirectCountAMD) \
     X(CmdDrawIndexedIndirectCountAMD) X(CmdDrawIndirectByteCountEXT) X(CmdDrawMeshTasksNV) \
     X(CmdDrawMeshTasksIndirectNV) X(CmdDrawMeshTasksIndirectCountNV) \
+    X(CmdExecuteGeneratedCommandsNV) \
     X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CmdDebugMarkerBeginEXT) \
     X(CmdDebugMarkerEndEXT) X(QueueBeginDebugUtilsLabelEXT) X(QueueEndDebugUtilsLabelEXT) \
     X(QueueSubmit) X(QueueSubmit2) X(QueuePresentKHR)
@@ -60,7 +61,8 @@
     X(CmdDrawIndirectCount2, RlOpaqueCommand) X(CmdDrawIndexedIndirectCount2, RlOpaqueCommand) \
     X(CmdDrawMeshTasksIndirect2EXT, RlOpaqueCommand) \
     X(CmdDrawMeshTasksIndirectCount2EXT, RlOpaqueCommand) \
-    X(CmdDrawIndirectByteCount2EXT, RlDrawByteCount2)
+    X(CmdDrawIndirectByteCount2EXT, RlDrawByteCount2) \
+    X(CmdExecuteGeneratedCommandsEXT, RlExecuteGenerated)
 /* clang-format on */
 
 /* Each is the core or the KHR function of that name, whichever the device has; or NULL. */

@@ -101,5 +101,6 @@ typedef void(VKAPI_PTR *RlPushSet2)(VkCommandBuffer, const RlPushSetInfo *);
 typedef void(VKAPI_PTR *RlPushTemplate2)(VkCommandBuffer, const RlPushTemplateInfo *);
 typedef void(VKAPI_PTR *RlDrawByteCount2)(VkCommandBuffer, uint32_t, uint32_t, const void *,
                                           uint32_t, uint32_t);
+typedef void(VKAPI_PTR *RlExecuteGenerated)(VkCommandBuffer, VkBool32, const void *);
 /* Any command with one structure of arguments, which we pass on unread. */
 typedef void(VKAPI_PTR *RlOpaqueCommand)(VkCommandBuffer, const void *);

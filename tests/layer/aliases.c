@@ -1,4 +1,4 @@
-/* Several buffers at one address, of which the program keeps only one valid. */
+/* Several buffers or structures at one address, of which the program keeps only one valid. */
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
 
@@ -103,6 +103,53 @@ static void test_the_rays_give_a_size_that_was_not_read(void) {
     g_assert_true(dispatch->width == 8 && dispatch->height == 4 && dispatch->depth == 2);
 }
 
+/* Builds a structure, destroys it, and returns an alias that no command has filled. */
+static Structure build_through_another(Gpu *gpu, const Build *build,
+                                       VkAccelerationStructureTypeKHR type) {
+    Buffer place = gpu_device_buffer(gpu, build_size(gpu, build));
+    Structure first = gpu_structure_in(gpu, place, 0, place.size, type, NULL);
+    VkCommandBuffer commands = gpu_begin(gpu);
+    gpu_cmd_build(gpu, commands, build, first, NULL);
+    gpu_run(gpu, commands);
+    const VkAccelerationStructureCreateInfoKHR info = {
+        VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR, .buffer = place.handle,
+        .size = place.size, .type = type};
+    Structure alias = first;
+    CHECK(VK(gpu, CreateAccelerationStructureKHR)(gpu->device, &info, NULL, &alias.handle));
+    gpu_own(gpu, VK(gpu, DestroyAccelerationStructureKHR), alias.handle);
+    gpu_destroy(gpu, first.handle);
+    return alias;
+}
+
+/* The dispatch is in submission 4. By then the wall is gone, and its clone is left. */
+static void use_aliases_of_structures(void) {
+    Gpu *gpu = gpu_open();
+    Build wall = wall_build(gpu, 3, 1), scene = {0};
+    Structure blas =
+        build_through_another(gpu, &wall, VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR);
+    Structure clone = gpu_structure(gpu, &wall, "Clone");
+    VkCommandBuffer commands = gpu_begin(gpu);
+    gpu_cmd_copy(gpu, commands, blas, clone, VK_COPY_ACCELERATION_STRUCTURE_MODE_CLONE_KHR);
+    gpu_run(gpu, commands);
+    gpu_destroy(gpu, blas.handle);
+    build_add_instances(gpu, &scene, (Instance[]){instance_of(clone, 0)}, 1);
+    Tracer tracer = tracer_new(gpu);
+    tracer_run(&tracer,
+               build_through_another(gpu, &scene, VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR));
+    gpu_close(gpu);
+}
+
+static void test_an_alias_stands_for_a_structure(void) {
+    g_auto(RlRecorded) run =
+        rl_record(use_aliases_of_structures, UNVALIDATED, "RAYLENS_TRIGGER=submit:4");
+    g_assert_cmpuint(run.capture->blas_count, ==, 1);
+    const RlBlas *clone = run.capture->blases[0];
+    g_assert_cmpstr(clone->base.name, ==, "Clone");
+    g_assert_cmpuint(clone->geometry_count, ==, 1);
+    g_assert_cmpfloat(clone->geometries[0].vertices[0], ==, 3);
+    rl_assert_rays(run.capture, 0, 0, 64, 24);
+}
+
 static void assert_wall_is_recorded(void (*program)(void)) {
     g_auto(RlRecorded) run = rl_record(program);
     float wall[9];
@@ -124,5 +171,6 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/aliases/destroyed", test_an_alias_may_be_destroyed);
     rl_layer_test_add("/layer/aliases/freed", test_a_buffer_without_memory_is_not_read);
     rl_layer_test_add("/layer/aliases/size", test_the_rays_give_a_size_that_was_not_read);
+    rl_layer_test_add("/layer/aliases/structures", test_an_alias_stands_for_a_structure);
     return g_test_run();
 }

@@ -132,6 +132,8 @@ static void use_commands_with_addresses(void) {
                                               sizeof groups};
     commands = gpu_begin(gpu);
     tracer_bind(&tracer, commands, scene);
+    NEWER(gpu, RlExecuteGenerated, "vkCmdExecuteGeneratedCommandsEXT")(commands, false, &dispatch);
+    gpu_barrier(commands);
     NEWER(gpu, RlDispatchIndirect2, "vkCmdDispatchIndirect2KHR")(commands, &dispatch);
     gpu_run(gpu, commands);
     gpu_close(gpu);
@@ -141,7 +143,7 @@ static void test_commands_with_addresses(void) {
     g_auto(RlRecorded) run = rl_record(use_commands_with_addresses, UNVALIDATED_ON_MOCK);
     g_assert_cmpuint(run.capture->tlases[0]->instances[0].blas, ==, 0);
     g_assert_cmpfloat(run.capture->blases[0]->geometries[0].vertices[0], ==, 3);
-    rl_assert_rays(run.capture, 0, 0, 32, 12);
+    rl_assert_rays(run.capture, 0, 0, 32, 12); /* None of the generated dispatch before it. */
     g_assert_cmpuint(rl_dispatch_launches(&run.capture->dispatches[0]), ==, 32);
 }
 

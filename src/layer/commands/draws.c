@@ -1,4 +1,4 @@
-/* Render passes, and the draws in them that have ray queries. */
+/* Render passes, the draws in them that have ray queries, and generated commands. */
 #include "layer/commands/measure.h"
 #include "layer/util/chain.h"
 
@@ -27,23 +27,27 @@ static void begin_pass(VkCommandBuffer handle, VkExtent2D area, VkRenderingFlags
     commands->area = area;
 }
 
+/* Notes where the log stands, so that the rays up to here go to no later dispatch. */
+static void mark_log(RlCommands *commands) {
+    RlDevice *device = commands->device;
+    RlOp op = {RL_OP_LOG_MARK};
+    if (device->control)
+        op.block = rl_op_block_new(device, &op, commands->purpose, sizeof(RlReadings));
+    if (op.block) {
+        rl_full_barrier(device, commands->handle);
+        rl_measure_log(device, commands->handle, op.block);
+        rl_full_barrier(device, commands->handle);
+    }
+    rl_commands_add(commands, op);
+}
+
 static void end_pass(VkCommandBuffer handle) {
     RlCommands *commands = rl_commands_of(handle);
     if (!commands)
         return;
     commands->in_pass = false;
-    if (!commands->pass_may_trace || commands->suspended)
-        return;
-    RlDevice *device = commands->device;
-    RlOp op = {RL_OP_PASS_END};
-    if (device->control)
-        op.block = rl_op_block_new(device, &op, commands->purpose, sizeof(RlReadings));
-    if (op.block) {
-        rl_full_barrier(device, handle);
-        rl_measure_log(device, handle, op.block);
-        rl_full_barrier(device, handle);
-    }
-    rl_commands_add(commands, op);
+    if (commands->pass_may_trace && !commands->suspended)
+        mark_log(commands);
 }
 
 /* Whether a draw adds nothing to the one before it, as when only a material has changed. */
@@ -81,6 +85,31 @@ static const RlFunctions *note_draw(VkCommandBuffer handle, const char *api) {
     if (commands->draw_may_trace)
         add_draw(commands, api);
     return &commands->device->vk;
+}
+
+/* Generated draws count as one with the pipeline that is bound. Generated dispatches are not
+ * recorded, but their shaders log all the same. */
+static void after_generated(VkCommandBuffer handle, const char *api) {
+    RlCommands *commands = rl_commands_of(handle);
+    if (commands && commands->in_pass) {
+        note_draw(handle, api);
+        commands->pass_may_trace |= commands->device->tracing_graphics_pipelines > 0;
+    } else if (commands) {
+        mark_log(commands);
+    }
+}
+
+static VKAPI_ATTR void VKAPI_CALL execute_generated(VkCommandBuffer handle, VkBool32 preprocessed,
+                                                    const void *info) {
+    rl_device_of(handle)->vk.CmdExecuteGeneratedCommandsEXT(handle, preprocessed, info);
+    after_generated(handle, "vkCmdExecuteGeneratedCommandsEXT");
+}
+
+static VKAPI_ATTR void VKAPI_CALL execute_generated_nv(VkCommandBuffer handle,
+                                                       VkBool32 preprocessed,
+                                                       const VkGeneratedCommandsInfoNV *info) {
+    rl_device_of(handle)->vk.CmdExecuteGeneratedCommandsNV(handle, preprocessed, info);
+    after_generated(handle, "vkCmdExecuteGeneratedCommandsNV");
 }
 
 static VKAPI_ATTR void VKAPI_CALL begin_render_pass(VkCommandBuffer handle,
@@ -178,5 +207,7 @@ const RlHook rl_pass_hooks[] = {
     RL_HOOK(CmdEndRendering, end_rendering),
     RL_HOOK(CmdEndRendering2, end_rendering_2),
     RL_HOOK(CmdEndRendering2EXT, end_rendering_2),
+    RL_HOOK(CmdExecuteGeneratedCommandsEXT, execute_generated),
+    RL_HOOK(CmdExecuteGeneratedCommandsNV, execute_generated_nv),
     {0},
 };

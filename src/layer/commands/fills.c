@@ -3,9 +3,10 @@
 static RlOp new_op(RlDevice *device, RlOpKind kind, VkAccelerationStructureKHR target,
                    VkAccelerationStructureKHR source) {
     rl_structure_learn_address(device, target);
+    rl_structure_learn_address(device, source);
     return (RlOp){.kind = kind,
                   .target = rl_structure_find(device, target),
-                  .source = source ? rl_structure_find(device, source) : NULL};
+                  .source = rl_structure_find(device, source)};
 }
 
 RlOp rl_op_build(RlDevice *device, const VkAccelerationStructureBuildGeometryInfoKHR *info) {

@@ -34,7 +34,7 @@ typedef enum {
     RL_OP_COMPACT,
     RL_OP_DISPATCH,
     RL_OP_DRAW,     /* It has no block: its rays end where those of its render pass do. */
-    RL_OP_PASS_END, /* Of a render pass that may have such draws. */
+    RL_OP_LOG_MARK, /* After a render pass that may have such draws, or generated commands. */
 } RlOpKind;
 
 /* Holds a reference to each thing that it points at. */

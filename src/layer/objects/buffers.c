@@ -205,6 +205,14 @@ bool rl_buffer_has_address(RlDevice *device, VkBuffer buffer) {
     return rl_table_get(&device->buffers, RL_KEY(buffer)) != NULL;
 }
 
+bool rl_buffer_is_bound(RlDevice *device, VkBuffer handle) {
+    const Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(handle));
+    pthread_rwlock_rdlock(&device->ranges_lock);
+    bool bound = buffer && buffer->link;
+    pthread_rwlock_unlock(&device->ranges_lock);
+    return bound;
+}
+
 void rl_buffers_close(RlDevice *device) {
     rl_table_clear(&device->buffers, free);
     rl_table_clear(&device->memories, free);

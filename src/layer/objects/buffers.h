@@ -17,4 +17,6 @@ bool rl_buffer_at(RlDevice *device, VkDeviceAddress address, RlHeldBuffers *held
                   RlBufferPlace *place);
 void rl_buffers_release(RlDevice *device, RlHeldBuffers *held);
 bool rl_buffer_has_address(RlDevice *device, VkBuffer buffer);
+/* Only for one with an address; false if it is sparse. */
+bool rl_buffer_is_bound(RlDevice *device, VkBuffer handle);
 void rl_buffers_close(RlDevice *device);

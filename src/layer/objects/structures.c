@@ -70,7 +70,7 @@ get_address(VkDevice handle, const VkAccelerationStructureDeviceAddressInfoKHR *
     if (structure) {
         structure->may_ask_address = false;
         rl_layer_lock();
-        structure->shared.address = address;
+        rl_history_place(&structure->shared, address);
         rl_layer_unlock();
     }
     return address;
@@ -106,9 +106,13 @@ create_structure(VkDevice handle, const VkAccelerationStructureCreateInfoKHR *in
                  const VkAllocationCallbacks *allocator, VkAccelerationStructureKHR *created) {
     RlDevice *device = rl_device_of(handle);
     VkResult result = device->vk.CreateAccelerationStructureKHR(handle, info, allocator, created);
-    if (result == VK_SUCCESS)
-        follow_structure(device, *created, info->type, info->size,
-                         rl_buffer_has_address(device, info->buffer));
+    if (result != VK_SUCCESS)
+        return result;
+    follow_structure(device, *created, info->type, info->size,
+                     rl_buffer_has_address(device, info->buffer));
+    /* Only its address shows that it is an alias of another, if no command ever fills it. */
+    if (rl_buffer_is_bound(device, info->buffer))
+        rl_structure_learn_address(device, *created);
     return result;
 }
 
@@ -118,8 +122,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_structure_2(VkDevice handle,
                                                          VkAccelerationStructureKHR *created) {
     RlDevice *device = rl_device_of(handle);
     VkResult result = device->vk.CreateAccelerationStructure2(handle, info, allocator, created);
-    if (result == VK_SUCCESS)
-        follow_structure(device, *created, info->type, info->size, true);
+    if (result != VK_SUCCESS)
+        return result;
+    follow_structure(device, *created, info->type, info->size, true);
+    rl_structure_learn_address(device, *created);
     return result;
 }
 
@@ -144,6 +150,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_structure(VkDevice handle,
 
 void rl_structures_close(RlDevice *device) {
     rl_table_clear(&device->structures, retire_structure);
+    rl_table_clear(&device->addresses, NULL);
 }
 
 const RlHook rl_structure_hooks[] = {

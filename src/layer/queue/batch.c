@@ -92,7 +92,7 @@ static void follow_op(Preparation *plan, const RlOp *op) {
     rl_submission_fills(plan->submission, op->block);
     if (op->call && plan->batch->recording)
         add_trace(plan, op);
-    if (op->kind != RL_OP_DISPATCH && op->kind != RL_OP_PASS_END)
+    if (op->kind != RL_OP_DISPATCH && op->kind != RL_OP_LOG_MARK)
         return;
     const RlTraces *traces = &plan->batch->traces;
     for (; plan->open_draws < traces->count; plan->open_draws++)

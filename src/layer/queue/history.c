@@ -32,6 +32,15 @@ static void end_build(RlStructureObject *structure, uint64_t at, bool replaced) 
     rl_build_unref(build);
 }
 
+/* Its own, or else that of an alias; or NULL. */
+static RlBuild *build_in(const RlStructureObject *structure) {
+    VkDeviceAddress address = structure->address;
+    if (structure->current || !address)
+        return structure->current;
+    RlRange *range = rl_ranges_find(structure->device->built, address, address + 1);
+    return range && range->start == address ? (RlBuild *)range : NULL;
+}
+
 static RlContents share_contents(RlContents contents) {
     return (RlContents){rl_inputs_ref(contents.inputs), rl_block_ref(contents.block)};
 }
@@ -92,7 +101,7 @@ void rl_history_apply(const RlOp *op, uint64_t recording) {
     RlBuild *build = exists ? rl_new(RlBuild) : NULL;
     if (!build)
         return;
-    RlBuild *source = op->source ? op->source->current : NULL;
+    RlBuild *source = op->source ? build_in(op->source) : NULL;
     build->structure = rl_structure_ref(target);
     build->recording = recording;
     if (!source)
@@ -111,7 +120,19 @@ void rl_history_apply(const RlOp *op, uint64_t recording) {
     live.items[live.count++] = build;
 }
 
+void rl_history_place(RlStructureObject *structure, VkDeviceAddress address) {
+    if (structure->address)
+        return;
+    structure->address = address;
+    rl_table_add(&structure->device->addresses, address, structure->device);
+}
+
 void rl_history_destroy(RlStructureObject *structure) {
+    RlTable *addresses = &structure->device->addresses;
     structure->destroyed = true;
-    end_build(structure, sequence + 1, false);
+    rl_table_remove(addresses, structure->address);
+    const RlBuild *build = build_in(structure);
+    bool kept_by_alias = build && build->memory.end && rl_table_get(addresses, structure->address);
+    if (build && !kept_by_alias)
+        end_build(build->structure, sequence + 1, false);
 }

@@ -9,6 +9,8 @@ uint64_t rl_history_last(void);
 
 /* `recording` is the id of the recording that the op is part of, or 0. */
 void rl_history_apply(const RlOp *op, uint64_t recording);
+/* Structures at one address are aliases: each stands for what was built there, and keeps it. */
+void rl_history_place(RlStructureObject *structure, VkDeviceAddress address);
 void rl_history_destroy(RlStructureObject *structure);
 
 /* The present build of each structure. */

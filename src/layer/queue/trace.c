@@ -18,6 +18,7 @@ static void add_bound(RlTrace *trace, RlDevice *device, const RlDescriptors *des
     RL_EACH (descriptor, descriptors) {
         RlBoundStructure bound = {descriptor->set, descriptor->binding, descriptor->element,
                                   rl_structure_find(device, descriptor->structure)};
+        bound.address = bound.structure ? bound.structure->address : 0;
         if (!rl_array_add(&trace->bound, bound))
             rl_structure_unref(bound.structure);
     }

@@ -6,6 +6,7 @@
 typedef struct {
     uint32_t set, binding, element;
     RlStructureObject *structure;
+    VkDeviceAddress address; /* Of the structure, or 0. It may have been built through an alias. */
 } RlBoundStructure;
 
 /* Where the shaders of a batch write their rays. */

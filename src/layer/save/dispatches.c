@@ -65,18 +65,20 @@ static uint32_t find_tlas(const RlTlasReference *reference, void *data) {
     const Saver *saver = data;
     if (reference->by_address)
         return reference->address ? find_built(saver, NULL, reference->address) : RL_NONE;
-    const RlStructureObject *structure = NULL;
+    const RlBoundStructure *used = NULL;
     RL_EACH (bound, &saver->trace->bound) {
         if (bound->set != reference->set || bound->binding != reference->binding ||
             bound->element != reference->element)
             continue;
         /* The draws of a pass may have bound different ones. */
-        if (!bound->structure || (structure && structure != bound->structure))
+        if (!bound->structure || (used && used->structure != bound->structure))
             return RL_NONE;
-        structure = bound->structure;
+        used = bound;
     }
+    if (used)
+        return find_built(saver, used->address ? NULL : used->structure, used->address);
     /* Where the sets are followed, an absent descriptor is a null one. */
-    return structure || !saver->trace->call->sets.count ? find_built(saver, structure, 0) : RL_NONE;
+    return saver->trace->call->sets.count ? RL_NONE : find_built(saver, NULL, 0);
 }
 
 static void add_rays(const RlRayRecord *rays, size_t count, void *data) {

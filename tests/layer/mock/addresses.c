@@ -1,4 +1,4 @@
-/* Two commands of VK_KHR_device_address_commands, for addresses at the start of a buffer. */
+/* Commands that take device addresses, for those at the start of a buffer. */
 #include "layer/mock/private.h"
 #include "layer/newer.h"
 
@@ -36,10 +36,16 @@ static void dispatch_indirect(VkCommandBuffer commands, const RlDispatchIndirect
     NEXT(CmdDispatchIndirect)(commands, buffer_at(info->address), 0);
 }
 
+/* In place of the real info, it takes that of one indirect dispatch. */
+static void execute_generated(VkCommandBuffer commands, VkBool32 preprocessed, const void *info) {
+    dispatch_indirect(commands, info);
+}
+
 const MockHook mock_address_hooks[] = {
     {"vkGetBufferDeviceAddress", get_address},
     {MOCK_UNSEEN_ADDRESS, get_address},
     {"vkCreateAccelerationStructure2KHR", create_structure},
     {"vkCmdDispatchIndirect2KHR", dispatch_indirect},
+    {"vkCmdExecuteGeneratedCommandsEXT", execute_generated},
     {0},
 };
