@@ -49,9 +49,13 @@ static VkCommandBuffer draw_in_secondary(const Tracer *drawer, Structure tlas,
 static void draw_in_every_way(void) {
     Gpu *gpu = gpu_open();
     Structure narrow = gpu_wall_scene(gpu, 2, NULL), wide = gpu_wall_scene(gpu, 5, NULL);
-    Tracer drawer = new_drawer(gpu, NULL, 0), tracer = tracer_new(gpu);
     VkCommandBuffer commands[] = {gpu_begin_with(gpu, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0),
                                   gpu_begin(gpu), gpu_begin(gpu)};
+    /* The end of a suspended pass is recorded first, before there is a pipeline that traces. */
+    begin_pass(commands[2], VK_RENDERING_RESUMING_BIT);
+    vkCmdEndRendering(commands[2]);
+    Tracer drawer = new_drawer(gpu, NULL, 0), tracer = tracer_new(gpu);
+
     gpu_begin_label(gpu, commands[0], "Forward");
     begin_pass(commands[0], 0);
     draw(&drawer, commands[0], narrow);
@@ -68,8 +72,6 @@ static void draw_in_every_way(void) {
     begin_pass(commands[0], VK_RENDERING_SUSPENDING_BIT);
     draw(&drawer, commands[0], narrow);
     vkCmdEndRendering(commands[0]);
-    begin_pass(commands[2], VK_RENDERING_RESUMING_BIT);
-    vkCmdEndRendering(commands[2]);
 
     begin_pass(commands[2], 0);
     draw(&drawer, commands[2], narrow);

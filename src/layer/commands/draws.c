@@ -22,7 +22,8 @@ static void begin_pass(VkCommandBuffer handle, VkExtent2D area, VkRenderingFlags
         return;
     commands->has_pass = commands->in_pass = true;
     commands->draw_may_trace = commands->device->tracing_graphics_pipelines > 0;
-    commands->pass_may_trace = flags & VK_RENDERING_RESUMING_BIT && commands->draw_may_trace;
+    /* The part before this may be recorded later, with a pipeline that does not exist yet. */
+    commands->pass_may_trace = flags & VK_RENDERING_RESUMING_BIT && commands->device->can.ray_query;
     commands->suspended = flags & VK_RENDERING_SUSPENDING_BIT;
     commands->area = area;
 }
