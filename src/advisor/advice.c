@@ -4,8 +4,6 @@
 
 /* Up to here a saving is confirmed on every ray; beyond, on the sample. */
 static const uint64_t max_confirming_rays = UINT64_C(1) << 23;
-/* A capture with hardly any any-hit calls gains nothing from losing all of them. */
-static const double least_any_hits_per_ray = 0.005;
 
 static unsigned confirming_replay(const RlStudy *study) {
     return study->cost.rays <= max_confirming_rays ? RL_REPLAY_ALL : RL_REPLAY_SAMPLE;
@@ -13,7 +11,7 @@ static unsigned confirming_replay(const RlStudy *study) {
 
 static double work_saved(const RlFinding *finding) {
     double calls = (double)finding->before.any_hit_calls - (double)finding->after.any_hit_calls;
-    bool any_hits_matter = calls >= least_any_hits_per_ray * (double)finding->before.rays;
+    bool any_hits_matter = calls >= RL_LEAST_ANY_HITS_PER_RAY * (double)finding->before.rays;
     return fmax(finding->saving, any_hits_matter ? finding->any_hit_saving : 0);
 }
 
@@ -99,7 +97,8 @@ static GPtrArray *apply_rules(RlAnalysis *analysis, const RlStudy *study, RlJob 
                               GError **error) {
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)rl_finding_free);
     g_auto(RlInquiry) inquiry = {0};
-    rl_inquiry_init(&inquiry, analysis, study, job);
+    if (!rl_inquiry_init(&inquiry, analysis, study, job, error))
+        return NULL;
     uint64_t count = 0;
     while (rl_rules()[count].name)
         count++;

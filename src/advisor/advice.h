@@ -7,6 +7,8 @@
 
 /* A change that saves less than this share of each cost is at most a note. */
 #define RL_WORTHWHILE_SAVING 0.02
+/* Fewer any-hit calls than this for each ray are neither a saving nor a regression. */
+#define RL_LEAST_ANY_HITS_PER_RAY 0.005
 #define RL_MAX_LISTED_OBJECTS 200U
 
 typedef enum { RL_SEVERITY_ERROR, RL_SEVERITY_WARNING, RL_SEVERITY_NOTE } RlSeverity;

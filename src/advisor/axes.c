@@ -53,7 +53,7 @@ static float dot(const float *a, const float *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-static float box_area(const Shape *shape, const RlFrame *frame) {
+static float box_area(const Shape *shape, const RlAxes *frame) {
     float side[3];
     for (int axis = 0; axis < 3; axis++) {
         float a = dot(frame->rows[axis], shape->a), b = dot(frame->rows[axis], shape->b);
@@ -71,7 +71,7 @@ static double draw_samples(const RlBlas *blas, double step, uint32_t wanted, Sea
             Shape shape;
             if (!read_shape(&blas->geometries[g], p, &shape))
                 continue;
-            float area = box_area(&shape, &RL_FRAME_IDENTITY);
+            float area = box_area(&shape, &RL_AXES_IDENTITY);
             if (area < 1e-12F)
                 continue;
             total += (double)area * shape.length * shape.length;
@@ -82,7 +82,7 @@ static double draw_samples(const RlBlas *blas, double step, uint32_t wanted, Sea
 }
 
 /* `along` becomes the x axis, and `across` is made perpendicular to it for the y axis. */
-static bool make_frame(vec3 along, vec3 across, RlFrame *frame) {
+static bool make_frame(vec3 along, vec3 across, RlAxes *frame) {
     glm_vec3_normalize_to(along, frame->rows[0]);
     glm_vec3_cross(frame->rows[0], across, frame->rows[2]);
     float length = glm_vec3_norm(frame->rows[2]);
@@ -94,7 +94,7 @@ static bool make_frame(vec3 along, vec3 across, RlFrame *frame) {
     return true;
 }
 
-static double cost_with(const Search *search, const RlFrame *frame) {
+static double cost_with(const Search *search, const RlAxes *frame) {
     double cost = 0;
     for (const Sample *sample = search->samples; sample < search->samples + search->count; sample++)
         cost += fminf(sample->cost, box_area(&sample->shape, frame) * sample->weight);
@@ -116,8 +116,8 @@ static Shape draw_loose_triangle(Search *search) {
     return search->samples[i].shape;
 }
 
-static RlFrame best_further_frame(Search *search) {
-    RlFrame best = RL_FRAME_IDENTITY, frame;
+static RlAxes best_further_frame(Search *search) {
+    RlAxes best = RL_AXES_IDENTITY, frame;
     double lowest = cost_with(search, &best) / tie; /* Not turning is simpler, and exact. */
     for (int i = 0; i < CANDIDATE_TRIANGLES; i++) {
         Shape shape = draw_loose_triangle(search);
@@ -137,7 +137,7 @@ static RlFrame best_further_frame(Search *search) {
     return best;
 }
 
-static double assign(Search *search, const RlFrameSet *set) {
+static double assign(Search *search, const RlAxesSet *set) {
     double total = 0;
     for (Sample *sample = search->samples; sample < search->samples + search->count; sample++) {
         sample->cost = INFINITY;
@@ -172,7 +172,7 @@ static void fit_long_axis(const Search *search, uint32_t frame, vec3 axis) {
 
 /* Rolls the frame about its x axis until the normals lie along y and z. A quarter turn changes
  * nothing, so their angles are averaged after multiplying by four. */
-static void fit_roll(const Search *search, uint32_t index, RlFrame *frame) {
+static void fit_roll(const Search *search, uint32_t index, RlAxes *frame) {
     float x = 0, y = 0;
     for (uint32_t i = 0; i < search->count; i++) {
         Shape shape = search->samples[i].shape;
@@ -189,23 +189,23 @@ static void fit_roll(const Search *search, uint32_t index, RlFrame *frame) {
     vec3 across = {0};
     glm_vec3_muladds(frame->rows[1], cosf(roll), across);
     glm_vec3_muladds(frame->rows[2], sinf(roll), across);
-    RlFrame rolled;
+    RlAxes rolled;
     if (make_frame(frame->rows[0], across, &rolled))
         *frame = rolled;
 }
 
-static double cost_of_members(const Search *search, uint32_t index, const RlFrame *frame) {
+static double cost_of_members(const Search *search, uint32_t index, const RlAxes *frame) {
     double cost = 0;
     for (const Sample *sample = search->samples; sample < search->samples + search->count; sample++)
         cost += sample->frame == index ? box_area(&sample->shape, frame) * sample->weight : 0;
     return cost;
 }
 
-static void fit_frame(const Search *search, uint32_t index, RlFrame *frame) {
+static void fit_frame(const Search *search, uint32_t index, RlAxes *frame) {
     vec3 axis;
     glm_vec3_copy(frame->rows[0], axis);
     fit_long_axis(search, index, axis);
-    RlFrame fitted;
+    RlAxes fitted;
     if (!make_frame(axis, frame->rows[1], &fitted))
         return;
     fit_roll(search, index, &fitted);
@@ -213,14 +213,14 @@ static void fit_frame(const Search *search, uint32_t index, RlFrame *frame) {
         *frame = fitted;
 }
 
-uint32_t rl_axes_search(const RlBlas *blas, RlFrameSet sets[RL_MAX_PARTS]) {
+uint32_t rl_axes_search(const RlBlas *blas, RlAxesSet sets[RL_MAX_PARTS]) {
     g_autofree Search *search = g_new0(Search, 1);
     uint32_t wanted = (uint32_t)MIN(blas->primitive_count * 4, RL_AXES_SAMPLE);
     draw_samples(blas, draw_samples(blas, 0, 0, search) / MAX(wanted, 1), wanted, search);
-    RlFrameSet set = {0};
+    RlAxesSet set = {0};
     while (search->count > 0 && set.count < RL_MAX_PARTS) {
         double before = set.box_area;
-        RlFrame frame = best_further_frame(search);
+        RlAxes frame = best_further_frame(search);
         set.frames[set.count++] = frame;
         for (int round = 0; round < FITTING_ROUNDS; round++) {
             assign(search, &set);
@@ -235,7 +235,7 @@ uint32_t rl_axes_search(const RlBlas *blas, RlFrameSet sets[RL_MAX_PARTS]) {
     return set.count;
 }
 
-static uint8_t best_part(const Shape *shape, const RlFrameSet *set, uint8_t previous) {
+static uint8_t best_part(const Shape *shape, const RlAxesSet *set, uint8_t previous) {
     uint8_t best = previous;
     float lowest = box_area(shape, &set->frames[previous]) / tie;
     for (uint32_t i = 0; i < set->count; i++) {
@@ -266,7 +266,7 @@ static Longest *longest_at(Longest *table, size_t size, const RlGeometry *geomet
 
 /* The first pass gives each triangle its own best part. The second moves small ones, such as the
  * caps of a beam, to the part of the long one that they touch. */
-static void assign_parts(const RlBlas *blas, const RlFrameSet *set, Longest *table, size_t size,
+static void assign_parts(const RlBlas *blas, const RlAxesSet *set, Longest *table, size_t size,
                          bool second_pass, uint8_t *part) {
     uint8_t previous = 0;
     for (uint32_t g = 0; g < blas->geometry_count; g++)
@@ -288,7 +288,7 @@ static void assign_parts(const RlBlas *blas, const RlFrameSet *set, Longest *tab
 
 static void drop_empty_parts(RlPartition *partition, uint64_t primitives) {
     uint8_t numbers[RL_MAX_PARTS] = {0}, used = 0;
-    RlFrame frames[RL_MAX_PARTS];
+    RlAxes frames[RL_MAX_PARTS];
     memcpy(frames, partition->frames, sizeof frames);
     for (uint8_t *part = partition->part_of; part < partition->part_of + primitives; part++) {
         if (!numbers[*part]) {
@@ -300,7 +300,7 @@ static void drop_empty_parts(RlPartition *partition, uint64_t primitives) {
     partition->count = MAX(used, 1);
 }
 
-bool rl_axes_partition(const RlBlas *blas, const RlFrameSet *set, RlPartition *partition,
+bool rl_axes_partition(const RlBlas *blas, const RlAxesSet *set, RlPartition *partition,
                        GError **error) {
     partition->count = set->count;
     memcpy(partition->frames, set->frames, sizeof set->frames);

@@ -8,13 +8,13 @@
 
 typedef struct {
     uint32_t count;
-    RlFrame frames[RL_MAX_PARTS];
+    RlAxes frames[RL_MAX_PARTS];
     double box_area; /* Of all triangles, each in its best frame, as a share of what it is now. */
-} RlFrameSet;
+} RlAxesSet;
 
 /* sets[i] has i + 1 frames. Returns how many sets there are: it stops when a frame adds little. */
-uint32_t rl_axes_search(const RlBlas *blas, RlFrameSet sets[RL_MAX_PARTS]);
+uint32_t rl_axes_search(const RlBlas *blas, RlAxesSet sets[RL_MAX_PARTS]);
 
 /* Gives each triangle to the frame that suits it. */
-bool rl_axes_partition(const RlBlas *blas, const RlFrameSet *set, RlPartition *partition,
+bool rl_axes_partition(const RlBlas *blas, const RlAxesSet *set, RlPartition *partition,
                        GError **error);

@@ -75,10 +75,13 @@ bool rl_clusters_partition(const RlBlas *blas, const RlTree *tree, const RlClust
     if (!node_parts)
         return false;
     for (uint32_t i = 0; i < clusters->node_count; i++) {
-        partition->frames[clusters->part_of[i]] = RL_FRAME_IDENTITY;
+        partition->frames[clusters->part_of[i]] = RL_AXES_IDENTITY;
         node_parts[clusters->nodes[i]] = clusters->part_of[i];
     }
-    g_autofree size_t *starts = g_new0(size_t, (size_t)blas->geometry_count + 1);
+    g_autofree size_t *starts =
+        rl_try_new(size_t, (size_t)blas->geometry_count + 1, "a split", error);
+    if (!starts)
+        return false;
     for (uint32_t g = 0; g < blas->geometry_count; g++)
         starts[g + 1] = starts[g] + blas->geometries[g].primitive_count;
     /* Children come after their parent, and nodes above the cut have part 0. */

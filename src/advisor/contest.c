@@ -1,7 +1,9 @@
 #include "advisor/contest.h"
 
 #include "advisor/axes.h"
+#include "analysis/order.h"
 #include "base/text.h"
+#include "base/vector.h"
 
 /* These bound the time, whatever the size of the capture: the costliest BLASes go first. */
 enum { MAX_PRIMITIVES = 4000000, MAX_SEARCHED_TRIANGLES = 200000, FREE_INSTANCES = 20000 };
@@ -22,24 +24,27 @@ static void entrant_clear(void *data) {
 
 static int greatest_gain_first(const void *left, const void *right) {
     const Entrant *a = left, *b = right;
-    return (a->before - a->after < b->before - b->after) -
-           (a->before - a->after > b->before - b->after);
+    double gain = a->before - a->after, other = b->before - b->after;
+    return gain != other ? RL_ORDER(other, gain) : RL_ORDER(a->blas, b->blas);
 }
 
-static GArray *choose_entrants(const RlContest *contest, const RlInquiry *inquiry) {
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Entrant));
+static GArray *choose_entrants(const RlContest *contest, const RlInquiry *inquiry, GError **error) {
+    g_auto(RlVector) all = RL_VECTOR(Entrant, "BLASes");
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
         Entrant entrant = {i, inquiry->study->sample_work[i]};
-        if (rl_inquiry_share(inquiry, i) >= least_share && contest->concerns(inquiry, i))
-            g_array_append_val(all, entrant);
+        if (rl_inquiry_share(inquiry, i) >= least_share && contest->concerns(inquiry, i) &&
+            !rl_vector_append(&all, &entrant, 1, error))
+            return NULL;
     }
-    g_array_sort(all, greatest_gain_first);
+    Entrant *ranked = all.items;
+    if (ranked)
+        qsort(ranked, all.count, sizeof *ranked, greatest_gain_first);
 
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(Entrant));
     g_array_set_clear_func(chosen, entrant_clear);
     uint64_t primitives = 0, searched = 0;
-    for (guint i = 0; i < all->len && searched < MAX_SEARCHED_TRIANGLES; i++) {
-        Entrant entrant = g_array_index(all, Entrant, i);
+    for (size_t i = 0; ranked && i < all.count && searched < MAX_SEARCHED_TRIANGLES; i++) {
+        Entrant entrant = ranked[i];
         uint64_t size = inquiry->capture->blases[entrant.blas]->primitive_count;
         if (i > 0 && primitives + size > MAX_PRIMITIVES)
             continue;
@@ -90,7 +95,7 @@ static bool play_round(const Field *field, guint round, GError **error) {
     RlJob *job = field->inquiry->job;
     g_autoptr(RlTrial) trial =
         rl_trial_new(field->inquiry->study, edits, RL_APPLY_DRAFT, job, error);
-    g_autofree double *work = trial ? rl_trial_work_by_blas(trial, job, error) : NULL;
+    g_autofree double *work = trial ? rl_trial_work_by_blas(trial, &(RlCost){0}, job, error) : NULL;
     for (guint i = 0, next = 0; work && next < edits->len; i++) {
         Entrant *entrant = &g_array_index(field->entrants, Entrant, i);
         if (entrant->blas != ((const RlEdit *)edits->pdata[next])->target)
@@ -136,9 +141,9 @@ static bool count_confirmed(const Field *field, guint *confirmed, GError **error
 
 bool rl_contest_run(const RlContest *contest, const RlInquiry *inquiry, RlFinding *finding,
                     GError **error) {
-    g_autoptr(GArray) entrants = choose_entrants(contest, inquiry);
+    g_autoptr(GArray) entrants = choose_entrants(contest, inquiry, error);
     Field field = {contest, inquiry, entrants};
-    if (!rl_parallel_for(inquiry->job, entrants->len, gather_proposals, &field, error))
+    if (!entrants || !rl_parallel_for(inquiry->job, entrants->len, gather_proposals, &field, error))
         return false;
     for (guint round = 0; round < RL_MAX_PROPOSALS; round++)
         if (!play_round(&field, round, error))

@@ -35,9 +35,12 @@ static void note_instance(const RlInstance *instance, RlBlasUse *uses) {
     uses[instance->blas].forced_non_opaque |= (instance->flags & RL_INSTANCE_FORCE_NO_OPAQUE) != 0;
 }
 
-void rl_inquiry_init(RlInquiry *inquiry, RlAnalysis *analysis, const RlStudy *study, RlJob *job) {
+bool rl_inquiry_init(RlInquiry *inquiry, RlAnalysis *analysis, const RlStudy *study, RlJob *job,
+                     GError **error) {
     const RlCapture *capture = study ? study->capture : rl_analysis_capture(analysis);
-    RlBlasUse *uses = g_new0(RlBlasUse, (size_t)capture->blas_count + 1);
+    RlBlasUse *uses = rl_try_new(RlBlasUse, capture->blas_count, "BLASes", error);
+    if (!uses)
+        return false;
     for (uint32_t i = 0; i < capture->blas_count; i++)
         uses[i].successor = RL_NONE;
     for (uint32_t i = 0; i < capture->blas_count; i++)
@@ -46,6 +49,7 @@ void rl_inquiry_init(RlInquiry *inquiry, RlAnalysis *analysis, const RlStudy *st
         for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++)
             note_instance(&capture->tlases[t]->instances[i], uses);
     *inquiry = (RlInquiry){analysis, study, capture, uses, rl_job_new_quiet(job)};
+    return true;
 }
 
 void rl_inquiry_clear(RlInquiry *inquiry) {
@@ -55,7 +59,7 @@ void rl_inquiry_clear(RlInquiry *inquiry) {
 
 double rl_inquiry_share(const RlInquiry *inquiry, uint32_t blas) {
     const RlStudy *study = inquiry->study;
-    return (double)study->blas_costs[blas].loops / (double)MAX(study->cost.loops, 1);
+    return (double)study->breakdown->blases[blas].loops / (double)MAX(study->cost.loops, 1);
 }
 
 bool rl_inquiry_try(const RlInquiry *inquiry, const GPtrArray *edits, RlReplayed *replayed,

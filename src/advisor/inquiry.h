@@ -27,7 +27,8 @@ typedef struct {
     bool stands_without_fix; /* Set by a rule of work: report it even if the fix saves nothing. */
 } RlInquiry;
 
-void rl_inquiry_init(RlInquiry *inquiry, RlAnalysis *analysis, const RlStudy *study, RlJob *job);
+bool rl_inquiry_init(RlInquiry *inquiry, RlAnalysis *analysis, const RlStudy *study, RlJob *job,
+                     GError **error);
 void rl_inquiry_clear(RlInquiry *inquiry);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlInquiry, rl_inquiry_clear)
 

@@ -18,6 +18,7 @@ advisor_sources = files(
   'rules/rays.c',
   'rules/rules.c',
   'rules/shape.c',
+  'sample.c',
   'study.c',
   'trial.c',
   'views.c',

@@ -4,6 +4,7 @@
 
 #include "advisor/advice.h"
 #include "advisor/edit/apply.h"
+#include "analysis/breakdown.h"
 
 struct RlStudy {
     RlCapture *capture; /* With a dispatch of sampled views if it had no rays to replay. */
@@ -11,11 +12,10 @@ struct RlStudy {
     bool sampled_views;
     bool rebuilt; /* It has a driver's trees, which were set aside. */
 
-    RlCost cost;                     /* Of all rays. */
-    RlInstanceCost *blas_costs;      /* For each BLAS. */
-    RlInstanceCost **instance_costs; /* For each TLAS: one for each slot, or NULL if unused. */
+    RlCost cost; /* Of all rays. */
+    RlBreakdown *breakdown;
 
-    RlDispatch *sample; /* For each dispatch, some of its rays, laid out in one row. */
+    RlDispatch *sample; /* See rl_sample_new. */
     RlCost sample_cost;
     double *sample_work; /* See rl_trial_work_by_blas. */
 };

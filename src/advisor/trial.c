@@ -65,12 +65,12 @@ static bool hit_changed(const RlMoves *moves, const RlRayRecord *record,
     return !same_primitive && fabsf(before->hit.t - after->hit.t) > RL_DISTANCE_TOLERANCE * scale;
 }
 
-static RlTraceResult *replay_block(const RlTracer *tracer, const RlRayBlock *block, RlCost *cost,
-                                   GError **error) {
+static RlTraceResult *replay_block(const RlTracer *tracer, const RlRayBlock *block,
+                                   const RlReplayOptions *options, RlCost *cost, GError **error) {
     RlTraceResult *results = rl_try_new(RlTraceResult, block->ray_count, "results", error);
     if (!results)
         return NULL;
-    rl_replay_rays(tracer, block->rays, block->ray_count, NULL, results);
+    rl_replay_rays(tracer, block->rays, block->ray_count, options, results);
     for (uint32_t i = 0; i < block->ray_count; i++) {
         const RlCounters *counters = &results[i].counters;
         add_cost(cost, &(RlCost){1, counters->loops, counters->instances, counters->any_hit_calls});
@@ -91,11 +91,12 @@ static bool visit_block(RlRayBlock *block, uint32_t number, unsigned worker, voi
     const RlTrial *trial = replay->trial;
     RlReplayed sums = {0};
     g_autofree RlTraceResult *before =
-        replay->comparing ? replay_block(trial->study->tracer, block, &sums.before, error) : NULL;
+        replay->comparing ? replay_block(trial->study->tracer, block, NULL, &sums.before, error)
+                          : NULL;
     if (replay->comparing && !before)
         return false;
     rl_moves_apply(trial->edited.moves, replay->dispatch, block);
-    g_autofree RlTraceResult *after = replay_block(trial->tracer, block, &sums.after, error);
+    g_autofree RlTraceResult *after = replay_block(trial->tracer, block, NULL, &sums.after, error);
     for (uint32_t i = 0; before && after && i < block->ray_count; i++)
         sums.changed_hits +=
             hit_changed(trial->edited.moves, &block->rays[i], &before[i], &after[i]);
@@ -135,19 +136,19 @@ bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed,
     return true;
 }
 
-static bool attribute_sample(const RlTrial *trial, RlInstanceCost **costs, RlJob *job,
+static bool attribute_sample(const RlTrial *trial, RlInstanceCost **costs, RlCost *cost, RlJob *job,
                              GError **error) {
     for (uint32_t d = 0; d < trial->study->capture->dispatch_count; d++) {
         const RlDispatch *sample = &trial->study->sample[d];
         for (uint32_t number = 0; number < rl_dispatch_blocks(sample); number++) {
             g_autoptr(RlRayBlock) block = rl_dispatch_read_block(sample, number, job, error);
-            g_autofree RlTraceResult *results =
-                block ? rl_try_new(RlTraceResult, block->ray_count, "results", error) : NULL;
-            if (!results || !rl_job_check(job, error))
+            if (!block || !rl_job_check(job, error))
                 return false;
             rl_moves_apply(trial->edited.moves, d, block);
-            rl_replay_rays(trial->tracer, block->rays, block->ray_count,
-                           &(RlReplayOptions){.instance_costs = costs}, results);
+            g_autofree RlTraceResult *results = replay_block(
+                trial->tracer, block, &(RlReplayOptions){.instance_costs = costs}, cost, error);
+            if (!results)
+                return false;
         }
     }
     return true;
@@ -157,29 +158,29 @@ static double work_of(const RlInstanceCost *cost) {
     return (double)cost->loops + loops_to_enter * (double)cost->entries;
 }
 
-double *rl_trial_work_by_blas(const RlTrial *trial, RlJob *job, GError **error) {
+double *rl_trial_work_by_blas(const RlTrial *trial, RlCost *cost, RlJob *job, GError **error) {
     const RlCapture *base = trial->study->capture, *edited = trial->edited.capture;
-    g_autoptr(GPtrArray) costs = g_ptr_array_new_with_free_func(g_free);
-    for (uint32_t t = 0; t < edited->tlas_count; t++) {
-        g_ptr_array_add(costs, rl_try_new(RlInstanceCost, edited->tlases[t]->instance_count,
-                                          "instance costs", error));
-        if (!costs->pdata[t])
+    g_autoptr(RlBreakdown) breakdown = rl_breakdown_new_empty(edited, error);
+    for (uint32_t t = 0; breakdown && t < edited->tlas_count; t++) {
+        breakdown->instances[t] =
+            rl_try_new(RlInstanceCost, edited->tlases[t]->instance_count, "instance costs", error);
+        if (!breakdown->instances[t])
             return NULL;
     }
-    if (!attribute_sample(trial, (RlInstanceCost **)costs->pdata, job, error))
+    if (!breakdown || !attribute_sample(trial, breakdown->instances, cost, job, error))
         return NULL;
-    double *work = g_new0(double, (size_t)base->blas_count + 1);
-    for (uint32_t t = 0; t < base->tlas_count; t++) {
-        const RlInstanceCost *cost = costs->pdata[t];
+    double *work = rl_try_new(double, base->blas_count, "BLAS costs", error);
+    for (uint32_t t = 0; work && t < base->tlas_count; t++) {
+        const RlInstanceCost *costs = breakdown->instances[t];
         const RlInstanceMove *moves = trial->edited.moves->tlases[t];
         for (uint32_t i = 0; i < base->tlases[t]->instance_count; i++) {
             uint32_t blas = base->tlases[t]->instances[i].blas;
             if (blas == RL_NONE)
                 continue;
-            work[blas] += work_of(&cost[i]);
+            work[blas] += work_of(&costs[i]);
             uint32_t parts = moves && moves[i].primitives ? moves[i].primitives->parts : 1;
             for (uint32_t part = 1; part < parts; part++)
-                work[blas] += work_of(&cost[moves[i].second_slot + part - 1]);
+                work[blas] += work_of(&costs[moves[i].second_slot + part - 1]);
         }
     }
     return work;

@@ -33,8 +33,9 @@ bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t dispatch, RlReplaye
                               RlJob *job, GError **error);
 
 /* The sample's work inside each BLAS of the unedited capture, its parts taken together: its loops,
- * and those that entering it costs at the top level. Free the result with g_free. */
-double *rl_trial_work_by_blas(const RlTrial *trial, RlJob *job, GError **error);
+ * and those that entering it costs at the top level. Free the result with g_free. It adds the
+ * cost of the sample's rays to `cost`. */
+double *rl_trial_work_by_blas(const RlTrial *trial, RlCost *cost, RlJob *job, GError **error);
 
 /* Whether no more hits changed than rounding at edges explains. */
 bool rl_hits_are_kept(const RlReplayed *replayed);

@@ -10,7 +10,7 @@ typedef struct {
     RlBreakdown **parts; /* For each worker, once it has had a block. */
 } Attribution;
 
-static RlBreakdown *breakdown_alloc(const RlCapture *capture, GError **error) {
+RlBreakdown *rl_breakdown_new_empty(const RlCapture *capture, GError **error) {
     RlInstanceCost **instances = rl_try_new(RlInstanceCost *, capture->tlas_count, "costs", error);
     if (!instances)
         return NULL;
@@ -56,7 +56,7 @@ static bool attribute_block(RlRayBlock *block, uint32_t number, unsigned worker,
                             GError **error) {
     const Attribution *attribution = data;
     if (!attribution->parts[worker])
-        attribution->parts[worker] = breakdown_alloc(attribution->capture, error);
+        attribution->parts[worker] = rl_breakdown_new_empty(attribution->capture, error);
     RlBreakdown *part = attribution->parts[worker];
     if (!part)
         return false;
@@ -106,7 +106,7 @@ static void sum_by_blas(RlBreakdown *breakdown, const RlCapture *capture) {
 static RlBreakdown *break_down(RlAnalysis *analysis, uint32_t first, uint32_t end,
                                const RlRegion *region, RlJob *job, GError **error) {
     const RlCapture *capture = rl_analysis_capture(analysis);
-    g_autoptr(RlBreakdown) breakdown = breakdown_alloc(capture, error);
+    g_autoptr(RlBreakdown) breakdown = rl_breakdown_new_empty(capture, error);
     if (breakdown)
         breakdown->blases = rl_try_new(RlInstanceCost, capture->blas_count, "BLAS costs", error);
     if (!breakdown || !breakdown->blases)

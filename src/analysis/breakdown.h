@@ -17,6 +17,8 @@ RlBreakdown *rl_breakdown_new(RlAnalysis *analysis, uint32_t dispatch, const RlR
                               RlJob *job, GError **error);
 /* All dispatches together. It goes through the instances once, not once for each dispatch. */
 RlBreakdown *rl_breakdown_of_capture(RlAnalysis *analysis, RlJob *job, GError **error);
+/* With no costs yet, and no arrays but the one of TLASes. */
+RlBreakdown *rl_breakdown_new_empty(const RlCapture *capture, GError **error);
 void rl_breakdown_free(RlBreakdown *breakdown);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBreakdown, rl_breakdown_free)
 

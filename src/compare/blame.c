@@ -25,49 +25,41 @@ void rl_check_blame_rises(const RlCheck *check, RlCheckResult *result, const RlR
                         RL_UNIT_PER_RAY);
 }
 
-/* The positions of the few greatest amounts, leaving out any that is small beside the first. It
- * spoils `amounts`. */
-static unsigned take_greatest(double *amounts, uint32_t count, uint32_t found[RL_MAX_SUSPECTS],
-                              double values[RL_MAX_SUSPECTS]) {
-    for (unsigned taken = 0; taken < RL_MAX_SUSPECTS; taken++) {
-        found[taken] = RL_NONE;
-        values[taken] = taken ? values[0] / 10 : 0;
-        for (uint32_t i = 0; i < count; i++)
-            if (amounts[i] > values[taken]) {
-                values[taken] = amounts[i];
-                found[taken] = i;
-            }
-        if (found[taken] == RL_NONE)
-            return taken;
-        amounts[found[taken]] = 0;
+void rl_greatest_add(RlGreatest *greatest, uint32_t item, double amount) {
+    for (unsigned place = RL_MAX_SUSPECTS; place-- > 0 && amount > greatest->amounts[place];) {
+        if (place + 1 < RL_MAX_SUSPECTS) {
+            greatest->items[place + 1] = greatest->items[place];
+            greatest->amounts[place + 1] = greatest->amounts[place];
+        }
+        greatest->items[place] = item;
+        greatest->amounts[place] = amount;
     }
-    return RL_MAX_SUSPECTS;
+}
+
+/* Not if it is small beside the first. */
+static bool is_worth_naming(const RlGreatest *greatest, unsigned place) {
+    return place < RL_MAX_SUSPECTS && greatest->amounts[place] > greatest->amounts[0] / 10;
 }
 
 void rl_check_blame_growth(const RlCheck *check, RlCheckResult *result) {
-    guint count = check->comparison->structures->len;
-    g_autofree double *growth = g_new(double, count + 1);
-    for (guint i = 0; i < count; i++)
-        growth[i] = rl_change_amount(&rl_comparison_structure(check->comparison, i)->memory);
-    uint32_t found[RL_MAX_SUSPECTS];
-    double values[RL_MAX_SUSPECTS];
-    for (unsigned i = 0, taken = take_greatest(growth, count, found, values); i < taken; i++)
-        blame_structure(check, result, found[i], "memory",
-                        &rl_comparison_structure(check->comparison, found[i])->memory,
-                        RL_UNIT_BYTES);
+    const RlStructureChange *structures = check->comparison->structures;
+    RlGreatest growth = {0};
+    for (uint32_t i = 0; i < check->comparison->structure_count; i++)
+        rl_greatest_add(&growth, i, rl_change_amount(&structures[i].memory));
+    for (unsigned i = 0; is_worth_naming(&growth, i); i++)
+        blame_structure(check, result, growth.items[i], "memory",
+                        &structures[growth.items[i]].memory, RL_UNIT_BYTES);
 }
 
-void rl_check_blame_largest(const RlCheck *check, RlCheckResult *result, double *amounts,
-                            RlUnit unit, const char *what) {
+void rl_check_blame_greatest(const RlCheck *check, RlCheckResult *result,
+                             const RlGreatest *greatest, RlUnit unit, const char *what) {
     const RlCapture *capture = rl_analysis_capture(check->analysis);
-    uint32_t found[RL_MAX_SUSPECTS];
-    double values[RL_MAX_SUSPECTS];
-    unsigned taken = take_greatest(amounts, capture->blas_count, found, values);
-    for (unsigned i = 0; i < taken; i++)
+    for (unsigned i = 0; is_worth_naming(greatest, i); i++) {
+        uint32_t blas = greatest->items[i];
+        RlShortText amount = rl_unit_text(unit, greatest->amounts[i]);
         rl_check_add_suspect(
-            result,
-            (RlSuspect){{RL_NONE, found[i]},
-                        rl_numbered_name("BLAS", found[i], capture->blases[found[i]]->base.name),
-                        g_strconcat(rl_unit_text(unit, values[i]).text, " ", what, NULL)});
-    g_free(amounts);
+            result, (RlSuspect){{RL_NONE, blas},
+                                rl_numbered_name("BLAS", blas, capture->blases[blas]->base.name),
+                                g_strconcat(amount.text, " ", what, NULL)});
+    }
 }

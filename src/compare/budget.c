@@ -4,6 +4,7 @@
 #include "compare/nearest.h"
 
 #include <cJSON.h>
+#include <errno.h>
 #include <string.h>
 
 enum { KEY_MARKERS = RL_LIMIT_COUNT, KEY_COMMENT, KEY_COUNT };
@@ -34,17 +35,26 @@ static double parse_size(const char *text) {
     return NAN;
 }
 
+/* Whatever its letter case, and the spaces around it. */
+static bool is_word(const char *text, const char *word) {
+    g_autofree char *stripped = g_strstrip(g_strdup(text));
+    return g_ascii_strcasecmp(stripped, word) == 0;
+}
+
 static bool read_limit(const cJSON *item, RlLimit limit, double *value, GError **error) {
+    *value = INFINITY;
+    if (cJSON_IsString(item) && is_word(item->valuestring, "inf"))
+        return true;
     *value = limit == RL_LIMIT_MEMORY && cJSON_IsString(item) ? parse_size(item->valuestring)
                                                               : cJSON_GetNumberValue(item);
     bool counts = limit == RL_LIMIT_MEMORY || limit == RL_LIMIT_INSTANCES;
     if (isfinite(*value) && *value >= 0 && (!counts || *value == floor(*value)))
         return true;
     const char *expected = limit == RL_LIMIT_MEMORY
-                               ? "a whole number of bytes, or a size such as \"1.5 GiB\""
-                           : counts ? "a whole number from 0 up, without quotes"
-                                    : "a number from 0 up, without quotes";
-    return rl_fail(error, RL_ERROR_FORMAT, "\"%s\" must be %s", keys[limit], expected);
+                               ? "a whole number of bytes, a size such as \"1.5 GiB\""
+                           : counts ? "a whole number from 0 up without quotes"
+                                    : "a number from 0 up without quotes";
+    return rl_fail(error, RL_ERROR_FORMAT, "\"%s\" must be %s, or \"inf\"", keys[limit], expected);
 }
 
 static bool read_limits(const cJSON *object, RlLimits *limits, RlBudget *budget, GError **error);
@@ -78,7 +88,7 @@ static bool read_limits(const cJSON *object, RlLimits *limits, RlBudget *budget,
     bool seen[KEY_COUNT] = {0}, has_limit = false;
     for (const cJSON *item = object->child; item; item = item->next) {
         unsigned key = 0;
-        while (key < KEY_COUNT && strcmp(keys[key], item->string) != 0)
+        while (key < KEY_COUNT && !is_word(item->string, keys[key]))
             key++;
         if (key == KEY_COUNT)
             return rl_fail(error, RL_ERROR_FORMAT, "unknown key \"%s\"; the nearest is \"%s\"",
@@ -114,13 +124,16 @@ static cJSON *parse_json(const char *text, GError **error) {
                     line_of(text, end));
         return NULL;
     }
+    errno = 0;
     cJSON *root = cJSON_ParseWithOpts(text, &end, true);
-    if (!root && !text[strspn(text, " \t\n")])
+    if (!root && errno == ENOMEM)
+        g_set_error(error, RL_ERROR, RL_ERROR_MEMORY, "not enough memory for the budget");
+    else if (!root && !text[strspn(text, " \t\n")])
         g_set_error(error, RL_ERROR, RL_ERROR_FORMAT, "it is empty");
     else if (!root)
         g_set_error(error, RL_ERROR, RL_ERROR_FORMAT,
                     "line %u: not valid JSON, which has straight double quotes and decimal points, "
-                    "and no comments or trailing commas",
+                    "and no comments, trailing commas or words outside quotes",
                     line_of(text, end));
     return root;
 }

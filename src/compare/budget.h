@@ -18,7 +18,7 @@ const char *rl_limit_key(RlLimit limit);
 
 typedef struct {
     char *marker;                  /* NULL at the top of the file. */
-    double values[RL_LIMIT_COUNT]; /* NaN where none is set. */
+    double values[RL_LIMIT_COUNT]; /* NaN where none is set; infinite where it is lifted. */
 } RlLimits;
 
 typedef struct {

@@ -1,9 +1,7 @@
 /* Regressions. GPU time is not among them, since it varies from run to run. */
+#include "advisor/advice.h"
 #include "compare/check-parts.h"
 #include "compare/describe.h"
-
-/* A rise of any-hit calls below this many for each ray is no regression, however few there were. */
-static const double least_any_hits_per_ray = 0.005;
 
 typedef struct {
     RlCheck *check;
@@ -104,11 +102,11 @@ static bool check_dispatch(const Gate *gate) {
     if (dispatch->scene.rays || (dispatch->camera_moved && dispatch->rays.values[RL_BEFORE] > 0))
         explain(gate, judge(gate, &scene_loops, &dispatch->scene.loops_per_ray, 0), false);
     if (own && rl_change_source(&dispatch->any_hit_calls) != RL_UNKNOWN) {
-        double slack = least_any_hits_per_ray * dispatch->rays.values[RL_AFTER];
+        double slack = RL_LEAST_ANY_HITS_PER_RAY * dispatch->rays.values[RL_AFTER];
         explain(gate, judge(gate, &any_hits, &dispatch->any_hit_calls, slack), true);
     } else if (dispatch->scene.rays) {
         const RlChange *change = &dispatch->scene.any_hits_per_ray;
-        explain(gate, judge(gate, &scene_any_hits, change, least_any_hits_per_ray), true);
+        explain(gate, judge(gate, &scene_any_hits, change, RL_LEAST_ANY_HITS_PER_RAY), true);
     }
     return own;
 }

@@ -49,12 +49,13 @@ static void check_memory(RlCheck *check, double most) {
     const RlScene *scene = rl_analysis_scene(check->analysis);
     const RlCapture *capture = scene->capture;
     uint32_t count = capture->blas_count + capture->tlas_count;
-    g_autofree double *sizes = g_new(double, (size_t)count + 1);
+    RlGreatest largest = {0};
     RlFigure total = {0, RL_MODELLED};
     for (uint32_t i = 0; i < count; i++) {
         RlFigure size = rl_structure_memory(capture, scene, rl_capture_target(capture, i));
         total = i ? rl_figure_add(total, size) : size;
-        sizes[i] = (double)size.value;
+        if (i < capture->blas_count)
+            rl_greatest_add(&largest, i, (double)size.value);
     }
     RlCheckResult *result = add_result(check, RL_LIMIT_MEMORY, most, NULL, RL_NONE);
     if (!judge(result, RL_LIMIT_MEMORY, (double)total.value, total.source,
@@ -62,11 +63,12 @@ static void check_memory(RlCheck *check, double most) {
         return;
     if (check->comparison)
         rl_check_blame_growth(check, result);
+    g_autofree char *what = g_strconcat("of memory, ", rl_provenance_name(total.source), NULL);
     if (result->suspects->len == 0)
-        rl_check_blame_largest(check, result, g_steal_pointer(&sizes), RL_UNIT_BYTES, "of memory");
+        rl_check_blame_greatest(check, result, &largest, RL_UNIT_BYTES, what);
 }
 
-static void check_instances(RlCheck *check, double most) {
+static bool check_instances(RlCheck *check, double most, GError **error) {
     const RlCapture *capture = rl_analysis_capture(check->analysis);
     const RlTlas *largest = NULL;
     const char *unknown = capture->tlas_count ? NULL : "the capture has no TLAS";
@@ -80,12 +82,18 @@ static void check_instances(RlCheck *check, double most) {
     RlCheckResult *result = add_result(check, RL_LIMIT_INSTANCES, most, NULL, RL_NONE);
     double count = largest ? (double)largest->tally.instances : NAN;
     if (!judge(result, RL_LIMIT_INSTANCES, count, RL_UNKNOWN, unknown) || !largest)
-        return;
-    double *uses = g_new0(double, (size_t)capture->blas_count + 1);
+        return true;
+    g_autofree uint32_t *uses = rl_try_new(uint32_t, capture->blas_count, "BLASes", error);
+    if (!uses)
+        return false;
     for (uint32_t i = 0; i < largest->instance_count; i++)
         if (largest->instances[i].blas < capture->blas_count)
             uses[largest->instances[i].blas]++;
-    rl_check_blame_largest(check, result, uses, RL_UNIT_COUNT, "of the instances");
+    RlGreatest commonest = {0};
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        rl_greatest_add(&commonest, i, uses[i]);
+    rl_check_blame_greatest(check, result, &commonest, RL_UNIT_COUNT, "of the instances");
+    return true;
 }
 
 /* What grew since the baseline, or else what takes most. */
@@ -101,10 +109,11 @@ static bool blame_loops(RlCheck *check, RlCheckResult *result, RlJob *job, GErro
     if (!breakdown)
         return false;
     uint32_t count = rl_analysis_capture(check->analysis)->blas_count;
-    double *loops = g_new(double, (size_t)count + 1);
+    RlGreatest loops = {0};
     for (uint32_t i = 0; i < count; i++)
-        loops[i] = (double)breakdown->blases[i].loops / (double)MAX(breakdown->rays, 1);
-    rl_check_blame_largest(check, result, loops, RL_UNIT_PER_RAY, "loops per ray, modelled");
+        rl_greatest_add(&loops, i,
+                        (double)breakdown->blases[i].loops / (double)MAX(breakdown->rays, 1));
+    rl_check_blame_greatest(check, result, &loops, RL_UNIT_PER_RAY, "loops per ray, modelled");
     return true;
 }
 
@@ -154,8 +163,9 @@ bool rl_check_budget(RlCheck *check, const RlBudget *budget, RlJob *job, GError 
     const double *overall = budget->overall.values;
     if (!isnan(overall[RL_LIMIT_MEMORY]))
         check_memory(check, overall[RL_LIMIT_MEMORY]);
-    if (!isnan(overall[RL_LIMIT_INSTANCES]))
-        check_instances(check, overall[RL_LIMIT_INSTANCES]);
+    if (!isnan(overall[RL_LIMIT_INSTANCES]) &&
+        !check_instances(check, overall[RL_LIMIT_INSTANCES], error))
+        return false;
     for (RlLimit limit = RL_LIMIT_MEAN_LOOPS; limit < RL_LIMIT_COUNT; limit++)
         if (capture->dispatch_count == 0 && !isnan(overall[limit]))
             judge(add_result(check, limit, overall[limit], NULL, RL_NONE), limit, NAN, RL_UNKNOWN,

@@ -15,9 +15,17 @@ void rl_check_blame_rises(const RlCheck *check, RlCheckResult *result, const RlR
                           const char *what);
 /* The structures that grew most since the baseline. */
 void rl_check_blame_growth(const RlCheck *check, RlCheckResult *result);
-/* The BLASes of the capture that have most of something. Takes `amounts`, one for each BLAS. */
-void rl_check_blame_largest(const RlCheck *check, RlCheckResult *result, double *amounts,
-                            RlUnit unit, const char *what);
+
+/* The few items that have most of something, the greatest first. Start with zeroes. */
+typedef struct {
+    uint32_t items[RL_MAX_SUSPECTS];
+    double amounts[RL_MAX_SUSPECTS];
+} RlGreatest;
+
+void rl_greatest_add(RlGreatest *greatest, uint32_t item, double amount);
+/* Its items are BLASes of the capture. */
+void rl_check_blame_greatest(const RlCheck *check, RlCheckResult *result,
+                             const RlGreatest *greatest, RlUnit unit, const char *what);
 
 void rl_check_baseline(RlCheck *check, double max_regression);
 bool rl_check_budget(RlCheck *check, const RlBudget *budget, RlJob *job, GError **error);

@@ -20,20 +20,19 @@ static void clear_dispatch(void *data) {
 
 RlComparison *rl_comparison_new(RlAnalysis *before, RlAnalysis *after, RlJob *job, GError **error) {
     g_autoptr(RlComparison) comparison = g_new0(RlComparison, 1);
-    comparison->structures = g_array_new(FALSE, FALSE, sizeof(RlStructureChange));
     comparison->dispatches = g_array_new(FALSE, FALSE, sizeof(RlDispatchChange));
     g_array_set_clear_func(comparison->dispatches, clear_dispatch);
     comparison->notes = g_ptr_array_new_with_free_func(g_free);
 
     const RlCapture *const captures[] = {rl_analysis_capture(before), rl_analysis_capture(after)};
-    g_autoptr(RlMatch) match = rl_match_new(captures, job, error);
+    g_autoptr(RlMatching) match = rl_matching_new(captures, job, error);
     if (!match || !rl_compare_set_terms(comparison, (RlAnalysis *[]){before, after}, job, error))
         return NULL;
     if (captures[RL_BEFORE]->damaged || captures[RL_AFTER]->damaged)
         g_ptr_array_add(comparison->notes,
                         g_strdup("Part of a capture is damaged, which may show as a change."));
-    rl_compare_structures(comparison, match);
-    if (!rl_compare_dispatches(comparison, match, job, error) ||
+    if (!rl_compare_structures(comparison, match, error) ||
+        !rl_compare_dispatches(comparison, match, job, error) ||
         !rl_compare_scenes(comparison, match, job, error))
         return NULL;
     return g_steal_pointer(&comparison);
@@ -49,7 +48,7 @@ void rl_comparison_unref(RlComparison *comparison) {
         return;
     for (RlSide side = 0; side < RL_SIDES; side++)
         rl_analysis_unref(comparison->sides[side]);
-    g_array_unref(comparison->structures);
+    g_free(comparison->structures);
     g_array_unref(comparison->dispatches);
     g_ptr_array_unref(comparison->notes);
     g_free(comparison);

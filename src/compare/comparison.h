@@ -84,7 +84,8 @@ typedef struct {
     RlRises loop_rises;
     bool sampled_views; /* There are no old rays, so a seeded sample of views stood in. */
 
-    GArray *structures; /* RlStructureChange: what changed first, by its cost. */
+    uint32_t structure_count;
+    RlStructureChange *structures; /* What changed comes first, by its cost. */
     uint32_t fates[RL_FATE_COUNT];
     GArray *dispatches; /* RlDispatchChange: the new ones in order, then those removed. */
     GPtrArray *notes;   /* Sentences on what the figures rest on. */
@@ -102,7 +103,7 @@ static inline RlCapture *rl_comparison_capture(const RlComparison *comparison, R
 
 static inline RlStructureChange *rl_comparison_structure(const RlComparison *comparison,
                                                          uint32_t position) {
-    return &g_array_index(comparison->structures, RlStructureChange, position);
+    return &comparison->structures[position];
 }
 
 static inline RlDispatchChange *rl_comparison_dispatch(const RlComparison *comparison,

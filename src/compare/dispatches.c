@@ -41,7 +41,7 @@ static void add_row(RlComparison *comparison, uint32_t before, uint32_t after, c
     g_array_append_val(comparison->dispatches, row);
 }
 
-bool rl_compare_dispatches(RlComparison *comparison, const RlMatch *match, RlJob *job,
+bool rl_compare_dispatches(RlComparison *comparison, const RlMatching *match, RlJob *job,
                            GError **error) {
     const RlPairing *pairing = &match->dispatches;
     g_auto(GStrv) old_titles = rl_dispatch_titles(rl_comparison_capture(comparison, RL_BEFORE));

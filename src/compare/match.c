@@ -128,9 +128,10 @@ static uint64_t identity_of_blas(const RlPairing *blases, RlSide side, uint32_t 
     return partner != RL_NONE ? partner : UINT64_C(1) << 32 | blas;
 }
 
-static RlTraits *tlas_traits(const RlCapture *capture, const RlPairing *blases, RlSide side) {
-    RlTraits *all = g_new0(RlTraits, (size_t)capture->tlas_count + 1);
-    for (uint32_t t = 0; t < capture->tlas_count; t++) {
+static RlTraits *tlas_traits(const RlCapture *capture, const RlPairing *blases, RlSide side,
+                             GError **error) {
+    RlTraits *all = rl_try_new(RlTraits, capture->tlas_count, "TLASes", error);
+    for (uint32_t t = 0; all && t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
         uint64_t *keys = all[t].keys;
         all[t].instances = tlas->tally.instances;
@@ -156,27 +157,32 @@ static uint64_t key_of_dispatch(RlSide side, uint32_t index, const void *data) {
     return rl_key_of_text(marker);
 }
 
-RlMatch *rl_match_new(const RlCapture *const captures[RL_SIDES], RlJob *job, GError **error) {
+RlMatching *rl_matching_new(const RlCapture *const captures[RL_SIDES], RlJob *job, GError **error) {
     const RlCapture *before = captures[RL_BEFORE], *after = captures[RL_AFTER];
-    g_autoptr(RlMatch) match = g_new0(RlMatch, 1);
+    g_autoptr(RlMatching) match = g_new0(RlMatching, 1);
     rl_job_begin(job, "Matching structures", 0);
-    rl_pairing_init(&match->blases.pairing, before->blas_count, after->blas_count);
-    rl_pairing_init(&match->tlases.pairing, before->tlas_count, after->tlas_count);
-    rl_pairing_init(&match->dispatches, before->dispatch_count, after->dispatch_count);
+    if (!rl_pairing_init(&match->blases.pairing, before->blas_count, after->blas_count, error) ||
+        !rl_pairing_init(&match->tlases.pairing, before->tlas_count, after->tlas_count, error) ||
+        !rl_pairing_init(&match->dispatches, before->dispatch_count, after->dispatch_count, error))
+        return NULL;
     for (RlSide side = 0; side < RL_SIDES; side++) {
         match->blases.traits[side] = blas_traits(captures[side], job, error);
         if (!match->blases.traits[side])
             return NULL;
     }
     play_rounds(&match->blases, blas_rounds, G_N_ELEMENTS(blas_rounds));
-    for (RlSide side = 0; side < RL_SIDES; side++)
-        match->tlases.traits[side] = tlas_traits(captures[side], &match->blases.pairing, side);
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        match->tlases.traits[side] =
+            tlas_traits(captures[side], &match->blases.pairing, side, error);
+        if (!match->tlases.traits[side])
+            return NULL;
+    }
     play_rounds(&match->tlases, tlas_rounds, G_N_ELEMENTS(tlas_rounds));
     rl_pairing_round(&match->dispatches, key_of_dispatch, captures, false);
     return g_steal_pointer(&match);
 }
 
-void rl_match_free(RlMatch *match) {
+void rl_matching_free(RlMatching *match) {
     if (!match)
         return;
     for (RlSide side = 0; side < RL_SIDES; side++) {

@@ -26,8 +26,8 @@ typedef struct {
 typedef struct {
     RlStructureMatch blases, tlases;
     RlPairing dispatches;
-} RlMatch;
+} RlMatching;
 
-RlMatch *rl_match_new(const RlCapture *const captures[RL_SIDES], RlJob *job, GError **error);
-void rl_match_free(RlMatch *match);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMatch, rl_match_free)
+RlMatching *rl_matching_new(const RlCapture *const captures[RL_SIDES], RlJob *job, GError **error);
+void rl_matching_free(RlMatching *match);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMatching, rl_matching_free)

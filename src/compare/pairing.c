@@ -1,50 +1,63 @@
 #include "compare/pairing.h"
 
+#include "analysis/order.h"
 #include "base/random.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-typedef struct {
+struct RlKeyedItem {
     uint64_t key;
     RlSide side;
     uint32_t index;
-} Entry;
+};
 
-void rl_pairing_init(RlPairing *pairing, uint32_t before_count, uint32_t after_count) {
+bool rl_pairing_init(RlPairing *pairing, uint32_t before_count, uint32_t after_count,
+                     GError **error) {
     *pairing = (RlPairing){.counts = {before_count, after_count}};
     for (RlSide side = 0; side < RL_SIDES; side++) {
-        size_t slots = (size_t)pairing->counts[side] + 1;
-        pairing->partners[side] = memset(g_new(uint32_t, slots), 0xFF, slots * sizeof(uint32_t));
+        pairing->partners[side] =
+            rl_try_new(uint32_t, pairing->counts[side], "a comparison", error);
+        if (!pairing->partners[side])
+            return false;
+        memset(pairing->partners[side], 0xFF, pairing->counts[side] * sizeof(uint32_t));
     }
+    pairing->items =
+        rl_try_new(RlKeyedItem, (size_t)before_count + after_count, "a comparison", error);
+    return pairing->items != NULL;
 }
 
 void rl_pairing_clear(RlPairing *pairing) {
     for (RlSide side = 0; side < RL_SIDES; side++)
         g_clear_pointer(&pairing->partners[side], g_free);
+    g_clear_pointer(&pairing->items, g_free);
 }
 
+/* A run of one key has its old items first, and both sides in their order. */
 static int by_key(const void *left, const void *right) {
-    uint64_t a = ((const Entry *)left)->key, b = ((const Entry *)right)->key;
-    return (a > b) - (a < b);
+    const RlKeyedItem *a = left, *b = right;
+    if (a->key != b->key)
+        return RL_ORDER(a->key, b->key);
+    return a->side != b->side ? RL_ORDER(a->side, b->side) : RL_ORDER(a->index, b->index);
 }
 
 void rl_pairing_round(RlPairing *pairing, RlKeyFunc key, const void *data, bool only_unique) {
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Entry));
+    RlKeyedItem *items = pairing->items;
+    size_t count = 0;
     for (RlSide side = 0; side < RL_SIDES; side++)
         for (uint32_t i = 0; i < pairing->counts[side]; i++) {
-            Entry entry = {pairing->partners[side][i] == RL_NONE ? key(side, i, data) : 0, side, i};
-            if (entry.key)
-                g_array_append_val(list, entry);
+            uint64_t own = pairing->partners[side][i] == RL_NONE ? key(side, i, data) : 0;
+            if (own)
+                items[count++] = (RlKeyedItem){own, side, i};
         }
-    g_array_sort(list, by_key); /* It is stable, so a run has its old items first, in order. */
-    const Entry *entries = (const Entry *)list->data;
-    for (guint start = 0, end = 0; start < list->len; start = end) {
-        guint old = 0;
-        for (; end < list->len && entries[end].key == entries[start].key; end++)
-            old += entries[end].side == RL_BEFORE;
-        guint pairs = only_unique && end - start > 2 ? 0 : MIN(old, end - start - old);
-        for (guint i = 0; i < pairs; i++) {
-            uint32_t before = entries[start + i].index, after = entries[start + old + i].index;
+    qsort(items, count, sizeof *items, by_key);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        size_t old = 0;
+        for (; end < count && items[end].key == items[start].key; end++)
+            old += items[end].side == RL_BEFORE;
+        size_t pairs = only_unique && end - start > 2 ? 0 : MIN(old, end - start - old);
+        for (size_t i = 0; i < pairs; i++) {
+            uint32_t before = items[start + i].index, after = items[start + old + i].index;
             pairing->partners[RL_BEFORE][before] = after;
             pairing->partners[RL_AFTER][after] = before;
         }

@@ -3,14 +3,17 @@
 
 #include "compare/change.h"
 
+typedef struct RlKeyedItem RlKeyedItem;
+
 typedef struct {
     uint32_t counts[RL_SIDES];
     uint32_t *partners[RL_SIDES]; /* For each item: its index on the other side, or RL_NONE. */
+    RlKeyedItem *items;           /* Room for the work of a round. */
 } RlPairing;
 
-void rl_pairing_init(RlPairing *pairing, uint32_t before_count, uint32_t after_count);
+bool rl_pairing_init(RlPairing *pairing, uint32_t before_count, uint32_t after_count,
+                     GError **error);
 void rl_pairing_clear(RlPairing *pairing);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlPairing, rl_pairing_clear)
 
 /* 0 keeps the item out of the round. */
 typedef uint64_t (*RlKeyFunc)(RlSide side, uint32_t index, const void *data);

@@ -1,6 +1,8 @@
 #include "compare/ray-loops.h"
 
+#include "analysis/order.h"
 #include "analysis/walk.h"
+#include "base/vector.h"
 #include "trace/replay.h"
 
 enum { BINS = 4096 };
@@ -25,7 +27,7 @@ double rl_loops_per_ray(const RlDispatchTotals *totals) {
 /* One worker's rays: a count for each usual number of loops, and the rare others one by one. */
 typedef struct {
     uint64_t bins[BINS];
-    GArray *beyond;
+    RlVector beyond;
 } Histogram;
 
 typedef struct {
@@ -49,28 +51,24 @@ static bool count_block(RlRayBlock *block, uint32_t number, unsigned worker, voi
             uint32_t loops = counting->tracer ? results[i].counters.loops : rays[i].loop_count;
             if (loops < BINS)
                 histogram->bins[loops]++;
-            else
-                g_array_append_val(histogram->beyond, loops);
+            else if (!rl_vector_append(&histogram->beyond, &loops, 1, error))
+                return false;
         }
     }
     return true;
 }
 
-static int rising(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static uint32_t percentile_99(Histogram *histogram) {
-    uint64_t rays = histogram->beyond->len;
+    uint64_t rays = histogram->beyond.count;
     for (uint32_t loops = 0; loops < BINS; loops++)
         rays += histogram->bins[loops];
     uint64_t rank = (rays * 99 + 99) / 100;
     for (uint32_t loops = 0; loops < BINS; rank -= histogram->bins[loops++])
         if (rank <= histogram->bins[loops])
             return loops;
-    g_array_sort(histogram->beyond, rising);
-    return g_array_index(histogram->beyond, uint32_t, rank - 1);
+    uint32_t *beyond = histogram->beyond.items;
+    qsort(beyond, histogram->beyond.count, sizeof *beyond, rl_order_u32);
+    return beyond[rank - 1];
 }
 
 bool rl_ray_loops_percentile_99(RlAnalysis *analysis, uint32_t dispatch, bool replay,
@@ -78,7 +76,7 @@ bool rl_ray_loops_percentile_99(RlAnalysis *analysis, uint32_t dispatch, bool re
     unsigned workers = rl_job_threads(job);
     g_autofree Histogram *all = g_new0(Histogram, workers);
     for (unsigned i = 0; i < workers; i++)
-        all[i].beyond = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        all[i].beyond = RL_VECTOR(uint32_t, "loop counts");
     Counting counting = {replay ? rl_analysis_tracer(analysis) : NULL, all};
     RlWalk walk = {"Ranking rays", count_block, .data = &counting};
     bool done =
@@ -86,10 +84,11 @@ bool rl_ray_loops_percentile_99(RlAnalysis *analysis, uint32_t dispatch, bool re
     for (unsigned i = 1; i < workers; i++) {
         for (size_t bin = 0; bin < BINS; bin++)
             all->bins[bin] += all[i].bins[bin];
-        g_array_append_vals(all->beyond, all[i].beyond->data, all[i].beyond->len);
-        g_array_unref(all[i].beyond);
+        done =
+            done && rl_vector_append(&all->beyond, all[i].beyond.items, all[i].beyond.count, error);
+        rl_vector_clear(&all[i].beyond);
     }
     *loops = percentile_99(all);
-    g_array_unref(all->beyond);
+    rl_vector_clear(&all->beyond);
     return done;
 }

@@ -1,6 +1,7 @@
 /* Tells a change of content from a change of rays, and finds the structures behind it. */
 #include "advisor/views.h"
 #include "analysis/breakdown.h"
+#include "analysis/order.h"
 #include "compare/parts.h"
 #include "compare/rerun.h"
 
@@ -45,36 +46,45 @@ static int suspicion(const RlStructureChange *row) {
     return touched ? 1 + row->is_blas : 0;
 }
 
-static int likeliest_first(const void *left, const void *right, void *comparison) {
-    const RlRise *a = left, *b = right;
-    int order = suspicion(rl_comparison_structure(comparison, b->structure)) -
-                suspicion(rl_comparison_structure(comparison, a->structure));
-    double difference = rl_change_amount(&b->per_ray) - rl_change_amount(&a->per_ray);
-    return order ? order : (difference > 0) - (difference < 0);
+static bool is_likelier(const RlComparison *comparison, const RlRise *a, const RlRise *b) {
+    int order = suspicion(rl_comparison_structure(comparison, a->structure)) -
+                suspicion(rl_comparison_structure(comparison, b->structure));
+    return order ? order > 0 : rl_change_amount(&a->per_ray) > rl_change_amount(&b->per_ray);
 }
 
 /* Without `runs`, of all the old rays. */
-static RlRises find_rises(RlComparison *comparison, const RlRerun *runs, bool any_hits) {
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(RlRise));
+static RlRise rise_of(const RlComparison *comparison, const RlRerun *runs, bool any_hits,
+                      uint32_t structure) {
+    const RlStructureChange *row = rl_comparison_structure(comparison, structure);
     uint64_t rays = runs ? runs->rays : comparison->scene.rays;
+    RlRise rise = {structure};
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        RlInstanceCost cost = runs ? cost_in(comparison, runs, row, side) : row->costs[side];
+        rl_change_set(&rise.per_ray, side,
+                      per_ray(any_hits ? cost.any_hit_calls : cost.loops, rays), RL_MODELLED);
+    }
+    return rise;
+}
+
+static RlRises find_rises(const RlComparison *comparison, const RlRerun *runs, bool any_hits) {
     double greatest = 0;
-    for (guint i = 0; i < comparison->structures->len; i++) {
-        const RlStructureChange *row = rl_comparison_structure(comparison, i);
-        RlRise rise = {i};
-        for (RlSide side = 0; side < RL_SIDES; side++) {
-            RlInstanceCost cost = runs ? cost_in(comparison, runs, row, side) : row->costs[side];
-            rl_change_set(&rise.per_ray, side,
-                          per_ray(any_hits ? cost.any_hit_calls : cost.loops, rays), RL_MODELLED);
-        }
-        if (rl_change_amount(&rise.per_ray) > 0)
-            g_array_append_val(all, rise);
+    for (uint32_t i = 0; i < comparison->structure_count; i++) {
+        RlRise rise = rise_of(comparison, runs, any_hits, i);
         greatest = fmax(greatest, rl_change_amount(&rise.per_ray));
     }
-    g_array_sort_with_data(all, likeliest_first, comparison);
     RlRises found = {0};
-    for (guint i = 0; i < all->len && found.count < RL_MAX_SUSPECTS; i++)
-        if (rl_change_amount(&g_array_index(all, RlRise, i).per_ray) >= greatest * least_share)
-            found.rises[found.count++] = g_array_index(all, RlRise, i);
+    for (uint32_t i = 0; greatest > 0 && i < comparison->structure_count; i++) {
+        RlRise rise = rise_of(comparison, runs, any_hits, i);
+        if (rl_change_amount(&rise.per_ray) < greatest * least_share)
+            continue;
+        unsigned place = found.count;
+        for (; place > 0 && is_likelier(comparison, &rise, &found.rises[place - 1]); place--)
+            if (place < RL_MAX_SUSPECTS)
+                found.rises[place] = found.rises[place - 1];
+        if (place < RL_MAX_SUSPECTS)
+            found.rises[place] = rise;
+        found.count = MIN(found.count + 1, RL_MAX_SUSPECTS);
+    }
     return found;
 }
 
@@ -92,7 +102,7 @@ static bool replay_old_rays(Replaying *replaying, const RlDispatch *dispatch, Rl
         replaying->totals[side].rays += runs[side].rays;
         replaying->totals[side].loops += runs[side].loops;
         replaying->totals[side].any_hit_calls += runs[side].any_hit_calls;
-        for (guint i = 0; i < comparison->structures->len; i++) {
+        for (guint i = 0; i < comparison->structure_count; i++) {
             RlStructureChange *structure = rl_comparison_structure(comparison, i);
             RlInstanceCost cost = cost_in(comparison, runs, structure, side);
             rl_instance_cost_add(&structure->costs[side], &cost);
@@ -169,8 +179,9 @@ static int costliest_first(const void *left, const void *right) {
 }
 
 static int by_row(const void *left, const void *right, void *comparison) {
-    return costliest_first(rl_comparison_structure(comparison, *(const uint32_t *)left),
-                           rl_comparison_structure(comparison, *(const uint32_t *)right));
+    int order = costliest_first(rl_comparison_structure(comparison, *(const uint32_t *)left),
+                                rl_comparison_structure(comparison, *(const uint32_t *)right));
+    return order ? order : rl_order_u32(left, right);
 }
 
 static void renumber(RlRises *rises, const uint32_t *positions) {
@@ -178,25 +189,36 @@ static void renumber(RlRises *rises, const uint32_t *positions) {
         rises->rises[i].structure = positions[rises->rises[i].structure];
 }
 
-static void rank_structures(RlComparison *comparison) {
-    guint count = comparison->structures->len;
-    g_autofree uint32_t *order = g_new(uint32_t, count + 1);
-    g_autofree uint32_t *positions = g_new(uint32_t, count + 1);
-    for (guint i = 0; i < count; i++)
+static bool rank_structures(RlComparison *comparison, GError **error) {
+    uint32_t count = comparison->structure_count;
+    g_autofree uint32_t *order = rl_try_new(uint32_t, (size_t)count * 2, "a comparison", error);
+    RlStructureChange *ranked =
+        order ? rl_try_new(RlStructureChange, count, "a comparison", error) : NULL;
+    if (!ranked)
+        return false;
+    uint32_t *positions = order + count;
+    for (uint32_t i = 0; i < count; i++)
         order[i] = i;
-    g_qsort_with_data(order, (int)count, sizeof *order, by_row, comparison);
-    for (guint i = 0; i < count; i++)
+    qsort_r(order, count, sizeof *order, by_row, comparison);
+    for (uint32_t i = 0; i < count; i++) {
         positions[order[i]] = i;
-    g_array_sort(comparison->structures, costliest_first); /* Both sorts are stable. */
+        ranked[i] = comparison->structures[order[i]];
+    }
+    g_free(comparison->structures);
+    comparison->structures = ranked;
     for (guint i = 0; i < comparison->dispatches->len; i++) {
         renumber(&rl_comparison_dispatch(comparison, i)->loop_rises, positions);
         renumber(&rl_comparison_dispatch(comparison, i)->any_hit_rises, positions);
     }
+    return true;
 }
 
-bool rl_compare_scenes(RlComparison *comparison, const RlMatch *match, RlJob *job, GError **error) {
+bool rl_compare_scenes(RlComparison *comparison, const RlMatching *match, RlJob *job,
+                       GError **error) {
     const RlPairing *tlases = &match->tlases.pairing;
-    g_autofree uint32_t *kept = g_new(uint32_t, (size_t)tlases->counts[RL_BEFORE] + 1);
+    g_autofree uint32_t *kept = rl_try_new(uint32_t, tlases->counts[RL_BEFORE], "TLASes", error);
+    if (!kept)
+        return false;
     for (uint32_t i = 0; i < tlases->counts[RL_BEFORE]; i++)
         kept[i] = tlases->partners[RL_BEFORE][i] == RL_NONE ? RL_NONE : i;
     Replaying replaying = {comparison, {kept, tlases->partners[RL_BEFORE]}, .job = job};
@@ -206,7 +228,8 @@ bool rl_compare_scenes(RlComparison *comparison, const RlMatch *match, RlJob *jo
     if (replaying.totals->rays == 0 && !replay_views(&replaying, error))
         return false;
     comparison->scene = effect_of(replaying.totals);
-    rank_structures(comparison);
+    if (!rank_structures(comparison, error))
+        return false;
     comparison->loop_rises = find_rises(comparison, NULL, false);
     return true;
 }

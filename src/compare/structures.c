@@ -19,15 +19,15 @@ static void judge_pair(const RlComparison *comparison, const RlStructureMatch *m
         builds[side] =
             &rl_capture_structure(rl_comparison_capture(comparison, side), target)->build;
     }
-    const uint64_t *old = keys[RL_BEFORE], *new = keys[RL_AFTER];
-    bool known = old[RL_TRAIT_CONTENT] && new[RL_TRAIT_CONTENT];
-    bool content = known && old[RL_TRAIT_CONTENT] != new[RL_TRAIT_CONTENT];
+    const uint64_t *before = keys[RL_BEFORE], *after = keys[RL_AFTER];
+    bool known = before[RL_TRAIT_CONTENT] && after[RL_TRAIT_CONTENT];
+    bool content = known && before[RL_TRAIT_CONTENT] != after[RL_TRAIT_CONTENT];
+    bool both_named = before[RL_TRAIT_NAME] && after[RL_TRAIT_NAME];
     const bool differs[RL_ASPECT_COUNT] = {
-        [RL_ASPECT_NAME] =
-            old[RL_TRAIT_NAME] && new[RL_TRAIT_NAME] && old[RL_TRAIT_NAME] != new[RL_TRAIT_NAME],
-        [RL_ASPECT_GEOMETRY] = row->is_blas &&content,
+        [RL_ASPECT_NAME] = (both_named && before[RL_TRAIT_NAME] != after[RL_TRAIT_NAME]),
+        [RL_ASPECT_GEOMETRY] = (row->is_blas && content),
         [RL_ASPECT_INSTANCES] =
-            row->is_blas ? old[RL_TRAIT_PLACEMENT] != new[RL_TRAIT_PLACEMENT] : content,
+            row->is_blas ? before[RL_TRAIT_PLACEMENT] != after[RL_TRAIT_PLACEMENT] : content,
         [RL_ASPECT_BUILD] = builds[RL_BEFORE]->flags != builds[RL_AFTER]->flags ||
                             builds[RL_BEFORE]->compacted != builds[RL_AFTER]->compacted ||
                             builds[RL_BEFORE]->updates != builds[RL_AFTER]->updates,
@@ -65,7 +65,7 @@ static void add_row(RlComparison *comparison, const RlStructureMatch *match,
     else
         judge_pair(comparison, match, &row);
     comparison->fates[row.fate]++;
-    g_array_append_val(comparison->structures, row);
+    comparison->structures[comparison->structure_count++] = row;
 }
 
 static void add_rows(RlComparison *comparison, const RlStructureMatch *match, bool is_blas) {
@@ -78,11 +78,23 @@ static void add_rows(RlComparison *comparison, const RlStructureMatch *match, bo
             add_row(comparison, match, (RlStructureChange){is_blas, {i, RL_NONE}});
 }
 
-void rl_compare_structures(RlComparison *comparison, const RlMatch *match) {
+static size_t count_rows(const RlPairing *pairing) {
+    size_t count = pairing->counts[RL_AFTER];
+    for (uint32_t i = 0; i < pairing->counts[RL_BEFORE]; i++)
+        count += pairing->partners[RL_BEFORE][i] == RL_NONE;
+    return count;
+}
+
+bool rl_compare_structures(RlComparison *comparison, const RlMatching *match, GError **error) {
+    size_t count = count_rows(&match->blases.pairing) + count_rows(&match->tlases.pairing);
+    comparison->structures = rl_try_new(RlStructureChange, count, "a comparison", error);
+    if (!comparison->structures)
+        return false;
     comparison->memory_source =
         rl_compare_has_measured_memory(comparison->sides) ? RL_MEASURED : RL_MODELLED;
     for (RlSide side = 0; side < RL_SIDES; side++)
         rl_change_set(&comparison->memory, side, 0, RL_MODELLED);
     add_rows(comparison, &match->blases, true);
     add_rows(comparison, &match->tlases, false);
+    return true;
 }

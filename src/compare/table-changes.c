@@ -111,6 +111,6 @@ RlTable *rl_table_structure_changes(RlComparison *comparison, bool with_unchange
     Changes *changes = g_new(Changes, 1);
     *changes = (Changes){rl_comparison_ref(comparison), linked};
     uint32_t left_out = with_unchanged ? 0 : comparison->fates[RL_FATE_UNCHANGED];
-    return rl_table_new(&class, changes, comparison->structures->len - left_out,
+    return rl_table_new(&class, changes, comparison->structure_count - left_out,
                         "No structure was added, removed or changed.");
 }

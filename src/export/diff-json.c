@@ -100,7 +100,7 @@ void rl_comparison_write_json(const RlComparison *comparison, FILE *stream) {
     rl_json_begin_object(&json, NULL);
     write_summary(&json, comparison);
     rl_json_begin_array(&json, "structures");
-    for (guint i = 0; i < comparison->structures->len - comparison->fates[RL_FATE_UNCHANGED]; i++)
+    for (guint i = 0; i < comparison->structure_count - comparison->fates[RL_FATE_UNCHANGED]; i++)
         write_structure(&json, comparison, rl_comparison_structure(comparison, i));
     rl_json_end_array(&json);
     rl_json_begin_array(&json, "dispatches");

@@ -43,7 +43,7 @@ static void write_dispatch(const RlComparison *comparison, const RlDispatchChang
 void rl_comparison_write_text(const RlComparison *comparison, FILE *stream) {
     g_autoptr(RlProperties) totals = rl_describe_comparison(comparison);
     rl_properties_write_text(totals, 0, stream);
-    uint32_t changed = comparison->structures->len - comparison->fates[RL_FATE_UNCHANGED];
+    uint32_t changed = comparison->structure_count - comparison->fates[RL_FATE_UNCHANGED];
     if (changed)
         fputs("\nStructures, by what their change costs the old rays\n", stream);
     for (uint32_t i = 0; i < MIN(changed, STRUCTURES_LISTED); i++)

@@ -26,6 +26,7 @@ static void test_released_sample_as_people_save_it(void) {
     g_autoptr(GString) windows = g_string_new(text);
     g_string_replace(windows, "\n", "\r\n\r\n", 0);
     g_string_prepend(windows, "\xEF\xBB\xBF");
+    g_assert_cmpuint(g_string_replace(windows, "\"memory\"", "\t\" Memory \"", 0), ==, 1);
     expect_sample(windows->str, windows->len);
     gsize size;
     g_autofree char *wide = g_convert(windows->str, -1, "UTF-16LE", "UTF-8", NULL, &size, NULL);
@@ -43,7 +44,7 @@ static void test_mistakes_are_named(void) {
     static const char *const cases[][2] = {
         {"{'memroy': 1}", "unknown key \"memroy\"; the nearest is \"memory\""},
         {"{'max_memory_bytes': 1}", "the nearest is \"memory\""},
-        {"{'Instances': 1}", "the nearest is \"instances\""},
+        {"{'Instanzen': 1}", "the nearest is \"instances\""},
         {"{'markers': {'AO': {'p99_loops': 1}}}",
          "marker \"AO\": unknown key \"p99_loops\"; the nearest is \"p99_loops_per_ray\""},
         {"{'instances': '5'}", "\"instances\" must be a whole number"},
@@ -55,7 +56,10 @@ static void test_mistakes_are_named(void) {
         {"{'memory': '64'}", "a size such as"},
         {"{'memory': 'inf B'}", "a size such as"},
         {"{'memory': true}", "a size such as"},
-        {"{'memory': 1, 'memory': 2}", "\"memory\" is given twice"},
+        {"{'memory': 1, ' Memory': 2}", "\"memory\" is given twice"},
+        {"{'mean_loops_per_ray': 2,5}", "line 1: not valid JSON"},
+        {"Budget of level 1\n{'memory': 1}", "line 1: not valid JSON"},
+        {"{'instances': inf}", "words outside quotes"},
         {"{'markers': {'A': {'p99_loops_per_ray': 1}, 'A': {}}}", "marker \"A\" is given twice"},
         {"{'markers': {'A': {'memory': 1}}}", "belongs at the top"},
         {"{'markers': {'A': 5}}", "marker \"A\": expected an object"},

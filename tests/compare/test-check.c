@@ -140,6 +140,13 @@ static void test_marker_replaces_overall_limit(void) {
            RL_OUTCOME_FAILED, "Frame/Sun/Shadows: mean_loops_per_ray (BLAS 0)");
 }
 
+static void test_a_marker_can_lift_a_limit(void) {
+    expect(check_of(ramp(1), NULL,
+                    "{'mean_loops_per_ray': 1, 'markers': {'Sun': {'mean_loops_per_ray': 'Inf'}}}",
+                    0),
+           RL_OUTCOME_PASSED, "");
+}
+
 static void test_unknown_is_never_a_pass(void) {
     expect(check_of(ramp(1), NULL, "{'markers': {'Shadow': {'p99_loops_per_ray': 999}}}", 0),
            RL_OUTCOME_ERROR, "Shadow: markers");
@@ -186,6 +193,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/check/memory-and-instances", test_memory_and_instances);
     g_test_add_func("/check/mean-and-percentile", test_mean_and_percentile_are_of_rays);
     g_test_add_func("/check/marker-replaces-overall-limit", test_marker_replaces_overall_limit);
+    g_test_add_func("/check/a-marker-can-lift-a-limit", test_a_marker_can_lift_a_limit);
     g_test_add_func("/check/unknown-is-never-a-pass", test_unknown_is_never_a_pass);
     g_test_add_func("/check/errors-and-damage", test_errors_and_damage);
     return g_test_run();

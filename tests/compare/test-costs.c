@@ -18,7 +18,7 @@ static void test_one_object_made_worse(void) {
     /* The rays are the same, so the structures' costs add up to each capture's own count. */
     for (RlSide side = 0; side < RL_SIDES; side++) {
         uint64_t loops = 0;
-        for (guint i = 0; i < comparison->structures->len; i++)
+        for (guint i = 0; i < comparison->structure_count; i++)
             loops += rl_comparison_structure(comparison, i)->costs[side].loops;
         g_assert_cmpfloat((double)loops, ==, dispatch->loops.values[side]);
     }
@@ -111,7 +111,7 @@ static void test_measured_only_meets_measured(void) {
 }
 
 static void expect_no_change(const RlComparison *comparison) {
-    g_assert_cmpuint(comparison->fates[RL_FATE_UNCHANGED], ==, comparison->structures->len);
+    g_assert_cmpuint(comparison->fates[RL_FATE_UNCHANGED], ==, comparison->structure_count);
     g_assert_cmpfloat(rl_change_share(&comparison->memory), ==, 0);
     g_assert_false(fabs(rl_change_share(&comparison->loops)) > 0);
     g_assert_false(fabs(rl_change_share(&comparison->scene.loops_per_ray)) > 0);

@@ -32,7 +32,7 @@ static void expect(const Thing *before, const Thing *after, const char *expected
     g_autoptr(RlAnalysis) new = scene_of(after);
     g_autoptr(RlComparison) comparison = rl_comparison_new(old, new, NULL, NULL);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    for (guint i = 0; i < comparison->structures->len; i++) {
+    for (guint i = 0; i < comparison->structure_count; i++) {
         RlStructureChange row = *rl_comparison_structure(comparison, i);
         row.aspects &= ~(1U << RL_ASPECT_MEMORY);
         g_autofree char *fate = rl_structure_change_text(&row);
@@ -92,7 +92,7 @@ static void test_empty_captures(void) {
     g_autoptr(RlComparison) same = rl_comparison_new(nothing, nothing, NULL, NULL);
     g_autoptr(RlComparison) grown = rl_comparison_new(nothing, some, NULL, NULL);
     g_autoptr(RlComparison) gone = rl_comparison_new(some, nothing, NULL, NULL);
-    g_assert_cmpuint(same->structures->len, ==, 0);
+    g_assert_cmpuint(same->structure_count, ==, 0);
     g_assert_cmpuint(grown->fates[RL_FATE_ADDED], ==, 2);
     g_assert_cmpuint(gone->fates[RL_FATE_REMOVED], ==, 2);
     g_assert_true(isnan(rl_change_share(&gone->scene.loops_per_ray)));

@@ -4,8 +4,7 @@
 
 static void check_limits(const RlLimits *limits) {
     for (size_t i = 0; i < RL_LIMIT_COUNT; i++)
-        g_assert_true(isnan(limits->values[i]) ||
-                      (isfinite(limits->values[i]) && limits->values[i] >= 0));
+        g_assert_true(isnan(limits->values[i]) || limits->values[i] >= 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

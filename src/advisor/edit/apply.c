@@ -4,59 +4,86 @@
 static const uint64_t address_step = UINT64_C(1) << 32;
 
 static void editor_clear(RlEditor *editor) {
-    for (uint32_t i = 0; i < editor->base->blas_count; i++) {
+    for (uint32_t i = 0; editor->plans && i < editor->base->blas_count; i++) {
         rl_blas_unref(editor->plans[i].whole);
-        if (editor->plans[i].opaque)
-            g_array_unref(editor->plans[i].opaque);
+        g_free(editor->plans[i].opaque);
     }
+    for (size_t i = 0; i < editor->blases.count; i++)
+        rl_blas_unref(rl_editor_blases(editor)[i]);
+    for (uint32_t i = 0; editor->tlases && i < editor->base->tlas_count; i++)
+        rl_tlas_unref(editor->tlases[i]);
     g_free(editor->plans);
-    g_ptr_array_unref(editor->blases);
-    g_ptr_array_unref(editor->tlases);
+    g_free(editor->first_merges);
+    rl_vector_clear(&editor->blases);
+    g_free(editor->tlases);
     g_hash_table_unref(editor->merged);
     rl_moves_unref(editor->moves);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlEditor, editor_clear)
 
-static RlEditor editor_for(RlCapture *base, const GPtrArray *edits, RlApplyMode mode) {
-    RlEditor editor = {
-        .base = base,
-        .edits = edits,
-        .mode = mode,
-        .moves = rl_moves_new(base),
-        .plans = g_new0(RlBlasPlan, (size_t)base->blas_count + 1),
-        .blases = g_ptr_array_new_with_free_func((GDestroyNotify)rl_blas_unref),
-        .tlases = g_ptr_array_new_with_free_func((GDestroyNotify)rl_tlas_unref),
-        .merged =
-            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
-    };
+static bool list_merges(RlEditor *editor, GError **error) {
+    uint32_t tlases = editor->base->tlas_count;
+    editor->first_merges =
+        rl_try_new(uint32_t, (size_t)tlases + editor->edits->len, "an edit", error);
+    if (!editor->first_merges)
+        return false;
+    editor->next_merges = editor->first_merges + tlases;
+    for (uint32_t i = 0; i < tlases; i++)
+        editor->first_merges[i] = RL_NONE;
+    for (guint i = editor->edits->len; i-- > 0;) {
+        const RlEdit *edit = editor->edits->pdata[i];
+        if (edit->kind != RL_EDIT_MERGE)
+            continue;
+        editor->next_merges[i] = editor->first_merges[edit->target];
+        editor->first_merges[edit->target] = i;
+    }
+    return true;
+}
+
+static bool editor_start(RlEditor *editor, GError **error) {
+    RlCapture *base = editor->base;
+    editor->blases = RL_VECTOR(RlBlas *, "an edit");
+    editor->merged =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    editor->moves = rl_moves_new(base, error);
+    editor->plans =
+        editor->moves ? rl_try_new(RlBlasPlan, base->blas_count, "an edit", error) : NULL;
+    editor->tlases =
+        editor->plans ? rl_try_new(RlTlas *, base->tlas_count, "an edit", error) : NULL;
+    RlBlas **blases =
+        editor->tlases ? rl_vector_extend(&editor->blases, base->blas_count, error) : NULL;
+    if (!blases)
+        return false;
     for (uint32_t i = 0; i < base->blas_count; i++) {
-        editor.plans[i].same_as = i;
-        g_ptr_array_add(editor.blases, rl_blas_ref(base->blases[i]));
-        editor.next_address = MAX(editor.next_address, base->blases[i]->base.build.address);
+        editor->plans[i].same_as = i;
+        blases[i] = rl_blas_ref(base->blases[i]);
+        editor->next_address = MAX(editor->next_address, base->blases[i]->base.build.address);
     }
     for (uint32_t i = 0; i < base->tlas_count; i++)
-        editor.next_address = MAX(editor.next_address, base->tlases[i]->base.build.address);
-    editor.next_address += address_step - editor.next_address % address_step;
-    return editor;
+        editor->next_address = MAX(editor->next_address, base->tlases[i]->base.build.address);
+    editor->next_address += address_step - editor->next_address % address_step;
+    return list_merges(editor, error);
 }
 
-uint32_t rl_editor_add_blas(RlEditor *editor, RlBlas *blas) {
+uint32_t rl_editor_add_blas(RlEditor *editor, RlBlas *blas, GError **error) {
     blas->base.build.address = editor->next_address += address_step;
     blas->base.build.has_predecessor = false;
-    g_ptr_array_add(editor->blases, blas);
-    return editor->blases->len - 1;
+    if (rl_vector_append(&editor->blases, &blas, 1, error))
+        return (uint32_t)editor->blases.count - 1;
+    rl_blas_unref(blas);
+    return RL_NONE;
 }
 
-static void replace(GPtrArray *blases, uint32_t index, RlBlas *blas) {
-    rl_blas_unref(blases->pdata[index]);
-    blases->pdata[index] = blas;
+static void replace(RlEditor *editor, uint32_t index, RlBlas *blas) {
+    rl_blas_unref(rl_editor_blases(editor)[index]);
+    rl_editor_blases(editor)[index] = blas;
 }
 
-static void note_edit(RlEditor *editor, const RlEdit *edit) {
+static bool note_edit(RlEditor *editor, const RlEdit *edit, GError **error) {
     if (edit->kind == RL_EDIT_END_ON_FIRST_HIT)
         editor->moves->ends_on_first_hit[edit->target] = true;
     if (edit->kind == RL_EDIT_END_ON_FIRST_HIT || edit->kind == RL_EDIT_MERGE)
-        return;
+        return true;
     RlBlasPlan *plan = &editor->plans[edit->target];
     plan->trim |= edit->kind == RL_EDIT_TRIM;
     plan->rebuild |= edit->kind == RL_EDIT_REBUILD;
@@ -66,11 +93,14 @@ static void note_edit(RlEditor *editor, const RlEdit *edit) {
         plan->same_as = edit->other;
     if (edit->kind == RL_EDIT_SPLIT && !plan->partition)
         plan->partition = &edit->partition;
-    if (edit->kind == RL_EDIT_MARK_OPAQUE) {
-        if (!plan->opaque)
-            plan->opaque = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-        g_array_append_val(plan->opaque, edit->other);
-    }
+    if (edit->kind != RL_EDIT_MARK_OPAQUE)
+        return true;
+    if (!plan->opaque)
+        plan->opaque =
+            rl_try_new(bool, editor->base->blases[edit->target]->geometry_count, "an edit", error);
+    if (plan->opaque)
+        plan->opaque[edit->other] = true;
+    return plan->opaque != NULL;
 }
 
 static RlBlas *with_new_settings(RlBlas *source, const RlBlasPlan *plan, GError **error) {
@@ -79,8 +109,9 @@ static RlBlas *with_new_settings(RlBlas *source, const RlBlasPlan *plan, GError 
     RlBlas *blas = rl_blas_extract(source, NULL, 0, NULL, error);
     if (!blas)
         return NULL;
-    for (guint i = 0; plan->opaque && i < plan->opaque->len; i++)
-        blas->geometries[g_array_index(plan->opaque, uint32_t, i)].flags |= RL_GEOMETRY_OPAQUE;
+    for (uint32_t g = 0; plan->opaque && g < blas->geometry_count; g++)
+        if (plan->opaque[g])
+            blas->geometries[g].flags |= RL_GEOMETRY_OPAQUE;
     if (plan->rebuild) {
         for (uint32_t g = 0; g < blas->geometry_count; g++)
             g_clear_pointer(&blas->geometries[g].built_from, g_free);
@@ -92,7 +123,7 @@ static RlBlas *with_new_settings(RlBlas *source, const RlBlasPlan *plan, GError 
     return blas;
 }
 
-static bool is_identity(const RlFrame *frame) {
+static bool is_identity(const RlAxes *frame) {
     return frame->rows[0][0] == 1 && frame->rows[1][1] == 1 && frame->rows[0][1] == 0 &&
            frame->rows[0][2] == 0 && frame->rows[1][2] == 0;
 }
@@ -104,15 +135,15 @@ static bool edit_blas(RlEditor *editor, uint32_t index, GError **error) {
     plan->whole = with_new_settings(editor->base->blases[index], plan, error);
     if (!plan->whole)
         return false;
-    replace(editor->blases, index, rl_blas_ref(plan->whole));
+    replace(editor, index, rl_blas_ref(plan->whole));
     if (!plan->partition && !plan->trim)
         return true;
 
     const RlPrimitiveMoves *moves =
         rl_moves_renumber(editor->moves, index, plan->partition, plan->trim, error);
-    plan->second_part = editor->blases->len;
+    plan->second_part = (uint32_t)editor->blases.count;
     for (uint32_t part = 0; moves && part < moves->parts; part++) {
-        const RlFrame *frame = plan->partition ? &plan->partition->frames[part] : NULL;
+        const RlAxes *frame = plan->partition ? &plan->partition->frames[part] : NULL;
         RlBlas *blas = rl_blas_extract(plan->whole, moves->part_of, (uint8_t)part,
                                        frame && !is_identity(frame) ? frame : NULL, error);
         if (!blas)
@@ -122,9 +153,9 @@ static bool edit_blas(RlEditor *editor, uint32_t index, GError **error) {
             blas->base.name = g_strdup_printf("%s, part %u", name, part + 1);
         }
         if (part == 0)
-            replace(editor->blases, index, blas);
-        else
-            rl_editor_add_blas(editor, blas);
+            replace(editor, index, blas);
+        else if (rl_editor_add_blas(editor, blas, error) == RL_NONE)
+            return false;
     }
     return moves != NULL;
 }
@@ -137,21 +168,23 @@ static void mark_used(RlTlas *const *tlases, uint32_t count, bool *marks, bool v
 }
 
 /* Those that were asked to go, and those that the edits leave without an instance. */
-static bool *find_removed(const RlEditor *editor) {
+static bool *find_removed(const RlEditor *editor, GError **error) {
     const RlCapture *base = editor->base;
-    bool *removed = g_new0(bool, editor->blases->len + 1);
-    for (uint32_t i = 0; i < editor->blases->len; i++)
+    bool *removed = rl_try_new(bool, editor->blases.count, "an edit", error);
+    if (!removed)
+        return NULL;
+    for (size_t i = 0; i < editor->blases.count; i++)
         removed[i] = i >= base->blas_count || editor->plans[i].remove;
     mark_used(base->tlases, base->tlas_count, removed, true);
-    mark_used((RlTlas **)editor->tlases->pdata, base->tlas_count, removed, false);
+    mark_used(editor->tlases, base->tlas_count, removed, false);
     return removed;
 }
 
-static bool renumber_predecessor(GPtrArray *blases, uint32_t index, const uint32_t *numbers,
+static bool renumber_predecessor(RlEditor *editor, uint32_t index, const uint32_t *numbers,
                                  GError **error) {
-    const RlBlas *blas = blases->pdata[index];
+    const RlBlas *blas = rl_editor_blases(editor)[index];
     RlBuildInfo build = blas->base.build;
-    if (!build.has_predecessor || build.predecessor >= blases->len ||
+    if (!build.has_predecessor || build.predecessor >= editor->blases.count ||
         numbers[build.predecessor] == build.predecessor)
         return true;
     RlBlas *copy = rl_blas_extract(blas, NULL, 0, NULL, error);
@@ -160,35 +193,38 @@ static bool renumber_predecessor(GPtrArray *blases, uint32_t index, const uint32
     build.has_predecessor = numbers[build.predecessor] != RL_NONE;
     build.predecessor = build.has_predecessor ? numbers[build.predecessor] : 0;
     copy->base.build = build;
-    replace(blases, index, copy);
+    replace(editor, index, copy);
     return true;
 }
 
 static bool drop_removed(RlEditor *editor, bool *removed, GError **error) {
-    GPtrArray *blases = editor->blases;
-    g_autofree uint32_t *numbers = g_new0(uint32_t, blases->len + 1);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < blases->len; i++)
+    uint32_t count = (uint32_t)editor->blases.count, kept = 0;
+    g_autofree uint32_t *numbers = rl_try_new(uint32_t, count, "an edit", error);
+    if (!numbers)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
         numbers[i] = removed[i] ? RL_NONE : kept++;
-    if (kept == blases->len)
+    if (kept == count)
         return true;
-    for (guint t = 0; t < editor->tlases->len; t++) {
-        g_autoptr(RlTlas) old = g_steal_pointer(&editor->tlases->pdata[t]);
-        RlTlas *tlas = editor->tlases->pdata[t] = rl_editor_copy_tlas(editor, old, 0, error);
+    for (uint32_t t = 0; t < editor->base->tlas_count; t++) {
+        g_autoptr(RlTlas) old = g_steal_pointer(&editor->tlases[t]);
+        RlTlas *tlas = editor->tlases[t] = rl_editor_copy_tlas(editor, old, 0, error);
         if (!tlas)
             return false;
         for (uint32_t i = 0; i < tlas->instance_count; i++)
             if (tlas->instances[i].blas != RL_NONE)
                 tlas->instances[i].blas = numbers[tlas->instances[i].blas];
     }
-    for (uint32_t i = 0; i < blases->len; i++) {
-        if (!removed[i] && !renumber_predecessor(blases, i, numbers, error))
+    for (uint32_t i = 0; i < count; i++) {
+        if (!removed[i] && !renumber_predecessor(editor, i, numbers, error))
             return false;
         if (!removed[i])
-            replace(blases, numbers[i], g_steal_pointer(&blases->pdata[i]));
+            replace(editor, numbers[i], g_steal_pointer(&rl_editor_blases(editor)[i]));
         removed[i] = false;
     }
-    g_ptr_array_set_size(blases, (gint)kept);
+    for (uint32_t i = kept; i < count; i++)
+        replace(editor, i, NULL);
+    editor->blases.count = kept;
     return true;
 }
 
@@ -199,11 +235,12 @@ static RlCapture *assemble(RlEditor *editor, RlJob *job, GError **error) {
     for (uint32_t i = 0; i < capture->blas_count; i++)
         rl_blas_unref(capture->blases[i]);
     g_free(capture->blases);
-    capture->blas_count = editor->blases->len;
-    capture->blases = (RlBlas **)g_ptr_array_steal(editor->blases, NULL);
+    capture->blas_count = (uint32_t)editor->blases.count;
+    capture->blases = g_steal_pointer(&editor->blases.items);
+    rl_vector_clear(&editor->blases);
     for (uint32_t i = 0; i < capture->tlas_count; i++) {
         rl_tlas_unref(capture->tlases[i]);
-        capture->tlases[i] = rl_tlas_ref(editor->tlases->pdata[i]);
+        capture->tlases[i] = rl_tlas_ref(editor->tlases[i]);
     }
     for (uint32_t i = 0; editor->mode == RL_APPLY_FINAL && i < capture->dispatch_count; i++) {
         RlDispatch *dispatch = &capture->dispatches[i];
@@ -219,20 +256,23 @@ static RlCapture *assemble(RlEditor *editor, RlJob *job, GError **error) {
 
 bool rl_edits_apply(RlCapture *base, const GPtrArray *edits, RlApplyMode mode, RlEdited *edited,
                     RlJob *job, GError **error) {
-    g_auto(RlEditor) editor = editor_for(base, edits, mode);
+    g_auto(RlEditor) editor = {base, edits, mode};
+    if (!editor_start(&editor, error))
+        return false;
     for (guint i = 0; i < edits->len; i++)
-        note_edit(&editor, edits->pdata[i]);
+        if (!note_edit(&editor, edits->pdata[i], error))
+            return false;
     for (uint32_t i = 0; i < base->blas_count; i++)
         if (!rl_job_check(job, error) || !edit_blas(&editor, i, error))
             return false;
     for (uint32_t i = 0; i < base->tlas_count; i++) {
-        RlTlas *tlas = rl_editor_edit_tlas(&editor, i, error);
-        if (!tlas)
+        editor.tlases[i] = rl_editor_edit_tlas(&editor, i, error);
+        if (!editor.tlases[i])
             return false;
-        g_ptr_array_add(editor.tlases, tlas);
     }
-    edited->removed = find_removed(&editor);
-    if (mode == RL_APPLY_FINAL && !drop_removed(&editor, edited->removed, error))
+    edited->removed = find_removed(&editor, error);
+    if (!edited->removed ||
+        (mode == RL_APPLY_FINAL && !drop_removed(&editor, edited->removed, error)))
         return false;
     edited->capture = assemble(&editor, job, error);
     edited->moves = g_steal_pointer(&editor.moves);

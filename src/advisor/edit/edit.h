@@ -6,17 +6,17 @@
 
 #define RL_MAX_PARTS 16U
 
-/* A rotation from a BLAS's space to a part's, row by row. */
+/* The frame of a part: a rotation from its BLAS's space, row by row. */
 typedef struct {
     float rows[3][3];
-} RlFrame;
+} RlAxes;
 
-#define RL_FRAME_IDENTITY ((RlFrame){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}})
+#define RL_AXES_IDENTITY ((RlAxes){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}})
 
 /* A BLAS in parts, each in its own frame. With one part, it is only turned. */
 typedef struct {
     uint32_t count;
-    RlFrame frames[RL_MAX_PARTS];
+    RlAxes frames[RL_MAX_PARTS];
     uint8_t *part_of; /* For each primitive, counted through the geometries. */
 } RlPartition;
 

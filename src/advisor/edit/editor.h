@@ -2,13 +2,14 @@
 #pragma once
 
 #include "advisor/edit/apply.h"
+#include "base/vector.h"
 
 /* What becomes of one BLAS of the original. */
 typedef struct {
     uint32_t same_as; /* Itself, unless it is shared. */
     bool trim, rebuild, remove, allow_opaque;
     const RlPartition *partition;
-    GArray *opaque;       /* Geometry indices, or NULL. */
+    bool *opaque;         /* For each geometry, whether to mark it; or NULL. */
     RlBlas *whole;        /* With new flags or a new build, but not yet split or trimmed. */
     uint32_t second_part; /* Its first part takes its own place; the others start here. */
 } RlBlasPlan;
@@ -19,13 +20,20 @@ typedef struct {
     RlApplyMode mode;
     RlMoves *moves;
     RlBlasPlan *plans;
-    GPtrArray *blases, *tlases; /* Of the result. */
-    GHashTable *merged;         /* The index of a BLAS made of co-located ones, by their indices. */
+    /* The merges of each TLAS, in order, as positions in `edits`. RL_NONE ends the list. */
+    uint32_t *first_merges, *next_merges;
+    RlVector blases; /* Of the result: RlBlas *. */
+    RlTlas **tlases;
+    GHashTable *merged; /* The index of a BLAS made of co-located ones, by their indices. */
     uint64_t next_address;
 } RlEditor;
 
-/* Takes `blas`, gives it an address that is free, and returns its index. */
-uint32_t rl_editor_add_blas(RlEditor *editor, RlBlas *blas);
+static inline RlBlas **rl_editor_blases(const RlEditor *editor) {
+    return editor->blases.items;
+}
+
+/* Takes `blas`, gives it an address that is free, and returns its index; RL_NONE on failure. */
+uint32_t rl_editor_add_blas(RlEditor *editor, RlBlas *blas, GError **error);
 
 /* The TLAS with its instances split, merged and pointed at the edited BLASes; or a new reference
  * to the original if none of that applies. */

@@ -21,7 +21,9 @@ RlTlas *rl_editor_copy_tlas(const RlEditor *editor, const RlTlas *source, uint32
     tlas->instance_count = count;
     memcpy(tlas->instances, source->instances, source->instance_count * sizeof(RlInstance));
     if (editor->mode == RL_APPLY_FINAL && source->instance_names) {
-        tlas->instance_names = g_new0(char *, count);
+        tlas->instance_names = rl_try_new(char *, count, "instances", error);
+        if (!tlas->instance_names)
+            return NULL;
         for (uint32_t i = 0; i < source->instance_count; i++)
             tlas->instance_names[i] = g_strdup(source->instance_names[i]);
     }
@@ -30,7 +32,7 @@ RlTlas *rl_editor_copy_tlas(const RlEditor *editor, const RlTlas *source, uint32
 
 static void point_at(const RlEditor *editor, RlInstance *instance, uint32_t blas) {
     instance->blas = blas;
-    instance->blas_address = ((const RlBlas *)editor->blases->pdata[blas])->base.build.address;
+    instance->blas_address = rl_editor_blases(editor)[blas]->base.build.address;
 }
 
 static bool same_transform(const RlInstance *a, const RlInstance *b) {
@@ -60,8 +62,8 @@ static uint32_t merged_blas(RlEditor *editor, const RlTlas *tlas, const GArray *
         return RL_NONE;
     g_autofree char *first = blas->base.name;
     blas->base.name = first ? g_strdup_printf("%s and %u more", first, slots->len - 1) : NULL;
-    uint32_t index = rl_editor_add_blas(editor, blas);
-    if (co_located)
+    uint32_t index = rl_editor_add_blas(editor, blas, error);
+    if (co_located && index != RL_NONE)
         g_hash_table_insert(editor->merged, g_steal_pointer(&key), GUINT_TO_POINTER(index));
     return index;
 }
@@ -95,7 +97,7 @@ static bool merge(RlEditor *editor, const RlEdit *edit, RlTlas *tlas, bool *merg
 
 /* The transform, after the inverse of the frame. That is inverted as it was rounded, so that the
  * rounding cancels. */
-static void turn_back(const float transform[12], const RlFrame *frame, float out[12]) {
+static void turn_back(const float transform[12], const RlAxes *frame, float out[12]) {
     float turn[12] = {0}, inverse[12] = RL_TRANSFORM_IDENTITY;
     for (size_t row = 0; row < 3; row++)
         memcpy(turn + row * 4, frame->rows[row], sizeof frame->rows[row]);
@@ -136,23 +138,16 @@ static uint32_t place_parts(RlEditor *editor, uint32_t index, RlTlas *tlas, uint
     return free_slot;
 }
 
-static const RlEdit *merge_at(const RlEditor *editor, guint position, uint32_t tlas) {
-    const RlEdit *edit = editor->edits->pdata[position];
-    return edit->kind == RL_EDIT_MERGE && edit->target == tlas ? edit : NULL;
-}
-
 static bool is_affected(const RlEditor *editor, uint32_t index, uint64_t *extra) {
     const RlTlas *tlas = editor->base->tlases[index];
-    bool affected = false;
+    bool affected = editor->first_merges[index] != RL_NONE;
     for (uint32_t i = 0; i < tlas->instance_count; i++) {
         const RlBlasPlan *plan = plan_of(editor, &tlas->instances[i]);
         uint32_t blas = tlas->instances[i].blas;
-        affected |= plan && editor->blases->pdata[plan->same_as] != editor->base->blases[blas];
+        affected |= plan && rl_editor_blases(editor)[plan->same_as] != editor->base->blases[blas];
         affected |= edited_flags(editor, &tlas->instances[i]) != tlas->instances[i].flags;
         *extra += plan && plan->partition ? plan->partition->count - 1 : 0;
     }
-    for (guint i = 0; !affected && i < editor->edits->len; i++)
-        affected = merge_at(editor, i, index) != NULL;
     return affected;
 }
 
@@ -173,11 +168,9 @@ RlTlas *rl_editor_edit_tlas(RlEditor *editor, uint32_t index, GError **error) {
         editor->moves->tlases[index] = rl_try_new(RlInstanceMove, count, "an edit", error);
     if (!merged || !editor->moves->tlases[index])
         return NULL;
-    for (guint i = 0; i < editor->edits->len; i++) {
-        const RlEdit *edit = merge_at(editor, i, index);
-        if (edit && !merge(editor, edit, tlas, merged, error))
+    for (uint32_t i = editor->first_merges[index]; i != RL_NONE; i = editor->next_merges[i])
+        if (!merge(editor, editor->edits->pdata[i], tlas, merged, error))
             return NULL;
-    }
     uint32_t free_slot = count;
     for (uint32_t slot = 0; slot < count; slot++)
         if (!merged[slot])

@@ -2,12 +2,16 @@
 
 #include "advisor/edit/reshape.h"
 
-RlMoves *rl_moves_new(RlCapture *base) {
-    RlMoves *moves = g_new0(RlMoves, 1);
-    moves->base = rl_capture_ref(base);
-    moves->blases = g_new0(RlPrimitiveMoves *, base->blas_count);
-    moves->tlases = g_new0(RlInstanceMove *, base->tlas_count);
-    moves->ends_on_first_hit = g_new0(bool, base->dispatch_count);
+RlMoves *rl_moves_new(RlCapture *base, GError **error) {
+    g_autofree RlPrimitiveMoves **blases =
+        rl_try_new(RlPrimitiveMoves *, base->blas_count, "an edit", error);
+    RlInstanceMove **tlases =
+        blases ? rl_try_new(RlInstanceMove *, base->tlas_count, "an edit", error) : NULL;
+    if (!tlases)
+        return NULL;
+    RlMoves *moves = g_new(RlMoves, 1);
+    *moves = (RlMoves){rl_capture_ref(base), g_steal_pointer(&blases), tlases,
+                       g_new0(bool, base->dispatch_count)};
     return moves;
 }
 
@@ -37,8 +41,10 @@ const RlPrimitiveMoves *rl_moves_renumber(RlMoves *moves, uint32_t index,
     const RlBlas *blas = moves->base->blases[index];
     RlPrimitiveMoves *primitives = moves->blases[index] = g_new0(RlPrimitiveMoves, 1);
     primitives->parts = partition ? partition->count : 1;
-    primitives->geometry_starts = g_new(size_t, (size_t)blas->geometry_count + 1);
-    primitives->part_of = rl_try_new(uint8_t, blas->primitive_count, "an edit", error);
+    primitives->geometry_starts =
+        rl_try_new(size_t, (size_t)blas->geometry_count + 1, "an edit", error);
+    if (primitives->geometry_starts)
+        primitives->part_of = rl_try_new(uint8_t, blas->primitive_count, "an edit", error);
     if (primitives->part_of)
         primitives->numbers = rl_try_new(uint32_t, blas->primitive_count, "an edit", error);
     if (!primitives->numbers)

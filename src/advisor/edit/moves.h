@@ -26,7 +26,7 @@ typedef struct {
     RlRefCount references;
 } RlMoves;
 
-RlMoves *rl_moves_new(RlCapture *base);
+RlMoves *rl_moves_new(RlCapture *base, GError **error);
 void rl_moves_unref(RlMoves *moves);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMoves, rl_moves_unref)
 

@@ -100,12 +100,12 @@ static RlBlas *blas_like(const RlBlas *source, uint32_t geometry_count, GError *
     build->size = build->compacted_size = build->gpu_time_ns = 0;
     build->size_is_modelled = false;
     blas->geometries = rl_try_new(RlGeometry, geometry_count, "geometries", error);
-    blas->geometry_count = geometry_count;
+    blas->geometry_count = blas->geometries ? geometry_count : 0;
     return blas->geometries ? g_steal_pointer(&blas) : NULL;
 }
 
 RlBlas *rl_blas_extract(const RlBlas *source, const uint8_t *part_of, uint8_t part,
-                        const RlFrame *frame, GError **error) {
+                        const RlAxes *frame, GError **error) {
     g_autoptr(RlBlas) blas =
         blas_like(source, source->geometries ? source->geometry_count : 0, error);
     if (!blas)

@@ -8,7 +8,7 @@
 /* Part `part` of a BLAS in `frame`; with no `part_of`, all of it. It keeps every geometry, even one
  * that is left empty, so that geometry indices and hit groups stay. `frame` may be NULL. */
 RlBlas *rl_blas_extract(const RlBlas *source, const uint8_t *part_of, uint8_t part,
-                        const RlFrame *frame, GError **error);
+                        const RlAxes *frame, GError **error);
 
 typedef struct {
     const RlBlas *blas;

@@ -79,7 +79,7 @@ static void check_update(const RlCapture *capture, RlFinding *finding, RlTarget 
                        "It was built without ALLOW_UPDATE.");
 }
 
-bool rl_check_updates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_updates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++)
         check_update(inquiry->capture, finding, (RlTarget){true, i});
     for (uint32_t i = 0; i < inquiry->capture->tlas_count; i++)
@@ -100,39 +100,49 @@ static uint32_t change_after(const RlInquiry *inquiry, uint32_t blas, uint64_t s
                : RL_NONE;
 }
 
-static bool note_traced(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+typedef struct {
+    const RlDispatch *dispatches;
+    uint32_t current;
+    atomic_uint *last; /* For each TLAS. While a dispatch is read, only its own number is stored. */
+} Tracing;
+
+static void note_trace(const Tracing *tracing, uint32_t tlas) {
+    uint32_t last = atomic_load(&tracing->last[tlas]);
+    if (last == RL_NONE ||
+        tracing->dispatches[last].sequence < tracing->dispatches[tracing->current].sequence)
+        atomic_store(&tracing->last[tlas], tracing->current);
+}
+
+static bool note_traces(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                         GError **error) {
-    atomic_bool *traced = data;
     for (uint32_t i = 0; i < block->ray_count; i++)
         if (block->rays[i].tlas != RL_NONE)
-            atomic_store_explicit(&traced[block->rays[i].tlas], true, memory_order_relaxed);
+            note_trace(data, block->rays[i].tlas);
     return true;
 }
 
 /* For each TLAS, the last dispatch that traced it, or RL_NONE. One without recorded rays counts
  * only when there is no other TLAS that it could have traced. */
-static uint32_t *find_last_dispatches(const RlInquiry *inquiry, GError **error) {
+static atomic_uint *find_last_dispatches(const RlInquiry *inquiry, GError **error) {
     const RlCapture *capture = rl_analysis_capture(inquiry->analysis);
-    g_autofree uint32_t *last = g_new(uint32_t, capture->tlas_count);
-    memset(last, 0xFF, capture->tlas_count * sizeof *last);
-    for (uint32_t d = 0; d < capture->dispatch_count; d++) {
+    g_autofree atomic_uint *last = rl_try_new(atomic_uint, capture->tlas_count, "TLASes", error);
+    for (uint32_t t = 0; last && t < capture->tlas_count; t++)
+        atomic_init(&last[t], RL_NONE);
+    for (uint32_t d = 0; last && d < capture->dispatch_count; d++) {
         const RlDispatch *dispatch = &capture->dispatches[d];
-        g_autofree atomic_bool *traced = g_new0(atomic_bool, capture->tlas_count);
-        if (!rl_walk_dispatch(dispatch, &(RlWalk){"", note_traced, .data = traced}, inquiry->job,
+        Tracing tracing = {capture->dispatches, d, last};
+        if (!rl_walk_dispatch(dispatch, &(RlWalk){"", note_traces, .data = &tracing}, inquiry->job,
                               error))
             return NULL;
-        bool assumed = capture->tlas_count == 1 && !rl_dispatch_peek_census(dispatch)->rays_known;
-        for (uint32_t t = 0; t < capture->tlas_count; t++)
-            if ((assumed || atomic_load(&traced[t])) &&
-                (last[t] == RL_NONE || capture->dispatches[last[t]].sequence < dispatch->sequence))
-                last[t] = d;
+        if (capture->tlas_count == 1 && !rl_dispatch_peek_census(dispatch)->rays_known)
+            note_trace(&tracing, 0);
     }
     return g_steal_pointer(&last);
 }
 
-bool rl_check_stale_tlases(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_stale_tlases(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
-    g_autofree uint32_t *last_dispatches = NULL; /* It takes a pass over all rays. */
+    g_autofree atomic_uint *last_dispatches = NULL; /* It takes a pass over all rays. */
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         uint64_t built = capture->tlases[t]->base.build.sequence;
         g_autoptr(GArray) blases = rl_capture_tlas_blases(capture, capture->tlases[t]);
@@ -144,7 +154,7 @@ bool rl_check_stale_tlases(RlInquiry *inquiry, RlFinding *finding, GError **erro
                 last_dispatches = find_last_dispatches(inquiry, error);
             if (!last_dispatches)
                 return false;
-            uint32_t dispatch = last_dispatches[t];
+            uint32_t dispatch = atomic_load(&last_dispatches[t]);
             if (dispatch != RL_NONE && capture->dispatches[dispatch].sequence >
                                            capture->blases[change]->base.build.sequence)
                 rl_finding_add(finding, capture, rl_location_blas(change), 0,

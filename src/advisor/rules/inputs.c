@@ -1,5 +1,6 @@
 /* Rules about single instances and geometries, as the application gave them. */
 #include "advisor/rules/rules.h"
+#include "analysis/order.h"
 #include "base/text.h"
 
 /* An outlier is this many times as far from the middle as the other instances reach, and stretches
@@ -25,7 +26,7 @@ static void note_missing(const RlInquiry *inquiry, RlFinding *finding, RlLocatio
                        rl_text_address(instance->blas_address).text);
 }
 
-bool rl_check_missing(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_missing(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     return check_instances(inquiry, finding, note_missing);
 }
 
@@ -39,7 +40,7 @@ static void note_not_finite(const RlInquiry *inquiry, RlFinding *finding, RlLoca
         }
 }
 
-bool rl_check_transforms(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_transforms(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     return check_instances(inquiry, finding, note_not_finite);
 }
 
@@ -50,11 +51,11 @@ static void note_zero_scale(const RlInquiry *inquiry, RlFinding *finding, RlLoca
         rl_finding_add(finding, inquiry->capture, location, 0, "Its determinant is 0.");
 }
 
-bool rl_check_zero_scale(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_zero_scale(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     return check_instances(inquiry, finding, note_zero_scale);
 }
 
-bool rl_check_null_instances(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_null_instances(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     for (uint32_t t = 0; t < inquiry->capture->tlas_count; t++) {
         const RlTlas *tlas = inquiry->capture->tlases[t];
         if (tlas->tally.null)
@@ -67,7 +68,7 @@ bool rl_check_null_instances(RlInquiry *inquiry, RlFinding *finding, GError **er
     return true;
 }
 
-bool rl_check_empty_blases(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_empty_blases(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
         if (!inquiry->capture->blases[i]->empty)
             continue;
@@ -99,7 +100,7 @@ static void check_geometry_indices(const RlInquiry *inquiry, RlFinding *finding,
                        triangles, index, first, first_index, geometry->vertex_count);
 }
 
-bool rl_check_indices(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_indices(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
         const RlBlas *blas = inquiry->capture->blases[i];
         for (uint32_t g = 0; blas->geometries && g < blas->geometry_count; g++)
@@ -114,8 +115,7 @@ typedef struct {
 } Placed;
 
 static int rising(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+    return RL_ORDER(*(const double *)left, *(const double *)right);
 }
 
 static double value_at_rank(double *values, size_t count, size_t rank) {
@@ -161,7 +161,7 @@ static void add_outliers(const RlInquiry *inquiry, RlFinding *finding, uint32_t 
                 rl_text_real(values[i]).text, rl_text_fixed(stretch, 0).text);
 }
 
-bool rl_check_outliers(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_outliers(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];

@@ -2,7 +2,9 @@
 #include "advisor/rules/rules.h"
 #include "analysis/content.h"
 #include "analysis/names.h"
+#include "analysis/order.h"
 #include "base/text.h"
+#include "base/vector.h"
 
 static RlFigure memory_of(const RlInquiry *inquiry, RlTarget target) {
     return rl_structure_memory(inquiry->capture, rl_analysis_scene(inquiry->analysis), target);
@@ -16,49 +18,80 @@ static void add_with_size(const RlInquiry *inquiry, RlFinding *finding, uint32_t
                    rl_provenance_name(size.source));
 }
 
-bool rl_check_duplicates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+static int by_hash(const void *left, const void *right, void *data) {
+    const uint64_t *hashes = data;
+    uint64_t a = hashes[*(const uint32_t *)left], b = hashes[*(const uint32_t *)right];
+    return a != b ? RL_ORDER(a, b) : rl_order_u32(left, right);
+}
+
+/* For each static BLAS, the first such one with its hash. */
+static uint32_t *find_first_alike(const RlInquiry *inquiry, GError **error) {
+    uint32_t blases = inquiry->capture->blas_count, count = 0;
+    g_autofree uint64_t *hashes = rl_content_hashes(inquiry->capture, inquiry->job, error);
+    g_autofree uint32_t *order = hashes ? rl_try_new(uint32_t, blases, "BLASes", error) : NULL;
+    uint32_t *firsts = order ? rl_try_new(uint32_t, blases, "BLASes", error) : NULL;
+    if (!firsts)
+        return NULL;
+    for (uint32_t i = 0; i < blases; i++)
+        if (rl_is_static(&inquiry->uses[i]))
+            order[count++] = i;
+    qsort_r(order, count, sizeof *order, by_hash, hashes);
+    for (uint32_t i = 0; i < count; i++) {
+        bool repeats = i > 0 && hashes[order[i]] == hashes[order[i - 1]];
+        firsts[order[i]] = repeats ? firsts[order[i - 1]] : order[i];
+    }
+    return firsts;
+}
+
+bool rl_rule_duplicates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
-    g_autofree uint64_t *hashes = rl_content_hashes(capture, inquiry->job, error);
-    g_autoptr(GHashTable) firsts = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (uint32_t i = 0; hashes && i < capture->blas_count; i++) {
-        if (!rl_is_static(&inquiry->uses[i]))
-            continue;
-        const uint64_t *first = g_hash_table_lookup(firsts, &hashes[i]);
-        if (!first)
-            g_hash_table_add(firsts, &hashes[i]);
-        if (!first || !rl_same_content(capture->blases[first - hashes], capture->blases[i]))
+    g_autofree uint32_t *firsts = find_first_alike(inquiry, error);
+    for (uint32_t i = 0; firsts && i < capture->blas_count; i++) {
+        if (!rl_is_static(&inquiry->uses[i]) || firsts[i] == i ||
+            !rl_same_content(capture->blases[firsts[i]], capture->blases[i]))
             continue;
         RlEdit *edit = rl_edit_new(RL_EDIT_SHARE, i);
-        edit->other = (uint32_t)(first - hashes);
+        edit->other = firsts[i];
         g_ptr_array_add(finding->edits, edit);
         g_autofree char *evidence = g_strdup_printf("It equals BLAS %u.", edit->other);
         add_with_size(inquiry, finding, i, evidence);
     }
-    return hashes != NULL;
+    return firsts != NULL;
 }
 
 /* A driver drops an instance with mask 0 from its tree, and only the address tells what it used. */
-static GHashTable *addresses_of_dropped(const RlCapture *capture) {
-    GHashTable *addresses = g_hash_table_new(g_int64_hash, g_int64_equal);
+static bool list_dropped_addresses(const RlCapture *capture, RlVector *addresses, GError **error) {
     for (uint32_t t = 0; t < capture->tlas_count; t++)
-        for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++)
-            if (capture->tlases[t]->instances[i].slot == RL_SLOT_DROPPED)
-                g_hash_table_add(addresses, &capture->tlases[t]->instances[i].blas_address);
-    return addresses;
+        for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++) {
+            const RlInstance *instance = &capture->tlases[t]->instances[i];
+            if (instance->slot == RL_SLOT_DROPPED &&
+                !rl_vector_append(addresses, &instance->blas_address, 1, error))
+                return false;
+        }
+    if (addresses->items)
+        qsort(addresses->items, addresses->count, sizeof(uint64_t), rl_order_u64);
+    return true;
 }
 
-bool rl_check_unused(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+static bool is_listed(const RlVector *addresses, uint64_t address) {
+    return addresses->items &&
+           bsearch(&address, addresses->items, addresses->count, sizeof address, rl_order_u64);
+}
+
+bool rl_rule_unused(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++)
         if (!rl_structure_contents_known(&capture->tlases[t]->base))
             return true; /* That TLAS may use any of them. */
-    g_autoptr(GHashTable) dropped = addresses_of_dropped(capture);
+    g_auto(RlVector) dropped = RL_VECTOR(uint64_t, "addresses");
+    if (!list_dropped_addresses(capture, &dropped, error))
+        return false;
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         const RlBlasUse *use = &inquiry->uses[i];
         const RlBuildInfo *build = &capture->blases[i]->base.build;
         /* Builds of one object share its memory. */
         if (use->instances > 0 || !use->traceable || use->successor != RL_NONE ||
-            build->has_predecessor || g_hash_table_contains(dropped, &build->address))
+            build->has_predecessor || is_listed(&dropped, build->address))
             continue;
         g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_REMOVE, i));
         add_with_size(inquiry, finding, i, "It has no instance.");
@@ -76,7 +109,7 @@ static bool should_be_compacted(const RlBlasUse *use, const RlBuildInfo *build) 
 }
 
 /* Only a driver knows what compaction leaves, so this is the one saving that is not replayed. */
-bool rl_check_compaction(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_compaction(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     RlFigure saved = {0, RL_MEASURED};
     uint64_t total = 0;
@@ -101,7 +134,7 @@ bool rl_check_compaction(RlInquiry *inquiry, RlFinding *finding, GError **error)
     return true;
 }
 
-bool rl_check_degenerate(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_degenerate(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
         const RlBlas *blas = inquiry->capture->blases[i];
         uint64_t count = 0;
@@ -118,7 +151,7 @@ bool rl_check_degenerate(RlInquiry *inquiry, RlFinding *finding, GError **error)
     return rl_job_check(inquiry->job, error);
 }
 
-bool rl_check_build_flags(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_build_flags(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
         const RlBlas *blas = inquiry->capture->blases[i];
         const RlBuildInfo *build = &blas->base.build;

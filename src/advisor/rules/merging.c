@@ -1,5 +1,6 @@
 /* Rules about instances that stand in each other's way, and would be cheaper as one BLAS. */
 #include "advisor/rules/rules.h"
+#include "analysis/order.h"
 #include "analysis/overlap.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -30,12 +31,7 @@ static int by_key_then_order(const void *left, const void *right) {
         return a->key < b->key ? -1 : 1;
     if (a->order != b->order)
         return a->order > b->order ? -1 : 1;
-    return (a->blas > b->blas) - (a->blas < b->blas);
-}
-
-static int by_value(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    return RL_ORDER(a->blas, b->blas);
 }
 
 static bool can_merge(const RlInquiry *inquiry, const RlInstance *instance) {
@@ -62,7 +58,7 @@ static void add_group(const RlInquiry *inquiry, RlFinding *finding, uint32_t tla
     uint64_t entries = 0, loops = 0;
     for (guint i = 0; i < slots->len; i++) {
         const RlInstanceCost *cost =
-            &inquiry->study->instance_costs[tlas][g_array_index(slots, uint32_t, i)];
+            &inquiry->study->breakdown->instances[tlas][g_array_index(slots, uint32_t, i)];
         entries += cost->entries;
         loops += cost->loops;
     }
@@ -125,13 +121,13 @@ static void cluster_placement(const RlInquiry *inquiry, RlFinding *finding, uint
             g_array_append_val(slots, members[i]->slot);
             members[i]->slot = RL_NONE;
         }
-        if (inquiry->study->instance_costs[tlas])
+        if (inquiry->study->breakdown->instances[tlas])
             add_group(inquiry, finding, tlas, slots, "shares its place and transform with");
         add_merge(finding->edits, tlas, slots);
     }
 }
 
-bool rl_check_co_located(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_co_located(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
@@ -179,7 +175,7 @@ static GArray *gather_pile(const Piles *piles, uint32_t seed) {
             other->mask == instances[seed].mask && other->flags == instances[seed].flags)
             g_array_append_val(slots, found[i].second);
     }
-    g_array_sort(slots, by_value);
+    g_array_sort(slots, rl_order_u32);
     return g_array_prepend_val(slots, seed);
 }
 
@@ -196,7 +192,7 @@ static void add_pile(const Piles *piles, GArray *slots) {
         mergeable &= can_merge(piles->inquiry, member);
         one_object &=
             i == 0 || (member->blas != seed->blas && placement_key(member) == placement_key(seed));
-        entries += study->instance_costs[piles->tlas][member - instances].entries;
+        entries += study->breakdown->instances[piles->tlas][member - instances].entries;
         triangles += capture->blases[member->blas]->primitive_count;
     }
     if (one_object && mergeable) /* That has a rule of its own. */
@@ -222,8 +218,9 @@ static bool find_piles(Piles piles, GError **error) {
     piles.index = index;
     piles.taken = taken;
     for (uint32_t i = 0; i < slots; i++)
-        if (study->instance_costs[piles.tlas][i].entries > 0)
-            seeds[count++] = (Entry){0, (double)study->instance_costs[piles.tlas][i].entries, i, i};
+        if (study->breakdown->instances[piles.tlas][i].entries > 0)
+            seeds[count++] =
+                (Entry){0, (double)study->breakdown->instances[piles.tlas][i].entries, i, i};
     qsort(seeds, count, sizeof *seeds, by_key_then_order);
     for (uint32_t i = 0; i < MIN(count, MAX_SEEDS); i++) {
         g_autoptr(GArray) pile = taken[seeds[i].slot] ? NULL : gather_pile(&piles, seeds[i].slot);
@@ -233,12 +230,12 @@ static bool find_piles(Piles piles, GError **error) {
     return rl_job_check(piles.inquiry->job, error);
 }
 
-bool rl_check_overlap(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_overlap(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     uint64_t baked_triangles = 0;
     g_autoptr(GPtrArray) large = rl_edit_array_new();
     Piles piles = {inquiry, finding->edits, large, .baked_triangles = &baked_triangles};
     for (; piles.tlas < inquiry->capture->tlas_count; piles.tlas++)
-        if (inquiry->study->instance_costs[piles.tlas] && !find_piles(piles, error))
+        if (inquiry->study->breakdown->instances[piles.tlas] && !find_piles(piles, error))
             return false;
     if (!drop_costly_merges(inquiry, finding, error))
         return false;

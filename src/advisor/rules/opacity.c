@@ -132,11 +132,14 @@ static bool hear(Hearing *hearing, const RlDispatch *dispatches, GError **error)
     return true;
 }
 
-bool rl_check_needless_any_hit(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_needless_any_hit(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     if (inquiry->study->sampled_views || inquiry->study->cost.any_hit_calls == 0)
         return true;
-    g_autofree size_t *starts = g_new0(size_t, (size_t)capture->blas_count + 1);
+    g_autofree size_t *starts =
+        rl_try_new(size_t, (size_t)capture->blas_count + 1, "BLASes", error);
+    if (!starts)
+        return false;
     for (uint32_t i = 0; i < capture->blas_count; i++)
         starts[i + 1] = starts[i] + capture->blases[i]->geometry_count;
     g_autofree Conduct *conduct =
@@ -161,10 +164,10 @@ bool rl_check_needless_any_hit(RlInquiry *inquiry, RlFinding *finding, GError **
     return true;
 }
 
-bool rl_check_alpha_tested(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_alpha_tested(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlStudy *study = inquiry->study;
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
-        const RlInstanceCost *cost = &study->blas_costs[i];
+        const RlInstanceCost *cost = &study->breakdown->blases[i];
         double rays = (double)study->cost.rays, calls = (double)cost->any_hit_calls / rays;
         if (inquiry->uses[i].rejects && calls >= least_calls_per_ray)
             rl_finding_add(finding, inquiry->capture, rl_location_blas(i), calls,

@@ -3,7 +3,7 @@
 #include "analysis/walk.h"
 #include "base/text.h"
 
-bool rl_check_shadow_rays(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_shadow_rays(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     for (uint32_t d = 0; d < inquiry->capture->dispatch_count; d++) {
         const RlDispatch *sample = &inquiry->study->sample[d];
         uint32_t slow = 0;
@@ -18,10 +18,11 @@ bool rl_check_shadow_rays(RlInquiry *inquiry, RlFinding *finding, GError **error
         if (slow == 0)
             continue;
         g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_END_ON_FIRST_HIT, d));
-        rl_finding_add(finding, inquiry->capture, rl_location_dispatch(d), slow,
-                       "%s of a sample of its rays skip the closest-hit shader, but do not end on "
-                       "their first hit.",
-                       rl_text_percent((double)slow / sample->width).text);
+        rl_finding_add(
+            finding, inquiry->capture, rl_location_dispatch(d), slow,
+            "%s of a sample of its rays skip the closest-hit shader, but do not end on "
+            "their first hit.",
+            rl_text_percent((double)slow / (double)rl_dispatch_peek_census(sample)->rays).text);
     }
     return true;
 }
@@ -66,7 +67,7 @@ static bool find_invalid(RlRayBlock *block, uint32_t number, unsigned worker, vo
     return true;
 }
 
-bool rl_check_invalid_rays(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_invalid_rays(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = rl_analysis_capture(inquiry->analysis);
     unsigned workers = rl_job_threads(inquiry->job);
     for (uint32_t d = 0; d < capture->dispatch_count; d++) {

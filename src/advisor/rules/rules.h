@@ -27,13 +27,19 @@ const RlRule *rl_rules(void);
 /* The fix in the words of the capture's API. Free it with g_free. */
 char *rl_rule_fix(const RlRule *rule, const RlCapture *capture);
 
-RlRuleFunc rl_check_misaligned, rl_check_empty_space, rl_check_worn_by_updates; /* shape.c */
-RlRuleFunc rl_check_co_located, rl_check_overlap;                               /* merging.c */
-RlRuleFunc rl_check_needless_any_hit, rl_check_alpha_tested;                    /* opacity.c */
-RlRuleFunc rl_check_shadow_rays, rl_check_invalid_rays;                         /* rays.c */
-RlRuleFunc rl_check_duplicates, rl_check_unused, rl_check_compaction;           /* memory.c */
-RlRuleFunc rl_check_degenerate, rl_check_build_flags;
-RlRuleFunc rl_check_missing, rl_check_transforms, rl_check_indices,
-    rl_check_outliers; /* inputs.c */
-RlRuleFunc rl_check_null_instances, rl_check_zero_scale, rl_check_empty_blases;
-RlRuleFunc rl_check_updates, rl_check_stale_tlases; /* history.c */
+/* shape.c */
+RlRuleFunc rl_rule_misaligned, rl_rule_empty_space, rl_rule_worn_by_updates;
+/* merging.c */
+RlRuleFunc rl_rule_co_located, rl_rule_overlap;
+/* opacity.c */
+RlRuleFunc rl_rule_needless_any_hit, rl_rule_alpha_tested;
+/* rays.c */
+RlRuleFunc rl_rule_shadow_rays, rl_rule_invalid_rays;
+/* memory.c */
+RlRuleFunc rl_rule_duplicates, rl_rule_unused, rl_rule_compaction, rl_rule_degenerate,
+    rl_rule_build_flags;
+/* inputs.c */
+RlRuleFunc rl_rule_missing, rl_rule_transforms, rl_rule_indices, rl_rule_outliers,
+    rl_rule_null_instances, rl_rule_zero_scale, rl_rule_empty_blases;
+/* history.c */
+RlRuleFunc rl_rule_updates, rl_rule_stale_tlases;

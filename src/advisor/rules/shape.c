@@ -3,6 +3,7 @@
 #include "advisor/clusters.h"
 #include "advisor/contest.h"
 #include "advisor/rules/rules.h"
+#include "analysis/order.h"
 #include "base/text.h"
 
 /* Shares of the present box area, above which an edit is not worth a replay. */
@@ -19,18 +20,18 @@ static bool can_turn(const RlInquiry *inquiry, uint32_t blas) {
 }
 
 /* Parts overlap, so a ray descends through each of them. */
-static double promise(const RlFrameSet *set) {
+static double promise(const RlAxesSet *set) {
     return set->box_area * sqrt(set->count);
 }
 
 static int most_promising_first(const void *left, const void *right) {
-    return (promise(left) > promise(right)) - (promise(left) < promise(right));
+    return RL_ORDER(promise(left), promise(right));
 }
 
 static bool propose_axes(const RlInquiry *inquiry, uint32_t index, GPtrArray *edits,
                          GError **error) {
     const RlBlas *blas = inquiry->capture->blases[index];
-    RlFrameSet sets[RL_MAX_PARTS];
+    RlAxesSet sets[RL_MAX_PARTS];
     uint32_t count = rl_axes_search(blas, sets);
     if (count > 1) /* Only turning it is the simplest fix, so that is always tried. */
         qsort(sets + 1, count - 1, sizeof *sets, most_promising_first);
@@ -58,7 +59,7 @@ static char *describe_axes(const RlInquiry *inquiry, const RlEdit *edit) {
     return g_string_free(text, FALSE);
 }
 
-bool rl_check_misaligned(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_misaligned(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     return rl_contest_run(&(RlContest){can_turn, propose_axes, describe_axes}, inquiry, finding,
                           error);
 }
@@ -105,7 +106,7 @@ static char *describe_clusters(const RlInquiry *inquiry, const RlEdit *edit) {
                            rl_text_percent(area / rl_box_area(&blas->base.bounds)).text);
 }
 
-bool rl_check_empty_space(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_empty_space(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     return rl_contest_run(&(RlContest){is_mostly_empty, propose_clusters, describe_clusters},
                           inquiry, finding, error);
 }
@@ -130,7 +131,7 @@ static char *describe_rebuild(const RlInquiry *inquiry, const RlEdit *edit) {
     return g_strdup_printf("Built anew after %s", count ? updates : "its updates");
 }
 
-bool rl_check_worn_by_updates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_worn_by_updates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     return rl_contest_run(&(RlContest){was_refitted, propose_rebuild, describe_rebuild}, inquiry,
                           finding, error);
 }
