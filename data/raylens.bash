@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Completion for raylens and raylens-cli. The words come from --help, so they are never out of date.
+# Completion for raylens and raylens-cli. Commands, options, tables and modes come from --help.
 
 # Prints the first word of each line under a heading of the help text on standard input.
 _raylens_listed() {
@@ -16,10 +16,19 @@ _raylens() {
         help=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null)
     fi
 
+    # Bash splits --option=value into three words.
+    if [[ $current == = ]]; then
+        current=
+    elif [[ $previous == = ]]; then
+        previous=${COMP_WORDS[COMP_CWORD - 2]}
+    fi
+
     case $previous in
     --hardware) words="rdna2 rdna4" ;;
     --kernel) words="auto reference" ;;
     --up) words="x y z" ;;
+    --plane) words="xy xz yz" ;;
+    --colormap) words="viridis plasma temperature spectrum grey" ;;
     --pane) words=$(sed -n '/^Panes:/,$ s/^  //p' <<<"$help" | tr -d ,) ;;
     --mode) words=$(_raylens_listed Modes <<<"$help") ;;
     *)

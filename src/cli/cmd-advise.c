@@ -4,7 +4,7 @@
 static gboolean json, all;
 
 static const GOptionEntry options[] = {
-    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List more objects of each finding", NULL},
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List up to 200 objects of each finding, not 5", NULL},
     {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL},
     G_OPTION_ENTRY_NULL,
 };

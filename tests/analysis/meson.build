@@ -5,6 +5,6 @@ test_programs += {
   'analysis-divergence': {'sources': files('test-divergence.c'), 'dependencies': [analysis_dep],
                           'suite': ['threads']},
   'analysis-miss': {'sources': files('test-miss.c'), 'dependencies': [analysis_dep]},
-  'analysis-tables': {'sources': files('test-tables.c'), 'dependencies': [export_dep],
+  'analysis-tables': {'sources': files('test-tables.c'), 'dependencies': [analysis_dep],
                       'suite': ['threads']},
 }

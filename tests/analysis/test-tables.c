@@ -1,19 +1,13 @@
-/* Sorting, filtering and writing, for every table. */
+/* Sorting and filtering, for every table. */
 #include "analysis/catalogue.h"
 #include "base/random.h"
-#include "export/table-writer.h"
 #include "support/files.h"
 #include "support/scenes.h"
-
-#include <cjson/cJSON.h>
-#include <string.h>
-
-static const char hostile[] = "=1+1,\"<b>\x1b[31m\n";
 
 static RlAnalysis *make_analysis(const RlInstance *instances, uint32_t count) {
     RlBlas *blases[] = {rl_test_square(), rl_test_square()};
     blases[0]->base.name = g_strdup("Große Tür");
-    blases[1]->base.name = g_strdup(hostile);
+    blases[1]->base.name = g_strdup("Fence");
     blases[1]->base.build.in_frame = true;
     g_autoptr(RlCapture) capture = rl_test_capture(blases, 2, instances, count);
     RlRayRecord rays[] = {{rl_test_ray_down(0.2F, 0.2F), 0}, {rl_test_ray_down(0.7F, 0.6F), 2}};
@@ -62,7 +56,7 @@ static void check_sort(const RlTable *table, unsigned column, bool descending, R
     }
 }
 
-static void test_every_table_sorts_and_writes(void) {
+static void test_every_table_sorts(void) {
     g_autoptr(RlAnalysis) analysis = make_crowd();
     g_autoptr(RlJob) job = rl_job_new(3);
     for (const RlTableKind *kind = rl_table_kinds(); kind->name; kind++) {
@@ -72,12 +66,6 @@ static void test_every_table_sorts_and_writes(void) {
         rl_table_columns(table, &columns);
         for (unsigned column = 0; column < columns * 2; column++)
             check_sort(table, column / 2, column % 2, job);
-        g_autofree char *text =
-            rl_table_to_string(table, NULL, rl_table_rows(table), RL_TABLE_JSON, job, NULL);
-        cJSON *json = cJSON_Parse(text);
-        g_assert_cmpint(cJSON_GetArraySize(json), ==, (int)rl_table_rows(table));
-        g_assert_cmpint(cJSON_GetArraySize(json->child), ==, (int)columns);
-        cJSON_Delete(json);
     }
 }
 
@@ -98,20 +86,39 @@ static void test_filter_and_stable_sort(void) {
     g_assert_true(none && count == 0);
 }
 
-static void test_names_stay_text(void) {
-    g_autoptr(RlAnalysis) analysis = make_crowd();
+static void test_names_sort_naturally(void) {
+    static const char *const names[] = {"rock 10", "Rock 2", NULL, "arch", "rock 10", "Rock 009"};
+    RlBlas *blases[G_N_ELEMENTS(names)];
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        blases[i] = rl_test_square();
+        blases[i]->base.name = g_strdup(names[i]);
+    }
+    g_autoptr(RlCapture) capture = rl_test_capture(blases, G_N_ELEMENTS(blases), NULL, 0);
+    g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, NULL, NULL);
     g_autoptr(RlTable) table =
         rl_table_blases(analysis, &(RlTableScope){.tlas = RL_NONE}, NULL, NULL);
-    g_autofree char *csv = rl_table_to_string(table, NULL, 2, RL_TABLE_CSV, NULL, NULL);
-    g_autofree char *text = rl_table_to_string(table, NULL, 2, RL_TABLE_TEXT, NULL, NULL);
-    g_autofree char *json = rl_table_to_string(table, NULL, 2, RL_TABLE_JSON, NULL, NULL);
-    rl_assert_contains(csv, "\n1,\"'=1+1,\"\"<b>");
-    rl_assert_contains(text, "<b>\\x1b[31m");
-    g_assert_true(!strchr(text, '\x1b') && !strchr(json, '\x1b') && !strchr(csv, '\x1b'));
-    cJSON *parsed = cJSON_Parse(json);
-    g_assert_cmpstr(cJSON_GetObjectItem(cJSON_GetArrayItem(parsed, 1), "name")->valuestring, ==,
-                    hostile);
-    cJSON_Delete(parsed);
+    RlTableQuery query = {.sort_column = rl_table_find_column(table, "name")};
+    uint32_t count;
+    g_autofree uint32_t *rows = rl_table_query(table, &query, &count, NULL, NULL);
+    const uint32_t expected[] = {2, 3, 1, 5, 0, 4};
+    g_assert_cmpmem(rows, count * sizeof *rows, expected, sizeof expected);
+}
+
+static void test_kept_rays_are_the_same_rays(void) {
+    g_autoptr(RlAnalysis) analysis = make_crowd();
+    g_autoptr(RlTable) read = rl_table_rays(analysis, &(RlTableScope){0}, NULL, NULL);
+    g_autoptr(RlTable) kept =
+        rl_table_rays(analysis, &(RlTableScope){.keep_rays = true}, NULL, NULL);
+    unsigned count;
+    const RlColumn *columns = rl_table_columns(read, &count);
+    g_assert_cmpuint(rl_table_rows(kept), ==, 2);
+    for (unsigned i = 0; i < 2 * count; i++) {
+        RlCell one, other;
+        rl_table_cell(read, i / count, i % count, &one);
+        rl_table_cell(kept, i / count, i % count, &other);
+        RlCellType type = columns[i % count].type;
+        g_assert_cmpstr(rl_cell_display(&one, type), ==, rl_cell_display(&other, type));
+    }
 }
 
 /* Unit squares: 0 and 1 share half, 1 and 2 a quarter, and 2 and 3 only an edge. */
@@ -133,9 +140,10 @@ static void test_overlaps(void) {
 
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
-    g_test_add_func("/tables/every-table-sorts-and-writes", test_every_table_sorts_and_writes);
+    g_test_add_func("/tables/every-table-sorts", test_every_table_sorts);
     g_test_add_func("/tables/filter-and-stable-sort", test_filter_and_stable_sort);
-    g_test_add_func("/tables/names-stay-text", test_names_stay_text);
+    g_test_add_func("/tables/names-sort-naturally", test_names_sort_naturally);
+    g_test_add_func("/tables/kept-rays", test_kept_rays_are_the_same_rays);
     g_test_add_func("/tables/overlaps", test_overlaps);
     return g_test_run();
 }

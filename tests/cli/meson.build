@@ -1,3 +1,8 @@
 test_programs += {
   'cli': {'sources': files('test-cli.c'), 'dependencies': [formats_dep], 'depends': model_programs},
+  'cli-ray-csv': {'sources': files('test-ray-csv.c'), 'dependencies': [ray_csv_dep]},
+  'cli-interface': {'sources': files('test-interface.c') + compare_yard,
+                    'dependencies': [export_dep], 'depends': [cli_program]},
+  'cli-output': {'sources': files('test-output.c') + compare_yard, 'dependencies': [export_dep],
+                 'depends': model_programs},
 }

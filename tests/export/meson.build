@@ -1,0 +1,3 @@
+test_programs += {
+  'export-tables': {'sources': files('test-table-writer.c'), 'dependencies': [export_dep]},
+}

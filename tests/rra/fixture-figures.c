@@ -160,9 +160,9 @@ static void check_blases(const char *path, const cJSON *info, const cJSON *expec
         }
         g_assert_cmpfloat(floor(rl_number_at(row, "mean_depth")), ==,
                           rl_number_at(blas, "avg_depth"));
-        expect_score(row, "fit_root", blas, "derived.box_sah_root");
-        expect_score(row, "box_fit_min", blas, "derived.box_sah_min");
-        expect_score(row, "box_fit_mean", blas, "derived.box_sah_mean");
+        expect_score(row, "root_fit", blas, "derived.box_sah_root");
+        expect_score(row, "min_box_fit", blas, "derived.box_sah_min");
+        expect_score(row, "mean_box_fit", blas, "derived.box_sah_mean");
     }
     g_assert_cmpfloat(rl_number_at(info, "summary.empty_blases"), ==, empty);
 }
