@@ -3,11 +3,31 @@
 
 #include <stdlib.h>
 
-GArray *rl_capture_tlas_blases(const RlCapture *capture, const RlTlas *tlas) {
-    GArray *blases = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    size_t words = (size_t)capture->blas_count / 64 + 1;
+/* Tight bounds cost a pass over vertices. However many TLASes there are, they share the work that
+ * this many may do, so that it grows no faster than the capture. */
+enum { FULLY_MEASURED_TLASES = 16, LEAST_BUDGET = 1000000 };
+
+static int ascending(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void list_by_sorting(const RlTlas *tlas, GArray *blases) {
+    for (uint32_t i = 0; i < tlas->instance_count; i++)
+        if (rl_instance_state(&tlas->instances[i]) == RL_STATE_ACTIVE)
+            g_array_append_val(blases, tlas->instances[i].blas);
+    g_array_sort(blases, ascending);
+    uint32_t *all = (uint32_t *)blases->data;
+    guint distinct = 0;
+    for (guint i = 0; i < blases->len; i++)
+        if (distinct == 0 || all[i] != all[distinct - 1])
+            all[distinct++] = all[i];
+    g_array_set_size(blases, distinct);
+}
+
+static void list_by_marking(const RlTlas *tlas, size_t words, GArray *blases) {
     g_autofree uint64_t *used = g_new0(uint64_t, words);
-    for (uint32_t i = 0; tlas->instances && i < tlas->instance_count; i++) {
+    for (uint32_t i = 0; i < tlas->instance_count; i++) {
         uint32_t blas = tlas->instances[i].blas;
         if (rl_instance_state(&tlas->instances[i]) == RL_STATE_ACTIVE)
             used[blas / 64] |= UINT64_C(1) << blas % 64;
@@ -17,6 +37,18 @@ GArray *rl_capture_tlas_blases(const RlCapture *capture, const RlTlas *tlas) {
             uint32_t blas = (uint32_t)(word * 64) + (uint32_t)__builtin_ctzll(bits);
             g_array_append_val(blases, blas);
         }
+}
+
+GArray *rl_capture_tlas_blases(const RlCapture *capture, const RlTlas *tlas) {
+    GArray *blases = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    size_t words = (size_t)capture->blas_count / 64 + 1;
+    if (!tlas->instances)
+        return blases;
+    /* A small TLAS must not pay for a mark on every BLAS of the capture. */
+    if (tlas->instance_count < words)
+        list_by_sorting(tlas, blases);
+    else
+        list_by_marking(tlas, words, blases);
     return blases;
 }
 
@@ -97,6 +129,10 @@ static void extend_side(const RlCapture *capture, RlTlas *tlas, const RlBox *box
     if (!(reach_of(&boxes[farthest], side) > reach_of(bounds, side)))
         return;
     const RlInstance *first = &tlas->instances[farthest];
+    if (capture->blases[first->blas]->primitive_count > budget) {
+        rl_box_add_box(bounds, &boxes[farthest]);
+        return;
+    }
     add_transformed_blas(bounds, capture->blases[first->blas], first->transform);
 
     size_t count = 0;
@@ -129,7 +165,9 @@ static bool find_bounds(const RlCapture *capture, RlTlas *tlas, GError **error) 
                                           instance->transform)
                        : RL_BOX_EMPTY;
     }
-    uint64_t budget = tlas->tally.unique_triangles + tlas->tally.procedural_primitives + 1000000;
+    uint64_t budget =
+        tlas->tally.unique_triangles + tlas->tally.procedural_primitives + LEAST_BUDGET;
+    budget = budget * FULLY_MEASURED_TLASES / MAX(capture->tlas_count, FULLY_MEASURED_TLASES);
     tlas->base.bounds = RL_BOX_EMPTY;
     for (unsigned side = 0; side < 6; side++)
         extend_side(capture, tlas, boxes, order, side, budget);

@@ -33,6 +33,19 @@ static void test_tally_counts_each_state(void) {
     g_assert_cmpmem(&tlas->base.bounds, sizeof(RlBox), &bounds, sizeof bounds);
 }
 
+static void test_blases_of_a_small_tlas(void) {
+    RlBlas *blases[300];
+    for (size_t i = 0; i < G_N_ELEMENTS(blases); i++)
+        blases[i] = rl_test_square();
+    RlInstance instances[] = {rl_test_instance(299, 0, 0, 0), rl_test_instance(7, 0, 0, 0),
+                              rl_test_instance(299, 0, 0, 0), rl_test_instance(8, 0, 0, 0)};
+    instances[3].mask = 0;
+    g_autoptr(RlCapture) capture = rl_test_capture(blases, G_N_ELEMENTS(blases), instances, 4);
+    g_autoptr(GArray) used = rl_capture_tlas_blases(capture, capture->tlases[0]);
+    const uint32_t expected[] = {7, 299};
+    g_assert_cmpmem(used->data, used->len * sizeof(uint32_t), expected, sizeof expected);
+}
+
 static void test_rays_are_found_by_launch(void) {
     RlBlas *square = rl_test_square();
     RlInstance instance = rl_test_instance(0, 0, 0, 0);
@@ -53,6 +66,7 @@ int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/model/inverse", test_inverse_undoes_a_transform);
     g_test_add_func("/model/tally", test_tally_counts_each_state);
+    g_test_add_func("/model/blases-of-a-small-tlas", test_blases_of_a_small_tlas);
     g_test_add_func("/model/rays-by-launch", test_rays_are_found_by_launch);
     return g_test_run();
 }
