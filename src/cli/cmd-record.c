@@ -1,8 +1,7 @@
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/original-times.h"
 #include "layer/settings.h"
-#include "record/record.h"
+#include "record/original-times.h"
 
 #include <signal.h>
 
@@ -129,7 +128,7 @@ static bool run_once(RlRecording *recording, const RlRecordOptions *record,
     const char *caveat = NULL;
     for (const char *const *path = rl_recording_captures(recording); *path && !no_rays && !caveat;
          path++)
-        caveat = rl_cli_find_time_caveat(*path, NULL);
+        caveat = rl_find_time_caveat(*path, NULL);
     bool repeats = record->trigger != RL_RECORD_REQUEST && !key && !signal_name;
     if (caveat)
         rl_cli_warn("%s; %s times the original shaders", caveat,
@@ -140,10 +139,7 @@ static bool run_once(RlRecording *recording, const RlRecordOptions *record,
 
 static bool run_twice(RlRecording *recording, RlRecordOptions record, RlInvocation *invocation,
                       GError **error) {
-    record.output = NULL;
-    record.temporary = record.no_rays = true;
-    record.on_event = NULL; /* The second run gives the same warnings. */
-    g_autoptr(RlRecording) timing = rl_recording_new(&record, error);
+    g_autoptr(RlRecording) timing = rl_timing_run_new(record, error);
     if (!timing)
         return false;
     rl_cli_warn("run 1 of 2: timing the original shaders");
@@ -152,16 +148,9 @@ static bool run_twice(RlRecording *recording, RlRecordOptions record, RlInvocati
     rl_cli_warn("run 2 of 2: recording the rays");
     if (!run_program(recording, invocation, error))
         return false;
-    /* A signal that ended the second run has cancelled the job, but its capture needs times. */
-    RlJob *job = rl_job_cancelled(invocation->job) ? NULL : invocation->job;
-    const char *const *timed = rl_recording_captures(timing);
-    for (const char *const *path = rl_recording_captures(recording); *path; path++) {
-        g_autoptr(GError) cause = NULL;
-        if (!rl_cli_take_original_times(*path, *timed, job, &cause))
-            rl_cli_warn("warning: the capture is saved without the original shaders' times: %s",
-                        cause->message);
-        timed += *timed != NULL;
-    }
+    g_auto(GStrv) warnings = rl_take_original_times(recording, timing, invocation->job);
+    for (char **warning = warnings; *warning; warning++)
+        rl_cli_warn("warning: %s", *warning);
     return true;
 }
 

@@ -14,7 +14,6 @@ cli_sources = files(
   'cmd-whatif.c',
   'command.c',
   'main.c',
-  'original-times.c',
   'progress.c',
   'streams.c',
 )

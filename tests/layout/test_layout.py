@@ -23,7 +23,7 @@ USES = {
     "export": ["formats", "compare", "render"],
     "report": ["export"],
     "layer": ["capture"],
-    "record": ["base"],
+    "record": ["formats"],
     "api": ["synth", "export"],
     "cli": ["synth", "report", "record"],
     "gui": ["synth", "report", "record"],

@@ -26,8 +26,7 @@ static GtkWidget *make_line(const RlDoctorCheck *check) {
 
     g_autofree char *title = g_strdup(check->name);
     title[0] = g_ascii_toupper(title[0]);
-    g_autofree char *valid = g_utf8_make_valid(check->detail, -1);
-    GtkWidget *detail = rl_paragraph_new(valid, "caption dim-label");
+    GtkWidget *detail = rl_paragraph_new(check->detail, "caption dim-label");
     gtk_label_set_selectable(GTK_LABEL(detail), TRUE);
     gtk_widget_set_can_focus(detail, FALSE);
     GtkWidget *text = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);

@@ -8,17 +8,16 @@
 #include "gui/widgets/notices.h"
 
 #define STATE_NAME "record"
-#define STATE_TYPE "(sssssudb)"
 
 enum { MOST_LOG_LINES = 8 };
 
 struct _RlRecordPage {
     AdwBin parent;
-    GtkWidget *form, *number_row, *start, *stop, *capture_now;
+    GtkWidget *form, *number_row, *time_originals_row, *start, *stop, *capture_now;
     GtkEditable *program, *arguments, *folder, *destination, *key;
     AdwComboRow *trigger; /* Its items are in the order of RlRecordTrigger. */
     GtkSpinButton *number;
-    GtkSwitch *rays;
+    GtkSwitch *rays, *time_originals;
     GtkBox *log;
     unsigned log_lines;
     RlRecorder *recorder;
@@ -32,53 +31,83 @@ static const char *text_of(GtkEditable *field) {
     return *text ? text : NULL;
 }
 
+/* Without rays they are timed anyway, and a request cannot be repeated in a second run. */
+static bool can_time_originals(RlRecordPage *self) {
+    return gtk_switch_get_active(self->rays) &&
+           adw_combo_row_get_selected(self->trigger) != RL_RECORD_REQUEST;
+}
+
+static bool times_originals(RlRecordPage *self) {
+    return can_time_originals(self) && gtk_switch_get_active(self->time_originals);
+}
+
 static void update(RlRecordPage *self) {
     guint trigger = adw_combo_row_get_selected(self->trigger);
     gtk_widget_set_visible(self->number_row,
                            trigger == RL_RECORD_FRAME || trigger == RL_RECORD_SUBMIT);
     gtk_widget_set_visible(GTK_WIDGET(self->key), trigger == RL_RECORD_REQUEST);
+    gtk_widget_set_visible(self->time_originals_row, can_time_originals(self));
     gtk_widget_set_sensitive(self->form, !self->recorder);
     gtk_widget_set_sensitive(self->start, !self->recorder && text_of(self->program));
     gtk_widget_set_sensitive(self->stop, self->recorder != NULL);
-    gtk_widget_set_sensitive(self->capture_now, self->recorder != NULL);
+    gtk_widget_set_sensitive(self->capture_now, self->recorder && !times_originals(self));
     gtk_widget_set_visible(GTK_WIDGET(self->log), self->log_lines > 0);
 }
 
+static const struct {
+    const char *key;
+    glong offset;
+} text_fields[] = {
+    {"program", G_STRUCT_OFFSET(RlRecordPage, program)},
+    {"arguments", G_STRUCT_OFFSET(RlRecordPage, arguments)},
+    {"folder", G_STRUCT_OFFSET(RlRecordPage, folder)},
+    {"destination", G_STRUCT_OFFSET(RlRecordPage, destination)},
+    {"key", G_STRUCT_OFFSET(RlRecordPage, key)},
+};
+
+static GtkEditable *text_field(RlRecordPage *self, size_t index) {
+    return G_STRUCT_MEMBER(GtkEditable *, self, text_fields[index].offset);
+}
+
 static void save_form(RlRecordPage *self) {
-    rl_state_save(
-        STATE_NAME,
-        g_variant_new(STATE_TYPE, gtk_editable_get_text(self->program),
-                      gtk_editable_get_text(self->arguments), gtk_editable_get_text(self->folder),
-                      gtk_editable_get_text(self->destination), gtk_editable_get_text(self->key),
-                      adw_combo_row_get_selected(self->trigger),
-                      gtk_spin_button_get_value(self->number), gtk_switch_get_active(self->rays)));
+    GVariantDict state;
+    g_variant_dict_init(&state, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(text_fields); i++)
+        g_variant_dict_insert(&state, text_fields[i].key, "s",
+                              gtk_editable_get_text(text_field(self, i)));
+    g_variant_dict_insert(&state, "trigger", "u", adw_combo_row_get_selected(self->trigger));
+    g_variant_dict_insert(&state, "number", "d", gtk_spin_button_get_value(self->number));
+    g_variant_dict_insert(&state, "rays", "b", gtk_switch_get_active(self->rays));
+    g_variant_dict_insert(&state, "time-originals", "b",
+                          gtk_switch_get_active(self->time_originals));
+    rl_state_save(STATE_NAME, g_variant_dict_end(&state));
 }
 
 static void load_form(RlRecordPage *self) {
-    g_autoptr(GVariant) state = rl_state_load(STATE_NAME, G_VARIANT_TYPE(STATE_TYPE));
-    if (!state) {
-        g_autofree char *home = g_filename_display_name(g_get_home_dir());
-        gtk_editable_set_text(self->destination, home);
+    g_autofree char *home = g_filename_display_name(g_get_home_dir());
+    gtk_editable_set_text(self->destination, home);
+    g_autoptr(GVariant) state = rl_state_load(STATE_NAME, G_VARIANT_TYPE_VARDICT);
+    if (!state)
         return;
-    }
-    GtkEditable *fields[] = {self->program, self->arguments, self->folder, self->destination,
-                             self->key};
-    const char *texts[G_N_ELEMENTS(fields)];
+    const char *text;
+    for (size_t i = 0; i < G_N_ELEMENTS(text_fields); i++)
+        if (g_variant_lookup(state, text_fields[i].key, "&s", &text))
+            gtk_editable_set_text(text_field(self, i), text);
     guint trigger;
+    if (g_variant_lookup(state, "trigger", "u", &trigger) && trigger <= RL_RECORD_REQUEST)
+        adw_combo_row_set_selected(self->trigger, trigger);
     double number;
-    gboolean rays;
-    g_variant_get(state, "(&s&s&s&s&sudb)", &texts[0], &texts[1], &texts[2], &texts[3], &texts[4],
-                  &trigger, &number, &rays);
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-        gtk_editable_set_text(fields[i], texts[i]);
-    adw_combo_row_set_selected(self->trigger, MIN(trigger, RL_RECORD_REQUEST));
-    gtk_spin_button_set_value(self->number, number >= 1 ? number : 1);
-    gtk_switch_set_active(self->rays, rays);
+    if (g_variant_lookup(state, "number", "d", &number) && number >= 1)
+        gtk_spin_button_set_value(self->number, number);
+    gboolean active;
+    if (g_variant_lookup(state, "rays", "b", &active))
+        gtk_switch_set_active(self->rays, active);
+    if (g_variant_lookup(state, "time-originals", "b", &active))
+        gtk_switch_set_active(self->time_originals, active);
 }
 
 static void log_line(RlRecordPage *self, const char *prefix, const char *text, const char *style) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *line = g_strconcat(prefix, valid, NULL);
+    g_autofree char *line = g_strconcat(prefix, text, NULL);
     gtk_box_append(self->log, rl_paragraph_new(line, style));
     if (++self->log_lines > MOST_LOG_LINES)
         gtk_box_remove(self->log, gtk_widget_get_first_child(GTK_WIDGET(self->log)));
@@ -166,7 +195,7 @@ static RlRecorder *start_recorder(RlRecordPage *self, GError **error) {
         .key = trigger == RL_RECORD_REQUEST ? text_of(self->key) : NULL,
         .no_rays = !gtk_switch_get_active(self->rays),
     };
-    return rl_recorder_new(options, error);
+    return rl_recorder_new(options, times_originals(self), error);
 }
 
 static void start(RlRecordPage *self) {
@@ -183,6 +212,8 @@ static void start(RlRecordPage *self) {
     }
     g_signal_connect_swapped(self->recorder, "event", G_CALLBACK(on_event), self);
     g_signal_connect_swapped(self->recorder, "ended", G_CALLBACK(on_ended), self);
+    if (times_originals(self))
+        log_line(self, "", "Timing the original shaders; a second run then records the rays", NULL);
     update(self);
 }
 
@@ -224,6 +255,8 @@ static void rl_record_page_class_init(RlRecordPageClass *class) {
     gtk_widget_class_bind_template_child(widget, RlRecordPage, trigger);
     gtk_widget_class_bind_template_child(widget, RlRecordPage, number);
     gtk_widget_class_bind_template_child(widget, RlRecordPage, rays);
+    gtk_widget_class_bind_template_child(widget, RlRecordPage, time_originals);
+    gtk_widget_class_bind_template_child(widget, RlRecordPage, time_originals_row);
     gtk_widget_class_bind_template_child(widget, RlRecordPage, log);
     gtk_widget_class_bind_template_callback(widget, start);
     gtk_widget_class_bind_template_callback(widget, stop);
@@ -237,5 +270,6 @@ static void rl_record_page_init(RlRecordPage *self) {
     load_form(self);
     g_signal_connect_swapped(self->program, "changed", G_CALLBACK(update), self);
     g_signal_connect_swapped(self->trigger, "notify::selected", G_CALLBACK(update), self);
+    g_signal_connect_swapped(self->rays, "notify::active", G_CALLBACK(update), self);
     update(self);
 }

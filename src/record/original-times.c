@@ -1,8 +1,14 @@
-#include "cli/original-times.h"
+#include "record/original-times.h"
 
-#include "cli/command.h"
 #include "formats/load.h"
 #include "formats/rlcap/save.h"
+
+RlRecording *rl_timing_run_new(RlRecordOptions options, GError **error) {
+    options.output = NULL;
+    options.temporary = options.no_rays = true;
+    options.on_event = NULL;
+    return rl_recording_new(&options, error);
+}
 
 /* Draws have no time, and are grouped differently when their shaders are not rewritten. */
 static bool is_draw(const RlDispatch *dispatch) {
@@ -56,8 +62,9 @@ static char *copy_times(RlCapture *capture, const RlCapture *timed) {
                  : NULL;
 }
 
-bool rl_cli_take_original_times(const char *path, const char *timed_path, RlJob *job,
-                                GError **error) {
+/* `timed_path` is NULL if the timing run has no capture for this one. */
+static bool rewrite(const char *path, const char *timed_path, GStrvBuilder *warnings, RlJob *job,
+                    GError **error) {
     g_autoptr(RlCapture) timed = NULL;
     if (timed_path && !(timed = rl_capture_load(timed_path, RL_LOAD_OUTLINE, job, error)))
         return false;
@@ -68,12 +75,29 @@ bool rl_cli_take_original_times(const char *path, const char *timed_path, RlJob 
     g_autofree char *warning = copy_times(capture, timed);
     if (warning) {
         rl_capture_warn(capture, "%s", warning);
-        rl_cli_warn("warning: %s", warning);
+        g_strv_builder_add(warnings, warning);
     }
     return rl_capture_finish(capture, job, error) && rl_rlcap_save(capture, path, job, error);
 }
 
-const char *rl_cli_find_time_caveat(const char *path, RlJob *job) {
+char **rl_take_original_times(const RlRecording *recording, const RlRecording *timing, RlJob *job) {
+    /* Ending the program cancels the job, but what it saved needs its times all the same. */
+    RlJob *living = rl_job_cancelled(job) ? NULL : job;
+    g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+    const char *const *timed = rl_recording_captures(timing);
+    for (const char *const *path = rl_recording_captures(recording); *path; path++) {
+        g_autoptr(GError) cause = NULL;
+        if (!rewrite(*path, *timed, warnings, living, &cause)) {
+            g_autofree char *warning = g_strconcat(
+                "the capture is saved without the original shaders' times: ", cause->message, NULL);
+            g_strv_builder_add(warnings, warning);
+        }
+        timed += *timed != NULL;
+    }
+    return g_strv_builder_end(warnings);
+}
+
+const char *rl_find_time_caveat(const char *path, RlJob *job) {
     g_autoptr(RlCapture) capture = rl_capture_load(path, RL_LOAD_OUTLINE, job, NULL);
     g_autoptr(GPtrArray) dispatches = list_timeable(capture);
     guint untimed = 0;

@@ -1,0 +1,18 @@
+/* Dispatch times of a program's own shaders, for a capture whose rays needed rewritten ones. They
+ * come from a timing run: the same work once more, without rays. */
+#pragma once
+
+#include "record/record.h"
+
+/* The timing run for a recording with these options. It reports no events, since that recording
+ * gives the same warnings. */
+RlRecording *rl_timing_run_new(RlRecordOptions options, GError **error);
+
+/* After both have run: rewrites the captures of `recording` with the dispatch times of `timing`.
+ * Times without a match become unknown, and a capture that cannot be rewritten stays as it was.
+ * Returns warnings that say so, to be freed with g_strfreev. */
+char **rl_take_original_times(const RlRecording *recording, const RlRecording *timing, RlJob *job);
+
+/* What is wrong with the dispatch times of a capture with rays, as a clause. NULL if nothing is,
+ * or the file cannot be read. */
+const char *rl_find_time_caveat(const char *path, RlJob *job);
