@@ -1,8 +1,8 @@
 #include "gui/document.h"
 
-#include "base/text.h"
 #include "gui/task.h"
 #include "gui/timing.h"
+#include "gui/widgets/basics.h"
 #include "synth/open.h"
 
 /* Small dispatches are taken together for this long, as each new summary walks the instances. */
@@ -30,6 +30,7 @@ typedef struct {
     uint32_t next_dispatch;
     RlSummary *summary;
     bool finished;
+    bool superseded; /* The summary is not of the capture whose outline is on screen. */
 } Step;
 
 static void step_free(void *data) {
@@ -46,11 +47,40 @@ static Step *step_take(Step *input) {
     return result;
 }
 
+static bool same_structure(const RlStructure *a, const RlStructure *b) {
+    return a->build.address == b->build.address && g_strcmp0(a->name, b->name) == 0;
+}
+
+static bool same_dispatch(const RlDispatch *a, const RlDispatch *b) {
+    g_autofree char *a_marker = rl_dispatch_marker(a), *b_marker = rl_dispatch_marker(b);
+    return a->width == b->width && a->height == b->height && a->depth == b->depth &&
+           g_strcmp0(a->api, b->api) == 0 && g_str_equal(a_marker, b_marker);
+}
+
+/* The file is read twice, and may have been replaced in between. */
+static bool fits_outline(const RlCapture *whole, const RlCapture *outline) {
+    if (whole->blas_count != outline->blas_count || whole->tlas_count != outline->tlas_count ||
+        whole->dispatch_count != outline->dispatch_count ||
+        whole->experiment_count != outline->experiment_count)
+        return false;
+    for (uint32_t i = 0; i < whole->blas_count + whole->tlas_count; i++) {
+        RlTarget target = rl_capture_target(whole, i);
+        if (!same_structure(rl_capture_structure(whole, target),
+                            rl_capture_structure(outline, target)))
+            return false;
+    }
+    for (uint32_t i = 0; i < whole->dispatch_count; i++)
+        if (!same_dispatch(&whole->dispatches[i], &outline->dispatches[i]))
+            return false;
+    return true;
+}
+
 static void *load(void *input, RlJob *job, GError **error) {
     Step *step = input;
     g_autoptr(RlCapture) whole = rl_capture_open(step->capture->path, RL_LOAD_FULL, job, error);
     if (!whole)
         return NULL;
+    step->superseded = !fits_outline(whole, step->capture);
     step->summary = rl_summary_peek(whole, NULL, error);
     return step->summary ? step_take(step) : NULL;
 }
@@ -104,17 +134,29 @@ static void on_stage_done(void *owner, void *result) {
     rl_free_later(step, step_free);
 }
 
+static void on_loaded(void *owner, void *result) {
+    Step *step = result;
+    if (!step->superseded) {
+        on_stage_done(owner, step);
+        return;
+    }
+    g_autoptr(RlDocument) self = g_object_ref(owner);
+    rl_document_stop(self);
+    g_signal_emit_by_name(self, "superseded", step->summary->capture);
+    rl_free_later(step, step_free);
+}
+
 static void on_stage_failed(void *owner, const GError *error) {
     g_autoptr(RlDocument) self = g_object_ref(owner);
     rl_document_stop(self);
     g_signal_emit_by_name(self, "failed", error);
 }
 
-#define STAGE(title, run)                                                                          \
-    { title, run, on_stage_done, on_stage_failed, step_free, step_free }
-static const RlTaskClass load_stage = STAGE("Reading the capture", load);
-static const RlTaskClass build_stage = STAGE("Building trees", build);
-static const RlTaskClass count_stage = STAGE("Counting rays", count_rays);
+#define STAGE(title, run, done)                                                                    \
+    { title, run, done, on_stage_failed, step_free, step_free }
+static const RlTaskClass load_stage = STAGE("Reading the capture", load, on_loaded);
+static const RlTaskClass build_stage = STAGE("Building trees", build, on_stage_done);
+static const RlTaskClass count_stage = STAGE("Counting rays", count_rays, on_stage_done);
 
 void rl_document_resume(RlDocument *self) {
     if (!rl_document_stopped(self))
@@ -154,6 +196,8 @@ static void rl_document_class_init(RlDocumentClass *class) {
                  0);
     g_signal_new("failed", RL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                  G_TYPE_ERROR);
+    g_signal_new("superseded", RL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 1, G_TYPE_POINTER);
 }
 
 static void rl_document_init(RlDocument *self) {
@@ -185,8 +229,5 @@ const RlHardware *rl_document_hardware(RlDocument *self) {
 
 char *rl_document_title(RlDocument *self) {
     const char *path = rl_document_capture(self)->path;
-    if (!path)
-        return g_strdup("Demo");
-    g_autofree char *name = g_path_get_basename(path);
-    return rl_text_from_path(name);
+    return path ? rl_file_title(path) : g_strdup("Demo");
 }

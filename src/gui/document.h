@@ -1,5 +1,8 @@
 /* An open capture, which fills in by stages: its outline, the whole of it, its trees, and then each
- * dispatch. Emits "changed" after each step, and "failed" (GError *) when the work stops short. */
+ * dispatch. Its number of TLASes, BLASes and dispatches never changes. Signals:
+ *   "changed": after each step.
+ *   "failed" (GError *): the work has stopped short.
+ *   "superseded" (RlCapture *): it has stopped at the outline, since the file now holds this. */
 #pragma once
 
 #include "analysis/summary.h"

@@ -39,6 +39,8 @@ gui_sources = files(
   'widgets/table-columns.c',
   'widgets/table-export.c',
   'widgets/table-menu.c',
+  'widgets/table-rows.c',
+  'widgets/table-selection.c',
   'widgets/table-view.c',
   'widgets/thumbnail.c',
   'window/capture-view.c',

@@ -134,8 +134,7 @@ static Task *find(void *owner, const RlTaskClass *class) {
     return NULL;
 }
 
-void rl_task_start(void *owner, const RlTaskClass *class, void *input) {
-    rl_task_abandon(owner, class);
+static void start(void *owner, const RlTaskClass *class, void *input) {
     Task *task = g_new(Task, 1);
     *task = (Task){.class = class, .owner = owner, .job = rl_job_new(0), .input = input};
     task->show_from = inherited_show_from ? inherited_show_from
@@ -145,6 +144,15 @@ void rl_task_start(void *owner, const RlTaskClass *class, void *input) {
     call_on_thread(work, task);
     if (class->title)
         g_signal_emit_by_name(rl_tasks_monitor(), "started");
+}
+
+void rl_task_start(void *owner, const RlTaskClass *class, void *input) {
+    rl_task_abandon(owner, class);
+    start(owner, class, input);
+}
+
+void rl_task_start_saving(GtkWidget *widget, const RlTaskClass *class, void *input) {
+    start(gtk_widget_get_root(widget), class, input);
 }
 
 void rl_task_abandon(void *owner, const RlTaskClass *class) {

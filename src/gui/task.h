@@ -24,6 +24,9 @@ typedef struct {
 /* Takes `input`. `owner` is any GObject. A task is abandoned when its owner starts another of the
  * same class, or is disposed: its job is cancelled, and neither `done` nor `failed` is called. */
 void rl_task_start(void *owner, const RlTaskClass *class, void *input);
+/* For writing a file that the user asked for, which goes on whatever becomes of the pane or the
+ * capture, and beside others of its class. The owner is the window of `widget`. */
+void rl_task_start_saving(GtkWidget *widget, const RlTaskClass *class, void *input);
 void rl_task_abandon(void *owner, const RlTaskClass *class);
 bool rl_task_running(void *owner, const RlTaskClass *class);
 

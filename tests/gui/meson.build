@@ -9,11 +9,19 @@ harness_dep = declare_dependency(dependencies: harness_uses,
 gui_test = {'dependencies': [harness_dep], 'depends': [compiled_schema],
             'env': {'LSAN_OPTIONS': 'detect_leaks=0'}}
 
-foreach name : ['files', 'keyboard', 'panes', 'summary', 'tables']
+foreach name : ['files', 'keyboard', 'panes', 'settings', 'summary', 'tables']
   test_programs += {'gui-' + name: gui_test + {'sources': files('test-' + name + '.c')}}
 endforeach
-test_programs += {'gui-compare': gui_test + {'sources': files('test-compare.c') + compare_yard}}
 test_programs += {
+  'gui-advisor': gui_test + {'sources': files('test-advisor.c') + advisor_stage},
+  'gui-compare': gui_test + {'sources': files('test-compare.c') + compare_yard},
+  'gui-text': gui_test + {'sources': files('test-text.c') + compare_yard},
+  'gui-long-work': gui_test + {
+    'sources': files('test-long-work.c') + compare_yard,
+    'depends': [compiled_schema, importer],
+    'dependencies': [harness_dep,
+                     declare_dependency(link_args: '-Wl,--wrap=rl_job_begin,--wrap=rl_try_alloc')],
+  },
   'gui-program': gui_test + {'sources': files('test-program.c'), 'depends': [gui_program]},
   'gui-record': gui_test + {'sources': files('test-record.c'),
                             'depends': [compiled_schema, layer, vulkan_probe]},
@@ -22,4 +30,3 @@ test_programs += {
 executable('screenshots', 'screenshots.c', dependencies: harness_dep, link_depends: compiled_schema)
 
 subdir('rays')
-test_programs += {'gui-advisor': gui_test + {'sources': files('test-advisor.c') + advisor_stage}}

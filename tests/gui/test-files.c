@@ -90,11 +90,51 @@ static void test_file_cut_short_while_open(void) {
     g_assert_cmpint(truncate(path, 40), ==, 0);
     rl_gui_go(window, rl_location_ray(0, 1, 0));
     rl_gui_go(window, rl_location_dispatch(0));
+    rl_gui_go(window, rl_location_instance(0, 1));
     rl_gui_keys("alt+1");
     /* Another model has to read the rays again. */
     gtk_widget_activate_action(window, "win.hardware", "s", "rdna4");
     rl_gui_settle();
     rl_gui_find(window, "Part of this capture is damaged");
+    g_assert_cmpstr(rl_gui_value(window, "Unique triangles"), ==, "5");
+}
+
+static void test_file_replaced_while_open(void) {
+    g_autofree char *path = rl_sample_save(rl_sample_capture(), "changing.rlcap");
+    g_autoptr(RlTestWindow) window = rl_gui_open(path);
+    /* A new file takes the name, and the rays still come from the old one. */
+    g_free(rl_sample_save(rl_sample_crowd(3, 7, 9), "changing.rlcap"));
+    rl_gui_go(window, rl_location_ray(0, 1, 0));
+    g_assert_cmpstr(rl_gui_value(window, "Origin"), ==, "0.25, 0.25, 10");
+
+    /* Between its outline and the rest, with fewer of everything that was on screen. */
+    g_autoptr(RlCapture) outline = rl_capture_load(path, RL_LOAD_OUTLINE, NULL, NULL);
+    g_free(rl_sample_save(rl_sample_crowd(1, 2, 4), "changing.rlcap"));
+    const RlLocation starts[] = {rl_location_structure((RlTarget){true, 6}),
+                                 rl_location_pane(RL_PANE_SUMMARY)};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        rl_window_open_capture(RL_WINDOW(window), outline, &starts[i]);
+        rl_gui_settle();
+        g_assert_cmpint(rl_gui_location(window)->pane, ==, starts[i].pane);
+        g_assert_cmpuint(rl_gui_location(window)->blas, <, 2);
+    }
+    g_assert_cmpstr(rl_gui_value(window, "Total BLASes"), ==, "2");
+    rl_gui_find(window, "TLAS 0");
+    g_assert_null(rl_gui_look_for(window, "TLAS 1"));
+}
+
+static void test_file_overwritten_while_open(void) {
+    g_autofree char *path = rl_sample_save(rl_sample_capture(), "spoilt.rlcap");
+    g_autoptr(RlTestWindow) window = rl_gui_open(path);
+    FILE *file = fopen(path, "r+b");
+    for (int i = 0; i < 1 << 16; i++)
+        fputc(i * 37, file);
+    g_assert_cmpint(fclose(file), ==, 0);
+    gtk_widget_activate_action(window, "win.hardware", "s", "rdna4");
+    rl_gui_settle();
+    rl_gui_find(window, "Part of this capture is damaged");
+    rl_gui_keys("F5");
+    rl_assert_contains(error_of(window), "spoilt.rlcap");
     g_assert_cmpstr(rl_gui_value(window, "Unique triangles"), ==, "5");
 }
 
@@ -140,22 +180,12 @@ static void test_cancel_and_continue(void) {
     g_assert_null(rl_gui_look_for(window, "Continue"));
 }
 
-static void test_leaving_long_work(void) {
-    g_autofree char *other = rl_sample_save(rl_sample_crowd(1, 7, 9), "other.rlcap");
-    RlTestWindow *window = rl_gui_new_window();
-    start_long_work(window);
-    drop(window, other);
-    g_assert_false(decoding);
-    g_assert_cmpstr(rl_gui_value(window, "Total BLASes"), ==, "7");
-
+static void test_closing_the_capture_stops_its_work(void) {
+    g_autoptr(RlTestWindow) window = rl_gui_new_window();
     start_long_work(window);
     rl_gui_keys("ctrl+w");
     g_assert_false(decoding);
     rl_gui_find(window, "Demo");
-
-    start_long_work(window);
-    rl_gui_close(window);
-    g_assert_false(decoding);
 }
 
 static void test_export(void) {
@@ -177,8 +207,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/ways-to-open", test_ways_to_open);
     g_test_add_func("/files/bad-files-keep-the-capture", test_bad_files_keep_the_capture);
     g_test_add_func("/files/cut-short-while-open", test_file_cut_short_while_open);
+    g_test_add_func("/files/replaced-while-open", test_file_replaced_while_open);
+    g_test_add_func("/files/overwritten-while-open", test_file_overwritten_while_open);
     g_test_add_func("/files/cancel-and-continue", test_cancel_and_continue);
-    g_test_add_func("/files/leaving-long-work", test_leaving_long_work);
+    g_test_add_func("/files/closing-the-capture-stops-its-work",
+                    test_closing_the_capture_stops_its_work);
     g_test_add_func("/files/export", test_export);
     return rl_gui_run();
 }

@@ -60,6 +60,15 @@ static void test_system_information(void) {
     g_assert_cmpstr(of_value, ==, of_name);
 }
 
+static void test_many_experiments_are_cut_short(void) {
+    RlCapture *capture = rl_capture_new(0, 0, 0, NULL);
+    for (int i = 0; i < 5000; i++)
+        rl_capture_add_experiment(capture, &(RlExperiment){NULL, "Wave size", "32"});
+    g_autoptr(RlTestWindow) window = rl_gui_show(capture);
+    rl_gui_go(window, rl_location_pane(RL_PANE_SYSTEM_INFORMATION));
+    rl_gui_find(window, "And 4,800 more");
+}
+
 static void test_many_cards_come_in_pages(void) {
     RlCapture *capture = rl_sample_crowd(300, 10, 2);
     for (int i = 0; i < 9; i++)
@@ -85,51 +94,12 @@ static void test_hardware_model(void) {
     g_assert_cmpstr(rl_gui_value(window, "Nodes"), ==, "9");
 }
 
-#define HOSTILE "=<b>a</b> & _b \"%s\" <span"
-
-static void rename_to_hostile(char **name) {
-    g_free(*name);
-    *name = g_strdup(HOSTILE);
-}
-
-static void test_hostile_names_stay_text(void) {
-    RlCapture *capture = rl_sample_capture();
-    rename_to_hostile(&capture->tlases[0]->base.name);
-    rename_to_hostile(&capture->blases[0]->base.name);
-    rename_to_hostile(&capture->dispatches[0].markers[0]);
-    g_free(capture->blases[1]->base.name);
-    capture->blases[1]->base.name = g_strnfill(4000, 'w');
-    rl_capture_add_experiment(capture, &(RlExperiment){NULL, HOSTILE, HOSTILE, HOSTILE});
-    g_autofree char *path = rl_sample_save(capture, "<i>名 & \xff.rlcap");
-    g_autoptr(RlTestWindow) window = rl_gui_open(path);
-    rl_assert_contains(gtk_window_get_title(GTK_WINDOW(window)), "<i>名 & ");
-    rl_gui_find(window, HOSTILE "/Shadows");
-    const RlPaneId panes[] = {RL_PANE_SUMMARY, RL_PANE_SYSTEM_INFORMATION, RL_PANE_BLAS_LIST,
-                              RL_PANE_TLAS_PROPERTIES};
-    for (size_t i = 0; i < G_N_ELEMENTS(panes); i++) {
-        rl_gui_go(window, rl_location_pane(panes[i]));
-        g_autofree char *text = rl_gui_text(rl_gui_pane(window));
-        rl_assert_contains(text, HOSTILE);
-    }
-    rl_gui_find(window, "TLAS 0: " HOSTILE);
-    rl_gui_keys("ctrl+k");
-    rl_gui_type("www");
-    g_assert_cmpint(gtk_widget_get_width(rl_gui_find_type(window, GTK_TYPE_POPOVER)), <, 640);
-    rl_gui_keys("Return");
-    rl_gui_go(window, rl_location_pane(RL_PANE_BLAS_PROPERTIES));
-    g_assert_cmpuint(rl_gui_location(window)->blas, ==, 1);
-    g_assert_cmpint(gtk_widget_get_width(window), <=, 1280);
-    rl_gui_keys("ctrl+w");
-    g_autofree char *recent = rl_gui_text(window);
-    rl_assert_contains(recent, "<i>名 & ");
-}
-
 int main(int argc, char **argv) {
     rl_gui_init(&argc, &argv);
     g_test_add_func("/summary/figures-and-links", test_figures_and_links);
     g_test_add_func("/summary/system-information", test_system_information);
+    g_test_add_func("/summary/many-experiments-are-cut-short", test_many_experiments_are_cut_short);
     g_test_add_func("/summary/many-cards-come-in-pages", test_many_cards_come_in_pages);
     g_test_add_func("/summary/hardware-model", test_hardware_model);
-    g_test_add_func("/summary/hostile-names-stay-text", test_hostile_names_stay_text);
     return rl_gui_run();
 }

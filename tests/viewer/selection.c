@@ -190,10 +190,11 @@ static void test_search(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(RlStage) stage =
             rl_stage_new(analysis, (RlTarget){cases[i].is_blas, cases[i].is_blas}, NULL, NULL);
-        g_autoptr(GArray) found = rl_node_search(stage, cases[i].query, NULL, NULL);
+        g_auto(RlVector) found = {0};
+        g_assert_true(rl_node_search(stage, cases[i].query, &found, NULL, NULL));
         uint64_t nodes = 0;
-        for (guint k = 0; k < found->len; k++)
-            nodes |= UINT64_C(1) << g_array_index(found, uint32_t, k);
+        for (size_t k = 0; k < found.count; k++)
+            nodes |= UINT64_C(1) << ((const uint32_t *)found.items)[k];
         g_test_message("%s", cases[i].query);
         g_assert_cmphex(nodes, ==, cases[i].nodes);
     }

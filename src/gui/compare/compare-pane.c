@@ -62,16 +62,11 @@ static void *compare(void *input, RlJob *job, GError **error) {
     return result;
 }
 
-static char *file_title(const char *path) {
-    g_autofree char *name = g_path_get_basename(path);
-    return rl_text_from_path(name);
-}
-
 static void show_side(RlComparePane *self, RlSide side, GtkWidget *label) {
     const char *path = rl_comparison_capture(self->shown->comparison, side)->path;
     g_autofree char *title = side == self->shown->own_side
                                  ? rl_document_title(rl_pane_document(RL_PANE(self)))
-                                 : file_title(self->shown->path);
+                                 : rl_file_title(self->shown->path);
     g_autofree char *text = g_strconcat(side == RL_BEFORE ? "Before: " : "After: ", title, NULL);
     g_autofree char *tooltip = path ? rl_text_from_path(path) : NULL;
     gtk_label_set_text(GTK_LABEL(label), text);
@@ -90,7 +85,8 @@ static void show_notes(RlComparePane *self) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < notes->len; i++)
         g_string_append_printf(text, "%s%s", i ? " " : "", (const char *)notes->pdata[i]);
-    gtk_label_set_text(GTK_LABEL(self->notes), text->str);
+    g_autofree char *shown = rl_shorten(text->str, RL_LONGEST_LABEL);
+    gtk_label_set_text(GTK_LABEL(self->notes), shown);
 }
 
 static void on_compared(void *owner, void *result) {
@@ -150,7 +146,7 @@ static void offer_last_baseline(RlComparePane *self) {
     gtk_widget_set_visible(self->again, *path != '\0');
     if (!*path)
         return;
-    g_autofree char *title = file_title(path);
+    g_autofree char *title = rl_file_title(path);
     g_autofree char *short_title = rl_shorten(title, 40);
     g_autofree char *label = g_strconcat("Compare with ", short_title, NULL);
     gtk_button_set_label(GTK_BUTTON(self->again), label);

@@ -1,26 +1,24 @@
 /* Ray Dispatches: ties the heat map, its statistics and the tables together. */
 #include "analysis/describe-launches.h"
-#include "base/text.h"
 #include "gui/pane.h"
 #include "gui/rays/dispatch-tables.h"
 #include "gui/rays/launch-order.h"
 #include "gui/rays/layout-bar.h"
+#include "gui/rays/map-save.h"
 #include "gui/rays/map-view.h"
 #include "gui/rays/statistics-panel.h"
+#include "gui/rays/style-bar.h"
 #include "gui/settings.h"
 #include "gui/widgets/basics.h"
-#include "gui/widgets/file-dialog.h"
 #include "gui/widgets/legend-view.h"
 #include "gui/widgets/notices.h"
-
-#define SAVED_AS "ray-dispatches"
 
 #define RL_TYPE_DISPATCHES_PANE (rl_dispatches_pane_get_type())
 G_DECLARE_FINAL_TYPE(RlDispatchesPane, rl_dispatches_pane, RL, DISPATCHES_PANE, RlPane)
 
 struct _RlDispatchesPane {
     RlPane parent;
-    GtkDropDown *mode, *colormap;
+    RlStyleBar *style_bar;
     GtkToggleButton *replay;
     RlLayoutBar *layout_bar;
     GtkLabel *caveats, *agreement, *readout, *chosen;
@@ -65,14 +63,13 @@ static uint32_t chosen_launch(RlDispatchesPane *self) {
 }
 
 static RlMapOrder order_of(RlDispatchesPane *self) {
-    size_t count;
+    RlHeatStyle style = rl_style_bar_style(self->style_bar);
+    style.range = rl_statistics_panel_range(self->statistics);
     return (RlMapOrder){
         .analysis = rl_pane_analysis(RL_PANE(self)),
         .dispatch = self->dispatch,
         .layout = rl_layout_bar_layout(self->layout_bar),
-        .style = {&rl_heat_modes(&count)[gtk_drop_down_get_selected(self->mode)],
-                  (RlColormap)gtk_drop_down_get_selected(self->colormap),
-                  rl_statistics_panel_range(self->statistics)},
+        .style = style,
         .replay = gtk_toggle_button_get_active(self->replay),
     };
 }
@@ -167,19 +164,12 @@ static void repaint(RlDispatchesPane *self) {
     if (self->dispatch == RL_NONE)
         return;
     RlMapOrder order = order_of(self);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->colormap), order.style.mode->has_range);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->mode), order.style.mode->description);
     rl_task_start(self, &picture_task, rl_map_order_copy(&order));
 }
 
-static void on_style_chosen(RlDispatchesPane *self, GParamSpec *spec, GtkDropDown *changed) {
-    if (self->dispatch == RL_NONE)
-        return;
-    if (changed == self->mode) /* One count's range says nothing about another's. */
+static void on_style_chosen(RlDispatchesPane *self, gboolean other_mode) {
+    if (other_mode) /* One count's range says nothing about another's. */
         rl_statistics_panel_reset_range(self->statistics);
-    RlHeatStyle style = order_of(self).style;
-    rl_state_save(SAVED_AS,
-                  g_variant_new("(ss)", style.mode->name, rl_colormap_name(style.colormap)));
     repaint(self);
 }
 
@@ -217,34 +207,15 @@ static void show(RlPane *pane, const RlLocation *location) {
         rl_empty_state_set(self->empty, "", "Making the heat map…");
         show_picture(self, NULL);
         repaint(self);
+    } else if (gtk_widget_get_visible(self->retry)) {
+        repaint(self);
     }
     choose_launch(self, location->launch);
 }
 
-static void on_saved(void *owner, void *result) {
-    g_autofree char *name = result;
-    rl_toast(owner, "Saved %s", name);
-}
-
-static const RlTaskClass save_task = {
-    .title = "Saving the heat map",
-    .run = rl_map_picture_save,
-    .done = on_saved,
-    .free_input = rl_map_order_free,
-    .free_result = g_free,
-};
-
-static void on_file_chosen(GtkWidget *owner, const char *path) {
-    RlMapOrder order = order_of(RL_DISPATCHES_PANE(owner));
-    order.path = (char *)path;
-    rl_task_start(owner, &save_task, rl_map_order_copy(&order));
-}
-
 static void on_save(GtkWidget *pane, const char *action, GVariant *parameter) {
     RlMapOrder order = order_of(RL_DISPATCHES_PANE(pane));
-    g_autofree char *name =
-        g_strdup_printf("dispatch-%u-%s.png", order.dispatch, order.style.mode->name);
-    rl_choose_output(pane, "Save as PNG", name, on_file_chosen);
+    rl_map_save_as(pane, &order);
 }
 
 static void on_zoom(GtkWidget *pane, const char *action, GVariant *steps) {
@@ -263,27 +234,6 @@ static void on_worst(GtkWidget *pane, const char *action, GVariant *parameter) {
 
 static void on_inspect(GtkWidget *pane, const char *action, GVariant *parameter) {
     inspect_launch(RL_DISPATCHES_PANE(pane), chosen_launch(RL_DISPATCHES_PANE(pane)));
-}
-
-static void fill_choices(RlDispatchesPane *self) {
-    size_t count;
-    const RlHeatMode *modes = rl_heat_modes(&count);
-    for (size_t i = 0; i < count; i++)
-        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->mode)),
-                               modes[i].title);
-    for (RlColormap colormap = 0; colormap < RL_COLORMAP_COUNT; colormap++)
-        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->colormap)),
-                               rl_colormap_title(colormap));
-
-    g_autoptr(GVariant) saved = rl_state_load(SAVED_AS, G_VARIANT_TYPE("(ss)"));
-    const char *mode_name = "", *colormap_name = "";
-    if (saved)
-        g_variant_get(saved, "(&s&s)", &mode_name, &colormap_name);
-    const RlHeatMode *mode = rl_heat_mode_find(mode_name);
-    RlColormap colormap = RL_COLORMAP_VIRIDIS;
-    rl_colormap_from_name(colormap_name, &colormap);
-    gtk_drop_down_set_selected(self->mode, mode ? (guint)(mode - modes) : 0);
-    gtk_drop_down_set_selected(self->colormap, colormap);
 }
 
 static void build(RlPane *pane) {
@@ -319,10 +269,10 @@ static void rl_dispatches_pane_class_init(RlDispatchesPaneClass *class) {
     g_type_ensure(RL_TYPE_LAYOUT_BAR);
     g_type_ensure(RL_TYPE_MAP_VIEW);
     g_type_ensure(RL_TYPE_STATISTICS_PANEL);
+    g_type_ensure(RL_TYPE_STYLE_BAR);
     gtk_widget_class_set_template_from_resource(widget,
                                                 RL_RESOURCE_PREFIX "/rays/dispatches-pane.ui");
-    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, mode);
-    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, colormap);
+    gtk_widget_class_bind_template_child(widget, RlDispatchesPane, style_bar);
     gtk_widget_class_bind_template_child(widget, RlDispatchesPane, replay);
     gtk_widget_class_bind_template_child(widget, RlDispatchesPane, layout_bar);
     gtk_widget_class_bind_template_child(widget, RlDispatchesPane, caveats);
@@ -354,6 +304,4 @@ static void rl_dispatches_pane_init(RlDispatchesPane *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->legend = RL_LEGEND_VIEW(rl_legend_view_new());
     gtk_overlay_add_overlay(self->overlay, GTK_WIDGET(self->legend));
-    rl_set_accessible_name(GTK_WIDGET(self->mode), "Colour by");
-    fill_choices(self);
 }

@@ -9,10 +9,9 @@ typedef struct {
     RlLayout layout;
     RlHeatStyle style; /* Its mode is not NULL. */
     bool replay;       /* Measured counts give way to replayed ones, and are compared with them. */
-    char *path;        /* For saving. */
 } RlMapOrder;
 
-/* A copy with its own reference and path, as a task's input. */
+/* A copy with its own reference, as a task's input. */
 RlMapOrder *rl_map_order_copy(const RlMapOrder *order);
 void rl_map_order_free(void *order);
 RlCounterChoice rl_map_order_counters(const RlMapOrder *order);
@@ -29,9 +28,8 @@ typedef struct {
     char *absence, *caveats, *agreement; /* Each may be NULL. */
 } RlMapPicture;
 
-/* Both take an RlMapOrder. The first gives an RlMapPicture, and the second the file's name. */
+/* From an RlMapOrder to an RlMapPicture. */
 void *rl_map_picture_make(void *order, RlJob *job, GError **error);
-void *rl_map_picture_save(void *order, RlJob *job, GError **error);
 void rl_map_picture_free(RlMapPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMapPicture, rl_map_picture_free)
 

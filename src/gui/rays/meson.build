@@ -8,9 +8,11 @@ gui_sources += files(
   'layout-bar.c',
   'map-input.c',
   'map-picture.c',
+  'map-save.c',
   'map-view.c',
   'miss-panel.c',
   'ray-drawing.c',
   'ray-list.c',
   'statistics-panel.c',
+  'style-bar.c',
 )

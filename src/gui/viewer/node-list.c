@@ -4,7 +4,8 @@ struct _RlNodeList {
     GObject parent;
     const RlTree *tree;
     uint64_t *open;
-    GArray *rows; /* uint32_t */
+    uint32_t *rows; /* With room for every node. */
+    guint count;
     bool shows_results;
     GBytes *selected;
 };
@@ -20,7 +21,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(RlNodeList, rl_node_list, G_TYPE_OBJECT,
 static G_DEFINE_QUARK(rl_node_list_node, node)
 
 uint32_t rl_node_list_node_at(RlNodeList *self, guint position) {
-    return position < self->rows->len ? g_array_index(self->rows, uint32_t, position) : RL_NONE;
+    return position < self->count ? self->rows[position] : RL_NONE;
 }
 
 uint32_t rl_node_list_item_node(GObject *item) {
@@ -32,7 +33,7 @@ static GType get_item_type(GListModel *model) {
 }
 
 static guint get_n_items(GListModel *model) {
-    return RL_NODE_LIST(model)->rows->len;
+    return RL_NODE_LIST(model)->count;
 }
 
 static void *get_item(GListModel *model, guint position) {
@@ -58,16 +59,16 @@ static gboolean is_selected(GtkSelectionModel *model, guint position) {
 
 static gboolean set_selection(GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask) {
     RlNodeList *self = RL_NODE_LIST(model);
-    if (self->rows->len == 0)
+    if (self->count == 0)
         return TRUE;
     /* A choice among all rows also drops the selected nodes that have no row. */
-    bool afresh = gtk_bitset_get_size_in_range(mask, 0, self->rows->len - 1) == self->rows->len;
+    bool afresh = gtk_bitset_get_size_in_range(mask, 0, self->count - 1) == self->count;
     uint64_t *bits = rl_node_bits_new(self->tree, afresh ? NULL : self->selected);
     uint32_t added = RL_NONE;
     GtkBitsetIter iter;
     guint position;
     for (bool more = gtk_bitset_iter_init_first(&iter, afresh ? selected : mask, &position);
-         more && position < self->rows->len; more = gtk_bitset_iter_next(&iter, &position)) {
+         more && position < self->count; more = gtk_bitset_iter_next(&iter, &position)) {
         bool wanted = afresh || gtk_bitset_contains(selected, position);
         rl_node_bit_set(bits, rl_node_list_node_at(self, position), wanted);
         added = wanted ? rl_node_list_node_at(self, position) : added;
@@ -85,7 +86,7 @@ static void selection_model_init(GtkSelectionModelInterface *interface) {
 static void finalize(GObject *object) {
     RlNodeList *self = RL_NODE_LIST(object);
     g_free(self->open);
-    g_array_unref(self->rows);
+    g_free(self->rows);
     g_clear_pointer(&self->selected, g_bytes_unref);
     G_OBJECT_CLASS(rl_node_list_parent_class)->finalize(object);
 }
@@ -96,57 +97,59 @@ static void rl_node_list_class_init(RlNodeListClass *class) {
                  G_TYPE_NONE, 2, G_TYPE_BYTES, G_TYPE_UINT);
 }
 
-static GArray *new_rows(void) {
-    return g_array_new(FALSE, FALSE, sizeof(uint32_t));
-}
-
 static void rl_node_list_init(RlNodeList *self) {
-    self->rows = new_rows();
 }
 
-static void append_descendants(const RlNodeList *self, uint32_t parent, GArray *rows) {
+/* Counts the rows below a node, and lists them unless `rows` is NULL. */
+static guint list_descendants(const RlNodeList *self, uint32_t parent, uint32_t *rows) {
     const RlNode *node = &self->tree->nodes[parent];
-    for (uint32_t child = node->first;
-         rl_node_bit(self->open, parent) && child < node->first + node->count; child++) {
-        g_array_append_val(rows, child);
-        append_descendants(self, child, rows);
+    guint count = 0;
+    for (uint32_t i = 0; rl_node_bit(self->open, parent) && i < node->count; i++) {
+        if (rows)
+            rows[count] = node->first + i;
+        count++;
+        count += list_descendants(self, node->first + i, rows ? rows + count : NULL);
     }
+    return count;
 }
 
 /* Emptying the list first stops GTK from searching the new rows for the old ones. */
 static void remove_all(RlNodeList *self) {
-    guint removed = self->rows->len;
-    g_array_set_size(self->rows, 0);
+    guint removed = self->count;
+    self->count = 0;
     g_list_model_items_changed(G_LIST_MODEL(self), 0, removed, 0);
 }
 
-void rl_node_list_set_results(RlNodeList *self, GArray *nodes) {
+void rl_node_list_set_results(RlNodeList *self, const RlVector *nodes) {
     remove_all(self);
     self->shows_results = nodes != NULL;
-    g_array_unref(self->rows);
-    self->rows = nodes ? nodes : new_rows();
-    if (!nodes && self->tree && self->tree->node_count) {
-        const uint32_t root = 0;
-        g_array_append_val(self->rows, root);
-        append_descendants(self, root, self->rows);
+    if (self->tree && nodes && nodes->count) {
+        memcpy(self->rows, nodes->items, nodes->count * sizeof *self->rows);
+        self->count = (guint)nodes->count;
+    } else if (self->tree && !nodes && self->tree->node_count) {
+        self->rows[0] = 0;
+        self->count = 1 + list_descendants(self, 0, self->rows + 1);
     }
-    g_list_model_items_changed(G_LIST_MODEL(self), 0, 0, self->rows->len);
+    g_list_model_items_changed(G_LIST_MODEL(self), 0, 0, self->count);
 }
 
 bool rl_node_list_shows_results(RlNodeList *self) {
     return self->shows_results;
 }
 
-void rl_node_list_set_tree(RlNodeList *self, const RlTree *tree) {
+bool rl_node_list_set_tree(RlNodeList *self, const RlTree *tree, GError **error) {
     remove_all(self);
     g_clear_pointer(&self->selected, g_bytes_unref);
     g_clear_pointer(&self->open, g_free);
-    self->tree = tree;
-    if (tree) {
+    g_free(self->rows);
+    self->rows = tree ? rl_try_new(uint32_t, tree->node_count, "the node list", error) : NULL;
+    self->tree = self->rows ? tree : NULL;
+    if (self->tree) {
         self->open = rl_node_bits_new(tree, NULL);
         rl_node_bit_set(self->open, 0, true);
     }
     rl_node_list_set_results(self, NULL);
+    return self->tree == tree;
 }
 
 void rl_node_list_set_selected(RlNodeList *self, GBytes *selected) {
@@ -154,13 +157,13 @@ void rl_node_list_set_selected(RlNodeList *self, GBytes *selected) {
         return;
     g_clear_pointer(&self->selected, g_bytes_unref);
     self->selected = selected ? g_bytes_ref(selected) : NULL;
-    if (self->rows->len)
-        gtk_selection_model_selection_changed(GTK_SELECTION_MODEL(self), 0, self->rows->len);
+    if (self->count)
+        gtk_selection_model_selection_changed(GTK_SELECTION_MODEL(self), 0, self->count);
 }
 
 static guint position_of(RlNodeList *self, uint32_t node) {
-    for (guint position = 0; position < self->rows->len; position++)
-        if (g_array_index(self->rows, uint32_t, position) == node)
+    for (guint position = 0; position < self->count; position++)
+        if (self->rows[position] == node)
             return position;
     return GTK_INVALID_LIST_POSITION;
 }
@@ -176,16 +179,15 @@ void rl_node_list_set_open(RlNodeList *self, uint32_t node, bool open) {
     guint position = position_of(self, node);
     if (position == GTK_INVALID_LIST_POSITION)
         return;
-    g_autoptr(GArray) below = new_rows();
     rl_node_bit_set(self->open, node, true);
-    append_descendants(self, node, below);
+    guint below = list_descendants(self, node, NULL);
+    guint removed = open ? 0 : below, added = open ? below : 0;
+    uint32_t *next = self->rows + position + 1;
+    memmove(next + added, next + removed, (self->count - position - 1 - removed) * sizeof *next);
     rl_node_bit_set(self->open, node, open);
-    if (open)
-        g_array_insert_vals(self->rows, position + 1, below->data, below->len);
-    else
-        g_array_remove_range(self->rows, position + 1, below->len);
-    g_list_model_items_changed(G_LIST_MODEL(self), position + 1, open ? 0 : below->len,
-                               open ? below->len : 0);
+    list_descendants(self, node, next);
+    self->count = self->count - removed + added;
+    g_list_model_items_changed(G_LIST_MODEL(self), position + 1, removed, added);
 }
 
 void rl_node_list_set_all_open(RlNodeList *self, bool open) {
@@ -196,7 +198,7 @@ void rl_node_list_set_all_open(RlNodeList *self, bool open) {
 }
 
 guint rl_node_list_reveal(RlNodeList *self, uint32_t node) {
-    uint32_t parent = self->tree->parents[node];
+    uint32_t parent = self->tree ? self->tree->parents[node] : RL_NONE;
     if (parent != RL_NONE && !self->shows_results) {
         rl_node_list_reveal(self, parent);
         rl_node_list_set_open(self, parent, true);

@@ -1,8 +1,9 @@
-/* The rows of the node tree, as a GtkSelectionModel. It keeps a number for each row that is open
- * and no object, so its cost does not depend on the size of the tree. Emits "user-selected" (GBytes
- * * nodes, guint node) to ask for another selection; `node` is one that was added, or RL_NONE. */
+/* The rows of the node tree, as a GtkSelectionModel. It keeps a number for each row that is open,
+ * and no object. To ask for another selection it emits "user-selected" (GBytes *nodes, guint node),
+ * where `node` is one that was added, or RL_NONE. */
 #pragma once
 
+#include "base/vector.h"
 #include "render/node-set.h"
 
 #include <gtk/gtk.h>
@@ -10,10 +11,10 @@
 #define RL_TYPE_NODE_LIST (rl_node_list_get_type())
 G_DECLARE_FINAL_TYPE(RlNodeList, rl_node_list, RL, NODE_LIST, GObject)
 
-/* Borrows the tree, which may be NULL, and opens its root. */
-void rl_node_list_set_tree(RlNodeList *list, const RlTree *tree);
-/* Takes an array of nodes to list in place of the tree; NULL goes back to that. */
-void rl_node_list_set_results(RlNodeList *list, GArray *nodes);
+/* Borrows the tree, which may be NULL, and opens its root. After a failure the list is empty. */
+bool rl_node_list_set_tree(RlNodeList *list, const RlTree *tree, GError **error);
+/* Lists these distinct nodes, as uint32_t, in place of the tree; NULL goes back to that. */
+void rl_node_list_set_results(RlNodeList *list, const RlVector *nodes);
 bool rl_node_list_shows_results(RlNodeList *list);
 void rl_node_list_set_selected(RlNodeList *list, GBytes *selected);
 

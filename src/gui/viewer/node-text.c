@@ -135,22 +135,24 @@ static void read_query(Search *search, const char *query) {
     g_strstrip(search->text);
 }
 
-GArray *rl_node_search(const RlStage *stage, const char *query, RlJob *job, GError **error) {
+bool rl_node_search(const RlStage *stage, const char *query, RlVector *found, RlJob *job,
+                    GError **error) {
     Search search = {stage, .names = g_hash_table_new(NULL, NULL)};
     read_query(&search, query);
-    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    *found = RL_VECTOR(uint32_t, "the matches");
     rl_job_begin(job, "Searching", stage->tree->node_count / NODES_BETWEEN_CHECKS + 1);
-    for (uint32_t node = 0; found && node < stage->tree->node_count; node++) {
-        if (node_matches(&search, node))
-            g_array_append_val(found, node);
-        if (node % NODES_BETWEEN_CHECKS)
-            continue;
-        rl_job_advance(job, 1);
-        if (!rl_job_check(job, error))
-            g_clear_pointer(&found, g_array_unref);
+    bool going = true;
+    for (uint32_t node = 0; going && node < stage->tree->node_count; node++) {
+        going = !node_matches(&search, node) || rl_vector_append(found, &node, 1, error);
+        if (going && node % NODES_BETWEEN_CHECKS == 0) {
+            rl_job_advance(job, 1);
+            going = rl_job_check(job, error);
+        }
     }
     g_hash_table_unref(search.names);
     g_free(search.text);
     g_free(search.whole);
-    return found;
+    if (!going)
+        rl_vector_clear(found);
+    return going;
 }

@@ -1,6 +1,7 @@
 /* The words for a node in the tree, and the search over them. Free strings with g_free. */
 #pragma once
 
+#include "base/vector.h"
 #include "render/stage.h"
 
 /* "Instance 7: Bridge", by its own name or else by that of its BLAS. */
@@ -14,4 +15,5 @@ const char *rl_node_problem(const RlStage *stage, uint32_t node);
 /* The nodes that a query finds, as uint32_t. A number is that of an instance, a primitive or a box
  * node, and 0x starts the address of a node or of an instance's BLAS. Other text is part of the
  * name of a node's type, instance, BLAS or geometry, in any letter case. */
-GArray *rl_node_search(const RlStage *stage, const char *query, RlJob *job, GError **error);
+bool rl_node_search(const RlStage *stage, const char *query, RlVector *found, RlJob *job,
+                    GError **error);

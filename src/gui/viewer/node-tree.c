@@ -6,6 +6,7 @@
 #include "gui/viewer/node-row.h"
 #include "gui/viewer/node-text.h"
 #include "gui/widgets/basics.h"
+#include "gui/widgets/notices.h"
 
 struct _RlNodeTree {
     AdwBin parent;
@@ -110,7 +111,15 @@ static void free_query(void *data) {
 
 static void *search(void *input, RlJob *job, GError **error) {
     const Query *query = input;
-    return rl_node_search(query->stage, query->text, job, error);
+    RlVector found;
+    return rl_node_search(query->stage, query->text, &found, job, error)
+               ? g_memdup2(&found, sizeof found)
+               : NULL;
+}
+
+static void free_results(void *nodes) {
+    rl_vector_clear(nodes);
+    g_free(nodes);
 }
 
 static void enter_list(RlNodeTree *self) {
@@ -125,6 +134,7 @@ static void show_results(void *owner, void *nodes) {
         scroll_to(self, self->current);
     else if (self->enters_when_found)
         enter_list(self);
+    rl_free_later(nodes, free_results);
 }
 
 static const RlTaskClass search_task = {
@@ -132,7 +142,7 @@ static const RlTaskClass search_task = {
     .run = search,
     .done = show_results,
     .free_input = free_query,
-    .free_result = (GDestroyNotify)g_array_unref,
+    .free_result = free_results,
 };
 
 static void on_search_changed(RlNodeTree *self) {
@@ -229,12 +239,14 @@ static gboolean focus(GtkWidget *widget, GtkDirectionType direction) {
 }
 
 void rl_node_tree_set_stage(RlNodeTree *self, RlStage *stage) {
-    rl_node_list_set_tree(self->list, NULL);
+    rl_node_list_set_tree(self->list, NULL, NULL);
     rl_clear_later(&self->stage, rl_stage_unref);
     g_clear_pointer(&self->hidden, g_bytes_unref);
     self->stage = stage ? rl_stage_ref(stage) : NULL;
     self->current = RL_NONE;
-    rl_node_list_set_tree(self->list, stage ? stage->tree : NULL);
+    g_autoptr(GError) error = NULL;
+    if (stage && !rl_node_list_set_tree(self->list, stage->tree, &error))
+        rl_show_error(GTK_WIDGET(self), error);
     rl_task_abandon(self, &search_task);
     on_search_stopped(self);
     update_status(self);
@@ -267,7 +279,7 @@ void rl_node_tree_focus_search(RlNodeTree *self) {
 static void dispose(GObject *object) {
     RlNodeTree *self = RL_NODE_TREE(object);
     if (self->list)
-        rl_node_list_set_tree(self->list, NULL);
+        rl_node_list_set_tree(self->list, NULL, NULL);
     g_clear_object(&self->list);
     g_clear_pointer(&self->hidden, g_bytes_unref);
     rl_clear_later(&self->stage, rl_stage_unref);

@@ -1,6 +1,7 @@
 /* Saves the 3D view as a PNG. It is traced afresh, so the file is never a coarse picture. */
 #include "gui/viewer/scene-view-private.h"
 
+#include "gui/widgets/basics.h"
 #include "gui/widgets/file-dialog.h"
 #include "gui/widgets/notices.h"
 
@@ -34,20 +35,14 @@ static void *save(void *input, RlJob *job, GError **error) {
     rl_overlay_draw(cr, &projection, saving->boxes, saving->segments);
     cairo_destroy(cr);
     rl_legend_stamp(&frame->legend, frame->image);
-    return rl_image_save_png(frame->image, saving->path, error)
-               ? g_filename_display_basename(saving->path)
-               : NULL;
-}
-
-static void on_saved(void *owner, void *result) {
-    g_autofree char *name = result;
-    rl_toast(owner, "Saved %s", name);
+    return rl_image_save_png(frame->image, saving->path, error) ? rl_file_title(saving->path)
+                                                                : NULL;
 }
 
 static const RlTaskClass save_task = {
     .title = "Saving the picture",
     .run = save,
-    .done = on_saved,
+    .done = rl_toast_saved,
     .free_input = free_saving,
     .free_result = g_free,
 };
@@ -63,7 +58,7 @@ static void on_file_chosen(GtkWidget *owner, const char *path) {
                      self->height,
                      gtk_widget_get_scale_factor(owner),
                      g_strdup(path)};
-    rl_task_start(self, &save_task, g_memdup2(&saving, sizeof saving));
+    rl_task_start_saving(owner, &save_task, g_memdup2(&saving, sizeof saving));
 }
 
 void rl_scene_view_save_as(RlSceneView *self, const char *suggested_name) {

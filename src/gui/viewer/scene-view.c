@@ -286,7 +286,3 @@ static void rl_scene_view_init(RlSceneView *self) {
                             G_CALLBACK(on_dark_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(on_scale_changed), NULL);
 }
-
-GtkWidget *rl_scene_view_new(void) {
-    return g_object_new(RL_TYPE_SCENE_VIEW, NULL);
-}

@@ -3,9 +3,9 @@
  *   "stage-changed": the structure that was asked for is ready.
  *   "camera-changed": by the user or by a function below.
  *   "frame-shown": a new picture is on screen.
- *   "picked" (const RlPick *, gboolean extend): a click or Space, also on nothing; `extend` is
- * Ctrl. "pick-activated" (const RlPick *): a double click or Enter on something. "menu-requested"
- * (const RlPick *, double x, double y): a right click or the Menu key. */
+ *   "picked" (const RlPick *, gboolean extend): a click or Space, also on nothing. Ctrl extends.
+ *   "pick-activated" (const RlPick *): a double click or Enter on something.
+ *   "menu-requested" (const RlPick *, double x, double y): a right click or the Menu key. */
 #pragma once
 
 #include "gui/pane.h"
@@ -13,9 +13,6 @@
 
 #define RL_TYPE_SCENE_VIEW (rl_scene_view_get_type())
 G_DECLARE_FINAL_TYPE(RlSceneView, rl_scene_view, RL, SCENE_VIEW, GtkWidget)
-
-/* Its accessible name is "3D view". */
-GtkWidget *rl_scene_view_new(void);
 
 /* Prepares a structure on another thread, and shows it from its home camera unless another is set
  * after this call. Asking for the same structure again does nothing. Another one drops what was

@@ -1,13 +1,10 @@
 #include "gui/widgets/basics.h"
 
 #include "analysis/analysis.h"
+#include "base/text.h"
 #include "gui/navigation.h"
 
 #include <adwaita.h>
-
-/* Pango lays out all of a label, even what is cut off, and a name in a file can be of any length.
- */
-#define LONGEST_LABEL 2000
 
 void rl_add_classes(GtkWidget *widget, const char *classes) {
     g_auto(GStrv) names = g_strsplit(classes ? classes : "", " ", -1);
@@ -16,14 +13,22 @@ void rl_add_classes(GtkWidget *widget, const char *classes) {
 }
 
 char *rl_shorten(const char *text, long characters) {
-    const char *end = text;
+    enum { LONGEST_CHARACTER = 4 };
+    size_t enough = strnlen(text, ((size_t)characters + 1) * LONGEST_CHARACTER);
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)enough);
+    const char *end = valid;
     for (long i = 0; i < characters && *end; i++)
         end = g_utf8_next_char(end);
-    return g_strdup_printf("%.*s%s", (int)(end - text), text, *end ? "…" : "");
+    return g_strdup_printf("%.*s%s", (int)(end - valid), valid, *end ? "…" : "");
+}
+
+char *rl_file_title(const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    return rl_text_from_path(name);
 }
 
 GtkWidget *rl_label_new(const char *text, const char *classes) {
-    g_autofree char *shown = rl_shorten(text ? text : "", LONGEST_LABEL);
+    g_autofree char *shown = rl_shorten(text ? text : "", RL_LONGEST_LABEL);
     GtkWidget *label = gtk_label_new(shown);
     gtk_label_set_xalign(GTK_LABEL(label), 0);
     rl_add_classes(label, classes);

@@ -8,6 +8,9 @@
 
 #include <gtk/gtk.h>
 
+/* Pango lays out all of a label, even what is cut off, and a name can be of any length. */
+#define RL_LONGEST_LABEL 2000
+
 /* A label that starts at the left. `classes` are CSS classes, separated by spaces; or NULL. */
 GtkWidget *rl_label_new(const char *text, const char *classes);
 /* The same, wrapping to the width it gets. */
@@ -15,8 +18,11 @@ GtkWidget *rl_paragraph_new(const char *text, const char *classes);
 /* The same, on one line that is cut short if need be. */
 GtkWidget *rl_line_new(const char *text, const char *classes);
 void rl_add_classes(GtkWidget *widget, const char *classes);
-/* At most so many characters of valid UTF-8, and an ellipsis for any more. Free it with g_free. */
+/* Any bytes as valid UTF-8 of at most so many characters, with an ellipsis for any more. Free it
+ * with g_free. */
 char *rl_shorten(const char *text, long characters);
+/* The last part of a path, as it can be shown. Free it with g_free. */
+char *rl_file_title(const char *path);
 
 /* The name that a screen reader speaks, and by which tests find a control. */
 void rl_set_accessible_name(GtkWidget *widget, const char *name);

@@ -49,15 +49,11 @@ static void on_path_chosen(GtkWidget *owner, const char *path, void *data) {
     const Export *asked = data;
     Export *export = g_new(Export, 1);
     *export = (Export){rl_analysis_ref(asked->analysis), g_strdup(path), asked->tlas};
-    rl_task_start(owner, &export_task, export);
+    rl_task_start_saving(owner, &export_task, export);
 }
 
 void rl_export_ask(GtkWidget *owner, RlAnalysis *analysis, uint32_t tlas,
                    const char *suggested_name) {
-    if (rl_task_running(owner, &export_task)) {
-        rl_toast(owner, "Another export is still at work");
-        return;
-    }
     Export *export = g_new(Export, 1);
     *export = (Export){rl_analysis_ref(analysis), NULL, tlas};
     rl_choose_output_with(owner, "Export", suggested_name, on_path_chosen, export, export_free);

@@ -18,7 +18,7 @@ struct _RlChooser {
     RlSubject subject;
     uint32_t index;
     RlPositionList *positions;
-    GArray *matches;           /* uint32_t: the index at each position. */
+    uint32_t *matches;         /* The index at each position. */
     bool chooses_when_matched; /* Return was pressed before the matches were there. */
 };
 
@@ -55,34 +55,45 @@ static void question_free(void *data) {
     g_free(question);
 }
 
+typedef struct {
+    uint32_t *indices, count;
+} Matches;
+
+static void matches_free(void *matches) {
+    g_free(((Matches *)matches)->indices);
+    g_free(matches);
+}
+
 static void *match(void *input, RlJob *job, GError **error) {
     const Question *question = input;
-    GArray *matches = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     uint32_t count = rl_subject_count(question->subject, question->capture);
+    Matches matches = {rl_try_new(uint32_t, count, "the list", error)};
+    if (!matches.indices)
+        return NULL;
     for (uint32_t i = 0; i < count && !rl_job_cancelled(job); i++) {
         g_autofree char *title =
             *question->folded ? title_of(question->capture, question->subject, i) : g_strdup("");
         g_autofree char *folded = rl_text_fold(title);
         if (strstr(folded, question->folded))
-            g_array_append_val(matches, i);
+            matches.indices[matches.count++] = i;
     }
-    return matches;
+    return g_memdup2(&matches, sizeof matches);
 }
 
 static void choose_selected(RlChooser *self);
 
-static void on_matched(void *owner, void *matches) {
+static void on_matched(void *owner, void *result) {
     RlChooser *self = owner;
+    g_autofree Matches *matches = result;
     rl_position_list_resize(self->positions, 0, G_MAXUINT);
-    g_clear_pointer(&self->matches, g_array_unref);
-    self->matches = matches;
-    rl_position_list_resize(self->positions, self->matches->len, ROWS_IN_A_STEP);
+    g_free(self->matches);
+    self->matches = matches->indices;
+    rl_position_list_resize(self->positions, matches->count, ROWS_IN_A_STEP);
     if (self->chooses_when_matched)
         choose_selected(self);
 }
 
-static const RlTaskClass match_task = {NULL, match,         on_matched,
-                                       NULL, question_free, (GDestroyNotify)g_array_unref};
+static const RlTaskClass match_task = {NULL, match, on_matched, NULL, question_free, matches_free};
 
 static void search(RlChooser *self) {
     self->chooses_when_matched = false;
@@ -106,7 +117,7 @@ static void on_resized(RlChooser *self) {
 static void choose(RlChooser *self, guint position) {
     if (position >= g_list_model_get_n_items(G_LIST_MODEL(self->positions)))
         return;
-    uint32_t index = g_array_index(self->matches, uint32_t, position);
+    uint32_t index = self->matches[position];
     gtk_menu_button_popdown(self->button);
     g_signal_emit_by_name(self, "chosen", index);
 }
@@ -139,7 +150,7 @@ static void on_setup(RlChooser *self, GtkListItem *item) {
 
 static void on_bind(RlChooser *self, GtkListItem *item) {
     GtkWidget *row = gtk_list_item_get_child(item);
-    uint32_t index = g_array_index(self->matches, uint32_t, gtk_list_item_get_position(item));
+    uint32_t index = self->matches[gtk_list_item_get_position(item)];
     g_autofree char *title = title_of(self->capture, self->subject, index);
     gtk_inscription_set_text(GTK_INSCRIPTION(gtk_widget_get_last_child(row)), title);
     g_autoptr(GdkPaintable) picture =
@@ -188,7 +199,7 @@ static void rl_chooser_dispose(GObject *object) {
     }
     G_OBJECT_CLASS(rl_chooser_parent_class)->dispose(object);
     g_clear_object(&self->positions);
-    g_clear_pointer(&self->matches, g_array_unref);
+    g_clear_pointer(&self->matches, g_free);
     rl_chooser_set_analysis(self, NULL);
     rl_clear_later(&self->capture, rl_capture_unref);
 }

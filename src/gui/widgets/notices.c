@@ -1,13 +1,14 @@
 #include "gui/widgets/notices.h"
 
 #include "base/error.h"
+#include "gui/widgets/basics.h"
 
 #include <adwaita.h>
 
 /* The window shows both kinds of notice, through its actions. */
 static void tell_window(GtkWidget *widget, const char *action, const char *text) {
     GApplication *application = g_application_get_default();
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = rl_shorten(text, RL_LONGEST_LABEL);
     if (widget && gtk_widget_activate_action(widget, action, "s", valid))
         return;
     GtkWindow *window =
@@ -22,6 +23,11 @@ void rl_toast(GtkWidget *widget, const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     tell_window(widget, "notice.toast", text);
+}
+
+void rl_toast_saved(void *widget, void *title) {
+    rl_toast(widget, "Saved %s", (const char *)title);
+    g_free(title);
 }
 
 void rl_show_error(GtkWidget *widget, const GError *error) {
@@ -45,7 +51,8 @@ GtkWidget *rl_empty_state_new(const char *icon, const char *title, const char *d
 }
 
 void rl_empty_state_set(GtkWidget *state, const char *title, const char *detail) {
-    g_autofree char *markup = detail ? g_markup_escape_text(detail, -1) : NULL;
+    g_autofree char *shown = rl_shorten(detail ? detail : "", RL_LONGEST_LABEL);
+    g_autofree char *markup = g_markup_escape_text(shown, -1);
     adw_status_page_set_title(ADW_STATUS_PAGE(state), title);
     adw_status_page_set_description(ADW_STATUS_PAGE(state), markup);
 }

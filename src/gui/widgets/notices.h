@@ -5,6 +5,8 @@
 
 /* A passing remark in the window of `widget`. */
 void rl_toast(GtkWidget *widget, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The `done` of a task whose owner is a widget, and whose result is the title of a file. */
+void rl_toast_saved(void *widget, void *title);
 /* A message that stays until it is dismissed. `widget` may be NULL. A cancellation is not shown. */
 void rl_show_error(GtkWidget *widget, const GError *error);
 /* Puts text on the clipboard, and says so. */

@@ -1,8 +1,10 @@
 #include "gui/widgets/properties-view.h"
 
+#include "base/text.h"
 #include "gui/widgets/basics.h"
 
 enum { NARROW_TEXT = 13, WIDE_TEXT = 28 }; /* Characters. */
+enum { MOST_ROWS = 200 };                  /* Of a section, since each is several widgets. */
 
 struct _RlPropertiesView {
     AdwBin parent;
@@ -48,8 +50,11 @@ static GtkWidget *make_text(const char *text, int room, const char *classes) {
 }
 
 static GtkWidget *make_value(const RlProperty *row, RlPropertiesStyle style) {
-    if (row->is_link)
-        return rl_link_button_new(row->value, row->link);
+    if (row->is_link) {
+        GtkWidget *link = rl_link_button_new(row->value, row->link);
+        gtk_widget_set_halign(link, shows_figures(style) ? GTK_ALIGN_END : GTK_ALIGN_START);
+        return link;
+    }
     GtkWidget *value =
         make_text(row->value, style == RL_PROPERTIES_CARDS ? WIDE_TEXT : NARROW_TEXT, "numeric");
     /* Text can be copied with the pointer, without making a stop of every row for Tab. */
@@ -74,27 +79,37 @@ static GtkWidget *make_label(const RlProperty *row, RlPropertiesStyle style) {
     return label;
 }
 
+/* Not a GtkBox, which asks a child beside another how wide it must be for a given height. A label
+ * that wraps finds that out by laying its text out some eighty times. */
+static GtkWidget *make_line(int spacing) {
+    return g_object_new(GTK_TYPE_GRID, "column-spacing", spacing, NULL);
+}
+
+static void append_to_line(GtkWidget *line, GtkWidget *child) {
+    gtk_grid_attach_next_to(GTK_GRID(line), child, NULL, GTK_POS_RIGHT, 1, 1);
+}
+
 static GtkWidget *make_row(const RlProperty *row, RlPropertiesStyle style, bool tagged) {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+    GtkWidget *line = make_line(8);
     GtkWidget *label = make_label(row, style), *value = make_value(row, style);
-    gtk_widget_add_css_class(box, "property");
+    GtkWidget *tag = tagged && row->source != RL_UNKNOWN ? rl_source_tag_new(row->source) : NULL;
+    gtk_widget_add_css_class(line, "property");
     gtk_widget_set_valign(label, GTK_ALIGN_START);
     gtk_widget_set_hexpand(value, TRUE);
-    if (shows_figures(style))
-        gtk_widget_set_halign(value, GTK_ALIGN_END);
-    gtk_box_append(GTK_BOX(box), label);
-    gtk_box_append(GTK_BOX(box), value);
+    append_to_line(line, label);
     /* Beside the label where values are at the right, so that they stay in line. */
-    if (tagged && row->source != RL_UNKNOWN)
-        gtk_box_insert_child_after(GTK_BOX(box), rl_source_tag_new(row->source),
-                                   shows_figures(style) ? label : value);
+    if (tag && shows_figures(style))
+        append_to_line(line, g_steal_pointer(&tag));
+    append_to_line(line, value);
+    if (tag)
+        append_to_line(line, tag);
     if (row->tooltip) {
-        g_autofree char *tooltip = rl_shorten(row->tooltip, 2000);
-        gtk_widget_set_tooltip_text(box, tooltip);
+        g_autofree char *tooltip = rl_shorten(row->tooltip, RL_LONGEST_LABEL);
+        gtk_widget_set_tooltip_text(line, tooltip);
         gtk_accessible_update_property(GTK_ACCESSIBLE(label), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                        tooltip, -1);
     }
-    return box;
+    return line;
 }
 
 /* The source that every figure has, which then stands once, in the heading. */
@@ -125,8 +140,13 @@ static GtkWidget *make_section(Section section, RlPropertiesStyle style) {
     GtkWidget *rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     if (style == RL_PROPERTIES_CARDS)
         rl_add_classes(rows, "card property-card");
-    for (guint i = 0; i < section.count; i++)
+    for (guint i = 0; i < MIN(section.count, MOST_ROWS); i++)
         gtk_box_append(GTK_BOX(rows), make_row(&section.rows[i], style, common == RL_UNKNOWN));
+    if (section.count > MOST_ROWS) {
+        g_autofree char *rest =
+            g_strdup_printf("And %s more", rl_text_count(section.count - MOST_ROWS).text);
+        gtk_box_append(GTK_BOX(rows), rl_label_new(rest, "property dim-label"));
+    }
     gtk_box_append(GTK_BOX(box), rows);
     return box;
 }
@@ -137,17 +157,21 @@ void rl_properties_view_set(RlPropertiesView *self, const RlProperties *properti
     if (g_strcmp0(previous, self->fingerprint) == 0)
         return;
     bool columns = self->style == RL_PROPERTIES_COLUMNS;
-    GtkWidget *box = columns ? gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 36)
+    GtkWidget *box = columns ? make_line(36)
                              : gtk_box_new(GTK_ORIENTATION_VERTICAL,
                                            self->style == RL_PROPERTIES_CARDS ? 24 : 12);
-    gtk_box_set_homogeneous(GTK_BOX(box), columns);
+    if (columns)
+        gtk_grid_set_column_homogeneous(GTK_GRID(box), TRUE);
     guint count = properties ? properties->rows->len : 0;
     for (guint first = 0; first < count;) {
         Section section = {&g_array_index(properties->rows, RlProperty, first), 1};
         while (first + section.count < count &&
                g_strcmp0(section.rows[section.count].section, section.rows[0].section) == 0)
             section.count++;
-        gtk_box_append(GTK_BOX(box), make_section(section, self->style));
+        if (columns)
+            append_to_line(box, make_section(section, self->style));
+        else
+            gtk_box_append(GTK_BOX(box), make_section(section, self->style));
         first += section.count;
     }
     adw_bin_set_child(ADW_BIN(self), box);

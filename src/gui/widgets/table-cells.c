@@ -45,7 +45,7 @@ static void fill(RlTableView *self, GtkListItem *item, unsigned column) {
     set_class(widget, "absent", !cell.known);
 }
 
-void rl_table_view_refresh(RlTableView *self) {
+void rl_table_cells_refresh(RlTableView *self) {
     GHashTableIter items;
     g_hash_table_iter_init(&items, self->bound_items);
     for (void *item, *column; g_hash_table_iter_next(&items, &item, &column);)

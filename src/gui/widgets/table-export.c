@@ -85,11 +85,15 @@ static void on_path_chosen(GtkWidget *view, const char *path) {
     RlTableView *self = RL_TABLE_VIEW(view);
     if (!self->table)
         return;
-    /* One more, since no rows must not turn into NULL, which means all of them. */
-    uint32_t *rows = self->order ? g_new(uint32_t, (size_t)self->shown_rows + 1) : NULL;
+    g_autoptr(GError) error = NULL;
+    uint32_t *rows = self->order ? rl_try_new(uint32_t, self->shown_rows, "rows", &error) : NULL;
+    if (error) {
+        rl_show_error(view, error);
+        return;
+    }
     if (rows)
         memcpy(rows, self->order, self->shown_rows * sizeof *rows);
-    rl_task_start(self, &export_task, extract_new(self, rows, self->shown_rows, path));
+    rl_task_start_saving(view, &export_task, extract_new(self, rows, self->shown_rows, path));
 }
 
 void rl_table_view_export(GtkWidget *view, const char *action, GVariant *parameter) {

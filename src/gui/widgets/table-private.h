@@ -43,8 +43,28 @@ static inline bool rl_table_aligns_right(RlCellType type) {
            type != RL_CELL_FLOATS;
 }
 
+/* table-view.c. Shows the coming table, if there is one, in this order, which it takes. */
+void rl_table_view_show_rows(RlTableView *view, uint32_t *order, uint32_t count);
+/* False if either is NULL. */
+bool rl_table_same_columns(const RlTable *a, const RlTable *b);
+
+/* table-rows.c. Sorts and filters the coming table, and then shows it. */
+void rl_table_arrange_rows(RlTableView *view);
+bool rl_table_rows_are_coming(RlTableView *view);
+bool rl_table_is_filtered(RlTableView *view);
+
+/* table-selection.c. The first two are for each new list, and before it goes. */
+void rl_table_selection_attach(RlTableView *view);
+void rl_table_selection_detach(RlTableView *view);
+void rl_table_selection_clear(RlTableView *view);
+/* Selects a row again once the list has its new size. False if the row is not shown any more, or
+ * another is wanted. */
+bool rl_table_selection_restore(RlTableView *view, uint32_t row);
+
 /* table-cells.c. `column` is RL_NONE for the pictures. */
 GtkListItemFactory *rl_table_cells_factory(RlTableView *view, unsigned column);
+/* Fills the cells again. */
+void rl_table_cells_refresh(RlTableView *view);
 /* Cuts the list's cells off from the view. */
 void rl_table_cells_release(RlTableView *view);
 /* Gives cells their links and tooltips. */

@@ -1,4 +1,4 @@
-/* Which rows the table view shows, and which are selected. */
+/* The table view as a widget, and the life of the list inside it. */
 #include "base/text.h"
 #include "gui/navigation.h"
 #include "gui/settings.h"
@@ -12,8 +12,6 @@ enum { PROP_TITLE = 1 };
 
 G_DEFINE_FINAL_TYPE(RlTableView, rl_table_view, ADW_TYPE_BIN)
 
-static const RlTaskClass load_task, query_task;
-
 RlTable *rl_table_view_table(RlTableView *self) {
     return self->table;
 }
@@ -26,85 +24,6 @@ uint32_t rl_table_view_row_at(RlTableView *self, uint32_t position) {
     if (position >= self->shown_rows)
         return RL_NONE;
     return self->order ? self->order[position] : position;
-}
-
-static uint32_t position_of(RlTableView *self, uint32_t row) {
-    if (!self->order || row == RL_NONE)
-        return row < self->shown_rows ? row : RL_NONE;
-    for (uint32_t position = 0; position < self->shown_rows; position++)
-        if (self->order[position] == row)
-            return position;
-    return RL_NONE;
-}
-
-uint32_t rl_table_view_selected_row(RlTableView *self) {
-    return rl_table_view_row_at(self, rl_position_list_first_selected(self->positions));
-}
-
-/* After a frame, since the list cannot scroll to a row before it knows their height. */
-static gboolean scroll_to_selection(GtkWidget *list, GdkFrameClock *clock, void *data) {
-    RlTableView *self = data;
-    if (gtk_widget_get_mapped(list) && gtk_widget_get_height(list) == 0)
-        return G_SOURCE_CONTINUE;
-    guint position = rl_position_list_first_selected(self->positions);
-    if (position != GTK_INVALID_LIST_POSITION)
-        gtk_widget_activate_action(gtk_widget_get_last_child(list), "list.scroll-to-item", "u",
-                                   position);
-    self->scroll_tick = 0;
-    return G_SOURCE_REMOVE;
-}
-
-static void select_position(RlTableView *self, uint32_t position) {
-    self->updating = true;
-    if (position == RL_NONE)
-        gtk_selection_model_unselect_all(GTK_SELECTION_MODEL(self->positions));
-    else
-        gtk_selection_model_select_item(GTK_SELECTION_MODEL(self->positions), position, TRUE);
-    self->updating = false;
-    if (position != RL_NONE && !self->scroll_tick)
-        self->scroll_tick =
-            gtk_widget_add_tick_callback(GTK_WIDGET(self->list), scroll_to_selection, self, NULL);
-}
-
-static bool is_filtered(RlTableView *self) {
-    return *gtk_editable_get_text(self->filter) != '\0';
-}
-
-static void apply_wanted_selection(RlTableView *self) {
-    if (self->want == RL_WANT_NOTHING || !self->table ||
-        !rl_position_list_resized(self->positions) || rl_task_running(self, &load_task) ||
-        rl_task_running(self, &query_task))
-        return;
-    uint32_t row = self->want == RL_WANT_LOCATION
-                       ? rl_table_find_row(self->table, &self->wanted_location)
-                       : self->wanted_row;
-    uint32_t position = position_of(self, row);
-    if (position == RL_NONE && row < rl_table_rows(self->table) && is_filtered(self)) {
-        gtk_editable_set_text(self->filter, "");
-        return;
-    }
-    self->want = RL_WANT_NOTHING;
-    if (position == RL_NONE || row != rl_table_view_selected_row(self))
-        select_position(self, position);
-}
-
-void rl_table_view_select_row(RlTableView *self, uint32_t row) {
-    self->want = RL_WANT_ROW;
-    self->wanted_row = row;
-    apply_wanted_selection(self);
-}
-
-void rl_table_view_select_location(RlTableView *self, const RlLocation *location) {
-    self->want = RL_WANT_LOCATION;
-    self->wanted_location = *location;
-    apply_wanted_selection(self);
-}
-
-static void on_selection_changed(RlTableView *self) {
-    if (self->updating)
-        return;
-    self->want = RL_WANT_NOTHING;
-    g_signal_emit_by_name(self, "row-selected", rl_table_view_selected_row(self));
 }
 
 static void on_activate(RlTableView *self, guint position) {
@@ -149,9 +68,7 @@ static void make_list(RlTableView *self) {
     g_signal_connect_swapped(self->list, "activate", G_CALLBACK(on_activate), self);
     g_signal_connect_swapped(gtk_column_view_get_sorter(self->list), "changed",
                              G_CALLBACK(on_header_clicked), self);
-    g_signal_connect_swapped(self->positions, "selection-changed", G_CALLBACK(on_selection_changed),
-                             self);
-    g_signal_connect_swapped(self->positions, "resized", G_CALLBACK(apply_wanted_selection), self);
+    rl_table_selection_attach(self);
 }
 
 static guint rows_in_a_step(RlTableView *self) {
@@ -162,12 +79,9 @@ static guint rows_in_a_step(RlTableView *self) {
 /* The list lives on, out of sight, until it has dropped its rows step by step. */
 static void retire_list(RlTableView *self) {
     GtkWidget *list = g_object_ref(GTK_WIDGET(self->list));
-    if (self->scroll_tick)
-        gtk_widget_remove_tick_callback(list, self->scroll_tick);
-    self->scroll_tick = 0;
+    rl_table_selection_detach(self);
     rl_table_cells_release(self);
     g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->list), self);
-    g_signal_handlers_disconnect_by_data(self->positions, self);
     gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(self->scroller), NULL);
     g_signal_connect_swapped(self->positions, "resized", G_CALLBACK(g_object_unref), list);
     rl_position_list_resize(self->positions, 0, rows_in_a_step(self));
@@ -175,18 +89,17 @@ static void retire_list(RlTableView *self) {
     self->positions = NULL;
 }
 
-static bool same_columns(const RlTable *a, const RlTable *b) {
+bool rl_table_same_columns(const RlTable *a, const RlTable *b) {
     unsigned a_count = 0, b_count = 0;
     return a && b && rl_table_columns(a, &a_count) == rl_table_columns(b, &b_count) &&
            a_count == b_count;
 }
 
-/* Shows the coming table, if there is one, in this order, which it takes. */
-static void show_rows(RlTableView *self, uint32_t *order, uint32_t count) {
+void rl_table_view_show_rows(RlTableView *self, uint32_t *order, uint32_t count) {
     bool is_new = self->coming != self->table;
     uint32_t selected = is_new ? RL_NONE : rl_table_view_selected_row(self);
-    bool rebuilds = is_new && !same_columns(self->coming, self->table);
-    select_position(self, RL_NONE);
+    bool rebuilds = is_new && !rl_table_same_columns(self->coming, self->table);
+    rl_table_selection_clear(self);
     if (rebuilds)
         retire_list(self);
     rl_clear_later(&self->table, rl_table_unref);
@@ -199,143 +112,11 @@ static void show_rows(RlTableView *self, uint32_t *order, uint32_t count) {
     if (is_new)
         rl_table_columns_describe(self);
 
-    rl_table_view_refresh(self);
-    if (self->want == RL_WANT_NOTHING && position_of(self, selected) != RL_NONE) {
-        self->want = RL_WANT_ROW;
-        self->wanted_row = selected;
-    } else if (!rebuilds) {
+    rl_table_cells_refresh(self);
+    if (!rl_table_selection_restore(self, selected) && !rebuilds)
         gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->list)), 0);
-    }
     show_status(self);
-    if (is_new)
-        g_signal_emit_by_name(self, "table-changed");
     rl_position_list_resize(self->positions, self->shown_rows, rows_in_a_step(self));
-}
-
-typedef struct {
-    RlTable *table;
-    char *filter;
-    RlTableQuery query;
-} Question;
-
-typedef struct {
-    uint32_t *order, count;
-} Answer;
-
-static void question_free(void *data) {
-    Question *question = data;
-    rl_table_unref(question->table);
-    g_free(question->filter);
-    g_free(question);
-}
-
-static void answer_free(void *answer) {
-    g_free(((Answer *)answer)->order);
-    g_free(answer);
-}
-
-static void *run_query(void *input, RlJob *job, GError **error) {
-    const Question *question = input;
-    Answer answer = {0};
-    answer.order = rl_table_query(question->table, &question->query, &answer.count, job, error);
-    return answer.order ? g_memdup2(&answer, sizeof answer) : NULL;
-}
-
-static void on_answered(void *owner, void *result) {
-    g_autofree Answer *answer = result;
-    show_rows(owner, answer->order, answer->count);
-}
-
-static void query(RlTableView *self) {
-    rl_task_abandon(self, &query_task);
-    if (!self->coming || (!is_filtered(self) && self->sort_column == RL_NONE)) {
-        show_rows(self, NULL, self->coming ? rl_table_rows(self->coming) : 0);
-        return;
-    }
-    char *filter = is_filtered(self) ? g_strdup(gtk_editable_get_text(self->filter)) : NULL;
-    Question *question = g_new(Question, 1);
-    *question = (Question){rl_table_ref(self->coming), filter,
-                           .query = {filter, self->sort_column, self->descending}};
-    rl_task_start(self, &query_task, question);
-}
-
-/* The header and the filter must not claim an order that the rows do not have. */
-static void on_query_failed(void *owner, const GError *error) {
-    RlTableView *self = owner;
-    rl_show_error(owner, error);
-    gtk_editable_set_text(self->filter, "");
-    rl_table_view_sort(self, RL_NONE, false);
-}
-
-static const RlTaskClass query_task = {"Arranging rows", run_query,     on_answered,
-                                       on_query_failed,  question_free, answer_free};
-
-void rl_table_view_sort(RlTableView *self, unsigned column, bool descending) {
-    self->sort_column = column;
-    self->descending = descending;
-    rl_table_columns_show_sort(self);
-    query(self);
-}
-
-static void on_sort_chosen(GtkWidget *view, const char *action, GVariant *parameter) {
-    RlTableView *self = RL_TABLE_VIEW(view);
-    unsigned column = g_variant_get_uint32(parameter);
-    rl_table_view_sort(self, column, column == self->sort_column && !self->descending);
-}
-
-void rl_table_view_set_table(RlTableView *self, RlTable *table) {
-    rl_task_abandon(self, &load_task);
-    if (self->coming && !same_columns(table, self->coming))
-        self->sort_column = RL_NONE;
-    RlTable *before = self->coming;
-    self->coming = table ? rl_table_ref(table) : NULL;
-    rl_clear_later(&before, rl_table_unref);
-    query(self);
-}
-
-typedef struct {
-    RlTableFunc *make;
-    RlAnalysis *analysis;
-    RlTableScope scope;
-    RlRegion region;
-} Recipe;
-
-static void recipe_free(void *recipe) {
-    rl_analysis_unref(((Recipe *)recipe)->analysis);
-    g_free(recipe);
-}
-
-static void *make_table(void *input, RlJob *job, GError **error) {
-    const Recipe *recipe = input;
-    return recipe->make(recipe->analysis, &recipe->scope, job, error);
-}
-
-static void on_table_made(void *owner, void *result) {
-    g_autoptr(RlTable) table = result;
-    rl_table_view_set_table(owner, table);
-}
-
-static void on_table_failed(void *owner, const GError *error) {
-    RlTableView *self = owner;
-    rl_table_view_set_table(self, NULL);
-    rl_empty_state_set_error(self->empty, error);
-}
-
-static const RlTaskClass load_task = {"Making the table", make_table,
-                                      on_table_made,      on_table_failed,
-                                      recipe_free,        (GDestroyNotify)rl_table_unref};
-
-void rl_table_view_load(RlTableView *self, RlTableFunc *make, RlAnalysis *analysis,
-                        const RlTableScope *scope) {
-    Recipe *recipe = g_new(Recipe, 1);
-    *recipe = (Recipe){make, rl_analysis_ref(analysis), *scope};
-    if (scope->region) {
-        recipe->region = *scope->region;
-        recipe->scope.region = &recipe->region;
-    }
-    if (!self->table)
-        rl_empty_state_set(self->empty, "", "Making the table…");
-    rl_task_start(self, &load_task, recipe);
 }
 
 void rl_table_view_add_control(RlTableView *self, GtkWidget *control) {
@@ -360,6 +141,12 @@ bool rl_table_views_drain(GtkWidget *widget) {
         if (!rl_table_views_drain(child))
             return false;
     return true;
+}
+
+static void on_sort_chosen(GtkWidget *view, const char *action, GVariant *parameter) {
+    RlTableView *self = RL_TABLE_VIEW(view);
+    unsigned column = g_variant_get_uint32(parameter);
+    rl_table_view_sort(self, column, column == self->sort_column && !self->descending);
 }
 
 static void on_stop_search(GtkEditable *filter) {
@@ -407,8 +194,6 @@ static void rl_table_view_class_init(RlTableViewClass *class) {
         g_param_spec_string("title", NULL, NULL, "Table", G_PARAM_WRITABLE | G_PARAM_CONSTRUCT));
     g_signal_new("row-selected", RL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_UINT);
-    g_signal_new("table-changed", RL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
 
     gtk_widget_class_install_action(widget, "table.copy", NULL, rl_table_view_copy);
     gtk_widget_class_install_action(widget, "table.export", NULL, rl_table_view_export);
@@ -429,7 +214,7 @@ static void rl_table_view_class_init(RlTableViewClass *class) {
     gtk_widget_class_bind_template_child(widget, RlTableView, scroller);
     gtk_widget_class_bind_template_child(widget, RlTableView, row_count);
     gtk_widget_class_bind_template_child(widget, RlTableView, sources);
-    gtk_widget_class_bind_template_callback(widget, query);
+    gtk_widget_class_bind_template_callback(widget, rl_table_arrange_rows);
     gtk_widget_class_bind_template_callback(widget, on_stop_search);
 }
 

@@ -1,9 +1,8 @@
 /* Shows an RlTable of any length. It sorts and filters on another thread, copies its selected rows,
  * exports CSV, and follows the links of cells and of activated rows.
  *
- * A "row" here is always one of the RlTable, whatever the order on screen. Signals:
- *   "row-selected" (guint row): the user selected a row, or with RL_NONE none.
- *   "table-changed": a new table is on screen. */
+ * A "row" here is always one of the RlTable, whatever the order on screen. It emits
+ * "row-selected" (guint row) when the user selects a row, or with RL_NONE none. */
 #pragma once
 
 #include "analysis/tables.h"
@@ -48,8 +47,6 @@ void rl_table_view_add_control(RlTableView *view, GtkWidget *control);
 typedef GdkPaintable *(*RlRowPictureFunc)(const RlTable *table, uint32_t row, void *data);
 /* Adds a first column of square pictures. Call it before there is a table. */
 void rl_table_view_set_pictures(RlTableView *view, int size, RlRowPictureFunc picture, void *data);
-/* Asks for the pictures again. */
-void rl_table_view_refresh(RlTableView *view);
 
 /* For the window, before it drops a pane: makes the tables inside it let go of their rows' widgets,
  * a few in each turn of the main loop. Returns true once they have. */

@@ -54,6 +54,11 @@ static void on_document_failed(RlWindow *self, const GError *error, RlDocument *
     }
 }
 
+static void on_document_superseded(RlWindow *self, RlCapture *capture, RlDocument *document) {
+    if (document == shown_document(self) && !rl_window_is_opening(self))
+        rl_window_open_capture(self, capture, rl_capture_view_location(self->view));
+}
+
 static void warn_of_absent_subjects(RlWindow *self, const RlCapture *capture, RlLocation start) {
     for (RlSubject subject = RL_SUBJECT_TLAS; subject <= RL_SUBJECT_DISPATCH; subject++) {
         uint32_t index = *rl_subject_field(subject, &start);
@@ -82,6 +87,8 @@ static void on_outline_read(void *owner, void *result) {
     g_signal_connect_object(document, "changed", G_CALLBACK(on_document_changed), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "failed", G_CALLBACK(on_document_failed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "superseded", G_CALLBACK(on_document_superseded), self,
                             G_CONNECT_SWAPPED);
     self->shows_record_page = false;
     rl_capture_view_set_document(self->view, document, &opening->start);

@@ -7,7 +7,7 @@
 #include "gui/window/welcome.h"
 #include "gui/window/window-private.h"
 
-enum { LONGEST_TOAST = 200, LONGEST_ERROR = 2000, MOUSE_BACK = 8, MOUSE_FORWARD = 9 };
+enum { LONGEST_TOAST = 200, MOUSE_BACK = 8, MOUSE_FORWARD = 9 };
 
 G_DEFINE_FINAL_TYPE(RlWindow, rl_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -91,8 +91,7 @@ static void show_toast(GtkWidget *widget, const char *action, GVariant *paramete
 
 static void show_error(GtkWidget *widget, const char *action, GVariant *parameter) {
     RlWindow *self = RL_WINDOW(widget);
-    g_autofree char *text = rl_shorten(g_variant_get_string(parameter, NULL), LONGEST_ERROR);
-    gtk_label_set_text(self->error_text, text);
+    gtk_label_set_text(self->error_text, g_variant_get_string(parameter, NULL));
     gtk_widget_set_visible(self->error_bar, TRUE);
 }
 
