@@ -4,15 +4,10 @@
 #include "trace/replay.h"
 
 typedef struct {
-    RlDispatchTotals totals;
-    uint64_t rays_without_shader_calls;
-} Sums;
-
-typedef struct {
     const RlTracer *tracer;
     RlLaunchMap *map;
     bool replay;
-    Sums *worker_sums;
+    RlDispatchTotals *worker_sums;
 } Summing;
 
 RlLaunchMap *rl_launch_map_ref(RlLaunchMap *map) {
@@ -70,14 +65,14 @@ static void note_tlas(RlDispatchTotals *totals, uint32_t tlas) {
         totals->tlases[totals->tlas_count++] = tlas;
 }
 
-static void add_ray(RlLaunchMap *map, Sums *sums, const RlRayRecord *ray,
+static void add_ray(RlLaunchMap *map, RlDispatchTotals *totals, const RlRayRecord *ray,
                     const RlTraceResult *replayed) {
-    RlDispatchTotals *totals = &sums->totals;
     uint32_t amounts[RL_METRIC_COUNT] = {[RL_METRIC_RAYS] = 1};
     if (replayed) {
         amounts[RL_METRIC_LOOPS] = replayed->counters.loops;
         amounts[RL_METRIC_INSTANCES] = replayed->counters.instances;
         amounts[RL_METRIC_ANY_HITS] = replayed->counters.any_hit_calls;
+        totals->replayed_any_hit_calls += replayed->counters.any_hit_calls;
         totals->untraced_rays += ray->tlas == RL_NONE;
         if (ray->tlas != RL_NONE && ray->result != RL_RESULT_UNKNOWN) {
             totals->compared_rays++;
@@ -92,7 +87,7 @@ static void add_ray(RlLaunchMap *map, Sums *sums, const RlRayRecord *ray,
     if (ray->has & RL_HAS_SHADER_CALLS)
         amounts[RL_METRIC_ANY_HITS] = ray->any_hit_calls;
     else
-        sums->rays_without_shader_calls++;
+        totals->rays_without_shader_calls++;
 
     note_tlas(totals, ray->tlas);
     totals->rays++;
@@ -107,24 +102,25 @@ static void add_ray(RlLaunchMap *map, Sums *sums, const RlRayRecord *ray,
         add_to_launch(map, ray, replayed, amounts);
 }
 
-static void merge(Sums *into, const Sums *from) {
-    into->totals.rays += from->totals.rays;
-    into->totals.loops += from->totals.loops;
-    into->totals.instances += from->totals.instances;
-    into->totals.any_hit_calls += from->totals.any_hit_calls;
-    into->totals.invalid_rays += from->totals.invalid_rays;
-    into->totals.untraced_rays += from->totals.untraced_rays;
-    into->totals.compared_rays += from->totals.compared_rays;
-    into->totals.disagreements += from->totals.disagreements;
-    for (uint32_t i = 0; i < from->totals.tlas_count; i++)
-        note_tlas(&into->totals, from->totals.tlases[i]);
+static void merge(RlDispatchTotals *into, const RlDispatchTotals *from) {
+    into->rays += from->rays;
+    into->loops += from->loops;
+    into->instances += from->instances;
+    into->any_hit_calls += from->any_hit_calls;
+    into->invalid_rays += from->invalid_rays;
+    into->untraced_rays += from->untraced_rays;
+    into->compared_rays += from->compared_rays;
+    into->disagreements += from->disagreements;
+    for (uint32_t i = 0; i < from->tlas_count; i++)
+        note_tlas(into, from->tlases[i]);
+    into->replayed_any_hit_calls += from->replayed_any_hit_calls;
     into->rays_without_shader_calls += from->rays_without_shader_calls;
 }
 
 static bool sum_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                       GError **error) {
     Summing *summing = data;
-    Sums sums = {0};
+    RlDispatchTotals sums = {0};
     RlTraceResult results[RL_REPLAY_BATCH];
     for (uint32_t first = 0; first < block->ray_count; first += RL_REPLAY_BATCH) {
         uint32_t count = MIN(block->ray_count - first, RL_REPLAY_BATCH);
@@ -150,15 +146,15 @@ static bool allocate_arrays(RlLaunchMap *map, GError **error) {
     return map->first_rays != NULL;
 }
 
-static RlDispatchTotals with_sources(const Sums *sums, const RlDispatch *dispatch, bool replay) {
-    RlDispatchTotals totals = sums->totals;
+static RlDispatchTotals with_sources(RlDispatchTotals totals, const RlDispatch *dispatch,
+                                     bool replay) {
     totals.replayed = replay;
     totals.rays_source = dispatch->simulated ? RL_MODELLED : RL_MEASURED;
     if (!replay)
         totals.counters_source = dispatch->counters_are_modelled ? RL_MODELLED : RL_MEASURED;
     else if (totals.rays == 0 || totals.untraced_rays < totals.rays)
         totals.counters_source = RL_MODELLED;
-    if (sums->rays_without_shader_calls == 0)
+    if (totals.rays_without_shader_calls == 0)
         totals.any_hits_source = totals.rays_source;
     else if (replay)
         totals.any_hits_source = totals.counters_source;
@@ -181,14 +177,14 @@ RlLaunchMap *rl_launch_map_compute(const RlAnalysis *analysis, uint32_t dispatch
     if (per_launch && !allocate_arrays(map, error))
         return NULL;
 
-    g_autofree Sums *worker_sums = g_new0(Sums, rl_job_threads(job));
+    g_autofree RlDispatchTotals *worker_sums = g_new0(RlDispatchTotals, rl_job_threads(job));
     Summing summing = {rl_analysis_tracer(analysis), map, replay, worker_sums};
     RlWalk walk = {replay ? "Replaying rays" : "Reading rays", sum_block, .data = &summing};
     if (!rl_walk_dispatch(dispatch, &walk, job, error))
         return NULL;
     for (unsigned i = 1; i < rl_job_threads(job); i++)
         merge(&worker_sums[0], &worker_sums[i]);
-    map->totals = with_sources(&worker_sums[0], dispatch, replay);
+    map->totals = with_sources(worker_sums[0], dispatch, replay);
     map->totals.lost_launches = walk.lost_launches;
 
     for (unsigned metric = 0; metric < RL_METRIC_COUNT; metric++)

@@ -18,6 +18,9 @@ typedef struct {
     RlProvenance counters_source; /* Of loops and instance intersections. */
     RlProvenance any_hits_source;
     uint64_t rays, loops, instances, any_hit_calls;
+    /* A replay also turns down candidates behind the recorded hit, so it makes more any-hit calls
+     * than shaders did. `any_hit_calls` has them only for rays that carry no count of their own. */
+    uint64_t replayed_any_hit_calls, rays_without_shader_calls;
     uint64_t invalid_rays;  /* They break Vulkan's rules. */
     uint64_t untraced_rays; /* Their TLAS is not known, so replay could not count them. */
     uint64_t compared_rays, disagreements; /* Replayed results against recorded ones. */

@@ -5,10 +5,14 @@
 typedef struct {
     RlAnalysis *analysis;
     uint32_t *positions; /* For rl_capture_target, in execution order. */
-    RlProvenance memory_source;
+    RlProvenance memory_source, time_source;
 } Builds;
 
 enum { TYPE, INDEX, NAME, MODE, PRIMITIVES, TIME, MEMORY, FLAGS };
+
+static const RlBuildInfo *build_at(const RlCapture *capture, uint32_t position) {
+    return &rl_capture_structure(capture, rl_capture_target(capture, position))->build;
+}
 
 static RlTarget target_at(const Builds *table, uint32_t row) {
     return rl_capture_target(rl_analysis_capture(table->analysis), table->positions[row]);
@@ -63,12 +67,12 @@ static bool row_link(const void *data, uint32_t row, RlLocation *link) {
 
 static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
     const Builds *table = data;
+    if (row == RL_NONE)
+        return kind == RL_OF_MEMORY ? table->memory_source : table->time_source;
     if (kind == RL_OF_MEMORY)
-        return row == RL_NONE ? table->memory_source : memory_at(table, row).source;
+        return memory_at(table, row).source;
     const RlCapture *capture = rl_analysis_capture(table->analysis);
-    return row == RL_NONE || rl_capture_structure(capture, target_at(table, row))->build.gpu_time_ns
-               ? RL_MEASURED
-               : RL_UNKNOWN;
+    return build_at(capture, table->positions[row])->gpu_time_ns ? RL_MEASURED : RL_UNKNOWN;
 }
 
 static void free_table(void *data) {
@@ -76,10 +80,6 @@ static void free_table(void *data) {
     rl_analysis_unref(table->analysis);
     g_free(table->positions);
     g_free(table);
-}
-
-static const RlBuildInfo *build_at(const RlCapture *capture, uint32_t position) {
-    return &rl_capture_structure(capture, rl_capture_target(capture, position))->build;
 }
 
 static int in_execution_order(const void *left, const void *right, void *capture) {
@@ -103,8 +103,10 @@ RlTable *rl_table_builds(RlAnalysis *analysis, const RlTableScope *scope, RlJob 
     qsort_r(positions, count, sizeof *positions, in_execution_order, capture);
     Builds *table = g_new(Builds, 1);
     *table = (Builds){rl_analysis_ref(analysis), positions};
-    for (uint32_t row = 0; row < count; row++)
+    for (uint32_t row = 0; row < count; row++) {
         table->memory_source =
-            rl_provenance_join(table->memory_source, memory_at(table, row).source);
+            rl_provenance_join(table->memory_source, source(table, row, RL_OF_MEMORY));
+        table->time_source = rl_provenance_join(table->time_source, source(table, row, RL_OF_TIME));
+    }
     return rl_table_new(&class, table, count, "The capture records no build during its frame.");
 }

@@ -11,13 +11,9 @@ static bool cameras_differ(const RlCamera *a, const RlCamera *b) {
     return differ && a->vertical_fov > 0 && b->vertical_fov > 0;
 }
 
-static bool count_side(RlComparison *comparison, RlDispatchChange *row, RlSide side, RlJob *job,
-                       GError **error) {
+static void set_side(RlComparison *comparison, RlDispatchChange *row, RlSide side,
+                     RlDispatchTotals totals) {
     const RlDispatch *dispatch = rl_dispatch_on(comparison, row, side);
-    RlDispatchTotals totals;
-    if (!rl_dispatch_totals(comparison->sides[side], row->indices[side], comparison->counters,
-                            &totals, job, error))
-        return false;
     /* No rays take no loops, whoever counts them. */
     if (totals.rays == 0 && totals.rays_source != RL_UNKNOWN)
         totals.counters_source = comparison->loops.sources[side];
@@ -29,6 +25,26 @@ static bool count_side(RlComparison *comparison, RlDispatchChange *row, RlSide s
     rl_change_set(&row->time, side, (double)dispatch->gpu_time_ns,
                   dispatch->gpu_time_ns ? RL_MEASURED : RL_UNKNOWN);
     comparison->loops.values[side] += rl_change_value(&row->loops, side);
+}
+
+static bool count_row(RlComparison *comparison, RlDispatchChange *row, RlJob *job, GError **error) {
+    RlDispatchTotals totals[RL_SIDES] = {0};
+    bool both_modelled = true, any_replayed = false;
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        if (row->indices[side] != RL_NONE &&
+            !rl_dispatch_totals(comparison->sides[side], row->indices[side], comparison->counters,
+                                &totals[side], job, error))
+            return false;
+        both_modelled &= totals[side].replayed && totals[side].any_hits_source == RL_MODELLED;
+        any_replayed |= totals[side].rays_without_shader_calls > 0;
+    }
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        /* Simulated shaders and a replay are both modelled, but do not count alike. */
+        if (both_modelled && any_replayed)
+            totals[side].any_hit_calls = totals[side].replayed_any_hit_calls;
+        if (row->indices[side] != RL_NONE)
+            set_side(comparison, row, side, totals[side]);
+    }
     return true;
 }
 
@@ -53,14 +69,13 @@ bool rl_compare_dispatches(RlComparison *comparison, const RlMatching *match, Rl
             add_row(comparison, i, RL_NONE, old_titles[i]);
 
     RlProvenance source = comparison->counters == RL_COUNTERS_BEST ? RL_MEASURED : RL_MODELLED;
-    for (RlSide side = 0; side < RL_SIDES; side++) {
+    for (RlSide side = 0; side < RL_SIDES; side++)
         rl_change_set(&comparison->loops, side, pairing->counts[side] ? 0 : NAN, source);
-        for (guint i = 0; i < comparison->dispatches->len; i++) {
-            RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
-            if (row->indices[side] != RL_NONE && !count_side(comparison, row, side, job, error))
-                return false;
-        }
+    for (guint i = 0; i < comparison->dispatches->len; i++)
+        if (!count_row(comparison, rl_comparison_dispatch(comparison, i), job, error))
+            return false;
+    /* A dispatch of unknown loops has made its side's sum NaN. */
+    for (RlSide side = 0; side < RL_SIDES; side++)
         rl_change_set(&comparison->loops, side, comparison->loops.values[side], source);
-    }
     return true;
 }

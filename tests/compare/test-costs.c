@@ -62,7 +62,7 @@ static void test_repeated_markers(void) {
 }
 
 /* Ten rays go through one pane of glass and stop at the next, which is instance `target`. */
-static RlCapture *glass(uint32_t target, uint32_t has) {
+static RlCapture *glass(uint32_t target, uint32_t has, uint32_t calls) {
     Stage stage = stage_new();
     RlBlas *pane = rl_test_square();
     pane->geometries[0].flags = 0;
@@ -79,19 +79,42 @@ static RlCapture *glass(uint32_t target, uint32_t has) {
                                 has,
                                 .t = 10,
                                 .instance = target,
-                                .any_hit_calls = 2,
+                                .any_hit_calls = calls,
                                 .any_hit_rejections = 1};
     rl_test_add_dispatch(capture, "Glass", 10, 1, rays, 10);
     return capture;
 }
 
 static void test_recorded_hits_do_not_steer_the_new_scene(void) {
-    g_autoptr(RlComparison) comparison = compare(glass(0, RL_HAS_SHADER_CALLS), glass(1, 0));
+    g_autoptr(RlComparison) comparison = compare(glass(0, RL_HAS_SHADER_CALLS, 2), glass(1, 0, 2));
     const RlSceneEffect *scene = &rl_comparison_dispatch(comparison, 0)->scene;
     g_assert_cmpfloat(scene->any_hits_per_ray.values[RL_BEFORE], ==, 2);
     g_assert_cmpfloat(scene->any_hits_per_ray.values[RL_AFTER], ==, 2);
     g_assert_cmpfloat(rl_change_share(&scene->loops_per_ray), ==, 0);
     g_assert_cmpfloat(rl_change_share(&rl_comparison_dispatch(comparison, 0)->view), ==, 0);
+}
+
+/* As between a simulated capture and its what-if, whose rays have lost their shader counts. The
+ * replay meets both panes, whatever the first side's shaders counted. */
+static void test_modelled_any_hits_are_counted_alike(void) {
+    RlCapture *before = glass(0, RL_HAS_SHADER_CALLS, 3), *after = glass(0, 0, 3);
+    before->dispatches[0].simulated = after->dispatches[0].simulated = true;
+    g_autoptr(RlComparison) comparison = compare(before, after);
+    const RlChange *calls = &rl_comparison_dispatch(comparison, 0)->any_hit_calls;
+    g_assert_cmpfloat(rl_change_value(calls, RL_BEFORE), ==, 20);
+    g_assert_cmpfloat(rl_change_value(calls, RL_AFTER), ==, 20);
+}
+
+static void test_unknown_contents_are_not_empty(void) {
+    RlCapture *after = yard_new((Yard){.side = 2});
+    after->blases[1]->base.build.unknown_contents = true;
+    g_autoptr(RlComparison) comparison = compare(yard_new((Yard){.side = 2}), after);
+    g_autoptr(RlTable) table = rl_table_structure_changes(comparison, false, RL_AFTER);
+    RlCell known, unknown;
+    rl_table_cell(table, 0, rl_table_find_column(table, "primitives_before"), &known);
+    rl_table_cell(table, 0, rl_table_find_column(table, "primitives_after"), &unknown);
+    g_assert_cmpuint(known.integer, ==, 360); /* 30 cubes. */
+    g_assert_false(unknown.known);
 }
 
 static void test_measured_only_meets_measured(void) {
@@ -154,6 +177,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/costs/camera-move", test_camera_move_is_no_change_of_content);
     g_test_add_func("/costs/repeated-markers", test_repeated_markers);
     g_test_add_func("/costs/recorded-hits", test_recorded_hits_do_not_steer_the_new_scene);
+    g_test_add_func("/costs/modelled-any-hits", test_modelled_any_hits_are_counted_alike);
+    g_test_add_func("/costs/unknown-contents", test_unknown_contents_are_not_empty);
     g_test_add_func("/costs/measured-only-meets-measured", test_measured_only_meets_measured);
     g_test_add_func("/costs/views-stand-in-for-rays", test_views_stand_in_for_rays);
     g_test_add_func("/costs/drivers-trees", test_drivers_trees);
