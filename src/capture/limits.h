@@ -11,6 +11,7 @@
 #define RL_MAX_DISPATCHES (UINT32_C(1) << 16) /* in a capture */
 #define RL_MAX_LAUNCHES (UINT32_C(1) << 27)   /* in a dispatch */
 #define RL_MAX_MARKER_DEPTH 256U
+#define RL_MAX_TEXT_BYTES 4096U /* Readers cut a longer name or marker. */
 
 /* Rays are stored, read and replayed in blocks of this many launch indices. */
 #define RL_BLOCK_LAUNCHES 4096U
@@ -20,9 +21,10 @@
 #define RL_MAX_CHUNKS (UINT32_C(1) << 24)     /* in a file */
 #define RL_MAX_CHUNK_SIZE (UINT64_C(1) << 34) /* bytes, for a chunk that is read whole */
 /* A chunk, and all the chunks of a file together, may hold RL_MAX_EXPANSION times the bytes that
- * they take on disk, and RL_EXPANSION_ALLOWANCE more. */
+ * they take on disk, and their allowance more. */
 #define RL_MAX_EXPANSION 256U
-#define RL_EXPANSION_ALLOWANCE (UINT64_C(64) << 20)
+#define RL_CHUNK_ALLOWANCE (UINT64_C(64) << 20)
+#define RL_FILE_ALLOWANCE (UINT64_C(8) << 20)
 
 #define RL_MAX_NOTES (UINT32_C(1) << 16)       /* warnings, and experiments, in a .rlcap */
 #define RL_MAX_JSON_VALUES (UINT32_C(1) << 20) /* in the metadata of a .rlcap */

@@ -18,6 +18,7 @@ enum { SPARE_DECODERS = 8, MAX_SPARE_DECODER_SIZE = 4 << 20 };
 struct RlContainer {
     int descriptor;
     uint64_t file_size;
+    struct timespec modified;
     RlChunk *chunks;
     size_t chunk_count;
     _Atomic(ZSTD_DCtx *) decoders[SPARE_DECODERS];
@@ -52,6 +53,7 @@ static RlContainer *open_file(const char *path, GError **error) {
     RlContainer *container = g_new0(RlContainer, 1);
     container->descriptor = descriptor;
     container->file_size = (uint64_t)status.st_size;
+    container->modified = status.st_mtim;
     return container;
 }
 
@@ -67,6 +69,16 @@ bool rl_container_read_at(const RlContainer *container, uint64_t offset, void *b
         done += got > 0 ? (size_t)got : 0;
     }
     return true;
+}
+
+bool rl_container_check_unchanged(const RlContainer *container, GError **error) {
+    struct stat status;
+    if (fstat(container->descriptor, &status) != 0)
+        return rl_fail(error, RL_ERROR_IO, "cannot read: %s", g_strerror(errno));
+    return ((uint64_t)status.st_size == container->file_size &&
+            status.st_mtim.tv_sec == container->modified.tv_sec &&
+            status.st_mtim.tv_nsec == container->modified.tv_nsec) ||
+           rl_fail(error, RL_ERROR_FORMAT, "the file was changed while it was open");
 }
 
 static bool starts_with_magic(const uint8_t *bytes, size_t size) {
@@ -160,9 +172,8 @@ static bool read_index(RlContainer *container, uint64_t offset, size_t count, GE
     return true;
 }
 
-static bool expands_too_far(uint64_t stored_size, uint64_t data_size) {
-    return data_size > RL_EXPANSION_ALLOWANCE &&
-           (data_size - RL_EXPANSION_ALLOWANCE) / RL_MAX_EXPANSION > stored_size;
+static bool expands_too_far(uint64_t stored_size, uint64_t data_size, uint64_t allowance) {
+    return data_size > allowance && (data_size - allowance) / RL_MAX_EXPANSION > stored_size;
 }
 
 bool rl_container_check_data(const RlContainer *container, const RlChunk *chunk, GError **error) {
@@ -171,7 +182,10 @@ bool rl_container_check_data(const RlContainer *container, const RlChunk *chunk,
     if (!lies_in_file(container, chunk->data_offset, chunk->stored_size))
         return rl_fail(error, RL_ERROR_FORMAT, "chunk %s is cut off by the end of the file",
                        chunk->id);
-    return !expands_too_far(chunk->stored_size, chunk->data_size) ||
+    /* One false size is damage to its own chunk, so it must not count against the whole file. */
+    bool too_far = expands_too_far(chunk->stored_size, chunk->data_size, RL_CHUNK_ALLOWANCE) ||
+                   expands_too_far(container->file_size, chunk->data_size, RL_FILE_ALLOWANCE);
+    return !too_far ||
            rl_fail(error, RL_ERROR_LIMIT,
                    "chunk %s claims to expand from %s to %s, past the limit of %u times", chunk->id,
                    rl_text_bytes(chunk->stored_size).text, rl_text_bytes(chunk->data_size).text,
@@ -184,7 +198,7 @@ static bool check_total_expansion(const RlContainer *container, GError **error) 
     for (size_t i = 0; i < container->chunk_count; i++) {
         if (rl_container_check_data(container, &container->chunks[i], NULL))
             total += container->chunks[i].data_size;
-        if (expands_too_far(container->file_size, total))
+        if (expands_too_far(container->file_size, total, RL_FILE_ALLOWANCE))
             return rl_fail(error, RL_ERROR_LIMIT,
                            "its chunks claim to expand from %s to %s or more, past the limit of %u "
                            "times",

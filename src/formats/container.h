@@ -41,6 +41,9 @@ bool rl_container_check_data(const RlContainer *container, const RlChunk *chunk,
 bool rl_container_read_at(const RlContainer *container, uint64_t offset, void *buffer, size_t size,
                           GError **error);
 
+/* Fails once the file has been written to. Call it after reading what has no checksum. Replacing
+ * the file by renaming another does not change the one that is open. */
+bool rl_container_check_unchanged(const RlContainer *container, GError **error);
 /* Starts fetching bytes that will be read soon, without waiting for them. */
 void rl_container_prefetch(const RlContainer *container, uint64_t offset, size_t size);
 

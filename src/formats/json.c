@@ -3,6 +3,8 @@
 #include "base/lock.h"
 #include "capture/limits.h"
 
+#include <errno.h>
+
 /* At least the number of values, each of which costs cJSON far more memory than its text. */
 static size_t count_values(const char *text, size_t size) {
     size_t count = 1;
@@ -18,11 +20,14 @@ static size_t count_values(const char *text, size_t size) {
     return count;
 }
 
-static cJSON *parse(const char *text, size_t size) {
+static cJSON *parse(const char *text, size_t size, bool *out_of_memory) {
     /* cJSON notes the place of an error in a global, even when there is none. */
     static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
     RL_LOCKED(&parsing);
-    return cJSON_ParseWithLength(text, size);
+    errno = 0;
+    cJSON *root = cJSON_ParseWithLength(text, size);
+    *out_of_memory = !root && errno == ENOMEM;
+    return root;
 }
 
 cJSON *rl_json_parse_object(GBytes *bytes, GError **error) {
@@ -33,14 +38,20 @@ cJSON *rl_json_parse_object(GBytes *bytes, GError **error) {
                     RL_MAX_JSON_VALUES);
         return NULL;
     }
-    g_autoptr(cJSON) root = parse(text, size);
+    bool out_of_memory;
+    g_autoptr(cJSON) root = parse(text, size, &out_of_memory);
     if (cJSON_IsObject(root))
         return g_steal_pointer(&root);
-    g_set_error(error, RL_ERROR, RL_ERROR_FORMAT, "it is not a JSON object");
+    if (out_of_memory)
+        g_set_error(error, RL_ERROR, RL_ERROR_MEMORY, "not enough memory for its JSON");
+    else
+        g_set_error(error, RL_ERROR, RL_ERROR_FORMAT, "it is not a JSON object");
     return NULL;
 }
 
 const cJSON *rl_json_at(const cJSON *object, const char *path) {
+    if (!cJSON_IsObject(object))
+        return NULL;
     g_auto(GStrv) keys = g_strsplit(path, ".", -1);
     for (char **key = keys; *key; key++)
         object = cJSON_GetObjectItemCaseSensitive(object, *key);

@@ -12,10 +12,10 @@ static RlCapture *load_by_content(const char *path, RlLoadDepth depth, RlJob *jo
     g_autoptr(RlContainer) container = rl_container_open(path, error);
     if (!container)
         return NULL;
-    if (rl_rra_recognise(container))
-        return rl_rra_load(container, depth, job, error);
     if (rl_rlcap_recognise(container))
         return rl_rlcap_load(container, depth, job, error);
+    if (rl_rra_recognise(container))
+        return rl_rra_load(container, depth, job, error);
     g_set_error(error, RL_ERROR, RL_ERROR_FORMAT,
                 "not a ray-tracing capture: it is an RDF file with no acceleration structures, "
                 "such as a GPU profile");

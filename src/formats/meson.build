@@ -3,6 +3,7 @@ formats_sources = files(
   'container.c',
   'json.c',
   'load.c',
+  'number-map.c',
 )
 subdir('rlcap')
 subdir('rra')

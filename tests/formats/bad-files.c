@@ -92,6 +92,15 @@ static void test_newer(void) {
     g_autoptr(RlCapture) capture = load_chunks(chunks);
     g_assert_true(capture->blases[1]->base.damaged);
     rl_assert_contains(last_warning(capture), "newer Raylens");
+
+    rl_chunks_find(chunks, RL_CHUNK_BLAS, 1)->version = 1;
+    rl_chunks_find(chunks, RL_CHUNK_RAYS, 0)->version = 2;
+    rl_chunks_find(chunks, RL_CHUNK_METADATA, 0)->version = 2;
+    g_autoptr(RlCapture) partial = load_chunks(chunks);
+    rl_assert_contains(last_warning(partial), "warnings are lost: it was written by a newer");
+    g_assert_cmpuint(rl_count_damaged_blocks(partial), ==, 1);
+    rl_expect_sample_dispatch(partial, 1);
+
     drop_spare_summary(chunks)->version = 2;
     expect_chunks_refused(chunks, RL_ERROR_VERSION, "newer Raylens");
 }
@@ -185,7 +194,7 @@ static void test_small_file_that_claims_to_be_huge(void) {
     rl_store_u32(summary->data->data, RL_SAMPLE_BLASES);
 
     for (int i = 0; i < 100; i++)
-        rl_chunks_add(chunks, RL_CHUNK_BLAS, "tiny", 4)->claimed_size = 32 << 20;
+        rl_chunks_add(chunks, RL_CHUNK_BLAS, "tiny", 4)->claimed_size = 4 << 20;
     expect_chunks_refused(chunks, RL_ERROR_LIMIT, "its chunks claim to expand");
 
     g_autofree char *path = rl_sample_write("index.rlcap");

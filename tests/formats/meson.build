@@ -10,3 +10,5 @@ test_programs += {
   'released-formats': {'sources': files('released.c'), 'dependencies': [cjson_dep],
                        'depends': [cli_program]},
 }
+
+test('format-page', find_program('python3'), args: files('test_format_page.py'))

@@ -1,6 +1,8 @@
 /* What the writer is given comes back. */
+#include "capture/buffer.h"
 #include "formats/chunks.h"
 #include "formats/expect.h"
+#include "formats/reader.h"
 #include "formats/rlcap/save.h"
 #include "support/files.h"
 #include "support/scenes.h"
@@ -188,6 +190,72 @@ static void test_unknown_chunks_and_any_order(void) {
     g_assert_cmpuint(capture->warnings->len, ==, 1);
 }
 
+static void insert(GByteArray *data, size_t at, const char *text) {
+    size_t size = strlen(text), tail = data->len - at;
+    g_byte_array_set_size(data, (guint)(data->len + size));
+    memmove(data->data + at + size, data->data + at, tail);
+    memcpy(data->data + at, text, data->len - at - tail);
+}
+
+/* Adds a field to the record at `at`, and returns where the record then ends. */
+static size_t extend_record(GByteArray *data, size_t at) {
+    uint32_t size = rl_load_u32(data->data + at);
+    insert(data, at + 4 + size, "more");
+    rl_store_u32(data->data + at, size + 4);
+    return at + 4 + size + 4;
+}
+
+/* Each kind of addition that docs/format.md allows without a new version. */
+static void test_additions_of_a_later_release(void) {
+    enum { FIRST_RECORD = 12, STATE_AFTER_NAME = 60, HAS_CONSTANT = 4 + 13 * 5 };
+    g_autoptr(GPtrArray) chunks = rl_chunks_of_sample();
+    g_ptr_array_remove(chunks, rl_chunks_find(chunks, RL_CHUNK_SUMMARY, 0));
+    GByteArray *summary = rl_chunks_find(chunks, RL_CHUNK_SUMMARY, 0)->data;
+    for (size_t at = FIRST_RECORD; at < summary->len;)
+        at = extend_record(summary, at);
+    summary->data[FIRST_RECORD + 8 + strlen(rl_sample_blases[0].name) + STATE_AFTER_NAME + 3] =
+        0x80;
+    extend_record(rl_chunks_find(chunks, RL_CHUNK_BLAS, 0)->data, 0);
+    rl_chunks_find(chunks, RL_CHUNK_RAYS, 0)->data->data[HAS_CONSTANT + 3] = 0x80;
+    insert(rl_chunks_find(chunks, RL_CHUNK_METADATA, 0)->data, 1, "\"later\":[{}],");
+    for (guint i = 0; i < chunks->len; i++) {
+        RlTestChunk *chunk = chunks->pdata[i];
+        if (!g_str_equal(chunk->id, RL_CHUNK_METADATA))
+            insert(chunk->data, chunk->data->len, "more");
+    }
+    rl_chunks_add(chunks, "RawAccelStruct", "a driver's tree", 15);
+    g_autofree char *path = rl_chunks_write(chunks);
+    g_autoptr(RlCapture) capture = rl_expect_load(path, RL_LOAD_FULL);
+    rl_expect_sample(capture);
+    g_assert_cmpuint(capture->warnings->len, ==, 1);
+}
+
+/* What its `info --json` does not show. */
+static void test_released_copy_of_a_damaged_capture(void) {
+    g_autofree char *path = rl_test_source_path("tests/data/format-1-copied.rlcap");
+    g_autoptr(RlCapture) capture = rl_expect_load(path, RL_LOAD_FULL);
+    const RlGeometry *geometry = capture->blases[0]->geometries;
+    const float now[] = {2, 0, 0, 3, 0, 0, 2, 1, 0}, before[] = {2, 0, 1, 3, 0, 1, 2, 1, 1};
+    g_assert_cmpmem(geometry->vertices, sizeof now, now, sizeof now);
+    g_assert_cmpmem(geometry->built_from, sizeof before, before, sizeof before);
+    const RlBlas *lost = capture->blases[1];
+    g_assert_true(lost->base.damaged && !lost->empty && lost->kind == RL_BOXES);
+    static const RlInstanceState states[] = {RL_STATE_GAP, RL_STATE_DROPPED, RL_STATE_ACTIVE};
+    for (size_t i = 0; i < G_N_ELEMENTS(states); i++)
+        g_assert_cmpint(rl_instance_state(&capture->tlases[0]->instances[i]), ==, states[i]);
+}
+
+static void test_a_long_name_is_cut(void) {
+    g_autofree char *name = g_strnfill(RL_MAX_TEXT_BYTES + 1, 'n');
+    g_autofree char *path = rl_test_path("long.rlcap");
+    RlWriter *writer = rl_writer_open(path, NULL);
+    rl_writer_add_blas(writer, &(RlBlasDesc){.name = name, .build.size = 7});
+    g_assert_true(rl_writer_finish(writer, NULL));
+    g_autoptr(RlCapture) capture = rl_expect_load(path, RL_LOAD_FULL);
+    g_assert_cmpstr(capture->blases[0]->base.name, ==, name + 1);
+    g_assert_cmpuint(capture->blases[0]->base.build.size, ==, 7);
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/rlcap/every-field", test_every_field);
@@ -202,5 +270,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/rlcap/very-regular-data", test_very_regular_data);
     g_test_add_func("/rlcap/vast-dispatch-with-few-rays", test_vast_dispatch_with_few_rays);
     g_test_add_func("/rlcap/unknown-chunks-and-any-order", test_unknown_chunks_and_any_order);
+    g_test_add_func("/rlcap/later-additions", test_additions_of_a_later_release);
+    g_test_add_func("/rlcap/released-copy", test_released_copy_of_a_damaged_capture);
+    g_test_add_func("/rlcap/long-name", test_a_long_name_is_cut);
     return g_test_run();
 }

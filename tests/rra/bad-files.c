@@ -1,5 +1,6 @@
 /* Files that are refused, and damage that costs one structure. */
 #include "analysis/summary.h"
+#include "capture/buffer.h"
 #include "export/capture/export.h"
 #include "formats/load.h"
 #include "rra/cli-json.h"
@@ -91,7 +92,7 @@ static void test_damage_costs_one_tlas(void) {
     expect_lost(with_word(tlas, RL_LEAVES / 4 + 17, rl_pointer(384, 5)), loss,
                 "a node that is not in it");
     expect_lost(with_word(tlas, RL_WORD_PRIMITIVES, 5000), "TLAS 1", "5,000 instance slots");
-    expect_lost(with_word(tlas, RL_LEAVES / 4 + 16, 16000000), loss, "too many for a file");
+    expect_lost(with_word(tlas, RL_LEAVES / 4 + 16, 1000000), loss, "too many for a file");
 }
 
 static void test_lost_provenance_shows_as_modelled(void) {
@@ -176,6 +177,25 @@ static void test_every_word_may_be_wrong(void) {
     g_assert_true(harmless > 50 && harmful > 50);
 }
 
+/* Sixteen chunks of a few dozen bytes each claim a mebibyte. */
+static void test_a_small_file_may_not_expand_far(void) {
+    enum { CHUNKS = 16, ENTRY_SIZE = 64, CLAIM = 1 << 20 };
+    RlHandmade blas = rl_handmade_blas();
+    RlRdfWriter *writer = rl_handmade_begin(NULL, &blas);
+    for (int i = 0; i < CHUNKS; i++)
+        rl_rdf_writer_add(writer, &(RlRdfChunk){"StringTable", 1, RL_RDF_ZSTD}, "", 1);
+    g_autofree char *path = rl_handmade_finish(writer);
+    g_autofree char *bytes = NULL;
+    gsize size;
+    g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    for (size_t i = 0; i < CHUNKS; i++) /* An entry ends with the size after decompression. */
+        rl_store_u64((uint8_t *)bytes + size - i * ENTRY_SIZE - sizeof(uint64_t), CLAIM);
+    g_autofree char *claiming = rl_test_write("claiming.rra", bytes, (gssize)size);
+    g_auto(RlTestRun) run = rl_test_cli("info", claiming);
+    g_assert_cmpint(run.status, ==, 2);
+    rl_assert_contains(run.err, "its chunks claim to expand");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/rra/bad/versions", test_unknown_versions_are_refused);
@@ -184,5 +204,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/rra/bad/provenance", test_lost_provenance_shows_as_modelled);
     g_test_add_func("/rra/bad/information", test_bad_information_costs_only_itself);
     g_test_add_func("/rra/bad/every-word", test_every_word_may_be_wrong);
+    g_test_add_func("/rra/bad/expansion", test_a_small_file_may_not_expand_far);
     return g_test_run();
 }

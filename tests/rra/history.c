@@ -4,6 +4,10 @@
 #include "formats/rra/regroup.h"
 #include "rra/handmade.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 static GArray *new_tokens(void) {
     return g_array_new(FALSE, FALSE, sizeof(uint32_t));
 }
@@ -202,6 +206,41 @@ static void test_cancelled_decoding_can_be_repeated(void) {
     g_assert_cmpuint(rl_dispatch_census(&capture->dispatches[0], NULL, NULL)->rays, ==, 2);
 }
 
+/* Tokens have no checksum, so those of another file would pass for this one's. */
+static void test_a_file_changed_while_open_gives_no_rays(void) {
+    g_autoptr(GArray) tokens = two_rays();
+    for (int cut = 0; cut < 2; cut++) {
+        RlRdfWriter *writer = begin_file();
+        rl_handmade_add_dispatch(writer, (RlHandmadeDispatch){2, 1}, tokens);
+        g_autofree char *path = rl_handmade_finish(writer);
+        g_assert_cmpint(utimensat(AT_FDCWD, path, (struct timespec[2]){{1}, {1}}, 0), ==, 0);
+        g_autoptr(RlCapture) capture = rl_capture_load(path, RL_LOAD_FULL, NULL, NULL);
+        int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        g_assert_true(cut ? ftruncate(descriptor, 40) == 0 : write(descriptor, "x", 1) == 1);
+        close(descriptor);
+        const RlCensus *census = rl_dispatch_census(&capture->dispatches[0], NULL, NULL);
+        g_assert_cmpuint(census->rays, ==, 0);
+        rl_assert_contains(census->damage, "changed while it was open");
+    }
+}
+
+static void test_ids_need_not_be_launches(void) {
+    enum { RAYS = 100, HEIGHT = 3 * RL_BLOCK_LAUNCHES };
+    g_autoptr(GArray) tokens = new_tokens();
+    for (uint32_t id = 0; id < RAYS; id++)
+        rl_token_begin(tokens, id, 0, HEIGHT - RAYS + id, 0, RL_NONE);
+    for (uint32_t id = 0; id < RAYS; id++)
+        rl_token_end(tokens, id, true, id);
+    g_autoptr(RlSummary) summary = summarise_one((RlHandmadeDispatch){1, HEIGHT}, tokens);
+    const RlDispatch *dispatch = summary->dispatches[0].dispatch;
+    g_assert_cmpuint(rl_dispatch_next_block(dispatch, 0), ==, 2);
+    g_assert_cmpuint(rl_dispatch_next_block(dispatch, 3), >=, 3);
+    g_autoptr(RlRayBlock) block = rl_dispatch_read_block(dispatch, 2, NULL, NULL);
+    g_assert_cmpuint(block->ray_count, ==, RAYS);
+    for (uint32_t i = 0; i < RAYS; i++)
+        g_assert_cmpuint(block->rays[i].loop_count, ==, i);
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/rra/history/interleaved", test_interleaved_tokens);
@@ -212,5 +251,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/rra/history/damage", test_damage_costs_the_rest_of_a_dispatch);
     g_test_add_func("/rra/history/spill", test_regroup_spills_to_a_file);
     g_test_add_func("/rra/history/cancel", test_cancelled_decoding_can_be_repeated);
+    g_test_add_func("/rra/history/changed-while-open",
+                    test_a_file_changed_while_open_gives_no_rays);
+    g_test_add_func("/rra/history/stray-ids", test_ids_need_not_be_launches);
     return g_test_run();
 }

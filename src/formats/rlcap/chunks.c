@@ -1,6 +1,8 @@
 /* Finding the chunks of a .rlcap, and checking them against their checksums. */
 #include "formats/rlcap/parts.h"
 
+#include <stdlib.h>
+
 bool rl_rlcap_identify(const RlContainer *container, const RlChunk *chunk, RlLabelledChunk *out,
                        GError **error) {
     uint8_t header[RL_RLCAP_HEADER_SIZE];
@@ -59,9 +61,8 @@ GBytes *rl_rlcap_read_chunk(RlContainer *container, const RlChunk *chunk, GError
     return rl_rlcap_read(container, &labelled, error);
 }
 
-static int compare_labels(const void *left, const void *right) {
-    const RlChunkLabel *a = &((const RlLabelledChunk *)left)->label;
-    const RlChunkLabel *b = &((const RlLabelledChunk *)right)->label;
+static int compare_labels(const RlLabelledChunk *left, const RlLabelledChunk *right) {
+    const RlChunkLabel *a = &left->label, *b = &right->label;
     if (a->owner != b->owner)
         return a->owner < b->owner ? -1 : 1;
     if (a->block != b->block)
@@ -69,29 +70,39 @@ static int compare_labels(const void *left, const void *right) {
     return (a->fragment > b->fragment) - (a->fragment < b->fragment);
 }
 
-static void drop_repeats(GArray *list) {
-    RlLabelledChunk *items = (RlLabelledChunk *)list->data;
-    guint kept = 0;
-    for (guint i = 0; i < list->len; i++)
-        if (kept == 0 || compare_labels(&items[kept - 1], &items[i]) != 0)
-            items[kept++] = items[i];
-    g_array_set_size(list, kept);
+static int by_label_then_index(const void *left, const void *right) {
+    const RlLabelledChunk *a = left, *b = right;
+    int order = compare_labels(a, b);
+    return order ? order : (a->chunk > b->chunk) - (a->chunk < b->chunk);
 }
 
-GArray *rl_rlcap_list(const RlContainer *container, const char *id, RlJob *job, GError **error) {
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(RlLabelledChunk));
+static void sort_without_repeats(RlVector *list) {
+    RlLabelledChunk *items = list->items;
+    if (list->count > 1)
+        qsort(items, list->count, sizeof *items, by_label_then_index);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (kept == 0 || compare_labels(&items[kept - 1], &items[i]) != 0)
+            items[kept++] = items[i];
+    list->count = kept;
+}
+
+bool rl_rlcap_list(const RlContainer *container, const char *id, RlVector *list, RlJob *job,
+                   GError **error) {
+    *list = RL_VECTOR(RlLabelledChunk, "the index");
     size_t count = 0;
     const RlChunk *chunks = rl_container_chunks(container, &count);
     for (size_t i = 0; i < count; i++) {
         if (!rl_job_check(job, error))
-            return NULL;
+            return false;
         RlLabelledChunk item;
-        if (strcmp(chunks[i].id, id) == 0 && rl_rlcap_identify(container, &chunks[i], &item, NULL))
-            g_array_append_val(list, item);
+        if (strcmp(chunks[i].id, id) == 0 &&
+            rl_rlcap_identify(container, &chunks[i], &item, NULL) &&
+            !rl_vector_append(list, &item, 1, error))
+            return false;
     }
-    g_array_sort(list, compare_labels);
-    drop_repeats(list);
-    return g_steal_pointer(&list);
+    sort_without_repeats(list);
+    return true;
 }
 
 RlReader rl_rlcap_take_record(RlReader *reader) {
@@ -104,5 +115,5 @@ char *rl_rlcap_take_text(RlReader *reader) {
     RlReader text = rl_rlcap_take_record(reader);
     if (text.failed || text.size == 0)
         return NULL;
-    return g_utf8_make_valid((const char *)text.data, (gssize)text.size);
+    return g_utf8_make_valid((const char *)text.data, (gssize)MIN(text.size, RL_MAX_TEXT_BYTES));
 }

@@ -1,6 +1,7 @@
 /* The steps of reading a .rlcap. */
 #pragma once
 
+#include "base/vector.h"
 #include "capture/rlcap.h"
 #include "formats/container.h"
 #include "formats/reader.h"
@@ -22,9 +23,10 @@ GBytes *rl_rlcap_read(RlContainer *container, const RlLabelledChunk *labelled, G
 /* Both steps, for a chunk whose label does not matter. */
 GBytes *rl_rlcap_read_chunk(RlContainer *container, const RlChunk *chunk, GError **error);
 
-/* The RlLabelledChunks of an id, by owner, block and fragment. Those with a bad header are left
- * out, for their owner to miss, and so are repeats. */
-GArray *rl_rlcap_list(const RlContainer *container, const char *id, RlJob *job, GError **error);
+/* Starts `list` as the RlLabelledChunks of an id, by owner, block and fragment. Those with a bad
+ * header are left out, for their owner to miss, and so are repeats. Clear it in either case. */
+bool rl_rlcap_list(const RlContainer *container, const char *id, RlVector *list, RlJob *job,
+                   GError **error);
 
 /* Steps over a record and returns a reader for it alone, which has failed if `reader` has. */
 RlReader rl_rlcap_take_record(RlReader *reader);
@@ -42,8 +44,10 @@ bool rl_rlcap_parse_tlas(GBytes *bytes, const RlCapture *capture, RlTlas *tlas, 
 /* Gives each dispatch its source of rays, in place of its `outline_census`. */
 bool rl_rlcap_attach_rays(RlContainer *container, RlCapture *capture, RlJob *job, GError **error);
 
-/* One chunk of rays, checked for size but not yet decoded. It borrows the chunk's bytes. */
+/* One chunk of rays, checked for size but not yet decoded. */
 typedef struct {
+    GBytes *bytes; /* What the rest points into. Release it, also after a failure to parse. */
+
     uint32_t ray_count, verdict_count;
     uint32_t constants[RL_RLCAP_COLUMNS];
     const uint8_t *planes[RL_RLCAP_COLUMNS][4]; /* NULL for a byte that is in the constant. */

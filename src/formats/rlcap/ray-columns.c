@@ -9,7 +9,8 @@ bool rl_ray_columns_parse(GBytes *bytes, uint32_t ray_count, RlRayColumns *colum
     RlReader padded = reader;
     rl_reader_take(&padded, ray_count, RL_RLCAP_MIN_RAY_SIZE);
 
-    *columns = (RlRayColumns){.ray_count = ray_count, .verdict_count = rl_read_u32(&reader)};
+    *columns = (RlRayColumns){
+        .bytes = g_bytes_ref(bytes), .ray_count = ray_count, .verdict_count = rl_read_u32(&reader)};
     uint8_t stored[RL_RLCAP_COLUMNS];
     for (size_t column = 0; column < RL_RLCAP_COLUMNS; column++) {
         columns->constants[column] = rl_read_u32(&reader);

@@ -22,17 +22,14 @@ static size_t first_fragment(const Source *source, uint64_t block) {
     return low;
 }
 
-/* Reads each fragment into `held` and `columns`, and returns a block with room for them all. */
+/* Reads each fragment into `columns`, and returns a block with room for them all. */
 static RlRayBlock *read_fragments(const Source *source, const RlLabelledChunk *fragments,
-                                  size_t count, GPtrArray *held, RlRayColumns *columns,
-                                  GError **error) {
+                                  size_t count, RlRayColumns *columns, GError **error) {
     uint64_t rays = 0, verdicts = 0, stored = 0;
     for (size_t i = 0; i < count; i++) {
-        GBytes *bytes = rl_rlcap_read(source->container, &fragments[i], error);
-        if (!bytes)
-            return NULL;
-        g_ptr_array_add(held, bytes);
-        if (!rl_ray_columns_parse(bytes, fragments[i].label.ray_count, &columns[i], error))
+        g_autoptr(GBytes) bytes = rl_rlcap_read(source->container, &fragments[i], error);
+        if (!bytes ||
+            !rl_ray_columns_parse(bytes, fragments[i].label.ray_count, &columns[i], error))
             return NULL;
         rays += columns[i].ray_count;
         verdicts += columns[i].verdict_count;
@@ -46,25 +43,31 @@ static RlRayBlock *read_fragments(const Source *source, const RlLabelledChunk *f
     return rl_ray_block_new((uint32_t)rays, (size_t)verdicts, error);
 }
 
-static RlRayBlock *decode_fragments(const Source *source, uint32_t number, GError **error) {
-    size_t first = first_fragment(source, number);
-    size_t count = first_fragment(source, (uint64_t)number + 1) - first;
-    g_autoptr(GPtrArray) held = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    g_autofree RlRayColumns *columns = rl_try_new(RlRayColumns, count, "rays", error);
-    g_autoptr(RlRayBlock) block =
-        columns ? read_fragments(source, source->fragments + first, count, held, columns, error)
-                : NULL;
-    if (!block)
-        return NULL;
+static bool fill_block(RlRayBlock *block, uint32_t number, const RlRayColumns *columns,
+                       size_t count, GError **error) {
     RlRayRecord *rays = block->rays;
     RlVerdict *verdicts = block->verdicts;
     for (size_t i = 0; i < count; i++) {
         if (!rl_ray_columns_decode(&columns[i], number * RL_BLOCK_LAUNCHES, rays, verdicts, error))
-            return NULL;
+            return false;
         rays += columns[i].ray_count;
         verdicts += columns[i].verdict_count;
     }
-    return g_steal_pointer(&block);
+    return true;
+}
+
+static RlRayBlock *decode_fragments(const Source *source, uint32_t number, GError **error) {
+    size_t first = first_fragment(source, number);
+    size_t count = first_fragment(source, (uint64_t)number + 1) - first;
+    g_autofree RlRayColumns *columns = rl_try_new(RlRayColumns, count, "rays", error);
+    if (!columns)
+        return NULL;
+    g_autoptr(RlRayBlock) block =
+        read_fragments(source, source->fragments + first, count, columns, error);
+    bool filled = block && fill_block(block, number, columns, count, error);
+    for (size_t i = 0; i < count; i++)
+        g_bytes_unref(columns[i].bytes);
+    return filled ? g_steal_pointer(&block) : NULL;
 }
 
 /* Counts the rays of each launch of the block into `counts` as it goes. */
@@ -187,13 +190,13 @@ static bool attach(RlContainer *container, RlCapture *capture, uint32_t index,
 }
 
 bool rl_rlcap_attach_rays(RlContainer *container, RlCapture *capture, RlJob *job, GError **error) {
-    g_autoptr(GArray) list = rl_rlcap_list(container, RL_CHUNK_RAYS, job, error);
-    if (!list)
+    g_auto(RlVector) list = {0};
+    if (!rl_rlcap_list(container, RL_CHUNK_RAYS, &list, job, error))
         return false;
-    const RlLabelledChunk *found = (const RlLabelledChunk *)list->data;
+    const RlLabelledChunk *found = list.items;
     for (uint32_t index = 0, next = 0; index < capture->dispatch_count; index++) {
         uint32_t first = next;
-        while (next < list->len && found[next].label.owner == index)
+        while (next < list.count && found[next].label.owner == index)
             next++;
         if (!attach(container, capture, index, next > first ? &found[first] : NULL, next - first,
                     error))

@@ -2,6 +2,7 @@
 #include "formats/rlcap/rlcap.h"
 
 #include "base/text.h"
+#include "formats/damage.h"
 #include "formats/rlcap/parts.h"
 
 enum { SUMMARY_ATTEMPTS = 2, MAX_NAMED_LOSSES = 100 };
@@ -22,14 +23,17 @@ static RlCapture *load_summary(RlContainer *container, GError **error) {
     for (size_t i = 0; i < count && attempts < SUMMARY_ATTEMPTS; i++) {
         if (strcmp(chunks[i].id, RL_CHUNK_SUMMARY) != 0)
             continue;
-        GError **failure = attempts++ == 0 ? &first_failure : NULL;
-        g_autoptr(GBytes) bytes = rl_rlcap_read_chunk(container, &chunks[i], failure);
-        RlCapture *capture = bytes ? rl_rlcap_parse_summary(bytes, failure) : NULL;
+        attempts++;
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(GBytes) bytes = rl_rlcap_read_chunk(container, &chunks[i], &failure);
+        RlCapture *capture = bytes ? rl_rlcap_parse_summary(bytes, &failure) : NULL;
         if (capture && first_failure)
             rl_capture_warn(capture, "The spare copy of the file's summary was used: %s",
                             first_failure->message);
-        if (capture)
+        if (capture || !rl_can_go_on_after(&failure, error))
             return capture;
+        if (!first_failure)
+            first_failure = g_steal_pointer(&failure);
     }
     if (first_failure)
         g_propagate_error(error, g_steal_pointer(&first_failure));
@@ -38,14 +42,19 @@ static RlCapture *load_summary(RlContainer *container, GError **error) {
     return NULL;
 }
 
-static void load_metadata(RlContainer *container, RlCapture *capture) {
+static bool load_metadata(RlContainer *container, RlCapture *capture, GError **error) {
     g_autoptr(GError) cause = NULL;
     const RlChunk *chunk = rl_container_find(container, RL_CHUNK_METADATA);
     g_autoptr(GBytes) bytes = chunk ? rl_rlcap_read_chunk(container, chunk, &cause) : NULL;
-    if (!bytes || !rl_rlcap_parse_metadata(bytes, capture, &cause))
-        rl_capture_report_damage(capture,
-                                 "The system information, experiments and warnings are lost: %s",
-                                 cause ? cause->message : "their chunk is missing");
+    if (bytes && rl_rlcap_parse_metadata(bytes, capture, &cause))
+        return true;
+    if (!rl_can_go_on_after(&cause, error))
+        return false;
+
+    rl_capture_report_damage(capture,
+                             "The system information, experiments and warnings are lost: %s",
+                             cause ? cause->message : "their chunk is missing");
+    return true;
 }
 
 typedef struct {
@@ -101,17 +110,14 @@ static bool load_structure(size_t number, unsigned worker, void *data, GError **
     else
         fill_tlas(bytes, capture, capture->tlases[target.index], &slot->damage);
     rl_job_advance(loader->job, slot->source ? slot->source->chunk->stored_size : 0);
-    if (!g_error_matches(slot->damage, RL_ERROR, RL_ERROR_MEMORY))
-        return true;
-    g_propagate_error(error, g_steal_pointer(&slot->damage));
-    return false;
+    return rl_can_go_on_after(&slot->damage, error);
 }
 
 /* Returns the bytes that there are to read. */
-static uint64_t assign_chunks(const GArray *list, Slot *slots, uint32_t count) {
+static uint64_t assign_chunks(const RlVector *list, Slot *slots, uint32_t count) {
     uint64_t bytes = 0;
-    for (guint i = 0; i < list->len; i++) {
-        const RlLabelledChunk *item = &g_array_index(list, RlLabelledChunk, i);
+    for (size_t i = 0; i < list->count; i++) {
+        const RlLabelledChunk *item = (const RlLabelledChunk *)list->items + i;
         if (item->label.owner < count && !slots[item->label.owner].source) {
             slots[item->label.owner].source = item;
             bytes += item->chunk->stored_size;
@@ -139,14 +145,17 @@ static void report_losses(RlCapture *capture, const Slot *slots, size_t count) {
 static bool load_structures(RlContainer *container, RlCapture *capture, RlJob *job,
                             GError **error) {
     size_t count = (size_t)capture->tlas_count + capture->blas_count;
-    g_autoptr(GArray) tlases = rl_rlcap_list(container, RL_CHUNK_TLAS, job, error);
-    g_autoptr(GArray) blases = tlases ? rl_rlcap_list(container, RL_CHUNK_BLAS, job, error) : NULL;
-    g_autofree Slot *slots = blases ? rl_try_new(Slot, count, "structures", error) : NULL;
+    g_auto(RlVector) tlases = {0};
+    g_auto(RlVector) blases = {0};
+    if (!rl_rlcap_list(container, RL_CHUNK_TLAS, &tlases, job, error) ||
+        !rl_rlcap_list(container, RL_CHUNK_BLAS, &blases, job, error))
+        return false;
+    g_autofree Slot *slots = rl_try_new(Slot, count, "structures", error);
     if (!slots)
         return false;
     rl_job_begin(job, "Reading structures",
-                 assign_chunks(tlases, slots, capture->tlas_count) +
-                     assign_chunks(blases, slots + capture->tlas_count, capture->blas_count));
+                 assign_chunks(&tlases, slots, capture->tlas_count) +
+                     assign_chunks(&blases, slots + capture->tlas_count, capture->blas_count));
     Loader loader = {container, capture, job, slots};
     bool ok = rl_parallel_for(job, count, load_structure, &loader, error);
     if (ok)
@@ -161,7 +170,8 @@ RlCapture *rl_rlcap_load(RlContainer *container, RlLoadDepth depth, RlJob *job, 
     if (!capture)
         return NULL;
     capture->format = g_strdup_printf("Raylens capture %d", RL_RLCAP_VERSION);
-    load_metadata(container, capture);
+    if (!load_metadata(container, capture, error))
+        return NULL;
     capture->outline = depth == RL_LOAD_OUTLINE;
     if (!capture->outline && (!load_structures(container, capture, job, error) ||
                               !rl_rlcap_attach_rays(container, capture, job, error)))

@@ -3,31 +3,31 @@
 #include "formats/rra/layout.h"
 
 #include <raylens/types.h>
+#include <stdlib.h>
 
-GArray *rl_rra_addresses_new(void) {
-    return g_array_new(FALSE, FALSE, sizeof(RlRraAddress));
-}
-
-void rl_rra_addresses_add(GArray *addresses, uint64_t address, uint32_t index) {
-    RlRraAddress entry = {address & RL_RRA_ADDRESS_MASK, index};
-    g_array_append_val(addresses, entry);
+bool rl_rra_addresses_add(RlVector *addresses, uint64_t address, uint32_t index, GError **error) {
+    RlRraAddress entry = {address & RL_RRA_ADDRESS_MASK, index, (uint32_t)addresses->count};
+    return rl_vector_append(addresses, &entry, 1, error);
 }
 
 static int by_address(const void *left, const void *right) {
     const RlRraAddress *a = left, *b = right;
-    return (a->address > b->address) - (a->address < b->address);
+    if (a->address != b->address)
+        return a->address < b->address ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
 }
 
-void rl_rra_addresses_sort(GArray *addresses) {
-    g_array_sort(addresses, by_address); /* Stable. */
+void rl_rra_addresses_sort(RlVector *addresses) {
+    if (addresses->count > 1)
+        qsort(addresses->items, addresses->count, sizeof(RlRraAddress), by_address);
 }
 
-guint rl_rra_addresses_position(const GArray *addresses, uint64_t address) {
-    const RlRraAddress *entries = (const RlRraAddress *)addresses->data;
+size_t rl_rra_addresses_position(const RlVector *addresses, uint64_t address) {
+    const RlRraAddress *entries = addresses->items;
     address &= RL_RRA_ADDRESS_MASK;
-    guint low = 0;
-    for (guint span = addresses->len; span > 0;) {
-        guint half = span / 2;
+    size_t low = 0;
+    for (size_t span = addresses->count; span > 0;) {
+        size_t half = span / 2;
         bool before = entries[low + half].address < address;
         low += before ? half + 1 : 0;
         span = before ? span - half - 1 : half;
@@ -35,10 +35,10 @@ guint rl_rra_addresses_position(const GArray *addresses, uint64_t address) {
     return low;
 }
 
-uint32_t rl_rra_addresses_find(const GArray *addresses, uint64_t address) {
-    guint position = rl_rra_addresses_position(addresses, address);
-    if (position == addresses->len)
+uint32_t rl_rra_addresses_find(const RlVector *addresses, uint64_t address) {
+    size_t position = rl_rra_addresses_position(addresses, address);
+    if (position == addresses->count)
         return RL_NONE;
-    const RlRraAddress *entry = &g_array_index(addresses, RlRraAddress, position);
+    const RlRraAddress *entry = (const RlRraAddress *)addresses->items + position;
     return entry->address == (address & RL_RRA_ADDRESS_MASK) ? entry->index : RL_NONE;
 }

@@ -1,6 +1,7 @@
 /* Decodes what is in a structure: its tree, and its geometry or instances. */
 #pragma once
 
+#include "base/vector.h"
 #include "formats/rra/header.h"
 #include "model/capture.h"
 
@@ -11,7 +12,7 @@ typedef struct {
     atomic_int_fast64_t placeholder_bytes;
     /* For TLASes, which are decoded after every BLAS. */
     const RlCapture *capture;
-    const GArray *blas_addresses;
+    const RlVector *blas_addresses;
 } RlRraContext;
 
 bool rl_rra_reserve_placeholders(RlRraContext *context, uint64_t count, size_t size,

@@ -1,10 +1,12 @@
 #include "formats/rra/dispatches.h"
 
 #include "base/text.h"
-#include "formats/rra/chunks.h"
+#include "formats/damage.h"
 #include "formats/rra/ray-source.h"
 
 enum { NAMED_LOSSES = 20, MAX_METADATA_BYTES = 1 << 20 };
+/* Offsets in the record of counters. */
+enum { TOKEN_BYTES_OFFSET = 44, PIPELINE_OFFSET = 60 };
 
 typedef struct {
     bool has_counters, indirect;
@@ -15,10 +17,10 @@ typedef struct {
 static void read_counters(RlReader *record, RlRraRays *rays, Metadata *metadata) {
     for (size_t axis = 0; axis < 3; axis++)
         rays->size[axis] = rl_read_u32(record);
-    rl_reader_seek(record, 44);
+    rl_reader_seek(record, TOKEN_BYTES_OFFSET);
     rays->declared_bytes = rl_read_u32(record);
     rays->lost_bytes = rl_read_u32(record);
-    rl_reader_seek(record, 60);
+    rl_reader_seek(record, PIPELINE_OFFSET);
     metadata->pipeline = rl_read_u32(record);
     metadata->indirect = rl_reader_left(record) >= 4 && rl_read_u32(record) & 1;
     metadata->has_counters = true;
@@ -26,9 +28,9 @@ static void read_counters(RlReader *record, RlRraRays *rays, Metadata *metadata)
 
 static bool read_metadata(const RlRraDispatchParts *parts, RlRraRays *rays, Metadata *metadata,
                           GError **error) {
-    if (rays->index >= parts->metadata->len)
+    if (rays->index >= parts->metadata->count)
         return rl_fail(error, RL_ERROR_FORMAT, "it has no %s chunk", RL_RRA_METADATA_CHUNK);
-    const RlChunk *chunk = parts->metadata->pdata[rays->index];
+    const RlChunk *chunk = parts->metadata->items[rays->index];
     if (chunk->data_size > MAX_METADATA_BYTES)
         return rl_fail(error, RL_ERROR_LIMIT, "its metadata claims %s",
                        rl_text_bytes(chunk->data_size).text);
@@ -82,12 +84,14 @@ static bool derive_size(RlRraRays *rays, RlJob *job, GError **error) {
     uint32_t size[3] = {0};
     uint64_t good;
     rl_job_begin(job, "Measuring a dispatch", rays->tokens->data_size);
-    rl_rra_tokens_scan(rays->history->container, rays->tokens, grow_to_fit, size, &good, job, NULL);
+    g_autoptr(GError) failure = NULL;
+    rl_rra_tokens_scan(rays->history->container, rays->tokens, grow_to_fit, size, &good, job,
+                       &failure);
     if (size[0] > 0) {
         memcpy(rays->size, size, sizeof size);
         rays->size_is_derived = true;
     }
-    return rl_job_check(job, error);
+    return rl_can_go_on_after(&failure, error);
 }
 
 static const char *call_name(const Metadata *metadata, bool directx) {
@@ -123,7 +127,7 @@ static bool load_dispatch(const RlRraDispatchParts *parts, RlRraRays *rays, RlCa
         rl_rra_names_markers(parts->names, metadata.command_buffer, metadata.marker_operations);
     if (!readable) {
         dispatch->source = capture->outline ? NULL : unreadable_source();
-        return true;
+        return rl_can_go_on_after(damage, error);
     }
     bool sized = rays->size[0] && rays->size[1] && rays->size[2];
     if (!sized && !capture->outline && !derive_size(rays, job, error))
@@ -142,10 +146,12 @@ static bool load_dispatch(const RlRraDispatchParts *parts, RlRraRays *rays, RlCa
 
 bool rl_rra_dispatches_load(const RlRraDispatchParts *parts, RlCapture *capture, RlJob *job,
                             GError **error) {
-    g_autoptr(RlRraHistory) history = rl_rra_history_new(parts->container, parts->headers);
+    g_autoptr(RlRraHistory) history = rl_rra_history_new(parts->container, parts->headers, error);
+    if (!history)
+        return false;
     uint32_t losses = 0;
     for (uint32_t i = 0; i < capture->dispatch_count; i++) {
-        RlRraRays rays = {.history = history, .tokens = parts->tokens->pdata[i], .index = i};
+        RlRraRays rays = {.history = history, .tokens = parts->tokens->items[i], .index = i};
         g_autoptr(GError) damage = NULL;
         if (!load_dispatch(parts, &rays, capture, &damage, job, error))
             return false;
@@ -157,9 +163,9 @@ bool rl_rra_dispatches_load(const RlRraDispatchParts *parts, RlCapture *capture,
     if (losses > NAMED_LOSSES)
         rl_capture_report_damage(capture, "In all, %s dispatches are damaged",
                                  rl_text_count(losses).text);
-    if (parts->metadata->len > parts->tokens->len)
+    if (parts->metadata->count > parts->tokens->count)
         rl_capture_report_damage(capture, "%u of %u dispatches are lost: they have no %s chunk",
-                                 parts->metadata->len - parts->tokens->len, parts->metadata->len,
-                                 RL_RRA_TOKEN_CHUNK);
+                                 parts->metadata->count - parts->tokens->count,
+                                 parts->metadata->count, RL_RRA_TOKEN_CHUNK);
     return true;
 }

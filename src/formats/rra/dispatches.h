@@ -1,12 +1,13 @@
 /* The dispatches of a file: their metadata now, and a source that decodes their rays later. */
 #pragma once
 
+#include "formats/rra/chunks.h"
 #include "formats/rra/extras.h"
 #include "formats/rra/names.h"
 
 typedef struct {
     RlContainer *container;
-    GPtrArray *metadata, *tokens; /* Chunks. Dispatch N has the Nth of each. */
+    const RlRraChunks *metadata, *tokens; /* Dispatch N has the Nth of each. */
     const RlRraHeaders *headers;
     RlRraNames *names;
     const RlRraExtras *extras; /* Or NULL. */

@@ -1,8 +1,8 @@
 #include "formats/rra/extras.h"
 
 #include "bvh/tree.h"
+#include "formats/damage.h"
 #include "formats/rlcap/parts.h"
-#include "formats/rra/chunks.h"
 
 typedef struct {
     char *api;
@@ -144,7 +144,9 @@ RlRraExtras *rl_rra_extras_load(RlContainer *container, RlCapture *capture, GErr
     g_autoptr(GError) failure = NULL;
     g_autoptr(GBytes) records = read_chunk(container, RL_RRA_EXTRAS_CHUNK, &failure);
     if (!records || !read_records(records, capture, extras, &failure)) {
-        if (failure->code == RL_ERROR_VERSION || rl_rra_error_is_fatal(failure)) {
+        if (!rl_can_go_on_after(&failure, error))
+            return NULL;
+        if (failure->code == RL_ERROR_VERSION) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return NULL;
         }
@@ -152,7 +154,11 @@ RlRraExtras *rl_rra_extras_load(RlContainer *container, RlCapture *capture, GErr
     }
     g_autoptr(GError) damage = NULL;
     g_autoptr(GBytes) info = read_chunk(container, RL_RRA_EXTRAS_INFO_CHUNK, &damage);
-    if (!info || !rl_rlcap_parse_metadata(info, capture, &damage))
+    if (info)
+        rl_rlcap_parse_metadata(info, capture, &damage);
+    if (!rl_can_go_on_after(&damage, error))
+        return NULL;
+    if (damage)
         rl_capture_report_damage(capture, "The system information is lost: %s", damage->message);
     return g_steal_pointer(&extras);
 }

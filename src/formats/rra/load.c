@@ -24,34 +24,32 @@ static char *describe_format(const RlRraHeaders *headers, bool from_raylens) {
 }
 
 RlCapture *rl_rra_load(RlContainer *container, RlLoadDepth depth, RlJob *job, GError **error) {
-    g_autoptr(GPtrArray) tokens = rl_rra_chunks(container, RL_RRA_TOKEN_CHUNK, RL_MAX_DISPATCHES, 0,
-                                                NEWEST_HISTORY_VERSION, error);
-    g_autoptr(GPtrArray) metadata =
-        tokens ? rl_rra_chunks(container, RL_RRA_METADATA_CHUNK, RL_MAX_DISPATCHES, 0,
-                               NEWEST_HISTORY_VERSION, error)
-               : NULL;
+    g_auto(RlRraChunks) tokens = {0};
+    g_auto(RlRraChunks) metadata = {0};
+    if (!rl_rra_chunks_find(container, RL_RRA_TOKEN_CHUNK, RL_MAX_DISPATCHES, 0,
+                            NEWEST_HISTORY_VERSION, &tokens, error) ||
+        !rl_rra_chunks_find(container, RL_RRA_METADATA_CHUNK, RL_MAX_DISPATCHES, 0,
+                            NEWEST_HISTORY_VERSION, &metadata, error))
+        return NULL;
     g_auto(RlRraHeaders) headers = {0};
     g_autoptr(RlCapture) capture =
-        metadata ? rl_rra_structures_load(container, depth, tokens->len, &headers, job, error)
-                 : NULL;
-    g_autoptr(RlRraNames) names = capture ? rl_rra_names_read(container, capture, error) : NULL;
+        rl_rra_structures_load(container, depth, tokens.count, &headers, job, error);
+    g_autoptr(RlRraNames) names =
+        capture ? rl_rra_names_read(container, &headers, capture, error) : NULL;
     if (!names)
         return NULL;
-    rl_rra_names_label_structures(names, &headers, capture);
 
     bool from_raylens = rl_container_find(container, RL_RRA_EXTRAS_CHUNK) ||
                         rl_container_find(container, RL_RRA_EXTRAS_INFO_CHUNK);
     g_autoptr(RlRraExtras) extras =
         from_raylens ? rl_rra_extras_load(container, capture, error) : NULL;
-    if (from_raylens && !extras)
+    if (from_raylens ? !extras : !rl_rra_system_load(container, headers.from_radv, capture, error))
         return NULL;
-    if (!from_raylens)
-        rl_rra_system_load(container, headers.from_radv, capture);
     capture->format = describe_format(&headers, from_raylens);
 
     RlRraDispatchParts parts = {.container = container,
-                                .metadata = metadata,
-                                .tokens = tokens,
+                                .metadata = &metadata,
+                                .tokens = &tokens,
                                 .headers = &headers,
                                 .names = names,
                                 .extras = extras};

@@ -1,12 +1,15 @@
 #include "formats/rra/names.h"
 
+#include "base/vector.h"
+#include "formats/damage.h"
+#include "formats/number-map.h"
 #include "formats/reader.h"
-#include "formats/rra/addresses.h"
 #include "formats/rra/chunks.h"
 
-enum { MAX_NAME_BYTES = 4096, MAX_CHUNKS = 1 << 20 };
+enum { MAX_CHUNKS = 1 << 20 };
 /* A name is stored once and can be used many times, so the copies need a bound of their own. */
 #define MAX_MARKER_BYTES ((size_t)64 << 20)
+enum { MARKER_OVERHEAD = 32 }; /* What a copy costs beyond its text. */
 
 /* A string table, or a command buffer's marker operations. */
 typedef struct {
@@ -16,21 +19,33 @@ typedef struct {
     uint32_t *open; /* After each operation, the innermost push that is open, plus 1. */
 } Part;
 
+typedef struct {
+    RlVector parts;    /* Part */
+    RlNumberMap by_id; /* Places in `parts`. */
+} Parts;
+
 struct RlRraNames {
-    GHashTable *tables, *command_buffers;
-    GPtrArray *labels; /* Texts within the tables. */
-    GArray *label_addresses;
+    Parts tables, command_buffers;
     size_t marker_bytes;
 };
 
-static void part_free(void *data) {
-    Part *part = data;
-    if (part->data)
-        g_bytes_unref(part->data);
+static void part_clear(Part *part) {
+    g_bytes_unref(part->data);
     g_free(part->open);
-    g_free(part);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Part, part_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Part, part_clear)
+
+static const Part *find_part(const Parts *parts, uint32_t id) {
+    uint32_t place = rl_number_map_get(&parts->by_id, id);
+    return place == RL_NONE ? NULL : (const Part *)parts->parts.items + place;
+}
+
+static void parts_clear(Parts *parts) {
+    for (size_t i = 0; i < parts->parts.count; i++)
+        part_clear((Part *)parts->parts.items + i);
+    rl_vector_clear(&parts->parts);
+    rl_number_map_clear(&parts->by_id);
+}
 
 static uint32_t word_at(const Part *part, size_t index) {
     return rl_load_u32((const uint8_t *)g_bytes_get_data(part->data, NULL) + index * 4);
@@ -44,7 +59,7 @@ static const char *string_at(const Part *table, uint32_t index) {
 }
 
 static char *copy_name(const char *text) {
-    return g_utf8_make_valid(text, (gssize)strnlen(text, MAX_NAME_BYTES));
+    return g_utf8_make_valid(text, (gssize)strnlen(text, RL_MAX_TEXT_BYTES));
 }
 
 static bool check_strings(const Part *table, GError **error) {
@@ -56,24 +71,6 @@ static bool check_strings(const Part *table, GError **error) {
         if (word_at(table, i) >= end)
             return rl_fail(error, RL_ERROR_FORMAT, "string %u is out of range or has no end", i);
     return true;
-}
-
-static void collect_labels(RlRraNames *names, const Part *table) {
-    const size_t prefix = strlen(RL_RRA_LABEL_PREFIX);
-    for (uint32_t i = 0; i < table->count; i++) {
-        const char *text = string_at(table, i);
-        if (strncmp(text, RL_RRA_LABEL_PREFIX, prefix) != 0)
-            continue;
-        char number[32] = {0}, *end;
-        memcpy(number, text + prefix, strnlen(text + prefix, sizeof number - 1));
-        bool hexadecimal = g_ascii_strncasecmp(number, "0x", 2) == 0;
-        uint64_t address = g_ascii_strtoull(number, &end, hexadecimal ? 16 : 10);
-        const char *label = text + prefix + (end - number);
-        if (end == number || label[0] != ':' || label[1] == '\0')
-            continue;
-        rl_rra_addresses_add(names->label_addresses, address, names->labels->len);
-        g_ptr_array_add(names->labels, (gpointer)(label + 1));
-    }
 }
 
 /* Replays the stack once, for every dispatch that will ask. What was open before push N is
@@ -90,98 +87,141 @@ static bool replay_markers(Part *history, GError **error) {
     return open != NULL;
 }
 
-static bool read_part(RlRraNames *names, RlContainer *container, const RlChunk *chunk,
-                      bool is_table, GError **error) {
+static bool read_part(Parts *parts, RlContainer *container, const RlChunk *chunk, bool is_table,
+                      GError **error) {
     if (chunk->version != 1)
         return rl_fail(error, RL_ERROR_VERSION, "it has version %u; the version supported is 1",
                        chunk->version);
     g_autoptr(GBytes) header = rl_container_read_header(container, chunk, error);
-    g_autoptr(Part) part = header ? rl_try_new(Part, 1, "names", error) : NULL;
-    if (!part)
+    if (!header)
         return false;
     RlReader reader = rl_reader_for_bytes(header, "its header");
-    gpointer id = GUINT_TO_POINTER(rl_read_u32(&reader));
-    part->table = is_table ? 0 : rl_read_u32(&reader);
-    part->count = rl_read_u32(&reader);
-    GHashTable *parts = is_table ? names->tables : names->command_buffers;
+    uint32_t id = rl_read_u32(&reader);
+    g_auto(Part) part = {0};
+    part.table = is_table ? 0 : rl_read_u32(&reader);
+    part.count = rl_read_u32(&reader);
     if (!rl_reader_check(&reader, error))
         return false;
-    if (g_hash_table_contains(parts, id))
+    if (find_part(parts, id))
         return true;
-    part->data = rl_container_read_data(container, chunk, error);
-    if (!part->data)
+
+    part.data = rl_container_read_data(container, chunk, error);
+    if (!part.data)
         return false;
-    reader = rl_reader_for_bytes(part->data, "its data");
-    rl_reader_take(&reader, part->count, 4);
+    reader = rl_reader_for_bytes(part.data, "its data");
+    rl_reader_take(&reader, part.count, 4);
     if (!rl_reader_check(&reader, error) ||
-        !(is_table ? check_strings(part, error) : replay_markers(part, error)))
+        !(is_table ? check_strings(&part, error) : replay_markers(&part, error)) ||
+        !rl_vector_append(&parts->parts, &part, 1, error))
         return false;
-    if (is_table)
-        collect_labels(names, part);
-    g_hash_table_insert(parts, id, g_steal_pointer(&part));
+    part = (Part){0};
+    return rl_number_map_set(&parts->by_id, id, (uint32_t)parts->parts.count - 1, error);
+}
+
+static bool read_parts(Parts *parts, RlContainer *container, bool are_tables, RlCapture *capture,
+                       GError **error) {
+    parts->parts = RL_VECTOR(Part, "names");
+    const char *id = are_tables ? RL_RRA_STRING_CHUNK : RL_RRA_MARKER_CHUNK;
+    g_auto(RlRraChunks) chunks = {0};
+    if (!rl_rra_chunks_find(container, id, MAX_CHUNKS, 0, UINT16_MAX, &chunks, error))
+        return false;
+    g_autoptr(GError) first_damage = NULL;
+    uint32_t lost = 0;
+    for (uint32_t i = 0; i < chunks.count; i++) {
+        g_autoptr(GError) damage = NULL;
+        if (read_part(parts, container, chunks.items[i], are_tables, &damage))
+            continue;
+        if (!rl_can_go_on_after(&damage, error))
+            return false;
+        if (lost++ == 0)
+            first_damage = g_steal_pointer(&damage);
+    }
+    if (first_damage)
+        rl_capture_report_damage(capture, "The names in %u of %u %s chunks are lost: %s", lost,
+                                 chunks.count, id, first_damage->message);
     return true;
 }
 
-static bool read_parts(RlRraNames *names, RlContainer *container, bool are_tables,
-                       RlCapture *capture, GError **error) {
-    const char *id = are_tables ? RL_RRA_STRING_CHUNK : RL_RRA_MARKER_CHUNK;
-    g_autoptr(GPtrArray) chunks = rl_rra_chunks(container, id, MAX_CHUNKS, 0, UINT16_MAX, error);
-    g_autoptr(GError) first_damage = NULL;
-    guint lost = 0;
-    for (guint i = 0; chunks && i < chunks->len; i++)
-        lost += !read_part(names, container, chunks->pdata[i], are_tables,
-                           first_damage ? NULL : &first_damage);
-    if (first_damage)
-        rl_capture_report_damage(capture, "The names in %u of %u %s chunks are lost: %s", lost,
-                                 chunks->len, id, first_damage->message);
-    return chunks != NULL;
+/* The name in a text such as "RRA_AS:0x1ff00:Rock"; NULL if it is no label. */
+static const char *parse_label(const char *text, uint64_t *address) {
+    const size_t prefix = strlen(RL_RRA_LABEL_PREFIX);
+    if (strncmp(text, RL_RRA_LABEL_PREFIX, prefix) != 0)
+        return NULL;
+    char number[32] = {0}, *end;
+    memcpy(number, text + prefix, strnlen(text + prefix, sizeof number - 1));
+    bool hexadecimal = g_ascii_strncasecmp(number, "0x", 2) == 0;
+    *address = g_ascii_strtoull(number, &end, hexadecimal ? 16 : 10);
+    const char *colon = text + prefix + (end - number);
+    return end > number && colon[0] == ':' && colon[1] != '\0' ? colon + 1 : NULL;
 }
 
-RlRraNames *rl_rra_names_read(RlContainer *container, RlCapture *capture, GError **error) {
-    g_autoptr(RlRraNames) names = rl_try_new(RlRraNames, 1, "names", error);
-    if (!names)
+/* The first label of each address. */
+typedef struct {
+    RlVector texts;         /* const char *, within the tables */
+    RlNumberMap by_address; /* Places in `texts`. */
+} Labels;
+
+static bool collect_labels(const Part *table, Labels *labels, GError **error) {
+    for (uint32_t i = 0; i < table->count; i++) {
+        uint64_t address = 0;
+        const char *label = parse_label(string_at(table, i), &address);
+        address &= RL_RRA_ADDRESS_MASK;
+        if (label && rl_number_map_get(&labels->by_address, address) == RL_NONE &&
+            !(rl_number_map_set(&labels->by_address, address, (uint32_t)labels->texts.count,
+                                error) &&
+              rl_vector_append(&labels->texts, &label, 1, error)))
+            return false;
+    }
+    return true;
+}
+
+/* Which of its two addresses a driver labels a structure by is not known. */
+static char *label_of(const Labels *labels, const RlRraHeader *header) {
+    const uint64_t addresses[] = {header->base_address, rl_rra_header_address(header)};
+    for (size_t i = 0; i < G_N_ELEMENTS(addresses); i++) {
+        uint32_t place = rl_number_map_get(&labels->by_address, addresses[i] & RL_RRA_ADDRESS_MASK);
+        if (place < labels->texts.count)
+            return copy_name(((const char **)labels->texts.items)[place]);
+    }
+    return NULL;
+}
+
+static bool label_structures(const RlVector *tables, const RlRraHeaders *headers,
+                             RlCapture *capture, GError **error) {
+    Labels labels = {.texts = RL_VECTOR(const char *, "names")};
+    bool ok = true;
+    for (size_t i = 0; ok && i < tables->count; i++)
+        ok = collect_labels((const Part *)tables->items + i, &labels, error);
+    for (uint32_t i = 0; ok && i < capture->blas_count; i++)
+        capture->blases[i]->base.name = label_of(&labels, &headers->blases[i]);
+    for (uint32_t i = 0; ok && i < capture->tlas_count; i++)
+        capture->tlases[i]->base.name = label_of(&labels, &headers->tlases[i]);
+    rl_vector_clear(&labels.texts);
+    rl_number_map_clear(&labels.by_address);
+    return ok;
+}
+
+RlRraNames *rl_rra_names_read(RlContainer *container, const RlRraHeaders *headers,
+                              RlCapture *capture, GError **error) {
+    g_autoptr(RlRraNames) names = g_new0(RlRraNames, 1);
+    if (!read_parts(&names->tables, container, true, capture, error) ||
+        !read_parts(&names->command_buffers, container, false, capture, error) ||
+        !label_structures(&names->tables.parts, headers, capture, error))
         return NULL;
-    names->tables = g_hash_table_new_full(NULL, NULL, NULL, part_free);
-    names->command_buffers = g_hash_table_new_full(NULL, NULL, NULL, part_free);
-    names->labels = g_ptr_array_new();
-    names->label_addresses = rl_rra_addresses_new();
-    if (!read_parts(names, container, true, capture, error) ||
-        !read_parts(names, container, false, capture, error))
-        return NULL;
-    rl_rra_addresses_sort(names->label_addresses);
     return g_steal_pointer(&names);
 }
 
 void rl_rra_names_free(RlRraNames *names) {
-    g_hash_table_unref(names->tables);
-    g_hash_table_unref(names->command_buffers);
-    g_ptr_array_unref(names->labels);
-    g_array_unref(names->label_addresses);
+    parts_clear(&names->tables);
+    parts_clear(&names->command_buffers);
     g_free(names);
 }
 
-/* Which of its two addresses a driver labels a structure by is not known. */
-static char *label_of(const RlRraNames *names, const RlRraHeader *header) {
-    uint32_t label = rl_rra_addresses_find(names->label_addresses, header->base_address);
-    if (label == RL_NONE)
-        label = rl_rra_addresses_find(names->label_addresses, rl_rra_header_address(header));
-    return label == RL_NONE ? NULL : copy_name(names->labels->pdata[label]);
-}
-
-void rl_rra_names_label_structures(const RlRraNames *names, const RlRraHeaders *headers,
-                                   RlCapture *capture) {
-    for (uint32_t i = 0; i < capture->blas_count; i++)
-        capture->blases[i]->base.name = label_of(names, &headers->blases[i]);
-    for (uint32_t i = 0; i < capture->tlas_count; i++)
-        capture->tlases[i]->base.name = label_of(names, &headers->tlases[i]);
-}
-
 char **rl_rra_names_markers(RlRraNames *names, uint32_t command_buffer, uint32_t operations) {
-    const Part *history =
-        g_hash_table_lookup(names->command_buffers, GUINT_TO_POINTER(command_buffer));
+    const Part *history = find_part(&names->command_buffers, command_buffer);
     if (!history || command_buffer == 0 || history->table == 0)
         return NULL;
-    const Part *table = g_hash_table_lookup(names->tables, GUINT_TO_POINTER(history->table));
+    const Part *table = find_part(&names->tables, history->table);
     char *stack[RL_MAX_MARKER_DEPTH];
     size_t depth = 0;
     for (uint32_t push = history->open[MIN(operations, history->count)], seen = 0;
@@ -191,7 +231,7 @@ char **rl_rra_names_markers(RlRraNames *names, uint32_t command_buffer, uint32_t
         if (!text)
             continue;
         stack[depth] = copy_name(text);
-        names->marker_bytes += strlen(stack[depth++]) + 32;
+        names->marker_bytes += strlen(stack[depth++]) + MARKER_OVERHEAD;
     }
     char **markers = depth ? g_new0(char *, depth + 1) : NULL;
     for (size_t i = 0; i < depth; i++)

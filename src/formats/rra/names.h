@@ -5,13 +5,12 @@
 
 typedef struct RlRraNames RlRraNames;
 
-/* A chunk that cannot be read costs its names, with a warning in the capture. */
-RlRraNames *rl_rra_names_read(RlContainer *container, RlCapture *capture, GError **error);
+/* Also names the capture's structures. A chunk that cannot be read costs its names, with a warning.
+ */
+RlRraNames *rl_rra_names_read(RlContainer *container, const RlRraHeaders *headers,
+                              RlCapture *capture, GError **error);
 void rl_rra_names_free(RlRraNames *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRraNames, rl_rra_names_free)
-
-void rl_rra_names_label_structures(const RlRraNames *names, const RlRraHeaders *headers,
-                                   RlCapture *capture);
 
 /* The markers that are open after so many operations of a command buffer, outermost first; NULL if
  * there are none. Free them with g_strfreev. */

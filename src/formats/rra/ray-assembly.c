@@ -1,5 +1,6 @@
 /* The tokens of a block of launches, joined into rays. */
 #include "base/random.h"
+#include "formats/number-map.h"
 #include "formats/rra/addresses.h"
 #include "formats/rra/ray-source.h"
 
@@ -9,11 +10,11 @@ typedef struct {
     const RlRraRays *rays;
     RlRayBlock *block;
     uint32_t first_launch;
-    uint32_t *next;     /* For each launch, the position of its next ray. */
-    uint32_t *current;  /* For each id that is a launch of this block, that of its latest ray. */
-    GHashTable *strays; /* The same for other ids. */
-    uint32_t *calls;    /* For each ray, the id that its children know it by. */
-    uint32_t *marks;    /* For each ray, RL_RRA_RAY_* */
+    uint32_t *next;      /* For each launch, the position of its next ray. */
+    uint32_t *current;   /* For each id that is a launch of this block, that of its latest ray. */
+    RlNumberMap *strays; /* The same for other ids. */
+    uint32_t *calls;     /* For each ray, the id that its children know it by. */
+    uint32_t *marks;     /* For each ray, RL_RRA_RAY_* */
     bool has_parents;
 } Assembly;
 
@@ -21,14 +22,13 @@ static float float_word(const RlRraToken *token, size_t word) {
     return rl_float_from_bits(rl_rra_token_word(token, word));
 }
 
-static void begin_ray(Assembly *assembly, const RlRraToken *token) {
+static bool begin_ray(Assembly *assembly, const RlRraToken *token, GError **error) {
     uint32_t launch = rl_rra_rays_launch(assembly->rays, token);
     uint32_t position = assembly->next[launch - assembly->first_launch]++;
     if (token->id - assembly->first_launch < RL_BLOCK_LAUNCHES)
         assembly->current[token->id - assembly->first_launch] = position;
-    else
-        g_hash_table_insert(assembly->strays, GUINT_TO_POINTER(token->id),
-                            GUINT_TO_POINTER(position));
+    else if (!rl_number_map_set(assembly->strays, token->id, position, error))
+        return false;
 
     uint64_t address = rl_rra_token_word(token, 4) | (uint64_t)rl_rra_token_word(token, 5) << 32;
     uint32_t packed = rl_rra_token_word(token, 7);
@@ -43,7 +43,7 @@ static void begin_ray(Assembly *assembly, const RlRraToken *token) {
                 .flags = rl_rra_token_word(token, 6),
                 .mask = packed & 0xFF},
         .launch = launch,
-        .tlas = rl_rra_addresses_find(assembly->rays->history->tlas_addresses, address),
+        .tlas = rl_rra_addresses_find(&assembly->rays->history->tlas_addresses, address),
         .has = RL_HAS_SHADER_TABLE | RL_HAS_WAVE | RL_HAS_SHADER_CALLS,
         .parent = has_calls ? rl_rra_token_word(token, PARENT_WORD) : RL_NONE,
         .table_offset = packed >> 8 & 15,
@@ -55,6 +55,7 @@ static void begin_ray(Assembly *assembly, const RlRraToken *token) {
     assembly->has_parents |= record->parent != RL_NONE;
     if (has_calls && assembly->rays->from_raylens)
         assembly->marks[position] = rl_rra_token_word(token, CALL_SITE_WORD);
+    return true;
 }
 
 static void end_ray(RlRayRecord *record, const RlRraToken *token) {
@@ -78,10 +79,9 @@ static void end_ray(RlRayRecord *record, const RlRraToken *token) {
 }
 
 static void continue_ray(Assembly *assembly, const RlRraToken *token) {
-    uint32_t position =
-        token->id - assembly->first_launch < RL_BLOCK_LAUNCHES
-            ? assembly->current[token->id - assembly->first_launch]
-            : GPOINTER_TO_UINT(g_hash_table_lookup(assembly->strays, GUINT_TO_POINTER(token->id)));
+    uint32_t position = token->id - assembly->first_launch < RL_BLOCK_LAUNCHES
+                            ? assembly->current[token->id - assembly->first_launch]
+                            : rl_number_map_get(assembly->strays, token->id);
     RlRayRecord *record = &assembly->block->rays[position];
     if (token->type == RL_RRA_TOKEN_ANY_HIT) {
         record->any_hit_calls++;
@@ -155,12 +155,12 @@ RlRayBlock *rl_rra_rays_assemble(const RlRraRays *rays, uint32_t block, const ui
     if (size == 0)
         return rl_ray_block_new(0, 0, error);
     g_autofree uint32_t *per_launch = g_new0(uint32_t, (size_t)2 * RL_BLOCK_LAUNCHES);
-    g_autoptr(GHashTable) strays = g_hash_table_new(NULL, NULL);
+    g_auto(RlNumberMap) strays = {0};
     Assembly assembly = {.rays = rays,
                          .first_launch = block * RL_BLOCK_LAUNCHES,
                          .next = per_launch,
                          .current = per_launch + RL_BLOCK_LAUNCHES,
-                         .strays = strays};
+                         .strays = &strays};
     uint32_t most = 0;
     size_t count = place_launches(&assembly, tokens, size, &most);
     size_t table_size = (size_t)2 << g_bit_storage(most);
@@ -175,10 +175,10 @@ RlRayBlock *rl_rra_rays_assemble(const RlRraRays *rays, uint32_t block, const ui
 
     for (size_t at = 0; at < size;) {
         RlRraToken token = rl_rra_token_at(tokens + at);
-        if (rl_rra_token_is_begin(&token))
-            begin_ray(&assembly, &token);
-        else
+        if (!rl_rra_token_is_begin(&token))
             continue_ray(&assembly, &token);
+        else if (!begin_ray(&assembly, &token, error))
+            return NULL;
         at += token.size;
     }
     if (assembly.has_parents)

@@ -1,35 +1,41 @@
 #include "formats/rra/ray-source.h"
 
 #include "base/text.h"
+#include "formats/damage.h"
+#include "formats/number-map.h"
 #include "formats/rra/addresses.h"
-#include "formats/rra/chunks.h"
 
 enum { RESIDENT_BYTES = 192 << 20, BATCH_BYTES = 32 << 20, MAX_STRAY_IDS = 1 << 25 };
 
-RlRraHistory *rl_rra_history_new(RlContainer *container, const RlRraHeaders *headers) {
-    RlRraHistory *history = g_new0(RlRraHistory, 1);
-    history->container = rl_container_ref(container);
-    history->spill = rl_rra_spill_new(RESIDENT_BYTES);
-    GArray *addresses = history->tlas_addresses = rl_rra_addresses_new();
-    for (uint32_t i = 0; i < headers->tlas_count; i++)
-        rl_rra_addresses_add(addresses, rl_rra_header_address(&headers->tlases[i]), i);
+static bool list_tlases(const RlRraHeaders *headers, RlVector *addresses, GError **error) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < headers->tlas_count; i++)
+        ok = rl_rra_addresses_add(addresses, rl_rra_header_address(&headers->tlases[i]), i, error);
     /* Failing that, the application's own address, which is what RADV's rays have. */
-    for (uint32_t i = 0; i < headers->tlas_count; i++) {
+    for (uint32_t i = 0; ok && i < headers->tlas_count; i++) {
         const RlRraHeader *tlas = &headers->tlases[i];
-        rl_rra_addresses_add(addresses,
-                             tlas->from_radv ? rl_rra_header_address(tlas) - RL_RRA_HEADER_SIZE
-                                             : tlas->base_address,
-                             i);
+        uint64_t address =
+            tlas->from_radv ? rl_rra_header_address(tlas) - RL_RRA_HEADER_SIZE : tlas->base_address;
+        ok = rl_rra_addresses_add(addresses, address, i, error);
     }
     rl_rra_addresses_sort(addresses);
-    return history;
+    return ok;
+}
+
+RlRraHistory *rl_rra_history_new(RlContainer *container, const RlRraHeaders *headers,
+                                 GError **error) {
+    g_autoptr(RlRraHistory) history = g_new0(RlRraHistory, 1);
+    history->container = rl_container_ref(container);
+    history->spill = rl_rra_spill_new(RESIDENT_BYTES);
+    history->tlas_addresses = RL_RRA_ADDRESSES;
+    return list_tlases(headers, &history->tlas_addresses, error) ? g_steal_pointer(&history) : NULL;
 }
 
 void rl_rra_history_unref(RlRraHistory *history) {
     if (!history || !rl_ref_release(&history->references))
         return;
     rl_container_unref(history->container);
-    g_array_unref(history->tlas_addresses);
+    rl_vector_clear(&history->tlas_addresses);
     rl_rra_spill_free(history->spill);
     g_free(history);
 }
@@ -44,8 +50,8 @@ typedef struct {
     const RlRraRays *rays;
     RlRraRegroup *regroup;
     uint32_t launches;
-    uint8_t *at_home;   /* A bit for each id whose launch is the id itself, as is usual. */
-    GHashTable *strays; /* The launch, plus 1, of any other. */
+    uint8_t *at_home;    /* A bit for each id whose launch is the id itself, as is usual. */
+    RlNumberMap *strays; /* The launch of any other. */
     uint64_t ray_count, old_ends, orphans;
     uint64_t calls[RL_SHADER_TYPE_COUNT];
 } Router;
@@ -62,8 +68,9 @@ static bool begin_ray(Router *router, const RlRraToken *token, GError **error) {
     }
     if (id < router->launches)
         router->at_home[id / 8] &= (uint8_t) ~(1U << id % 8);
-    g_hash_table_insert(router->strays, GUINT_TO_POINTER(id), GUINT_TO_POINTER(launch + 1));
-    return g_hash_table_size(router->strays) <= MAX_STRAY_IDS ||
+    if (!rl_number_map_set(router->strays, id, launch, error))
+        return false;
+    return router->strays->count <= MAX_STRAY_IDS ||
            rl_fail(error, RL_ERROR_LIMIT, "more than %s ray ids are not launch indices",
                    rl_text_count(MAX_STRAY_IDS).text);
 }
@@ -72,7 +79,7 @@ static bool begin_ray(Router *router, const RlRraToken *token, GError **error) {
 static uint32_t launch_of(const Router *router, uint32_t id) {
     if (id < router->launches && router->at_home[id / 8] >> id % 8 & 1)
         return id;
-    return GPOINTER_TO_UINT(g_hash_table_lookup(router->strays, GUINT_TO_POINTER(id))) - 1;
+    return rl_number_map_get(router->strays, id);
 }
 
 /* The total that a token adds to; NULL for one that the model has no use for. */
@@ -174,23 +181,18 @@ static bool prepare(void *data, RlCensus *census, RlJob *job, GError **error) {
     g_autofree uint8_t *at_home = rl_try_new(uint8_t, bits / 8 + 1, "ray history", error);
     if (!at_home)
         return false;
-    g_autoptr(GHashTable) strays = g_hash_table_new(NULL, NULL);
+    g_auto(RlNumberMap) strays = {0};
     Router router = {.rays = rays,
                      .regroup = regroup,
                      .launches = launches,
                      .at_home = at_home,
-                     .strays = strays};
+                     .strays = &strays};
 
     rl_job_begin(job, "Decoding ray history", rays->tokens->data_size);
     g_autoptr(GError) damage = NULL;
     uint64_t good;
-    if (!rl_rra_tokens_scan(rays->history->container, rays->tokens, route, &router, &good, job,
-                            &damage) &&
-        rl_rra_error_is_fatal(damage)) {
-        g_propagate_error(error, g_steal_pointer(&damage));
-        return false;
-    }
-    if (!rl_rra_regroup_finish(regroup, error))
+    rl_rra_tokens_scan(rays->history->container, rays->tokens, route, &router, &good, job, &damage);
+    if (!rl_can_go_on_after(&damage, error) || !rl_rra_regroup_finish(regroup, error))
         return false;
     source->regroup = g_steal_pointer(&regroup);
     count_totals(&router, census);
@@ -205,6 +207,10 @@ static RlRayBlock *read_block(void *data, uint32_t block, GError **error) {
     return tokens ? rl_rra_rays_assemble(&source->rays, block, tokens, size, error) : NULL;
 }
 
+static uint32_t next_block(void *data, uint32_t block) {
+    return rl_rra_regroup_next_block(((const Source *)data)->regroup, block);
+}
+
 static void free_source(void *data) {
     Source *source = data;
     rl_rra_regroup_free(source->regroup);
@@ -215,7 +221,7 @@ static void free_source(void *data) {
 }
 
 RlRaySource *rl_rra_ray_source_new(const RlRraRays *rays) {
-    static const RlRaySourceClass class = {prepare, read_block, free_source};
+    static const RlRaySourceClass class = {prepare, read_block, free_source, next_block};
     Source *source = g_new0(Source, 1);
     source->rays = *rays;
     rl_ref_acquire(&rays->history->references);

@@ -1,6 +1,7 @@
 /* A dispatch's tokens as a source of rays. */
 #pragma once
 
+#include "base/vector.h"
 #include "formats/rra/regroup.h"
 #include "formats/rra/structures.h"
 #include "formats/rra/tokens.h"
@@ -8,12 +9,13 @@
 /* What the dispatches of a capture share. */
 typedef struct {
     RlContainer *container;
-    GArray *tlas_addresses;
+    RlVector tlas_addresses;
     RlRraSpill *spill;
     RlRefCount references;
 } RlRraHistory;
 
-RlRraHistory *rl_rra_history_new(RlContainer *container, const RlRraHeaders *headers);
+RlRraHistory *rl_rra_history_new(RlContainer *container, const RlRraHeaders *headers,
+                                 GError **error);
 void rl_rra_history_unref(RlRraHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRraHistory, rl_rra_history_unref)
 

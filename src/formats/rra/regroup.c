@@ -31,15 +31,15 @@ typedef struct {
 
 struct RlRraRegroup {
     RlRraSpill *spill;
-    GArray *pieces;
-    GArray *by_block; /* Places in `pieces`, once finished. */
+    RlVector pieces;
+    RlVector by_block; /* Places in `pieces`, once finished. */
 
     RlJob *job;
     uint32_t blocks;
     RlBuffer *pending;
     uint32_t *block_bytes;
     size_t pending_bytes, batch_bytes;
-    guint batch_start; /* The first piece of the batch being put away. */
+    size_t batch_start; /* The first piece of the batch being put away. */
 };
 
 RlRraSpill *rl_rra_spill_new(size_t memory_bytes) {
@@ -112,12 +112,16 @@ RlRraRegroup *rl_rra_regroup_new(RlRraSpill *spill, uint32_t blocks, size_t batc
                                  RlJob *job) {
     RlRraRegroup *regroup = g_new0(RlRraRegroup, 1);
     *regroup = (RlRraRegroup){.spill = spill,
-                              .pieces = g_array_new(FALSE, FALSE, sizeof(Piece)),
-                              .by_block = rl_rra_addresses_new(),
+                              .pieces = RL_VECTOR(Piece, "ray history"),
+                              .by_block = RL_RRA_ADDRESSES,
                               .job = job,
                               .blocks = blocks,
                               .batch_bytes = batch_bytes};
     return regroup;
+}
+
+static Piece *piece_at(const RlRraRegroup *regroup, size_t index) {
+    return (Piece *)regroup->pieces.items + index;
 }
 
 static void free_pending(RlRraRegroup *regroup) {
@@ -131,16 +135,16 @@ void rl_rra_regroup_free(RlRraRegroup *regroup) {
     if (!regroup)
         return;
     free_pending(regroup);
-    for (guint i = 0; i < regroup->pieces->len; i++)
-        g_free(g_array_index(regroup->pieces, Piece, i).memory);
-    g_array_unref(regroup->pieces);
-    g_array_unref(regroup->by_block);
+    for (size_t i = 0; i < regroup->pieces.count; i++)
+        g_free(piece_at(regroup, i)->memory);
+    rl_vector_clear(&regroup->pieces);
+    rl_vector_clear(&regroup->by_block);
     g_free(regroup);
 }
 
 static bool put_away(size_t index, unsigned worker, void *data, GError **error) {
     RlRraRegroup *regroup = data;
-    Piece *piece = &g_array_index(regroup->pieces, Piece, regroup->batch_start + index);
+    Piece *piece = piece_at(regroup, regroup->batch_start + index);
     RlBuffer *records = &regroup->pending[piece->block];
     bool resident = reserve_memory(regroup->spill, records->size);
     size_t room = resident ? records->size : ZSTD_compressBound(records->size);
@@ -166,16 +170,18 @@ static bool put_away(size_t index, unsigned worker, void *data, GError **error) 
 }
 
 static bool flush(RlRraRegroup *regroup, GError **error) {
-    regroup->batch_start = regroup->pieces->len;
+    regroup->batch_start = regroup->pieces.count;
     regroup->pending_bytes = 0;
     for (uint32_t block = 0; regroup->pending && block < regroup->blocks; block++) {
         Piece piece = {.block = block, .size = (uint32_t)regroup->pending[block].size};
         if (piece.size == 0)
             continue;
-        rl_rra_addresses_add(regroup->by_block, block, regroup->pieces->len);
-        g_array_append_val(regroup->pieces, piece);
+        if (!rl_rra_addresses_add(&regroup->by_block, block, (uint32_t)regroup->pieces.count,
+                                  error) ||
+            !rl_vector_append(&regroup->pieces, &piece, 1, error))
+            return false;
     }
-    return rl_parallel_for(regroup->job, regroup->pieces->len - regroup->batch_start, put_away,
+    return rl_parallel_for(regroup->job, regroup->pieces.count - regroup->batch_start, put_away,
                            regroup, error);
 }
 
@@ -207,7 +213,7 @@ bool rl_rra_regroup_finish(RlRraRegroup *regroup, GError **error) {
     if (!flush(regroup, error))
         return false;
     free_pending(regroup);
-    rl_rra_addresses_sort(regroup->by_block);
+    rl_rra_addresses_sort(&regroup->by_block);
     regroup->job = NULL;
     return true;
 }
@@ -223,21 +229,26 @@ static bool read_piece(const RlRraSpill *spill, const Piece *piece, uint8_t *out
             spill_failed("read", EIO, error));
 }
 
-static const Piece *piece_in_order(const RlRraRegroup *regroup, guint position) {
-    return &g_array_index(regroup->pieces, Piece,
-                          g_array_index(regroup->by_block, RlRraAddress, position).index);
+static const Piece *piece_in_order(const RlRraRegroup *regroup, size_t position) {
+    return piece_at(regroup, ((const RlRraAddress *)regroup->by_block.items)[position].index);
+}
+
+uint32_t rl_rra_regroup_next_block(const RlRraRegroup *regroup, uint32_t block) {
+    size_t position = rl_rra_addresses_position(&regroup->by_block, block);
+    return position < regroup->by_block.count ? piece_in_order(regroup, position)->block
+                                              : UINT32_MAX;
 }
 
 uint8_t *rl_rra_regroup_read(const RlRraRegroup *regroup, uint32_t block, size_t *size,
                              GError **error) {
-    guint first = rl_rra_addresses_position(regroup->by_block, block);
-    guint end = rl_rra_addresses_position(regroup->by_block, (uint64_t)block + 1);
+    size_t first = rl_rra_addresses_position(&regroup->by_block, block);
+    size_t end = rl_rra_addresses_position(&regroup->by_block, (uint64_t)block + 1);
     *size = 0;
-    for (guint i = first; i < end; i++)
+    for (size_t i = first; i < end; i++)
         *size += piece_in_order(regroup, i)->size;
     g_autofree uint8_t *records = rl_try_new(uint8_t, *size, "ray history", error);
     uint8_t *out = records;
-    for (guint i = first; records && i < end; i++) {
+    for (size_t i = first; records && i < end; i++) {
         if (!read_piece(regroup->spill, piece_in_order(regroup, i), out, error))
             return NULL;
         out += piece_in_order(regroup, i)->size;

@@ -25,6 +25,8 @@ bool rl_rra_regroup_add(RlRraRegroup *regroup, uint32_t block, const void *recor
                         GError **error);
 bool rl_rra_regroup_finish(RlRraRegroup *regroup, GError **error);
 
+/* The first block from `block` on that has records, once finished; UINT32_MAX if there is none. */
+uint32_t rl_rra_regroup_next_block(const RlRraRegroup *regroup, uint32_t block);
 /* The records of a block of a finished regroup. Thread-safe. Free them with g_free. */
 uint8_t *rl_rra_regroup_read(const RlRraRegroup *regroup, uint32_t block, size_t *size,
                              GError **error);

@@ -1,13 +1,14 @@
 #include "formats/rra/structures.h"
 
 #include "base/text.h"
+#include "formats/damage.h"
 #include "formats/rra/addresses.h"
 #include "formats/rra/chunks.h"
 #include "formats/rra/contents.h"
 
 enum { OLDEST_VERSION = 15, NEWEST_VERSION = 16, NAMED_LOSSES = 20 };
 enum { PREFETCH_AHEAD = 128, PREFETCH_BYTES = 4096 };
-#define PLACEHOLDER_BYTES ((int_fast64_t)128 << 20) /* And 8 more for each byte of the file. */
+enum { FREE_PLACEHOLDER_BYTES = 16 << 20, PLACEHOLDER_BYTES_PER_FILE_BYTE = 32 };
 
 typedef struct {
     RlRraHeader header;
@@ -31,13 +32,6 @@ void rl_rra_headers_clear(RlRraHeaders *headers) {
     g_free(headers->tlases);
 }
 
-static bool survives(Entry *entry, GError **error) {
-    if (!entry->damage || !rl_rra_error_is_fatal(entry->damage))
-        return true;
-    g_propagate_error(error, g_steal_pointer(&entry->damage));
-    return false;
-}
-
 static bool read_headers(size_t index, unsigned worker, void *data, GError **error) {
     Loader *loader = data;
     Entry *entry = &loader->entries[index];
@@ -49,7 +43,7 @@ static bool read_headers(size_t index, unsigned worker, void *data, GError **err
     if (entry->placed)
         rl_rra_header_read_structure(&entry->header, loader->container, &entry->damage);
     rl_job_advance(loader->job, 1);
-    return survives(entry, error);
+    return rl_can_go_on_after(&entry->damage, error);
 }
 
 static bool level_is_supported(uint32_t level) {
@@ -150,18 +144,21 @@ static bool decode(size_t index, unsigned worker, void *data, GError **error) {
     if (entry->damage)
         set_outline(loader->capture, entry);
     rl_job_advance(loader->job, 1);
-    return survives(entry, error);
+    return rl_can_go_on_after(&entry->damage, error);
 }
 
 static bool decode_all(Loader *loader, const RlRraHeaders *headers, GError **error) {
-    g_autoptr(GArray) addresses = rl_rra_addresses_new();
+    g_auto(RlVector) addresses = RL_RRA_ADDRESSES;
     for (uint32_t i = 0; i < headers->blas_count; i++)
-        rl_rra_addresses_add(addresses, rl_rra_header_address(&headers->blases[i]), i);
-    rl_rra_addresses_sort(addresses);
+        if (!rl_rra_addresses_add(&addresses, rl_rra_header_address(&headers->blases[i]), i, error))
+            return false;
+    rl_rra_addresses_sort(&addresses);
     loader->context.capture = loader->capture;
-    loader->context.blas_addresses = addresses;
+    loader->context.blas_addresses = &addresses;
     atomic_init(&loader->context.placeholder_bytes,
-                PLACEHOLDER_BYTES + 8 * (int_fast64_t)rl_container_file_size(loader->container));
+                FREE_PLACEHOLDER_BYTES +
+                    PLACEHOLDER_BYTES_PER_FILE_BYTE *
+                        (int_fast64_t)rl_container_file_size(loader->container));
 
     rl_job_begin(loader->job, "Reading acceleration structures", loader->count);
     loader->decoding_blases = true;
@@ -226,18 +223,21 @@ RlCapture *rl_rra_structures_load(RlContainer *container, RlLoadDepth depth,
     const char *id = rl_container_find(container, RL_RRA_OLD_STRUCTURE_CHUNK)
                          ? RL_RRA_OLD_STRUCTURE_CHUNK
                          : RL_RRA_STRUCTURE_CHUNK;
-    g_autoptr(GPtrArray) chunks =
-        rl_rra_chunks(container, id, RL_MAX_STRUCTURES, OLDEST_VERSION, NEWEST_VERSION, error);
-    if (chunks && chunks->len == 0)
+    g_auto(RlRraChunks) chunks = {0};
+    if (!rl_rra_chunks_find(container, id, RL_MAX_STRUCTURES, OLDEST_VERSION, NEWEST_VERSION,
+                            &chunks, error))
+        return NULL;
+    if (chunks.count == 0) {
         g_set_error(error, RL_ERROR, RL_ERROR_FORMAT,
                     "it has no acceleration structure (no %s chunk)", id);
-    g_autofree Entry *entries =
-        chunks && chunks->len ? rl_try_new(Entry, chunks->len, "structures", error) : NULL;
+        return NULL;
+    }
+    g_autofree Entry *entries = rl_try_new(Entry, chunks.count, "structures", error);
     if (!entries)
         return NULL;
-    for (guint i = 0; i < chunks->len; i++)
-        entries[i].header.chunk = chunks->pdata[i];
-    Loader loader = {.container = container, .job = job, .entries = entries, .count = chunks->len};
+    for (guint i = 0; i < chunks.count; i++)
+        entries[i].header.chunk = chunks.items[i];
+    Loader loader = {.container = container, .job = job, .entries = entries, .count = chunks.count};
     if (!load(&loader, depth, dispatch_count, headers, error))
         g_clear_pointer(&loader.capture, rl_capture_unref);
     for (guint i = 0; i < loader.count; i++)

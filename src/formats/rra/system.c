@@ -1,6 +1,7 @@
 #include "formats/rra/system.h"
 
 #include "base/text.h"
+#include "formats/damage.h"
 #include "formats/json.h"
 #include "formats/reader.h"
 
@@ -163,7 +164,8 @@ static bool read_overrides(RlContainer *container, const RlChunk *chunk, Facts *
     return json != NULL;
 }
 
-void rl_rra_system_load(RlContainer *container, bool from_radv, RlCapture *capture) {
+bool rl_rra_system_load(RlContainer *container, bool from_radv, RlCapture *capture,
+                        GError **error) {
     static const struct {
         const char *id;
         uint32_t oldest, newest;
@@ -183,9 +185,14 @@ void rl_rra_system_load(RlContainer *container, bool from_radv, RlCapture *captu
                             "The %s chunk is left out: it has version %u; the versions supported "
                             "are %u to %u",
                             chunk->id, chunk->version, parts[i].oldest, parts[i].newest);
-        else if (chunk && !parts[i].read(container, chunk, &facts, &damage))
-            rl_capture_report_damage(capture, "The %s chunk is lost: %s", chunk->id,
+        else if (chunk)
+            parts[i].read(container, chunk, &facts, &damage);
+        if (!rl_can_go_on_after(&damage, error))
+            return false;
+        if (damage)
+            rl_capture_report_damage(capture, "The %s chunk is lost: %s", parts[i].id,
                                      damage->message);
     }
     rl_capture_set_system(capture, &facts.info);
+    return true;
 }

@@ -27,4 +27,4 @@ const char *rl_rra_api_name(uint32_t api);
 const char *rl_rra_memory_type_name(uint32_t type);
 
 /* A chunk that cannot be read costs its facts, with a warning. */
-void rl_rra_system_load(RlContainer *container, bool from_radv, RlCapture *capture);
+bool rl_rra_system_load(RlContainer *container, bool from_radv, RlCapture *capture, GError **error);

@@ -6,6 +6,8 @@
 #include "formats/rra/walk.h"
 
 enum { RECORD_SIZE = 64, LOW_24 = 0xFFFFFF };
+/* A node's offset, in small nodes, fits this many bits; a BLAS's index fits the rest of 48. */
+enum { NODE_BITS = 26 };
 
 typedef struct {
     uint32_t index; /* The application's. */
@@ -219,17 +221,18 @@ static bool read_unreached_slots(Decoder *decoder, GError **error) {
 
 /* Turns the entry pointers of a rebraided TLAS into nodes of the BLASes' trees. `sought` holds, for
  * each such item, its BLAS and node offset as one key. */
-static void find_entries(const Decoder *decoder, const GArray *sought) {
-    const RlRraAddress *keys = (const RlRraAddress *)sought->data;
-    for (guint first = 0, end = 0; first < sought->len; first = end) {
-        uint64_t blas = keys[first].address >> 26;
-        while (end < sought->len && keys[end].address >> 26 == blas)
+static void find_entries(const Decoder *decoder, const RlVector *sought) {
+    const RlRraAddress *keys = sought->items;
+    for (size_t first = 0, end = 0; first < sought->count; first = end) {
+        uint64_t blas = keys[first].address >> NODE_BITS;
+        while (end < sought->count && keys[end].address >> NODE_BITS == blas)
             end++;
         const RlTree *tree = decoder->context->capture->blases[blas]->base.driver_tree;
         /* Entries are near the root, so this stops early. */
-        for (uint32_t node = 0, left = end - first; node < tree->node_count && left > 0; node++) {
-            uint64_t key = blas << 26 | tree->node_offsets[node] / RL_RRA_SMALL_NODE_SIZE;
-            for (guint at = rl_rra_addresses_position(sought, key);
+        size_t left = end - first;
+        for (uint32_t node = 0; node < tree->node_count && left > 0; node++) {
+            uint64_t key = blas << NODE_BITS | tree->node_offsets[node] / RL_RRA_SMALL_NODE_SIZE;
+            for (size_t at = rl_rra_addresses_position(sought, key);
                  at < end && keys[at].address == key; at++) {
                 uint32_t *entry = &decoder->tree->items[keys[at].index].entry;
                 if (*entry != RL_NONE)
@@ -243,7 +246,7 @@ static void find_entries(const Decoder *decoder, const GArray *sought) {
 
 static bool resolve_entries(const Decoder *decoder, GError **error) {
     RlTree *tree = decoder->tree;
-    g_autoptr(GArray) sought = rl_rra_addresses_new();
+    g_auto(RlVector) sought = RL_RRA_ADDRESSES;
     for (uint32_t i = 0; i < tree->item_count; i++) {
         RlLeafItem *item = &tree->items[i];
         const RlInstance *instance = &decoder->tlas->instances[item->instance];
@@ -252,13 +255,14 @@ static bool resolve_entries(const Decoder *decoder, GError **error) {
             item->entry = 0;
             continue;
         }
-        /* An offset has 26 significant bits, and a BLAS index 22. */
-        if (item->entry >> 29 == 0)
-            rl_rra_addresses_add(sought, (uint64_t)instance->blas << 26 | item->entry >> 3, i);
+        uint64_t node = item->entry >> 3;
+        if (node >> NODE_BITS == 0 &&
+            !rl_rra_addresses_add(&sought, (uint64_t)instance->blas << NODE_BITS | node, i, error))
+            return false;
         item->entry = RL_NONE;
     }
-    rl_rra_addresses_sort(sought);
-    find_entries(decoder, sought);
+    rl_rra_addresses_sort(&sought);
+    find_entries(decoder, &sought);
     for (uint32_t i = 0; i < tree->item_count; i++)
         if (tree->items[i].entry == RL_NONE)
             return rl_fail(error, RL_ERROR_FORMAT,

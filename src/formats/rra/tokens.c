@@ -46,6 +46,8 @@ bool rl_rra_tokens_scan(RlContainer *container, const RlChunk *chunk, RlRraToken
         size_t got = 0, used = 0;
         g_autoptr(GError) unreadable = NULL;
         rl_chunk_stream_read(stream, window + held, WINDOW_SIZE - held, &got, &unreadable);
+        if (!rl_container_check_unchanged(container, error))
+            return false;
         held += got;
         more = held == WINDOW_SIZE;
         bool ok = scan_window(window, held, &used, take, data, error);

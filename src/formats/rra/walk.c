@@ -1,5 +1,6 @@
 #include "formats/rra/walk.h"
 
+#include "base/vector.h"
 #include "formats/reader.h"
 #include "formats/rra/rotations.h"
 
@@ -170,15 +171,15 @@ static bool read_children(Walk *walk, uint32_t pointer, Children *children, GErr
 
 /* Breadth first, which puts each node's children side by side. A box node's pointer moves from
  * `first` to `box_pointers` once its children are in. */
-static bool expand_boxes(Walk *walk, GArray *box_pointers, GError **error) {
+static bool expand_boxes(Walk *walk, RlVector *box_pointers, GError **error) {
     RlTree *tree = walk->tree;
     for (uint32_t i = 0; i < tree->node_count; i++) {
         if (tree->nodes[i].kind != RL_NODE_BOX)
             continue;
         Children children;
         children.count = children.rotation = 0;
-        g_array_append_val(box_pointers, tree->nodes[i].first);
-        if (!read_children(walk, tree->nodes[i].first, &children, error))
+        if (!rl_vector_append(box_pointers, &tree->nodes[i].first, 1, error) ||
+            !read_children(walk, tree->nodes[i].first, &children, error))
             return false;
         tree->nodes[i].first = tree->node_count;
         tree->nodes[i].count = (uint16_t)children.count;
@@ -197,6 +198,7 @@ static bool expand_boxes(Walk *walk, GArray *box_pointers, GError **error) {
 
 static bool describe_storage(RlTree *tree, const RlRraHeader *header, const uint32_t *box_pointers,
                              GError **error) {
+    g_assert(box_pointers); /* The root is a box node. */
     tree->node_offsets = rl_try_new(uint32_t, tree->node_count, "node addresses", error);
     if (tree->node_offsets)
         tree->stored_types = rl_try_new(uint8_t, tree->node_count, "node types", error);
@@ -225,16 +227,16 @@ RlTree *rl_rra_walk(const RlRraStructure *structure, GError **error) {
 
     g_autofree uint8_t *visited =
         rl_try_new(uint8_t, structure->size / RL_RRA_SMALL_NODE_SIZE / 8 + 1, "tree nodes", error);
-    g_autoptr(GArray) box_pointers = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_auto(RlVector) box_pointers = RL_VECTOR(uint32_t, "tree nodes");
     Walk walk = {.structure = structure, .tree = tree, .visited = visited};
     uint32_t expected = header->boxes32 + header->boxes16 + header->leaves;
     if (!visited || !resize_nodes(&walk, CLAMP(expected, 16, 1U << 20), error) ||
         !append_node(&walk, RL_RRA_ROOT, &RL_BOX_EMPTY, error) ||
-        !expand_boxes(&walk, box_pointers, error) || !resize_nodes(&walk, tree->node_count, error))
+        !expand_boxes(&walk, &box_pointers, error) || !resize_nodes(&walk, tree->node_count, error))
         return NULL;
-    if (box_pointers->len == tree->node_count)
+    if (box_pointers.count == tree->node_count)
         tree->node_count = 0;
-    else if (!describe_storage(tree, header, (const uint32_t *)box_pointers->data, error) ||
+    else if (!describe_storage(tree, header, box_pointers.items, error) ||
              !rl_tree_finish(tree, error))
         return NULL;
     return g_steal_pointer(&tree);

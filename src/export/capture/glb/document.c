@@ -38,14 +38,14 @@ static void describe_instance(RlJson *json, const RlTlas *tlas, RlGlbNode node,
 
 static void describe_scene(RlJson *json, const RlGlbDocument *document) {
     const RlTlas *tlas = document->capture->tlases[document->tlas];
-    g_autoptr(GArray) roots = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    const RlGlbNode *nodes = document->nodes.items;
     rl_json_begin_array(json, "nodes");
-    for (uint32_t i = 0, next = 0; i < document->nodes->len; i++) {
-        RlGlbNode node = g_array_index(document->nodes, RlGlbNode, i);
+    for (uint32_t i = 0, next = 0; i < document->nodes.count; i++) {
+        RlGlbNode node = nodes[i];
         const float *transform = tlas->instances[node.instance].transform;
         float outer[12], inner[12];
         bool sheared = rl_glb_split_shear(transform, outer, inner);
-        g_array_append_val(roots, next);
+
         next++;
         if (sheared) {
             rl_json_begin_line_object(json, NULL);
@@ -63,8 +63,8 @@ static void describe_scene(RlJson *json, const RlGlbDocument *document) {
     rl_json_begin_line_object(json, NULL);
     describe_title(json, document->capture, (RlTarget){.index = document->tlas});
     rl_json_begin_array(json, "nodes");
-    for (guint i = 0; i < document->nodes->len; i++)
-        rl_json_integer(json, NULL, g_array_index(roots, uint32_t, i));
+    for (size_t i = 0, root = 0; i < document->nodes.count; root += nodes[i++].sheared ? 2 : 1)
+        rl_json_integer(json, NULL, root);
     rl_json_end_array(json);
     rl_json_end_object(json);
     rl_json_end_array(json);
@@ -73,8 +73,8 @@ static void describe_scene(RlJson *json, const RlGlbDocument *document) {
 /* Primitive N has accessors and views 2N, for its indices, and 2N + 1. */
 static void describe_meshes(RlJson *json, const RlGlbDocument *document) {
     rl_json_begin_array(json, "meshes");
-    for (guint i = 0; i < document->meshes->len; i++) {
-        const RlGlbMesh *mesh = &g_array_index(document->meshes, RlGlbMesh, i);
+    for (size_t i = 0; i < document->meshes.count; i++) {
+        const RlGlbMesh *mesh = (const RlGlbMesh *)document->meshes.items + i;
         rl_json_begin_line_object(json, NULL);
         describe_title(json, document->capture, (RlTarget){true, mesh->blas});
         rl_json_begin_array(json, "primitives");
@@ -86,7 +86,7 @@ static void describe_meshes(RlJson *json, const RlGlbDocument *document) {
             rl_json_end_object(json);
             rl_json_integer(json, "indices", 2 * k);
             rl_json_integer(json, "material",
-                            g_array_index(document->primitives, RlGlbPrimitive, k).material);
+                            ((RlGlbPrimitive *)document->primitives.items)[k].material);
             rl_json_end_object(json);
         }
         rl_json_end_array(json);
@@ -100,10 +100,10 @@ static float linear_channel(uint32_t color, unsigned shift) {
     return MIN(encoded <= 0.04045F ? encoded / 12.92F : powf((encoded + 0.055F) / 1.055F, 2.4F), 1);
 }
 
-static void describe_materials(RlJson *json, const GArray *materials) {
+static void describe_materials(RlJson *json, const RlVector *materials) {
     rl_json_begin_array(json, "materials");
-    for (guint i = 0; i < materials->len; i++) {
-        const RlGlbMaterial *material = &g_array_index(materials, RlGlbMaterial, i);
+    for (size_t i = 0; i < materials->count; i++) {
+        const RlGlbMaterial *material = (const RlGlbMaterial *)materials->items + i;
         const RlGeometry *geometry = material->geometry;
         const float color[] = {linear_channel(geometry->color, 16),
                                linear_channel(geometry->color, 8),
@@ -144,12 +144,12 @@ static void describe_view(RlJson *json, size_t index, const RlGlbTriangles *tria
     rl_json_integer(json, "target", positions ? ARRAY_BUFFER : ELEMENT_ARRAY_BUFFER);
 }
 
-static void describe_arrays(RlJson *json, const char *key, const GArray *primitives,
+static void describe_arrays(RlJson *json, const char *key, const RlVector *primitives,
                             void (*describe)(RlJson *, size_t, const RlGlbTriangles *)) {
     rl_json_begin_array(json, key);
-    for (size_t i = 0; i < (size_t)2 * primitives->len; i++) {
+    for (size_t i = 0; i < (size_t)2 * primitives->count; i++) {
         rl_json_begin_line_object(json, NULL);
-        describe(json, i, &g_array_index(primitives, RlGlbPrimitive, i / 2).triangles);
+        describe(json, i, &((const RlGlbPrimitive *)primitives->items)[i / 2].triangles);
         rl_json_end_object(json);
     }
     rl_json_end_array(json);
@@ -164,9 +164,9 @@ void rl_glb_describe(const RlGlbDocument *document, FILE *stream) {
     rl_json_end_object(&json);
     describe_scene(&json, document);
     describe_meshes(&json, document);
-    describe_materials(&json, document->materials);
-    describe_arrays(&json, "accessors", document->primitives, describe_accessor);
-    describe_arrays(&json, "bufferViews", document->primitives, describe_view);
+    describe_materials(&json, &document->materials);
+    describe_arrays(&json, "accessors", &document->primitives, describe_accessor);
+    describe_arrays(&json, "bufferViews", &document->primitives, describe_view);
     rl_json_begin_array(&json, "buffers");
     rl_json_begin_line_object(&json, NULL);
     rl_json_integer(&json, "byteLength", document->binary.size);

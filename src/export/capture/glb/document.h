@@ -1,6 +1,7 @@
 /* What a .glb will hold, and the JSON that describes it. */
 #pragma once
 
+#include "base/vector.h"
 #include "export/capture/glb/triangles.h"
 #include "model/capture.h"
 
@@ -24,12 +25,13 @@ typedef struct {
 
 typedef struct {
     uint32_t instance, mesh;
+    bool sheared; /* Then it takes two of the file's nodes. */
 } RlGlbNode;
 
 typedef struct {
     const RlCapture *capture;
     uint32_t tlas;
-    GArray *nodes, *meshes, *primitives, *materials;
+    RlVector nodes, meshes, primitives, materials; /* Of the types above. */
     RlBuffer binary;
 } RlGlbDocument;
 

@@ -1,18 +1,21 @@
 #include "export/capture/glb/glb.h"
 
 #include "base/output-file.h"
+#include "capture/rlcap.h"
 #include "export/capture/glb/document.h"
+#include "export/capture/glb/shear.h"
 #include "export/capture/notes.h"
+#include "formats/number-map.h"
 
 #include <stdlib.h>
 
 enum { GLB_MAGIC = 0x46546C67, JSON_CHUNK = 0x4E4F534A, BINARY_CHUNK = 0x004E4942 };
 
 static void document_clear(RlGlbDocument *document) {
-    g_array_unref(document->nodes);
-    g_array_unref(document->meshes);
-    g_array_unref(document->primitives);
-    g_array_unref(document->materials);
+    rl_vector_clear(&document->nodes);
+    rl_vector_clear(&document->meshes);
+    rl_vector_clear(&document->primitives);
+    rl_vector_clear(&document->materials);
     rl_buffer_clear(&document->binary);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlGlbDocument, document_clear)
@@ -38,58 +41,69 @@ static bool choose_instances(RlGlbDocument *document, GError **error) {
         if (!mesh_of[blas])
             continue;
         RlGlbMesh mesh = {.blas = blas, .double_sided = true};
-        mesh_of[blas] = document->meshes->len;
-        g_array_append_val(document->meshes, mesh);
+        mesh_of[blas] = (uint32_t)document->meshes.count;
+        if (!rl_vector_append(&document->meshes, &mesh, 1, error))
+            return false;
     }
     for (uint32_t i = 0; i < tlas->instance_count; i++) {
         const RlInstance *instance = &tlas->instances[i];
         if (!can_be_hit(capture, instance))
             continue;
-        RlGlbNode node = {i, mesh_of[instance->blas]};
-        g_array_append_val(document->nodes, node);
-        g_array_index(document->meshes, RlGlbMesh, node.mesh).double_sided &=
+        float outer[12], inner[12];
+        RlGlbNode node = {i, mesh_of[instance->blas],
+                          rl_glb_split_shear(instance->transform, outer, inner)};
+        if (!rl_vector_append(&document->nodes, &node, 1, error))
+            return false;
+        ((RlGlbMesh *)document->meshes.items)[node.mesh].double_sided &=
             (instance->flags & RL_INSTANCE_CULL_DISABLE) != 0;
     }
-    return document->nodes->len > 0 ||
+    return document->nodes.count > 0 ||
            rl_fail(error, RL_ERROR_USAGE, "TLAS %u has no geometry to put in a .glb",
                    document->tlas);
 }
 
-/* `known` maps what tells materials apart to their number plus 1. */
-static uint32_t find_material(RlGlbDocument *document, GHashTable *known, RlGlbMaterial material) {
-    const RlGeometry *geometry = material.geometry;
-    g_autofree char *key =
-        g_strdup_printf("%x %u %d %s", geometry->color, geometry->flags & RL_GEOMETRY_OPAQUE,
-                        material.double_sided, geometry->name ? geometry->name : "");
-    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(known, key));
-    if (number)
-        return number - 1;
-    g_array_append_val(document->materials, material);
-    g_hash_table_insert(known, g_steal_pointer(&key), GUINT_TO_POINTER(document->materials->len));
-    return document->materials->len - 1;
+static bool look_alike(RlGlbMaterial a, RlGlbMaterial b) {
+    return a.double_sided == b.double_sided && a.geometry->color == b.geometry->color &&
+           !((a.geometry->flags ^ b.geometry->flags) & RL_GEOMETRY_OPAQUE) &&
+           g_strcmp0(a.geometry->name, b.geometry->name) == 0;
+}
+
+/* `known` maps a hash of name and colour, or the next free key after it, to a material's number. */
+static bool find_material(RlGlbDocument *document, RlNumberMap *known, RlGlbMaterial material,
+                          uint32_t *number, GError **error) {
+    const char *name = material.geometry->name ? material.geometry->name : "";
+    uint64_t key =
+        rl_rlcap_checksum(name, strlen(name)) + ((uint64_t)material.geometry->color << 32);
+    for (; (*number = rl_number_map_get(known, key)) != RL_NONE; key++)
+        if (look_alike(material, ((const RlGlbMaterial *)document->materials.items)[*number]))
+            return true;
+    *number = (uint32_t)document->materials.count;
+    return rl_vector_append(&document->materials, &material, 1, error) &&
+           rl_number_map_set(known, key, *number, error);
 }
 
 static bool build_meshes(RlGlbDocument *document, RlJob *job, GError **error) {
-    g_autoptr(GHashTable) materials = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    rl_job_begin(job, "Writing meshes", document->meshes->len);
-    for (guint i = 0; i < document->meshes->len; i++, rl_job_advance(job, 1)) {
-        RlGlbMesh *mesh = &g_array_index(document->meshes, RlGlbMesh, i);
+    g_auto(RlNumberMap) materials = {0};
+    rl_job_begin(job, "Writing meshes", document->meshes.count);
+    for (size_t i = 0; i < document->meshes.count; i++, rl_job_advance(job, 1)) {
+        RlGlbMesh *mesh = (RlGlbMesh *)document->meshes.items + i;
         const RlBlas *blas = document->capture->blases[mesh->blas];
         float spare_point[3];
         rl_box_center(&blas->base.bounds, spare_point);
         for (size_t axis = 0; axis < 3; axis++)
             spare_point[axis] = isfinite(spare_point[axis]) ? spare_point[axis] : 0;
-        mesh->first_primitive = document->primitives->len;
+        mesh->first_primitive = (uint32_t)document->primitives.count;
         for (uint32_t g = 0; g < blas->geometry_count; g++) {
             RlGlbMaterial material = {&blas->geometries[g], mesh->double_sided};
             if (material.geometry->primitive_count == 0)
                 continue;
-            RlGlbPrimitive primitive = {.material = find_material(document, materials, material)};
+            RlGlbPrimitive primitive = {0};
             if (!rl_job_check(job, error) ||
+                !find_material(document, &materials, material, &primitive.material, error) ||
                 !rl_glb_put_triangles(material.geometry, spare_point, &document->binary,
-                                      &primitive.triangles, error))
+                                      &primitive.triangles, error) ||
+                !rl_vector_append(&document->primitives, &primitive, 1, error))
                 return false;
-            g_array_append_val(document->primitives, primitive);
             mesh->primitive_count++;
         }
     }
@@ -138,14 +152,14 @@ static void note_losses(const RlGlbDocument *document, GPtrArray *notes) {
         special += can_be_hit(capture, instance) && (instance->mask != 0xFF || instance->flags ||
                                                      instance->custom_index || instance->hit_group);
     }
-    for (guint i = 0; i < document->meshes->len; i++) {
-        const RlGlbMesh *mesh = &g_array_index(document->meshes, RlGlbMesh, i);
+    for (size_t i = 0; i < document->meshes.count; i++) {
+        const RlGlbMesh *mesh = (const RlGlbMesh *)document->meshes.items + i;
         const RlBlas *blas = capture->blases[mesh->blas];
         boxes += blas->kind == RL_BOXES ? blas->primitive_count : 0;
         hollow += blas->geometry_count - mesh->primitive_count;
     }
-    for (guint i = 0; i < document->primitives->len; i++)
-        inactive += g_array_index(document->primitives, RlGlbPrimitive, i).triangles.inactive;
+    for (size_t i = 0; i < document->primitives.count; i++)
+        inactive += ((RlGlbPrimitive *)document->primitives.items)[i].triangles.inactive;
 
     g_ptr_array_add(notes, g_strdup("A .glb holds no trees, memory sizes or system information."));
     rl_notes_add_count(notes, "A .glb holds no rays", capture->dispatch_count,
@@ -153,9 +167,9 @@ static void note_losses(const RlGlbDocument *document, GPtrArray *notes) {
     rl_notes_add_count(notes, "A .glb holds one TLAS", capture->tlas_count - 1, "other is left out",
                        "others are left out");
     rl_notes_add_count(notes, "BLASes that the TLAS does not show are left out",
-                       capture->blas_count - document->meshes->len, "BLAS", "BLASes");
+                       capture->blas_count - document->meshes.count, "BLAS", "BLASes");
     rl_notes_add_count(notes, "Instances that no ray can hit are left out, and later ones move up",
-                       given - document->nodes->len, "instance", "instances");
+                       given - document->nodes.count, "instance", "instances");
     rl_notes_add_count(notes, "Geometries with no primitives are left out, and later ones move up",
                        hollow, "geometry", "geometries");
     rl_notes_add_count(notes,
@@ -171,13 +185,12 @@ bool rl_export_glb(const RlCapture *capture, uint32_t tlas, const char *path, GP
     if (tlas >= capture->tlas_count)
         return rl_fail(error, RL_ERROR_USAGE, "a .glb holds one TLAS, and there is no TLAS %u",
                        tlas);
-    g_auto(RlGlbDocument) document = {
-        .capture = capture,
-        .tlas = tlas,
-        .nodes = g_array_new(FALSE, FALSE, sizeof(RlGlbNode)),
-        .meshes = g_array_new(FALSE, FALSE, sizeof(RlGlbMesh)),
-        .primitives = g_array_new(FALSE, FALSE, sizeof(RlGlbPrimitive)),
-        .materials = g_array_new(FALSE, FALSE, sizeof(RlGlbMaterial))};
+    g_auto(RlGlbDocument) document = {.capture = capture,
+                                      .tlas = tlas,
+                                      .nodes = RL_VECTOR(RlGlbNode, "nodes"),
+                                      .meshes = RL_VECTOR(RlGlbMesh, "meshes"),
+                                      .primitives = RL_VECTOR(RlGlbPrimitive, "primitives"),
+                                      .materials = RL_VECTOR(RlGlbMaterial, "materials")};
     if (!choose_instances(&document, error) || !build_meshes(&document, job, error) ||
         !write_file(&document, path, error))
         return false;

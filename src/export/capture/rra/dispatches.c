@@ -4,24 +4,24 @@
 enum { HISTORY_VERSION = 1 << 16 | 1, BLOCKS_PER_THREAD = 4, LIGHT_HISTORY = 1 };
 
 typedef struct {
+    uint32_t block;
     RlRraTokens tokens;
     GError *damage;
 } Encoded;
 
-/* Consecutive blocks, which are encoded side by side and then written in order. */
+/* The next few blocks with rays, which are encoded side by side and then written in order. */
 typedef struct {
     const RlRraExport *rra;
     const RlDispatch *dispatch;
     bool replay;
-    uint32_t first;
     Encoded *blocks;
 } Window;
 
 static bool encode(size_t index, unsigned worker, void *data, GError **error) {
     const Window *window = data;
     Encoded *encoded = &window->blocks[index];
-    g_autoptr(RlRayBlock) block = rl_dispatch_read_block(
-        window->dispatch, window->first + (uint32_t)index, window->rra->job, &encoded->damage);
+    g_autoptr(RlRayBlock) block = rl_dispatch_read_block(window->dispatch, encoded->block,
+                                                         window->rra->job, &encoded->damage);
     if (block) {
         rl_rra_put_tokens(window->rra, window->dispatch, block, window->replay, &encoded->tokens);
     } else if (!g_error_matches(encoded->damage, RL_ERROR, RL_ERROR_FORMAT)) {
@@ -75,9 +75,11 @@ static bool write_tokens(RlRraExport *rra, uint32_t index, uint64_t *size, GErro
                                       blocks ? RL_RDF_ZSTD : RL_RDF_STORED, header, sizeof header});
     rl_job_begin(rra->job, "Writing rays", blocks);
     bool ok = true;
-    for (; ok && window.first < blocks && !rl_rdf_writer_failed(rra->writer);
-         window.first += span) {
-        uint32_t count = MIN(span, blocks - window.first);
+    for (uint32_t next = rl_dispatch_next_block(dispatch, 0);
+         ok && next < blocks && !rl_rdf_writer_failed(rra->writer);) {
+        uint32_t count = 0;
+        for (; count < span && next < blocks; next = rl_dispatch_next_block(dispatch, next + 1))
+            encoded[count++].block = next;
         ok = rl_parallel_for(rra->job, count, encode, &window, error);
         for (uint32_t i = 0; i < count; i++)
             *size += flush(rra, index, &encoded[i]);

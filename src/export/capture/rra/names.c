@@ -5,43 +5,57 @@
 
 enum { TABLE_ID = 1 };
 
-static void write_markers(const RlRraExport *rra, uint32_t dispatch, GPtrArray *strings) {
+typedef struct {
+    RlBuffer texts; /* One after the other, each with its terminator. */
+    uint32_t count;
+} Strings;
+
+/* Ends the string of which `strings` may have the start, and returns its number, counted from 1. */
+static uint32_t end_string(Strings *strings, const char *rest) {
+    rl_buffer_append(&strings->texts, rest, strlen(rest) + 1);
+    return ++strings->count;
+}
+
+static void write_markers(const RlRraExport *rra, uint32_t dispatch, Strings *strings) {
     char **markers = rra->capture->dispatches[dispatch].markers;
     if (!markers || !*markers)
         return;
     RlBuffer operations = {0};
-    for (char **marker = markers; *marker; marker++) {
-        g_ptr_array_add(strings, g_strdup(*marker));
-        rl_buffer_put_u32(&operations, strings->len << 2 | RL_RRA_MARKER_PUSH);
-    }
+    for (char **marker = markers; *marker; marker++)
+        rl_buffer_put_u32(&operations, end_string(strings, *marker) << 2 | RL_RRA_MARKER_PUSH);
     const uint32_t header[] = {dispatch + 1, TABLE_ID, g_strv_length(markers)};
     rl_rra_write_chunk(rra, RL_RRA_MARKER_CHUNK, 1, header, G_N_ELEMENTS(header), &operations);
 }
 
+static void write_table(const RlRraExport *rra, const Strings *strings) {
+    const RlBuffer *texts = &strings->texts;
+    uint64_t first = (uint64_t)strings->count * sizeof(uint32_t);
+    if (first + texts->size > UINT32_MAX)
+        rl_rdf_writer_fail(rra->writer, "a .rra holds at most 4 GiB of names");
+    RlBuffer table = {.failed = texts->failed};
+    for (size_t at = 0; !table.failed && at < texts->size;
+         at += strlen((const char *)texts->data + at) + 1)
+        rl_buffer_put_u32(&table, (uint32_t)(first + at));
+    rl_buffer_append(&table, texts->data, texts->size);
+    const uint32_t header[] = {TABLE_ID, strings->count};
+    rl_rra_write_chunk(rra, RL_RRA_STRING_CHUNK, 1, header, G_N_ELEMENTS(header), &table);
+}
+
 void rl_rra_write_names(const RlRraExport *rra) {
     const RlCapture *capture = rra->capture;
-    g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
+    Strings strings = {0};
     for (uint32_t i = 0; i < capture->dispatch_count; i++)
-        write_markers(rra, i, strings);
+        write_markers(rra, i, &strings);
     for (uint32_t i = 0; i < capture->blas_count + capture->tlas_count; i++) {
         const char *name = rl_capture_structure(capture, rl_capture_target(capture, i))->name;
-        if (name && *name)
-            g_ptr_array_add(
-                strings, g_strdup_printf(RL_RRA_LABEL_PREFIX "%s:%s",
-                                         rl_text_address(rra->places[i].base_address).text, name));
+        if (!name || !*name)
+            continue;
+        g_autofree char *prefix = g_strconcat(
+            RL_RRA_LABEL_PREFIX, rl_text_address(rra->places[i].base_address).text, ":", NULL);
+        rl_buffer_append(&strings.texts, prefix, strlen(prefix));
+        end_string(&strings, name);
     }
-    if (strings->len == 0)
-        return;
-    RlBuffer table = {0};
-    uint64_t offset = (uint64_t)strings->len * sizeof(uint32_t);
-    for (guint i = 0; i < strings->len; i++) {
-        rl_buffer_put_u32(&table, (uint32_t)offset);
-        offset += strlen(strings->pdata[i]) + 1;
-    }
-    if (offset > UINT32_MAX)
-        rl_rdf_writer_fail(rra->writer, "a .rra holds at most 4 GiB of names");
-    for (guint i = 0; i < strings->len; i++)
-        rl_buffer_append(&table, strings->pdata[i], strlen(strings->pdata[i]) + 1);
-    const uint32_t header[] = {TABLE_ID, strings->len};
-    rl_rra_write_chunk(rra, RL_RRA_STRING_CHUNK, 1, header, G_N_ELEMENTS(header), &table);
+    if (strings.count > 0)
+        write_table(rra, &strings);
+    rl_buffer_clear(&strings.texts);
 }

@@ -57,7 +57,8 @@ bool rl_rra_put_tlas(const RlRraExport *rra, uint32_t index, uint8_t *header, GE
 bool rl_rra_leaf_fits(const RlBlas *blas, const RlTree *tree, const RlNode *leaf);
 /* The instances that the application gave, and those of them that the tree does not reach. */
 uint32_t rl_rra_count_instances(const RlTlas *tlas);
-uint32_t rl_rra_count_unreached(const RlTlas *tlas, const RlTree *tree);
+bool rl_rra_count_unreached(const RlTlas *tlas, const RlTree *tree, uint32_t *count,
+                            GError **error);
 
 static inline uint32_t rl_rra_pointer(uint32_t offset, uint32_t type) {
     return offset >> 3 | type;

@@ -2,6 +2,7 @@
 #include "export/capture/rra/parts.h"
 
 #include "base/text.h"
+#include "formats/number-map.h"
 
 enum { BASE_ALIGNMENT = 256, METADATA_HEADER_SIZE = 12 };
 #define FIRST_NEW_ADDRESS UINT64_C(0x700000000000)
@@ -26,9 +27,11 @@ static uint64_t round_up(uint64_t value, uint64_t step) {
 static bool lay_out(const RlRraExport *rra, RlTarget target, GError **error) {
     const RlTree *tree = rl_scene_tree(rra->scene, target);
     const RlBlas *blas = target.is_blas ? rra->capture->blases[target.index] : NULL;
-    uint64_t slots = tree->leaves;
-    if (!blas)
-        slots += rl_rra_count_unreached(rra->capture->tlases[target.index], tree);
+    uint32_t unreached = 0;
+    if (!blas &&
+        !rl_rra_count_unreached(rra->capture->tlases[target.index], tree, &unreached, error))
+        return false;
+    uint64_t slots = (uint64_t)tree->leaves + unreached;
     uint64_t leaves = RL_RRA_HEADER_SIZE + (uint64_t)tree->box_nodes * RL_RRA_NODE_SIZE;
     uint64_t geometries = leaves + slots * (blas ? RL_RRA_SMALL_NODE_SIZE : RL_RRA_NODE_SIZE);
     uint64_t pointers =
@@ -58,49 +61,60 @@ uint64_t rl_rra_unresolved_address(const RlInstance *instance) {
     return instance->blas_address ? MAX(address, 8) : 0;
 }
 
-static void take(GHashTable *taken, uint64_t address) {
-    address &= RL_RRA_ADDRESS_MASK;
-    g_hash_table_add(taken, g_memdup2(&address, sizeof address));
+static bool take(RlNumberMap *taken, uint64_t address, GError **error) {
+    return rl_number_map_set(taken, address & RL_RRA_ADDRESS_MASK, 0, error);
 }
 
-/* Labels go by the base address and instances by the header's, so neither may repeat. */
-static bool try_address(GHashTable *taken, RlRraPlace *place, uint64_t base) {
+/* Gives the place that address if it can have it, and fails only without memory. Labels go by the
+ * base address and instances by the header's, so neither may repeat. */
+static bool offer_address(RlNumberMap *taken, RlRraPlace *place, uint64_t base, GError **error) {
     uint64_t header = base + place->header_offset;
     if (base == 0 || base % BASE_ALIGNMENT || base > RL_RRA_ADDRESS_MASK - UINT32_MAX ||
-        g_hash_table_contains(taken, &base) || g_hash_table_contains(taken, &header))
-        return false;
-    take(taken, place->base_address = base);
-    take(taken, place->header_address = header);
-    return true;
+        rl_number_map_get(taken, base) != RL_NONE || rl_number_map_get(taken, header) != RL_NONE)
+        return true;
+    place->base_address = base;
+    place->header_address = header;
+    return take(taken, base, error) && take(taken, header, error);
 }
 
-static void keep_address(const RlRraExport *rra, RlTarget target, GHashTable *taken) {
+static bool offer_own_address(const RlRraExport *rra, RlTarget target, RlNumberMap *taken,
+                              GError **error) {
     RlRraPlace *place = rl_rra_place(rra, target);
     uint64_t address = rl_capture_structure(rra->capture, target)->build.address;
     if (!target.is_blas && (address - place->header_offset) % BASE_ALIGNMENT)
         place->header_offset += RL_RRA_HEADER_SIZE;
-    try_address(taken, place, target.is_blas ? address : address - place->header_offset);
+    return offer_address(taken, place, target.is_blas ? address : address - place->header_offset,
+                         error);
+}
+
+/* A missing BLAS must stay missing, so no structure may get its address. */
+static bool take_missing_addresses(const RlCapture *capture, RlNumberMap *taken, GError **error) {
+    for (uint32_t t = 0; t < capture->tlas_count; t++)
+        for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++) {
+            const RlInstance *instance = &capture->tlases[t]->instances[i];
+            if (instance->slot == RL_SLOT_STORED && instance->blas == RL_NONE &&
+                !take(taken, rl_rra_unresolved_address(instance), error))
+                return false;
+        }
+    return true;
 }
 
 bool rl_rra_place_structures(RlRraExport *rra, GError **error) {
     const RlCapture *capture = rra->capture;
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    for (uint32_t t = 0; t < capture->tlas_count; t++)
-        for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++) {
-            const RlInstance *instance = &capture->tlases[t]->instances[i];
-            if (instance->slot == RL_SLOT_STORED && instance->blas == RL_NONE)
-                take(taken, rl_rra_unresolved_address(instance));
-        }
+    g_auto(RlNumberMap) taken = {0};
+    if (!take_missing_addresses(capture, &taken, error))
+        return false;
     uint32_t count = capture->blas_count + capture->tlas_count;
     for (uint32_t i = 0; i < count; i++) {
-        if (!lay_out(rra, rl_capture_target(capture, i), error))
+        RlTarget target = rl_capture_target(capture, i);
+        if (!lay_out(rra, target, error) || !offer_own_address(rra, target, &taken, error))
             return false;
-        keep_address(rra, rl_capture_target(capture, i), taken);
     }
     uint64_t next = FIRST_NEW_ADDRESS;
     for (RlRraPlace *place = rra->places; place < rra->places + count; place++)
         while (!place->base_address) {
-            try_address(taken, place, next);
+            if (!offer_address(&taken, place, next, error))
+                return false;
             next += round_up((uint64_t)place->header_offset + place->end_offset, BASE_ALIGNMENT);
         }
     return true;

@@ -11,15 +11,17 @@ uint32_t rl_rra_count_instances(const RlTlas *tlas) {
     return count;
 }
 
-uint32_t rl_rra_count_unreached(const RlTlas *tlas, const RlTree *tree) {
-    bool *reached = g_new0(bool, tlas->instance_count + 1);
-    uint32_t count = rl_rra_count_instances(tlas);
+bool rl_rra_count_unreached(const RlTlas *tlas, const RlTree *tree, uint32_t *count,
+                            GError **error) {
+    g_autofree bool *reached = rl_try_new(bool, tlas->instance_count, "instances", error);
+    if (!reached)
+        return false;
+    *count = rl_rra_count_instances(tlas);
     for (uint32_t i = 0; i < tree->item_count; i++) {
-        count -= !reached[tree->items[i].instance];
+        *count -= !reached[tree->items[i].instance];
         reached[tree->items[i].instance] = true;
     }
-    g_free(reached);
-    return count;
+    return true;
 }
 
 /* The hardware reads the instance's flags, and the BLAS's kind, from the pointer's high bits. */

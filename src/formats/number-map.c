@@ -1,0 +1,51 @@
+#include "formats/number-map.h"
+
+#include "base/random.h"
+
+enum { LEAST_CAPACITY = 16 }; /* A power of two, as every capacity is. */
+
+typedef struct RlNumberSlot {
+    uint64_t key;
+    uint32_t value;
+    bool used;
+} Slot;
+
+/* The key's slot, or the free one where it belongs. */
+static Slot *find_slot(const RlNumberMap *map, uint64_t key) {
+    size_t mask = map->capacity - 1, place = rl_mix64(key) & mask;
+    while (map->slots[place].used && map->slots[place].key != key)
+        place = (place + 1) & mask;
+    return &map->slots[place];
+}
+
+static bool grow(RlNumberMap *map, GError **error) {
+    RlNumberMap larger = {.count = map->count, .capacity = MAX(map->capacity * 2, LEAST_CAPACITY)};
+    larger.slots = rl_try_new(Slot, larger.capacity, "a lookup table", error);
+    if (!larger.slots)
+        return false;
+    for (size_t i = 0; i < map->capacity; i++)
+        if (map->slots[i].used)
+            *find_slot(&larger, map->slots[i].key) = map->slots[i];
+    g_free(map->slots);
+    *map = larger;
+    return true;
+}
+
+bool rl_number_map_set(RlNumberMap *map, uint64_t key, uint32_t value, GError **error) {
+    if (map->count >= map->capacity / 4 * 3 && !grow(map, error))
+        return false;
+    Slot *slot = find_slot(map, key);
+    map->count += !slot->used;
+    *slot = (Slot){key, value, true};
+    return true;
+}
+
+uint32_t rl_number_map_get(const RlNumberMap *map, uint64_t key) {
+    const Slot *slot = map->slots ? find_slot(map, key) : NULL;
+    return slot && slot->used ? slot->value : RL_NONE;
+}
+
+void rl_number_map_clear(RlNumberMap *map) {
+    g_free(map->slots);
+    *map = (RlNumberMap){0};
+}

@@ -1,0 +1,217 @@
+"""A second reader of .rlcap, written from docs/format.md and sharing no code with the first.
+
+It accounts for every byte of the released files, and shows that between them they use every field.
+"""
+
+import ctypes
+import json
+import re
+import struct
+import unittest
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+ZSTD = ctypes.CDLL("libzstd.so.1")
+XXHASH = ctypes.CDLL("libxxhash.so.0")
+XXHASH.XXH3_64bits.restype = ctypes.c_uint64
+
+Fields = dict[str, Any]
+Label = tuple[int, ...]
+
+# Fields as name:type, where a type is one of the struct module's, or "text".
+STRUCTURE = """name:text address:Q size:Q compacted_size:Q time:Q sequence:Q flags:I predecessor:I
+    updates:I full_builds:I frames:I state:I bounds:6f"""
+BLAS = "kind:I geometries:I primitives:I"
+TLAS = """instances:I in_tree:Q missing:Q mask_zero:Q null:Q dropped:Q blases:Q triangles:Q
+    unique_triangles:Q procedural_primitives:Q"""
+DISPATCH = """size:3I camera:10f time:Q sequence:Q state:I rays:Q known:I raygen:Q closest_hit:Q
+    any_hit:Q intersection:Q miss:Q callable:Q incomplete:text lost:text"""
+GEOMETRY = "name:text flags:I colour:I primitives:I vertices:I index_size:I parts:I"
+INSTANCE = "transform:12f address:Q blas:I custom_index:I hit_group:I mask:B flags:B slot:B named:B"
+COLUMNS, LOOP_COUNT_COLUMN, VERDICTS_COLUMN = 30, 24, 29
+
+SEEN: defaultdict[str, set[Any]] = defaultdict(set)
+
+
+class Reader:
+    def __init__(self, data: bytes) -> None:
+        self.rest = data
+
+    def take(self, size: int) -> bytes:
+        assert size <= len(self.rest)
+        taken, self.rest = self.rest[:size], self.rest[size:]
+        return taken
+
+    def value(self, kind: str) -> Any:
+        if kind == "text":
+            return self.record().rest.decode()
+        values = struct.unpack("<" + kind, self.take(struct.calcsize("<" + kind)))
+        return values if len(values) > 1 else values[0]
+
+    def record(self) -> "Reader":
+        return Reader(self.take(self.value("I")))
+
+    def fields(self, owner: str, layout: str) -> Fields:
+        found = {name: self.value(kind) for name, kind in re.findall(r"(\w+):(\w+)", layout)}
+        for name, value in found.items():
+            SEEN[f"{owner}.{name}"].update(value if isinstance(value, tuple) else [value])
+        return found
+
+    def last_fields(self, owner: str, layout: str) -> Fields:
+        found = self.fields(owner, layout)
+        assert not self.rest, f"the record of a {owner} has more than the page says"
+        return found
+
+
+def checksum(data: bytes) -> int:
+    return XXHASH.XXH3_64bits(data, ctypes.c_size_t(len(data)))
+
+
+def decompress(stored: bytes, size: int) -> bytes:
+    assert size <= 256 * len(stored)
+    data = ctypes.create_string_buffer(size)
+    sizes = ctypes.c_size_t(size), ctypes.c_size_t(len(stored))
+    assert ZSTD.ZSTD_decompress(data, sizes[0], stored, sizes[1]) == size
+    return data.raw
+
+
+def read_chunks(file: bytes) -> dict[str, list[tuple[Label, bytes]]]:
+    *start, offset, size = struct.unpack_from("<8sIIQQ", file)
+    assert start == [b"AMD_RDF ", 3, 0]
+    chunks = defaultdict(list)
+    for entry in struct.iter_unpack("<16sII5Q", file[offset:][:size]):
+        name, compression, version, header_at, header_size, data_at, stored, unpacked = entry
+        assert (compression, version, header_size) == (1, 1, 32)
+        header = file[header_at:][:header_size]
+        data = decompress(file[data_at:][:stored], unpacked)
+        *label, data_sum, header_sum = struct.unpack("<4IQQ", header)
+        assert data_sum == checksum(data)
+        assert header_sum == checksum(name + struct.pack("<I", version) + header[:24])
+        chunks[name.rstrip(b"\0").decode()].append((tuple(label), data))
+    return chunks
+
+
+def read_structure(record: Reader, kind: str, layout: str) -> Fields:
+    return record.fields("structure", STRUCTURE) | record.last_fields(kind, layout)
+
+
+def read_dispatch(record: Reader) -> Fields:
+    start = record.fields("dispatch", "api:text marker_count:I")
+    markers = [record.value("text") for _ in range(start["marker_count"])]
+    return start | {"markers": markers} | record.last_fields("dispatch", DISPATCH)
+
+
+def read_blas(reader: Reader, blas: Fields) -> None:
+    primitives = 0
+    for _ in range(blas["geometries"]):
+        record = reader.record()
+        geometry = record.fields("geometry", GEOMETRY)
+        parts, count = geometry["parts"], geometry["primitives"]
+        transforms = [name for part, name in [(1, "now:12f"), (4, "before:12f")] if parts & part]
+        record.last_fields("geometry", " ".join(transforms))
+        elements = 24 * count if blas["kind"] else 12 * geometry["vertices"]
+        reader.take(elements * (2 if parts & 2 else 1) + 3 * count * geometry["index_size"])
+        primitives += count
+    assert primitives == blas["primitives"] and not reader.rest
+
+
+def read_tlas(reader: Reader, tlas: Fields) -> None:
+    rows = [reader.fields("instance", INSTANCE) for _ in range(tlas["instances"])]
+    reader.last_fields("instance", "name:text " * sum(row["named"] for row in rows))
+    assert tlas["dropped"] == sum(row["slot"] == 1 for row in rows)
+
+
+def read_rays(data: bytes, count: int) -> list[list[int]]:
+    reader = Reader(data)
+    verdicts = reader.value("I")
+    columns = []
+    for constant, planes in [reader.value("IB") for _ in range(COLUMNS)]:
+        values = [constant] * count
+        for byte in range(4):
+            if planes >> byte & 1:
+                values = [v | part << 8 * byte for v, part in zip(values, reader.take(count))]
+        SEEN[f"column.{len(columns)}"].update(values)
+        columns.append(values)
+    assert sum(columns[VERDICTS_COLUMN]) == verdicts
+    for _ in range(verdicts):
+        reader.fields("verdict", "candidate:3I accepted:I")
+    assert not reader.rest or (len(data) == 32 * count and not any(reader.rest))
+    return columns
+
+
+def read_capture(path: Path) -> Fields:
+    chunks = read_chunks(path.read_bytes())
+    first, second = chunks.pop("RaylensSummary")
+    assert first == second
+    summary = Reader(first[1])
+    counts = summary.value("3I")
+    blases = [read_structure(summary.record(), "BLAS", BLAS) for _ in range(counts[0])]
+    tlases = [read_structure(summary.record(), "TLAS", TLAS) for _ in range(counts[1])]
+    dispatches = [read_dispatch(summary.record()) | {"loops": []} for _ in range(counts[2])]
+    assert not summary.rest
+    for label, data in chunks.pop("RaylensBlas"):
+        read_blas(Reader(data), blases[label[0]])
+    for label, data in chunks.pop("RaylensTlas"):
+        read_tlas(Reader(data), tlases[label[0]])
+    for (owner, block, fragment, count), data in chunks.pop("RaylensRays"):
+        SEEN["rays.block"].add(block)
+        SEEN["rays.fragment"].add(fragment)
+        dispatches[owner]["loops"] += read_rays(data, count)[LOOP_COUNT_COLUMN]
+    ((_, metadata),) = chunks.pop("RaylensMetadata")
+    assert not chunks
+    return {"tlases": tlases, "dispatches": dispatches, "metadata": json.loads(metadata)}
+
+
+def keys_within(value: Any) -> set[str]:
+    if isinstance(value, dict):
+        return set(value) | keys_within(list(value.values()))
+    return set().union(*map(keys_within, value)) if isinstance(value, list) else set()
+
+
+class FormatPage(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.captures = {path: read_capture(path) for path in ROOT.glob("tests/data/*.rlcap")}
+
+    def test_it_reads_what_raylens_reads(self) -> None:
+        for path, capture in self.captures.items():
+            info = json.loads(Path(f"{path}.json").read_text(encoding="utf-8"))
+            for ours, shown in zip(capture["tlases"], info["tlases"], strict=True):
+                self.assertEqual(ours["name"] or None, shown["name"])
+                self.assertEqual(hex(ours["address"]), shown["address"])
+                self.assertEqual(ours["in_tree"], shown["instances"])
+                self.assertEqual(ours["missing"], shown["missing_blases"])
+                self.assertEqual(ours["size"], shown["memory"])
+                for key in "blases", "triangles", "unique_triangles", "procedural_primitives":
+                    self.assertEqual(ours[key], shown[key])
+            for ours, shown in zip(capture["dispatches"], info["dispatches"], strict=True):
+                self.assertEqual("/".join(ours["markers"]), shown["marker"])
+                self.assertEqual(list(ours["size"]), shown["dimensions"])
+                self.assertEqual([ours["rays"], len(ours["loops"])], [shown["rays"] or 0] * 2)
+                self.assertEqual(ours["time"] or None, shown["gpu_time_ns"])
+                for key, calls in shown["invocations"].items():
+                    self.assertEqual(ours[key], calls or 0)
+                if ours["state"] & 8:
+                    self.assertEqual(sum(ours["loops"]), shown["loop_count"])
+
+    def test_the_files_use_every_field(self) -> None:
+        self.assertEqual([name for name, values in SEEN.items() if not any(values)], [])
+        for name, bits in {"structure.state": 7, "dispatch.state": 4, "column.13": 5}.items():
+            for bit in range(bits):
+                self.assertTrue(any(value >> bit & 1 for value in SEEN[name]), (name, bit))
+        self.assertEqual(SEEN["geometry.index_size"], {0, 2, 4})
+        self.assertEqual(SEEN["geometry.parts"], {0, 1, 2, 3, 7})
+        self.assertEqual(SEEN["instance.slot"], {0, 1, 2})
+        self.assertEqual(SEEN["column.12"], {0, 1, 2, 3})
+
+    def test_the_files_use_every_key_of_the_metadata(self) -> None:
+        page = (ROOT / "docs/format.md").read_text(encoding="utf-8")
+        section = page.split("## RaylensMetadata")[1].split("\n## ")[0]
+        used = keys_within([capture["metadata"] for capture in self.captures.values()])
+        self.assertEqual(used, set(re.findall(r"`(\w+)`", section)) - {"true"})
+
+
+if __name__ == "__main__":
+    unittest.main()
