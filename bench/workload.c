@@ -85,7 +85,9 @@ static bool add_rays(const RlBenchSettings *settings, RlWorkload *workload, GErr
     if (camera.vertical_fov == 0)
         camera = rl_camera_framing(bounds, 1, (float)settings->width / (float)settings->height);
     RlView view = rl_view_new(&camera, bounds, settings->width, settings->height);
-    g_autoptr(RlAlphaSet) all_solid = rl_alpha_set_new(capture);
+    g_autoptr(RlAlphaSet) all_solid = rl_alpha_set_new(capture, error);
+    if (!all_solid)
+        return false;
     g_autoptr(RlSimulation) simulation =
         rl_simulation_new(capture, &(RlTracing){0}, all_solid, &view, 0, NULL, error);
     for (size_t kind = 0; simulation && kind < RL_RAY_KINDS; kind++) {

@@ -1,5 +1,6 @@
 /* raylens-import: turns a model file into a capture. It is a program of its own because the
  * libraries that it uses can crash on a bad file. sidecar.h says how it is called. */
+#include "base/memory.h"
 #include "base/text.h"
 #include "import/confine.h"
 #include "import/files.h"
@@ -14,6 +15,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 typedef bool (*ReadFunc)(const RlModelSource *source, RlImportedScene *scene, GError **error);
 
@@ -47,10 +49,16 @@ static ReadFunc find_reader(const char *path, GBytes *bytes) {
     return by_name ? by_name : by_start;
 }
 
-static GBytes *read_sibling(const char *name, void *folder, GError **error) {
+typedef struct {
+    RlImportFiles *files;
+    const char *folder;
+} Siblings;
+
+static GBytes *read_sibling(const char *name, void *data, GError **error) {
+    const Siblings *siblings = data;
     rl_confine_release();
-    GBytes *bytes = rl_import_read_sibling(folder, name, error);
-    rl_confine_allow(bytes ? g_bytes_get_size(bytes) : 0);
+    GBytes *bytes = rl_import_read_sibling(siblings->files, siblings->folder, name, error);
+    rl_confine_to(siblings->files->bytes_read);
     return bytes;
 }
 
@@ -60,12 +68,17 @@ static bool check_triangles(const RlImportedScene *scene, GError **error) {
         if (blas->geometry_count > 0 && blas->geometries[0].primitive_count > 0)
             return true;
     }
+    if (!scene->has_points && scene->warnings->len > 0)
+        return rl_fail(error, RL_ERROR_FORMAT, "the model has no triangles. %s",
+                       (const char *)scene->warnings->pdata[0]);
     return rl_fail(error, RL_ERROR_FORMAT, "the model has no triangles%s",
                    scene->has_points ? ", only points or lines, which rays cannot hit" : "");
 }
 
-static bool read_model(const char *path, RlImportedScene *scene, GError **error) {
-    g_autoptr(GBytes) stored = rl_import_read_file(path, error);
+/* Leaves the process confined. */
+static bool read_model(RlImportFiles *files, const char *path, RlImportedScene *scene,
+                       GError **error) {
+    g_autoptr(GBytes) stored = rl_import_read_file(files, path, error);
     if (!stored)
         return false;
     g_autoptr(GBytes) bytes = rl_import_decode_text(stored);
@@ -80,11 +93,18 @@ static bool read_model(const char *path, RlImportedScene *scene, GError **error)
     char *extension = strrchr(name, '.');
     if (extension)
         *extension = '\0';
-    RlModelSource source = {name, bytes, read_sibling, folder};
-    rl_confine_allow(g_bytes_get_size(bytes));
-    bool done = reader(&source, scene, error);
+    RlModelSource source = {name, bytes, read_sibling, &(Siblings){files, folder}};
+    rl_confine_to(files->bytes_read);
+    return reader(&source, scene, error) && check_triangles(scene, error);
+}
+
+static bool read_and_write_sidecar(const char *path, const char *sidecar, RlImportedScene *scene,
+                                   GError **error) {
+    g_auto(RlImportFiles) files = {0};
+    bool done = read_model(&files, path, scene, error) &&
+                rl_import_write_sidecar(scene, files.bytes_read, sidecar, error);
     rl_confine_release();
-    return done && check_triangles(scene, error);
+    return done;
 }
 
 int main(int argc, char **argv) {
@@ -93,11 +113,16 @@ int main(int argc, char **argv) {
         return RL_IMPORT_REFUSED;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* A bad model is no reason for a core dump. */
+    /* The caller turns this into an error, so here GLib's containers may grow with the input. */
+    rl_exit_when_out_of_memory("raylens-import", RL_IMPORT_OUT_OF_MEMORY);
     g_autoptr(GError) error = NULL;
     g_autoptr(RlImportedScene) scene = rl_imported_scene_new();
-    if (read_model(argv[1], scene, &error) && rl_import_write_sidecar(scene, argv[3], &error) &&
+    if (read_and_write_sidecar(argv[1], argv[3], scene, &error) &&
         rl_import_write_capture(scene, argv[2], &error))
         return 0;
+    if (g_error_matches(error, RL_ERROR, RL_ERROR_MEMORY))
+        return RL_IMPORT_OUT_OF_MEMORY;
     g_autofree char *cause = rl_text_printable(error->message);
     fprintf(stderr, "\n%s\n", cause);
     return RL_IMPORT_REFUSED;

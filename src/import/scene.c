@@ -23,6 +23,7 @@ RlImportedScene *rl_imported_scene_new(void) {
     scene->instances = g_array_new(FALSE, FALSE, sizeof(RlInstanceDesc));
     scene->images = g_array_new(FALSE, FALSE, sizeof(RlImportedImage));
     g_array_set_clear_func(scene->images, image_clear);
+    scene->image_numbers = g_hash_table_new(g_bytes_hash, g_bytes_equal);
     scene->alphas = g_array_new(FALSE, FALSE, sizeof(RlImportedAlpha));
     g_array_set_clear_func(scene->alphas, alpha_clear);
     scene->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -37,6 +38,7 @@ void rl_imported_scene_free(RlImportedScene *scene) {
     g_free(scene->name);
     g_ptr_array_unref(scene->blases);
     g_array_unref(scene->instances);
+    g_hash_table_unref(scene->image_numbers);
     g_array_unref(scene->images);
     g_array_unref(scene->alphas);
     g_ptr_array_unref(scene->warnings);
@@ -125,6 +127,12 @@ uint32_t rl_imported_scene_add_image(RlImportedScene *scene, const char *name, G
         rl_imported_scene_skip_image(scene, name, cause->message);
         return RL_NONE;
     }
+    void *known;
+    if (g_hash_table_lookup_extended(scene->image_numbers, encoded, NULL, &known)) {
+        g_bytes_unref(encoded);
+        return GPOINTER_TO_UINT(known);
+    }
+    g_hash_table_insert(scene->image_numbers, encoded, GUINT_TO_POINTER(scene->images->len));
     RlImportedImage image = {rl_imported_name(name), encoded, grey_is_alpha};
     g_array_append_val(scene->images, image);
     return scene->images->len - 1;

@@ -1,13 +1,10 @@
 /* A model as the readers leave it: meshes, their uses, and what a simulated frame needs. */
 #pragma once
 
+#include "import/sidecar.h"
 #include "model/structure.h"
 
 #include <raylens/writer.h>
-
-#define RL_GLTF_REPEAT 10497U
-#define RL_GLTF_CLAMP 33071U
-#define RL_GLTF_MIRROR 33648U
 
 /* An image that gives alpha. It is decoded last, since it may fail without stopping the import. */
 typedef struct {
@@ -20,17 +17,18 @@ typedef struct {
     uint32_t blas, geometry;
     float factor, cutoff;
     uint32_t image; /* Or RL_NONE. */
-    uint32_t wrap[2];
+    RlWrap wrap[2];
     float *coordinates; /* With an image: u and v for each vertex, with v = 0 at the top. */
     float *colors;      /* NULL, or red, green, blue and alpha for each vertex. */
 } RlImportedAlpha;
 
 typedef struct {
     char *name;
-    GPtrArray *blases; /* RlBlas */
-    GArray *instances; /* RlInstanceDesc */
-    GArray *images;    /* RlImportedImage */
-    GArray *alphas;    /* RlImportedAlpha */
+    GPtrArray *blases;         /* RlBlas */
+    GArray *instances;         /* RlInstanceDesc */
+    GArray *images;            /* RlImportedImage */
+    GArray *alphas;            /* RlImportedAlpha */
+    GHashTable *image_numbers; /* From an image's bytes to its place in `images`. */
     GPtrArray *warnings;
     GStringChunk *strings;
     RlCamera camera; /* Its `target` is a direction. */
@@ -60,8 +58,8 @@ bool rl_imported_scene_add_instance(RlImportedScene *scene, const char *name, ui
 /* For a format with no structure: one instance of a BLAS, whose one geometry is to be filled. */
 RlGeometry *rl_imported_scene_add_lone_mesh(RlImportedScene *scene, const char *name,
                                             GError **error);
-/* Takes `encoded`, and returns the image's index. If that is NULL, warns that the image is
- * missing because of `cause`, and returns RL_NONE. */
+/* Takes `encoded`, and returns the index of the image with those bytes. If it is NULL, warns that
+ * the image is missing because of `cause`, and returns RL_NONE. */
 uint32_t rl_imported_scene_add_image(RlImportedScene *scene, const char *name, GBytes *encoded,
                                      bool grey_is_alpha, const GError *cause);
 void rl_imported_scene_skip_image(RlImportedScene *scene, const char *name, const char *cause);

@@ -4,10 +4,10 @@
 
 #include <stb_image.h>
 
-/* Images may hold this many texels between them, and as many more as their bytes could deflate
- * to, so that a small file cannot claim much memory. */
+/* Images may hold this many texels between them, and more for each byte of the model's files, so
+ * that a small file cannot claim much memory. */
 static const uint64_t FREE_TEXELS = UINT64_C(4096) * 4096;
-static const uint64_t TEXELS_PER_BYTE = 1024;
+static const uint64_t TEXELS_PER_BYTE = 64;
 static const uint64_t MAX_TEXELS = UINT64_C(16384) * 16384;
 
 static GVariant *byte_array(const void *data, size_t size) {
@@ -25,15 +25,18 @@ static GVariant *decode_alpha(const RlImportedImage *image, uint64_t *allowance,
         !stbi_info_from_memory(encoded, (int)size, &width, &height, &channels))
         return NULL;
     uint64_t texels = (uint64_t)width * (uint64_t)height;
-    *allowance += TEXELS_PER_BYTE * size;
+
     if (texels > MIN(*allowance, MAX_TEXELS)) {
         *problem = "it is too large";
         return NULL;
     }
     *allowance -= texels;
     stbi_uc *pairs = stbi_load_from_memory(encoded, (int)size, &width, &height, &channels, 2);
-    if (!pairs)
+    if (!pairs) {
+        if (g_strcmp0(stbi_failure_reason(), "outofmem") == 0)
+            *problem = "it is too large";
         return NULL;
+    }
     *problem = NULL;
     size_t channel = image->grey_is_alpha && channels % 2 == 1 ? 0 : 1;
     stbi_uc lowest = 255;
@@ -49,9 +52,10 @@ static GVariant *decode_alpha(const RlImportedImage *image, uint64_t *allowance,
 }
 
 /* Fills in the texture of each image, or RL_NONE. */
-static void add_textures(RlImportedScene *scene, GVariantBuilder *builder, uint32_t *textures) {
+static void add_textures(RlImportedScene *scene, uint64_t allowance, GVariantBuilder *builder,
+                         uint32_t *textures) {
     uint32_t count = 0;
-    uint64_t allowance = FREE_TEXELS;
+
     g_variant_builder_open(builder, G_VARIANT_TYPE("a(uuay)"));
     for (guint i = 0; i < scene->images->len; i++) {
         const RlImportedImage *image = &g_array_index(scene->images, RlImportedImage, i);
@@ -66,7 +70,8 @@ static void add_textures(RlImportedScene *scene, GVariantBuilder *builder, uint3
     g_variant_builder_close(builder);
 }
 
-bool rl_import_write_sidecar(RlImportedScene *scene, const char *path, GError **error) {
+bool rl_import_write_sidecar(RlImportedScene *scene, uint64_t input_bytes, const char *path,
+                             GError **error) {
     g_autofree uint32_t *textures = rl_try_new(uint32_t, scene->images->len, "textures", error);
     if (!textures)
         return false;
@@ -75,7 +80,7 @@ bool rl_import_write_sidecar(RlImportedScene *scene, const char *path, GError **
     g_variant_builder_add(&builder, "u", scene->up);
     g_variant_builder_add(&builder, "d", (double)scene->aspect);
     g_variant_builder_add_value(&builder, byte_array(&scene->camera, sizeof scene->camera));
-    add_textures(scene, &builder, textures);
+    add_textures(scene, FREE_TEXELS + TEXELS_PER_BYTE * input_bytes, &builder, textures);
 
     g_variant_builder_open(&builder, G_VARIANT_TYPE("a(uudduuuayay)"));
     for (guint i = 0; i < scene->alphas->len; i++) {

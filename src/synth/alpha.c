@@ -11,10 +11,12 @@ struct RlAlphaSet {
     Entry **entries; /* For each BLAS NULL, or one for each geometry: a zeroed one is solid. */
 };
 
-RlAlphaSet *rl_alpha_set_new(RlCapture *capture) {
-    RlAlphaSet *set = g_new0(RlAlphaSet, 1);
-    set->capture = rl_capture_ref(capture);
-    set->entries = g_new0(Entry *, capture->blas_count);
+RlAlphaSet *rl_alpha_set_new(RlCapture *capture, GError **error) {
+    Entry **entries = rl_try_new(Entry *, capture->blas_count, "materials", error);
+    if (!entries)
+        return NULL;
+    RlAlphaSet *set = g_new(RlAlphaSet, 1);
+    *set = (RlAlphaSet){rl_capture_ref(capture), entries};
     return set;
 }
 
@@ -54,13 +56,15 @@ static const void *keep(GBytes *bytes) {
 }
 
 bool rl_alpha_set_add(RlAlphaSet *set, uint32_t blas, uint32_t geometry,
-                      const RlAlphaSurface *surface) {
+                      const RlAlphaSurface *surface, GError **error) {
     const RlBlas *owner = blas < set->capture->blas_count ? set->capture->blases[blas] : NULL;
     if (!owner || geometry >= owner->geometry_count ||
         !fits(surface, owner->geometries[geometry].vertex_count))
-        return false;
+        return rl_fail(error, RL_ERROR_FORMAT, "a material does not fit its geometry");
     if (!set->entries[blas])
-        set->entries[blas] = g_new0(Entry, owner->geometry_count);
+        set->entries[blas] = rl_try_new(Entry, owner->geometry_count, "materials", error);
+    if (!set->entries[blas])
+        return false;
     Entry *entry = &set->entries[blas][geometry];
     entry_clear(entry);
     *entry =

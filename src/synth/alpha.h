@@ -1,10 +1,8 @@
 /* What the any-hit shaders of a simulated frame know: where non-opaque geometry has holes. */
 #pragma once
 
+#include "import/sidecar.h"
 #include "model/capture.h"
-
-/* glTF's wrap modes, by its numbers. */
-typedef enum { RL_WRAP_REPEAT = 10497, RL_WRAP_CLAMP = 33071, RL_WRAP_MIRROR = 33648 } RlWrap;
 
 typedef struct {
     float factor;   /* Multiplies the texture. */
@@ -18,13 +16,13 @@ typedef struct {
 
 typedef struct RlAlphaSet RlAlphaSet;
 
-RlAlphaSet *rl_alpha_set_new(RlCapture *capture);
+RlAlphaSet *rl_alpha_set_new(RlCapture *capture, GError **error);
 void rl_alpha_set_free(RlAlphaSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlAlphaSet, rl_alpha_set_free)
 
-/* Keeps references to the bytes. False if the surface does not fit that geometry. */
+/* Keeps references to the bytes. Fails if the surface does not fit that geometry. */
 bool rl_alpha_set_add(RlAlphaSet *set, uint32_t blas, uint32_t geometry,
-                      const RlAlphaSurface *surface);
+                      const RlAlphaSurface *surface, GError **error);
 
 /* Whether a triangle is solid where its second and third vertex weigh `u` and `v`. A geometry
  * that was given no surface is solid everywhere. Thread-safe. */

@@ -100,6 +100,10 @@ bool rl_helper_run(const char *const *argv, unsigned patience_ms, RlJob *job, GE
     int status = g_subprocess_get_exit_status(process);
     if (status == RL_IMPORT_REFUSED)
         return rl_fail(error, RL_ERROR_FORMAT, "%s", cause);
+    if (status == RL_IMPORT_OUT_OF_MEMORY)
+        return rl_fail(
+            error, RL_ERROR_MEMORY,
+            "not enough memory to read it, or it needs far more than a model of its size should");
     return status == 0 ||
            rl_fail(error, RL_ERROR_IO, "the importer failed with status %d: %s", status, cause);
 }

@@ -1,6 +1,7 @@
 #include "synth/import.h"
 
 #include "base/output-file.h"
+#include "base/text.h"
 #include "formats/rlcap/save.h"
 #include "synth/importer.h"
 
@@ -139,6 +140,9 @@ bool rl_import_model(const char *path, const char *output, const RlImportOptions
         return rl_writer_finish(writer, &failure) ||
                rl_fail(error, RL_ERROR_IO, "%s", failure.message);
     rl_writer_discard(writer);
+    g_autofree char *name = rl_text_from_path(path);
+    if (!rl_job_cancelled(job))
+        g_prefix_error(&cause, "%s: ", name);
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
 }

@@ -21,12 +21,17 @@ static bool run_program(const char *path, const char *capture, const char *sidec
 }
 
 /* A copy, so that the floats are aligned; NULL if there are none. */
-static GBytes *copy_floats(GVariant *array) {
+static bool copy_floats(GVariant *array, GBytes **copy, GError **error) {
     gsize size = g_variant_get_size(array);
-    return size ? g_bytes_new(g_variant_get_data(array), size) : NULL;
+    void *floats = size ? rl_try_alloc(size, 1, "materials", error) : NULL;
+    if (floats) {
+        g_variant_store(array, floats);
+        *copy = g_bytes_new_take(floats, size);
+    }
+    return floats || size == 0;
 }
 
-static bool add_surface(RlAlphaSet *set, GVariant *entry, GVariant *textures) {
+static bool add_surface(RlAlphaSet *set, GVariant *entry, GVariant *textures, GError **error) {
     RlAlphaSurface surface = {0};
     uint32_t blas, geometry, texture, wrap_u, wrap_v;
     double factor, cutoff;
@@ -39,8 +44,11 @@ static bool add_surface(RlAlphaSet *set, GVariant *entry, GVariant *textures) {
         g_variant_get_child(textures, texture, RL_SIDECAR_TEXTURE, &surface.width, &surface.height,
                             &texels);
     g_autoptr(GBytes) texel_bytes = texels ? g_variant_get_data_as_bytes(texels) : NULL;
-    g_autoptr(GBytes) coordinate_bytes = copy_floats(coordinates);
-    g_autoptr(GBytes) color_bytes = copy_floats(colors);
+    g_autoptr(GBytes) coordinate_bytes = NULL;
+    g_autoptr(GBytes) color_bytes = NULL;
+    if (!copy_floats(coordinates, &coordinate_bytes, error) ||
+        !copy_floats(colors, &color_bytes, error))
+        return false;
     surface.factor = (float)factor;
     surface.cutoff = (float)cutoff;
     surface.wrap[0] = wrap_u;
@@ -48,7 +56,7 @@ static bool add_surface(RlAlphaSet *set, GVariant *entry, GVariant *textures) {
     surface.texels = texel_bytes;
     surface.coordinates = coordinate_bytes;
     surface.colors = color_bytes;
-    return rl_alpha_set_add(set, blas, geometry, &surface);
+    return rl_alpha_set_add(set, blas, geometry, &surface, error);
 }
 
 static bool read_sidecar(const char *path, RlModel *model, GError **error) {
@@ -63,16 +71,17 @@ static bool read_sidecar(const char *path, RlModel *model, GError **error) {
     g_autoptr(GVariant) textures = NULL;
     g_autoptr(GVariant) surfaces = NULL;
     g_variant_get(sidecar, "(ud***)", &model->up, &model->aspect, &camera, &textures, &surfaces);
-    bool valid = model->up < 3 && g_variant_get_size(camera) == sizeof model->camera &&
-                 model->capture->tlas_count == 1 && !model->capture->damaged;
-    if (valid)
-        g_variant_store(camera, &model->camera);
-    model->alpha = rl_alpha_set_new(model->capture);
-    for (gsize i = 0; valid && i < g_variant_n_children(surfaces); i++) {
+    if (model->up > 2 || g_variant_get_size(camera) != sizeof model->camera ||
+        model->capture->tlas_count != 1 || model->capture->damaged)
+        return rl_fail(error, RL_ERROR_FORMAT, "the importer's output is not valid");
+    g_variant_store(camera, &model->camera);
+    model->alpha = rl_alpha_set_new(model->capture, error);
+    bool done = model->alpha != NULL;
+    for (gsize i = 0; done && i < g_variant_n_children(surfaces); i++) {
         g_autoptr(GVariant) entry = g_variant_get_child_value(surfaces, i);
-        valid = add_surface(model->alpha, entry, textures);
+        done = add_surface(model->alpha, entry, textures, error);
     }
-    return valid || rl_fail(error, RL_ERROR_FORMAT, "the importer's output is not valid");
+    return done;
 }
 
 static bool import_into(const char *folder, const char *path, RlModel *model, RlJob *job,

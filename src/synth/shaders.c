@@ -1,9 +1,16 @@
 #include "synth/shaders.h"
 
+#include "base/text.h"
+#include "base/vector.h"
+
 #include <cglm/vec3.h>
 
 /* A ray through a long row of leaves keeps only its first rejections. */
 enum { MAX_LOGGED_REJECTIONS = 64 };
+/* A small model can pile so much in one place that its frame would take days. So the rays of a
+ * block may take this many loops on average, checked after each batch. The spare rays keep a few
+ * costly ones at its start from counting as the whole. */
+enum { MAX_MEAN_LOOPS = 16384, SPARE_RAYS = 256, BATCH = 64 };
 
 typedef struct {
     uint32_t record;
@@ -15,9 +22,11 @@ struct RlPipeline {
     const RlCapture *capture;
     const RlAlphaSet *alpha;
     const RlTlas *tlas;
-    GArray *records; /* RlRayRecord */
-    GArray *log;     /* LoggedVerdict */
+    GArray *records; /* RlRayRecord: at most two for each launch of a block. */
+    RlVector log;    /* LoggedVerdict */
     guint traced;    /* The records before this one have their results. */
+    uint64_t loops;  /* Of those. */
+    GError *failure;
 };
 
 RlPipeline *rl_pipeline_new(const RlTracer *tracer, const RlAlphaSet *alpha) {
@@ -26,7 +35,7 @@ RlPipeline *rl_pipeline_new(const RlTracer *tracer, const RlAlphaSet *alpha) {
     pipeline->capture = rl_tracer_scene(tracer)->capture;
     pipeline->alpha = alpha;
     pipeline->records = g_array_sized_new(FALSE, FALSE, sizeof(RlRayRecord), RL_BLOCK_LAUNCHES);
-    pipeline->log = g_array_new(FALSE, FALSE, sizeof(LoggedVerdict));
+    pipeline->log = RL_VECTOR(LoggedVerdict, "any-hit verdicts");
     return pipeline;
 }
 
@@ -34,7 +43,8 @@ void rl_pipeline_free(RlPipeline *pipeline) {
     if (!pipeline)
         return;
     g_array_unref(pipeline->records);
-    g_array_unref(pipeline->log);
+    rl_vector_clear(&pipeline->log);
+    g_clear_error(&pipeline->failure);
     g_free(pipeline);
 }
 
@@ -90,8 +100,8 @@ static bool decide(size_t ray, RlHit *candidate, void *data) {
     if (accepted || record->verdict_count < MAX_LOGGED_REJECTIONS) {
         LoggedVerdict logged = {
             index, {candidate->instance, candidate->geometry, candidate->primitive, accepted}};
-        g_array_append_val(pipeline->log, logged);
-        record->verdict_count++;
+        if (!pipeline->failure && rl_vector_append(&pipeline->log, &logged, 1, &pipeline->failure))
+            record->verdict_count++;
     }
     return accepted;
 }
@@ -114,21 +124,35 @@ static void store_result(RlRayRecord *record, const RlTraceResult *result) {
         record->hit_kind = hit->front_face ? RL_HIT_FRONT_FACE : RL_HIT_BACK_FACE;
 }
 
-const RlRayRecord *rl_pipeline_trace(RlPipeline *pipeline, uint32_t tlas, size_t *count) {
+static void trace_batch(RlPipeline *pipeline, uint32_t tlas) {
     RlRayRecord *records = record_at(pipeline, pipeline->traced);
-    size_t waiting = *count = pipeline->records->len - pipeline->traced;
-    g_autofree RlRay *rays = g_new(RlRay, waiting + 1);
-    g_autofree RlTraceResult *results = g_new(RlTraceResult, waiting + 1);
-    for (size_t i = 0; i < waiting; i++)
+    guint count = MIN(pipeline->records->len - pipeline->traced, BATCH);
+    RlRay rays[BATCH] = {0};
+    RlTraceResult results[BATCH];
+    for (guint i = 0; i < count; i++)
         rays[i] = records[i].ray;
-    pipeline->tlas = pipeline->capture->tlases[tlas];
-    rl_trace_rays(pipeline->tracer, (RlTarget){.index = tlas}, rays, waiting,
+    rl_trace_rays(pipeline->tracer, (RlTarget){.index = tlas}, rays, count,
                   &(RlTraceOptions){.decide = decide, .decide_data = pipeline}, results);
-    for (size_t i = 0; i < waiting; i++) {
+    for (guint i = 0; i < count; i++) {
         records[i].tlas = tlas;
         store_result(&records[i], &results[i]);
+        pipeline->loops += results[i].counters.loops;
     }
-    pipeline->traced = pipeline->records->len;
+    pipeline->traced += count;
+    if (!pipeline->failure &&
+        pipeline->loops > (uint64_t)MAX_MEAN_LOOPS * (pipeline->traced + SPARE_RAYS))
+        g_set_error(&pipeline->failure, RL_ERROR, RL_ERROR_LIMIT,
+                    "so much of it overlaps that its rays are past the limit of %s loops each; "
+                    "import it with --passes none",
+                    rl_text_count(MAX_MEAN_LOOPS).text);
+}
+
+const RlRayRecord *rl_pipeline_trace(RlPipeline *pipeline, uint32_t tlas, size_t *count) {
+    const RlRayRecord *records = record_at(pipeline, pipeline->traced);
+    *count = pipeline->records->len - pipeline->traced;
+    pipeline->tlas = pipeline->capture->tlases[tlas];
+    while (pipeline->traced < pipeline->records->len && !pipeline->failure)
+        trace_batch(pipeline, tlas);
     return records;
 }
 
@@ -146,7 +170,11 @@ static uint32_t *find_places(const RlPipeline *pipeline) {
 }
 
 RlRayBlock *rl_pipeline_take_block(RlPipeline *pipeline, GError **error) {
-    RlRayBlock *block = rl_ray_block_new(pipeline->records->len, pipeline->log->len, error);
+    if (pipeline->failure) {
+        g_propagate_error(error, g_error_copy(pipeline->failure));
+        return NULL;
+    }
+    RlRayBlock *block = rl_ray_block_new(pipeline->records->len, pipeline->log.count, error);
     if (!block)
         return NULL;
     g_autofree uint32_t *places = find_places(pipeline);
@@ -158,13 +186,14 @@ RlRayBlock *rl_pipeline_take_block(RlPipeline *pipeline, GError **error) {
         unused += ray->verdict_count;
         ray->verdict_count = 0;
     }
-    for (guint i = 0; i < pipeline->log->len; i++) {
-        const LoggedVerdict *logged = &g_array_index(pipeline->log, LoggedVerdict, i);
+    for (size_t i = 0; i < pipeline->log.count; i++) {
+        const LoggedVerdict *logged = (const LoggedVerdict *)pipeline->log.items + i;
         RlRayRecord *ray = &block->rays[places[logged->record]];
         block->verdicts[ray->verdicts - block->verdicts + ray->verdict_count++] = logged->verdict;
     }
     g_array_set_size(pipeline->records, 0);
-    g_array_set_size(pipeline->log, 0);
+    pipeline->log.count = 0;
+    pipeline->loops = 0;
     pipeline->traced = 0;
     return block;
 }

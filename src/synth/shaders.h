@@ -18,7 +18,8 @@ RlRayRecord *rl_pipeline_queue(RlPipeline *pipeline, uint32_t launch, const RlRa
  * valid until the next ray is queued. */
 const RlRayRecord *rl_pipeline_trace(RlPipeline *pipeline, uint32_t tlas, size_t *count);
 
-/* Empties the pipeline into a block, by launch. The launches must be those of one block. */
+/* Empties the pipeline into a block, by launch. The launches must be those of one block.
+ * It also reports a failure of tracing, after which rays were left without a result. */
 RlRayBlock *rl_pipeline_take_block(RlPipeline *pipeline, GError **error);
 
 /* Adds the calls that a block's rays caused, which are all but those of ray generation. */

@@ -98,6 +98,11 @@ static void test_strips_and_fans_keep_their_winding(void) {
     RlTestGltf gltf = make_five_points();
     rl_assert_gltf_refused(&gltf, RL_TEST_MESH(RL_TEST_POSITIONS ",'indices':3"),
                            "uses vertex 5, but has only 5");
+    gltf = rl_test_gltf_triangle();
+    rl_test_gltf_add(&gltf, (float[]){0, 1, 2}, 12,
+                     "'componentType':5126,'type':'SCALAR','count':3");
+    rl_assert_gltf_refused(&gltf, RL_TEST_MESH(RL_TEST_POSITIONS ",'indices':1"),
+                           "indices are not unsigned integers");
 }
 
 static void test_lines_are_left_out_with_a_warning(void) {
@@ -178,8 +183,65 @@ static void test_false_counts_are_refused_before_allocating(void) {
     RlTestGltf gltf = {0};
     rl_test_gltf_add(&gltf, (float[9]){0}, sizeof(float[9]), RL_TEST_VEC3(4));
     rl_assert_gltf_refused(&gltf, PLAIN, "4 elements does not fit its 36 bytes");
-    rl_test_gltf_add_full(&gltf, "", 1, 0, false, RL_TEST_VEC3(300000000));
+    rl_test_gltf_add_full(&gltf, "", 1, 0, false, RL_TEST_VEC3(30000));
     rl_assert_gltf_refused(&gltf, PLAIN, "far more geometry than a file of its size");
+}
+
+static void test_morph_targets_move_texture_coordinates_and_colours(void) {
+    RlTestGltf gltf = rl_test_gltf_triangle();
+    rl_test_gltf_add(&gltf, (float[]){0, 0, 1, 0, 0, 1}, sizeof(float[6]),
+                     "'componentType':5126,'type':'VEC2','count':3");
+    rl_test_gltf_add(&gltf, (float[12]){[3] = 0.25F, [7] = 0.75F}, sizeof(float[12]),
+                     "'componentType':5126,'type':'VEC4','count':3");
+    g_autoptr(RlImportedScene) scene = rl_test_read_gltf(
+        &gltf,
+        "'images':[{'bufferView':0}],'textures':[{'source':0}],'materials':[{'alphaMode':'MASK',"
+        "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}],'meshes':[{'weights':[1,0.5],"
+        "'primitives':[{'material':0,'attributes':{'POSITION':0,'TEXCOORD_0':1,'COLOR_0':2},"
+        "'targets':[{'COLOR_0':2},{'TEXCOORD_0':1,'COLOR_0':0}]}]}]");
+    const RlImportedAlpha *alpha = &g_array_index(scene->alphas, RlImportedAlpha, 0);
+    rl_assert_floats(alpha->coordinates, 0, 0, 1.5F, 0, 0, 1.5F);
+    /* The second alpha is clamped, and the second target has no alpha. */
+    rl_assert_floats(alpha->colors, 0, 0, 0, 0.5F, 0.5F, 0, 0, 1, 0, 0.5F, 0, 0);
+}
+
+static void test_an_interleaved_view_may_end_with_its_last_element(void) {
+    static const float interleaved[] = {9, 1, 2, 3, 9, 9, 4, 5, 6, 9, 9, 7, 8, 0};
+    for (size_t missing = 0; missing < 2; missing++) {
+        RlTestGltf gltf = {0};
+        rl_test_gltf_add_full(&gltf, interleaved, sizeof interleaved - missing, 20, true,
+                              RL_TEST_VEC3(3) ",'byteOffset':4e0");
+        if (missing) {
+            rl_assert_gltf_refused(&gltf, PLAIN, "does not fit its 55 bytes");
+            continue;
+        }
+        g_autoptr(RlImportedScene) scene = rl_test_read_gltf(&gltf, PLAIN);
+        rl_assert_triangles(scene, 0, 1, 2, 3, 4, 5, 6, 7, 8, 0);
+    }
+}
+
+static void test_an_unknown_glb_chunk_is_skipped(void) {
+    static const guint8 chunk[12] = "\4\0\0\0NEWSdata";
+    RlTestGltf gltf = rl_test_gltf_triangle();
+    g_autoptr(GByteArray) glb = g_bytes_unref_to_array(rl_test_gltf_binary(&gltf, PLAIN));
+    g_byte_array_append(glb, chunk, sizeof chunk);
+    memcpy(glb->data + 8, &(guint32){GUINT32_TO_LE(glb->len)}, sizeof(guint32));
+    g_autoptr(RlImportedScene) scene = rl_test_read(rl_gltf_read, glb->data, glb->len);
+    rl_assert_triangles(scene, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0);
+}
+
+static void test_data_uris_may_be_escaped_or_unpadded(void) {
+    static const char *const uris[] = {
+        "data:application/gltf-buffer;base64,AQIDBAUGBwgJ+w==", "DATA:;BASE64,AQIDBAUGBwgJ%2Bw",
+        "data:,%01%02%03%04%05%06%07%08%09%fb"};
+    for (size_t i = 0; i < G_N_ELEMENTS(uris); i++) {
+        RlTestGltf gltf = {0};
+        rl_test_gltf_add(&gltf, (uint8_t[10]){0}, 10,
+                         "'componentType':5121,'type':'VEC3','count':3,'byteOffset':1");
+        g_autofree char *json = rl_test_gltf_external(&gltf, PLAIN, NULL, uris[i]);
+        g_autoptr(RlImportedScene) scene = rl_test_read(rl_gltf_read, json, strlen(json));
+        rl_assert_triangles(scene, 0, 2, 3, 4, 5, 6, 7, 8, 9, 251);
+    }
 }
 
 int main(int argc, char **argv) {
@@ -193,5 +255,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/gltf/skin", test_joints_alone_place_a_skinned_mesh);
     g_test_add_func("/gltf/cut-short", test_every_cut_of_a_file_is_refused);
     g_test_add_func("/gltf/false-counts", test_false_counts_are_refused_before_allocating);
+    g_test_add_func("/gltf/morph-alpha", test_morph_targets_move_texture_coordinates_and_colours);
+    g_test_add_func("/gltf/interleaved", test_an_interleaved_view_may_end_with_its_last_element);
+    g_test_add_func("/gltf/unknown-chunk", test_an_unknown_glb_chunk_is_skipped);
+    g_test_add_func("/gltf/data-uris", test_data_uris_may_be_escaped_or_unpadded);
     return g_test_run();
 }

@@ -131,6 +131,18 @@ static void test_texture_transform_moves_the_coordinates(void) {
                      0.5F, 1);
 }
 
+static void test_any_attribute_with_data_counts_the_instances(void) {
+    static const char members[] = TRIANGLE ",'nodes':[{'mesh':0,'extensions':"
+                                           "{'EXT_mesh_gpu_instancing':{'attributes':{'_ID':1}}}}]";
+    RlTestGltf gltf = rl_test_gltf_triangle();
+    rl_test_gltf_add(&gltf, "abcde", 5, "'componentType':5121,'type':'SCALAR','count':5");
+    g_autoptr(RlImportedScene) scene = rl_test_read_gltf(&gltf, members);
+    g_assert_cmpuint(scene->instances->len, ==, 5);
+    gltf = rl_test_gltf_triangle();
+    rl_test_gltf_add_full(&gltf, "", 1, 0, false, RL_TEST_VEC3(30000));
+    rl_assert_gltf_refused(&gltf, members, "far more geometry than a file of its size");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/gltf/instances", test_each_use_of_a_mesh_is_a_named_instance);
@@ -142,5 +154,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/gltf/harmless-extensions", test_other_extensions_never_block);
     g_test_add_func("/gltf/materials", test_masked_and_blended_materials_are_not_opaque);
     g_test_add_func("/gltf/texture-transform", test_texture_transform_moves_the_coordinates);
+    g_test_add_func("/gltf/instance-count", test_any_attribute_with_data_counts_the_instances);
     return g_test_run();
 }

@@ -15,6 +15,11 @@ test_programs += {
     'dependencies': [models_dep],
     'depends': model_programs,
   },
+  'huge-claims': {
+    'sources': files('huge-claims.c'),
+    'dependencies': [models_dep],
+    'depends': model_programs,
+  },
   'model-scenes': {
     'sources': files('model-scenes.c'),
     'dependencies': [models_dep],

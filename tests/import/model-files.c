@@ -118,6 +118,7 @@ static void test_a_decimal_comma_locale_changes_nothing(void) {
 static void test_fbx_keeps_instances_names_and_camera(void) {
     g_autofree char *path = rl_test_write("tiles.fbx", FBX, -1);
     g_autoptr(RlCapture) capture = rl_test_import(path, "--passes", "primary", "--size", "4x2");
+    g_assert_cmpuint(capture->warnings->len, ==, 0);
     g_assert_cmpuint(capture->blas_count, ==, 1);
     g_assert_cmpstr(capture->blases[0]->base.name, ==, "Tile");
     g_assert_cmpuint(capture->blases[0]->primitive_count, ==, 2);
@@ -170,7 +171,10 @@ static void test_buffers_are_found_however_they_are_spelled(void) {
                                            {"b 模.bin", "b 模.bin"},
                                            {"50%.bin", "50%.bin"},
                                            {"c\xe9.bin", "c%E9.bin"},
-                                           {"d.bin", ".\\\\D.BIN"}};
+                                           {"d.bin", ".\\\\D.BIN"},
+                                           {" e.bin", "%20e.bin"},
+                                           {"f.bin", " f.bin "},
+                                           {"Wu\xcc\x88rfel.bin", "WÜRFEL.bin"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *json = gltf_with_buffer(cases[i][0], cases[i][1]);
         g_autoptr(RlCapture) capture = import_text("model.gltf", json, -1);
@@ -181,7 +185,7 @@ static void test_buffers_are_found_however_they_are_spelled(void) {
 static void test_devices_pipes_and_urls_are_never_opened(void) {
     g_autofree char *pipe = rl_test_path("pipe.stl");
     g_autofree char *link = rl_test_path("link");
-    g_assert_true(mkfifo(pipe, 0600) == 0 && symlink("/dev/null", link) == 0);
+    g_assert_true(mkfifo(pipe, 0600) == 0 && symlink(pipe, link) == 0);
     int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     g_assert_cmpint(inotify_add_watch(watcher, pipe, IN_OPEN), >=, 0);
     g_free(gltf_with_buffer("../real.bin", ""));
@@ -198,6 +202,13 @@ static void test_devices_pipes_and_urls_are_never_opened(void) {
         g_autoptr(RlCapture) capture = import_text("model.obj", obj, -1);
         g_assert_cmpuint(capture->warnings->len, ==, 1);
         rl_assert_contains((char *)capture->warnings->pdata[0], cases[i][1]);
+
+        g_autofree char *material = g_strdup_printf("newmtl leaf\nmap_d %s\n", cases[i][0]);
+        g_free(rl_test_write("leaf.mtl", material, -1));
+        g_autoptr(RlCapture) leaf = import_text(
+            "leaf.obj", "mtllib leaf.mtl\nv 0 0 0\nvt 0 0\nusemtl leaf\nf 1/1 1/1 1/1\n", -1);
+        g_assert_cmpuint(leaf->warnings->len, ==, 1);
+        rl_assert_contains((char *)leaf->warnings->pdata[0], cases[i][1]);
     }
     assert_fails("pipe.stl", NULL, "not a regular file");
     char events[256];
@@ -214,6 +225,20 @@ static void test_other_files_are_named_with_the_cause(void) {
     assert_fails("range.obj", "v 0 0 0\nv 1 1 1\nf 1 2 3\n", "out of range");
 }
 
+static void test_an_unreadable_fbx_mesh_is_not_dropped_in_silence(void) {
+    g_autoptr(GString) text = g_string_new(FBX);
+    g_string_replace(
+        text, " Model: 2,",
+        " Geometry: 6, \"Geometry::Torn\", \"Mesh\" {\n  Vertices: *3 {\n a: 0,0,0\n }\n"
+        "  PolygonVertexIndex: *3 {\n a: 0,1,-3\n }\n }\n Model: 2,",
+        1);
+    g_string_replace(text, "\"OO\",1,3", "\"OO\",6,3", 1);
+    g_autoptr(RlCapture) capture = import_text("torn.fbx", text->str, -1);
+    g_assert_cmpuint(capture->tlases[0]->instance_count, ==, 1);
+    g_assert_cmpuint(capture->warnings->len, ==, 1);
+    rl_assert_contains((char *)capture->warnings->pdata[0], "Part of the model is left out");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/model-files/windows-text", test_text_reads_as_windows_saves_it);
@@ -224,5 +249,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/model-files/buffer-names", test_buffers_are_found_however_they_are_spelled);
     g_test_add_func("/model-files/special-files", test_devices_pipes_and_urls_are_never_opened);
     g_test_add_func("/model-files/other-files", test_other_files_are_named_with_the_cause);
+    g_test_add_func("/model-files/fbx-loss", test_an_unreadable_fbx_mesh_is_not_dropped_in_silence);
     return g_test_run();
 }

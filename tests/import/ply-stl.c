@@ -25,6 +25,12 @@ static void test_text_ply_may_be_untidy(void) {
                         "line 11 has \"O\" where a number should be");
     assert_text_refused(rl_ply_read, PLY(3, "face") "0 0 0\n1 0 0\n0 1 0\n3 0 1 3\n",
                         "uses vertex 3, but there are only 3");
+    assert_text_refused(rl_ply_read, "ply\nCreated by hand\nelement\xc2\xa0vertex 3\n",
+                        "where a keyword should be");
+    assert_text_refused(rl_ply_read,
+                        "ply\nelement vertex 0\n" XYZ
+                        "element face 1\nproperty list uchar int corners\nend_header\n0\n",
+                        "no \"vertex_indices\"");
     assert_text_refused(rl_ply_read, PLY(4000000000, "face") "0 0 0\n", "cut short");
 }
 

@@ -15,6 +15,7 @@ static void assert_failure(const char *script, unsigned patience_ms, RlJob *job,
 static void test_each_ending_has_its_message(void) {
     g_assert_true(rl_helper_run((const char *[]){"true", NULL}, PATIENT_MS, NULL, NULL));
     assert_failure("echo noise >&2; echo the cause >&2; exit 2", PATIENT_MS, NULL, "the cause");
+    assert_failure("exit 3", PATIENT_MS, NULL, "not enough memory");
     assert_failure("echo no library >&2; exit 127", PATIENT_MS, NULL, "status 127: no library");
     assert_failure("ulimit -c 0; kill -SEGV $$", PATIENT_MS, NULL, "the importer crashed");
     assert_failure("kill -KILL $$", PATIENT_MS, NULL, "memory may have run out");

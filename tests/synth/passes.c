@@ -230,6 +230,39 @@ static void test_a_model_opens_as_a_capture(void) {
     g_assert_cmpuint(block->ray_count, ==, RL_BLOCK_LAUNCHES);
 }
 
+/* glTF's front is counter-clockwise, and clockwise under a node that mirrors. */
+static void test_mirroring_keeps_the_front_in_front(void) {
+    static const struct {
+        const char *node;
+        uint32_t kind;
+    } cases[] = {
+        {"", RL_HIT_FRONT_FACE},
+        {",'rotation':[0,1,0,0]", RL_HIT_BACK_FACE},
+        {",'scale':[-1,1,1]", RL_HIT_FRONT_FACE},
+        {",'skin':0", RL_HIT_FRONT_FACE},
+        {",'skin':0,'scale':[-1,1,1]", RL_HIT_FRONT_FACE},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        RlTestGltf gltf = {0};
+        rl_test_gltf_add(&gltf, (float[]){-1, -1, 0, 1, -1, 0, 0, 1, 0}, sizeof(float[9]),
+                         RL_TEST_VEC3(3));
+        rl_test_gltf_add(&gltf, (uint8_t[12]){0}, 12,
+                         "'componentType':5121,'type':'VEC4','count':3");
+        rl_test_gltf_add(&gltf, (float[12]){[0] = 1, [4] = 1, [8] = 1}, sizeof(float[12]),
+                         "'componentType':5126,'type':'VEC4','count':3");
+        g_autofree char *members = g_strdup_printf(
+            "'nodes':[{'mesh':0,'children':[1]%s},{}],'skins':[{'joints':[1]}],"
+            "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}]",
+            cases[i].node);
+        g_autofree char *json = rl_test_gltf_embedded(&gltf, members);
+        g_autofree char *path = rl_test_write("fin.gltf", json, -1);
+        g_autoptr(RlCapture) capture =
+            rl_test_import(path, "--size", "1x1", "--passes", "primary", "--camera", ABOVE);
+        g_autoptr(RlRayBlock) block = first_block(capture, 0);
+        g_assert_cmpuint(block->rays[0].hit_kind, ==, cases[i].kind);
+    }
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/passes/alpha", test_rays_pass_through_holes);
@@ -240,5 +273,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/passes/options", test_passes_and_size_are_chosen);
     g_test_add_func("/passes/threads", test_the_file_is_the_same_at_any_thread_count);
     g_test_add_func("/passes/open", test_a_model_opens_as_a_capture);
+    g_test_add_func("/passes/facing", test_mirroring_keeps_the_front_in_front);
     return g_test_run();
 }

@@ -12,6 +12,11 @@ enum {
     FLOAT = 5126,
 };
 
+enum { COST_OF_A_ZERO = 4096 }; /* In bytes of the allowance. */
+
+static const char *const TYPE_NAMES[] = {
+    [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
+
 static size_t component_size(uint64_t type) {
     if (type == BYTE || type == UNSIGNED_BYTE)
         return 1;
@@ -47,27 +52,26 @@ static float load_component(const uint8_t *bytes, unsigned type, bool normalized
     }
 }
 
-static uint32_t load_index(const uint8_t *bytes, unsigned type) {
-    return type == UNSIGNED_BYTE || type == UNSIGNED_SHORT || type == UNSIGNED_INT
-               ? load_bits(bytes, type)
-               : RL_NONE;
+static bool is_index_type(unsigned type) {
+    return type == UNSIGNED_BYTE || type == UNSIGNED_SHORT || type == UNSIGNED_INT;
 }
 
 static uint32_t sparse_index(const RlGltfAccessor *accessor, size_t position) {
     const RlGltfArray *indices = &accessor->sparse_indices;
-    return load_index(indices->data + position * indices->stride, indices->type);
+    return load_bits(indices->data + position * indices->stride, indices->type);
 }
 
-/* `object` has the buffer view and the offset; `typed` has the component type. */
-static bool open_array(RlGltf *gltf, const cJSON *object, const cJSON *typed, unsigned components,
-                       uint64_t count, RlGltfArray *array) {
-    uint64_t type = rl_gltf_integer(gltf, typed, "componentType", 0);
-    size_t element = component_size(type) * components, size = 0, stride = 0;
-    if (element == 0)
-        return rl_gltf_fail(gltf, "an accessor has the unknown component type %" PRIu64, type);
-    *array = (RlGltfArray){.type = (unsigned)type};
-    if (object == typed && rl_gltf_member(object, "type") && !rl_gltf_member(object, "bufferView"))
-        return true;
+static bool read_component_type(RlGltf *gltf, const cJSON *object, RlGltfArray *array) {
+    uint64_t type = rl_gltf_integer(gltf, object, "componentType", 0);
+    array->type = (unsigned)type;
+    return component_size(type) > 0 ||
+           rl_gltf_fail(gltf, "an accessor has the unknown component type %" PRIu64, type);
+}
+
+/* For an array that has its type. `object` has the buffer view and the offset. */
+static bool find_data(RlGltf *gltf, const cJSON *object, unsigned components, uint64_t count,
+                      RlGltfArray *array) {
+    size_t element = component_size(array->type) * components, size = 0, stride = 0;
     const uint8_t *data = rl_gltf_view(gltf, object, &size, &stride);
     uint64_t offset = rl_gltf_integer(gltf, object, "byteOffset", 0);
     if (!data || gltf->error)
@@ -91,13 +95,15 @@ static bool open_sparse(RlGltf *gltf, const cJSON *object, RlGltfAccessor *acces
     uint64_t count = rl_gltf_integer(gltf, sparse, "count", 0);
     if (count == 0)
         return !gltf->error;
-    if (!open_array(gltf, indices, indices, 1, count, &accessor->sparse_indices) ||
-        !open_array(gltf, rl_gltf_member(sparse, "values"), object, accessor->components, count,
-                    &accessor->sparse_values) ||
+    accessor->sparse_values.type = accessor->dense.type;
+    if (!read_component_type(gltf, indices, &accessor->sparse_indices) ||
+        !find_data(gltf, indices, 1, count, &accessor->sparse_indices) ||
+        !find_data(gltf, rl_gltf_member(sparse, "values"), accessor->components, count,
+                   &accessor->sparse_values) ||
         !rl_gltf_spend(gltf, count, 1))
         return false;
-    if (!accessor->sparse_indices.data)
-        return rl_gltf_fail(gltf, "a sparse accessor has no indices");
+    if (!is_index_type(accessor->sparse_indices.type))
+        return rl_gltf_fail(gltf, "a sparse accessor's indices are not unsigned integers");
     for (size_t i = 0; i < count; i++)
         if (sparse_index(accessor, i) >= accessor->count ||
             (i > 0 && sparse_index(accessor, i) <= sparse_index(accessor, i - 1)))
@@ -108,21 +114,38 @@ static bool open_sparse(RlGltf *gltf, const cJSON *object, RlGltfAccessor *acces
 
 bool rl_gltf_accessor_open(RlGltf *gltf, const cJSON *object, const char *key, unsigned components,
                            RlGltfAccessor *accessor) {
-    static const char *const types[] = {
-        [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     *accessor = (RlGltfAccessor){.components = components};
     const cJSON *found = rl_gltf_follow(gltf, RL_GLTF_ACCESSOR, object, key);
     if (!found)
         return false;
-    if (g_strcmp0(rl_gltf_string(found, "type"), types[components]) != 0)
-        return rl_gltf_fail(gltf, "the accessor for %s is not a %s", key, types[components]);
+    if (g_strcmp0(rl_gltf_string(found, "type"), TYPE_NAMES[components]) != 0)
+        return rl_gltf_fail(gltf, "the accessor for %s is not a %s", key, TYPE_NAMES[components]);
     uint64_t count = rl_gltf_integer(gltf, found, "count", 0);
     if (count >= RL_NONE)
         return rl_gltf_fail(gltf, "the accessor for %s claims %" PRIu64 " elements", key, count);
     accessor->count = (uint32_t)count;
     accessor->normalized = cJSON_IsTrue(rl_gltf_member(found, "normalized"));
-    return open_array(gltf, found, found, components, count, &accessor->dense) &&
+    return read_component_type(gltf, found, &accessor->dense) &&
+           (!rl_gltf_member(found, "bufferView") ||
+            find_data(gltf, found, components, count, &accessor->dense)) &&
            open_sparse(gltf, found, accessor);
+}
+
+unsigned rl_gltf_accessor_components(RlGltf *gltf, const cJSON *object, const char *key) {
+    const char *type = rl_gltf_string(rl_gltf_follow(gltf, RL_GLTF_ACCESSOR, object, key), "type");
+    for (unsigned components = 1; type && components < G_N_ELEMENTS(TYPE_NAMES); components++)
+        if (g_strcmp0(type, TYPE_NAMES[components]) == 0)
+            return components;
+    return 0;
+}
+
+bool rl_gltf_accessor_pay_for_zeros(RlGltf *gltf, const RlGltfAccessor *accessor) {
+    return accessor->dense.data ||
+           rl_gltf_spend(gltf, accessor->count - accessor->sparse_count, COST_OF_A_ZERO);
+}
+
+bool rl_gltf_accessor_has_indices(const RlGltfAccessor *accessor) {
+    return is_index_type(accessor->dense.type);
 }
 
 /* NULL for an element of zeros. */
@@ -151,5 +174,5 @@ void rl_gltf_accessor_read(const RlGltfAccessor *accessor, uint32_t element, flo
 
 uint32_t rl_gltf_accessor_read_index(const RlGltfAccessor *accessor, uint32_t element) {
     const uint8_t *bytes = find_element(accessor, element);
-    return bytes ? load_index(bytes, accessor->dense.type) : 0;
+    return bytes ? load_bits(bytes, accessor->dense.type) : 0;
 }

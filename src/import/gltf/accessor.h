@@ -23,7 +23,17 @@ typedef struct {
 bool rl_gltf_accessor_open(RlGltf *gltf, const cJSON *object, const char *key, unsigned components,
                            RlGltfAccessor *accessor);
 
+/* How many components the accessor that a member names has; 0 if there is none that can be read. */
+unsigned rl_gltf_accessor_components(RlGltf *gltf, const cJSON *object, const char *key);
+
+/* For an accessor whose length decides how many triangles or instances there are. One with no data
+ * may claim any length, so its zeros weigh heavily on the allowance. */
+bool rl_gltf_accessor_pay_for_zeros(RlGltf *gltf, const RlGltfAccessor *accessor);
+
+/* Whether it holds unsigned integers, as indices must be. */
+bool rl_gltf_accessor_has_indices(const RlGltfAccessor *accessor);
+
 /* These take an element below `count`. */
 void rl_gltf_accessor_read(const RlGltfAccessor *accessor, uint32_t element, float *out);
-/* RL_NONE unless the accessor holds unsigned integers. */
+
 uint32_t rl_gltf_accessor_read_index(const RlGltfAccessor *accessor, uint32_t element);

@@ -1,11 +1,12 @@
 #include "import/gltf/document.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
-static const uint64_t FREE_ALLOWANCE = UINT64_C(48) << 20;
+static const uint64_t FREE_ALLOWANCE = UINT64_C(16) << 20;
 static const uint64_t ALLOWANCE_PER_BYTE = 512; /* Draco packs a regular grid nearly this well. */
 
 static const char *const LIST_NAMES[RL_GLTF_LIST_COUNT] = {
@@ -76,7 +77,12 @@ static bool split_glb(RlGltf *gltf, const char **json, size_t *json_size) {
 
 static bool parse_json(RlGltf *gltf, const char *json, size_t size) {
     const char *end = json;
+    errno = 0;
     gltf->root = cJSON_ParseWithLengthOpts(json, size, &end, false);
+    if (!gltf->root && errno == ENOMEM) {
+        rl_gltf_report(gltf, RL_ERROR_MEMORY, "not enough memory for its JSON");
+        return false;
+    }
     if (!gltf->root) {
         size_t line = 1;
         for (const char *at = json; at < end; at++)
@@ -100,8 +106,7 @@ bool rl_gltf_open(RlGltf *gltf, const RlModelSource *source, RlImportedScene *sc
     *gltf = (RlGltf){
         .source = source,
         .scene = scene,
-        .files =
-            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
+        .files = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref, NULL),
         .images = g_hash_table_new(NULL, NULL),
         .allowance = FREE_ALLOWANCE + ALLOWANCE_PER_BYTE * size,
     };
@@ -205,7 +210,9 @@ static GBytes *decode_data_uri(const char *uri, GError **error) {
         return NULL;
     }
     gsize size = g_bytes_get_size(payload);
-    if (size == 0 || comma - uri < 12 || g_ascii_strncasecmp(comma - 7, ";base64", 7) != 0)
+    const int mark = strlen(";base64");
+    if (size == 0 || comma - uri < mark ||
+        g_ascii_strncasecmp(comma - mark, ";base64", (gsize)mark) != 0)
         return g_steal_pointer(&payload);
     /* The padding is for text that comes without. */
     g_autoptr(GString) text = g_string_new_len(g_bytes_get_data(payload, NULL), (gssize)size);
@@ -214,21 +221,29 @@ static GBytes *decode_data_uri(const char *uri, GError **error) {
     return g_bytes_new_take(decoded, size);
 }
 
+/* Some exporters write a name as it is, even with a percent sign in it or spaces around it. */
+static GBytes *read_file(const RlModelSource *source, const char *uri, GError **error) {
+    g_autofree char *decoded = g_uri_unescape_string(uri, NULL);
+    g_autofree char *trimmed = g_strstrip(g_strdup(decoded ? decoded : uri));
+    const char *first = decoded ? decoded : uri, *const others[] = {uri, trimmed};
+    g_autoptr(GError) cause = NULL;
+    GBytes *bytes = source->read_sibling(first, source->data, &cause);
+    for (size_t i = 0; !bytes && i < G_N_ELEMENTS(others); i++)
+        if (strcmp(others[i], first) != 0)
+            bytes = source->read_sibling(others[i], source->data, NULL);
+    if (!bytes)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return bytes;
+}
+
 GBytes *rl_gltf_read_uri(RlGltf *gltf, const char *uri, GError **error) {
     if (is_data_uri(uri))
         return decode_data_uri(uri, error);
-    GBytes *bytes = g_hash_table_lookup(gltf->files, uri);
-    if (bytes)
-        return g_bytes_ref(bytes);
-    /* Some exporters write a name as it is, even with a percent sign in it. */
-    const RlModelSource *source = gltf->source;
-    g_autofree char *name = g_uri_unescape_string(uri, NULL);
-    if (name && strcmp(g_strstrip(name), uri) != 0)
-        bytes = source->read_sibling(name, source->data, NULL);
-    if (!bytes && !(bytes = source->read_sibling(uri, source->data, error)))
-        return NULL;
-    gltf->allowance += ALLOWANCE_PER_BYTE * g_bytes_get_size(bytes);
-    g_hash_table_insert(gltf->files, (char *)uri, g_bytes_ref(bytes));
+    GBytes *bytes = read_file(gltf->source, uri, error);
+    if (bytes && !g_hash_table_contains(gltf->files, bytes)) {
+        g_hash_table_add(gltf->files, g_bytes_ref(bytes));
+        gltf->allowance += ALLOWANCE_PER_BYTE * g_bytes_get_size(bytes);
+    }
     return bytes;
 }
 

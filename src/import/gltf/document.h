@@ -30,7 +30,7 @@ typedef struct {
     GBytes *binary; /* The second chunk of a GLB. */
     GPtrArray *lists[RL_GLTF_LIST_COUNT];
     GBytes **buffers;   /* Each is read when first used. */
-    GHashTable *files;  /* From a URI to its bytes, so that naming it again costs nothing. */
+    GHashTable *files;  /* The GBytes of those that have added to the allowance. */
     GHashTable *images; /* From an image's object to its index in the scene. */
     uint64_t allowance; /* Bytes that may still be decoded. */
     GError *error;

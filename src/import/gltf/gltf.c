@@ -78,27 +78,48 @@ static MeshUse use_mesh(RlGltf *gltf, const RlGltfNodes *nodes, const cJSON *nod
     return use;
 }
 
+enum { PLACEMENT_PARTS = 3 };
+
+/* Opens the translations, rotations and scales, and returns the number of instances. A part that
+ * is not given has no elements. */
+static uint32_t open_instancing(RlGltf *gltf, const cJSON *attributes,
+                                RlGltfAccessor parts[PLACEMENT_PARTS]) {
+    static const struct {
+        const char *name;
+        unsigned components;
+    } kinds[PLACEMENT_PARTS] = {{"TRANSLATION", 3}, {"ROTATION", 4}, {"SCALE", 3}};
+    const RlGltfAccessor *counted = NULL;
+    for (size_t i = 0; i < PLACEMENT_PARTS; i++) {
+        if (!rl_gltf_accessor_open(gltf, attributes, kinds[i].name, kinds[i].components, &parts[i]))
+            continue;
+        if (counted && parts[i].count != counted->count)
+            rl_gltf_report(gltf, RL_ERROR_FORMAT, "a node's instance attributes differ in length");
+        if (!counted || parts[i].dense.data)
+            counted = &parts[i];
+    }
+    /* Attributes of the application's own also tell how many there are. */
+    RlGltfAccessor custom;
+    const char *name =
+        cJSON_IsObject(attributes) && attributes->child ? attributes->child->string : NULL;
+    unsigned components =
+        name && !counted ? rl_gltf_accessor_components(gltf, attributes, name) : 0;
+    if (components > 0 && rl_gltf_accessor_open(gltf, attributes, name, components, &custom))
+        counted = &custom;
+    return counted && rl_gltf_accessor_pay_for_zeros(gltf, counted) ? counted->count : 1;
+}
+
 /* One instance, or with EXT_mesh_gpu_instancing one for each element of its attributes. */
 static void add_instances(RlGltf *gltf, const cJSON *node, const float world[12], MeshUse use) {
-    static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
-    const cJSON *attributes =
-        rl_gltf_member(rl_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
-    RlGltfAccessor parts[3];
-    bool given[3];
-    uint32_t count = RL_NONE;
-    for (int i = 0; i < 3; i++) {
-        given[i] = rl_gltf_accessor_open(gltf, attributes, names[i], i == 1 ? 4 : 3, &parts[i]);
-        if (given[i] && count != RL_NONE && parts[i].count != count)
-            rl_gltf_report(gltf, RL_ERROR_FORMAT, "a node's instance attributes differ in length");
-        count = given[i] ? parts[i].count : count;
-    }
-    count = count == RL_NONE ? 1 : count;
+    RlGltfAccessor parts[PLACEMENT_PARTS];
+    uint32_t count = open_instancing(
+        gltf, rl_gltf_member(rl_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes"),
+        parts);
     rl_gltf_spend(gltf, count, 2 * sizeof(RlInstanceDesc));
     for (uint32_t instance = 0; instance < count && !gltf->error; instance++) {
         RlGltfPlacement placement = RL_GLTF_UNMOVED;
         float *fields[] = {placement.translation, placement.rotation, placement.scale};
-        for (int i = 0; i < 3; i++)
-            if (given[i])
+        for (size_t i = 0; i < PLACEMENT_PARTS; i++)
+            if (parts[i].count > 0)
                 rl_gltf_accessor_read(&parts[i], instance, fields[i]);
         float transform[12];
         rl_gltf_compose(&placement, transform);
@@ -120,8 +141,12 @@ static void add_node(RlGltf *gltf, const RlGltfNodes *nodes, uint32_t index, Mes
     if (mesh == RL_NONE || nodes->hidden[index])
         return;
     MeshUse use = use_mesh(gltf, nodes, node, gltf->lists[RL_GLTF_MESH]->pdata[mesh], &uses[mesh]);
-    /* Joints alone place a skinned mesh. */
-    add_instances(gltf, node, rl_gltf_member(node, "skin") ? IDENTITY : nodes->world[index], use);
+    /* Joints alone place a skinned mesh, but a node that mirrors still reverses its winding. For
+     * any other mesh, that happens by itself: Vulkan decides facing in the BLAS's own space. */
+    bool skinned = rl_gltf_member(node, "skin") != NULL;
+    if (skinned && rl_transform_determinant(nodes->world[index]) < 0)
+        use.flags |= RL_INSTANCE_FLIP_FACING;
+    add_instances(gltf, node, skinned ? IDENTITY : nodes->world[index], use);
 }
 
 static void add_scene(RlGltf *gltf) {

@@ -1,5 +1,7 @@
 #include "import/gltf/material.h"
 
+#include "import/gltf/accessor.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -60,14 +62,14 @@ static void read_texture(RlGltf *gltf, const RlGltfPrimitive *primitive, const c
     if (image == RL_NONE)
         return;
     const cJSON *sampler = rl_gltf_follow(gltf, RL_GLTF_SAMPLER, texture, "sampler");
-    alpha->wrap[0] = (uint32_t)rl_gltf_integer(gltf, sampler, "wrapS", RL_GLTF_REPEAT);
-    alpha->wrap[1] = (uint32_t)rl_gltf_integer(gltf, sampler, "wrapT", RL_GLTF_REPEAT);
+    alpha->wrap[0] = (RlWrap)rl_gltf_integer(gltf, sampler, "wrapS", RL_WRAP_REPEAT);
+    alpha->wrap[1] = (RlWrap)rl_gltf_integer(gltf, sampler, "wrapT", RL_WRAP_REPEAT);
 
     const cJSON *transform = rl_gltf_extension(use, "KHR_texture_transform");
     uint64_t set = rl_gltf_integer(gltf, use, "texCoord", 0);
     g_autofree char *name =
         g_strdup_printf("TEXCOORD_%" PRIu64, rl_gltf_integer(gltf, transform, "texCoord", set));
-    alpha->coordinates = rl_gltf_primitive_read(gltf, primitive, NULL, name, 2);
+    alpha->coordinates = rl_gltf_primitive_read(gltf, primitive, name, 2);
     if (!alpha->coordinates) {
         rl_gltf_report(gltf, RL_ERROR_FORMAT, "its primitive has no %s", name);
         return;
@@ -77,10 +79,21 @@ static void read_texture(RlGltf *gltf, const RlGltfPrimitive *primitive, const c
 }
 
 static float *read_colors(RlGltf *gltf, const RlGltfPrimitive *primitive) {
-    const cJSON *accessor = rl_gltf_follow(
-        gltf, RL_GLTF_ACCESSOR, rl_gltf_member(primitive->object, "attributes"), "COLOR_0");
-    bool has_alpha = g_strcmp0(rl_gltf_string(accessor, "type"), "VEC4") == 0;
-    return has_alpha ? rl_gltf_primitive_read(gltf, primitive, NULL, "COLOR_0", 4) : NULL;
+    const cJSON *attributes = rl_gltf_member(primitive->object, "attributes");
+    bool has_alpha = rl_gltf_accessor_components(gltf, attributes, "COLOR_0") == 4;
+    float *colors = has_alpha ? rl_gltf_primitive_read(gltf, primitive, "COLOR_0", 4) : NULL;
+    for (size_t i = 0; colors && i < (size_t)4 * primitive->vertex_count; i++)
+        colors[i] = CLAMP(colors[i], 0, 1);
+    return colors;
+}
+
+/* Running out of memory or allowance is no fault of one material, so that stays a failure. */
+static void turn_fault_into_warning(RlGltf *gltf) {
+    if (!gltf->error || gltf->error->code == RL_ERROR_MEMORY || gltf->error->code == RL_ERROR_LIMIT)
+        return;
+    rl_imported_scene_warn(gltf->scene, "Part of a material is left out: %s.",
+                           gltf->error->message);
+    g_clear_error(&gltf->error);
 }
 
 bool rl_gltf_apply_material(RlGltf *gltf, const RlGltfPrimitive *primitive) {
@@ -108,8 +121,6 @@ bool rl_gltf_apply_material(RlGltf *gltf, const RlGltfPrimitive *primitive) {
     } else {
         geometry->flags = RL_GEOMETRY_OPAQUE;
     }
-    if (gltf->error)
-        rl_imported_scene_warn(scene, "Part of a material is left out: %s.", gltf->error->message);
-    g_clear_error(&gltf->error);
+    turn_fault_into_warning(gltf);
     return cJSON_IsTrue(rl_gltf_member(material, "doubleSided"));
 }

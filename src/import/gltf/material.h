@@ -1,4 +1,4 @@
-/* Colour and transparency from glTF's materials. A fault in one is a warning, never a failure. */
+/* Colour and transparency from glTF's materials. A fault in one is only a warning. */
 #pragma once
 
 #include "import/gltf/primitive.h"

@@ -2,26 +2,13 @@
 
 #include "import/gltf/material.h"
 
-static void apply_morph_targets(RlGltf *gltf, const RlGltfPrimitive *primitive, const cJSON *weight,
-                                float *positions) {
-    const cJSON *target = rl_gltf_first(primitive->object, "targets");
-    for (; target && weight && rl_gltf_spend(gltf, 1, sizeof(float));
-         target = target->next, weight = weight->next) {
-        float share = cJSON_IsNumber(weight) ? (float)weight->valuedouble : 0;
-        g_autofree float *moves =
-            share != 0 ? rl_gltf_primitive_read(gltf, primitive, target, "POSITION", 3) : NULL;
-        for (size_t i = 0; moves && i < (size_t)3 * primitive->vertex_count; i++)
-            positions[i] += share * moves[i];
-    }
-}
-
 /* Adds what one set of four joints a vertex contributes. False if there is no such set. */
 static bool add_joint_set(RlGltf *gltf, const RlGltfPrimitive *primitive, const RlGltfPose *pose,
                           unsigned set, const float *rest, float *posed) {
     g_autofree char *joints_name = g_strdup_printf("JOINTS_%u", set);
     g_autofree char *weights_name = g_strdup_printf("WEIGHTS_%u", set);
-    g_autofree float *joints = rl_gltf_primitive_read(gltf, primitive, NULL, joints_name, 4);
-    g_autofree float *weights = rl_gltf_primitive_read(gltf, primitive, NULL, weights_name, 4);
+    g_autofree float *joints = rl_gltf_primitive_read(gltf, primitive, joints_name, 4);
+    g_autofree float *weights = rl_gltf_primitive_read(gltf, primitive, weights_name, 4);
     if (!joints || !weights)
         return false;
     for (size_t i = 0; i < (size_t)4 * primitive->vertex_count; i++) {
@@ -52,12 +39,12 @@ static void apply_skin(RlGltf *gltf, const RlGltfPrimitive *primitive, const RlG
 /* Returns whether it is double-sided. */
 static bool add_geometry(RlGltf *gltf, RlBlas *blas, const cJSON *object, const RlGltfPose *pose) {
     g_auto(RlGltfPrimitive) primitive = {0};
-    float *positions = rl_gltf_primitive_open(gltf, object, &primitive)
-                           ? rl_gltf_primitive_read(gltf, &primitive, NULL, "POSITION", 3)
+    float *positions = rl_gltf_primitive_open(gltf, object, pose->weights, &primitive)
+                           ? rl_gltf_primitive_read(gltf, &primitive, "POSITION", 3)
                            : NULL;
     if (!positions)
         return false;
-    apply_morph_targets(gltf, &primitive, pose->weights, positions);
+
     if (pose->joints)
         apply_skin(gltf, &primitive, pose, &positions);
     blas->geometries[blas->geometry_count++] =

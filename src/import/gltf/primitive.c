@@ -50,8 +50,11 @@ static bool open_plain(RlGltf *gltf, uint64_t mode, RlGltfPrimitive *primitive) 
         return false;
     primitive->element_count = positions.count;
     bool indexed = rl_gltf_accessor_open(gltf, primitive->object, "indices", 1, &order);
+    if (indexed && !rl_gltf_accessor_has_indices(&order))
+        return rl_gltf_fail(gltf, "a primitive's indices are not unsigned integers");
     uint32_t corners = indexed ? order.count : positions.count;
-    if (!allocate_indices(gltf, primitive, mode == TRIANGLES ? corners / 3 : MAX(corners, 2) - 2))
+    if (!rl_gltf_accessor_pay_for_zeros(gltf, indexed ? &order : &positions) ||
+        !allocate_indices(gltf, primitive, mode == TRIANGLES ? corners / 3 : MAX(corners, 2) - 2))
         return false;
     for (uint32_t i = 0; i < 3 * primitive->triangle_count; i++) {
         uint32_t corner = find_corner(mode, i / 3, i % 3);
@@ -84,8 +87,9 @@ static bool keep_used_elements(RlGltf *gltf, RlGltfPrimitive *primitive) {
     return true;
 }
 
-bool rl_gltf_primitive_open(RlGltf *gltf, const cJSON *object, RlGltfPrimitive *primitive) {
-    *primitive = (RlGltfPrimitive){.object = object};
+bool rl_gltf_primitive_open(RlGltf *gltf, const cJSON *object, const cJSON *weights,
+                            RlGltfPrimitive *primitive) {
+    *primitive = (RlGltfPrimitive){.object = object, .weights = weights};
     uint64_t mode = rl_gltf_integer(gltf, object, "mode", TRIANGLES);
     if (mode > TRIANGLE_FAN)
         return rl_gltf_fail(gltf, "a primitive has an unknown mode");
@@ -126,15 +130,11 @@ static float *read_compressed(RlGltf *gltf, const RlGltfPrimitive *primitive, co
     return NULL;
 }
 
-float *rl_gltf_primitive_read(RlGltf *gltf, const RlGltfPrimitive *primitive, const cJSON *target,
-                              const char *name, unsigned components) {
-    const cJSON *ids = rl_gltf_member(rl_gltf_extension(primitive->object, DRACO), "attributes");
-    if (!target && rl_gltf_member(ids, name))
-        return read_compressed(gltf, primitive, ids, name, components);
+/* `attributes` are the primitive's own, or a morph target's. */
+static float *read_plain(RlGltf *gltf, const RlGltfPrimitive *primitive, const cJSON *attributes,
+                         const char *name, unsigned components) {
     RlGltfAccessor accessor;
-    if (!rl_gltf_accessor_open(gltf,
-                               target ? target : rl_gltf_member(primitive->object, "attributes"),
-                               name, components, &accessor))
+    if (!rl_gltf_accessor_open(gltf, attributes, name, components, &accessor))
         return NULL;
     if (accessor.count < primitive->element_count)
         rl_gltf_report(gltf, RL_ERROR_FORMAT, "a primitive has %u vertices, but only %u of %s",
@@ -143,5 +143,37 @@ float *rl_gltf_primitive_read(RlGltf *gltf, const RlGltfPrimitive *primitive, co
     for (uint32_t i = 0; values && i < primitive->vertex_count; i++)
         rl_gltf_accessor_read(&accessor, primitive->elements ? primitive->elements[i] : i,
                               values + (size_t)i * components);
+    return values;
+}
+
+static void morph(RlGltf *gltf, const RlGltfPrimitive *primitive, const char *name,
+                  unsigned components, float *values) {
+    const cJSON *target = rl_gltf_first(primitive->object, "targets"), *weight = primitive->weights;
+    for (; target && weight && rl_gltf_spend(gltf, 1, sizeof(float));
+         target = target->next, weight = weight->next) {
+        float share = cJSON_IsNumber(weight) ? (float)weight->valuedouble : 0;
+        if (share == 0)
+            continue;
+        /* A change of colour may leave out alpha. */
+        unsigned given = components == 4 && rl_gltf_accessor_components(gltf, target, name) == 3
+                             ? 3
+                             : components;
+        g_autofree float *moves = read_plain(gltf, primitive, target, name, given);
+        for (size_t vertex = 0; moves && vertex < primitive->vertex_count; vertex++)
+            for (size_t i = 0; i < given; i++)
+                values[vertex * components + i] += share * moves[vertex * given + i];
+    }
+}
+
+float *rl_gltf_primitive_read(RlGltf *gltf, const RlGltfPrimitive *primitive, const char *name,
+                              unsigned components) {
+    const cJSON *ids = rl_gltf_member(rl_gltf_extension(primitive->object, DRACO), "attributes");
+    float *values =
+        rl_gltf_member(ids, name)
+            ? read_compressed(gltf, primitive, ids, name, components)
+            : read_plain(gltf, primitive, rl_gltf_member(primitive->object, "attributes"), name,
+                         components);
+    if (values)
+        morph(gltf, primitive, name, components, values);
     return values;
 }

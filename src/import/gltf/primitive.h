@@ -6,6 +6,7 @@
 
 typedef struct {
     const cJSON *object;
+    const cJSON *weights; /* The first weight of the morph targets, or NULL. */
     uint32_t triangle_count, vertex_count;
     uint32_t *indices;
     /* Primitives often share one long accessor. Then only the elements in use become vertices, and
@@ -16,11 +17,12 @@ typedef struct {
 } RlGltfPrimitive;
 
 /* False if it has no triangles, or on failure. Clear it in either case. */
-bool rl_gltf_primitive_open(RlGltf *gltf, const cJSON *object, RlGltfPrimitive *primitive);
+bool rl_gltf_primitive_open(RlGltf *gltf, const cJSON *object, const cJSON *weights,
+                            RlGltfPrimitive *primitive);
 void rl_gltf_primitive_clear(RlGltfPrimitive *primitive);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlGltfPrimitive, rl_gltf_primitive_clear)
 
-/* `components` floats for each vertex, from a morph target or, if that is NULL, the primitive.
- * NULL if there is no such attribute, or on failure. Free it with g_free. */
-float *rl_gltf_primitive_read(RlGltf *gltf, const RlGltfPrimitive *primitive, const cJSON *target,
-                              const char *name, unsigned components);
+/* `components` floats for each vertex, with the morph targets applied. NULL if there is no such
+ * attribute, or on failure. Free it with g_free. */
+float *rl_gltf_primitive_read(RlGltf *gltf, const RlGltfPrimitive *primitive, const char *name,
+                              unsigned components);

@@ -81,6 +81,15 @@ static bool check_counts(RlPlyFile *file, GError **error) {
     return least <= bytes_left(file) || cut_short(error);
 }
 
+/* Exporters leave remarks in the header that are not marked as comments, and those are skipped.
+ * But a word with a stray byte in it may be a keyword, and skipping that would misread the rest. */
+static bool has_stray_byte(RlWords word) {
+    for (const char *at = word.at; at < word.end; at++)
+        if (!g_ascii_isgraph(*at))
+            return true;
+    return false;
+}
+
 bool rl_ply_file_open(RlPlyFile *file, GBytes *bytes, GError **error) {
     *file = (RlPlyFile){.bytes = bytes,
                         .rest = rl_words_of(bytes),
@@ -91,6 +100,8 @@ bool rl_ply_file_open(RlPlyFile *file, GBytes *bytes, GError **error) {
         return rl_fail(error, RL_ERROR_FORMAT, "it is not PLY: it does not start with \"ply\"");
     while (rl_words_take_line(&file->rest, &line)) {
         rl_words_take(&line, &word);
+        if (has_stray_byte(word))
+            return reject(file, word, "a keyword", error);
         if (rl_word_is(word, "end_header"))
             return check_counts(file, error);
         if ((rl_word_is(word, "format") && !read_format(file, line, error)) ||

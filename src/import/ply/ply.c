@@ -53,10 +53,25 @@ static int find_axis(const RlPlyProperty *property) {
     return axis < 3 && !property->length_type ? axis : -1;
 }
 
+static bool lists_corners(const RlPlyProperty *property) {
+    return rl_word_is(property->name, "vertex_indices") ||
+           rl_word_is(property->name, "vertex_index");
+}
+
+static bool check_faces(const RlPlyFile *file, const RlPlyElement *element, GError **error) {
+    for (guint p = element->first; p < element->end; p++)
+        if (lists_corners(&g_array_index(file->properties, RlPlyProperty, p)))
+            return true;
+    return element->count == 0 ||
+           rl_fail(error, RL_ERROR_FORMAT, "its faces have no \"vertex_indices\" property");
+}
+
 static bool read_items(Reader *reader, const RlPlyElement *element, GError **error) {
     bool vertices = rl_word_is(element->name, "vertex");
     bool strips = rl_word_is(element->name, "tristrips");
     bool faces = strips || rl_word_is(element->name, "face");
+    if (faces && !check_faces(reader->file, element, error))
+        return false;
     for (size_t item = 0; item < element->count; item++)
         for (guint p = element->first; p < element->end; p++) {
             const RlPlyProperty *property =
@@ -64,8 +79,7 @@ static bool read_items(Reader *reader, const RlPlyElement *element, GError **err
             size_t length;
             if (!rl_ply_file_read_length(reader->file, property, &length, error))
                 return false;
-            if (faces && (rl_word_is(property->name, "vertex_indices") ||
-                          rl_word_is(property->name, "vertex_index"))) {
+            if (faces && lists_corners(property)) {
                 if (!read_corners(reader, property->type, length, strips, error))
                     return false;
                 continue;

@@ -39,10 +39,10 @@ static uint32_t find_image(const RlAssimpMaterials *materials, const char *name)
     return image;
 }
 
-static uint32_t wrap_mode(enum aiTextureMapMode mode) {
-    return mode == aiTextureMapMode_Wrap     ? RL_GLTF_REPEAT
-           : mode == aiTextureMapMode_Mirror ? RL_GLTF_MIRROR
-                                             : RL_GLTF_CLAMP;
+static RlWrap wrap_mode(enum aiTextureMapMode mode) {
+    return mode == aiTextureMapMode_Wrap     ? RL_WRAP_REPEAT
+           : mode == aiTextureMapMode_Mirror ? RL_WRAP_MIRROR
+                                             : RL_WRAP_CLAMP;
 }
 
 static bool read_opacity_map(const RlAssimpMaterials *materials, const struct aiMaterial *material,

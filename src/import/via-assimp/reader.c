@@ -135,12 +135,35 @@ static bool check_faces(const struct aiScene *model, GError **error) {
     return true;
 }
 
+static bool tells_of_memory(const char *cause) {
+    return strstr(cause, "bad_alloc") || strstr(cause, "bad_array_new_length");
+}
+
 static bool fail_to_read(const char *format, const char *cause, GError **error) {
     g_autofree char *name = g_ascii_strup(format, -1);
-    if (strstr(cause, "bad_alloc") || strstr(cause, "bad_array_new_length"))
-        return rl_fail(error, RL_ERROR_LIMIT,
-                       "it needs far more memory than a %s file of its size should", name);
+    if (tells_of_memory(cause))
+        return rl_fail(error, RL_ERROR_MEMORY, "not enough memory to read it as %s", name);
     return rl_fail(error, RL_ERROR_FORMAT, "cannot read it as %s: %s", name, cause);
+}
+
+/* Assimp drops an FBX object that it cannot read, or has no memory for, and only logs that. */
+typedef struct {
+    RlImportedScene *scene;
+    bool out_of_memory;
+} Losses;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): Assimp gives the type. */
+static void note_loss(const char *line, char *data) {
+    Losses *losses = (Losses *)(void *)data;
+    if (!g_str_has_prefix(line, "Error"))
+        return;
+    losses->out_of_memory |= tells_of_memory(line);
+    /* Its other errors, such as a mesh with no material, lose nothing. */
+    const char *in_objects = strstr(line, "FBX-DOM");
+    g_autofree char *cause = rl_imported_name(in_objects ? in_objects : strstr(line, "FBX-Parser"));
+    if (cause)
+        rl_imported_scene_warn(losses->scene, "Part of the model is left out: %s.",
+                               g_strchomp(cause));
 }
 
 static const struct aiScene *load(const RlModelSource *source, const char *format,
@@ -151,7 +174,11 @@ static const struct aiScene *load(const RlModelSource *source, const char *forma
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    Losses losses = {scene, false};
+    if (strcmp(format, "fbx") == 0)
+        aiAttachLogStream(&(struct aiLogStream){note_loss, (char *)&losses});
     const struct aiScene *model = aiImportFileExWithProperties(name, 0, &files.io, settings);
+    aiDetachAllLogStreams();
     aiReleasePropertyStore(settings);
     if (files.missing)
         rl_imported_scene_warn(scene, "The material file %s.", files.missing);
@@ -160,7 +187,9 @@ static const struct aiScene *load(const RlModelSource *source, const char *forma
         fail_to_read(format, aiGetErrorString(), error);
         return NULL;
     }
-    if (!check_faces(model, error)) {
+    if (losses.out_of_memory)
+        fail_to_read(format, "bad_alloc", error);
+    if (losses.out_of_memory || !check_faces(model, error)) {
         aiReleaseImport(model);
         return NULL;
     }

@@ -75,7 +75,9 @@ static bool add_dispatch(RlCapture *capture, RlSimulation *simulation, RlPass pa
 
 static bool add_dispatches(RlCapture *capture, const RlTracing *tracing, RlJob *job,
                            GError **error) {
-    g_autoptr(RlAlphaSet) alpha = rl_prop_foliage_alpha(capture);
+    g_autoptr(RlAlphaSet) alpha = rl_prop_foliage_alpha(capture, error);
+    if (!alpha)
+        return false;
     RlCamera camera = rl_valley_camera();
     RlView view =
         rl_view_new(&camera, &capture->tlases[RL_VALLEY_SCENE]->base.bounds, WIDTH, HEIGHT);

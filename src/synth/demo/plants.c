@@ -85,8 +85,10 @@ static GBytes *make_leaf_coordinates(uint32_t triangles) {
     return g_byte_array_free_to_bytes(bytes);
 }
 
-RlAlphaSet *rl_prop_foliage_alpha(RlCapture *capture) {
-    RlAlphaSet *set = rl_alpha_set_new(capture);
+RlAlphaSet *rl_prop_foliage_alpha(RlCapture *capture, GError **error) {
+    g_autoptr(RlAlphaSet) set = rl_alpha_set_new(capture, error);
+    if (!set)
+        return NULL;
     g_autoptr(GBytes) texels = make_leaf_texture();
     for (uint32_t b = 0; b < capture->blas_count; b++)
         for (uint32_t g = 0; g < capture->blases[b]->geometry_count; g++) {
@@ -94,14 +96,15 @@ RlAlphaSet *rl_prop_foliage_alpha(RlCapture *capture) {
             if (geometry->flags & RL_GEOMETRY_OPAQUE)
                 continue;
             g_autoptr(GBytes) coordinates = make_leaf_coordinates(geometry->primitive_count);
-            rl_alpha_set_add(set, b, g,
-                             &(RlAlphaSurface){.factor = 1,
-                                               .cutoff = 0.5F,
-                                               .texels = texels,
-                                               .width = LEAF_TEXELS,
-                                               .height = LEAF_TEXELS,
-                                               .wrap = {RL_WRAP_CLAMP, RL_WRAP_CLAMP},
-                                               .coordinates = coordinates});
+            RlAlphaSurface leaf = {.factor = 1,
+                                   .cutoff = 0.5F,
+                                   .texels = texels,
+                                   .width = LEAF_TEXELS,
+                                   .height = LEAF_TEXELS,
+                                   .wrap = {RL_WRAP_CLAMP, RL_WRAP_CLAMP},
+                                   .coordinates = coordinates};
+            if (!rl_alpha_set_add(set, b, g, &leaf, error))
+                return NULL;
         }
-    return set;
+    return g_steal_pointer(&set);
 }

@@ -8,7 +8,7 @@ RlBlas *rl_prop_conifer(const char *name, RlMaterial needles, float height, floa
 RlBlas *rl_prop_broadleaf(const char *name, RlMaterial leaves, uint64_t seed);
 RlBlas *rl_prop_boulder(void);
 /* Gives every non-opaque geometry of a capture the outline of a leaf on each triangle. */
-RlAlphaSet *rl_prop_foliage_alpha(RlCapture *capture);
+RlAlphaSet *rl_prop_foliage_alpha(RlCapture *capture, GError **error);
 
 /* Its ridge runs along x. */
 RlBlas *rl_prop_house(const char *name, RlMaterial walls, RlMaterial roof, float length,
