@@ -12,6 +12,7 @@ typedef struct {
     pthread_mutex_t lock;
     uint32_t number;
     RlRayBlock *block;
+    GError *failure; /* The first. */
 } Loaded;
 
 typedef struct {
@@ -82,7 +83,8 @@ static bool read_ray(const Rays *table, uint32_t row, RlRayRecord *ray, uint32_t
     if (!loaded->block || loaded->number != number) {
         rl_ray_block_unref(loaded->block);
         loaded->number = number;
-        loaded->block = rl_dispatch_read_block(table->dispatch, number, NULL, NULL);
+        loaded->block = rl_dispatch_read_block(table->dispatch, number, NULL,
+                                               loaded->failure ? NULL : &loaded->failure);
         if (loaded->block && table->totals.replayed)
             replay_in_place(rl_analysis_tracer(table->analysis), loaded->block);
     }
@@ -196,10 +198,22 @@ static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
     return kind == RL_OF_COUNTERS ? totals->counters_source : totals->rays_source;
 }
 
+static bool check_reads(const void *data, GError **error) {
+    const Rays *table = data;
+    for (Loaded *loaded = table->loaded; loaded < table->loaded + table->slots; loaded++) {
+        RL_LOCKED(&loaded->lock);
+        if (loaded->failure)
+            return rl_fail(error, loaded->failure->code, "some rows are empty: %s",
+                           loaded->failure->message);
+    }
+    return true;
+}
+
 static void free_table(void *data) {
     Rays *table = data;
     for (uint32_t i = 0; i < table->slots; i++) {
         rl_ray_block_unref(table->loaded[i].block);
+        g_clear_error(&table->loaded[i].failure);
         pthread_mutex_destroy(&table->loaded[i].lock);
     }
     g_free(table->loaded);
@@ -240,7 +254,7 @@ static bool index_rays(Rays *table, uint32_t *rows, RlJob *job, GError **error) 
 RlTable *rl_table_rays(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                        GError **error) {
     static const RlTableClass class = {columns, G_N_ELEMENTS(columns), .source = source,
-                                       .free = free_table};
+                                       .free = free_table, .check_reads = check_reads};
     const RlDispatch *dispatch = &rl_analysis_capture(analysis)->dispatches[scope->dispatch];
     RlDispatchTotals totals;
     if (!rl_dispatch_totals(analysis, scope->dispatch, scope->counters, &totals, job, error))

@@ -86,6 +86,10 @@ void rl_table_cell(const RlTable *table, uint32_t row, unsigned column, RlCell *
     cell->is_link &= cell->known;
 }
 
+bool rl_table_check_reads(const RlTable *table, GError **error) {
+    return !table->class->check_reads || table->class->check_reads(table->data, error);
+}
+
 bool rl_table_row_link(const RlTable *table, uint32_t row, RlLocation *link) {
     return table->class->row_link && table->class->row_link(table->data, row, link);
 }

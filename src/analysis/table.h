@@ -75,6 +75,8 @@ typedef struct {
     /* The row of the object that a location names, or RL_NONE; optional. */
     uint32_t (*find_row)(const void *data, const RlLocation *location);
     void (*free)(void *data);
+    /* Optional: see rl_table_check_reads. */
+    bool (*check_reads)(const void *data, GError **error);
 } RlTableClass;
 
 /* Takes `data`. `empty_text`, a static string, says why a table may have no rows. */
@@ -93,6 +95,8 @@ RlProvenance rl_table_column_source(const RlTable *table, unsigned column);
 const char *rl_table_empty_text(const RlTable *table);
 
 void rl_table_cell(const RlTable *table, uint32_t row, unsigned column, RlCell *cell);
+/* Fails if cells have come out unknown only because their rows could not be read again. */
+bool rl_table_check_reads(const RlTable *table, GError **error);
 bool rl_table_row_link(const RlTable *table, uint32_t row, RlLocation *link);
 
 /* A cell as people read it; "unknown" if it is. The text lives as long as the cell and table. */

@@ -205,7 +205,7 @@ bool rl_table_write(const RlTable *table, const uint32_t *rows, uint32_t count,
     }
     if (format == RL_TABLE_JSON)
         rl_json_end_array(&writer.json);
-    return true;
+    return rl_table_check_reads(table, error);
 }
 
 bool rl_table_save(const RlTable *table, const uint32_t *rows, uint32_t count, RlTableFormat format,

@@ -89,11 +89,33 @@ static void test_names_stay_text(void) {
     g_assert_cmpstr(text_at(parsed, 1, "name"), ==, awkward);
 }
 
+static RlRayBlock *read_unless_gone(void *gone, uint32_t number, GError **error) {
+    if (!*(bool *)gone)
+        return rl_ray_block_new(1, 0, error);
+    g_set_error(error, RL_ERROR, RL_ERROR_IO, "the file is gone");
+    return NULL;
+}
+
+static void test_rays_that_vanish_are_an_error(void) {
+    static const RlRaySourceClass class = {.read_block = read_unless_gone, .free = g_free};
+    bool *gone = g_new0(bool, 1);
+    g_autoptr(RlAnalysis) analysis = make_analysis();
+    RlDispatch *dispatch = rl_analysis_capture(analysis)->dispatches;
+    rl_ray_source_unref(dispatch->source);
+    dispatch->source = rl_ray_source_new(&class, gone, &(RlCensus){.rays_known = true, .rays = 1});
+    g_autoptr(RlTable) table = rl_table_rays(analysis, &(RlTableScope){0}, NULL, NULL);
+    *gone = true;
+    g_autoptr(GError) error = NULL;
+    g_assert_null(rl_table_to_string(table, NULL, 0, RL_TABLE_CSV, NULL, &error));
+    rl_assert_contains(error->message, "the file is gone");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/tables/sources-by-row", test_each_row_says_where_its_figures_come_from);
     g_test_add_func("/tables/every-table-has-a-source", test_every_table_has_a_source);
     g_test_add_func("/tables/flags-and-times", test_flags_and_times_are_numbers_for_programs);
     g_test_add_func("/tables/names-stay-text", test_names_stay_text);
+    g_test_add_func("/tables/rays-that-vanish", test_rays_that_vanish_are_an_error);
     return g_test_run();
 }
