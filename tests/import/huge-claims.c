@@ -16,7 +16,8 @@ static void assert_refused(const char *name, const void *data, gssize size, cons
     g_assert_false(g_file_test(output, G_FILE_TEST_EXISTS));
     struct rusage usage; /* The peak of any child so far, the helper included. */
     g_assert_cmpint(getrusage(RUSAGE_CHILDREN, &usage), ==, 0);
-    g_assert_cmpint(usage.ru_maxrss, <, MOST_KILOBYTES);
+    if (!RL_SANITIZED)
+        g_assert_cmpint(usage.ru_maxrss, <, MOST_KILOBYTES);
 }
 
 static void test_false_counts(void) {

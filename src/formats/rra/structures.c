@@ -92,6 +92,10 @@ static bool number_structures(Loader *loader, RlRraHeaders *headers, GError **er
     for (Entry *entry = loader->entries; entry < loader->entries + loader->count; entry++)
         if (entry->placed)
             entry->index = entry->header.is_blas ? headers->blas_count++ : headers->tlas_count++;
+    if (MAX(headers->blas_count, headers->tlas_count) > RL_MAX_STRUCTURES)
+        return rl_fail(error, RL_ERROR_LIMIT,
+                       "it has %u BLASes and %u TLASes, and the limit is %u of each",
+                       headers->blas_count, headers->tlas_count, RL_MAX_STRUCTURES);
     headers->blases = rl_try_new(RlRraHeader, headers->blas_count, "BLASes", error);
     if (headers->blases)
         headers->tlases = rl_try_new(RlRraHeader, headers->tlas_count, "TLASes", error);
@@ -224,7 +228,7 @@ RlCapture *rl_rra_structures_load(RlContainer *container, RlLoadDepth depth,
                          ? RL_RRA_OLD_STRUCTURE_CHUNK
                          : RL_RRA_STRUCTURE_CHUNK;
     g_auto(RlRraChunks) chunks = {0};
-    if (!rl_rra_chunks_find(container, id, RL_MAX_STRUCTURES, OLDEST_VERSION, NEWEST_VERSION,
+    if (!rl_rra_chunks_find(container, id, 2 * RL_MAX_STRUCTURES, OLDEST_VERSION, NEWEST_VERSION,
                             &chunks, error))
         return NULL;
     if (chunks.count == 0) {
