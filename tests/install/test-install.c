@@ -84,7 +84,7 @@ static void test_library_is_found_and_finds_the_importer(void) {
 
 static int draw(void) {
     Gpu *gpu = gpu_open();
-    Tracer tracer = tracer_new_compute(gpu, "query.comp.spv");
+    Tracer tracer = tracer_new_preferring_queries(gpu);
     tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL));
     gpu_close(gpu);
     return 0;

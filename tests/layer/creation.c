@@ -2,8 +2,6 @@
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
 
-#define TYPE_MAINTENANCE_5_FEATURES ((VkStructureType)1000470000)
-
 static void create_deferred(void) {
     Gpu *gpu = gpu_open();
     Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
@@ -24,18 +22,16 @@ static void create_without_a_module(void) {
     Gpu *gpu = gpu_open_with(
         (GpuOptions){.extension = "VK_KHR_maintenance5",
                      .features = &(Feature){TYPE_MAINTENANCE_5_FEATURES, NULL, true}});
-    g_autofree char *file = rl_test_build_path("tests/layer/query.comp.spv"), *code = NULL;
-    VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
-    g_assert_true(g_file_get_contents(file, &code, &module.codeSize, NULL));
-    module.pCode = (const uint32_t *)code;
+    VkShaderModuleCreateInfo module = gpu_shader_code(gpu, "trace.rgen.spv");
+    const uint32_t *code = module.pCode;
     VkDebugUtilsObjectNameInfoEXT name = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
-                                          &module, .pObjectName = "Query"};
+                                          &module, .pObjectName = "Trace"};
     const VkPipelineShaderStageCreateInfo stage = {
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, &name,
-        .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"};
-    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_COMPUTE);
-    tracer_add_compute_pipeline(&tracer, stage, NULL);
-    g_assert_true(name.pNext == &module && module.pCode == (const uint32_t *)code);
+        .stage = VK_SHADER_STAGE_RAYGEN_BIT_KHR, .pName = "main"};
+    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+    tracer_add_pipeline_from(&tracer, stage);
+    g_assert_true(name.pNext == &module && module.pCode == code);
     g_assert_cmpuint(tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL)), ==, 24);
     gpu_close(gpu);
 }
@@ -48,6 +44,7 @@ static void test_code_in_the_chain_has_rays(void) {
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/layer/creation/deferred", test_a_deferred_pipeline_has_rays);
-    rl_layer_test_add("/layer/creation/inline", test_code_in_the_chain_has_rays);
+    rl_layer_test_add("/layer/creation/inline", test_code_in_the_chain_has_rays,
+                      "VK_KHR_maintenance5");
     return g_test_run();
 }

@@ -237,6 +237,7 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/discrete/scarce", test_scarce_memory_gives_a_smaller_ray_buffer);
     rl_layer_test_add("/layer/discrete/no-memory", test_no_memory_leaves_the_program_running);
     rl_layer_test_add("/layer/discrete/idle", test_changing_inputs_stay_on_the_gpu_until_needed);
-    rl_layer_test_add("/layer/discrete/identifier", test_a_cached_shader_must_show_its_code);
+    rl_layer_test_add("/layer/discrete/identifier", test_a_cached_shader_must_show_its_code,
+                      RAY_QUERIES);
     return g_test_run();
 }

@@ -18,7 +18,7 @@ static void assert_dispatch(const RlCapture *capture, uint32_t index, const char
 static void trace_in_every_way(void) {
     Gpu *gpu = gpu_open();
     Structure scene = gpu_wall_scene(gpu, 3, "Scene");
-    Tracer rays = tracer_new(gpu), queries = tracer_new_compute(gpu, "query.comp.spv");
+    Tracer rays = tracer_new(gpu);
     Tracer plain = tracer_new_compute(gpu, "vertices.comp.spv");
     const VkTraceRaysIndirectCommand2KHR arguments = {rays.raygen.deviceAddress,
                                                       rays.raygen.size,
@@ -44,11 +44,18 @@ static void trace_in_every_way(void) {
     VK(gpu, CmdTraceRaysIndirect2KHR)(commands, all_indirect);
     tracer_cmd(&rays, commands, scene, 0, 4, 1);
     tracer_cmd(&plain, commands, scene, 4, 4, 1);
-    tracer_cmd(&queries, commands, scene, 8, 4, 2);
-    vkCmdDispatchIndirect(commands, sizes.handle, 28);
-    vkCmdDispatchBase(commands, 0, 1, 0, 1, 1, 1);
+    if (gpu->has_queries) {
+        Tracer queries = tracer_new_compute(gpu, "query.comp.spv");
+        tracer_cmd(&queries, commands, scene, 8, 4, 2);
+        vkCmdDispatchIndirect(commands, sizes.handle, 28);
+        vkCmdDispatchBase(commands, 0, 1, 0, 1, 1, 1);
+    }
     gpu_run(gpu, commands);
     gpu_close(gpu);
+}
+
+static uint32_t count_ways(void) {
+    return rl_driver_has(RAY_QUERIES) ? 7 : 4;
 }
 
 static void test_every_kind_has_its_size_and_rays(void) {
@@ -65,8 +72,8 @@ static void test_every_kind_has_its_size_and_rays(void) {
         {"vkCmdDispatchIndirect", "8x4x3", 96, 36},
         {"vkCmdDispatchBase", "4x8x1", 16, 12},
     };
-    g_assert_cmpuint(run.capture->dispatch_count, ==, G_N_ELEMENTS(expected));
-    for (uint32_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+    g_assert_cmpuint(run.capture->dispatch_count, ==, count_ways());
+    for (uint32_t i = 0; i < count_ways(); i++) {
         assert_dispatch(run.capture, i, expected[i].api, expected[i].size, "");
         rl_assert_rays(run.capture, i, 0, expected[i].rays, expected[i].hits);
     }
@@ -141,9 +148,10 @@ static void test_labels_that_are_too_deep_end_no_others(void) {
 
 static void test_without_rays_dispatches_have_times(void) {
     g_auto(RlRecorded) run = rl_record(trace_in_every_way, "RAYLENS_NO_RAYS=1");
-    g_assert_cmpuint(run.capture->dispatch_count, ==, 7);
+    g_assert_cmpuint(run.capture->dispatch_count, ==, count_ways());
     assert_dispatch(run.capture, 1, "vkCmdTraceRaysIndirectKHR", "5x6x2", "");
-    assert_dispatch(run.capture, 5, "vkCmdDispatchIndirect", "8x4x3", "");
+    if (rl_driver_has(RAY_QUERIES))
+        assert_dispatch(run.capture, 5, "vkCmdDispatchIndirect", "8x4x3", "");
     for (uint32_t i = 0; i < run.capture->dispatch_count; i++) {
         const RlCensus *census = rl_recorded_census(run.capture, i);
         g_assert_false(census->rays_known);
@@ -152,12 +160,14 @@ static void test_without_rays_dispatches_have_times(void) {
             g_assert_cmpuint(run.capture->dispatches[i].gpu_time_ns, >, 0);
     }
     const RlSystemInfo *system = &run.capture->system;
-    rl_assert_contains(system->gpu_name, "llvmpipe");
-    rl_assert_contains(system->driver_version, "Mesa");
+    g_assert_cmpstr(system->gpu_name, ==, rl_driver_gpu_name());
+    if (rl_driver_has(LAVAPIPE)) {
+        rl_assert_contains(system->driver_version, "Mesa");
+        g_assert_cmpuint(system->gpu_vendor_id, ==, VK_VENDOR_ID_MESA);
+    }
     rl_assert_contains(system->os_name, "Linux");
     g_assert_cmpstr(system->application, ==, "Layer test");
     g_assert_cmpstr(system->api, ==, "Vulkan");
-    g_assert_cmpuint(system->gpu_vendor_id, ==, VK_VENDOR_ID_MESA);
     g_assert_cmpuint(system->cpu_logical_cores, >=, g_get_num_processors());
     g_assert_cmpuint(system->system_memory_bytes, >, 1 << 28);
 }
@@ -191,9 +201,10 @@ static void *trace_on_own_device(void *number) {
     g_mutex_lock(&loader_lock);
     Gpu *gpu = gpu_open();
     g_mutex_unlock(&loader_lock);
-    Tracer tracer = tracer_new_compute(gpu, "query.comp.spv");
+    /* NVIDIA's driver deadlocks if a device is created while another compiles a pipeline. */
     for (g_atomic_int_inc(&ready); g_atomic_int_get(&ready) < THREADS;)
         g_usleep(1000);
+    Tracer tracer = tracer_new_preferring_queries(gpu);
     Structure scene = gpu_wall_scene(gpu, (float)GPOINTER_TO_UINT(number), NULL);
     for (int i = 0; i < ROUNDS; i++)
         tracer_run(&tracer, scene);

@@ -28,12 +28,11 @@ typedef VkResult (*CreateShaders)(VkDevice, uint32_t, const ShaderInfo *, const 
 typedef void (*DestroyShader)(VkDevice, uint64_t, const void *);
 
 static uint64_t new_shader_object(const Tracer *tracer) {
-    g_autofree char *file = rl_test_build_path("tests/layer/query.comp.spv"), *code = NULL;
-    ShaderInfo info = {TYPE_SHADER_CREATE_INFO,     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                       .codeType = CODE_TYPE_SPIRV, .pName = "main",
-                       .setLayoutCount = 1,         .pSetLayouts = &tracer->set_layout};
-    g_assert_true(g_file_get_contents(file, &code, &info.codeSize, NULL));
-    info.pCode = code;
+    const VkShaderModuleCreateInfo code = gpu_shader_code(tracer->gpu, "query.comp.spv");
+    const ShaderInfo info = {TYPE_SHADER_CREATE_INFO,     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                             .codeType = CODE_TYPE_SPIRV, .codeSize = code.codeSize,
+                             .pCode = code.pCode,         .pName = "main",
+                             .setLayoutCount = 1,         .pSetLayouts = &tracer->set_layout};
     uint64_t shader = 0;
     CreateShaders create = NEWER(tracer->gpu, CreateShaders, "vkCreateShadersEXT");
     CHECK(create(tracer->gpu->device, 1, &info, NULL, &shader));
@@ -68,10 +67,12 @@ static void test_a_shader_object_is_not_the_last_pipeline(void) {
 }
 
 static Tracer new_buffer_tracer(Gpu *gpu) {
-    Tracer tracer = {gpu, .image = gpu_buffer(gpu, NULL, TRACER_LAUNCHES * sizeof(uint32_t))};
+    Tracer tracer = {gpu, .point = VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR,
+                     .flags = VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT,
+                     .image = gpu_buffer(gpu, NULL, TRACER_LAUNCHES * sizeof(uint32_t))};
     const VkDescriptorSetLayoutBinding bindings[] = {
-        {0, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, 1, VK_SHADER_STAGE_COMPUTE_BIT},
-        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}};
+        {0, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, 1, VK_SHADER_STAGE_RAYGEN_BIT_KHR},
+        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_RAYGEN_BIT_KHR}};
     const VkDescriptorSetLayoutCreateInfo set = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL,
         VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT, 2, bindings};
@@ -81,16 +82,10 @@ static Tracer new_buffer_tracer(Gpu *gpu) {
                                                0, 1, &tracer.set_layout};
     CHECK(vkCreatePipelineLayout(gpu->device, &layout, NULL, &tracer.layout));
     gpu_own(gpu, vkDestroyPipelineLayout, tracer.layout);
-    const VkComputePipelineCreateInfo info = {
-        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, NULL,
-        VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT,
-        gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, "query.comp.spv"), tracer.layout};
-    CHECK(vkCreateComputePipelines(gpu->device, NULL, 1, &info, NULL, &tracer.pipeline));
-    gpu_own(gpu, vkDestroyPipeline, tracer.pipeline);
+    tracer_add_pipeline(&tracer, "trace.rgen.spv");
     return tracer;
 }
 
-/* Lavapipe takes any buffer for this, without the usual flag. */
 static Buffer new_descriptor_buffer(const Tracer *tracer, Structure tlas) {
     Gpu *gpu = tracer->gpu;
     VkPhysicalDeviceDescriptorBufferPropertiesEXT sizes = {
@@ -110,7 +105,8 @@ static Buffer new_descriptor_buffer(const Tracer *tracer, Structure tlas) {
                                              {.pStorageBuffer = &image}}};
     const size_t bytes[] = {sizes.accelerationStructureDescriptorSize,
                             sizes.storageBufferDescriptorSize};
-    Buffer buffer = gpu_buffer(gpu, NULL, 4096);
+    Buffer buffer =
+        gpu_buffer_for(gpu, VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT, NULL, 4096);
     for (uint32_t i = 0; i < 2; i++) {
         VkDeviceSize offset = 0;
         VK(gpu, GetDescriptorSetLayoutBindingOffsetEXT)
@@ -140,14 +136,14 @@ static void trace_from_a_descriptor_buffer(bool has_two_scenes) {
                                           .features = &features});
     Structure first = gpu_wall_scene(gpu, has_two_scenes ? 2 : 5, NULL);
     Structure wide = has_two_scenes ? gpu_wall_scene(gpu, 5, NULL) : first;
-    Tracer with_sets = tracer_new_compute(gpu, "query.comp.spv"), tracer = new_buffer_tracer(gpu);
+    Tracer with_sets = tracer_new(gpu), tracer = new_buffer_tracer(gpu);
     const VkDescriptorBufferBindingInfoEXT buffer = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_BUFFER_BINDING_INFO_EXT, NULL,
         new_descriptor_buffer(&tracer, wide).address,
         VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT};
     const RlBufferOffsetsInfo offsets = {TYPE_BUFFER_OFFSETS_INFO,
                                          NULL,
-                                         VK_SHADER_STAGE_COMPUTE_BIT,
+                                         VK_SHADER_STAGE_RAYGEN_BIT_KHR,
                                          tracer.layout,
                                          0,
                                          1,
@@ -156,10 +152,10 @@ static void trace_from_a_descriptor_buffer(bool has_two_scenes) {
     VkCommandBuffer commands = gpu_begin(gpu);
     tracer_cmd(&with_sets, commands, first, 8, 8, 1);
     bind_as_second_set(&with_sets, commands, first);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, tracer.pipeline);
+    vkCmdBindPipeline(commands, tracer.point, tracer.pipeline);
     VK(gpu, CmdBindDescriptorBuffersEXT)(commands, 1, &buffer);
     NEWER(gpu, RlSetBufferOffsets2, "vkCmdSetDescriptorBufferOffsets2EXT")(commands, &offsets);
-    vkCmdDispatch(commands, 2, 2, 1);
+    tracer_dispatch(&tracer, commands, 8, 8, 1);
     gpu_run(gpu, commands);
     g_assert_cmpuint(tracer_count_hits(&tracer), ==, 40);
     gpu_close(gpu);
@@ -191,10 +187,10 @@ static void test_a_descriptor_buffer_is_not_the_last_set(void) {
 static void trace_as_if_from_a_heap(void) {
     Gpu *gpu = gpu_open();
     Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_COMPUTE);
-    const RlFlags2Info flags = {RL_TYPE_PIPELINE_CREATE_FLAGS_2, NULL,
-                                RL_PIPELINE_CREATE_DESCRIPTOR_HEAP};
-    tracer_add_compute_pipeline(
-        &tracer, gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, "query.comp.spv"), &flags);
+    tracer.chain =
+        &(RlFlags2Info){RL_TYPE_PIPELINE_CREATE_FLAGS_2, NULL, RL_PIPELINE_CREATE_DESCRIPTOR_HEAP};
+    tracer_add_compute_pipeline(&tracer,
+                                gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, "query.comp.spv"));
     gpu_wall_scene(gpu, 5, NULL);
     tracer_run(&tracer, gpu_wall_scene(gpu, 2, NULL));
     gpu_close(gpu);
@@ -207,8 +203,11 @@ static void test_a_descriptor_heap_is_not_the_last_set(void) {
 
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
-    rl_layer_test_add("/layer/displaced/pipeline", test_a_shader_object_is_not_the_last_pipeline);
-    rl_layer_test_add("/layer/displaced/set", test_a_descriptor_buffer_is_not_the_last_set);
-    rl_layer_test_add("/layer/displaced/heap", test_a_descriptor_heap_is_not_the_last_set);
+    rl_layer_test_add("/layer/displaced/pipeline", test_a_shader_object_is_not_the_last_pipeline,
+                      RAY_QUERIES, "VK_EXT_shader_object");
+    rl_layer_test_add("/layer/displaced/set", test_a_descriptor_buffer_is_not_the_last_set,
+                      "VK_EXT_descriptor_buffer", "VK_KHR_maintenance6");
+    rl_layer_test_add("/layer/displaced/heap", test_a_descriptor_heap_is_not_the_last_set,
+                      LAVAPIPE);
     return g_test_run();
 }

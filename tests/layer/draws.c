@@ -182,8 +182,9 @@ static void test_a_draw_of_an_extension_is_seen(void) {
 
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
-    rl_layer_test_add("/layer/draws/passes", test_each_pass_is_a_dispatch);
-    rl_layer_test_add("/layer/draws/classic", test_a_classic_pass_is_a_dispatch);
-    rl_layer_test_add("/layer/draws/byte-count", test_a_draw_of_an_extension_is_seen);
+    rl_layer_test_add("/layer/draws/passes", test_each_pass_is_a_dispatch, RAY_QUERIES);
+    rl_layer_test_add("/layer/draws/classic", test_a_classic_pass_is_a_dispatch, RAY_QUERIES);
+    rl_layer_test_add("/layer/draws/byte-count", test_a_draw_of_an_extension_is_seen, RAY_QUERIES,
+                      "VK_EXT_transform_feedback");
     return g_test_run();
 }

@@ -72,6 +72,7 @@ int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/layer/failures/submission", test_a_failed_submission_leaves_no_log_on);
     rl_layer_test_add("/layer/failures/lost", test_what_ran_before_a_loss_is_saved);
-    rl_layer_test_add("/layer/failures/pipeline", test_the_program_gets_its_own_shader_instead);
+    rl_layer_test_add("/layer/failures/pipeline", test_the_program_gets_its_own_shader_instead,
+                      RAY_QUERIES);
     return g_test_run();
 }

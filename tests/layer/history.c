@@ -210,6 +210,7 @@ static void build_over_another(void) {
         gpu_cmd_build(gpu, commands, places[i].build, made, NULL);
         gpu_run(gpu, commands);
     }
+    g_print("%u", (unsigned)build_size(gpu, &small));
     gpu_close(gpu);
 }
 
@@ -218,7 +219,8 @@ static void test_a_structure_ends_when_it_is_built_over(void) {
     g_assert_cmpuint(run.capture->blas_count, ==, 2);
     g_assert_cmpstr(run.capture->blases[0]->base.name, ==, "Beyond");
     g_assert_cmpstr(run.capture->blases[1]->base.name, ==, "Over");
-    g_assert_cmpuint(run.capture->blases[1]->base.build.size, <, 1024);
+    g_assert_cmpuint(run.capture->blases[1]->base.build.size, ==,
+                     g_ascii_strtoull(run.out, NULL, 10));
 }
 
 /* A secondary command buffer runs twice in a primary, which runs twice in a submission. Each run
@@ -272,7 +274,7 @@ static void test_each_run_of_a_command_buffer_counts(void) {
 
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
-    rl_layer_test_add("/layer/history/update", test_a_frame_has_its_own_update);
+    rl_layer_test_add("/layer/history/update", test_a_frame_has_its_own_update, PRESENTING);
     rl_layer_test_add("/layer/history/twice", test_a_dispatch_refers_to_the_builds_it_traced);
     rl_layer_test_add("/layer/history/copies", test_clones_compaction_and_deserialization);
     rl_layer_test_add("/layer/history/addresses", test_addresses_are_resolved_in_order);

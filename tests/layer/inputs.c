@@ -205,12 +205,14 @@ static void build_under_a_false_condition(void) {
         (GpuOptions){.extension = "VK_EXT_conditional_rendering", .features = &features});
     const VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = 4,
                                      .usage = VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT};
-    VkConditionalRenderingBeginInfoEXT zero = {
+    VkConditionalRenderingBeginInfoEXT condition = {
         VK_STRUCTURE_TYPE_CONDITIONAL_RENDERING_BEGIN_INFO_EXT};
-    CHECK(vkCreateBuffer(gpu->device, &info, NULL, &zero.buffer));
-    CHECK(vkBindBufferMemory(gpu->device, zero.buffer,
-                             gpu_buffer(gpu, (uint32_t[64]){0}, 256).memory, 0));
-    gpu_own(gpu, vkDestroyBuffer, zero.buffer);
+    /* NVIDIA's driver never ends a build under a false condition, with or without the layer. */
+    const uint32_t value[64] = {gpu->driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY};
+    CHECK(vkCreateBuffer(gpu->device, &info, NULL, &condition.buffer));
+    CHECK(vkBindBufferMemory(gpu->device, condition.buffer,
+                             gpu_buffer(gpu, value, sizeof value).memory, 0));
+    gpu_own(gpu, vkDestroyBuffer, condition.buffer);
 
     Build mesh = {0}, scene = {0};
     add_indexed(&mesh, numbered_vertices(gpu, 100000),
@@ -222,7 +224,7 @@ static void build_under_a_false_condition(void) {
     build_add_instances_at(&scene, gpu_buffer(gpu, &pointer, sizeof pointer).address, 1)
         ->geometry.instances.arrayOfPointers = true;
     VkCommandBuffer commands = gpu_begin(gpu);
-    VK(gpu, CmdBeginConditionalRenderingEXT)(commands, &zero);
+    VK(gpu, CmdBeginConditionalRenderingEXT)(commands, &condition);
     gpu_cmd_build(gpu, commands, &mesh, blas, NULL);
     gpu_cmd_build(gpu, commands, &scene, gpu_structure(gpu, &scene, NULL), NULL);
     VK(gpu, CmdEndConditionalRenderingEXT)(commands);
@@ -260,12 +262,14 @@ static void test_data_from_a_shader_that_is_gone_after(void) {
     assert_triangle(run.capture->blases[1], 0, 0, (float[]){0, 1, 4, 9, 16, 25, 36, 49, 64});
 }
 
+enum { ROOM = 16384 };
+
 /* Generic structures in one buffer, and a TLAS by pointers that the GPU writes. */
 static void build_instances(void) {
     Gpu *gpu = gpu_open();
-    Tracer queries = tracer_new_compute(gpu, "query.comp.spv");
+    Tracer tracer = tracer_new_preferring_queries(gpu);
+    tracer.hit.stride = 0; /* One record serves every instance's offset. */
     Build walls[] = {wall_build(gpu, 1, 1), wall_build(gpu, 2, 1)}, direct = {0}, indirect = {0};
-    enum { ROOM = 4096 };
     Buffer shared = gpu_device_buffer(gpu, (size_t)5 * ROOM);
     Structure made[4];
     for (size_t i = 0; i < 4; i++)
@@ -288,14 +292,15 @@ static void build_instances(void) {
     VkCommandBuffer commands = gpu_begin(gpu);
     vkCmdUpdateBuffer(commands, pointers.handle, 16, 24,
                       (VkDeviceAddress[]){first + 192, first + 128, first + 64});
-    tracer_bind(&queries, commands, made[3]);
+    tracer_bind(&tracer, commands, made[3]);
     gpu_cmd_build(gpu, commands, &walls[0], made[0], NULL);
     gpu_cmd_build(gpu, commands, &walls[1], made[1], NULL);
     gpu_cmd_build(gpu, commands, &direct, made[2], NULL);
     gpu_cmd_build(gpu, commands, &indirect, made[3], NULL);
-    vkCmdDispatch(commands, 2, 2, 1); /* With what was bound before the layer's own dispatch. */
+    /* With what was bound before the layer's own dispatch. */
+    tracer_dispatch(&tracer, commands, 8, 8, 1);
     gpu_run(gpu, commands);
-    g_assert_cmpuint(tracer_count_hits(&queries), ==, 40);
+    g_assert_cmpuint(tracer_count_hits(&tracer), ==, 40);
     gpu_close(gpu);
 }
 
@@ -305,7 +310,7 @@ static void test_instances_and_arrays_of_pointers(void) {
     g_assert_cmpuint(run.capture->tlas_count, ==, 2);
     g_assert_cmpuint(run.capture->blases[1]->base.build.address -
                          run.capture->blases[0]->base.build.address,
-                     ==, 4096);
+                     ==, ROOM);
     for (size_t i = 0; i < 2; i++) {
         const RlTlas *tlas = run.capture->tlases[i];
         g_assert_cmpuint(tlas->instance_count, ==, 3);
@@ -328,7 +333,8 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/inputs/formats", test_vertex_formats);
     rl_layer_test_add("/layer/inputs/layouts", test_indices_offsets_and_transforms);
     rl_layer_test_add("/layer/inputs/shared-buffer", test_a_shared_buffer_is_not_stored_whole);
-    rl_layer_test_add("/layer/inputs/conditional", test_conditional_rendering_spoils_no_inputs);
+    rl_layer_test_add("/layer/inputs/conditional", test_conditional_rendering_spoils_no_inputs,
+                      "VK_EXT_conditional_rendering");
     rl_layer_test_add("/layer/inputs/passing", test_data_from_a_shader_that_is_gone_after);
     rl_layer_test_add("/layer/inputs/instances", test_instances_and_arrays_of_pointers);
     return g_test_run();

@@ -152,6 +152,6 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/optional/indirect", test_an_indirect_build_has_all_but_contents);
     rl_layer_test_add("/layer/optional/host", test_the_host_copies_and_updates);
     rl_layer_test_add("/layer/optional/no-ranges", test_a_build_may_have_no_ranges);
-    rl_layer_test_add("/layer/optional/addresses", test_commands_with_addresses);
+    rl_layer_test_add("/layer/optional/addresses", test_commands_with_addresses, RAY_QUERIES);
     return g_test_run();
 }

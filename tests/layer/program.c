@@ -12,6 +12,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#define TYPE_PIPELINE_BINARY_FEATURES ((VkStructureType)1000483000)
+
 static void print_buffer(Buffer buffer) {
     g_autofree char *sum = g_compute_checksum_for_data(G_CHECKSUM_SHA1, buffer.data, buffer.size);
     g_print("%s\n", sum);
@@ -26,7 +28,7 @@ static void render(void) {
     build_add_triangles_at(&wall, vertices.address, 1);
     Structure scene =
         gpu_tlas(gpu, (Instance[]){instance_of(gpu_build(gpu, &wall, NULL), 1)}, 1, NULL);
-    Tracer tracers[] = {tracer_new(gpu), tracer_new_compute(gpu, "query.comp.spv")};
+    Tracer tracers[] = {tracer_new(gpu), tracer_new_preferring_queries(gpu)};
     for (size_t i = 0; i < 2; i++) {
         g_assert_cmpuint(tracer_run(&tracers[i], scene), ==, 32);
         print_buffer(tracers[i].image);
@@ -76,6 +78,7 @@ static void signal_later(void) {
     submit_and_signal_later(true);
 }
 
+/* NVIDIA's driver waits for ever at exit, with or without the layer. */
 static void never_signal(void) {
     submit_and_signal_later(false);
 }
@@ -87,7 +90,9 @@ static void test_it_never_waits_for_a_later_call(void) {
     g_auto(RlRecorded) later = rl_record(signal_later, "RAYLENS_TRIGGER=submit:4");
     g_assert_cmpuint(later.capture->dispatch_count, ==, 1);
     rl_assert_rays(later.capture, 0, 0, 16, 6);
+}
 
+static void test_work_that_never_runs_is_left_out(void) {
     g_auto(RlRecorded) never = rl_record(never_signal, UNTIDY);
     g_assert_cmpuint(never.capture->dispatch_count, ==, 1);
     rl_assert_rays(never.capture, 0, 0, 64, 24);
@@ -111,6 +116,7 @@ static void test_exit_without_cleaning_up(void) {
     rl_assert_rays(run.capture, 1, 0, 6400, 2400);
 }
 
+/* Vulkan forbids this, and NVIDIA's driver crashes on it, with or without the layer. */
 static void destroy_only_the_instance(void) {
     Gpu *gpu = gpu_open();
     Tracer tracer = tracer_new(gpu);
@@ -131,7 +137,8 @@ static void use_no_ray_tracing(void) {
     gpu_begin_label(gpu, commands, "Nothing");
     gpu_end_label(gpu, commands);
     gpu_run(gpu, commands);
-    gpu_present(gpu);
+    if (gpu->can_present)
+        gpu_present(gpu);
     gpu_close(gpu);
 }
 
@@ -141,7 +148,8 @@ static void do_nothing(void) {
 
 static void test_nothing_to_capture_is_one_message(void) {
     g_auto(RlRecorded) plain = rl_record(use_no_ray_tracing);
-    assert_one_error(&plain, "the program did not enable ray tracing on llvmpipe");
+    assert_one_error(&plain, "the program did not enable ray tracing on ");
+    rl_assert_contains(plain.err, rl_driver_gpu_name());
     g_auto(RlRecorded) idle = rl_record(do_nothing);
     assert_one_error(&idle, "built no structures and traced no rays");
     g_auto(RlRecorded) early = rl_record(render, "RAYLENS_TRIGGER=frame:2");
@@ -215,13 +223,17 @@ static void test_an_unrecorded_extension_is_named(void) {
     rl_assert_contains(warnings, "enables VK_EXT_shader_object, which Raylens does not record");
 }
 
+/* Lavapipe lacks the extension, and ignores its feature and its flag. */
 static void keep_a_pipeline_binary(void) {
-    Gpu *gpu = gpu_open();
-    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_COMPUTE);
-    const RlFlags2Info flags = {RL_TYPE_PIPELINE_CREATE_FLAGS_2, NULL,
-                                RL_PIPELINE_CREATE_CAPTURE_DATA};
-    tracer_add_compute_pipeline(
-        &tracer, gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, "query.comp.spv"), &flags);
+    Feature binaries = {TYPE_PIPELINE_BINARY_FEATURES, NULL, true};
+    Gpu *gpu = gpu_open_with(
+        (GpuOptions){.extension = "VK_KHR_maintenance5",
+                     .extension_if_offered = "VK_KHR_pipeline_binary",
+                     .features = &(Feature){TYPE_MAINTENANCE_5_FEATURES, &binaries, true}});
+    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+    tracer.chain =
+        &(RlFlags2Info){RL_TYPE_PIPELINE_CREATE_FLAGS_2, NULL, RL_PIPELINE_CREATE_CAPTURE_DATA};
+    tracer_add_pipeline(&tracer, "trace.rgen.spv");
     g_assert_cmpuint(tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL)), ==, 24);
     gpu_close(gpu);
 }
@@ -250,14 +262,18 @@ int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/layer/program/image", test_the_image_is_the_same);
     rl_layer_test_add("/layer/program/timeline", test_it_never_waits_for_a_later_call);
+    rl_layer_test_add("/layer/program/blocked", test_work_that_never_runs_is_left_out, LAVAPIPE);
     rl_layer_test_add("/layer/program/exit", test_exit_without_cleaning_up);
     rl_layer_test_add("/layer/program/nothing", test_nothing_to_capture_is_one_message);
     rl_layer_test_add("/layer/program/write", test_a_failed_write_is_one_message);
     rl_layer_test_add("/layer/program/read-only", test_a_read_only_folder_is_one_message);
     rl_layer_test_add("/layer/program/micromaps", test_micromaps_are_named);
-    rl_layer_test_add("/layer/program/extension", test_an_unrecorded_extension_is_named);
-    rl_layer_test_add("/layer/program/binary", test_a_binary_that_the_program_keeps_is_its_own);
-    rl_layer_test_add("/layer/program/instance", test_a_device_may_be_left_to_its_instance);
+    rl_layer_test_add("/layer/program/extension", test_an_unrecorded_extension_is_named,
+                      "VK_EXT_shader_object");
+    rl_layer_test_add("/layer/program/binary", test_a_binary_that_the_program_keeps_is_its_own,
+                      "VK_KHR_pipeline_binary");
+    rl_layer_test_add("/layer/program/instance", test_a_device_may_be_left_to_its_instance,
+                      LAVAPIPE);
     g_test_add_func("/layer/program/exports", test_only_the_entry_point_is_exported);
     return g_test_run();
 }

@@ -10,6 +10,8 @@
 
 enum { FRAMES = 6 };
 
+#define ALL_SIZES "2x1 2x2 3x1 3x2 4x1 4x2 5x1 5x2"
+
 /* The first frame only builds, and so does the last. Frame N between them traces N by 1 and then
  * N by 2 rays, in a submission each. Without presents, those are submissions 2N - 1 and 2N. */
 static void run_frames(bool presenting, void (*before_frame)(Gpu *gpu, uint32_t frame)) {
@@ -61,26 +63,25 @@ static void assert_file(const char *name, const char *expected) {
         g_assert_null(capture);
 }
 
-static void test_planned_triggers(void) {
-    static const struct {
-        void (*program)(void);
-        const char *trigger, *sizes;
-    } cases[] = {
-        {play, "RAYLENS_TRIGGER=", "2x1 2x2"},
-        {play, "RAYLENS_TRIGGER=frame:4", "4x1 4x2"},
-        {play, "RAYLENS_TRIGGER=frame:1", ""},
-        {play, "RAYLENS_TRIGGER=exit", "5x1 5x2"},
-        {compute, "RAYLENS_TRIGGER=exit", "2x1 2x2 3x1 3x2 4x1 4x2 5x1 5x2"},
-        {compute, "RAYLENS_TRIGGER=Submit:6", "3x2"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_auto(RlRecorded) run = rl_record(cases[i].program, cases[i].trigger);
-        assert_sizes(run.capture, cases[i].sizes);
-        assert_file("capture-2.rlcap", NULL);
-        g_autofree char *saved = g_strdup_printf("raylens: saved %s\n", run.path);
-        if (*cases[i].sizes)
-            g_assert_cmpstr(run.err, ==, saved);
-    }
+static void assert_planned(void (*program)(void), const char *trigger, const char *sizes) {
+    g_auto(RlRecorded) run = rl_record(program, trigger);
+    assert_sizes(run.capture, sizes);
+    assert_file("capture-2.rlcap", NULL);
+    g_autofree char *saved = g_strdup_printf("raylens: saved %s\n", run.path);
+    if (*sizes)
+        g_assert_cmpstr(run.err, ==, saved);
+}
+
+static void test_planned_frames(void) {
+    assert_planned(play, "RAYLENS_TRIGGER=", "2x1 2x2");
+    assert_planned(play, "RAYLENS_TRIGGER=frame:4", "4x1 4x2");
+    assert_planned(play, "RAYLENS_TRIGGER=frame:1", "");
+    assert_planned(play, "RAYLENS_TRIGGER=exit", "5x1 5x2");
+}
+
+static void test_planned_submissions(void) {
+    assert_planned(compute, "RAYLENS_TRIGGER=exit", ALL_SIZES);
+    assert_planned(compute, "RAYLENS_TRIGGER=Submit:6", "3x2");
 }
 
 static void ask_in_each_way(Gpu *gpu, uint32_t frame) {
@@ -100,7 +101,7 @@ static void compute_and_ask(void) {
     run_frames(false, ask_in_each_way);
 }
 
-static void test_each_request_gives_a_file(void) {
+static void test_each_request_gives_a_frame(void) {
     g_autofree char *file = rl_test_path("now");
     g_autofree char *variable = g_strconcat("RAYLENS_TRIGGER_FILE=", file, NULL);
     g_auto(RlRecorded) frames = rl_record(play_and_ask, variable, "RAYLENS_SIGNAL=usr2");
@@ -108,7 +109,11 @@ static void test_each_request_gives_a_file(void) {
     assert_file("capture-2.rlcap", "4x1 4x2");
     assert_file("capture-3.rlcap", "5x1 5x2");
     g_assert_false(g_file_test(file, G_FILE_TEST_EXISTS));
+}
 
+static void test_each_request_gives_a_submission(void) {
+    g_autofree char *file = rl_test_path("now");
+    g_autofree char *variable = g_strconcat("RAYLENS_TRIGGER_FILE=", file, NULL);
     g_auto(RlRecorded) submissions = rl_record(compute_and_ask, variable, "RAYLENS_SIGNAL=SIGUSR2");
     assert_sizes(submissions.capture, "2x1");
     assert_file("capture-2.rlcap", "4x1");
@@ -133,8 +138,9 @@ static void test_the_program_marks_a_range(void) {
     assert_sizes(run.capture, "3x1 3x2 4x1 4x2");
     g_assert_cmpstr(run.err, ==, "");
     g_assert_true(g_file_get_contents(status, &lines, NULL, NULL));
+    rl_assert_contains(lines, rl_driver_gpu_name());
     g_assert_true(g_regex_match_simple(
-        "^loaded \\d+\ndevice llvmpipe.*\ncapturing .+\nsaved /.*/capture.rlcap\n$", lines, 0, 0));
+        "^loaded \\d+\ndevice .+\ncapturing .+\nsaved /.*/capture.rlcap\n$", lines, 0, 0));
 
     g_auto(RlRecorded) bare = rl_record(play_and_mark, "VK_INSTANCE_LAYERS=");
     g_assert_null(bare.capture);
@@ -188,20 +194,24 @@ static void test_a_key_gives_one_capture(void) {
 }
 
 static void test_bad_settings_are_named(void) {
-    g_auto(RlRecorded) run =
-        rl_record(play, "RAYLENS_TRIGGER=frame:0", "RAYLENS_SIGNAL=soon", "RAYLENS_RAY_BUFFER=-1");
+    g_auto(RlRecorded) run = rl_record(compute, "RAYLENS_TRIGGER=frame:0", "RAYLENS_SIGNAL=soon",
+                                       "RAYLENS_RAY_BUFFER=-1");
     rl_assert_contains(run.err, "RAYLENS_TRIGGER is \"frame:0\" and is ignored");
     rl_assert_contains(run.err, "RAYLENS_SIGNAL is \"soon\" and is ignored");
     rl_assert_contains(run.err, "RAYLENS_RAY_BUFFER is \"-1\" and is ignored");
-    assert_sizes(run.capture, "2x1 2x2");
+    assert_sizes(run.capture, ALL_SIZES);
 }
 
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
-    rl_layer_test_add("/layer/triggers/planned", test_planned_triggers);
-    rl_layer_test_add("/layer/triggers/requests", test_each_request_gives_a_file);
-    rl_layer_test_add("/layer/triggers/range", test_the_program_marks_a_range);
-    rl_layer_test_add("/layer/triggers/key", test_a_key_gives_one_capture);
+    rl_layer_test_add("/layer/triggers/frames", test_planned_frames, PRESENTING);
+    rl_layer_test_add("/layer/triggers/submissions", test_planned_submissions);
+    rl_layer_test_add("/layer/triggers/requested-frames", test_each_request_gives_a_frame,
+                      PRESENTING);
+    rl_layer_test_add("/layer/triggers/requested-submissions",
+                      test_each_request_gives_a_submission);
+    rl_layer_test_add("/layer/triggers/range", test_the_program_marks_a_range, PRESENTING);
+    rl_layer_test_add("/layer/triggers/key", test_a_key_gives_one_capture, PRESENTING);
     rl_layer_test_add("/layer/triggers/settings", test_bad_settings_are_named);
     return g_test_run();
 }

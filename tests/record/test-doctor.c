@@ -1,21 +1,12 @@
 /* `doctor`, on machines that each lack one thing. */
+#include "layer/harness/record.h"
 #include "record/doctor.h"
-#include "support/files.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
 #define MANIFEST "share/vulkan/explicit_layer.d/VkLayer_raylens.json"
-
-static const char *find_driver(void) {
-    const char *driver = g_getenv("RL_TEST_VULKAN_DRIVER");
-    if (driver && *driver)
-        return driver;
-    g_assert_null(g_getenv("RL_TEST_REQUIRE_VULKAN"));
-    g_test_skip("RL_TEST_VULKAN_DRIVER is not set");
-    return NULL;
-}
 
 /* `cli` is NULL for the build tree's; `variable` is NULL or one more to set. */
 static RlTestRun doctor(const char *cli, const char *driver, const char *variable,
@@ -45,12 +36,12 @@ static char *install(const char *built, const char *installed) {
 }
 
 static void test_working_machine_is_ready(void) {
-    const char *driver = find_driver();
-    if (!driver)
-        return;
+    const char *driver = g_getenv("RL_TEST_VULKAN_DRIVER");
     g_auto(RlTestRun) run = doctor(NULL, driver, NULL, NULL);
     g_assert_null(strstr(run.out, "missing"));
-    rl_assert_contains(run.out, "has ray-tracing pipelines and ray queries");
+    rl_assert_contains(run.out, "has ray-tracing pipelines");
+    g_assert_cmpint(strstr(run.out, "pipelines and ray queries") != NULL, ==,
+                    rl_driver_has(RAY_QUERIES));
     rl_assert_contains(run.out, "VK_LAYER_RAYLENS_capture loads");
     g_assert_cmpint(run.status, ==, 0);
 }
@@ -90,9 +81,7 @@ static void test_driver_that_crashes(void) {
 }
 
 static void test_incomplete_installation(void) {
-    const char *driver = find_driver();
-    if (!driver)
-        return;
+    const char *driver = g_getenv("RL_TEST_VULKAN_DRIVER");
     g_autofree char *cli = install("src/cli/raylens-cli", "bin/raylens-cli");
     g_free(install("src/record/raylens-probe", "libexec/raylens/raylens-probe"));
     g_auto(RlTestRun) no_manifest = doctor(cli, driver, NULL, NULL);
@@ -118,13 +107,13 @@ static void test_cancelled(void) {
 }
 
 int main(int argc, char **argv) {
-    rl_test_init(&argc, &argv);
-    g_test_add_func("/doctor/ready", test_working_machine_is_ready);
+    rl_layer_test_init(&argc, &argv);
+    rl_layer_test_add("/doctor/ready", test_working_machine_is_ready);
     g_test_add_func("/doctor/loader", test_missing_loader);
     g_test_add_func("/doctor/driver", test_missing_driver);
     g_test_add_func("/doctor/extension", test_missing_extension);
     g_test_add_func("/doctor/crash", test_driver_that_crashes);
-    g_test_add_func("/doctor/installation", test_incomplete_installation);
+    rl_layer_test_add("/doctor/installation", test_incomplete_installation);
     g_test_add_func("/doctor/cancelled", test_cancelled);
     return g_test_run();
 }

@@ -8,7 +8,7 @@ enum { PROGRAM_STATUS = 3 };
 
 static int draw(void) {
     Gpu *gpu = gpu_open();
-    Tracer tracer = tracer_new_compute(gpu, "query.comp.spv");
+    Tracer tracer = tracer_new_preferring_queries(gpu);
     g_print("%u hits\n", tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL)));
     gpu_close(gpu);
     return PROGRAM_STATUS;
@@ -18,17 +18,25 @@ static int draw(void) {
 static int draw_four(const char *change) {
     bool timed = g_getenv("RAYLENS_NO_RAYS"), altered = timed && g_str_equal(change, "alter");
     Gpu *gpu = gpu_open();
-    Tracer query = tracer_new_compute(gpu, "query.comp.spv"), pipeline = tracer_new(gpu);
+    Tracer tracer = tracer_new_preferring_queries(gpu);
     Structure tlas = gpu_wall_scene(gpu, 3, NULL);
     VkCommandBuffer commands = gpu_begin(gpu);
-    tracer_cmd(&query, commands, tlas, 8, 8, 1);
-    tracer_cmd(altered ? &query : &pipeline, commands, tlas, 8, 8, 1);
-    tracer_cmd(&query, commands, tlas, 8, altered ? 4 : 8, 1);
+    tracer_cmd(&tracer, commands, tlas, 8, 8, 1);
+    if (altered) {
+        Tracer pipeline = tracer_new(gpu);
+        VkDeviceAddress size = gpu_buffer(gpu, (uint32_t[]){8, 8, 1}, 3 * sizeof(uint32_t)).address;
+        PFN_vkCmdTraceRaysIndirectKHR trace = VK(gpu, CmdTraceRaysIndirectKHR);
+        tracer_bind(&pipeline, commands, tlas);
+        trace(commands, &pipeline.raygen, &pipeline.miss, &pipeline.hit, &pipeline.callable, size);
+    } else {
+        tracer_cmd(&tracer, commands, tlas, 8, 8, 1);
+    }
+    tracer_cmd(&tracer, commands, tlas, 8, altered ? 4 : 8, 1);
     gpu_begin_label(gpu, commands, altered ? "Other" : "Shadows");
-    tracer_cmd(&query, commands, tlas, 8, 8, 1);
+    tracer_cmd(&tracer, commands, tlas, 8, 8, 1);
     gpu_end_label(gpu, commands);
     if (timed && g_str_equal(change, "add"))
-        tracer_cmd(&query, commands, tlas, 8, 8, 1);
+        tracer_cmd(&tracer, commands, tlas, 8, 8, 1);
     gpu_run(gpu, commands);
     gpu_close(gpu);
     if (timed) {
@@ -44,7 +52,7 @@ static int draw_four(const char *change) {
 
 static int draw_twice(void) {
     Gpu *gpu = gpu_open();
-    Tracer tracer = tracer_new_compute(gpu, "query.comp.spv");
+    Tracer tracer = tracer_new_preferring_queries(gpu);
     Structure tlas = gpu_wall_scene(gpu, 3, NULL);
     for (int frame = 0; frame < 2; frame++) {
         tracer_run(&tracer, tlas);
@@ -132,6 +140,6 @@ int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/record/whole", test_program_is_recorded);
     rl_layer_test_add("/record/time-originals", test_originals_are_timed);
-    rl_layer_test_add("/record/time-caveat", test_rewritten_times_are_told);
+    rl_layer_test_add("/record/time-caveat", test_rewritten_times_are_told, PRESENTING);
     return g_test_run();
 }

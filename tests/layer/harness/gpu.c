@@ -15,7 +15,7 @@ on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageT
 }
 
 static void open_instance(Gpu *gpu) {
-    const char *extensions[] = {"VK_EXT_debug_utils", "VK_KHR_surface", "VK_EXT_headless_surface"};
+    const char *extensions[] = {"VK_EXT_debug_utils", "VK_KHR_surface", PRESENTING};
     const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                            .pApplicationName = "Layer test",
                                            .apiVersion = VK_API_VERSION_1_3};
@@ -23,7 +23,8 @@ static void open_instance(Gpu *gpu) {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
         .enabledExtensionCount = G_N_ELEMENTS(extensions), .ppEnabledExtensionNames = extensions};
     /* A driver without headless surfaces still serves the programs that never present. */
-    if (vkCreateInstance(&info, NULL, &gpu->instance) != VK_SUCCESS) {
+    gpu->can_present = vkCreateInstance(&info, NULL, &gpu->instance) == VK_SUCCESS;
+    if (!gpu->can_present) {
         info.enabledExtensionCount--;
         CHECK(vkCreateInstance(&info, NULL, &gpu->instance));
     }
@@ -40,30 +41,45 @@ static void open_instance(Gpu *gpu) {
     uint32_t count = 1;
     g_assert_cmpint(vkEnumeratePhysicalDevices(gpu->instance, &count, &gpu->physical), >=, 0);
     g_assert_cmpuint(count, ==, 1);
+    VkPhysicalDeviceDriverProperties driver = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    vkGetPhysicalDeviceProperties2(
+        gpu->physical,
+        &(VkPhysicalDeviceProperties2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver});
+    gpu->driver = driver.driverID;
 }
 
-static bool offers_queries(const Gpu *gpu) {
-    VkPhysicalDeviceRayQueryFeaturesKHR queries = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR};
-    vkGetPhysicalDeviceFeatures2(
-        gpu->physical,
-        &(VkPhysicalDeviceFeatures2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &queries});
-    return queries.rayQuery;
+char **gpu_extensions(const Gpu *gpu) {
+    uint32_t count = 0;
+    CHECK(vkEnumerateDeviceExtensionProperties(gpu->physical, NULL, &count, NULL));
+    g_autofree VkExtensionProperties *offered = g_new(VkExtensionProperties, count);
+    CHECK(vkEnumerateDeviceExtensionProperties(gpu->physical, NULL, &count, offered));
+    char **names = g_new0(char *, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        names[i] = g_strdup(offered[i].extensionName);
+    return names;
+}
+
+static char **choose_extensions(const Gpu *gpu, GpuOptions options) {
+    g_auto(GStrv) offered = gpu_extensions(gpu);
+    g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
+    if (gpu->can_present)
+        g_strv_builder_add(chosen, "VK_KHR_swapchain");
+    if (options.no_ray_tracing)
+        return g_strv_builder_end(chosen);
+    g_strv_builder_add_many(
+        chosen, "VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations",
+        "VK_KHR_ray_tracing_pipeline", "VK_KHR_ray_tracing_maintenance1", "VK_KHR_pipeline_library",
+        "VK_KHR_push_descriptor", options.extension, options.second_extension, NULL);
+    const char *const wishes[] = {RAY_QUERIES, options.extension_if_offered};
+    for (size_t i = 0; i < G_N_ELEMENTS(wishes); i++)
+        if (wishes[i] && g_strv_contains((const char *const *)offered, wishes[i]))
+            g_strv_builder_add(chosen, wishes[i]);
+    return g_strv_builder_end(chosen);
 }
 
 static void open_device(Gpu *gpu, GpuOptions options, uint32_t queue_count) {
-    /* Some GPUs have pipelines alone; naming an extension twice is allowed. */
-    bool has_queries = offers_queries(gpu);
-    const char *extensions[] = {"VK_KHR_swapchain",
-                                "VK_KHR_acceleration_structure",
-                                "VK_KHR_deferred_host_operations",
-                                "VK_KHR_ray_tracing_pipeline",
-                                "VK_KHR_ray_tracing_maintenance1",
-                                has_queries ? "VK_KHR_ray_query" : "VK_KHR_swapchain",
-                                "VK_KHR_pipeline_library",
-                                "VK_KHR_push_descriptor",
-                                options.extension,
-                                options.second_extension};
+    g_auto(GStrv) extensions = choose_extensions(gpu, options);
+    gpu->has_queries = g_strv_contains((const char *const *)extensions, RAY_QUERIES);
     VkPhysicalDeviceVulkan13Features core13 = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
         options.features,
@@ -92,16 +108,12 @@ static void open_device(Gpu *gpu, GpuOptions options, uint32_t queue_count) {
                                             .pQueuePriorities = priorities};
     const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      options.no_ray_tracing ? (void *)&core12
-                                     : has_queries          ? (void *)&queries
+                                     : gpu->has_queries     ? (void *)&queries
                                                             : &maintenance,
                                      .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queues,
-                                     .enabledExtensionCount = options.no_ray_tracing
-                                                                  ? 1
-                                                                  : G_N_ELEMENTS(extensions) -
-                                                                        !options.extension -
-                                                                        !options.second_extension,
-                                     .ppEnabledExtensionNames = extensions};
+                                     .enabledExtensionCount = g_strv_length(extensions),
+                                     .ppEnabledExtensionNames = (const char *const *)extensions};
     CHECK(vkCreateDevice(gpu->physical, &info, NULL, &gpu->device));
 }
 
@@ -155,12 +167,14 @@ void gpu_destroy(Gpu *gpu, void *handle) {
     g_assert_not_reached();
 }
 
-static Buffer create_buffer(Gpu *gpu, size_t size, VkMemoryPropertyFlags wanted) {
+static Buffer create_buffer(Gpu *gpu, VkBufferUsageFlags usage, size_t size,
+                            VkMemoryPropertyFlags wanted) {
     Buffer buffer = {.size = size};
     const VkBufferCreateInfo info = {
         VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
-        .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                 VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+        .usage = usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
                  VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
                  VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
                  VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR};
@@ -185,9 +199,10 @@ static Buffer create_buffer(Gpu *gpu, size_t size, VkMemoryPropertyFlags wanted)
     return buffer;
 }
 
-Buffer gpu_buffer(Gpu *gpu, const void *data, size_t size) {
-    Buffer buffer = create_buffer(
-        gpu, size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+Buffer gpu_buffer_for(Gpu *gpu, VkBufferUsageFlags usage, const void *data, size_t size) {
+    Buffer buffer =
+        create_buffer(gpu, usage, size,
+                      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
     CHECK(vkMapMemory(gpu->device, buffer.memory, 0, VK_WHOLE_SIZE, 0, &buffer.data));
     if (data)
         memcpy(buffer.data, data, size);
@@ -196,8 +211,12 @@ Buffer gpu_buffer(Gpu *gpu, const void *data, size_t size) {
     return buffer;
 }
 
+Buffer gpu_buffer(Gpu *gpu, const void *data, size_t size) {
+    return gpu_buffer_for(gpu, 0, data, size);
+}
+
 Buffer gpu_device_buffer(Gpu *gpu, size_t size) {
-    return create_buffer(gpu, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    return create_buffer(gpu, 0, size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
 }
 
 void gpu_free_buffer(Gpu *gpu, Buffer buffer) {

@@ -18,12 +18,20 @@ typedef struct {
     VkBool32 enabled;
 } Feature;
 
+/* Extensions that a driver with ray tracing may lack. */
+#define RAY_QUERIES "VK_KHR_ray_query"
+#define PRESENTING "VK_EXT_headless_surface"
+
+#define TYPE_MAINTENANCE_5_FEATURES ((VkStructureType)1000470000)
+
 enum { GPU_MAX_QUEUES = 2 };
 
 typedef struct {
     VkInstance instance;
     VkDebugUtilsMessengerEXT messenger;
     VkPhysicalDevice physical;
+    VkDriverId driver;
+    bool has_queries, can_present;
     VkDevice device;
     VkQueue queues[GPU_MAX_QUEUES]; /* Of family 0, as many as it has. */
     VkCommandPool pool;
@@ -34,17 +42,23 @@ typedef struct {
 
 typedef struct {
     bool no_ray_tracing;
-    const char *extension;        /* One more to enable, or NULL. */
+    /* Each may be NULL. */
+    const char *extension;        /* One more to enable. */
     const char *second_extension; /* Only with the first. */
-    void *features;               /* More to chain, or NULL. */
+    const char *extension_if_offered;
+    void *features; /* More to chain. */
 } GpuOptions;
 
-/* Vulkan 1.3, with ray-tracing pipelines, libraries and queries, push descriptors, timeline
- * semaphores, synchronization2 and dynamic rendering. `fragmentStoresAndAtomics` stays off. */
+/* Vulkan 1.3, with ray-tracing pipelines and libraries, push descriptors, timeline semaphores,
+ * synchronization2, dynamic rendering, and ray queries if they are offered.
+ * `fragmentStoresAndAtomics` stays off. */
 Gpu *gpu_open(void);
 Gpu *gpu_open_with(GpuOptions options);
 /* Waits, then destroys the device and all that it owns. */
 void gpu_close(Gpu *gpu);
+
+/* Those that the device offers. */
+char **gpu_extensions(const Gpu *gpu);
 
 /* Everything that these helpers make is owned. Any vkDestroy* or vkFreeMemory will do. */
 #define gpu_own(gpu, destroy, handle) gpu_own_object(gpu, (PFN_vkVoidFunction)(destroy), handle)
@@ -62,6 +76,8 @@ typedef struct {
 
 /* For any use but as the source of a copy, which the layer must add. Zeroed if `data` is NULL. */
 Buffer gpu_buffer(Gpu *gpu, const void *data, size_t size);
+/* The same, for one more use. */
+Buffer gpu_buffer_for(Gpu *gpu, VkBufferUsageFlags usage, const void *data, size_t size);
 /* In device memory, which the host may not be able to see. */
 Buffer gpu_device_buffer(Gpu *gpu, size_t size);
 void gpu_free_buffer(Gpu *gpu, Buffer buffer);

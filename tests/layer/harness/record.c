@@ -1,6 +1,7 @@
 #include "layer/harness/record.h"
 
 #include <glib/gstdio.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/personality.h>
@@ -17,38 +18,6 @@ void rl_layer_test_init(int *argc, char ***argv) {
     rl_test_init(argc, argv);
     /* Rewritten shaders hold an address, and stay in lavapipe's cache only if that repeats. */
     personality(ADDR_NO_RANDOMIZE);
-}
-
-static void run_if_possible(const void *test) {
-    const char *driver = g_getenv("RL_TEST_VULKAN_DRIVER");
-    if (driver && *driver)
-        ((void (*)(void))test)();
-    else if (g_getenv("RL_TEST_REQUIRE_VULKAN"))
-        g_test_fail_printf("RL_TEST_VULKAN_DRIVER is not set");
-    else
-        g_test_skip("RL_TEST_VULKAN_DRIVER is not set");
-}
-
-void rl_layer_test_add(const char *path, void (*test)(void)) {
-    g_test_add_data_func(path, (const void *)test, run_if_possible);
-}
-
-void rl_recorded_clear(RlRecorded *recorded) {
-    g_free(recorded->out);
-    g_free(recorded->err);
-    g_free(recorded->path);
-    g_clear_pointer(&recorded->capture, rl_capture_unref);
-}
-
-RlCapture *rl_load_recorded(const char *name) {
-    g_autofree char *path = rl_test_path(name);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return NULL;
-    g_autoptr(GError) error = NULL;
-    RlCapture *capture = rl_capture_load(path, RL_LOAD_FULL, NULL, &error);
-    g_assert_no_error(error);
-    g_assert_false(capture->damaged);
-    return capture;
 }
 
 static char **program_environment(const char *output) {
@@ -75,10 +44,9 @@ static char **program_environment(const char *output) {
     return environment;
 }
 
-RlRecorded rl_record_program(void (*program)(void), const char *const *variables) {
-    RlRecorded recorded = {.path = rl_test_path("capture.rlcap")};
-    (void)g_remove(recorded.path);
-    g_auto(GStrv) environment = program_environment(recorded.path);
+static RlTestRun run_program(void (*program)(void), const char *output,
+                             const char *const *variables) {
+    g_auto(GStrv) environment = program_environment(output);
     for (; *variables; variables++) {
         g_auto(GStrv) parts = g_strsplit(*variables, "=", 2);
         environment = g_environ_setenv(environment, parts[0], parts[1], true);
@@ -90,6 +58,96 @@ RlRecorded rl_record_program(void (*program)(void), const char *const *variables
         rl_test_run((const char *[]){self, PROGRAM_OPTION, distance, NULL}, environment);
     if (run.status != 0)
         g_error("the program exited with %d:\n%s%s", run.status, run.out, run.err);
+    return run;
+}
+
+/* Prints the GPU's name and then what it has, a line each. */
+static void describe_driver(void) {
+    Gpu *gpu = gpu_open_with((GpuOptions){.no_ray_tracing = true});
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(gpu->physical, &properties);
+    g_auto(GStrv) extensions = gpu_extensions(gpu);
+    g_autofree char *lines = g_strjoinv("\n", extensions);
+    printf("%s\n%s\n%s\n%s", properties.deviceName, gpu->can_present ? PRESENTING : "",
+           gpu->driver == VK_DRIVER_ID_MESA_LLVMPIPE ? LAVAPIPE : "", lines);
+    gpu_close(gpu);
+}
+
+static const char *const *driver_description(void) {
+    static char **lines;
+    if (!lines) {
+        g_auto(RlTestRun) run =
+            run_program(describe_driver, NULL, (const char *[]){"VK_INSTANCE_LAYERS=", NULL});
+        lines = g_strsplit(run.out, "\n", -1);
+    }
+    return (const char *const *)lines;
+}
+
+bool rl_driver_has(const char *need) {
+    return g_strv_contains(driver_description(), LAVAPIPE) ||
+           g_strv_contains(driver_description(), need);
+}
+
+const char *rl_driver_gpu_name(void) {
+    return driver_description()[0];
+}
+
+typedef struct {
+    void (*run)(void);
+    char **needs;
+} Test;
+
+static void run_if_possible(const void *data) {
+    const Test *test = data;
+    const char *driver = g_getenv("RL_TEST_VULKAN_DRIVER");
+    if (!driver || !*driver) {
+        if (g_getenv("RL_TEST_REQUIRE_VULKAN"))
+            g_test_fail_printf("RL_TEST_VULKAN_DRIVER is not set");
+        else
+            g_test_skip("RL_TEST_VULKAN_DRIVER is not set");
+        return;
+    }
+    for (char **need = test->needs; *need; need++) {
+        if (!rl_driver_has(*need)) {
+            g_test_skip_printf("it needs %s", *need);
+            return;
+        }
+    }
+    test->run();
+}
+
+static void free_test(void *test) {
+    g_strfreev(((Test *)test)->needs);
+    g_free(test);
+}
+
+void rl_layer_test_add_needing(const char *path, void (*test)(void), const char *const *needs) {
+    const Test added = {test, g_strdupv((char **)needs)};
+    g_test_add_data_func_full(path, g_memdup2(&added, sizeof added), run_if_possible, free_test);
+}
+
+void rl_recorded_clear(RlRecorded *recorded) {
+    g_free(recorded->out);
+    g_free(recorded->err);
+    g_free(recorded->path);
+    g_clear_pointer(&recorded->capture, rl_capture_unref);
+}
+
+RlCapture *rl_load_recorded(const char *name) {
+    g_autofree char *path = rl_test_path(name);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    RlCapture *capture = rl_capture_load(path, RL_LOAD_FULL, NULL, &error);
+    g_assert_no_error(error);
+    g_assert_false(capture->damaged);
+    return capture;
+}
+
+RlRecorded rl_record_program(void (*program)(void), const char *const *variables) {
+    RlRecorded recorded = {.path = rl_test_path("capture.rlcap")};
+    (void)g_remove(recorded.path);
+    RlTestRun run = run_program(program, recorded.path, variables);
     g_test_message("%s", run.err);
     recorded.out = run.out;
     recorded.err = run.err;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/load.h"
+#include "layer/harness/gpu.h"
 #include "layer/mock/mock.h"
 #include "layer/settings.h"
 #include "support/files.h"
@@ -15,8 +16,20 @@
 
 /* In place of rl_test_init. In a program's process it runs the program and exits. */
 void rl_layer_test_init(int *argc, char ***argv);
-/* Adds a test that is skipped without RL_TEST_VULKAN_DRIVER, or fails if that is required. */
-void rl_layer_test_add(const char *path, void (*test)(void));
+
+/* A need of a test whose program misbehaves, in a way that lavapipe is known to bear. */
+#define LAVAPIPE "lavapipe"
+
+/* Whether the driver has this extension, or is LAVAPIPE. Lavapipe is taken to have all, so that no
+ * test is ever cut short there. */
+bool rl_driver_has(const char *need);
+const char *rl_driver_gpu_name(void);
+
+/* Adds a test that is skipped without RL_TEST_VULKAN_DRIVER, or fails if that is required. It is
+ * also skipped if the driver lacks one of the needs that follow `test`. */
+#define rl_layer_test_add(path, test, ...)                                                         \
+    rl_layer_test_add_needing(path, test, (const char *const[]){"", ##__VA_ARGS__, NULL} + 1)
+void rl_layer_test_add_needing(const char *path, void (*test)(void), const char *const *needs);
 
 typedef struct {
     char *out, *err;    /* The layer's messages are in `err`. */

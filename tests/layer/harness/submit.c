@@ -76,6 +76,7 @@ void gpu_submit_between(VkQueue queue, VkCommandBuffer commands, VkSemaphore tim
 }
 
 static void create_swapchain(Gpu *gpu) {
+    g_assert_true(gpu->can_present);
     const VkHeadlessSurfaceCreateInfoEXT headless = {
         VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
     CHECK(((PFN_vkCreateHeadlessSurfaceEXT)vkGetInstanceProcAddr(

@@ -4,12 +4,33 @@
 
 #include <string.h>
 
-VkPipelineShaderStageCreateInfo gpu_stage(Gpu *gpu, VkShaderStageFlagBits stage, const char *path) {
+static bool has_queries(const uint32_t *words) {
+    enum { HEADER_WORDS = 5, OP_CAPABILITY = 2 << 16 | 17, CAPABILITY_RAY_QUERY = 4472 };
+    for (words += HEADER_WORDS; words[0] == OP_CAPABILITY; words += 2)
+        if (words[1] == CAPABILITY_RAY_QUERY)
+            return true;
+    return false;
+}
+
+static void free_code(VkDevice device, void *code, const VkAllocationCallbacks *allocator) {
+    g_free(code);
+}
+
+VkShaderModuleCreateInfo gpu_shader_code(Gpu *gpu, const char *path) {
     g_autofree char *folder = rl_test_build_path("tests/layer");
-    g_autofree char *file = g_build_filename(folder, path, NULL), *code = NULL;
+    g_autofree char *file = g_build_filename(folder, path, NULL);
+    char *code = NULL;
     VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
     g_assert_true(g_file_get_contents(file, &code, &info.codeSize, NULL));
+    gpu_own(gpu, free_code, code);
     info.pCode = (const uint32_t *)code;
+    /* Without validation a driver may take the shader, and then lose the device. */
+    g_assert_true(gpu->has_queries || !has_queries(info.pCode));
+    return info;
+}
+
+VkPipelineShaderStageCreateInfo gpu_stage(Gpu *gpu, VkShaderStageFlagBits stage, const char *path) {
+    const VkShaderModuleCreateInfo info = gpu_shader_code(gpu, path);
     VkPipelineShaderStageCreateInfo made = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                             .stage = stage, .pName = "main"};
     CHECK(vkCreateShaderModule(gpu->device, &info, NULL, &made.module));
@@ -58,11 +79,10 @@ static void finish(Gpu *gpu, VkDeferredOperationKHR deferred, VkResult result) {
     CHECK(VK(gpu, GetDeferredOperationResultKHR)(gpu->device, deferred));
 }
 
-void tracer_add_pipeline(Tracer *tracer, const char *raygen) {
+void tracer_add_pipeline_from(Tracer *tracer, VkPipelineShaderStageCreateInfo raygen) {
     Gpu *gpu = tracer->gpu;
     const VkPipelineShaderStageCreateInfo stages[] = {
-        gpu_stage(gpu, VK_SHADER_STAGE_RAYGEN_BIT_KHR, raygen),
-        gpu_stage(gpu, VK_SHADER_STAGE_MISS_BIT_KHR, "trace.rmiss.spv"),
+        raygen, gpu_stage(gpu, VK_SHADER_STAGE_MISS_BIT_KHR, "trace.rmiss.spv"),
         gpu_stage(gpu, VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR, "trace.rchit.spv")};
     const VkStructureType type = VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR;
     const uint32_t none = VK_SHADER_UNUSED_KHR;
@@ -73,6 +93,8 @@ void tracer_add_pipeline(Tracer *tracer, const char *raygen) {
          none}};
     const VkRayTracingPipelineCreateInfoKHR info = {
         VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
+        tracer->chain,
+        tracer->flags,
         .stageCount = 3,
         .pStages = stages,
         .groupCount = 3,
@@ -88,25 +110,33 @@ void tracer_add_pipeline(Tracer *tracer, const char *raygen) {
     tracer->hit = gpu_shader_table(gpu, tracer->pipeline, 2, 1);
 }
 
+void tracer_add_pipeline(Tracer *tracer, const char *raygen) {
+    tracer_add_pipeline_from(tracer,
+                             gpu_stage(tracer->gpu, VK_SHADER_STAGE_RAYGEN_BIT_KHR, raygen));
+}
+
 Tracer tracer_new(Gpu *gpu) {
     Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
     tracer_add_pipeline(&tracer, "trace.rgen.spv");
     return tracer;
 }
 
-void tracer_add_compute_pipeline(Tracer *tracer, VkPipelineShaderStageCreateInfo stage,
-                                 const void *chain) {
-    const VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, chain,
-                                              VK_PIPELINE_CREATE_DISPATCH_BASE_BIT, stage,
-                                              tracer->layout};
+void tracer_add_compute_pipeline(Tracer *tracer, VkPipelineShaderStageCreateInfo stage) {
+    const VkComputePipelineCreateInfo info = {
+        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, tracer->chain,
+        tracer->flags | VK_PIPELINE_CREATE_DISPATCH_BASE_BIT, stage, tracer->layout};
     CHECK(vkCreateComputePipelines(tracer->gpu->device, NULL, 1, &info, NULL, &tracer->pipeline));
     gpu_own(tracer->gpu, vkDestroyPipeline, tracer->pipeline);
 }
 
 Tracer tracer_new_compute(Gpu *gpu, const char *shader) {
     Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_COMPUTE);
-    tracer_add_compute_pipeline(&tracer, gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, shader), NULL);
+    tracer_add_compute_pipeline(&tracer, gpu_stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, shader));
     return tracer;
+}
+
+Tracer tracer_new_preferring_queries(Gpu *gpu) {
+    return gpu->has_queries ? tracer_new_compute(gpu, "query.comp.spv") : tracer_new(gpu);
 }
 
 void tracer_add_graphics_pipeline(Tracer *tracer, const char *fragment, VkExtent2D size,
@@ -185,15 +215,20 @@ void tracer_bind(const Tracer *tracer, VkCommandBuffer commands, Structure tlas)
     vkCmdBindDescriptorSets(commands, tracer->point, tracer->layout, 0, 1, &set, 0, NULL);
 }
 
-void tracer_cmd(const Tracer *tracer, VkCommandBuffer commands, Structure tlas, uint32_t width,
-                uint32_t height, uint32_t depth) {
+void tracer_dispatch(const Tracer *tracer, VkCommandBuffer commands, uint32_t width,
+                     uint32_t height, uint32_t depth) {
     PFN_vkCmdTraceRaysKHR trace = VK(tracer->gpu, CmdTraceRaysKHR);
-    tracer_bind(tracer, commands, tlas);
     if (tracer->point == VK_PIPELINE_BIND_POINT_COMPUTE)
         vkCmdDispatch(commands, width / TRACER_GROUP_SIDE, height / TRACER_GROUP_SIDE, depth);
     else
         trace(commands, &tracer->raygen, &tracer->miss, &tracer->hit, &tracer->callable, width,
               height, depth);
+}
+
+void tracer_cmd(const Tracer *tracer, VkCommandBuffer commands, Structure tlas, uint32_t width,
+                uint32_t height, uint32_t depth) {
+    tracer_bind(tracer, commands, tlas);
+    tracer_dispatch(tracer, commands, width, height, depth);
     gpu_barrier(commands);
 }
 

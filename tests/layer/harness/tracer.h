@@ -8,6 +8,8 @@ typedef VkStridedDeviceAddressRegionKHR Region;
 
 /* `path` is a compiled shader in the build tree's tests/layer, such as "trace.rgen.spv". */
 VkPipelineShaderStageCreateInfo gpu_stage(Gpu *gpu, VkShaderStageFlagBits stage, const char *path);
+/* Its code alone, which the GPU owns. */
+VkShaderModuleCreateInfo gpu_shader_code(Gpu *gpu, const char *path);
 /* A shader table with the handles of `count` groups. */
 Region gpu_shader_table(Gpu *gpu, VkPipeline pipeline, uint32_t first_group, uint32_t count);
 
@@ -23,6 +25,8 @@ typedef struct {
     Buffer image; /* At binding 1, with a word for each launch. */
 
     /* Optional, for the pipeline that is added next. */
+    const void *chain;           /* Not for graphics. */
+    VkPipelineCreateFlags flags; /* The same. */
     VkDeferredOperationKHR deferred;
     VkRenderPass pass;
     uint32_t subpass;
@@ -32,13 +36,15 @@ typedef struct {
 Tracer tracer_new(Gpu *gpu);
 /* A compute pipeline; "query.comp.spv" has a ray query and square workgroups. */
 Tracer tracer_new_compute(Gpu *gpu, const char *shader);
+/* The ray query where there are such, and else the ray-tracing pipeline. */
+Tracer tracer_new_preferring_queries(Gpu *gpu);
 /* Just the layout and the image. */
 Tracer tracer_new_layout(Gpu *gpu, VkPipelineBindPoint point);
 /* Adds a ray-tracing pipeline with this ray generation shader to a tracer that has a layout. */
 void tracer_add_pipeline(Tracer *tracer, const char *raygen);
-/* The same for a compute pipeline, whose create info gets `chain`. */
-void tracer_add_compute_pipeline(Tracer *tracer, VkPipelineShaderStageCreateInfo stage,
-                                 const void *chain);
+void tracer_add_pipeline_from(Tracer *tracer, VkPipelineShaderStageCreateInfo raygen);
+/* The same for a compute pipeline. */
+void tracer_add_compute_pipeline(Tracer *tracer, VkPipelineShaderStageCreateInfo stage);
 /* The same for a pipeline that covers `size` with three vertices, and has no colour attachment. */
 void tracer_add_graphics_pipeline(Tracer *tracer, const char *fragment, VkExtent2D size,
                                   VkFormat depth_format,
@@ -47,7 +53,10 @@ void tracer_add_graphics_pipeline(Tracer *tracer, const char *fragment, VkExtent
 VkDescriptorSet tracer_new_set(const Tracer *tracer, Structure tlas);
 /* Binds the pipeline, and a new set with this TLAS. */
 void tracer_bind(const Tracer *tracer, VkCommandBuffer commands, Structure tlas);
-/* Binds, dispatches this many launches and adds a barrier. */
+/* Dispatches this many launches with what is bound. */
+void tracer_dispatch(const Tracer *tracer, VkCommandBuffer commands, uint32_t width,
+                     uint32_t height, uint32_t depth);
+/* Binds, dispatches and adds a barrier. */
 void tracer_cmd(const Tracer *tracer, VkCommandBuffer commands, Structure tlas, uint32_t width,
                 uint32_t height, uint32_t depth);
 /* Traces 8 by 8 in one submission, and returns the hits in the image. */

@@ -4,10 +4,12 @@
 
 VkDevice mock_device;
 PFN_vkGetPhysicalDeviceQueueFamilyProperties mock_next_families;
+VkPhysicalDeviceMemoryProperties mock_real_memory;
 PFN_vkGetDeviceProcAddr mock_next_for_device;
 
 static VkInstance mock_instance;
 static PFN_vkGetInstanceProcAddr mock_next_for_instance;
+static PFN_vkGetPhysicalDeviceMemoryProperties next_memory;
 
 #define NEXT_FOR_INSTANCE(name) ((PFN_vk##name)mock_next_for_instance(mock_instance, "vk" #name))
 
@@ -29,6 +31,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info,
     mock_instance = *instance;
     /* Later, the loader would answer with the top of the chain. */
     mock_next_families = NEXT_FOR_INSTANCE(GetPhysicalDeviceQueueFamilyProperties);
+    next_memory = NEXT_FOR_INSTANCE(GetPhysicalDeviceMemoryProperties);
     return result;
 }
 
@@ -44,6 +47,7 @@ static VkResult create_device(VkPhysicalDevice gpu, const VkDeviceCreateInfo *in
     changed.pQueueCreateInfos = &queue;
     VkResult result = NEXT_FOR_INSTANCE(CreateDevice)(gpu, &changed, allocator, device);
     mock_device = *device;
+    next_memory(gpu, &mock_real_memory);
     return result;
 }
 

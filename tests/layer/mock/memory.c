@@ -63,13 +63,23 @@ static void get_requirements(VkDevice device, VkBuffer buffer, VkMemoryRequireme
     needs->memoryTypeBits = ALL_TYPES;
 }
 
+/* All three types are really this one. */
+static uint32_t find_coherent_type(void) {
+    const VkMemoryPropertyFlags wanted =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    uint32_t type = 0;
+    while ((mock_real_memory.memoryTypes[type].propertyFlags & wanted) != wanted)
+        type++;
+    return type;
+}
+
 static VkResult allocate(VkDevice device, const VkMemoryAllocateInfo *info,
                          const VkAllocationCallbacks *allocator, VkDeviceMemory *handle) {
     const char *limit = g_getenv(MOCK_ENV_MAX_ALLOCATION);
     if (limit && info->allocationSize > g_ascii_strtoull(limit, NULL, 10))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     VkMemoryAllocateInfo changed = *info;
-    changed.memoryTypeIndex = 0;
+    changed.memoryTypeIndex = find_coherent_type();
     VkResult result = NEXT(AllocateMemory)(device, &changed, allocator, handle);
     g_assert_cmpint(result, ==, VK_SUCCESS);
     G_LOCK(memories);

@@ -1,7 +1,8 @@
-/* A mock driver: a layer beneath validation that makes lavapipe look like a discrete GPU, while
- * lavapipe still does the work. It has two queues, memory that the host cannot see, cached memory
- * that is not coherent, and compaction that saves. It takes indirect builds and some commands with
- * addresses. Host builds and micromaps succeed, but do nothing. It serves one device at a time. */
+/* A mock driver: a layer beneath validation that makes any driver look like one discrete GPU, while
+ * that driver still does the work. It has two queues, memory that the host cannot see, cached
+ * memory that is not coherent, and compaction that saves. It takes indirect builds and some
+ * commands with addresses. Host builds and micromaps succeed, but do nothing. It serves one device
+ * at a time. */
 #pragma once
 
 #include <vulkan/vulkan.h>
@@ -24,5 +25,5 @@ enum { MOCK_CACHED_IDENTIFIER = 7 };
 /* Bytes above which an allocation fails. */
 #define MOCK_ENV_MAX_ALLOCATION "RL_MOCK_MAX_ALLOCATION"
 
-/* Lavapipe needs more than the size that is reported, so the buffer must have this room. */
+/* The real driver needs more than the size that is reported, so the buffer must have this room. */
 enum { MOCK_COMPACTED_SIZE = 48, MOCK_COMPACTED_ROOM = 4096 };

@@ -19,6 +19,7 @@ VkResult mock_take_failure(void);
 
 extern VkDevice mock_device;
 extern PFN_vkGetPhysicalDeviceQueueFamilyProperties mock_next_families;
+extern VkPhysicalDeviceMemoryProperties mock_real_memory;
 extern PFN_vkGetDeviceProcAddr mock_next_for_device;
 
 #define NEXT(name) ((PFN_vk##name)mock_next_for_device(mock_device, "vk" #name))

@@ -1,5 +1,6 @@
 /* Every compacted size is MOCK_COMPACTED_SIZE. */
 #include "layer/mock/private.h"
+#include "layer/newer.h"
 
 static VkQueryPool last_sizes; /* The pool that was last asked for a compacted size. */
 
@@ -17,7 +18,8 @@ static void copy_results(VkCommandBuffer commands, VkQueryPool pool, uint32_t fi
                          VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride,
                          VkQueryResultFlags flags) {
     const uint64_t size = MOCK_COMPACTED_SIZE;
-    NEXT(CmdCopyQueryPoolResults)(commands, pool, first, count, buffer, offset, stride, flags);
+    if (pool != last_sizes)
+        NEXT(CmdCopyQueryPoolResults)(commands, pool, first, count, buffer, offset, stride, flags);
     for (uint32_t i = 0; pool == last_sizes && i < count; i++)
         NEXT(CmdUpdateBuffer)(commands, buffer, offset + i * stride, sizeof size, &size);
 }
@@ -28,6 +30,8 @@ static VkResult create_structure(VkDevice device, const VkAccelerationStructureC
     VkAccelerationStructureCreateInfoKHR changed = *info;
     if (info->size == MOCK_COMPACTED_SIZE)
         changed.size = MOCK_COMPACTED_ROOM;
+    if (info->type == RL_STRUCTURE_MICROMAP) /* The real driver may not know the type. */
+        changed.type = VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR;
     return NEXT(CreateAccelerationStructureKHR)(device, &changed, allocator, structure);
 }
 

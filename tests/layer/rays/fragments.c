@@ -82,5 +82,6 @@ static void test_hidden_fragments_and_helpers_log_nothing(void) {
 }
 
 void add_fragment_tests(void) {
-    rl_layer_test_add("/rays/fragments", test_hidden_fragments_and_helpers_log_nothing);
+    rl_layer_test_add("/rays/fragments", test_hidden_fragments_and_helpers_log_nothing,
+                      RAY_QUERIES);
 }

@@ -241,8 +241,9 @@ static void test_pipeline_flag_is_a_flag_of_its_rays(void) {
 }
 
 void add_pipeline_tests(void) {
-    rl_layer_test_add("/rays/pipeline/flags", test_pipeline_flag_is_a_flag_of_its_rays);
+    rl_layer_test_add("/rays/pipeline/flags", test_pipeline_flag_is_a_flag_of_its_rays,
+                      RAY_QUERIES);
     rl_layer_test_add("/rays/pipeline/every-shader", test_every_shader_is_logged);
     rl_layer_test_add("/rays/pipeline/library", test_library_is_logged);
-    rl_layer_test_add("/rays/pipeline/queries", test_queries_in_a_pipeline);
+    rl_layer_test_add("/rays/pipeline/queries", test_queries_in_a_pipeline, RAY_QUERIES);
 }

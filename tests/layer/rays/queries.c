@@ -37,5 +37,5 @@ static void test_queries_are_logged_or_refused(void) {
 }
 
 void add_query_tests(void) {
-    rl_layer_test_add("/rays/queries", test_queries_are_logged_or_refused);
+    rl_layer_test_add("/rays/queries", test_queries_are_logged_or_refused, RAY_QUERIES);
 }
