@@ -125,7 +125,7 @@ static void get_optional(const RlRayRecord *ray, unsigned part, RlCell *cell) {
 
 static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
     const Rays *table = data;
-    RlRayRecord ray;
+    RlRayRecord ray = {0};
     uint32_t position = 0, xyz[3];
     if (!read_ray(table, row, &ray, part == RAY ? &position : NULL))
         return;

@@ -123,7 +123,7 @@ static void test_absences_are_explained(void) {
 
 static void test_tree_by_keyboard(void) {
     g_autoptr(RlTestWindow) window = rl_viewer_open(rl_gui_show(rl_test_row()));
-    rl_gui_keys("ctrl+f Tab Down Down");
+    rl_gui_keys("ctrl+f Tab Home Down Down");
     assert_selected(window, 1 << 2);
     rl_gui_keys("Right Right shift+Down h");
     assert_hidden(window, 1 << 4 | 1 << 5);

@@ -177,6 +177,30 @@ void rl_properties_view_set(RlPropertiesView *self, const RlProperties *properti
     adw_bin_set_child(ADW_BIN(self), box);
 }
 
+static GtkSizeRequestMode get_request_mode(GtkWidget *widget) {
+    return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+/* Its width never depends on its height (see make_line). Its least height is that at its natural
+ * width, where a grid would give that at its least width, and GTK would warn of less. */
+static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                    int *natural, int *minimum_baseline, int *natural_baseline) {
+    GtkWidget *child = adw_bin_get_child(ADW_BIN(widget));
+    *minimum = *natural = 0;
+    if (!child)
+        return;
+    gtk_widget_measure(child, GTK_ORIENTATION_HORIZONTAL, -1, minimum, natural, NULL, NULL);
+    if (orientation == GTK_ORIENTATION_VERTICAL)
+        gtk_widget_measure(child, orientation, for_size < 0 ? *natural : MAX(for_size, *minimum),
+                           minimum, natural, NULL, NULL);
+}
+
+static void allocate(GtkWidget *widget, int width, int height, int baseline) {
+    GtkWidget *child = adw_bin_get_child(ADW_BIN(widget));
+    if (child)
+        gtk_widget_allocate(child, width, height, -1, NULL);
+}
+
 static void rl_properties_view_finalize(GObject *object) {
     g_free(RL_PROPERTIES_VIEW(object)->fingerprint);
     G_OBJECT_CLASS(rl_properties_view_parent_class)->finalize(object);
@@ -188,6 +212,8 @@ static void rl_properties_view_class_init(RlPropertiesViewClass *class) {
 
 static void rl_properties_view_init(RlPropertiesView *self) {
     self->style = RL_PROPERTIES_COMPACT;
+    gtk_widget_set_layout_manager(GTK_WIDGET(self),
+                                  gtk_custom_layout_new(get_request_mode, measure, allocate));
     /* Set, so that the rows' own wish to expand does not spread to a side panel. */
     gtk_widget_set_hexpand(GTK_WIDGET(self), FALSE);
 }

@@ -2,7 +2,7 @@
 
 #include "gui/widgets/basics.h"
 
-#include <adwaita.h>
+#include <math.h>
 
 enum { LOW, HIGH, NEITHER };
 enum { HANDLE = RL_RANGE_SLIDER_HANDLE, TRACK = 4, HEIGHT = 24 };
@@ -125,9 +125,10 @@ static void rl_range_slider_class_init(RlRangeSliderClass *class) {
                  G_TYPE_NONE, 0);
 }
 
+/* Not a box or a bin, which Tab passes over even when it can take the focus. */
 static GtkWidget *add_part(RlRangeSlider *self, const char *css_name, bool is_handle) {
     GtkWidget *part = g_object_new(
-        ADW_TYPE_BIN, "css-name", css_name, "focusable", is_handle, "accessible-role",
+        GTK_TYPE_DRAWING_AREA, "css-name", css_name, "focusable", is_handle, "accessible-role",
         is_handle ? GTK_ACCESSIBLE_ROLE_SLIDER : GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
     gtk_widget_set_parent(part, GTK_WIDGET(self));
     return part;
