@@ -82,6 +82,7 @@ typedef struct RlDispatchDesc {
     uint64_t sequence;          /* See RlBuildInfo. */
     bool simulated;             /* The rays and shader counts come from no real program. */
     bool counters_are_modelled; /* The rays' counters, if any, are not a GPU's. */
+    bool time_is_instrumented;  /* `gpu_time_ns` is that of shaders with logging code added. */
     uint64_t reserved[4];
 } RlDispatchDesc;
 

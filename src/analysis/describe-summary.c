@@ -141,8 +141,9 @@ RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispa
         ->tooltip = "Instances entered by all rays.";
     add_per_ray(out, "Instances per ray", card->instances_per_ray, card);
     if (card->dispatch->gpu_time_ns)
-        rl_properties_add_from(out, "GPU time", rl_text_duration(card->dispatch->gpu_time_ns).text,
-                               RL_MEASURED);
+        rl_properties_add_from(
+            out, card->dispatch->time_is_instrumented ? "GPU time, instrumented" : "GPU time",
+            rl_text_duration(card->dispatch->gpu_time_ns).text, RL_MEASURED);
     for (uint32_t i = 0; i < MIN(card->totals.tlas_count, RL_LISTED_TLASES); i++)
         rl_properties_add_structure(out, i ? "" : "TLASes traversed", summary->capture,
                                     (RlTarget){.index = card->totals.tlases[i]});

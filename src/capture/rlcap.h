@@ -49,6 +49,7 @@ enum {
     RL_DISPATCH_COUNTERS_ARE_MODELLED = 0x2,
     RL_DISPATCH_RAYS_KNOWN = 0x4,
     RL_DISPATCH_HAS_COUNTERS = 0x8,
+    RL_DISPATCH_TIME_IS_INSTRUMENTED = 0x10,
 };
 
 /* The optional parts of a geometry. */

@@ -74,7 +74,8 @@ void rl_writer_begin_dispatch(RlWriter *writer, const RlDispatchDesc *dispatch) 
     open->depth = dispatch->depth;
     open->launches = open->width * open->height * open->depth;
     open->state = (dispatch->simulated ? RL_DISPATCH_SIMULATED : 0U) |
-                  (dispatch->counters_are_modelled ? RL_DISPATCH_COUNTERS_ARE_MODELLED : 0U);
+                  (dispatch->counters_are_modelled ? RL_DISPATCH_COUNTERS_ARE_MODELLED : 0U) |
+                  (dispatch->time_is_instrumented ? RL_DISPATCH_TIME_IS_INSTRUMENTED : 0U);
     open->launch_rays = calloc((size_t)open->launches + 1, sizeof *open->launch_rays);
     open->blocks = calloc(open->launches / RL_BLOCK_LAUNCHES + 1, sizeof *open->blocks);
     rl_writer_check_memory(writer, open->launch_rays && open->blocks);

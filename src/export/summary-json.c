@@ -97,6 +97,7 @@ static void write_dispatch(RlJson *json, const RlDispatchSummary *card, uint32_t
     write_invocations(json, card);
     write_reported(json, "gpu_time_ns", dispatch->gpu_time_ns);
     rl_json_source(json, "time_source", dispatch->gpu_time_ns ? RL_MEASURED : RL_UNKNOWN);
+    rl_json_bool(json, "time_is_instrumented", dispatch->time_is_instrumented);
     rl_json_string(json, "incomplete", card->incomplete);
     if (card->totals.replayed) {
         rl_json_begin_line_object(json, "replay");

@@ -69,6 +69,7 @@ typedef struct {
     uint64_t sequence;
     bool simulated;             /* Its rays and shader counts are modelled, not measured. */
     bool counters_are_modelled; /* So are the counters that its rays carry, if any. */
+    bool time_is_instrumented;  /* `gpu_time_ns` is that of shaders with logging code added. */
     RlRaySource *source;        /* Never NULL in a capture that is not an outline. */
     RlCensus *outline_census;   /* In an outline, if the file stores the totals. */
 } RlDispatch;

@@ -38,8 +38,11 @@ static const char *find_difference(const RlDispatch *a, const RlDispatch *b) {
 /* Returns a sentence on the times that are left unknown, or NULL. */
 static char *copy_times(RlCapture *capture, const RlCapture *timed) {
     g_autoptr(GPtrArray) targets = list_timeable(capture), sources = list_timeable(timed);
-    for (guint i = 0; i < targets->len; i++)
-        ((RlDispatch *)targets->pdata[i])->gpu_time_ns = 0;
+    for (guint i = 0; i < targets->len; i++) {
+        RlDispatch *target = targets->pdata[i];
+        target->gpu_time_ns = 0;
+        target->time_is_instrumented = false;
+    }
     /* Dispatches often look alike, so nothing would tell which of them is the extra one. */
     if (targets->len && targets->len != sources->len)
         return g_strdup_printf("Dispatch times are unknown because the number of dispatches was "
@@ -103,8 +106,7 @@ const char *rl_find_time_caveat(const char *path, RlJob *job) {
     guint untimed = 0;
     for (guint i = 0; i < dispatches->len; i++) {
         const RlDispatch *dispatch = dispatches->pdata[i];
-        const RlCensus *census = rl_dispatch_peek_census(dispatch);
-        if (dispatch->gpu_time_ns && census && census->rays_known)
+        if (dispatch->time_is_instrumented)
             return "dispatch times are those of the rewritten shaders";
         untimed += !dispatch->gpu_time_ns;
     }

@@ -157,6 +157,7 @@ void rl_expect_sample_dispatch(const RlCapture *capture, uint32_t index) {
     assert_same(dispatch, given, sequence);
     assert_same(dispatch, given, simulated);
     assert_same(dispatch, given, counters_are_modelled);
+    assert_same(dispatch, given, time_is_instrumented);
 
     g_autoptr(GArray) rays =
         sample->make_rays ? sample->make_rays() : g_array_new(FALSE, FALSE, sizeof(RlRayRecord));

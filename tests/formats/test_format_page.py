@@ -198,7 +198,7 @@ class FormatPage(unittest.TestCase):
 
     def test_the_files_use_every_field(self) -> None:
         self.assertEqual([name for name, values in SEEN.items() if not any(values)], [])
-        for name, bits in {"structure.state": 7, "dispatch.state": 4, "column.13": 5}.items():
+        for name, bits in {"structure.state": 7, "dispatch.state": 5, "column.13": 5}.items():
             for bit in range(bits):
                 self.assertTrue(any(value >> bit & 1 for value in SEEN[name]), (name, bit))
         self.assertEqual(SEEN["geometry.index_size"], {0, 2, 4})

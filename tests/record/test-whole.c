@@ -113,6 +113,9 @@ static void test_originals_are_timed(void) {
 static void test_rewritten_times_are_told(void) {
     g_auto(RlTestRun) with_rays = record_self("--frame=1", "frames");
     rl_assert_contains(with_rays.err, "those of the rewritten shaders; --time-originals");
+    g_autofree char *path = rl_test_path("times.rlcap");
+    g_auto(RlTestRun) summary = rl_test_cli("info", path);
+    rl_assert_contains(summary.out, "GPU time, instrumented");
     g_auto(RlTestRun) without = record_self("--no-rays", "frames");
     g_assert_null(strstr(without.err, "--time-originals"));
 }

@@ -250,6 +250,7 @@ static RlCapture *assemble(RlEditor *editor, RlJob *job, GError **error) {
             return NULL;
         dispatch->simulated = true; /* No GPU ever ran this frame. */
         dispatch->gpu_time_ns = 0;
+        dispatch->time_is_instrumented = false;
     }
     return rl_capture_finish(capture, job, error) ? g_steal_pointer(&capture) : NULL;
 }

@@ -97,6 +97,7 @@ static bool write_dispatch(RlWriter *writer, const RlDispatch *dispatch, uint32_
         .sequence = dispatch->sequence,
         .simulated = dispatch->simulated,
         .counters_are_modelled = dispatch->counters_are_modelled,
+        .time_is_instrumented = dispatch->time_is_instrumented,
     };
     rl_writer_begin_dispatch(writer, &desc);
     g_autoptr(GError) loss = NULL;

@@ -84,6 +84,7 @@ static void read_outcome(RlReader *record, RlDispatch *dispatch) {
     uint32_t state = rl_read_u32(record);
     dispatch->simulated = state & RL_DISPATCH_SIMULATED;
     dispatch->counters_are_modelled = state & RL_DISPATCH_COUNTERS_ARE_MODELLED;
+    dispatch->time_is_instrumented = state & RL_DISPATCH_TIME_IS_INSTRUMENTED;
     census->rays_known = state & RL_DISPATCH_RAYS_KNOWN;
     census->has_counters = state & RL_DISPATCH_HAS_COUNTERS;
     census->rays = rl_read_u64(record);

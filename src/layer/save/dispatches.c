@@ -180,6 +180,7 @@ static void begin_dispatch(Saver *saver, const uint32_t size[3]) {
     const char *markers[RL_MAX_MARKER_DEPTH];
     for (const RlLabel *label = trace->labels; label; label = label->outer)
         markers[label->depth - 1] = label->text;
+    uint64_t time = find_time(saver);
     const RlDispatchDesc desc = {
         .api = trace->call->api,
         .markers = markers,
@@ -187,7 +188,8 @@ static void begin_dispatch(Saver *saver, const uint32_t size[3]) {
         .width = size[0],
         .height = size[1],
         .depth = size[2],
-        .gpu_time_ns = find_time(saver),
+        .gpu_time_ns = time,
+        .time_is_instrumented = time && trace->call->pipeline->stages.shader_ids.count,
         .sequence = trace->sequence,
     };
     rl_writer_begin_dispatch(saver->writer, &desc);
