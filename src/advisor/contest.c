@@ -1,7 +1,7 @@
 #include "advisor/contest.h"
 
 #include "advisor/axes.h"
-#include "analysis/order.h"
+#include "base/order.h"
 #include "base/text.h"
 #include "base/vector.h"
 

@@ -1,6 +1,6 @@
 #include "analysis/overlap.h"
 
-#include "analysis/order.h"
+#include "base/order.h"
 #include "bvh/build.h"
 
 enum { MAX_NEIGHBOURS = 256, MAX_VISITS = 4096, PROGRESS_STEP = 4096 };

@@ -1,6 +1,6 @@
 #include "analysis/summary.h"
 
-#include "analysis/order.h"
+#include "base/order.h"
 #include "base/text.h"
 #include "base/vector.h"
 

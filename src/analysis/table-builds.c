@@ -1,6 +1,6 @@
 /* The structures that were built during the captured frame. */
-#include "analysis/order.h"
 #include "analysis/tables.h"
+#include "base/order.h"
 
 typedef struct {
     RlAnalysis *analysis;

@@ -1,7 +1,7 @@
 /* Where a dispatch's loops went, ranked: by BLAS, or by instance. */
 #include "analysis/breakdown.h"
-#include "analysis/order.h"
 #include "analysis/tables.h"
+#include "base/order.h"
 #include "base/vector.h"
 
 typedef struct {

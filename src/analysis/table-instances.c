@@ -1,7 +1,7 @@
 /* The instances of one TLAS, and those of one BLAS in every TLAS. */
 #include "analysis/names.h"
-#include "analysis/order.h"
 #include "analysis/tables.h"
+#include "base/order.h"
 
 typedef struct {
     uint32_t tlas, instance;

@@ -97,6 +97,12 @@ static bool read_ray(const Rays *table, uint32_t row, RlRayRecord *ray, uint32_t
     return true;
 }
 
+/* A NaN here is what the shader passed, not an unknown. */
+static void set_argument(RlCell *cell, float value) {
+    cell->known = true;
+    cell->real = value;
+}
+
 static void get_optional(const RlRayRecord *ray, unsigned part, RlCell *cell) {
     bool hit = ray->result == RL_RESULT_HIT;
     const struct {
@@ -140,10 +146,9 @@ static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
     } else if (part == TLAS) {
         rl_cell_set_index(cell, ray.tlas);
     } else if (part <= DZ) {
-        rl_cell_set_real(cell,
-                         part <= OZ ? ray.ray.origin[part - OX] : ray.ray.direction[part - DX]);
+        set_argument(cell, part <= OZ ? ray.ray.origin[part - OX] : ray.ray.direction[part - DX]);
     } else if (part <= T_MAX) {
-        rl_cell_set_real(cell, part == T_MIN ? ray.ray.t_min : ray.ray.t_max);
+        set_argument(cell, part == T_MIN ? ray.ray.t_min : ray.ray.t_max);
     } else if (part <= FLAGS) {
         rl_cell_set_integer(cell, part == MASK ? ray.ray.mask : ray.ray.flags);
     } else if (part == RESULT) {

@@ -1,6 +1,6 @@
 #include "analysis/vocabulary.h"
 
-#include "analysis/order.h"
+#include "base/order.h"
 #include "base/random.h"
 #include "base/vector.h"
 

@@ -14,6 +14,12 @@ static char last_words[80];
 static size_t last_words_length;
 static int exit_status;
 
+void rl_report_no_memory(size_t count, size_t size, const char *what, GError **error) {
+    g_set_error(error, RL_ERROR, RL_ERROR_MEMORY, "not enough memory for %s (%zu x %zu bytes)",
+                what, count, size);
+    errno = 0; /* It is dealt with, so on_crash must not blame it for a later fault. */
+}
+
 /* Nothing on the way here or in here may allocate. */
 static void give_up(void) {
     static atomic_flag ending = ATOMIC_FLAG_INIT;

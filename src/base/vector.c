@@ -1,5 +1,7 @@
 #include "base/vector.h"
 
+#include "base/memory.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -11,9 +13,10 @@ static bool make_room(RlVector *vector, size_t count, GError **error) {
     size_t needed = count <= SIZE_MAX - vector->count ? vector->count + count : SIZE_MAX;
     size_t capacity = MAX(MAX(needed, vector->capacity * 2), LEAST_CAPACITY);
     void *items = g_try_realloc_n(vector->items, capacity, vector->item_size);
-    if (!items)
-        return rl_fail(error, RL_ERROR_MEMORY, "not enough memory for %s (%zu x %zu bytes)",
-                       vector->what, capacity, vector->item_size);
+    if (!items) {
+        rl_report_no_memory(capacity, vector->item_size, vector->what, error);
+        return false;
+    }
     vector->items = items;
     vector->capacity = capacity;
     return true;

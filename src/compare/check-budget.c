@@ -26,7 +26,12 @@ static RlCheckResult *add_result(RlCheck *check, RlLimit limit, double most, con
 static bool judge(RlCheckResult *result, RlLimit limit, double value, RlProvenance source,
                   const char *unknown) {
     if (unknown) {
-        rl_check_conclude(result, RL_OUTCOME_ERROR, "The budget cannot be judged: %s.", unknown);
+        if (isinf(result->limit))
+            rl_check_conclude(result, RL_OUTCOME_PASSED, "%s: unknown, and there is no limit.",
+                              measures[limit].label);
+        else
+            rl_check_conclude(result, RL_OUTCOME_ERROR, "The budget cannot be judged: %s.",
+                              unknown);
         return false;
     }
     bool over = value > result->limit;

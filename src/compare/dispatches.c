@@ -11,6 +11,17 @@ static bool cameras_differ(const RlCamera *a, const RlCamera *b) {
     return differ && a->vertical_fov > 0 && b->vertical_fov > 0;
 }
 
+/* Beside a time of the original shaders, an instrumented one would pass for a change. */
+static bool has_comparable_time(const RlComparison *comparison, const RlDispatchChange *row,
+                                RlSide side) {
+    const RlDispatch *dispatch = rl_dispatch_on(comparison, row, side);
+    RlSide other_side = side == RL_BEFORE ? RL_AFTER : RL_BEFORE;
+    if (!dispatch->time_is_instrumented || row->indices[other_side] == RL_NONE)
+        return dispatch->gpu_time_ns > 0;
+    const RlDispatch *other = rl_dispatch_on(comparison, row, other_side);
+    return dispatch->gpu_time_ns > 0 && (other->time_is_instrumented || !other->gpu_time_ns);
+}
+
 static void set_side(RlComparison *comparison, RlDispatchChange *row, RlSide side,
                      RlDispatchTotals totals) {
     const RlDispatch *dispatch = rl_dispatch_on(comparison, row, side);
@@ -23,7 +34,7 @@ static void set_side(RlComparison *comparison, RlDispatchChange *row, RlSide sid
     rl_change_set(&row->loops_per_ray, side, rl_loops_per_ray(&totals), totals.counters_source);
     rl_change_set(&row->any_hit_calls, side, (double)totals.any_hit_calls, totals.any_hits_source);
     rl_change_set(&row->time, side, (double)dispatch->gpu_time_ns,
-                  dispatch->gpu_time_ns ? RL_MEASURED : RL_UNKNOWN);
+                  has_comparable_time(comparison, row, side) ? RL_MEASURED : RL_UNKNOWN);
     comparison->loops.values[side] += rl_change_value(&row->loops, side);
 }
 

@@ -1,6 +1,6 @@
 #include "compare/pairing.h"
 
-#include "analysis/order.h"
+#include "base/order.h"
 #include "base/random.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "compare/ray-loops.h"
 
-#include "analysis/order.h"
 #include "analysis/walk.h"
+#include "base/order.h"
 #include "base/vector.h"
 #include "trace/replay.h"
 

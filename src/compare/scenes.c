@@ -1,7 +1,7 @@
 /* Tells a change of content from a change of rays, and finds the structures behind it. */
 #include "advisor/views.h"
 #include "analysis/breakdown.h"
-#include "analysis/order.h"
+#include "base/order.h"
 #include "compare/parts.h"
 #include "compare/rerun.h"
 

@@ -7,7 +7,7 @@
 /* Images may hold this many texels between them, and more for each byte of the model's files, so
  * that a small file cannot claim much memory. */
 static const uint64_t FREE_TEXELS = UINT64_C(4096) * 4096;
-static const uint64_t TEXELS_PER_BYTE = 64;
+static const uint64_t TEXELS_PER_BYTE = 512;
 static const uint64_t MAX_TEXELS = UINT64_C(16384) * 16384;
 
 static GVariant *byte_array(const void *data, size_t size) {
@@ -27,7 +27,8 @@ static GVariant *decode_alpha(const RlImportedImage *image, uint64_t *allowance,
     uint64_t texels = (uint64_t)width * (uint64_t)height;
 
     if (texels > MIN(*allowance, MAX_TEXELS)) {
-        *problem = "it is too large";
+        *problem = texels > MAX_TEXELS ? "it is too large"
+                                       : "the images are too large for a model of this size";
         return NULL;
     }
     *allowance -= texels;

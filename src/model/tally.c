@@ -1,22 +1,19 @@
 /* The counts and bounds of a TLAS, which follow from its instances. */
 #include "model/capture.h"
 
+#include "base/order.h"
+
 #include <stdlib.h>
 
 /* Tight bounds cost a pass over vertices. However many TLASes there are, they share the work that
  * this many may do, so that it grows no faster than the capture. */
 enum { FULLY_MEASURED_TLASES = 16, LEAST_BUDGET = 1000000 };
 
-static int ascending(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static void list_by_sorting(const RlTlas *tlas, GArray *blases) {
     for (uint32_t i = 0; i < tlas->instance_count; i++)
         if (rl_instance_state(&tlas->instances[i]) == RL_STATE_ACTIVE)
             g_array_append_val(blases, tlas->instances[i].blas);
-    g_array_sort(blases, ascending);
+    g_array_sort(blases, rl_order_u32);
     uint32_t *all = (uint32_t *)blases->data;
     guint distinct = 0;
     for (guint i = 0; i < blases->len; i++)
@@ -110,7 +107,7 @@ static int farthest_first(const void *left, const void *right) {
     const Reach *a = left, *b = right;
     if (a->reach != b->reach)
         return a->reach > b->reach ? -1 : 1;
-    return (a->instance > b->instance) - (a->instance < b->instance);
+    return RL_ORDER(a->instance, b->instance);
 }
 
 static float reach_of(const RlBox *box, unsigned side) {

@@ -28,6 +28,15 @@ static const char traced[] = "hit,t,instance,geometry,primitive,loop_count,insta
                              "1,2.5,0,0,0,4,1,2,2,2,1\n"
                              "0,0,-1,-1,-1,1,0,1,0,0,0\n";
 
+/* One of the sample's rays has NaN for its origin. */
+static void test_listed_rays_can_be_traced(void) {
+    g_autofree char *capture = rl_test_source_path("tests/data/format-1.rlcap");
+    g_auto(RlTestRun) listed = rl_test_cli("list", capture, "rays", "--csv", "--sort", "ox");
+    rl_assert_contains(listed.out, ",nan,");
+    g_auto(RlTestRun) run = trace(capture, listed.out);
+    g_assert_cmpint(run.status, ==, 0);
+}
+
 static void test_trace(void) {
     g_autofree char *capture = save_square();
     g_auto(RlTestRun) run =
@@ -146,5 +155,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/cli/damaged-rays", test_damaged_rays_are_never_lost_silently);
     g_test_add_func("/cli/import-under-another-extension",
                     test_import_under_another_extension_says_so);
+    g_test_add_func("/cli/listed-rays-can-be-traced", test_listed_rays_can_be_traced);
     return g_test_run();
 }

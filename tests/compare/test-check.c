@@ -141,6 +141,13 @@ static void test_marker_replaces_overall_limit(void) {
 }
 
 static void test_a_marker_can_lift_a_limit(void) {
+    RlCapture *lost = YARD(.no_rays = true);
+    rl_test_add_dispatch(lost, "Lost", 1, 1,
+                         &(RlRayRecord){rl_test_ray_down(0, 0), .tlas = RL_NONE}, 1);
+    expect(check_of(lost, NULL,
+                    "{'mean_loops_per_ray': 9, 'markers': {'Lost': {'mean_loops_per_ray': 'inf'}}}",
+                    0),
+           RL_OUTCOME_PASSED, "");
     expect(check_of(ramp(1), NULL,
                     "{'mean_loops_per_ray': 1, 'markers': {'Sun': {'mean_loops_per_ray': 'Inf'}}}",
                     0),

@@ -24,6 +24,21 @@ static void test_one_object_made_worse(void) {
     }
 }
 
+static void test_times_of_two_kinds_are_not_compared(void) {
+    for (int both = 0; both < 2; both++) {
+        RlCapture *sides[RL_SIDES];
+        for (RlSide side = 0; side < RL_SIDES; side++) {
+            sides[side] = yard_new((Yard){.no_rays = true});
+            add_rays_down(sides[side], "View", 1, 100, 0.1F);
+            sides[side]->dispatches[0].gpu_time_ns = side == RL_AFTER ? 1500 : 1000;
+            sides[side]->dispatches[0].time_is_instrumented = both || side == RL_AFTER;
+        }
+        g_autoptr(RlComparison) comparison = compare(sides[RL_BEFORE], sides[RL_AFTER]);
+        double change = rl_change_share(&rl_comparison_dispatch(comparison, 0)->time);
+        g_assert_true(both ? change == 0.5 : isnan(change));
+    }
+}
+
 static void test_camera_move_is_no_change_of_content(void) {
     RlCapture *before = yard_new((Yard){.no_rays = true}),
               *after = yard_new((Yard){.no_rays = true});
@@ -182,5 +197,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/costs/measured-only-meets-measured", test_measured_only_meets_measured);
     g_test_add_func("/costs/views-stand-in-for-rays", test_views_stand_in_for_rays);
     g_test_add_func("/costs/drivers-trees", test_drivers_trees);
+    g_test_add_func("/costs/times-of-two-kinds", test_times_of_two_kinds_are_not_compared);
     return g_test_run();
 }

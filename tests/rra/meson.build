@@ -7,5 +7,5 @@ foreach name : ['nodes', 'packets', 'history', 'bad-files', 'fixture-figures', '
                 'export-rra', 'export-glb']
   test_programs += {'rra-' + name: {'sources': files(name + '.c'), 'dependencies': [rra_test_dep],
                                     'depends': [cli_program, importer],
-                                    'suite': name == 'history' ? ['threads'] : []}}
+                                    'suite': name in ['history', 'export-rra'] ? ['threads'] : []}}
 endforeach

@@ -1,6 +1,6 @@
 /* Rules about single instances and geometries, as the application gave them. */
 #include "advisor/rules/rules.h"
-#include "analysis/order.h"
+#include "base/order.h"
 #include "base/text.h"
 
 /* An outlier is this many times as far from the middle as the other instances reach, and stretches

@@ -2,7 +2,7 @@
 #include "advisor/rules/rules.h"
 #include "analysis/content.h"
 #include "analysis/names.h"
-#include "analysis/order.h"
+#include "base/order.h"
 #include "base/text.h"
 #include "base/vector.h"
 

@@ -1,7 +1,7 @@
 /* Rules about instances that stand in each other's way, and would be cheaper as one BLAS. */
 #include "advisor/rules/rules.h"
-#include "analysis/order.h"
 #include "analysis/overlap.h"
+#include "base/order.h"
 #include "base/random.h"
 #include "base/text.h"
 

@@ -3,7 +3,7 @@
 #include "advisor/clusters.h"
 #include "advisor/contest.h"
 #include "advisor/rules/rules.h"
-#include "analysis/order.h"
+#include "base/order.h"
 #include "base/text.h"
 
 /* Shares of the present box area, above which an edit is not worth a replay. */
