@@ -116,10 +116,21 @@ GtkWidget *rl_gui_tooltip(void) {
     return tooltip;
 }
 
+/* GTK starts a tooltip's delay only when the pointer moves, and drops it on other events. So the
+ * pointer trembles now and then, as a hand does. */
+static bool rest_until_tooltip(GtkWidget *widget, gint64 *next_move, unsigned *moves) {
+    if (!rl_gui_tooltip() && g_get_monotonic_time() >= *next_move) {
+        rl_gui_hover_at(widget, 4 + (*moves)++ % 2, gtk_widget_get_height(widget) / 2.0);
+        *next_move = g_get_monotonic_time() + 2 * G_TIME_SPAN_SECOND;
+    }
+    return rl_gui_tooltip() != NULL;
+}
+
 char *rl_gui_read_tooltip(GtkWidget *widget) {
     rl_gui_hover_at(GTK_WIDGET(gtk_widget_get_root(widget)), 1, 1);
     rl_gui_wait_until(!rl_gui_tooltip());
-    rl_gui_hover_at(widget, 4, gtk_widget_get_height(widget) / 2.0);
-    rl_gui_wait_until(rl_gui_tooltip());
+    gint64 next_move = 0;
+    unsigned moves = 0;
+    rl_gui_wait_until(rest_until_tooltip(widget, &next_move, &moves));
     return g_strchomp(rl_gui_text(rl_gui_tooltip()));
 }

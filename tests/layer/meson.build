@@ -23,7 +23,8 @@ test_programs += {'layer-containers': {'dependencies': [threads_dep],
 foreach name : ['aliases', 'creation', 'discrete', 'dispatches', 'displaced', 'draws', 'failures',
                 'history', 'inputs', 'optional', 'program', 'triggers']
   test_programs += {'layer-' + name: {'sources': files(name + '.c'),
-    'dependencies': [layer_harness_dep], 'depends': layer_test_depends}}
+    'dependencies': [layer_harness_dep], 'depends': layer_test_depends,
+    'suite': name == 'discrete' ? ['threads'] : []}}
 endforeach
 
 subdir('rays')
