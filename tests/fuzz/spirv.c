@@ -15,7 +15,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree uint32_t *words = g_memdup2(data, count * 4);
     bool may_trace = rl_spirv_may_trace(words, count);
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
-        RlRewriteOptions options = {"main", stages[i], 1, 0x1000, true, count % 2};
+        RlRewriteOptions options = {"main",
+                                    stages[i],
+                                    1,
+                                    0x1000,
+                                    .fragment_stores = true,
+                                    .subgroup_ballot = count % 2,
+                                    .may_test_early = true,
+                                    .pipeline_ray_flags = count % 3 ? 0 : RL_RAY_SKIP_BOXES};
         RlRewrite result;
         RlRewriteStatus status = rl_spirv_rewrite(words, count, &options, &result);
         g_assert_true(may_trace || status != RL_REWRITE_DONE);

@@ -1,4 +1,4 @@
-/* The JSON that raylens-cli prints, and the reference files in ../shared/rra. */
+/* The JSON that raylens-cli prints, and the reference captures. */
 #pragma once
 
 #include "formats/json.h"
