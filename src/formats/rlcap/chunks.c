@@ -1,6 +1,8 @@
 /* Finding the chunks of a .rlcap, and checking them against their checksums. */
 #include "formats/rlcap/parts.h"
 
+#include "base/order.h"
+
 #include <stdlib.h>
 
 bool rl_rlcap_identify(const RlContainer *container, const RlChunk *chunk, RlLabelledChunk *out,
@@ -67,13 +69,13 @@ static int compare_labels(const RlLabelledChunk *left, const RlLabelledChunk *ri
         return a->owner < b->owner ? -1 : 1;
     if (a->block != b->block)
         return a->block < b->block ? -1 : 1;
-    return (a->fragment > b->fragment) - (a->fragment < b->fragment);
+    return RL_ORDER(a->fragment, b->fragment);
 }
 
 static int by_label_then_index(const void *left, const void *right) {
     const RlLabelledChunk *a = left, *b = right;
     int order = compare_labels(a, b);
-    return order ? order : (a->chunk > b->chunk) - (a->chunk < b->chunk);
+    return order ? order : RL_ORDER(a->chunk, b->chunk);
 }
 
 static void sort_without_repeats(RlVector *list) {

@@ -1,5 +1,6 @@
 #include "formats/rra/addresses.h"
 
+#include "base/order.h"
 #include "formats/rra/layout.h"
 
 #include <raylens/types.h>
@@ -14,7 +15,7 @@ static int by_address(const void *left, const void *right) {
     const RlRraAddress *a = left, *b = right;
     if (a->address != b->address)
         return a->address < b->address ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    return RL_ORDER(a->order, b->order);
 }
 
 void rl_rra_addresses_sort(RlVector *addresses) {

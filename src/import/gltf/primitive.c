@@ -1,5 +1,6 @@
 #include "import/gltf/primitive.h"
 
+#include "base/order.h"
 #include "capture/limits.h"
 #include "import/gltf/accessor.h"
 
@@ -63,11 +64,6 @@ static bool open_plain(RlGltf *gltf, uint64_t mode, RlGltfPrimitive *primitive) 
     return true;
 }
 
-static int compare_indices(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static bool keep_used_elements(RlGltf *gltf, RlGltfPrimitive *primitive) {
     uint32_t corners = 3 * primitive->triangle_count, count = 0;
     uint32_t *used = primitive->elements = rl_gltf_alloc(gltf, corners, sizeof(uint32_t));
@@ -75,12 +71,12 @@ static bool keep_used_elements(RlGltf *gltf, RlGltfPrimitive *primitive) {
         return false;
     for (uint32_t i = 0; i < corners; i++)
         used[i] = primitive->indices[i];
-    qsort(used, corners, sizeof *used, compare_indices);
+    qsort(used, corners, sizeof *used, rl_order_u32);
     for (uint32_t i = 0; i < corners; i++)
         if (i == 0 || used[i] != used[count - 1])
             used[count++] = used[i];
     for (uint32_t i = 0; i < corners; i++) {
-        uint32_t *at = bsearch(&primitive->indices[i], used, count, sizeof *used, compare_indices);
+        uint32_t *at = bsearch(&primitive->indices[i], used, count, sizeof *used, rl_order_u32);
         primitive->indices[i] = (uint32_t)(at - used);
     }
     primitive->vertex_count = count;
