@@ -75,6 +75,8 @@ static bool read_options(RlRecordOptions *record, GError **error) {
 static void print_event(RlRecordEvent event, const char *text, void *data) {
     if (event == RL_RECORD_STARTED && signal_name) {
         rl_cli_warn("to capture, run: kill -s %s %s", signal_name, text);
+    } else if (event == RL_RECORD_WAITING) {
+        rl_cli_warn("waiting for rays; none was traced in %s", text);
     } else if (event == RL_RECORD_CAPTURING) {
         rl_cli_warn("capturing %s", text);
     } else if (event == RL_RECORD_SAVED) {
@@ -148,6 +150,11 @@ static bool run_twice(RlRecording *recording, RlRecordOptions record, RlInvocati
     rl_cli_warn("run 2 of 2: recording the rays");
     if (!run_program(recording, invocation, error))
         return false;
+    if (rl_timing_run_correct(timing, recording) && !rl_job_cancelled(invocation->job)) {
+        rl_cli_warn("one more run: timing frame %" G_GUINT64_FORMAT ", which has the rays",
+                    rl_recording_frame(recording));
+        run_program(timing, invocation, NULL); /* If it fails, a warning says what is missing. */
+    }
     g_auto(GStrv) warnings = rl_take_original_times(recording, timing, invocation->job);
     for (char **warning = warnings; *warning; warning++)
         rl_cli_warn("warning: %s", *warning);

@@ -171,7 +171,9 @@ static void stop_following(RlDevice *device) {
     rl_descriptors_close(device);
     rl_layouts_close(device);
     rl_buffers_close(device);
+    rl_layer_lock(); /* Another device's submission may be looking for rays in this one's log. */
     rl_storage_close(device);
+    rl_layer_unlock();
     rl_worker_resume();
 }
 

@@ -37,6 +37,7 @@ layer_sources = files(
   'objects/templates.c',
   'options.c',
   'queue/batch.c',
+  'queue/candidates.c',
   'queue/fetch.c',
   'queue/history.c',
   'queue/order.c',

@@ -41,8 +41,10 @@
  * in which backslash and newline are written \\ and \n. Several processes may share it. Without
  * it, the last three kinds go to standard error after "raylens: ". */
 #define RL_ENV_STATUS "RAYLENS_STATUS"
-#define RL_STATUS_LOADED "loaded"       /* The program made an instance. Text: its process id. */
-#define RL_STATUS_DEVICE "device"       /* It made a device with ray tracing. Text: the GPU. */
+#define RL_STATUS_LOADED "loaded" /* The program made an instance. Text: its process id. */
+#define RL_STATUS_DEVICE "device" /* It made a device with ray tracing. Text: the GPU. */
+/* The work that was looked at traced no ray, so the trigger waits on. Text: that work. */
+#define RL_STATUS_WAITING "waiting"
 #define RL_STATUS_CAPTURING "capturing" /* A trigger fired. Text: what, such as "frame 3". */
 /* Text: the file's absolute path. A capture of a whole program is written again, under the same
  * name, if the program goes on with a new device after it destroyed its last one. */

@@ -79,16 +79,8 @@ static void *work(void *unused) {
 }
 
 static void wait_for_gpu(const RlDevice *device) {
-    double start = rl_seconds();
     rl_layer_lock();
-    uint64_t last = rl_queues_last_submission();
-    rl_queues_poll();
-    while (rl_queues_busy(device, last) && rl_seconds() - start < longest_wait_seconds) {
-        rl_layer_unlock();
-        rl_sleep_ms(1);
-        rl_layer_lock();
-        rl_queues_poll();
-    }
+    rl_queues_wait(device, rl_queues_last_submission(), longest_wait_seconds);
     rl_layer_unlock();
 }
 

@@ -10,6 +10,14 @@ RlRecording *rl_timing_run_new(RlRecordOptions options, GError **error) {
     return rl_recording_new(&options, error);
 }
 
+bool rl_timing_run_correct(RlRecording *timing, const RlRecording *recording) {
+    uint64_t frame = rl_recording_frame(recording);
+    if (!frame || frame == rl_recording_frame(timing))
+        return false;
+    rl_recording_set_frame(timing, frame);
+    return true;
+}
+
 /* Draws have no time, and are grouped differently when their shaders are not rewritten. */
 static bool is_draw(const RlDispatch *dispatch) {
     return dispatch->api && g_str_has_prefix(dispatch->api, "vkCmdDraw");

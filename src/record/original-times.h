@@ -8,7 +8,11 @@
  * gives the same warnings. */
 RlRecording *rl_timing_run_new(RlRecordOptions options, GError **error);
 
-/* After both have run: rewrites the captures of `recording` with the dispatch times of `timing`.
+/* After both have run. A timing run cannot see which frames trace rays, so it may have taken
+ * another one. If so, this aims it at the right frame and returns true: it must run once more. */
+bool rl_timing_run_correct(RlRecording *timing, const RlRecording *recording);
+
+/* After that: rewrites the captures of `recording` with the dispatch times of `timing`.
  * Times without a match become unknown, and a capture that cannot be rewritten stays as it was.
  * Returns warnings that say so, to be freed with g_strfreev. */
 char **rl_take_original_times(const RlRecording *recording, const RlRecording *timing, RlJob *job);

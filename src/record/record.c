@@ -23,11 +23,12 @@ struct RlRecording {
     RlStatusChannel *channel;
     RlProgram program;
 
-    bool loaded, has_device, capturing;
+    bool loaded, has_device, waiting, capturing;
     /* The layer's latest error. It becomes a warning if the run goes on or saves a capture. */
     char *error;
     gint64 error_time; /* 0 once it has been given as a warning. */
     GPtrArray *captures;
+    uint64_t frame;
     char *failure;
 };
 
@@ -175,8 +176,14 @@ static void handle_status(const char *kind, const char *text, void *data) {
     } else if (strcmp(kind, RL_STATUS_DEVICE) == 0) {
         self->has_device = true;
         announce(self, RL_RECORD_DEVICE, text);
+    } else if (strcmp(kind, RL_STATUS_WAITING) == 0) {
+        self->waiting = true;
+        announce(self, RL_RECORD_WAITING, text);
     } else if (strcmp(kind, RL_STATUS_CAPTURING) == 0) {
         self->capturing = true;
+        if (g_str_has_prefix(text, "frame ") &&
+            (!self->frame || self->options.trigger == RL_RECORD_EXIT))
+            self->frame = g_ascii_strtoull(text + strlen("frame "), NULL, 10);
         announce(self, RL_RECORD_CAPTURING, text);
     } else if (strcmp(kind, RL_STATUS_SAVED) == 0) {
         if (!g_ptr_array_find_with_equal_func(self->captures, text, g_str_equal, NULL))
@@ -231,6 +238,9 @@ static bool explain_no_capture(const RlRecording *self, GError **error) {
     if (self->capturing)
         return rl_fail(error, RL_ERROR_IO, "%s ended before the capture was saved", name);
     const RlRecordOptions *options = &self->options;
+    if (self->waiting && options->trigger != RL_RECORD_EXIT)
+        return rl_fail(error, RL_ERROR_IO,
+                       "nothing was captured: %s ended before its shaders traced a ray", name);
     if (options->trigger == RL_RECORD_FRAME || options->trigger == RL_RECORD_SUBMIT)
         return rl_fail(
             error, RL_ERROR_IO, "nothing was captured: %s ended before %s %" G_GUINT64_FORMAT, name,
@@ -268,6 +278,22 @@ bool rl_recording_capture_now(RlRecording *self, GError **error) {
 const char *const *rl_recording_captures(const RlRecording *self) {
     static const char *const none[] = {NULL};
     return self->captures->len > 0 ? (const char *const *)self->captures->pdata : none;
+}
+
+uint64_t rl_recording_frame(const RlRecording *self) {
+    return self->frame;
+}
+
+void rl_recording_set_frame(RlRecording *self, uint64_t frame) {
+    self->options.trigger = RL_RECORD_FRAME;
+    self->options.number = frame;
+    g_autofree char *trigger = describe_trigger(&self->options);
+    self->environment = g_environ_setenv(self->environment, RL_ENV_TRIGGER, trigger, true);
+    self->loaded = self->has_device = self->waiting = self->capturing = false;
+    self->frame = 0;
+    self->error_time = 0;
+    g_clear_pointer(&self->error, g_free);
+    g_ptr_array_remove_range(self->captures, 0, self->captures->len);
 }
 
 const char *rl_recording_program_failure(const RlRecording *self) {

@@ -17,6 +17,7 @@ typedef enum {
     RL_RECORD_CAPTURING, /* Text: what, such as "frame 3". */
     RL_RECORD_SAVED,     /* Text: the path of a capture, which can be opened at once. */
     RL_RECORD_WARNING,   /* Text: a sentence. */
+    RL_RECORD_WAITING,   /* For work that traces rays. Text: the work that did not. */
 } RlRecordEvent;
 
 typedef struct {
@@ -53,5 +54,9 @@ bool rl_recording_capture_now(RlRecording *recording, GError **error);
 
 /* After the run: the paths of the captures, oldest first and NULL-terminated. */
 const char *const *rl_recording_captures(const RlRecording *recording);
+/* After the run: the frame that the trigger chose, or 0. */
+uint64_t rl_recording_frame(const RlRecording *recording);
+/* Forgets the last run, and makes the next one capture this frame. */
+void rl_recording_set_frame(RlRecording *recording, uint64_t frame);
 /* After the run: a sentence such as "game exited with status 3", or NULL if it ended well. */
 const char *rl_recording_program_failure(const RlRecording *recording);

@@ -34,7 +34,7 @@ static void trace_in_every_way(void) {
     Buffer sizes = gpu_device_buffer(gpu, 64);
 
     VkCommandBuffer commands = gpu_begin(gpu);
-    vkCmdUpdateBuffer(commands, sizes.handle, 16, 24, (uint32_t[]){5, 6, 2, 2, 1, 3});
+    vkCmdUpdateBuffer(commands, sizes.handle, 16, 36, (uint32_t[]){5, 6, 2, 2, 1, 3, 7, 0, 7});
     gpu_barrier(commands);
     tracer_cmd(&rays, commands, scene, 8, 4, 3);
     PFN_vkCmdTraceRaysIndirectKHR trace_indirect = VK(gpu, CmdTraceRaysIndirectKHR);
@@ -42,20 +42,25 @@ static void trace_in_every_way(void) {
                    sizes.address + 16);
     VkDeviceAddress all_indirect = gpu_buffer(gpu, &arguments, sizeof arguments).address;
     VK(gpu, CmdTraceRaysIndirect2KHR)(commands, all_indirect);
-    tracer_cmd(&rays, commands, scene, 0, 4, 1);
+    tracer_cmd(&rays, commands, scene, 0, 4, 1); /* Those of size 0 are left out. */
+    trace_indirect(commands, &rays.raygen, &rays.miss, &rays.hit, &rays.callable,
+                   sizes.address + 40);
     tracer_cmd(&plain, commands, scene, 4, 4, 1);
     if (gpu->has_queries) {
         Tracer queries = tracer_new_compute(gpu, "query.comp.spv");
         tracer_cmd(&queries, commands, scene, 8, 4, 2);
         vkCmdDispatchIndirect(commands, sizes.handle, 28);
         vkCmdDispatchBase(commands, 0, 1, 0, 1, 1, 1);
+        vkCmdDispatch(commands, 1, 1, 0);
+        vkCmdDispatchIndirect(commands, sizes.handle, 40);
+        vkCmdDispatchBase(commands, 1, 1, 1, 0, 1, 1);
     }
     gpu_run(gpu, commands);
     gpu_close(gpu);
 }
 
 static uint32_t count_ways(void) {
-    return rl_driver_has(RAY_QUERIES) ? 7 : 4;
+    return rl_driver_has(RAY_QUERIES) ? 6 : 3;
 }
 
 static void test_every_kind_has_its_size_and_rays(void) {
@@ -67,7 +72,6 @@ static void test_every_kind_has_its_size_and_rays(void) {
         {"vkCmdTraceRaysKHR", "8x4x3", 96, 36},
         {"vkCmdTraceRaysIndirectKHR", "5x6x2", 60, 36},
         {"vkCmdTraceRaysIndirect2KHR", "4x2x5", 40, 30},
-        {"vkCmdTraceRaysKHR", "0x4x1", 0, 0},
         {"vkCmdDispatch", "8x4x2", 64, 24},
         {"vkCmdDispatchIndirect", "8x4x3", 96, 36},
         {"vkCmdDispatchBase", "4x8x1", 16, 12},
@@ -151,13 +155,12 @@ static void test_without_rays_dispatches_have_times(void) {
     g_assert_cmpuint(run.capture->dispatch_count, ==, count_ways());
     assert_dispatch(run.capture, 1, "vkCmdTraceRaysIndirectKHR", "5x6x2", "");
     if (rl_driver_has(RAY_QUERIES))
-        assert_dispatch(run.capture, 5, "vkCmdDispatchIndirect", "8x4x3", "");
+        assert_dispatch(run.capture, 4, "vkCmdDispatchIndirect", "8x4x3", "");
     for (uint32_t i = 0; i < run.capture->dispatch_count; i++) {
         const RlCensus *census = rl_recorded_census(run.capture, i);
         g_assert_false(census->rays_known);
         rl_assert_contains(census->incomplete, "--no-rays");
-        if (rl_dispatch_launches(&run.capture->dispatches[i]))
-            g_assert_cmpuint(run.capture->dispatches[i].gpu_time_ns, >, 0);
+        g_assert_cmpuint(run.capture->dispatches[i].gpu_time_ns, >, 0);
     }
     const RlSystemInfo *system = &run.capture->system;
     g_assert_cmpstr(system->gpu_name, ==, rl_driver_gpu_name());

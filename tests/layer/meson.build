@@ -1,8 +1,8 @@
 shader_includes = files('shaders/query.glsl', 'shaders/scene.glsl')
 compile_shader = [glslang, '--quiet', '--target-env', 'vulkan1.2', '@INPUT@', '-o', '@OUTPUT@']
 layer_test_shaders = []
-foreach name : ['cover.vert', 'query.comp', 'query.frag', 'trace.rchit', 'trace.rgen', 'trace.rmiss',
-                'vertices.comp']
+foreach name : ['cover.vert', 'idle.comp', 'idle.rgen', 'query.comp', 'query.frag', 'trace.rchit',
+                'trace.rgen', 'trace.rmiss', 'vertices.comp']
   layer_test_shaders += custom_target(input: 'shaders' / name, output: name + '.spv',
     command: compile_shader, depend_files: shader_includes)
 endforeach
@@ -28,3 +28,6 @@ foreach name : ['aliases', 'creation', 'discrete', 'dispatches', 'displaced', 'd
 endforeach
 
 subdir('rays')
+
+test_programs += {'layer-waiting': {'sources': files('waiting.c'),
+  'dependencies': [layer_harness_dep], 'depends': layer_test_depends + ray_test_shaders}}

@@ -62,6 +62,22 @@ static int draw_twice(void) {
     return 0;
 }
 
+/* Three frames of different widths, of which only the second traces rays. */
+static int draw_sometimes(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+    tracer_add_pipeline(&tracer, "idle.rgen.spv");
+    Structure tlas = gpu_wall_scene(gpu, 3, NULL);
+    for (uint32_t frame = 1; frame <= 3; frame++) {
+        VkCommandBuffer commands = gpu_begin(gpu);
+        tracer_cmd(&tracer, commands, tlas, 4 * frame, 1, frame == 2 ? 2 : 1);
+        gpu_run(gpu, commands);
+        gpu_present(gpu);
+    }
+    gpu_close(gpu);
+    return 0;
+}
+
 static void choose_driver(void) {
     g_autofree char *cache = rl_test_build_path("tests/layer/shader-cache");
     g_setenv("MESA_SHADER_CACHE_DIR", cache, false);
@@ -120,6 +136,17 @@ static void test_rewritten_times_are_told(void) {
     g_assert_null(strstr(without.err, "--time-originals"));
 }
 
+static void test_the_frame_with_rays_is_timed(void) {
+    g_auto(RlTestRun) run = record_self("--time-originals", "sometimes");
+    rl_assert_contains(run.err, "waiting for rays; none was traced in frame 1\n");
+    rl_assert_contains(run.err, "capturing frame 2\n");
+    g_autoptr(RlCapture) capture = rl_load_recorded("times.rlcap");
+    rl_assert_rays(capture, 0, 0, 8, 3);
+    g_assert_cmpuint(capture->dispatches[0].gpu_time_ns, >, 0);
+    g_assert_false(capture->dispatches[0].time_is_instrumented);
+    g_assert_cmpuint(capture->warnings->len, ==, 0);
+}
+
 static void test_program_is_recorded(void) {
     choose_driver();
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
@@ -139,10 +166,13 @@ int main(int argc, char **argv) {
     if (argc == 2 && g_str_equal(argv[1], "--draw"))
         return draw();
     if (argc == 3 && g_str_equal(argv[1], "--program"))
-        return g_str_equal(argv[2], "frames") ? draw_twice() : draw_four(argv[2]);
+        return g_str_equal(argv[2], "frames")      ? draw_twice()
+               : g_str_equal(argv[2], "sometimes") ? draw_sometimes()
+                                                   : draw_four(argv[2]);
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/record/whole", test_program_is_recorded);
     rl_layer_test_add("/record/time-originals", test_originals_are_timed);
     rl_layer_test_add("/record/time-caveat", test_rewritten_times_are_told, PRESENTING);
+    rl_layer_test_add("/record/time-waiting", test_the_frame_with_rays_is_timed, PRESENTING);
     return g_test_run();
 }

@@ -121,6 +121,7 @@ static void on_event(RlRecordPage *self, guint event, const char *text) {
         [RL_RECORD_CAPTURING] = "Capturing ",
         [RL_RECORD_SAVED] = "Saved ",
         [RL_RECORD_WARNING] = "",
+        [RL_RECORD_WAITING] = "Waiting for rays; none was traced in ",
     };
     log_line(self, prefixes[event], text, event == RL_RECORD_WARNING ? "warning" : NULL);
     if (event == RL_RECORD_SAVED)

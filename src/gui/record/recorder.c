@@ -57,6 +57,8 @@ static void on_event(RlRecordEvent event, const char *text, void *run) {
 }
 
 static void add_original_times(Run *run, RlJob *job) {
+    if (rl_timing_run_correct(run->timing, run->recording))
+        rl_recording_run(run->timing, job, NULL); /* If it fails, a warning says what is missing. */
     g_auto(GStrv) warnings = rl_take_original_times(run->recording, run->timing, job);
     for (char **warning = warnings; *warning; warning++)
         post(RL_RECORD_WARNING, *warning, run);

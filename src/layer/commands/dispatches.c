@@ -55,13 +55,16 @@ static void end(Dispatch *dispatch, const RlBufferPlace *size) {
     rl_commands_add(commands, dispatch->op);
 }
 
-static void end_direct(Dispatch *dispatch, uint32_t width, uint32_t height, uint32_t depth) {
+/* One that launches nothing is left out. */
+static Dispatch begin_direct(VkCommandBuffer handle, VkPipelineBindPoint point, const char *api,
+                             uint32_t width, uint32_t height, uint32_t depth) {
     const uint32_t size[] = {width, height, depth};
-    if (dispatch->op.call) {
-        memcpy(dispatch->op.call->size, size, sizeof size);
-        dispatch->op.call->size_source = RL_SIZE_GIVEN;
+    Dispatch dispatch = width && height && depth ? begin(handle, point, api) : (Dispatch){0};
+    if (dispatch.op.call) {
+        memcpy(dispatch.op.call->size, size, sizeof size);
+        dispatch.op.call->size_source = RL_SIZE_GIVEN;
     }
-    end(dispatch, NULL);
+    return dispatch;
 }
 
 static void end_indirect(Dispatch *dispatch, RlDevice *device, VkDeviceAddress size) {
@@ -76,10 +79,11 @@ static VKAPI_ATTR void VKAPI_CALL trace_rays(VkCommandBuffer handle, const Regio
                                              const Region *miss, const Region *hit,
                                              const Region *callable, uint32_t width,
                                              uint32_t height, uint32_t depth) {
-    Dispatch dispatch = begin(handle, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, "vkCmdTraceRaysKHR");
+    Dispatch dispatch = begin_direct(handle, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR,
+                                     "vkCmdTraceRaysKHR", width, height, depth);
     rl_device_of(handle)->vk.CmdTraceRaysKHR(handle, raygen, miss, hit, callable, width, height,
                                              depth);
-    end_direct(&dispatch, width, height, depth);
+    end(&dispatch, NULL);
 }
 
 static VKAPI_ATTR void VKAPI_CALL trace_indirect(VkCommandBuffer handle, const Region *raygen,
@@ -103,18 +107,22 @@ static VKAPI_ATTR void VKAPI_CALL trace_indirect_2(VkCommandBuffer handle,
 
 static VKAPI_ATTR void VKAPI_CALL compute(VkCommandBuffer handle, uint32_t x, uint32_t y,
                                           uint32_t z) {
-    Dispatch dispatch = begin(handle, VK_PIPELINE_BIND_POINT_COMPUTE, "vkCmdDispatch");
+    Dispatch dispatch =
+        begin_direct(handle, VK_PIPELINE_BIND_POINT_COMPUTE, "vkCmdDispatch", x, y, z);
     rl_device_of(handle)->vk.CmdDispatch(handle, x, y, z);
-    end_direct(&dispatch, x, y, z);
+    end(&dispatch, NULL);
 }
 
-/* Launches are numbered from the origin, as the shader's own ids are. */
 static VKAPI_ATTR void VKAPI_CALL compute_from_base(VkCommandBuffer handle, uint32_t base_x,
                                                     uint32_t base_y, uint32_t base_z, uint32_t x,
                                                     uint32_t y, uint32_t z) {
-    Dispatch dispatch = begin(handle, VK_PIPELINE_BIND_POINT_COMPUTE, "vkCmdDispatchBase");
+    Dispatch dispatch =
+        begin_direct(handle, VK_PIPELINE_BIND_POINT_COMPUTE, "vkCmdDispatchBase", x, y, z);
+    const uint32_t base[] = {base_x, base_y, base_z};
+    if (dispatch.op.call)
+        memcpy(dispatch.op.call->base, base, sizeof base);
     rl_device_of(handle)->vk.CmdDispatchBase(handle, base_x, base_y, base_z, x, y, z);
-    end_direct(&dispatch, base_x + x, base_y + y, base_z + z);
+    end(&dispatch, NULL);
 }
 
 static VKAPI_ATTR void VKAPI_CALL compute_indirect(VkCommandBuffer handle, VkBuffer buffer,

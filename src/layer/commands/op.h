@@ -21,6 +21,7 @@ typedef struct {
     VkPipelineBindPoint point;
     RlPipeline *pipeline;
     uint32_t size[3]; /* In workgroups, for a compute shader. */
+    uint32_t base[3]; /* The first workgroup. */
     RlSizeSource size_source;
     RlClock clock;
     RL_ARRAY(RlBoundSet) sets; /* Their contents may change until the submission. */

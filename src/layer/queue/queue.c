@@ -3,6 +3,7 @@
 #include "layer/queue/batch.h"
 #include "layer/queue/fetch.h"
 #include "layer/queue/order.h"
+#include "layer/util/clock.h"
 
 static RlQueues queues;
 static uint64_t last_serial;
@@ -181,6 +182,18 @@ bool rl_queues_busy(const RlDevice *device, uint64_t last_submission) {
             return true;
     }
     return false;
+}
+
+bool rl_queues_wait(const RlDevice *device, uint64_t last_submission, double seconds) {
+    double deadline = rl_seconds() + seconds;
+    for (rl_queues_poll(); rl_queues_busy(device, last_submission); rl_queues_poll()) {
+        if (rl_seconds() > deadline)
+            return false;
+        rl_layer_unlock();
+        rl_sleep_ms(1);
+        rl_layer_lock();
+    }
+    return true;
 }
 
 static void close_queue(RlQueue *queue) {

@@ -57,6 +57,8 @@ void rl_queues_poll(void);
 /* Whether a submission up to this one is running, on one device or on any if that is NULL. One
  * that waits for a later call of the program's does not count. */
 bool rl_queues_busy(const RlDevice *device, uint64_t last_submission);
+/* Lets go of the lock until none is, or the time is up. True in the first case. */
+bool rl_queues_wait(const RlDevice *device, uint64_t last_submission, double seconds);
 
 /* It stays until its fence is signalled, or it has failed. NULL if there is no memory. */
 RlSubmission *rl_submission_new(RlQueue *queue);

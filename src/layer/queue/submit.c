@@ -142,6 +142,7 @@ static RlSubmission *enter_batches(Call *call) {
     const RlDevice *device = call->queue->device;
     rl_layer_lock();
     rl_queues_poll();
+    rl_trigger_wait(call->work);
     RlRecording *recording = rl_trigger_before_submit(device, call->work);
     bool followed =
         call->work.builds ||

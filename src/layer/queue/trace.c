@@ -33,6 +33,19 @@ void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlCall *call) {
     rl_array_free(&in_sets);
 }
 
+const uint32_t *rl_trace_size(const RlTrace *trace) {
+    if (trace->call->size_source == RL_SIZE_GIVEN)
+        return trace->call->size;
+    const RlReadings *after =
+        trace->call->size_source == RL_SIZE_IN_READINGS ? rl_block_read(trace->after) : NULL;
+    return after ? after->size : NULL;
+}
+
+bool rl_trace_is_empty(const RlTrace *trace) {
+    const uint32_t *size = rl_trace_size(trace);
+    return size && !(size[0] && size[1] && size[2]);
+}
+
 void rl_trace_free(RlTrace *trace) {
     rl_call_unref(trace->call);
     rl_label_unref(trace->labels);

@@ -33,4 +33,8 @@ typedef struct {
 RlTrace *rl_trace_new(RlDevice *device, const RlOp *op, RlLabel *labels);
 /* Adds the structures that a call has bound, as its sets are now. */
 void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlCall *call);
+/* In workgroups, for a compute shader. NULL for a draw, and while it is not known. */
+const uint32_t *rl_trace_size(const RlTrace *trace);
+/* Whether it is known to launch nothing. */
+bool rl_trace_is_empty(const RlTrace *trace);
 void rl_trace_free(RlTrace *trace);

@@ -1,6 +1,7 @@
 #include "layer/queue/trigger.h"
 
 #include "layer/options.h"
+#include "layer/queue/candidates.h"
 #include "layer/queue/history.h"
 #include "layer/queue/requests.h"
 #include "layer/queue/timing.h"
@@ -20,11 +21,18 @@ static struct {
     bool has_work, announced;
 } current;
 
-static RlRecording *last_traced; /* For the exit trigger. */
+/* Saved at the end, unless better work follows: the last frame that traced rays for the exit
+ * trigger, and until there is such a frame, the last one that ran shaders that could. */
+static struct {
+    RlRecording *recording;
+    bool has_rays;
+} reserve;
+
 static RlGpuFacts last_gpu;
 static _Atomic uint64_t presents;
 static uint64_t submissions, finished_sequence;
 static bool has_device, plan_done, request_waits, frame_has_work, ever_traced;
+static bool frame_passed_by, told_of_waiting;
 static atomic_bool capture_is_near;
 
 uint64_t rl_trigger_frame(void) {
@@ -43,8 +51,14 @@ static void update_hint(void) {
     const RlOptions *options = rl_options();
     bool soon = (options->when == RL_WHEN_FRAME && options->number - presents <= 2) ||
                 (options->when == RL_WHEN_SUBMIT && options->number - submissions <= 2);
-    capture_is_near =
-        current.recording || request_waits || rl_timing_recording() || (soon && !plan_done);
+    capture_is_near = current.recording || request_waits || rl_candidates_exist() ||
+                      rl_timing_recording() || (soon && !plan_done);
+}
+
+/* `submission` is 0 for a frame. */
+static void report_work(const char *kind, const RlRecording *recording, uint64_t submission) {
+    rl_report(kind, "%s %" PRIu64, submission ? "submission" : "frame",
+              submission ? submission : recording->frame);
 }
 
 static void announce(void) {
@@ -53,10 +67,53 @@ static void announce(void) {
     current.announced = true;
     if (current.extent == PROGRAMS_CALL)
         rl_report(RL_STATUS_CAPTURING, "the work that the program marks");
-    else if (current.extent == SUBMISSION)
-        rl_report(RL_STATUS_CAPTURING, "submission %" PRIu64, submissions);
     else
-        rl_report(RL_STATUS_CAPTURING, "frame %" PRIu64, rl_trigger_frame());
+        report_work(RL_STATUS_CAPTURING, current.recording,
+                    current.extent == SUBMISSION ? submissions : 0);
+}
+
+static void replace_reserve(RlRecording *recording, bool has_rays) {
+    rl_recording_drop(reserve.recording);
+    reserve = (__typeof__(reserve)){recording, has_rays};
+}
+
+static void make_due(RlRecording *recording, bool ends_plan) {
+    recording->due = true;
+    plan_done |= ends_plan;
+    if (ends_plan)
+        replace_reserve(NULL, false);
+}
+
+static void accept(RlCandidate candidate) {
+    RlWhen when = rl_options()->when;
+    if (when == RL_WHEN_EXIT && candidate.recording->planned) {
+        replace_reserve(candidate.recording, true);
+        return;
+    }
+    report_work(RL_STATUS_CAPTURING, candidate.recording, candidate.submission);
+    told_of_waiting = false;
+    make_due(candidate.recording, when == RL_WHEN_AUTO);
+}
+
+static void reject(RlCandidate candidate) {
+    RlRecording *recording = candidate.recording;
+    if (recording->timing == rl_timing_recording())
+        rl_timing_stop();
+    request_waits |= candidate.requested;
+    if (!told_of_waiting && (candidate.requested || !reserve.has_rays)) {
+        report_work(RL_STATUS_WAITING, recording, candidate.submission);
+        told_of_waiting = true;
+    }
+    if (recording->planned && !plan_done && !reserve.has_rays)
+        replace_reserve(recording, false);
+    else
+        rl_recording_drop(recording);
+}
+
+static void judge_candidates(bool at_once) {
+    RlCandidate candidate;
+    for (bool has_rays; rl_candidates_take(at_once, &candidate, &has_rays);)
+        (has_rays ? accept : reject)(candidate);
 }
 
 static bool open_recording(Extent extent, bool planned) {
@@ -74,21 +131,23 @@ static void close_recording(void) {
     RlRecording *recording = current.recording;
     RlWhen when = rl_options()->when;
     bool traces = recording->traces.count > 0;
+    bool named = current.numbered || current.extent == PROGRAMS_CALL;
     current.recording = NULL;
-    if (!traces && !current.numbered && current.extent != PROGRAMS_CALL) {
+    if (!traces && !named) {
         request_waits |= current.requested;
         rl_recording_drop(recording);
         return;
     }
     rl_recording_close(recording);
-    if (when == RL_WHEN_EXIT && recording->planned) {
-        rl_recording_drop(last_traced);
-        last_traced = recording;
-        return;
-    }
-    plan_done |= current.numbered || (when == RL_WHEN_AUTO && traces);
-    recording->due = true;
-    rl_timing_start(recording);
+    if (when != RL_WHEN_EXIT || !recording->planned)
+        rl_timing_start(recording);
+    const RlCandidate candidate = {recording, current.requested,
+                                   current.extent == SUBMISSION ? submissions : 0};
+    if (named)
+        make_due(recording, current.numbered || (when == RL_WHEN_AUTO && traces));
+    else if (!rl_candidates_add(candidate))
+        accept(candidate);
+    judge_candidates(false);
 }
 
 /* Opens a recording if RAYLENS_TRIGGER names what comes next. */
@@ -98,6 +157,8 @@ static void follow_plan(bool submitting) {
         (options->when == RL_WHEN_FRAME && options->number == rl_trigger_frame()) ||
         (options->when == RL_WHEN_SUBMIT && options->number == submissions && submitting);
     if (plan_done || !(numbered || options->when == RL_WHEN_AUTO || options->when == RL_WHEN_EXIT))
+        return;
+    if (options->when == RL_WHEN_AUTO && (rl_candidates_exist() || frame_passed_by))
         return;
     if (current.recording ||
         open_recording(options->when == RL_WHEN_SUBMIT ? SUBMISSION : PRESENT, true))
@@ -126,12 +187,19 @@ void rl_trigger_on_device(const RlDevice *device) {
     update_hint();
 }
 
+void rl_trigger_wait(RlWork work) {
+    do
+        judge_candidates(false);
+    while ((work.builds || work.traces) && rl_candidates_wait());
+}
+
 RlRecording *rl_trigger_before_submit(const RlDevice *device, RlWork work) {
     submissions++;
     follow_plan(true);
     follow_request(work);
     bool has_work = work.builds || work.traces;
     frame_has_work |= has_work;
+    frame_passed_by |= has_work && presents && rl_candidates_exist();
     ever_traced |= work.traces;
     if (!current.recording)
         return rl_timing_recording();
@@ -139,13 +207,10 @@ RlRecording *rl_trigger_before_submit(const RlDevice *device, RlWork work) {
     current.has_work |= has_work;
     if (has_work && !current.recording->traces.count)
         current.recording->gpu = device->facts;
-    bool at_exit = rl_options()->when == RL_WHEN_EXIT && current.recording->planned;
-    if (at_exit && work.traces) {
-        rl_recording_drop(last_traced); /* Which lets this frame have its log. */
-        last_traced = NULL;
-    } else if (!at_exit && (work.traces || current.numbered)) {
+    if (work.traces && current.recording->planned && !reserve.has_rays)
+        replace_reserve(NULL, false); /* Which lets this frame have its log. */
+    if (current.numbered)
         announce();
-    }
     return current.recording;
 }
 
@@ -165,7 +230,7 @@ void rl_trigger_on_present(void) {
     if (current.recording && current.extent == PRESENT)
         close_recording();
     presents++;
-    frame_has_work = false;
+    frame_has_work = frame_passed_by = false;
     if (!has_device)
         return;
     request_waits |= rl_requests_take();
@@ -174,6 +239,7 @@ void rl_trigger_on_present(void) {
 }
 
 void rl_trigger_tick(void) {
+    judge_candidates(false);
     rl_timing_tick();
     update_hint();
 }
@@ -199,16 +265,21 @@ void rl_trigger_end(void) {
 RlRecording *rl_trigger_finish(void) {
     if (current.recording && !current.recording->planned)
         close_recording();
+    judge_candidates(true);
     rl_timing_stop();
-    if (last_traced) {
-        rl_report(RL_STATUS_CAPTURING, "frame %" PRIu64, last_traced->frame);
-        last_traced->due = true;
-        last_traced = NULL;
-    }
     RlRecording *recording = current.recording;
+    if (recording && recording->traces.count &&
+        (!reserve.has_rays || rl_recording_may_have_rays(recording)))
+        replace_reserve(NULL, false);
+    bool has_reserve = reserve.recording != NULL;
+    if (has_reserve) {
+        report_work(RL_STATUS_CAPTURING, reserve.recording, 0);
+        reserve.recording->due = true;
+        reserve = (__typeof__(reserve)){0};
+    }
     bool changed = finished_sequence != rl_history_last();
     finished_sequence = rl_history_last();
-    if (!recording || !changed ||
+    if (!recording || !changed || has_reserve ||
         !(current.numbered ? current.has_work : recording->traces.count || !ever_traced))
         return NULL;
     announce();

@@ -9,6 +9,9 @@ uint64_t rl_trigger_frame(void);
 bool rl_trigger_capture_is_near(void);
 
 void rl_trigger_on_device(const RlDevice *device);
+/* Before a submission: whether it is captured may depend on work that the GPU is still doing. This
+ * may let go of the lock, and wait for that. */
+void rl_trigger_wait(RlWork work);
 /* Returns the recording that the submission is part of, or NULL. */
 RlRecording *rl_trigger_before_submit(const RlDevice *device, RlWork work);
 void rl_trigger_after_submit(void);

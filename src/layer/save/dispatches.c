@@ -26,6 +26,7 @@ typedef struct {
     size_t next_timed;
     bool several_queues;
     const RlTrace *trace; /* The one being written. */
+    RlSavedDispatches saved;
 } Saver;
 
 static void move_to(Saver *saver, const RlTrace *trace) {
@@ -109,7 +110,7 @@ static uint64_t find_time(Saver *saver) {
             continue;
         saver->time_taken[i] = true;
         saver->next_timed = i + 1;
-        return own_time(repeat);
+        return rl_trace_is_empty(repeat) ? 0 : own_time(repeat);
     }
     return time;
 }
@@ -154,21 +155,20 @@ static const char *find_obstacle(const Saver *saver, Span span) {
     return NULL;
 }
 
-/* False if it is not known. */
+/* Launches are numbered from the origin, as the shader's own ids are. False if it is not known. */
 static bool find_size(const RlTrace *trace, uint32_t size[3]) {
     const RlCall *call = trace->call;
-    const RlReadings *after = rl_block_read(trace->after);
     if (call->point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
         memcpy(size, (uint32_t[]){trace->area.width, trace->area.height, 1}, 3 * sizeof *size);
         return trace->area.width != 0;
     }
-    bool given = call->size_source == RL_SIZE_GIVEN;
-    bool known = given || (call->size_source == RL_SIZE_IN_READINGS && after);
+    const uint32_t *given = rl_trace_size(trace);
+    bool known = given != NULL;
     for (size_t axis = 0; known && axis < 3; axis++) {
         uint64_t group = call->point == VK_PIPELINE_BIND_POINT_COMPUTE
                              ? call->pipeline->stages.local_size[axis]
                              : 1;
-        uint64_t threads = group * (given ? call->size[axis] : after->size[axis]);
+        uint64_t threads = group * ((uint64_t)call->base[axis] + given[axis]);
         size[axis] = (uint32_t)RL_MIN(threads, UINT32_MAX);
         known = group != 0;
     }
@@ -206,6 +206,10 @@ static uint32_t highest_cursor(const Saver *saver) {
 static void save_dispatch(Saver *saver, Span span, RlLog *log) {
     const RlTrace *trace = saver->trace;
     const RlStages *stages = &trace->call->pipeline->stages;
+    if (rl_trace_is_empty(trace)) {
+        find_time(saver); /* So that its repeat is not taken for that of another. */
+        return;
+    }
     const char *obstacle = find_obstacle(saver, span);
     if (!obstacle && log->data != trace->log.block->data)
         *log = (RlLog){rl_block_read(trace->log.block), trace->log.capacity, highest_cursor(saver)};
@@ -240,9 +244,11 @@ static void save_dispatch(Saver *saver, Span span, RlLog *log) {
     else
         rl_log_decode(log, &rays, &result);
     rl_writer_end_dispatch(saver->writer, &result.outcome);
+    saver->saved.count++;
+    saver->saved.may_have_rays |= result.rays > 0 || result.outcome.incomplete;
 }
 
-void rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapshot) {
+RlSavedDispatches rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapshot) {
     const RlTraces *traces = &snapshot->traces;
     Saver saver = {.writer = writer,
                    .snapshot = snapshot,
@@ -261,4 +267,5 @@ void rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapshot) {
     rl_array_free(&saver.tlases);
     free(saver.spans);
     free(saver.time_taken);
+    return saver.saved;
 }

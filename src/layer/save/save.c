@@ -39,7 +39,7 @@ static bool write_file(RlSnapshot *snapshot, const char *path, RlError *error) {
         return false;
     rl_save_system(writer, &snapshot->gpu);
     rl_save_structures(writer, snapshot);
-    rl_save_dispatches(writer, snapshot);
+    RlSavedDispatches dispatches = rl_save_dispatches(writer, snapshot);
     for (size_t i = 0; rl_report_kept_warning(i); i++)
         rl_writer_add_warning(writer, rl_report_kept_warning(i));
     if (snapshot->blocked_traces)
@@ -47,8 +47,12 @@ static bool write_file(RlSnapshot *snapshot, const char *path, RlError *error) {
                         "Dispatches that still waited for a semaphore when the program ended are "
                         "absent (%zu).",
                         snapshot->blocked_traces);
-    else if (!snapshot->traces.count)
+    else if (!dispatches.count)
         rl_save_warning(writer, "No rays were traced in the work that was captured.");
+    else if (!dispatches.may_have_rays) /* Readers see this for themselves, in older files too. */
+        rl_report(RL_STATUS_WARNING,
+                  "The captured dispatches traced no rays. Turn ray tracing on in the program, go "
+                  "to a scene that uses it, and record with no --frame or --submit.");
     return rl_writer_finish(writer, error);
 }
 

@@ -6,10 +6,15 @@
 /* Chooses the file's name and reports how it went. NULL stands for a lack of memory. */
 void rl_save(RlSnapshot *snapshot);
 
+typedef struct {
+    size_t count;
+    bool may_have_rays;
+} RlSavedDispatches;
+
 /* The parts, in this order. Structures get their `index`. */
 void rl_save_system(RlWriter *writer, const RlGpuFacts *gpu);
 void rl_save_structures(RlWriter *writer, RlSnapshot *snapshot);
-void rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapshot);
+RlSavedDispatches rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapshot);
 
 /* A warning for this capture alone. */
 void rl_save_warning(RlWriter *writer, const char *format, ...)

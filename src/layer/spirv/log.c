@@ -208,6 +208,17 @@ void rl_log_decode(const RlLog *log, const RlLogSpan *span, RlLogResult *result)
     result->outcome.incomplete = result->message[0] ? result->message : NULL;
 }
 
+bool rl_log_may_have_rays(const RlLog *log, uint32_t begin, uint32_t end) {
+    uint32_t position = begin;
+    while (position < end && position < log->capacity) {
+        uint32_t kind = rl_log_kind(record_at(log, position)), units = rl_log_units(kind);
+        if (kind == RL_LOG_TRACE || kind == RL_LOG_QUERY || units == 0)
+            return true;
+        position += units;
+    }
+    return position != end || end >= RL_LOG_MAX_UNITS;
+}
+
 bool rl_log_measure(const RlLog *log, const RlLogSpan *span, uint32_t extent[3]) {
     Walk walk;
     bool found = false, is_pipeline = false;

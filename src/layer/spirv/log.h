@@ -78,6 +78,9 @@ typedef struct {
  * each make the outcome incomplete, with the cause. */
 void rl_log_decode(const RlLog *log, const RlLogSpan *span, RlLogResult *result);
 
+/* False only if all between these positions is there, and no ray is among it. */
+bool rl_log_may_have_rays(const RlLog *log, uint32_t begin, uint32_t end);
+
 /* The smallest width, height and depth that hold the span's launches, for when the host does not
  * know them. Reads only the span's positions and shader ids. False if it has no record. */
 bool rl_log_measure(const RlLog *log, const RlLogSpan *span, uint32_t extent[3]);
