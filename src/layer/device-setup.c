@@ -1,7 +1,6 @@
 #include "layer/device-setup.h"
 
 #include "layer/options.h"
-#include "layer/util/report.h"
 #include "layer/worker.h"
 
 #include <stdio.h>
@@ -12,30 +11,6 @@ static bool is_enabled(const VkDeviceCreateInfo *info, const char *extension) {
         if (!strcmp(info->ppEnabledExtensionNames[i], extension))
             return true;
     return false;
-}
-
-static void warn_of_extensions(const VkDeviceCreateInfo *info) {
-    static const struct {
-        const char *name, *loss;
-    } unrecorded[] = {
-        {"VK_NV_ray_tracing", "its structures and dispatches are absent"},
-        {"VK_NV_cluster_acceleration_structure", "BLASes built from clusters show as missing"},
-        {"VK_NV_partitioned_acceleration_structure", "partitioned TLASes are absent"},
-        {"VK_EXT_opacity_micromap", "triangles are stored without their micromaps"},
-        {"VK_KHR_opacity_micromap", "triangles are stored without their micromaps"},
-        {"VK_AMDX_dense_geometry_format", "BLASes of dense geometry have unknown contents"},
-        {"VK_NV_displacement_micromap", "triangles are stored without their displacement"},
-        {"VK_NV_ray_tracing_motion_blur", "geometry is stored as it is at time 0"},
-        {"VK_NV_ray_tracing_linear_swept_spheres", "BLASes of spheres have unknown contents"},
-        {"VK_EXT_shader_object", "ray queries in shader objects are absent"},
-        {"VK_EXT_device_generated_commands", "dispatches that the GPU generates are absent"},
-        {"VK_NV_device_generated_commands", "dispatches that the GPU generates are absent"},
-    };
-    for (size_t i = 0; i < RL_COUNT(unrecorded); i++)
-        if (is_enabled(info, unrecorded[i].name))
-            rl_report_warning("The program enables %s, which Raylens does not record. Where it is "
-                              "used, %s.",
-                              unrecorded[i].name, unrecorded[i].loss);
 }
 
 static void *prepend(VkDeviceCreateInfo *info, RlScratch *scratch, VkStructureType type,
@@ -108,11 +83,9 @@ RlAbilities rl_enable_features(const RlVulkanInstance *instance, VkPhysicalDevic
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES};
     VkPhysicalDeviceFeatures2 offered = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &model};
     instance->GetPhysicalDeviceFeatures2(gpu, &offered);
-    warn_of_extensions(info);
 
     can.ray_tracing = true;
     can.ray_query = is_enabled(info, VK_KHR_RAY_QUERY_EXTENSION_NAME);
-    can.shader_objects = is_enabled(info, "VK_EXT_shader_object");
     can.addresses = enable_addresses(info, scratch);
     if (!rl_options()->rays)
         return can;
@@ -163,6 +136,7 @@ void rl_describe_gpu(RlDevice *device, const RlVulkanInstance *instance, VkPhysi
     snprintf(facts->driver_name, sizeof facts->driver_name, "%s", driver.driverName);
     snprintf(facts->driver_version, sizeof facts->driver_version, "%s", driver.driverInfo);
     memcpy(facts->application, instance->application, sizeof facts->application);
+    facts->software = all.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     facts->api_version = all.properties.apiVersion;
     facts->vendor_id = all.properties.vendorID;
     facts->device_id = all.properties.deviceID;

@@ -32,6 +32,7 @@ typedef struct {
     char name[256], driver_name[256], driver_version[256], application[256];
     uint32_t api_version, vendor_id, device_id;
     uint64_t memory_bytes;
+    bool software;
 } RlGpuFacts;
 
 /* What a device can do for us, once we have enabled what the program did not. */
@@ -40,7 +41,6 @@ typedef struct {
     bool ray_query;
     bool addresses;
     bool fragment_stores;
-    bool shader_objects; /* The program may bind shaders in a way that we do not follow. */
 } RlAbilities;
 
 enum { RL_MAX_FAMILIES = 32 };
@@ -65,6 +65,7 @@ typedef struct {
     RlTable buffers, memories, structures, set_layouts, push_layouts, sets, set_pools, templates,
         modules, pipelines, command_pools, command_buffers, queues, timelines;
     atomic_uint tracing_graphics_pipelines;
+    atomic_bool binds_shader_objects; /* Which we do not follow, and so cannot bind again. */
 
     pthread_rwlock_t ranges_lock;
     RlRange *ranges; /* Of the buffers whose address the program asked for. */

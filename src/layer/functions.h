@@ -44,7 +44,7 @@
     X(CmdDrawMeshTasksIndirectCountEXT) X(CmdDrawIndirectCountAMD) \
     X(CmdDrawIndexedIndirectCountAMD) X(CmdDrawIndirectByteCountEXT) X(CmdDrawMeshTasksNV) \
     X(CmdDrawMeshTasksIndirectNV) X(CmdDrawMeshTasksIndirectCountNV) \
-    X(CmdExecuteGeneratedCommandsNV) \
+    X(CmdExecuteGeneratedCommandsNV) X(CreateAccelerationStructureNV) \
     X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CmdDebugMarkerBeginEXT) \
     X(CmdDebugMarkerEndEXT) X(QueueBeginDebugUtilsLabelEXT) X(QueueEndDebugUtilsLabelEXT) \
     X(QueueSubmit) X(QueueSubmit2) X(QueuePresentKHR)
@@ -62,7 +62,9 @@
     X(CmdDrawMeshTasksIndirect2EXT, RlOpaqueCommand) \
     X(CmdDrawMeshTasksIndirectCount2EXT, RlOpaqueCommand) \
     X(CmdDrawIndirectByteCount2EXT, RlDrawByteCount2) \
-    X(CmdExecuteGeneratedCommandsEXT, RlExecuteGenerated)
+    X(CmdExecuteGeneratedCommandsEXT, RlExecuteGenerated) X(CreateShadersEXT, RlCreateShaders) \
+    X(CmdBuildClusterAccelerationStructureIndirectNV, RlOpaqueCommand) \
+    X(CmdBuildPartitionedAccelerationStructuresNV, RlOpaqueCommand)
 /* clang-format on */
 
 /* Each is the core or the KHR function of that name, whichever the device has; or NULL. */
@@ -89,4 +91,5 @@ extern const RlHook rl_instance_hooks[], rl_device_hooks[], rl_debug_hooks[], rl
     rl_structure_hooks[], rl_host_build_hooks[], rl_layout_hooks[], rl_descriptor_hooks[],
     rl_template_hooks[], rl_shader_hooks[], rl_pipeline_hooks[], rl_command_hooks[],
     rl_build_hooks[], rl_binding_hooks[], rl_dispatch_hooks[], rl_compute_hooks[], rl_pass_hooks[],
-    rl_draw_hooks[], rl_semaphore_hooks[], rl_submit_hooks[], rl_present_hooks[];
+    rl_draw_hooks[], rl_semaphore_hooks[], rl_submit_hooks[], rl_present_hooks[],
+    rl_unrecorded_hooks[];

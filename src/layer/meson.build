@@ -56,6 +56,7 @@ layer_sources = files(
   'save/structures.c',
   'save/system.c',
   'storage.c',
+  'unrecorded.c',
   'util/array.c',
   'util/chain.c',
   'util/ranges.c',

@@ -6,6 +6,12 @@
 #define RL_TYPE_PIPELINE_CREATE_FLAGS_2 ((VkStructureType)1000470005)
 #define RL_TYPE_BUFFER_USAGE_FLAGS_2 ((VkStructureType)1000470006)
 #define RL_TYPE_PIPELINE_BINARY_INFO ((VkStructureType)1000483002)
+#define RL_TYPE_TRIANGLES_DISPLACEMENT ((VkStructureType)1000397002)
+#define RL_TYPE_TRIANGLES_OPACITY_MICROMAP ((VkStructureType)1000623003)
+#define RL_GEOMETRY_SPHERES ((VkGeometryTypeKHR)1000429004)
+#define RL_GEOMETRY_SWEPT_SPHERES ((VkGeometryTypeKHR)1000429005)
+#define RL_GEOMETRY_DENSE ((VkGeometryTypeKHR)1000478000)
+#define RL_SHADER_CODE_SPIRV 1U
 #define RL_PIPELINE_CREATE_CAPTURE_DATA UINT64_C(0x80000000)
 #define RL_PIPELINE_CREATE_DESCRIPTOR_HEAP UINT64_C(0x1000000000)
 #define RL_STRUCTURE_MICROMAP ((VkAccelerationStructureTypeKHR)1000623000)
@@ -89,6 +95,31 @@ typedef struct {
     VkFlags addressFlags;
 } RlDispatchIndirectInfo2;
 
+/* VkShaderCreateInfoEXT */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    uint32_t flags, stage, nextStage, codeType;
+    size_t codeSize;
+    const void *pCode;
+    const char *pName;
+    uint32_t setLayoutCount;
+    const VkDescriptorSetLayout *pSetLayouts;
+    uint32_t pushConstantRangeCount;
+    const void *pPushConstantRanges, *pSpecializationInfo;
+} RlShaderInfo;
+
+/* The start of VkGeneratedCommandsInfoEXT */
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    VkShaderStageFlags shaderStages;
+    uint64_t indirectExecutionSet, indirectCommandsLayout;
+    VkDeviceAddress indirectAddress;
+} RlGeneratedCommandsInfo;
+
+typedef VkResult(VKAPI_PTR *RlCreateShaders)(VkDevice, uint32_t, const RlShaderInfo *,
+                                             const VkAllocationCallbacks *, uint64_t *);
 typedef VkResult(VKAPI_PTR *RlCreateStructure2)(VkDevice, const RlStructureInfo2 *,
                                                 const VkAllocationCallbacks *,
                                                 VkAccelerationStructureKHR *);
@@ -101,6 +132,7 @@ typedef void(VKAPI_PTR *RlPushSet2)(VkCommandBuffer, const RlPushSetInfo *);
 typedef void(VKAPI_PTR *RlPushTemplate2)(VkCommandBuffer, const RlPushTemplateInfo *);
 typedef void(VKAPI_PTR *RlDrawByteCount2)(VkCommandBuffer, uint32_t, uint32_t, const void *,
                                           uint32_t, uint32_t);
-typedef void(VKAPI_PTR *RlExecuteGenerated)(VkCommandBuffer, VkBool32, const void *);
+typedef void(VKAPI_PTR *RlExecuteGenerated)(VkCommandBuffer, VkBool32,
+                                            const RlGeneratedCommandsInfo *);
 /* Any command with one structure of arguments, which we pass on unread. */
 typedef void(VKAPI_PTR *RlOpaqueCommand)(VkCommandBuffer, const void *);

@@ -8,33 +8,20 @@
 #define TYPE_MAINTENANCE_6_FEATURES ((VkStructureType)1000545000)
 #define TYPE_BUFFER_OFFSETS_INFO ((VkStructureType)1000545007)
 
-enum { CODE_TYPE_SPIRV = 1 };
-
-/* VkShaderCreateInfoEXT */
-typedef struct {
-    VkStructureType sType;
-    const void *pNext;
-    uint32_t flags, stage, nextStage, codeType;
-    size_t codeSize;
-    const void *pCode;
-    const char *pName;
-    uint32_t setLayoutCount;
-    const VkDescriptorSetLayout *pSetLayouts;
-    uint32_t pushConstantRangeCount;
-    const void *pPushConstantRanges, *pSpecializationInfo;
-} ShaderInfo;
-
-typedef VkResult (*CreateShaders)(VkDevice, uint32_t, const ShaderInfo *, const void *, uint64_t *);
 typedef void (*DestroyShader)(VkDevice, uint64_t, const void *);
 
 static uint64_t new_shader_object(const Tracer *tracer) {
     const VkShaderModuleCreateInfo code = gpu_shader_code(tracer->gpu, "query.comp.spv");
-    const ShaderInfo info = {TYPE_SHADER_CREATE_INFO,     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                             .codeType = CODE_TYPE_SPIRV, .codeSize = code.codeSize,
-                             .pCode = code.pCode,         .pName = "main",
-                             .setLayoutCount = 1,         .pSetLayouts = &tracer->set_layout};
+    const RlShaderInfo info = {TYPE_SHADER_CREATE_INFO,
+                               .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                               .codeType = RL_SHADER_CODE_SPIRV,
+                               .codeSize = code.codeSize,
+                               .pCode = code.pCode,
+                               .pName = "main",
+                               .setLayoutCount = 1,
+                               .pSetLayouts = &tracer->set_layout};
     uint64_t shader = 0;
-    CreateShaders create = NEWER(tracer->gpu, CreateShaders, "vkCreateShadersEXT");
+    RlCreateShaders create = NEWER(tracer->gpu, RlCreateShaders, "vkCreateShadersEXT");
     CHECK(create(tracer->gpu->device, 1, &info, NULL, &shader));
     return shader;
 }
@@ -64,6 +51,7 @@ static void test_a_shader_object_is_not_the_last_pipeline(void) {
     g_assert_cmpuint(run.capture->dispatch_count, ==, 2);
     rl_assert_rays(run.capture, 0, 0, 32, 12);
     rl_assert_rays(run.capture, 1, 0, 64, 24);
+    rl_assert_contains(run.err, "uses VK_EXT_shader_object, which Raylens does not record");
 }
 
 static Tracer new_buffer_tracer(Gpu *gpu) {

@@ -5,7 +5,6 @@
 
 #define TYPE_DISPATCH_INDIRECT_INFO_2 ((VkStructureType)1000318011)
 #define TYPE_STRUCTURE_INFO_2 ((VkStructureType)1000318015)
-#define GEOMETRY_TYPE_DENSE ((VkGeometryTypeKHR)1000478000)
 #define GEOMETRY_TYPE_MICROMAP ((VkGeometryTypeKHR)1000623000)
 
 typedef VkAccelerationStructureBuildGeometryInfoKHR BuildInfo;
@@ -95,7 +94,7 @@ static void build_without_ranges(void) {
     const VkStructureType type = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR;
     infos[0].type = RL_STRUCTURE_MICROMAP;
     infos[0].pGeometries = &(Geometry){type, NULL, GEOMETRY_TYPE_MICROMAP};
-    infos[1].pGeometries = &(Geometry){type, NULL, GEOMETRY_TYPE_DENSE};
+    infos[1].pGeometries = &(Geometry){type, NULL, RL_GEOMETRY_DENSE};
     const Range *ranges[] = {NULL, NULL, wall.ranges};
     VkCommandBuffer commands = gpu_begin(gpu);
     VK(gpu, CmdBuildAccelerationStructuresKHR)(commands, G_N_ELEMENTS(infos), infos, ranges);
@@ -132,7 +131,9 @@ static void use_commands_with_addresses(void) {
                                               sizeof groups};
     commands = gpu_begin(gpu);
     tracer_bind(&tracer, commands, scene);
-    NEWER(gpu, RlExecuteGenerated, "vkCmdExecuteGeneratedCommandsEXT")(commands, false, &dispatch);
+    const RlGeneratedCommandsInfo generated = {.shaderStages = VK_SHADER_STAGE_COMPUTE_BIT,
+                                               .indirectAddress = dispatch.address};
+    NEWER(gpu, RlExecuteGenerated, "vkCmdExecuteGeneratedCommandsEXT")(commands, false, &generated);
     gpu_barrier(commands);
     NEWER(gpu, RlDispatchIndirect2, "vkCmdDispatchIndirect2KHR")(commands, &dispatch);
     gpu_run(gpu, commands);

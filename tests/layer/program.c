@@ -195,34 +195,6 @@ static void test_a_read_only_folder_is_one_message(void) {
     rl_assert_contains(refused.err, closed);
 }
 
-static void enable_micromaps(void) {
-    Gpu *gpu = gpu_open_with((GpuOptions){.extension = "VK_EXT_opacity_micromap"});
-    Tracer tracer = tracer_new(gpu);
-    tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL));
-    gpu_close(gpu);
-}
-
-static void test_micromaps_are_named(void) {
-    g_auto(RlRecorded) run = rl_record(enable_micromaps, UNVALIDATED_ON_MOCK);
-    const char *warning = "enables VK_EXT_opacity_micromap, which Raylens does not record";
-    rl_assert_contains(run.err, warning);
-    g_assert_cmpuint(run.capture->warnings->len, ==, 1);
-    rl_assert_contains((const char *)run.capture->warnings->pdata[0], warning);
-    rl_assert_rays(run.capture, 0, 0, 64, 24);
-}
-
-static void enable_shader_objects(void) {
-    Gpu *gpu = gpu_open_with((GpuOptions){.extension = "VK_EXT_shader_object"});
-    gpu_wall_scene(gpu, 1, NULL);
-    gpu_close(gpu);
-}
-
-static void test_an_unrecorded_extension_is_named(void) {
-    g_auto(RlRecorded) run = rl_record(enable_shader_objects, UNVALIDATED);
-    g_autofree char *warnings = rl_recorded_warnings(run.capture);
-    rl_assert_contains(warnings, "enables VK_EXT_shader_object, which Raylens does not record");
-}
-
 /* Lavapipe lacks the extension, and ignores its feature and its flag. */
 static void keep_a_pipeline_binary(void) {
     Feature binaries = {TYPE_PIPELINE_BINARY_FEATURES, NULL, true};
@@ -267,9 +239,6 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/program/nothing", test_nothing_to_capture_is_one_message);
     rl_layer_test_add("/layer/program/write", test_a_failed_write_is_one_message);
     rl_layer_test_add("/layer/program/read-only", test_a_read_only_folder_is_one_message);
-    rl_layer_test_add("/layer/program/micromaps", test_micromaps_are_named);
-    rl_layer_test_add("/layer/program/extension", test_an_unrecorded_extension_is_named,
-                      "VK_EXT_shader_object");
     rl_layer_test_add("/layer/program/binary", test_a_binary_that_the_program_keeps_is_its_own,
                       "VK_KHR_pipeline_binary");
     rl_layer_test_add("/layer/program/instance", test_a_device_may_be_left_to_its_instance,

@@ -105,6 +105,8 @@ static VKAPI_ATTR void VKAPI_CALL bind_shaders(VkCommandBuffer handle, uint32_t 
     VkShaderStageFlags all = 0;
     for (uint32_t i = 0; i < count; i++)
         all |= stages[i];
+    if (all & VK_SHADER_STAGE_COMPUTE_BIT)
+        rl_device_of(handle)->binds_shader_objects = true;
     for (size_t i = 0; i < RL_POINT_COUNT; i++) {
         RlBindings *bindings = stages_use(all, i) ? change_bindings(handle, points[i]) : NULL;
         if (bindings)

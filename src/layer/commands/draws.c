@@ -1,5 +1,6 @@
 /* Render passes, the draws in them that have ray queries, and generated commands. */
 #include "layer/commands/measure.h"
+#include "layer/unrecorded.h"
 #include "layer/util/chain.h"
 
 /* The areas of a device group take the place of the one that is given. */
@@ -100,8 +101,25 @@ static void after_generated(VkCommandBuffer handle, const char *api) {
     }
 }
 
+/* `switches` says that the commands may bind pipelines of their own. */
+static bool may_lose_rays(VkCommandBuffer handle, RlPoint point, bool switches) {
+    const RlCommands *commands = rl_commands_of(handle);
+    if (!commands)
+        return false;
+    RlDevice *device = commands->device;
+    if (point == RL_POINT_GRAPHICS)
+        return switches && device->tracing_graphics_pipelines > 0;
+    return point == RL_POINT_RAYS || (switches && device->can.ray_query) ||
+           rl_pipeline_find(device, commands->bindings[point].pipeline);
+}
+
 static VKAPI_ATTR void VKAPI_CALL execute_generated(VkCommandBuffer handle, VkBool32 preprocessed,
-                                                    const void *info) {
+                                                    const RlGeneratedCommandsInfo *info) {
+    RlPoint point = info->shaderStages & RL_RAY_STAGES                 ? RL_POINT_RAYS
+                    : info->shaderStages & VK_SHADER_STAGE_COMPUTE_BIT ? RL_POINT_COMPUTE
+                                                                       : RL_POINT_GRAPHICS;
+    if (may_lose_rays(handle, point, info->indirectExecutionSet))
+        rl_warn_of_use(RL_USE_GENERATED_EXT);
     rl_device_of(handle)->vk.CmdExecuteGeneratedCommandsEXT(handle, preprocessed, info);
     after_generated(handle, "vkCmdExecuteGeneratedCommandsEXT");
 }
@@ -109,6 +127,9 @@ static VKAPI_ATTR void VKAPI_CALL execute_generated(VkCommandBuffer handle, VkBo
 static VKAPI_ATTR void VKAPI_CALL execute_generated_nv(VkCommandBuffer handle,
                                                        VkBool32 preprocessed,
                                                        const VkGeneratedCommandsInfoNV *info) {
+    bool computes = info->pipelineBindPoint == VK_PIPELINE_BIND_POINT_COMPUTE;
+    if (may_lose_rays(handle, computes ? RL_POINT_COMPUTE : RL_POINT_GRAPHICS, !info->pipeline))
+        rl_warn_of_use(RL_USE_GENERATED_NV);
     rl_device_of(handle)->vk.CmdExecuteGeneratedCommandsNV(handle, preprocessed, info);
     after_generated(handle, "vkCmdExecuteGeneratedCommandsNV");
 }

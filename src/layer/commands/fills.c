@@ -1,5 +1,7 @@
 #include "layer/commands/fills.h"
 
+#include "layer/unrecorded.h"
+
 static RlOp new_op(RlDevice *device, RlOpKind kind, VkAccelerationStructureKHR target,
                    VkAccelerationStructureKHR source) {
     rl_structure_learn_address(device, target);
@@ -10,6 +12,7 @@ static RlOp new_op(RlDevice *device, RlOpKind kind, VkAccelerationStructureKHR t
 }
 
 RlOp rl_op_build(RlDevice *device, const VkAccelerationStructureBuildGeometryInfoKHR *info) {
+    rl_warn_of_build(info);
     bool update = info->mode == VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
     RlOp op = new_op(device, update ? RL_OP_UPDATE : RL_OP_BUILD, info->dstAccelerationStructure,
                      update ? info->srcAccelerationStructure : VK_NULL_HANDLE);

@@ -43,7 +43,7 @@ static void create_pipeline(const RlDevice *device, RlGather *gather) {
 
 bool rl_gather_prepare(RlDevice *device, uint64_t count) {
     /* A shader object that our pipeline displaced could not be put back. */
-    if (!device->can.addresses || device->can.shader_objects || !device->vk.CmdDispatchBase ||
+    if (!device->can.addresses || device->binds_shader_objects || !device->vk.CmdDispatchBase ||
         count > (uint64_t)GROUP_SIZE * MAX_GROUPS)
         return false;
     pthread_mutex_lock(&device->lock);

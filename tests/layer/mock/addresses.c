@@ -36,9 +36,10 @@ static void dispatch_indirect(VkCommandBuffer commands, const RlDispatchIndirect
     NEXT(CmdDispatchIndirect)(commands, buffer_at(info->address), 0);
 }
 
-/* In place of the real info, it takes that of one indirect dispatch. */
-static void execute_generated(VkCommandBuffer commands, VkBool32 preprocessed, const void *info) {
-    dispatch_indirect(commands, info);
+/* The commands are always one dispatch. */
+static void execute_generated(VkCommandBuffer commands, VkBool32 preprocessed,
+                              const RlGeneratedCommandsInfo *info) {
+    NEXT(CmdDispatchIndirect)(commands, buffer_at(info->indirectAddress), 0);
 }
 
 const MockHook mock_address_hooks[] = {

@@ -31,10 +31,15 @@ static VkResult copy_on_host(VkDevice device, VkDeferredOperationKHR deferred,
     return mock_take_failure();
 }
 
+static void build_nothing(VkCommandBuffer commands, const void *info) {
+}
+
 const MockHook mock_build_hooks[] = {
     {"vkCmdBuildAccelerationStructuresKHR", build},
     {"vkCmdBuildAccelerationStructuresIndirectKHR", build_indirect},
     {"vkBuildAccelerationStructuresKHR", build_on_host},
     {"vkCopyAccelerationStructureKHR", copy_on_host},
+    {"vkCmdBuildClusterAccelerationStructureIndirectNV", build_nothing},
+    {"vkCmdBuildPartitionedAccelerationStructuresNV", build_nothing},
     {0},
 };
