@@ -195,6 +195,20 @@ static void test_a_full_ray_buffer_names_the_option(void) {
     g_assert_cmpuint(run.capture->dispatches[0].gpu_time_ns, ==, 0);
 }
 
+static void count_early_dispatches(void) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new_compute(gpu, "query.comp.spv");
+    tracer_run(&tracer, gpu_wall_scene(gpu, 3, NULL));
+    g_print("%u", NEWER(gpu, MockEarlyDispatches, MOCK_EARLY_DISPATCHES)());
+    gpu_close(gpu);
+}
+
+static void test_a_software_clock_starts_before_the_dispatch(void) {
+    g_auto(RlRecorded) run = rl_record(count_early_dispatches, ON_MOCK, "RAYLENS_NO_RAYS=1");
+    g_assert_cmpuint(run.capture->dispatches[0].gpu_time_ns, >, 0);
+    g_assert_cmpstr(run.out, ==, "0");
+}
+
 enum { THREADS = 3, ROUNDS = 4 };
 
 /* Each thread has a device, on which it traces as many columns as its number. */
@@ -257,5 +271,7 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/dispatches/no-rays", test_without_rays_dispatches_have_times);
     rl_layer_test_add("/layer/dispatches/full", test_a_full_ray_buffer_names_the_option);
     rl_layer_test_add("/layer/dispatches/devices", test_threads_and_devices_share_one_capture);
+    rl_layer_test_add("/layer/dispatches/clock", test_a_software_clock_starts_before_the_dispatch,
+                      LAVAPIPE);
     return g_test_run();
 }

@@ -13,7 +13,7 @@ layer_harness_dep = declare_dependency(dependencies: layer_harness_uses,
     'harness/structures.c', 'harness/submit.c', 'harness/tracer.c',
     dependencies: layer_harness_uses))
 subdir('mock')
-layer_test_depends = [layer, mock_driver] + layer_test_shaders
+layer_test_depends = [layer, mock_driver, mock_wine] + layer_test_shaders
 
 layer_util = meson.project_source_root() / 'src/layer/util'
 test_programs += {'layer-containers': {'dependencies': [threads_dep],

@@ -60,9 +60,14 @@ RlTimer rl_timer_start(RlCommands *commands) {
     RlTimer timer = {0};
     if (clock_of(commands).bits)
         timer.pool = take_queries(commands, RL_QUERY_TIME, 2, &timer.first);
-    if (timer.pool)
-        commands->device->vk.CmdWriteTimestamp(
-            commands->handle, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timer.pool, timer.first);
+    if (!timer.pool)
+        return timer;
+    commands->device->vk.CmdWriteTimestamp(commands->handle, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                                           timer.pool, timer.first);
+    /* Later commands need not wait for a timestamp. After a render pass, lavapipe puts it off until
+     * the next barrier, by when the dispatch has run. On a GPU this one would be in the time. */
+    if (commands->device->facts.software)
+        rl_full_barrier(commands->device, commands->handle);
     return timer;
 }
 

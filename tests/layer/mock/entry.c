@@ -65,7 +65,8 @@ static PFN_vkVoidFunction find_hook(const char *name) {
                                      mock_pipeline_hooks,
                                      mock_address_hooks,
                                      mock_build_hooks,
-                                     mock_failure_hooks};
+                                     mock_failure_hooks,
+                                     mock_timestamp_hooks};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const MockHook *hook = lists[i]; hook->name; hook++)
             if (g_str_equal(hook->name, name))

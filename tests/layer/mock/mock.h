@@ -16,6 +16,10 @@
 #define MOCK_FAIL_NEXT "vkFailNextCallMOCK"
 typedef void (*MockFailNext)(VkResult failure);
 
+/* A device function: how many calls of vkCmdDispatch followed a timestamp with no barrier. */
+#define MOCK_EARLY_DISPATCHES "vkCountEarlyDispatchesMOCK"
+typedef unsigned (*MockEarlyDispatches)(void);
+
 /* vkGetBufferDeviceAddress, under a name that no layer follows. */
 #define MOCK_UNSEEN_ADDRESS "vkGetUnseenAddressMOCK"
 

@@ -12,7 +12,8 @@ typedef struct {
 } MockHook;
 
 extern const MockHook mock_memory_hooks[], mock_queue_hooks[], mock_query_hooks[],
-    mock_pipeline_hooks[], mock_address_hooks[], mock_build_hooks[], mock_failure_hooks[];
+    mock_pipeline_hooks[], mock_address_hooks[], mock_build_hooks[], mock_failure_hooks[],
+    mock_timestamp_hooks[];
 
 /* What a call that may be told to fail must return, or VK_SUCCESS if it is to go on. */
 VkResult mock_take_failure(void);
