@@ -16,7 +16,7 @@ static const GOptionEntry options[] = {
     {"key", 0, 0, G_OPTION_ARG_STRING, &key, "Capture when this key is pressed, such as F12",
      "KEY"},
     {"signal", 0, 0, G_OPTION_ARG_STRING, &signal_name,
-     "Capture when the program gets this signal: USR1, USR2 or a number", "SIGNAL"},
+     "Capture on this signal: USR2, a number, or USR1, which is unsafe under Wine", "SIGNAL"},
     {"on-request", 0, 0, G_OPTION_ARG_NONE, &on_request, "Capture when the program asks to", NULL},
     {"stop", 0, 0, G_OPTION_ARG_NONE, &stop, "End the program once a capture is saved", NULL},
     {"no-rays", 0, 0, G_OPTION_ARG_NONE, &no_rays,
@@ -33,6 +33,7 @@ static char *describe(void) {
     return g_strdup(
         "With no trigger, the first frame that traces rays is captured. A program that\n"
         "never presents is captured whole, at its end.\n\n"
+        "Unless VKD3D_CONFIG is set, it is set so that vkd3d-proton passes markers on.\n\n"
         "Exit status: 0 a capture was saved, 1 it was saved but the program failed,\n"
         "2 none was saved.");
 }

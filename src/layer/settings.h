@@ -26,8 +26,8 @@
  * captures the next frame that traces rays, or the next such submission of a program that has
  * not presented. */
 #define RL_ENV_TRIGGER_FILE "RAYLENS_TRIGGER_FILE" /* Create this file; the layer removes it. */
-#define RL_ENV_SIGNAL "RAYLENS_SIGNAL"             /* USR1, USR2 or a signal's number. */
-#define RL_ENV_KEY "RAYLENS_KEY" /* An X11 key name, such as F12. Also under XWayland. */
+#define RL_ENV_SIGNAL "RAYLENS_SIGNAL" /* USR1 (not under Wine), USR2 or a signal's number. */
+#define RL_ENV_KEY "RAYLENS_KEY"       /* An X11 key name, such as F12. Also under XWayland. */
 
 /* 1 leaves the shaders as they are: structures, dispatches and times, but no rays. */
 #define RL_ENV_NO_RAYS "RAYLENS_NO_RAYS"

@@ -118,7 +118,9 @@ static char **make_environment(const RlRecordOptions *options, const char *manif
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         if (settings[i][1])
             environment = g_environ_setenv(environment, settings[i][0], settings[i][1], true);
-    return environment;
+    /* vkd3d-proton then passes on the program's markers, and adds none of its own. */
+    return g_environ_setenv(environment, "VKD3D_CONFIG", "debug_utils,app_debug_marker_only",
+                            false);
 }
 
 RlRecording *rl_recording_new(const RlRecordOptions *options, GError **error) {

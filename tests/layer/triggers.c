@@ -2,6 +2,7 @@
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
 
+#include <dlfcn.h>
 #include <gio/gio.h>
 #include <raylens/trigger.h>
 #include <signal.h>
@@ -202,6 +203,21 @@ static void test_bad_settings_are_named(void) {
     assert_sizes(run.capture, ALL_SIZES);
 }
 
+static void start_under_wine(void) {
+    g_autofree char *library = rl_test_build_path("tests/layer/mock/ntdll.so");
+    g_assert_nonnull(dlopen(library, RTLD_NOW));
+    compute();
+}
+
+static void test_usr1_is_unsafe_under_wine(void) {
+    g_auto(RlRecorded) unsafe = rl_record(start_under_wine, "RAYLENS_SIGNAL=USR1");
+    rl_assert_contains(unsafe.err, "USR1 is unsafe under Wine");
+    g_auto(RlRecorded) other = rl_record(start_under_wine, "RAYLENS_SIGNAL=USR2");
+    g_assert_null(strstr(other.err, "Wine"));
+    g_auto(RlRecorded) native = rl_record(compute, "RAYLENS_SIGNAL=USR1");
+    g_assert_null(strstr(native.err, "Wine"));
+}
+
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
     rl_layer_test_add("/layer/triggers/frames", test_planned_frames, PRESENTING);
@@ -213,5 +229,6 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/triggers/range", test_the_program_marks_a_range, PRESENTING);
     rl_layer_test_add("/layer/triggers/key", test_a_key_gives_one_capture, PRESENTING);
     rl_layer_test_add("/layer/triggers/settings", test_bad_settings_are_named);
+    rl_layer_test_add("/layer/triggers/wine", test_usr1_is_unsafe_under_wine);
     return g_test_run();
 }

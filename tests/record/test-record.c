@@ -69,6 +69,18 @@ static void test_other_layers_are_kept(void) {
     g_assert_true(g_str_has_suffix(run.out, "/src/layer:/theirs\n"));
 }
 
+static void test_directx_markers_are_on_unless_the_user_chose(void) {
+    const char *const cases[][2] = {
+        {NULL, "debug_utils,app_debug_marker_only"}, {"dxr12", "dxr12"}, {"", ""}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "VKD3D_CONFIG");
+        if (cases[i][0])
+            environment = g_environ_setenv(environment, "VKD3D_CONFIG", cases[i][0], true);
+        g_auto(RlTestRun) run = record("", "printf %s \"$VKD3D_CONFIG\"; save", environment);
+        g_assert_cmpstr(run.out, ==, cases[i][1]);
+    }
+}
+
 static void test_no_capture_gives_one_message(void) {
     const char *const cases[][3] = {
         {"", ":", "sh did not use Vulkan"},
@@ -209,6 +221,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/record/pass-through", test_arguments_and_output_pass_through);
     g_test_add_func("/record/options", test_options_reach_the_layer);
     g_test_add_func("/record/other-layers", test_other_layers_are_kept);
+    g_test_add_func("/record/directx-markers", test_directx_markers_are_on_unless_the_user_chose);
     g_test_add_func("/record/no-capture", test_no_capture_gives_one_message);
     g_test_add_func("/record/failure", test_failure_of_the_program_is_told);
     g_test_add_func("/record/bad-options", test_bad_options_start_nothing);

@@ -33,11 +33,30 @@ static void on_signal(int number, siginfo_t *info, void *context) {
         programs_action.sa_handler(number);
 }
 
-void rl_requests_open(void) {
+static bool runs_under_wine(void) {
+    void *library = dlopen("ntdll.so", RTLD_LAZY | RTLD_NOLOAD);
+    if (library)
+        dlclose(library);
+    return library != NULL;
+}
+
+/* The program's handler runs inside ours, so ours blocks the signals that it would. */
+static bool catch_signal(int number) {
+    if (sigaction(number, NULL, &programs_action))
+        return false;
     const struct sigaction action = {.sa_sigaction = on_signal,
+                                     .sa_mask = programs_action.sa_mask,
                                      .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+    return sigaction(number, &action, NULL) == 0;
+}
+
+void rl_requests_open(void) {
     int number = rl_options()->signal;
-    if (number && (sigaction(number, NULL, &programs_action) || sigaction(number, &action, NULL)))
+    if (number == SIGUSR1 && runs_under_wine())
+        rl_report(RL_STATUS_WARNING,
+                  "USR1 is unsafe under Wine, which suspends threads with it: captures may start "
+                  "by themselves, and the program may hang. Use a key, or USR2.");
+    if (number && !catch_signal(number))
         rl_report(RL_STATUS_WARNING, "%s names signal %d, which cannot be caught.", RL_ENV_SIGNAL,
                   number);
 }
