@@ -32,13 +32,14 @@ static void end_step(const char *name) {
 
 static RlRayBlock *make_rays(void *unused, uint32_t index, GError **error) {
     uint32_t first = index * RL_BLOCK_LAUNCHES;
-    RlRayBlock *block = rl_ray_block_new(MIN(RL_BLOCK_LAUNCHES, WIDTH * HEIGHT - first), 0, error);
+    RlBlockBuilder *block =
+        rl_block_builder_new(MIN(RL_BLOCK_LAUNCHES, WIDTH * HEIGHT - first), 0, error);
     for (uint32_t i = 0; block && i < block->ray_count; i++) {
         uint32_t launch = first + i, x = launch % WIDTH, y = launch / WIDTH;
         block->rays[i] =
             (RlRayRecord){rl_test_ray_down((float)x * 0.26F, (float)y * 0.26F), .launch = launch};
     }
-    return block;
+    return rl_block_builder_end(block);
 }
 
 static char *make_file(void) {

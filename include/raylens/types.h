@@ -91,6 +91,32 @@ typedef struct RlBuildInfo {
     uint64_t reserved[4];
 } RlBuildInfo;
 
+typedef enum RlBuildEnd {
+    RL_END_NONE,        /* It outlived the capture. */
+    RL_END_REPLACED,    /* By a later build or update of the same API object. */
+    RL_END_OVERWRITTEN, /* Another structure was built in its memory. */
+    RL_END_DESTROYED,
+    RL_END_BUFFER_DESTROYED,
+    RL_END_MEMORY_FREED,
+} RlBuildEnd;
+
+/* What became of a build. Frames are counted back from the captured one, which is 0. */
+typedef struct RlLifetime {
+    /* With an end: the first sequence at which it no longer existed. 0 is before all of them. */
+    uint64_t end_sequence;
+    uint32_t end; /* RlBuildEnd */
+    uint32_t frames_since_end;
+    uint32_t frames_since_build;
+    /* With use_known: since its API object was last in a TLAS, or was first built if it never was.
+     */
+    uint32_t frames_unused;
+    bool known;          /* Without this, the other fields mean nothing. */
+    bool use_known;      /* For a BLAS: the instances of every TLAS in its life were seen. */
+    bool was_in_tlas;    /* With use_known. */
+    bool compacted_from; /* It was the source of a compacting copy. */
+    uint64_t reserved[2];
+} RlLifetime;
+
 /* The arguments of a trace call that traversal depends on. */
 typedef struct RlRay {
     float origin[3];
@@ -121,6 +147,7 @@ enum {
     RL_HAS_WAVE = 0x4,
     RL_HAS_COUNTERS = 0x8,
     RL_HAS_SHADER_CALLS = 0x10,
+    RL_HAS_NULL_TLAS = 0x20, /* `tlas` is RL_NONE because it traced a null TLAS, and so missed. */
 };
 
 /* A ray that was traced, and what came of it. */
@@ -189,8 +216,10 @@ typedef struct RlSystemInfo {
     uint64_t gpu_memory_bytes, gpu_memory_bus_bits, gpu_memory_bytes_per_second;
     uint64_t cpu_clock_mhz, cpu_physical_cores, cpu_logical_cores;
     uint64_t system_memory_bytes;
-    bool simulated; /* These facts describe no real machine. */
-    uint64_t reserved[8];
+    bool simulated;     /* These facts describe no real machine. */
+    const char *engine; /* The program's engine, or the layer that translates its API. */
+    bool software;      /* The driver runs on the CPU. */
+    uint64_t reserved[6];
 } RlSystemInfo;
 
 /* A driver setting that the user changed. */

@@ -47,7 +47,8 @@ typedef struct RlBlasDesc {
     RlBuildInfo build;
     const RlGeometryDesc *geometries; /* All of one kind. */
     uint32_t geometry_count;
-    uint64_t reserved[4];
+    const RlLifetime *lifetime; /* NULL if it is not known. */
+    uint64_t reserved[3];
 } RlBlasDesc;
 
 typedef struct RlInstanceDesc {
@@ -69,7 +70,8 @@ typedef struct RlTlasDesc {
     RlBuildInfo build;
     const RlInstanceDesc *instances;
     uint32_t instance_count;
-    uint64_t reserved[4];
+    const RlLifetime *lifetime; /* NULL if it is not known. */
+    uint64_t reserved[3];
 } RlTlasDesc;
 
 typedef struct RlDispatchDesc {
@@ -83,7 +85,9 @@ typedef struct RlDispatchDesc {
     bool simulated;             /* The rays and shader counts come from no real program. */
     bool counters_are_modelled; /* The rays' counters, if any, are not a GPU's. */
     bool time_is_instrumented;  /* `gpu_time_ns` is that of shaders with logging code added. */
-    uint64_t reserved[4];
+    /* For a compute dispatch, whose size above is in threads: its three counts of workgroups. */
+    const uint32_t *groups;
+    uint64_t reserved[3];
 } RlDispatchDesc;
 
 /* What is known only after a dispatch ran. */

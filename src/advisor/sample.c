@@ -26,9 +26,12 @@ static bool block_is_drawn(uint32_t number, void *data) {
     return is_drawn(~((uint64_t)sampling->dispatch << 32 | number), sampling->block_chance);
 }
 
-static bool sample_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool sample_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                          GError **error) {
     Sampling *sampling = data;
+    g_autofree RlRayRecord *drawn = rl_try_new(RlRayRecord, block->ray_count, "a sample", error);
+    if (!drawn)
+        return false;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < block->ray_count; i++) {
         RlRayRecord ray = block->rays[i];
@@ -36,12 +39,12 @@ static bool sample_block(RlRayBlock *block, uint32_t number, unsigned worker, vo
         if (!is_drawn(run, sampling->run_chance))
             continue;
         ray.launch %= RL_BLOCK_LAUNCHES;
-        ray.has = 0;
-        block->rays[kept++] = ray;
+        ray.has &= RL_HAS_NULL_TLAS;
+        drawn[kept++] = ray;
     }
     if (kept == 0)
         return true;
-    RlRaySource *piece = rl_ray_source_new_from_rays(block->rays, kept, NULL, error);
+    RlRaySource *piece = rl_ray_source_new_from_rays(drawn, kept, NULL, error);
     if (!piece)
         return false;
     RL_LOCKED(&sampling->lock);
@@ -56,10 +59,11 @@ static RlDispatch dispatch_of(RlRaySource *source, uint32_t blocks) {
 static RlRayBlock *read_piece(void *data, uint32_t number, GError **error) {
     const GPtrArray *pieces = data;
     RlDispatch piece = dispatch_of(pieces->pdata[number], 1);
-    RlRayBlock *block = rl_dispatch_read_block(&piece, 0, NULL, error);
+    g_autoptr(RlRayBlock) drawn = rl_dispatch_read_block(&piece, 0, NULL, error);
+    RlBlockBuilder *block = drawn ? rl_ray_block_copy(drawn, error) : NULL;
     for (uint32_t i = 0; block && i < block->ray_count; i++)
         block->rays[i].launch += number * RL_BLOCK_LAUNCHES;
-    return block;
+    return rl_block_builder_end(block);
 }
 
 static void free_pieces(void *pieces) {

@@ -85,7 +85,7 @@ typedef struct {
     RlReplayed *sums; /* One for each worker. */
 } Replay;
 
-static bool visit_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool visit_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                         GError **error) {
     const Replay *replay = data;
     const RlTrial *trial = replay->trial;
@@ -95,11 +95,13 @@ static bool visit_block(RlRayBlock *block, uint32_t number, unsigned worker, voi
                           : NULL;
     if (replay->comparing && !before)
         return false;
-    rl_moves_apply(trial->edited.moves, replay->dispatch, block);
-    g_autofree RlTraceResult *after = replay_block(trial->tracer, block, NULL, &sums.after, error);
+    g_autoptr(RlRayBlock) moved =
+        rl_moves_apply(trial->edited.moves, replay->dispatch, block, error);
+    g_autofree RlTraceResult *after =
+        moved ? replay_block(trial->tracer, moved, NULL, &sums.after, error) : NULL;
     for (uint32_t i = 0; before && after && i < block->ray_count; i++)
         sums.changed_hits +=
-            hit_changed(trial->edited.moves, &block->rays[i], &before[i], &after[i]);
+            hit_changed(trial->edited.moves, &moved->rays[i], &before[i], &after[i]);
     rl_replayed_add(&replay->sums[worker], &sums);
     return after != NULL;
 }
@@ -144,9 +146,11 @@ static bool attribute_sample(const RlTrial *trial, RlInstanceCost **costs, RlCos
             g_autoptr(RlRayBlock) block = rl_dispatch_read_block(sample, number, job, error);
             if (!block || !rl_job_check(job, error))
                 return false;
-            rl_moves_apply(trial->edited.moves, d, block);
+            g_autoptr(RlRayBlock) moved = rl_moves_apply(trial->edited.moves, d, block, error);
+            if (!moved)
+                return false;
             g_autofree RlTraceResult *results = replay_block(
-                trial->tracer, block, &(RlReplayOptions){.instance_costs = costs}, cost, error);
+                trial->tracer, moved, &(RlReplayOptions){.instance_costs = costs}, cost, error);
             if (!results)
                 return false;
         }

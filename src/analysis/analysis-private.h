@@ -10,6 +10,7 @@ typedef struct {
     pthread_mutex_t computing;
     bool has_totals;
     RlDispatchTotals totals;
+    RlTlasUse *tlases; /* What `totals` points to. */
     RlLaunchMap *map;
     GList recent; /* Its place in the queue, while it has a map. */
 } RlCountedDispatch;

@@ -41,6 +41,7 @@ void rl_analysis_unref(RlAnalysis *analysis) {
         return;
     for (size_t i = 0; i < (size_t)analysis->capture->dispatch_count * 2; i++) {
         rl_launch_map_unref(analysis->counted[i].map);
+        g_free(analysis->counted[i].tlases);
         pthread_mutex_destroy(&analysis->counted[i].computing);
     }
     g_free(analysis->counted);

@@ -52,7 +52,7 @@ static bool make_room(RlBreakdown *part, const RlCapture *capture, uint32_t tlas
     return part->instances[tlas] != NULL;
 }
 
-static bool attribute_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool attribute_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                             GError **error) {
     const Attribution *attribution = data;
     if (!attribution->parts[worker])

@@ -3,6 +3,8 @@
 #include "analysis/properties.h"
 #include "base/text.h"
 
+enum { LISTED_TLASES = 4 };
+
 static RlProperty *add_figure(RlProperties *out, const char *label, RlFigure figure,
                               RlShortText (*format)(uint64_t), bool pending) {
     if (figure.source == RL_UNKNOWN && pending)
@@ -144,10 +146,10 @@ RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispa
         rl_properties_add_from(
             out, card->dispatch->time_is_instrumented ? "GPU time, instrumented" : "GPU time",
             rl_text_duration(card->dispatch->gpu_time_ns).text, RL_MEASURED);
-    for (uint32_t i = 0; i < MIN(card->totals.tlas_count, RL_LISTED_TLASES); i++)
+    for (uint32_t i = 0; i < MIN(card->totals.tlas_count, LISTED_TLASES); i++)
         rl_properties_add_structure(out, i ? "" : "TLASes traversed", summary->capture,
-                                    (RlTarget){.index = card->totals.tlases[i]});
-    if (card->totals.tlas_count > RL_LISTED_TLASES)
+                                    (RlTarget){.index = card->totals.tlases[i].tlas});
+    if (card->totals.tlas_count > LISTED_TLASES)
         rl_properties_add(out, "", "and more");
 
     rl_properties_section(out, "Shader invocations");

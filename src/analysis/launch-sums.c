@@ -1,13 +1,19 @@
 #include "analysis/launch-sums.h"
 
 #include "analysis/walk.h"
+#include "base/order.h"
+#include "base/vector.h"
 #include "trace/replay.h"
+
+/* The rays of a block name few TLASes, so each nearly always keeps its place among these. */
+enum { RECENT_TLASES = 16 };
 
 typedef struct {
     const RlTracer *tracer;
     RlLaunchMap *map;
     bool replay;
     RlDispatchTotals *worker_sums;
+    RlVector *worker_tlases; /* Of RlTlasUse, with repeats. */
 } Summing;
 
 RlLaunchMap *rl_launch_map_ref(RlLaunchMap *map) {
@@ -21,6 +27,7 @@ void rl_launch_map_unref(RlLaunchMap *map) {
     for (int metric = 0; metric < RL_METRIC_COUNT; metric++)
         g_free(map->values[metric]);
     g_free(map->first_rays);
+    g_free(map->own_tlases);
     g_free(map);
 }
 
@@ -55,26 +62,56 @@ static void add_to_launch(RlLaunchMap *map, const RlRayRecord *ray, const RlTrac
     }
 }
 
-static void note_tlas(RlDispatchTotals *totals, uint32_t tlas) {
-    for (uint32_t i = 0; i < totals->tlas_count && tlas != RL_NONE; i++) {
-        uint32_t listed = totals->tlases[i];
-        totals->tlases[i] = MIN(listed, tlas);
-        tlas = listed == tlas ? RL_NONE : MAX(listed, tlas);
-    }
-    if (tlas != RL_NONE && totals->tlas_count < G_N_ELEMENTS(totals->tlases))
-        totals->tlases[totals->tlas_count++] = tlas;
+static bool flush_use(RlTlasUse *use, RlVector *all, GError **error) {
+    bool kept = use->rays == 0 || rl_vector_append(all, use, 1, error);
+    *use = (RlTlasUse){0};
+    return kept;
 }
 
-static void add_ray(RlLaunchMap *map, RlDispatchTotals *totals, const RlRayRecord *ray,
-                    const RlTraceResult *replayed) {
+static bool add_use(RlTlasUse recent[RECENT_TLASES], uint32_t tlas, uint32_t loops, RlVector *all,
+                    GError **error) {
+    RlTlasUse *use = &recent[tlas % RECENT_TLASES];
+    if (use->tlas != tlas && !flush_use(use, all, error))
+        return false;
+    *use = (RlTlasUse){tlas, use->rays + 1, use->loops + loops};
+    return true;
+}
+
+static bool merge_uses(RlVector *workers, unsigned worker_count, RlLaunchMap *map, GError **error) {
+    RlVector *all = &workers[0];
+    for (unsigned i = 1; i < worker_count; i++)
+        if (workers[i].count && !rl_vector_append(all, workers[i].items, workers[i].count, error))
+            return false;
+    RlTlasUse *uses = all->items;
+    if (!uses)
+        return true;
+    qsort(uses, all->count, sizeof *uses, rl_order_u32);
+    uint32_t last = 0;
+    for (size_t i = 1; i < all->count; i++) {
+        if (uses[i].tlas != uses[last].tlas) {
+            uses[++last] = uses[i];
+        } else {
+            uses[last].rays += uses[i].rays;
+            uses[last].loops += uses[i].loops;
+        }
+    }
+    map->totals.tlas_count = last + 1;
+    map->totals.tlases = map->own_tlases =
+        g_renew(RlTlasUse, g_steal_pointer(&all->items), last + 1);
+    return true;
+}
+
+/* Returns the ray's loops. */
+static uint32_t add_ray(RlLaunchMap *map, RlDispatchTotals *totals, const RlRayRecord *ray,
+                        const RlTraceResult *replayed) {
     uint32_t amounts[RL_METRIC_COUNT] = {[RL_METRIC_RAYS] = 1};
     if (replayed) {
         amounts[RL_METRIC_LOOPS] = replayed->counters.loops;
         amounts[RL_METRIC_INSTANCES] = replayed->counters.instances;
         amounts[RL_METRIC_ANY_HITS] = replayed->counters.any_hit_calls;
         totals->replayed_any_hit_calls += replayed->counters.any_hit_calls;
-        totals->untraced_rays += ray->tlas == RL_NONE;
-        if (ray->tlas != RL_NONE && ray->result != RL_RESULT_UNKNOWN) {
+        totals->untraced_rays += rl_ray_tlas_is_unknown(ray);
+        if (!rl_ray_tlas_is_unknown(ray) && ray->result != RL_RESULT_UNKNOWN) {
             totals->compared_rays++;
             amounts[RL_METRIC_DISAGREEMENTS] = !rl_replay_agrees(ray, replayed);
         }
@@ -82,14 +119,13 @@ static void add_ray(RlLaunchMap *map, RlDispatchTotals *totals, const RlRayRecor
         amounts[RL_METRIC_LOOPS] = ray->loop_count;
         amounts[RL_METRIC_INSTANCES] = ray->instance_intersections;
     } else {
-        totals->untraced_rays += ray->tlas == RL_NONE;
+        totals->untraced_rays += rl_ray_tlas_is_unknown(ray);
     }
     if (ray->has & RL_HAS_SHADER_CALLS)
         amounts[RL_METRIC_ANY_HITS] = ray->any_hit_calls;
     else
         totals->rays_without_shader_calls++;
 
-    note_tlas(totals, ray->tlas);
     totals->rays++;
     totals->loops += amounts[RL_METRIC_LOOPS];
     totals->instances += amounts[RL_METRIC_INSTANCES];
@@ -100,6 +136,7 @@ static void add_ray(RlLaunchMap *map, RlDispatchTotals *totals, const RlRayRecor
         totals->invalid_rays += rl_ray_problem(&ray->ray) != NULL;
     if (map->first_rays)
         add_to_launch(map, ray, replayed, amounts);
+    return amounts[RL_METRIC_LOOPS];
 }
 
 static void merge(RlDispatchTotals *into, const RlDispatchTotals *from) {
@@ -111,25 +148,32 @@ static void merge(RlDispatchTotals *into, const RlDispatchTotals *from) {
     into->untraced_rays += from->untraced_rays;
     into->compared_rays += from->compared_rays;
     into->disagreements += from->disagreements;
-    for (uint32_t i = 0; i < from->tlas_count; i++)
-        note_tlas(into, from->tlases[i]);
     into->replayed_any_hit_calls += from->replayed_any_hit_calls;
     into->rays_without_shader_calls += from->rays_without_shader_calls;
 }
 
-static bool sum_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool sum_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                       GError **error) {
     Summing *summing = data;
     RlDispatchTotals sums = {0};
+    RlTlasUse recent[RECENT_TLASES] = {0};
+    RlVector *tlases = &summing->worker_tlases[worker];
     RlTraceResult results[RL_REPLAY_BATCH];
     for (uint32_t first = 0; first < block->ray_count; first += RL_REPLAY_BATCH) {
         uint32_t count = MIN(block->ray_count - first, RL_REPLAY_BATCH);
         if (summing->replay)
             rl_replay_rays(summing->tracer, block->rays + first, count, NULL, results);
-        for (uint32_t i = 0; i < count; i++)
-            add_ray(summing->map, &sums, &block->rays[first + i],
-                    summing->replay ? &results[i] : NULL);
+        for (uint32_t i = 0; i < count; i++) {
+            const RlRayRecord *ray = &block->rays[first + i];
+            uint32_t loops =
+                add_ray(summing->map, &sums, ray, summing->replay ? &results[i] : NULL);
+            if (ray->tlas != RL_NONE && !add_use(recent, ray->tlas, loops, tlases, error))
+                return false;
+        }
     }
+    for (size_t i = 0; i < RECENT_TLASES; i++)
+        if (!flush_use(&recent[i], tlases, error))
+            return false;
     merge(&summing->worker_sums[worker], &sums);
     return true;
 }
@@ -161,6 +205,26 @@ static RlDispatchTotals with_sources(RlDispatchTotals totals, const RlDispatch *
     return totals;
 }
 
+static bool sum_dispatch(const RlAnalysis *analysis, const RlDispatch *dispatch, bool replay,
+                         RlLaunchMap *map, RlJob *job, GError **error) {
+    unsigned workers = rl_job_threads(job);
+    g_autofree RlDispatchTotals *sums = g_new0(RlDispatchTotals, workers);
+    g_autofree RlVector *tlases = g_new(RlVector, workers);
+    for (unsigned i = 0; i < workers; i++)
+        tlases[i] = RL_VECTOR(RlTlasUse, "the TLASes of a dispatch");
+    Summing summing = {rl_analysis_tracer(analysis), map, replay, sums, tlases};
+    RlWalk walk = {replay ? "Replaying rays" : "Reading rays", sum_block, .data = &summing};
+    bool done = rl_walk_dispatch(dispatch, &walk, job, error);
+    for (unsigned i = 1; i < workers; i++)
+        merge(&sums[0], &sums[i]);
+    map->totals = with_sources(sums[0], dispatch, replay);
+    map->totals.lost_launches = walk.lost_launches;
+    done = done && merge_uses(tlases, workers, map, error);
+    for (unsigned i = 0; i < workers; i++)
+        rl_vector_clear(&tlases[i]);
+    return done;
+}
+
 RlLaunchMap *rl_launch_map_compute(const RlAnalysis *analysis, uint32_t dispatch_index, bool replay,
                                    bool per_launch, RlJob *job, GError **error) {
     const RlDispatch *dispatch = &rl_analysis_capture(analysis)->dispatches[dispatch_index];
@@ -177,15 +241,8 @@ RlLaunchMap *rl_launch_map_compute(const RlAnalysis *analysis, uint32_t dispatch
     if (per_launch && !allocate_arrays(map, error))
         return NULL;
 
-    g_autofree RlDispatchTotals *worker_sums = g_new0(RlDispatchTotals, rl_job_threads(job));
-    Summing summing = {rl_analysis_tracer(analysis), map, replay, worker_sums};
-    RlWalk walk = {replay ? "Replaying rays" : "Reading rays", sum_block, .data = &summing};
-    if (!rl_walk_dispatch(dispatch, &walk, job, error))
+    if (!sum_dispatch(analysis, dispatch, replay, map, job, error))
         return NULL;
-    for (unsigned i = 1; i < rl_job_threads(job); i++)
-        merge(&worker_sums[0], &worker_sums[i]);
-    map->totals = with_sources(worker_sums[0], dispatch, replay);
-    map->totals.lost_launches = walk.lost_launches;
 
     for (unsigned metric = 0; metric < RL_METRIC_COUNT; metric++)
         if (rl_launch_map_source(map, (RlMetric)metric) == RL_UNKNOWN)

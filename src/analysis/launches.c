@@ -46,8 +46,14 @@ static void evict_old_maps(RlAnalysis *analysis) {
 
 static void remember(RlAnalysis *analysis, RlCountedDispatch *slot, RlLaunchMap *map) {
     RL_LOCKED(&analysis->lock);
-    slot->has_totals = true;
-    slot->totals = map->totals;
+    /* Readers may still hold the list of an earlier pass, which is the same. */
+    if (!slot->has_totals) {
+        slot->tlases = g_steal_pointer(&map->own_tlases);
+        slot->totals = map->totals;
+        slot->has_totals = true;
+    }
+    map->totals.tlas_count = slot->totals.tlas_count;
+    map->totals.tlases = slot->tlases;
     if (!map->first_rays)
         return;
     slot->map = rl_launch_map_ref(map);

@@ -10,7 +10,11 @@ typedef enum {
     RL_COUNTERS_RECORDED, /* The rays' own whenever they have some, whatever the model. */
 } RlCounterChoice;
 
-#define RL_LISTED_TLASES 4U
+/* The rays that traced one TLAS, and their work. */
+typedef struct {
+    uint32_t tlas;
+    uint64_t rays, loops;
+} RlTlasUse;
 
 typedef struct {
     bool replayed;
@@ -25,9 +29,9 @@ typedef struct {
     uint64_t untraced_rays; /* Their TLAS is not known, so replay could not count them. */
     uint64_t compared_rays, disagreements; /* Replayed results against recorded ones. */
     uint64_t lost_launches;                /* In blocks that could not be read. */
-    /* The lowest indices among the TLASes that its rays name. One more than is listed is kept, to
-     * tell that the list is not all. */
-    uint32_t tlas_count, tlases[RL_LISTED_TLASES + 1];
+    /* The TLASes that its rays name, by index. They live as long as the analysis. */
+    uint32_t tlas_count;
+    const RlTlasUse *tlases;
 } RlDispatchTotals;
 
 typedef enum {
@@ -55,6 +59,7 @@ typedef struct {
     /* By launch index. An array is NULL when its metric is unknown. */
     uint32_t *values[RL_METRIC_COUNT];
     RlFirstRay *first_rays;
+    RlTlasUse *own_tlases; /* Until the analysis takes them. */
     RlRefCount references;
 } RlLaunchMap;
 

@@ -37,6 +37,7 @@ analysis_sources = files(
   'table-sort.c',
   'table-steps.c',
   'table.c',
+  'tlas-usage.c',
   'vocabulary.c',
   'walk.c',
   'waves.c',

@@ -59,8 +59,12 @@ enum {
     MISS_INDEX,
 };
 
-/* Puts replayed counters in place of the recorded ones, in a block that is ours alone. */
-static void replay_in_place(const RlTracer *tracer, RlRayBlock *block) {
+/* A copy with replayed counters in place of the recorded ones. */
+static RlRayBlock *with_replayed_counters(const RlTracer *tracer, const RlRayBlock *recorded,
+                                          GError **error) {
+    RlBlockBuilder *block = rl_ray_block_copy(recorded, error);
+    if (!block)
+        return NULL;
     RlTraceResult results[RL_REPLAY_BATCH];
     for (uint32_t first = 0; first < block->ray_count; first += RL_REPLAY_BATCH) {
         uint32_t count = MIN(block->ray_count - first, RL_REPLAY_BATCH);
@@ -70,9 +74,10 @@ static void replay_in_place(const RlTracer *tracer, RlRayBlock *block) {
             ray->loop_count = results[i].counters.loops;
             ray->instance_intersections = results[i].counters.instances;
             ray->has &= ~(uint32_t)RL_HAS_COUNTERS;
-            ray->has |= ray->tlas != RL_NONE ? RL_HAS_COUNTERS : 0;
+            ray->has |= rl_ray_tlas_is_unknown(ray) ? 0 : RL_HAS_COUNTERS;
         }
     }
+    return rl_block_builder_end(block);
 }
 
 /* False if the file can no longer be read. `position` is the ray's place in its launch. */
@@ -83,10 +88,13 @@ static bool read_ray(const Rays *table, uint32_t row, RlRayRecord *ray, uint32_t
     if (!loaded->block || loaded->number != number) {
         rl_ray_block_unref(loaded->block);
         loaded->number = number;
-        loaded->block = rl_dispatch_read_block(table->dispatch, number, NULL,
-                                               loaded->failure ? NULL : &loaded->failure);
-        if (loaded->block && table->totals.replayed)
-            replay_in_place(rl_analysis_tracer(table->analysis), loaded->block);
+        GError **error = loaded->failure ? NULL : &loaded->failure;
+        loaded->block = rl_dispatch_read_block(table->dispatch, number, NULL, error);
+        if (loaded->block && table->totals.replayed) {
+            g_autoptr(RlRayBlock) recorded = loaded->block;
+            loaded->block =
+                with_replayed_counters(rl_analysis_tracer(table->analysis), recorded, error);
+        }
     }
     uint32_t at = row - table->starts[number], count;
     if (!loaded->block || at >= loaded->block->ray_count)
@@ -227,17 +235,18 @@ static void free_table(void *data) {
     g_free(table);
 }
 
-static bool index_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool index_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                         GError **error) {
     Rays *table = data;
     table->starts[number] = block->ray_count;
     if (!table->keeps_all)
         return true;
-    if (table->totals.replayed)
-        replay_in_place(rl_analysis_tracer(table->analysis), block);
     table->loaded[number].number = number;
-    table->loaded[number].block = rl_ray_block_ref(block);
-    return true;
+    table->loaded[number].block =
+        table->totals.replayed
+            ? with_replayed_counters(rl_analysis_tracer(table->analysis), block, error)
+            : rl_ray_block_ref(block);
+    return table->loaded[number].block != NULL;
 }
 
 /* Fills in `starts`, and gives the number of rows. */

@@ -7,8 +7,8 @@
 #define RL_REPLAY_BATCH 512U
 
 /* `worker` is below rl_job_threads. Blocks of one walk never share a launch, and one with no
- * rays may be left out. The block is the visitor's own, to change if it likes. */
-typedef bool (*RlBlockFunc)(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+ * rays may be left out. */
+typedef bool (*RlBlockFunc)(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                             GError **error);
 
 typedef struct {

@@ -48,6 +48,8 @@ const RlMetadataField rl_system_fields[] = {
     {"cpu_logical_cores", RL_FIELD_U64, offsetof(RlSystemInfo, cpu_logical_cores)},
     {"system_memory_bytes", RL_FIELD_U64, offsetof(RlSystemInfo, system_memory_bytes)},
     {"simulated", RL_FIELD_BOOL, offsetof(RlSystemInfo, simulated)},
+    {"engine", RL_FIELD_TEXT, offsetof(RlSystemInfo, engine)},
+    {"software", RL_FIELD_BOOL, offsetof(RlSystemInfo, software)},
     {NULL},
 };
 

@@ -21,7 +21,7 @@ enum {
     RL_RLCAP_LAUNCH_COLUMN = 10,
     /* Ray data is padded to this much a ray, so that the limit on expansion bounds rays too. */
     RL_RLCAP_MIN_RAY_SIZE = 32,
-    RL_RLCAP_KNOWN_HAS = RL_HAS_SHADER_CALLS * 2 - 1,
+    RL_RLCAP_KNOWN_HAS = RL_HAS_NULL_TLAS * 2 - 1,
 };
 
 _Static_assert(offsetof(RlRayRecord, verdicts) == RL_RLCAP_COLUMNS * sizeof(uint32_t) &&
@@ -43,6 +43,18 @@ enum {
     RL_STRUCTURE_SIZE_IS_MODELLED = 0x20,
     RL_STRUCTURE_DAMAGED = 0x40,
 };
+
+enum {
+    RL_LIFETIME_KNOWN = 0x1,
+    RL_LIFETIME_USE_KNOWN = 0x2,
+    RL_LIFETIME_WAS_IN_TLAS = 0x4,
+    RL_LIFETIME_COMPACTED_FROM = 0x8,
+};
+
+/* The addresses that a writer gives to structures without one: beyond the 57 bits that an address
+ * space has at most, and not their sign extension. */
+#define RL_INVENTED_TLAS_ADDRESS UINT64_C(0x7a00000000000000)
+#define RL_INVENTED_BLAS_ADDRESS UINT64_C(0x7b00000000000000)
 
 enum {
     RL_DISPATCH_SIMULATED = 0x1,

@@ -50,7 +50,7 @@ static const char *find_fault(const RlGeometryDesc *geometry, RlGeometryKind kin
 
 static bool check_blas(RlWriter *writer, const RlBlasDesc *blas) {
     uint32_t index = writer->blases.count;
-    if (!rl_writer_check_build(writer, &writer->blases, &blas->build) ||
+    if (!rl_writer_check_build(writer, &writer->blases, &blas->build, blas->lifetime) ||
         !rl_writer_check_reserved(writer, blas->reserved, sizeof blas->reserved, "RlBlasDesc"))
         return false;
     if (blas->geometry_count > RL_MAX_GEOMETRIES)
@@ -194,6 +194,7 @@ uint32_t rl_writer_add_blas_again(RlWriter *writer, const RlBlasDesc *blas, RlGe
     rl_buffer_put_u32(&list->bytes, facts.kind);
     rl_buffer_put_u32(&list->bytes, blas->geometry_count);
     rl_buffer_put_u32(&list->bytes, facts.primitive_count);
+    rl_buffer_put_lifetime(&list->bytes, blas->lifetime);
     rl_buffer_end_record(&list->bytes, start);
     rl_writer_check_memory(writer, !list->bytes.failed && !writer->blas_facts.failed);
     return rl_writer_failed(writer) ? RL_NONE : list->count++;

@@ -10,6 +10,7 @@ typedef struct {
 
 struct RlOpenDispatch {
     uint32_t width, height, depth, launches;
+    uint32_t groups[3];
     uint32_t state;      /* RL_DISPATCH_* */
     size_t record_start; /* Its record in the summary is written in two halves. */
     uint64_t rays;
@@ -72,6 +73,8 @@ void rl_writer_begin_dispatch(RlWriter *writer, const RlDispatchDesc *dispatch) 
     open->width = dispatch->width;
     open->height = dispatch->height;
     open->depth = dispatch->depth;
+    for (size_t axis = 0; dispatch->groups && axis < 3; axis++)
+        open->groups[axis] = dispatch->groups[axis];
     open->launches = open->width * open->height * open->depth;
     open->state = (dispatch->simulated ? RL_DISPATCH_SIMULATED : 0U) |
                   (dispatch->counters_are_modelled ? RL_DISPATCH_COUNTERS_ARE_MODELLED : 0U) |
@@ -120,6 +123,8 @@ static bool check_ray(RlWriter *writer, const RlRayRecord *ray) {
         return fail_ray(writer, ray, "the result %u is not an RlRayResult", ray->result);
     if (ray->has > RL_RLCAP_KNOWN_HAS)
         return fail_ray(writer, ray, "`has` is 0x%x, with bits that are not RL_HAS_*", ray->has);
+    if (ray->has & RL_HAS_NULL_TLAS && ray->tlas != RL_NONE)
+        return fail_ray(writer, ray, "it has RL_HAS_NULL_TLAS, but names TLAS %u", ray->tlas);
     if (ray->has & RL_HAS_PARENT && ray->parent >= open->launch_rays[ray->launch])
         return fail_ray(writer, ray, "the parent of ray %u is %u, which is not an earlier ray",
                         open->launch_rays[ray->launch], ray->parent);
@@ -193,6 +198,8 @@ void rl_writer_end_dispatch_again(RlWriter *writer, const RlDispatchOutcome *out
         rl_buffer_put_u64(out, outcome->invocations.calls[type]);
     rl_buffer_put_text(out, outcome->incomplete);
     rl_buffer_put_text(out, damage);
+    for (size_t axis = 0; axis < 3; axis++)
+        rl_buffer_put_u32(out, open->groups[axis]);
     rl_buffer_end_record(out, open->record_start);
     rl_writer_check_memory(writer, !out->failed);
     writer->dispatches.count++;

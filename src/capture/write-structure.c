@@ -1,19 +1,23 @@
 /* What writing a TLAS and a BLAS have in common. */
 #include "capture/writer-private.h"
 
-/* Beyond the 57 bits that an address space has at most, and not their sign extension. */
-#define MADE_UP_TLAS_ADDRESS UINT64_C(0x7a00000000000000)
-#define MADE_UP_BLAS_ADDRESS UINT64_C(0x7b00000000000000)
 enum { STRUCTURE_ALIGNMENT = 256 };
 
-bool rl_writer_check_build(RlWriter *writer, const RlRecordList *list, const RlBuildInfo *build) {
+bool rl_writer_check_build(RlWriter *writer, const RlRecordList *list, const RlBuildInfo *build,
+                           const RlLifetime *lifetime) {
     const char *kind = list == &writer->blases ? "BLAS" : "TLAS";
     if (list->count >= RL_MAX_STRUCTURES)
         return rl_writer_fail(writer, "a capture holds at most %u %ses", RL_MAX_STRUCTURES, kind);
     if (build->has_predecessor && build->predecessor >= list->count)
         return rl_writer_fail(writer, "%s %u: its predecessor, %u, is not an earlier %s", kind,
                               list->count, build->predecessor, kind);
-    return rl_writer_check_reserved(writer, build->reserved, sizeof build->reserved, "RlBuildInfo");
+    if (lifetime && lifetime->end > RL_END_MEMORY_FREED)
+        return rl_writer_fail(writer, "%s %u: the end %u is not an RlBuildEnd", kind, list->count,
+                              lifetime->end);
+    return rl_writer_check_reserved(writer, build->reserved, sizeof build->reserved,
+                                    "RlBuildInfo") &&
+           (!lifetime || rl_writer_check_reserved(writer, lifetime->reserved,
+                                                  sizeof lifetime->reserved, "RlLifetime"));
 }
 
 static uint32_t state_of(const RlBuildInfo *build, bool damaged) {
@@ -29,8 +33,9 @@ static uint32_t state_of(const RlBuildInfo *build, bool damaged) {
 void rl_writer_put_structure(RlWriter *writer, RlRecordList *list, const char *name,
                              const RlBuildInfo *build, const RlExtent *bounds, bool damaged) {
     RlBuffer *out = &list->bytes;
-    uint64_t made_up = (list == &writer->blases ? MADE_UP_BLAS_ADDRESS : MADE_UP_TLAS_ADDRESS) +
-                       (uint64_t)list->count * STRUCTURE_ALIGNMENT;
+    uint64_t made_up =
+        (list == &writer->blases ? RL_INVENTED_BLAS_ADDRESS : RL_INVENTED_TLAS_ADDRESS) +
+        (uint64_t)list->count * STRUCTURE_ALIGNMENT;
     rl_buffer_put_text(out, name);
     rl_buffer_put_u64(out, build->address ? build->address : made_up);
     rl_buffer_put_u64(out, build->size);
@@ -45,6 +50,23 @@ void rl_writer_put_structure(RlWriter *writer, RlRecordList *list, const char *n
     rl_buffer_put_u32(out, state_of(build, damaged));
     rl_buffer_put_floats(out, bounds->min, 3);
     rl_buffer_put_floats(out, bounds->max, 3);
+}
+
+void rl_buffer_put_lifetime(RlBuffer *out, const RlLifetime *lifetime) {
+    static const RlLifetime unknown;
+    if (!lifetime || !lifetime->known)
+        lifetime = &unknown;
+    size_t start = rl_buffer_begin_record(out);
+    rl_buffer_put_u32(out, (lifetime->known ? RL_LIFETIME_KNOWN : 0U) |
+                               (lifetime->use_known ? RL_LIFETIME_USE_KNOWN : 0U) |
+                               (lifetime->was_in_tlas ? RL_LIFETIME_WAS_IN_TLAS : 0U) |
+                               (lifetime->compacted_from ? RL_LIFETIME_COMPACTED_FROM : 0U));
+    rl_buffer_put_u32(out, lifetime->end);
+    rl_buffer_put_u64(out, lifetime->end_sequence);
+    rl_buffer_put_u32(out, lifetime->frames_since_end);
+    rl_buffer_put_u32(out, lifetime->frames_since_build);
+    rl_buffer_put_u32(out, lifetime->frames_unused);
+    rl_buffer_end_record(out, start);
 }
 
 void rl_extent_add(RlExtent *extent, const float *points, size_t count, const float *transform) {

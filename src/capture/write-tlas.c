@@ -22,7 +22,7 @@ typedef struct {
 
 static bool check_tlas(RlWriter *writer, const RlTlasDesc *tlas) {
     uint32_t index = writer->tlases.count;
-    if (!rl_writer_check_build(writer, &writer->tlases, &tlas->build) ||
+    if (!rl_writer_check_build(writer, &writer->tlases, &tlas->build, tlas->lifetime) ||
         !rl_writer_check_reserved(writer, tlas->reserved, sizeof tlas->reserved, "RlTlasDesc"))
         return false;
     if (tlas->instance_count > RL_MAX_INSTANCES)
@@ -112,6 +112,7 @@ uint32_t rl_writer_add_tlas_again(RlWriter *writer, const RlTlasDesc *tlas, cons
     rl_buffer_put_u32(&list->bytes, tlas->instance_count);
     for (size_t i = 0; i < COUNT_KINDS; i++)
         rl_buffer_put_u64(&list->bytes, totals.counts[i]);
+    rl_buffer_put_lifetime(&list->bytes, tlas->lifetime);
     rl_buffer_end_record(&list->bytes, start);
     rl_writer_check_memory(writer, !list->bytes.failed);
     return rl_writer_failed(writer) ? RL_NONE : list->count++;

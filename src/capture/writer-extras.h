@@ -1,6 +1,8 @@
 /* What only a capture that was read from a file can hold, for writing one out again. */
 #pragma once
 
+#include "capture/buffer.h"
+
 #include <raylens/writer.h>
 
 /* `kind` counts if it has no geometry. `damaged` says that contents were lost before. */
@@ -15,3 +17,6 @@ void rl_writer_end_dispatch_again(RlWriter *writer, const RlDispatchOutcome *out
                                   bool has_counters, const char *damage);
 /* Says that the warnings tell of a loss. */
 void rl_writer_mark_damaged(RlWriter *writer);
+
+/* A record of a lifetime, which may be NULL. Our chunks in a .rra hold the same record. */
+void rl_buffer_put_lifetime(RlBuffer *out, const RlLifetime *lifetime);

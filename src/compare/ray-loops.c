@@ -35,7 +35,7 @@ typedef struct {
     Histogram *histograms;
 } Counting;
 
-static bool count_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool count_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                         GError **error) {
     const Counting *counting = data;
     Histogram *histogram = &counting->histograms[worker];

@@ -67,7 +67,7 @@ static bool trace_batch(const Running *running, Batch *batch, uint32_t tlas, uns
     return true;
 }
 
-static bool run_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool run_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                       GError **error) {
     const Running *running = data;
     Batch batch;

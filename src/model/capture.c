@@ -59,6 +59,7 @@ void rl_capture_unref(RlCapture *capture) {
     g_free(capture->blases);
     g_free(capture->tlases);
     g_free(capture->dispatches);
+    g_free(capture->objects);
     g_free(capture->experiments);
     g_string_chunk_free(capture->strings);
     g_ptr_array_unref(capture->warnings);
@@ -83,9 +84,9 @@ void rl_capture_set_system(RlCapture *capture, const RlSystemInfo *system) {
     RlSystemInfo *own = &capture->system;
     *own = *system;
     const char **fields[] = {
-        &own->gpu_name, &own->gpu_memory_type,   &own->driver_name, &own->driver_version,
-        &own->api,      &own->api_version,       &own->application, &own->cpu_name,
-        &own->os_name,  &own->system_memory_type};
+        &own->gpu_name, &own->gpu_memory_type,    &own->driver_name, &own->driver_version,
+        &own->api,      &own->api_version,        &own->application, &own->cpu_name,
+        &own->os_name,  &own->system_memory_type, &own->engine};
     keep_strings(capture, fields, G_N_ELEMENTS(fields));
 }
 
@@ -132,8 +133,28 @@ uint32_t rl_capture_later_build(const RlCapture *capture, uint32_t tlas, uint32_
     return RL_NONE;
 }
 
+const char *rl_capture_instance_name(const RlCapture *capture, const RlTlas *tlas,
+                                     uint32_t instance) {
+    const char *name = rl_tlas_instance_name(tlas, instance);
+    if (name || !tlas->instances || instance >= tlas->instance_count)
+        return name;
+    const RlBlas *blas = rl_capture_instance_blas(capture, &tlas->instances[instance]);
+    return blas ? blas->base.name : NULL;
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return text && g_ascii_strncasecmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool rl_capture_is_directx(const RlCapture *capture) {
-    return capture->system.api && g_ascii_strncasecmp(capture->system.api, "Direct", 6) == 0;
+    return starts_with(capture->system.api, "Direct") ||
+           starts_with(capture->system.engine, "vkd3d");
+}
+
+bool rl_capture_has_software_driver(const RlCapture *capture) {
+    /* Files without the flag still name the device. */
+    return capture->system.software || starts_with(capture->system.gpu_name, "llvmpipe") ||
+           starts_with(capture->system.gpu_name, "SwiftShader");
 }
 
 char *rl_capture_structure_title(const RlCapture *capture, RlTarget target) {

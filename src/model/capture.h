@@ -5,6 +5,8 @@
 #include "model/dispatch.h"
 #include "model/structure.h"
 
+typedef struct RlObjects RlObjects;
+
 typedef struct {
     char *path;   /* The file that the user named; NULL if there is none. */
     char *format; /* For people: "Raylens capture 1", "RRA, RT IP 2.0 (RADV)". */
@@ -16,6 +18,7 @@ typedef struct {
     RlBlas **blases;
     RlTlas **tlases;
     RlDispatch *dispatches;
+    RlObjects *objects; /* See model/objects.h. */
 
     RlSystemInfo system;
     RlExperiment *experiments;
@@ -45,8 +48,9 @@ void rl_capture_add_experiment(RlCapture *capture, const RlExperiment *experimen
 void rl_capture_warn(RlCapture *capture, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void rl_capture_report_damage(RlCapture *capture, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Computes the tally of each TLAS whose tally is not yet known, and its bounds if they are empty:
- * those of its active instances' vertices, which is tighter than the root box of its tree. */
+/* Finds the live objects. Computes the tally of each TLAS whose tally is not yet known, and its
+ * bounds if they are empty: those of its active instances' vertices, which is tighter than the root
+ * box of its tree. */
 bool rl_capture_finish(RlCapture *capture, RlJob *job, GError **error);
 
 /* The BLAS of an instance; NULL if it is null or missing. */
@@ -54,6 +58,10 @@ static inline const RlBlas *rl_capture_instance_blas(const RlCapture *capture,
                                                      const RlInstance *instance) {
     return instance->blas < capture->blas_count ? capture->blases[instance->blas] : NULL;
 }
+
+/* An instance's name, or else its BLAS's; NULL if neither has one. */
+const char *rl_capture_instance_name(const RlCapture *capture, const RlTlas *tlas,
+                                     uint32_t instance);
 
 /* The distinct BLASes of a TLAS's active instances, in order, as uint32_t. */
 GArray *rl_capture_tlas_blases(const RlCapture *capture, const RlTlas *tlas);
@@ -65,6 +73,9 @@ uint32_t rl_capture_later_build(const RlCapture *capture, uint32_t tlas, uint32_
 
 /* Whether calls and flags should go by their DXR names. */
 bool rl_capture_is_directx(const RlCapture *capture);
+
+/* Whether the driver ran on the CPU, so that its times say little about any GPU. */
+bool rl_capture_has_software_driver(const RlCapture *capture);
 
 /* One TLAS, or one BLAS on its own. */
 typedef struct {

@@ -2,29 +2,8 @@
 #pragma once
 
 #include "base/job.h"
-#include "base/ref.h"
 #include "capture/limits.h"
-
-#include <raylens/types.h>
-
-/* The rays of RL_BLOCK_LAUNCHES launches, by launch and then in the order they were traced.
- * A ray's `launch` is within the block, and its `parent` before it in its launch. Its `tlas` is
- * in range or RL_NONE. Its hit and its verdicts are as recorded: check them before indexing. */
-typedef struct {
-    uint32_t ray_count;
-    RlRayRecord *rays;
-    size_t verdict_count;
-    RlVerdict *verdicts; /* What the rays' `verdicts` point into. */
-    RlRefCount references;
-} RlRayBlock;
-
-RlRayBlock *rl_ray_block_new(uint32_t ray_count, size_t verdict_count, GError **error);
-RlRayBlock *rl_ray_block_ref(RlRayBlock *block);
-void rl_ray_block_unref(RlRayBlock *block);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRayBlock, rl_ray_block_unref)
-
-/* Returns the position of a launch's first ray, and their number in `count`. */
-uint32_t rl_ray_block_find(const RlRayBlock *block, uint32_t launch, uint32_t *count);
+#include "model/ray-block.h"
 
 /* The totals of a dispatch as recorded. Some formats must decode every ray to learn them. */
 typedef struct {
@@ -64,6 +43,7 @@ typedef struct {
     char *api;
     char **markers;                /* Outermost first and NULL-terminated; or NULL. */
     uint32_t width, height, depth; /* Their product is at most RL_MAX_LAUNCHES, and may be 0. */
+    uint32_t groups[3]; /* The arguments of a compute dispatch; 0 if they are not known. */
     RlCamera camera;
     uint64_t gpu_time_ns; /* 0 if unknown. */
     uint64_t sequence;
@@ -99,7 +79,7 @@ const RlCensus *rl_dispatch_peek_census(const RlDispatch *dispatch);
  * keeps a pass over a vast dispatch with few rays short. The census must be known. */
 uint32_t rl_dispatch_next_block(const RlDispatch *dispatch, uint32_t block);
 
-/* Reads a block that is the caller's alone, for a pass over many of them. Thread-safe. */
+/* Reads a block, for a pass over many of them. Thread-safe. */
 RlRayBlock *rl_dispatch_read_block(const RlDispatch *dispatch, uint32_t block, RlJob *job,
                                    GError **error);
 /* The block of one launch, through a small cache, for looking at launches one by one. */

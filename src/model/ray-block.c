@@ -1,25 +1,47 @@
 #include "model/dispatch.h"
 
-RlRayBlock *rl_ray_block_new(uint32_t ray_count, size_t verdict_count, GError **error) {
-    g_autoptr(RlRayBlock) block = g_new0(RlRayBlock, 1);
-    block->ray_count = ray_count;
-    block->verdict_count = verdict_count;
-    block->rays = rl_try_new(RlRayRecord, ray_count, "rays", error);
-    if (block->rays)
-        block->verdicts = rl_try_new(RlVerdict, verdict_count, "any-hit verdicts", error);
-    return block->verdicts ? g_steal_pointer(&block) : NULL;
+RlBlockBuilder *rl_block_builder_new(uint32_t ray_count, size_t verdict_count, GError **error) {
+    g_autoptr(RlBlockBuilder) builder = g_new0(RlBlockBuilder, 1);
+    builder->ray_count = ray_count;
+    builder->verdict_count = verdict_count;
+    builder->rays = rl_try_new(RlRayRecord, ray_count, "rays", error);
+    if (builder->rays)
+        builder->verdicts = rl_try_new(RlVerdict, verdict_count, "any-hit verdicts", error);
+    return builder->verdicts ? g_steal_pointer(&builder) : NULL;
 }
 
-RlRayBlock *rl_ray_block_ref(RlRayBlock *block) {
-    rl_ref_acquire(&block->references);
-    return block;
+void rl_block_builder_free(RlBlockBuilder *builder) {
+    if (!builder)
+        return;
+    g_free(builder->rays);
+    g_free(builder->verdicts);
+    g_free(builder);
+}
+
+RlRayBlock *rl_block_builder_end(RlBlockBuilder *builder) {
+    if (!builder)
+        return NULL;
+    RlRayBlock block = {builder->ray_count, builder->rays, builder->verdict_count,
+                        builder->verdicts};
+    g_free(builder);
+    return g_memdup2(&block, sizeof block);
+}
+
+RlRayBlock *rl_ray_block_new_empty(GError **error) {
+    return rl_block_builder_end(rl_block_builder_new(0, 0, error));
+}
+
+RlRayBlock *rl_ray_block_ref(const RlRayBlock *block) {
+    RlRayBlock *shared = (RlRayBlock *)block; /* Only its count of references can change. */
+    rl_ref_acquire(&shared->references);
+    return shared;
 }
 
 void rl_ray_block_unref(RlRayBlock *block) {
     if (!block || !rl_ref_release(&block->references))
         return;
-    g_free(block->rays);
-    g_free(block->verdicts);
+    g_free((void *)block->rays);
+    g_free((void *)block->verdicts);
     g_free(block);
 }
 
@@ -42,7 +64,7 @@ uint32_t rl_ray_block_find(const RlRayBlock *block, uint32_t launch, uint32_t *c
     return (uint32_t)first;
 }
 
-static RlRayBlock *copy_rays(const RlRayRecord *rays, size_t count, GError **error) {
+static RlBlockBuilder *copy_rays(const RlRayRecord *rays, size_t count, GError **error) {
     if (count > UINT32_MAX) {
         g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, "too many rays to hold in memory");
         return NULL;
@@ -50,7 +72,7 @@ static RlRayBlock *copy_rays(const RlRayRecord *rays, size_t count, GError **err
     size_t verdicts = 0;
     for (size_t i = 0; i < count; i++)
         verdicts += rays[i].verdict_count;
-    RlRayBlock *block = rl_ray_block_new((uint32_t)count, verdicts, error);
+    RlBlockBuilder *block = rl_block_builder_new((uint32_t)count, verdicts, error);
     if (!block)
         return NULL;
     RlVerdict *next = block->verdicts;
@@ -63,12 +85,16 @@ static RlRayBlock *copy_rays(const RlRayRecord *rays, size_t count, GError **err
     return block;
 }
 
+RlBlockBuilder *rl_ray_block_copy(const RlRayBlock *block, GError **error) {
+    return copy_rays(block->rays, block->ray_count, error);
+}
+
 static RlRayBlock *read_from_memory(void *data, uint32_t block, GError **error) {
     const RlRayBlock *all = data;
     uint64_t launch = (uint64_t)block * RL_BLOCK_LAUNCHES;
     size_t first = first_at_or_after(all->rays, all->ray_count, launch);
     size_t end = first_at_or_after(all->rays, all->ray_count, launch + RL_BLOCK_LAUNCHES);
-    return copy_rays(all->rays + first, end - first, error);
+    return rl_block_builder_end(copy_rays(all->rays + first, end - first, error));
 }
 
 static void free_memory(void *data) {
@@ -78,7 +104,7 @@ static void free_memory(void *data) {
 RlRaySource *rl_ray_source_new_from_rays(const RlRayRecord *rays, size_t count,
                                          const RlShaderCounts *invocations, GError **error) {
     static const RlRaySourceClass class = {.read_block = read_from_memory, .free = free_memory};
-    RlRayBlock *all = copy_rays(rays, count, error);
+    RlRayBlock *all = rl_block_builder_end(copy_rays(rays, count, error));
     if (!all)
         return NULL;
     RlCensus census = {.rays_known = true, .rays = count};

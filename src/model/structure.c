@@ -1,5 +1,12 @@
 #include "model/structure.h"
 
+#include "capture/rlcap.h"
+
+bool rl_address_is_real(uint64_t address) {
+    uint64_t top_byte = address & UINT64_C(0xff00000000000000);
+    return address && top_byte != RL_INVENTED_TLAS_ADDRESS && top_byte != RL_INVENTED_BLAS_ADDRESS;
+}
+
 static void structure_clear(RlStructure *structure) {
     g_free(structure->name);
     if (structure->driver_tree)

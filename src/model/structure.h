@@ -14,6 +14,7 @@ typedef struct RlTree RlTree; /* Defined by bvh; the model only carries a driver
 typedef struct {
     char *name; /* Valid UTF-8, or NULL; so is all text in the model. */
     RlBuildInfo build;
+    RlLifetime lifetime; /* As stored; model/objects.h also knows what follows from other builds. */
     RlBox bounds; /* Empty if nothing is in it, or in an outline that does not store bounds. */
     bool damaged; /* Its contents could not be read, which a warning of the capture explains. */
     RlTree *driver_tree;
@@ -23,6 +24,13 @@ typedef struct {
 /* False if the file lost them, or the recording could not see them. */
 static inline bool rl_structure_contents_known(const RlStructure *structure) {
     return !structure->damaged && !structure->build.unknown_contents;
+}
+
+/* False for 0, and for an address that a writer made up. */
+bool rl_address_is_real(uint64_t address);
+
+static inline bool rl_structure_has_address(const RlStructure *structure) {
+    return rl_address_is_real(structure->build.address);
 }
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* The counts and bounds of a TLAS, which follow from its instances. */
-#include "model/capture.h"
-
 #include "base/order.h"
+#include "model/objects.h"
 
 #include <stdlib.h>
 
@@ -182,5 +181,6 @@ static bool finish_tlas(size_t index, unsigned worker, void *data, GError **erro
 }
 
 bool rl_capture_finish(RlCapture *capture, RlJob *job, GError **error) {
-    return rl_parallel_for(job, capture->tlas_count, finish_tlas, capture, error);
+    return rl_capture_find_objects(capture, error) &&
+           rl_parallel_for(job, capture->tlas_count, finish_tlas, capture, error);
 }

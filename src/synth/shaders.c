@@ -174,7 +174,8 @@ RlRayBlock *rl_pipeline_take_block(RlPipeline *pipeline, GError **error) {
         g_propagate_error(error, g_error_copy(pipeline->failure));
         return NULL;
     }
-    RlRayBlock *block = rl_ray_block_new(pipeline->records->len, pipeline->log.count, error);
+    RlBlockBuilder *block =
+        rl_block_builder_new(pipeline->records->len, pipeline->log.count, error);
     if (!block)
         return NULL;
     g_autofree uint32_t *places = find_places(pipeline);
@@ -195,7 +196,7 @@ RlRayBlock *rl_pipeline_take_block(RlPipeline *pipeline, GError **error) {
     pipeline->log.count = 0;
     pipeline->loops = 0;
     pipeline->traced = 0;
-    return block;
+    return rl_block_builder_end(block);
 }
 
 void rl_count_shader_calls(const RlRayBlock *block, RlShaderCounts *counts) {

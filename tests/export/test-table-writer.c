@@ -91,7 +91,7 @@ static void test_names_stay_text(void) {
 
 static RlRayBlock *read_unless_gone(void *gone, uint32_t number, GError **error) {
     if (!*(bool *)gone)
-        return rl_ray_block_new(1, 0, error);
+        return rl_block_builder_end(rl_block_builder_new(1, 0, error));
     g_set_error(error, RL_ERROR, RL_ERROR_IO, "the file is gone");
     return NULL;
 }

@@ -151,7 +151,7 @@ static bool decode_slowly(void *data, RlCensus *census, RlJob *job, GError **err
 }
 
 static RlRayBlock *read_no_rays(void *data, uint32_t block, GError **error) {
-    return rl_ray_block_new(0, 0, error);
+    return rl_ray_block_new_empty(error);
 }
 
 static void start_long_work(RlTestWindow *window) {

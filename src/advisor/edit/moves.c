@@ -85,7 +85,11 @@ void rl_moves_follow(const RlMoves *moves, uint32_t tlas, uint32_t *instance, ui
     *geometry += move->first_geometry;
 }
 
-void rl_moves_apply(const RlMoves *moves, uint32_t dispatch, RlRayBlock *block) {
+RlRayBlock *rl_moves_apply(const RlMoves *moves, uint32_t dispatch, const RlRayBlock *original,
+                           GError **error) {
+    RlBlockBuilder *block = rl_ray_block_copy(original, error);
+    if (!block)
+        return NULL;
     for (RlRayRecord *ray = block->rays; ray < block->rays + block->ray_count; ray++) {
         ray->has &= ~(uint32_t)(RL_HAS_COUNTERS | RL_HAS_SHADER_CALLS);
         if (moves->ends_on_first_hit[dispatch] && rl_is_slow_shadow_ray(&ray->ray))
@@ -100,6 +104,7 @@ void rl_moves_apply(const RlMoves *moves, uint32_t dispatch, RlRayBlock *block) 
                             &verdict->primitive);
         }
     }
+    return rl_block_builder_end(block);
 }
 
 typedef struct {
@@ -110,10 +115,8 @@ typedef struct {
 static RlRayBlock *read_moved(void *data, uint32_t number, GError **error) {
     const MovedRays *rays = data;
     const RlDispatch *dispatch = &rays->moves->base->dispatches[rays->dispatch];
-    RlRayBlock *block = rl_dispatch_read_block(dispatch, number, NULL, error);
-    if (block)
-        rl_moves_apply(rays->moves, rays->dispatch, block);
-    return block;
+    g_autoptr(RlRayBlock) block = rl_dispatch_read_block(dispatch, number, NULL, error);
+    return block ? rl_moves_apply(rays->moves, rays->dispatch, block, error) : NULL;
 }
 
 static uint32_t next_moved(void *data, uint32_t number) {

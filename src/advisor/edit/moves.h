@@ -40,7 +40,8 @@ void rl_moves_follow(const RlMoves *moves, uint32_t tlas, uint32_t *instance, ui
 
 /* Turns rays of the unedited capture into those of the edited one. Their recorded counters go,
  * since they were counted on other trees. */
-void rl_moves_apply(const RlMoves *moves, uint32_t dispatch, RlRayBlock *block);
+RlRayBlock *rl_moves_apply(const RlMoves *moves, uint32_t dispatch, const RlRayBlock *original,
+                           GError **error);
 
 /* The rays of a dispatch of `base`, read through rl_moves_apply. */
 RlRaySource *rl_moves_ray_source(RlMoves *moves, uint32_t dispatch, RlJob *job, GError **error);

@@ -113,7 +113,7 @@ static void note_trace(const Tracing *tracing, uint32_t tlas) {
         atomic_store(&tracing->last[tlas], tracing->current);
 }
 
-static bool note_traces(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool note_traces(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                         GError **error) {
     for (uint32_t i = 0; i < block->ray_count; i++)
         if (block->rays[i].tlas != RL_NONE)

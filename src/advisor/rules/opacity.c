@@ -64,7 +64,7 @@ static bool witness(size_t position, RlHit *hit, void *data) {
     return accepts;
 }
 
-static bool hear_block(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool hear_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                        GError **error) {
     const Hearing *hearing = data;
     RlRay rays[RL_REPLAY_BATCH];

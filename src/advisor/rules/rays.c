@@ -54,7 +54,7 @@ static void add_invalid(Invalid *into, const Invalid *from) {
     into->count = count;
 }
 
-static bool find_invalid(RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static bool find_invalid(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
                          GError **error) {
     for (uint32_t i = 0, start = 0; i < block->ray_count; i++) {
         const RlRayRecord *record = &block->rays[i];

@@ -33,6 +33,10 @@ RlReader rl_rlcap_take_record(RlReader *reader);
 /* Valid UTF-8, or NULL for an empty text. */
 char *rl_rlcap_take_text(RlReader *reader);
 
+/* Fields at the end of a record, which stay unknown if it lacks them. */
+RlLifetime rl_rlcap_take_lifetime(RlReader *reader);
+void rl_rlcap_take_groups(RlReader *reader, RlDispatch *dispatch);
+
 /* An outline, with the census of each dispatch in `outline_census`. */
 RlCapture *rl_rlcap_parse_summary(GBytes *bytes, GError **error);
 bool rl_rlcap_parse_metadata(GBytes *bytes, RlCapture *capture, GError **error);

@@ -23,8 +23,8 @@ static size_t first_fragment(const Source *source, uint64_t block) {
 }
 
 /* Reads each fragment into `columns`, and returns a block with room for them all. */
-static RlRayBlock *read_fragments(const Source *source, const RlLabelledChunk *fragments,
-                                  size_t count, RlRayColumns *columns, GError **error) {
+static RlBlockBuilder *read_fragments(const Source *source, const RlLabelledChunk *fragments,
+                                      size_t count, RlRayColumns *columns, GError **error) {
     uint64_t rays = 0, verdicts = 0, stored = 0;
     for (size_t i = 0; i < count; i++) {
         g_autoptr(GBytes) bytes = rl_rlcap_read(source->container, &fragments[i], error);
@@ -40,10 +40,10 @@ static RlRayBlock *read_fragments(const Source *source, const RlLabelledChunk *f
             return NULL;
         }
     }
-    return rl_ray_block_new((uint32_t)rays, (size_t)verdicts, error);
+    return rl_block_builder_new((uint32_t)rays, (size_t)verdicts, error);
 }
 
-static bool fill_block(RlRayBlock *block, uint32_t number, const RlRayColumns *columns,
+static bool fill_block(RlBlockBuilder *block, uint32_t number, const RlRayColumns *columns,
                        size_t count, GError **error) {
     RlRayRecord *rays = block->rays;
     RlVerdict *verdicts = block->verdicts;
@@ -56,13 +56,13 @@ static bool fill_block(RlRayBlock *block, uint32_t number, const RlRayColumns *c
     return true;
 }
 
-static RlRayBlock *decode_fragments(const Source *source, uint32_t number, GError **error) {
+static RlBlockBuilder *decode_fragments(const Source *source, uint32_t number, GError **error) {
     size_t first = first_fragment(source, number);
     size_t count = first_fragment(source, (uint64_t)number + 1) - first;
     g_autofree RlRayColumns *columns = rl_try_new(RlRayColumns, count, "rays", error);
     if (!columns)
         return NULL;
-    g_autoptr(RlRayBlock) block =
+    g_autoptr(RlBlockBuilder) block =
         read_fragments(source, source->fragments + first, count, columns, error);
     bool filled = block && fill_block(block, number, columns, count, error);
     for (size_t i = 0; i < count; i++)
@@ -71,7 +71,7 @@ static RlRayBlock *decode_fragments(const Source *source, uint32_t number, GErro
 }
 
 /* Counts the rays of each launch of the block into `counts` as it goes. */
-static bool check_rays(const Source *source, const RlRayBlock *block, uint32_t number,
+static bool check_rays(const Source *source, const RlBlockBuilder *block, uint32_t number,
                        uint32_t *counts, bool *sorted, GError **error) {
     for (uint32_t i = 0; i < block->ray_count; i++) {
         const RlRayRecord *ray = &block->rays[i];
@@ -90,7 +90,7 @@ static bool check_rays(const Source *source, const RlRayBlock *block, uint32_t n
     return true;
 }
 
-static bool sort_by_launch(RlRayBlock *block, uint32_t *counts, GError **error) {
+static bool sort_by_launch(RlBlockBuilder *block, uint32_t *counts, GError **error) {
     RlRayRecord *sorted = g_try_new(RlRayRecord, block->ray_count); /* Not worth zeroing. */
     if (!sorted)
         return rl_fail(error, RL_ERROR_MEMORY, "not enough memory to sort %u rays",
@@ -110,10 +110,10 @@ static RlRayBlock *read_block(void *data, uint32_t number, GError **error) {
     uint32_t counts[RL_BLOCK_LAUNCHES] = {0};
     bool sorted = true;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(RlRayBlock) block = decode_fragments(source, number, &cause);
+    g_autoptr(RlBlockBuilder) block = decode_fragments(source, number, &cause);
     if (block && check_rays(source, block, number, counts, &sorted, &cause) &&
         (sorted || sort_by_launch(block, counts, &cause)))
-        return g_steal_pointer(&block);
+        return rl_block_builder_end(g_steal_pointer(&block));
 
     /* Whatever is wrong with the bytes, it is damage, and costs only this block. */
     uint64_t first = (uint64_t)number * RL_BLOCK_LAUNCHES;

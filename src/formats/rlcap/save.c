@@ -27,7 +27,7 @@ static bool write_blas(RlWriter *writer, const RlBlas *blas, GError **error) {
         return false;
     for (uint32_t i = 0; i < count; i++)
         geometries[i] = describe_geometry(&blas->geometries[i], blas->kind);
-    RlBlasDesc desc = {blas->base.name, blas->base.build, geometries, count};
+    RlBlasDesc desc = {blas->base.name, blas->base.build, geometries, count, &blas->base.lifetime};
     rl_writer_add_blas_again(writer, &desc, blas->kind, blas->base.damaged);
     return true;
 }
@@ -52,7 +52,7 @@ static bool write_tlas(RlWriter *writer, const RlTlas *tlas, GError **error) {
         memcpy(instances[i].transform, instance->transform, sizeof instance->transform);
         slots[i] = instance->slot;
     }
-    RlTlasDesc desc = {tlas->base.name, tlas->base.build, instances, count};
+    RlTlasDesc desc = {tlas->base.name, tlas->base.build, instances, count, &tlas->base.lifetime};
     rl_writer_add_tlas_again(writer, &desc, slots, tlas->base.damaged);
     return true;
 }
@@ -98,6 +98,7 @@ static bool write_dispatch(RlWriter *writer, const RlDispatch *dispatch, uint32_
         .simulated = dispatch->simulated,
         .counters_are_modelled = dispatch->counters_are_modelled,
         .time_is_instrumented = dispatch->time_is_instrumented,
+        .groups = dispatch->groups,
     };
     rl_writer_begin_dispatch(writer, &desc);
     g_autoptr(GError) loss = NULL;

@@ -34,6 +34,24 @@ static void read_structure(RlReader *record, RlStructure *structure) {
     rl_read_floats(record, structure->bounds.max, 3);
 }
 
+RlLifetime rl_rlcap_take_lifetime(RlReader *reader) {
+    if (rl_reader_left(reader) == 0) /* The file is older than the field. */
+        return (RlLifetime){0};
+    RlReader record = rl_rlcap_take_record(reader);
+    uint32_t state = rl_read_u32(&record);
+    RlLifetime lifetime = {.known = true,
+                           .use_known = state & RL_LIFETIME_USE_KNOWN,
+                           .was_in_tlas = state & RL_LIFETIME_WAS_IN_TLAS,
+                           .compacted_from = state & RL_LIFETIME_COMPACTED_FROM};
+    uint32_t end = rl_read_u32(&record);
+    lifetime.end = end <= RL_END_MEMORY_FREED ? end : RL_END_DESTROYED;
+    lifetime.end_sequence = rl_read_u64(&record);
+    lifetime.frames_since_end = rl_read_u32(&record);
+    lifetime.frames_since_build = rl_read_u32(&record);
+    lifetime.frames_unused = rl_read_u32(&record);
+    return state & RL_LIFETIME_KNOWN && !record.failed ? lifetime : (RlLifetime){0};
+}
+
 static bool check_structure(const RlReader *record, const RlStructure *structure, const char *kind,
                             uint32_t index, GError **error) {
     const RlBuildInfo *build = &structure->build;
@@ -49,6 +67,7 @@ static bool read_blas(RlReader record, RlCapture *capture, uint32_t index, GErro
     blas->kind = kind == RL_BOXES ? RL_BOXES : RL_TRIANGLES;
     blas->geometry_count = rl_read_u32(&record);
     blas->primitive_count = rl_read_u32(&record);
+    blas->base.lifetime = rl_rlcap_take_lifetime(&record);
     blas->empty = rl_box_is_empty(&blas->base.bounds) && rl_structure_contents_known(&blas->base);
     return check_structure(&record, &blas->base, "BLAS", index, error) &&
            check(kind <= RL_BOXES, "BLAS", index, "is of an unknown kind", error) &&
@@ -69,6 +88,7 @@ static bool read_tlas(RlReader record, RlCapture *capture, uint32_t index, GErro
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         *counts[i] = rl_read_u64(&record);
     tally->known = true;
+    tlas->base.lifetime = rl_rlcap_take_lifetime(&record);
     return check_structure(&record, &tlas->base, "TLAS", index, error) &&
            check(tlas->instance_count <= RL_MAX_INSTANCES, "TLAS", index,
                  "is past the limit on instances", error);
@@ -95,6 +115,13 @@ static void read_outcome(RlReader *record, RlDispatch *dispatch) {
     census->damage = rl_rlcap_take_text(record);
 }
 
+void rl_rlcap_take_groups(RlReader *reader, RlDispatch *dispatch) {
+    if (rl_reader_left(reader) < sizeof dispatch->groups)
+        return;
+    for (size_t axis = 0; axis < 3; axis++)
+        dispatch->groups[axis] = rl_read_u32(reader);
+}
+
 static bool read_dispatch(RlReader record, RlCapture *capture, uint32_t index, GError **error) {
     RlDispatch *dispatch = &capture->dispatches[index];
     dispatch->api = take_text_or(&record, "TraceRays");
@@ -115,6 +142,7 @@ static bool read_dispatch(RlReader record, RlCapture *capture, uint32_t index, G
     dispatch->gpu_time_ns = rl_read_u64(&record);
     dispatch->sequence = rl_read_u64(&record);
     read_outcome(&record, dispatch);
+    rl_rlcap_take_groups(&record, dispatch);
     return rl_reader_check(&record, error) &&
            check(rl_launches_within_limit(dispatch->width, dispatch->height, dispatch->depth),
                  "dispatch", index, "is past the limit on launches", error);

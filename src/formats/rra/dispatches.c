@@ -107,7 +107,7 @@ static const char *call_name(const Metadata *metadata, bool directx) {
 }
 
 static RlRayBlock *read_nothing(void *data, uint32_t block, GError **error) {
-    return rl_ray_block_new(0, 0, error);
+    return rl_ray_block_new_empty(error);
 }
 
 static RlRaySource *unreadable_source(void) {

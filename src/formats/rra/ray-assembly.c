@@ -8,7 +8,7 @@ enum { CALL_SITE_WORD = 16, CALL_WORD, PARENT_WORD };
 
 typedef struct {
     const RlRraRays *rays;
-    RlRayBlock *block;
+    RlBlockBuilder *block;
     uint32_t first_launch;
     uint32_t *next;      /* For each launch, the position of its next ray. */
     uint32_t *current;   /* For each id that is a launch of this block, that of its latest ray. */
@@ -153,7 +153,7 @@ static uint32_t place_launches(Assembly *assembly, const uint8_t *tokens, size_t
 RlRayBlock *rl_rra_rays_assemble(const RlRraRays *rays, uint32_t block, const uint8_t *tokens,
                                  size_t size, GError **error) {
     if (size == 0)
-        return rl_ray_block_new(0, 0, error);
+        return rl_ray_block_new_empty(error);
     g_autofree uint32_t *per_launch = g_new0(uint32_t, (size_t)2 * RL_BLOCK_LAUNCHES);
     g_auto(RlNumberMap) strays = {0};
     Assembly assembly = {.rays = rays,
@@ -164,7 +164,7 @@ RlRayBlock *rl_rra_rays_assemble(const RlRraRays *rays, uint32_t block, const ui
     uint32_t most = 0;
     size_t count = place_launches(&assembly, tokens, size, &most);
     size_t table_size = (size_t)2 << g_bit_storage(most);
-    g_autoptr(RlRayBlock) out = rl_ray_block_new((uint32_t)count, 0, error);
+    g_autoptr(RlBlockBuilder) out = rl_block_builder_new((uint32_t)count, 0, error);
     g_autofree uint32_t *scratch =
         out ? rl_try_new(uint32_t, 2 * count + table_size, "rays", error) : NULL;
     if (!scratch)
@@ -185,5 +185,5 @@ RlRayBlock *rl_rra_rays_assemble(const RlRraRays *rays, uint32_t block, const ui
         link_parents(&assembly, scratch + 2 * count, table_size - 1);
     for (size_t i = 0; i < count; i++)
         finish_ray(&out->rays[i], assembly.marks[i]);
-    return g_steal_pointer(&out);
+    return rl_block_builder_end(g_steal_pointer(&out));
 }

@@ -43,7 +43,7 @@ void rl_sample_add_ramp(RlCapture *capture, uint32_t width, uint32_t height, uin
 }
 
 static RlRayBlock *read_nothing(void *data, uint32_t block, GError **error) {
-    return rl_ray_block_new(0, 0, error);
+    return rl_ray_block_new_empty(error);
 }
 
 void rl_sample_add_empty(RlCapture *capture, uint32_t width, bool rays_known, const char *reason) {
