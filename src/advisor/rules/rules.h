@@ -39,7 +39,11 @@ RlRuleFunc rl_rule_shadow_rays, rl_rule_invalid_rays;
 RlRuleFunc rl_rule_duplicates, rl_rule_unused, rl_rule_compaction, rl_rule_degenerate,
     rl_rule_build_flags;
 /* inputs.c */
-RlRuleFunc rl_rule_missing, rl_rule_transforms, rl_rule_indices, rl_rule_outliers,
-    rl_rule_null_instances, rl_rule_zero_scale, rl_rule_empty_blases;
+RlRuleFunc rl_rule_missing, rl_rule_transforms, rl_rule_outliers, rl_rule_null_instances,
+    rl_rule_zero_scale, rl_rule_empty_blases;
 /* history.c */
-RlRuleFunc rl_rule_updates, rl_rule_stale_tlases;
+RlRuleFunc rl_rule_stale_tlases;
+/* updates.c */
+RlRuleFunc rl_rule_updates;
+/* indices.c */
+RlRuleFunc rl_rule_indices;
