@@ -40,6 +40,9 @@ typedef struct {
     char *message;
     char *fix; /* In the API's terms. */
     uint64_t object_count;
+    /* How much it affects in all: rays, primitives or instances, by rule. Where a rule leaves this
+     * at 0, it becomes `object_count`. */
+    uint64_t affected;
     GArray *objects; /* RlCulprit; at least one, and at most RL_MAX_LISTED_OBJECTS. */
 
     GPtrArray *edits;          /* RlEdit; empty unless a replay confirmed the fix. */

@@ -91,6 +91,8 @@ void rl_finding_add(RlFinding *finding, const RlCapture *capture, RlLocation loc
 }
 
 void rl_finding_conclude(RlFinding *finding, const char *problem) {
+    if (finding->affected == 0)
+        finding->affected = finding->object_count;
     const char *first = g_array_index(finding->objects, RlCulprit, 0).title;
     finding->message = finding->object_count == 1
                            ? g_strdup_printf("%s: %s.", problem, first)

@@ -43,6 +43,7 @@ static void test_missing_blases_are_grouped(void) {
     g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
     const RlFinding *finding = expect_finding(analysis, "missing-blas", RL_SEVERITY_ERROR);
     g_assert_cmpuint(finding->object_count, ==, 1000);
+    g_assert_cmpuint(finding->affected, ==, 1000);
     g_assert_cmpuint(finding->objects->len, ==, RL_MAX_LISTED_OBJECTS);
     rl_assert_contains(finding->message, "instance 1 and 999 more");
     rl_assert_contains(culprit_at(finding, 0)->evidence, "0xdead00");

@@ -79,6 +79,7 @@ bool rl_rule_invalid_rays(RlInquiry *inquiry, RlFinding *finding, GError **error
             add_invalid(found, &found[i]);
         if (found->count == 0)
             continue;
+        finding->affected += found->count;
         uint32_t xyz[3];
         rl_dispatch_coordinates(&capture->dispatches[d], found->launch, xyz);
         g_autofree char *rays = rl_text_counted(found->count, "invalid ray", "invalid rays");
