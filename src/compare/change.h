@@ -7,6 +7,10 @@
 typedef enum { RL_BEFORE, RL_AFTER, RL_SIDES } RlSide;
 typedef enum { RL_UNIT_COUNT, RL_UNIT_BYTES, RL_UNIT_PER_RAY, RL_UNIT_NANOSECONDS } RlUnit;
 
+static inline RlSide rl_other_side(RlSide side) {
+    return side == RL_BEFORE ? RL_AFTER : RL_BEFORE;
+}
+
 /* Zero is unknown on both sides. */
 typedef struct {
     double values[RL_SIDES];

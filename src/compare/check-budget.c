@@ -1,9 +1,11 @@
 /* Holds a capture's figures, as `info` gives them, against a budget. */
 #include "analysis/breakdown.h"
+#include "analysis/tlas-usage.h"
 #include "compare/check-parts.h"
 #include "compare/nearest.h"
 #include "compare/ray-loops.h"
 #include "compare/titles.h"
+#include "model/objects.h"
 
 static const struct {
     const char *label;
@@ -56,9 +58,12 @@ static void check_memory(RlCheck *check, double most) {
     uint32_t count = capture->blas_count + capture->tlas_count;
     RlGreatest largest = {0};
     RlFigure total = {0, RL_MODELLED};
-    for (uint32_t i = 0; i < count; i++) {
-        RlFigure size = rl_structure_memory(capture, scene, rl_capture_target(capture, i));
-        total = i ? rl_figure_add(total, size) : size;
+    for (uint32_t i = 0, counted = 0; i < count; i++) {
+        RlTarget target = rl_capture_target(capture, i);
+        if (!rl_capture_is_counted(capture, target))
+            continue;
+        RlFigure size = rl_structure_memory(capture, scene, target);
+        total = counted++ ? rl_figure_add(total, size) : size;
         if (i < capture->blas_count)
             rl_greatest_add(&largest, i, (double)size.value);
     }
@@ -73,17 +78,25 @@ static void check_memory(RlCheck *check, double most) {
         rl_check_blame_greatest(check, result, &largest, RL_UNIT_BYTES, what);
 }
 
-static bool check_instances(RlCheck *check, double most, GError **error) {
+static bool check_instances(RlCheck *check, double most, RlJob *job, GError **error) {
     const RlCapture *capture = rl_analysis_capture(check->analysis);
+    const RlTlasUsage *usage = rl_tlas_usage(check->analysis, job, error);
+    if (!usage)
+        return false;
     const RlTlas *largest = NULL;
-    const char *unknown = capture->tlas_count ? NULL : "the capture has no TLAS";
+    const char *unknown = NULL;
     for (uint32_t i = 0; i < capture->tlas_count; i++) {
         const RlTlas *tlas = capture->tlases[i];
+        /* Each version that rays traced must keep to the limit. */
+        if (!usage->tlases[i].rays && !rl_capture_is_live(capture, (RlTarget){.index = i}))
+            continue;
         if (!rl_structure_contents_known(&tlas->base))
             unknown = "the contents of a TLAS are not known";
         if (!largest || tlas->tally.instances > largest->tally.instances)
             largest = tlas;
     }
+    if (!largest)
+        unknown = "the capture has no TLAS";
     RlCheckResult *result = add_result(check, RL_LIMIT_INSTANCES, most, NULL, RL_NONE);
     double count = largest ? (double)largest->tally.instances : NAN;
     if (!judge(result, RL_LIMIT_INSTANCES, count, RL_UNKNOWN, unknown) || !largest)
@@ -169,7 +182,7 @@ bool rl_check_budget(RlCheck *check, const RlBudget *budget, RlJob *job, GError 
     if (!isnan(overall[RL_LIMIT_MEMORY]))
         check_memory(check, overall[RL_LIMIT_MEMORY]);
     if (!isnan(overall[RL_LIMIT_INSTANCES]) &&
-        !check_instances(check, overall[RL_LIMIT_INSTANCES], error))
+        !check_instances(check, overall[RL_LIMIT_INSTANCES], job, error))
         return false;
     for (RlLimit limit = RL_LIMIT_MEAN_LOOPS; limit < RL_LIMIT_COUNT; limit++)
         if (capture->dispatch_count == 0 && !isnan(overall[limit]))

@@ -25,8 +25,10 @@ RlComparison *rl_comparison_new(RlAnalysis *before, RlAnalysis *after, RlJob *jo
     comparison->notes = g_ptr_array_new_with_free_func(g_free);
 
     const RlCapture *const captures[] = {rl_analysis_capture(before), rl_analysis_capture(after)};
-    g_autoptr(RlMatching) match = rl_matching_new(captures, job, error);
-    if (!match || !rl_compare_set_terms(comparison, (RlAnalysis *[]){before, after}, job, error))
+    if (!rl_compare_set_terms(comparison, (RlAnalysis *[]){before, after}, job, error))
+        return NULL;
+    g_autoptr(RlMatching) match = rl_matching_new(comparison->sides, job, error);
+    if (!match)
         return NULL;
     if (captures[RL_BEFORE]->damaged || captures[RL_AFTER]->damaged)
         g_ptr_array_add(comparison->notes,

@@ -23,14 +23,15 @@ typedef enum {
     RL_ASPECT_NAME,
     RL_ASPECT_GEOMETRY,
     RL_ASPECT_INSTANCES, /* Their number, transforms, masks or flags. */
-    RL_ASPECT_BUILD,     /* Flags, compaction, or the number of updates. */
+    RL_ASPECT_BUILD,     /* Flags or compaction. */
     RL_ASPECT_MEMORY,
     RL_ASPECT_COUNT,
 } RlAspect;
 
 const char *rl_aspect_name(RlAspect aspect);
 
-/* A side that lacks the structure has an index of RL_NONE, and figures of 0. */
+/* One object, whichever builds it has. A side that lacks it has an index of RL_NONE, and figures of
+ * 0. */
 typedef struct {
     bool is_blas;
     uint32_t indices[RL_SIDES];
@@ -79,10 +80,12 @@ typedef struct {
     RlProvenance memory_source;
 
     RlChange memory, loops;
-    uint64_t instances[RL_SIDES];
-    RlSceneEffect scene; /* Over all dispatches. */
+    uint64_t blases[RL_SIDES];    /* Live ones, as is the memory. */
+    uint64_t instances[RL_SIDES]; /* In the TLASes that rays traced; with no rays, in all. */
+    RlSceneEffect scene;          /* Over all dispatches. */
     RlRises loop_rises;
-    bool sampled_views; /* There are no old rays, so a seeded sample of views stood in. */
+    bool unreliable_times; /* A software driver took those of one side. */
+    bool sampled_views;    /* There are no old rays, so a seeded sample of views stood in. */
 
     uint32_t structure_count;
     RlStructureChange *structures; /* What changed comes first, by its cost. */

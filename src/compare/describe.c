@@ -98,8 +98,7 @@ RlProperties *rl_describe_comparison(const RlComparison *comparison) {
     add_change(properties, "Memory", &comparison->memory, RL_UNIT_BYTES);
 
     rl_properties_section(properties, "Contents");
-    add_counts(properties, "BLASes", rl_comparison_capture(comparison, RL_BEFORE)->blas_count,
-               rl_comparison_capture(comparison, RL_AFTER)->blas_count);
+    add_counts(properties, "BLASes", comparison->blases[RL_BEFORE], comparison->blases[RL_AFTER]);
     add_counts(properties, "Instances", comparison->instances[RL_BEFORE],
                comparison->instances[RL_AFTER]);
     g_autoptr(GString) fates = g_string_new(NULL);
@@ -125,6 +124,15 @@ static void add_rises(RlProperties *properties, const RlComparison *comparison,
     }
 }
 
+static void add_time(RlProperties *properties, const RlComparison *comparison,
+                     const RlChange *time) {
+    RlProperty *row = add_change(properties, "GPU time", time, RL_UNIT_NANOSECONDS);
+    if (!comparison->unreliable_times || row->source == RL_UNKNOWN)
+        return;
+    g_autofree char *text = g_strconcat(row->value, "; unreliable, from a software driver", NULL);
+    row->value = rl_properties_keep(properties, text);
+}
+
 RlProperties *rl_describe_dispatch_change(const RlComparison *comparison,
                                           const RlDispatchChange *dispatch, RlSide linked) {
     RlProperties *properties = rl_properties_new();
@@ -133,7 +141,7 @@ RlProperties *rl_describe_dispatch_change(const RlComparison *comparison,
     add_change(properties, "Rays", &dispatch->rays, RL_UNIT_COUNT);
     add_change(properties, "Loops per ray", &dispatch->loops_per_ray, RL_UNIT_PER_RAY);
     add_change(properties, "Any-hit calls", &dispatch->any_hit_calls, RL_UNIT_COUNT);
-    add_change(properties, "GPU time", &dispatch->time, RL_UNIT_NANOSECONDS);
+    add_time(properties, comparison, &dispatch->time);
     for (RlSide side = 0; side < RL_SIDES; side++)
         if (dispatch->incomplete[side])
             rl_properties_add(properties,

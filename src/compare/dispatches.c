@@ -15,7 +15,7 @@ static bool cameras_differ(const RlCamera *a, const RlCamera *b) {
 static bool has_comparable_time(const RlComparison *comparison, const RlDispatchChange *row,
                                 RlSide side) {
     const RlDispatch *dispatch = rl_dispatch_on(comparison, row, side);
-    RlSide other_side = side == RL_BEFORE ? RL_AFTER : RL_BEFORE;
+    RlSide other_side = rl_other_side(side);
     if (!dispatch->time_is_instrumented || row->indices[other_side] == RL_NONE)
         return dispatch->gpu_time_ns > 0;
     const RlDispatch *other = rl_dispatch_on(comparison, row, other_side);

@@ -1,8 +1,6 @@
 #include "compare/match.h"
 
-#include "analysis/content.h"
-
-#include <string.h>
+#include "model/objects.h"
 
 enum {
     NAME = 1 << RL_TRAIT_NAME,
@@ -10,145 +8,167 @@ enum {
     PLACEMENT = 1 << RL_TRAIT_PLACEMENT,
     SHAPE = 1 << RL_TRAIT_SHAPE,
     BOUNDS = 1 << RL_TRAIT_BOUNDS,
+    DYNAMIC = 1 << RL_TRAIT_DYNAMIC,
 };
+
+/* How to choose among structures that share the traits. */
+typedef enum { IN_ORDER, ONLY_UNIQUE, NEAREST } Choice;
 
 typedef struct {
     unsigned traits;
+    Choice choice;
     bool only_unnamed; /* A guess must not join two objects whose names tell them apart. */
-    bool only_unique;
 } Round;
 
 /* Within one name, the other traits choose among the BLASes that share it. */
 static const Round blas_rounds[] = {
     {NAME | CONTENT | PLACEMENT},
-    {NAME | CONTENT},
-    {NAME | PLACEMENT | SHAPE},
-    {NAME | PLACEMENT},
-    {NAME | SHAPE},
-    {NAME},
+    {NAME | CONTENT, NEAREST},
+    {NAME | PLACEMENT | SHAPE, NEAREST},
+    {NAME | PLACEMENT, NEAREST},
+    {NAME | SHAPE, NEAREST},
+    {NAME, NEAREST},
     {CONTENT | PLACEMENT},
-    {CONTENT},
+    {CONTENT, NEAREST},
     {PLACEMENT | BOUNDS, .only_unnamed = true},
-    {PLACEMENT | SHAPE, .only_unnamed = true},
-    {PLACEMENT, .only_unnamed = true, .only_unique = true},
-    {SHAPE | BOUNDS, .only_unnamed = true},
-    {SHAPE, .only_unnamed = true, .only_unique = true},
+    {PLACEMENT | SHAPE, NEAREST, .only_unnamed = true},
+    {PLACEMENT, ONLY_UNIQUE, .only_unnamed = true},
+    {SHAPE | BOUNDS, NEAREST, .only_unnamed = true},
+    {SHAPE, NEAREST, .only_unnamed = true},
+    {PLACEMENT | DYNAMIC, NEAREST, .only_unnamed = true},
 };
 
-/* What is left goes by order, since the old rays need a new TLAS to be replayed on. */
-static const Round tlas_rounds[] = {{NAME | CONTENT}, {NAME}, {CONTENT}, {SHAPE}, {0}};
+/* What is left goes by size, since the old rays need a new TLAS to be replayed on. */
+static const Round tlas_rounds[] = {{NAME | CONTENT}, {NAME}, {CONTENT}, {SHAPE}, {0, NEAREST}};
 
 typedef struct {
     const RlStructureMatch *match;
     Round round;
     bool names_tell; /* Both captures have names. */
+    bool by_role;
 } Keying;
 
 static uint64_t key_of_structure(RlSide side, uint32_t index, const void *data) {
     const Keying *keying = data;
-    const uint64_t *keys = keying->match->traits[side][index].keys;
-    if (keying->round.only_unnamed && keying->names_tell && keys[RL_TRAIT_NAME])
+    const RlTraits *traits = &keying->match->traits[side][index];
+    bool named = keying->names_tell && traits->keys[RL_TRAIT_NAME] && !traits->name_is_swapped;
+    if (!traits->role || (keying->round.only_unnamed && named))
         return 0;
-    uint64_t key = 1;
+    uint64_t key = keying->by_role ? traits->role : 1;
     for (unsigned trait = 0; trait < RL_TRAIT_COUNT; trait++) {
         if (!(keying->round.traits >> trait & 1))
             continue;
-        if (!keys[trait])
+        if (!traits->keys[trait])
             return 0;
-        key = rl_key_join(key, keys[trait]);
+        key = rl_key_join(key, traits->keys[trait]);
     }
     return key;
 }
 
-static bool has_names(const RlStructureMatch *match, RlSide side) {
-    for (uint32_t i = 0; i < match->pairing.counts[side]; i++)
-        if (match->traits[side][i].keys[RL_TRAIT_NAME])
-            return true;
-    return false;
+static const double *place_of_structure(RlSide side, uint32_t index, const void *data) {
+    return ((const Keying *)data)->match->traits[side][index].place;
 }
 
-static void play_rounds(RlStructureMatch *match, const Round *rounds, size_t count) {
-    Keying keying = {match,
-                     .names_tell = has_names(match, RL_BEFORE) && has_names(match, RL_AFTER)};
-    for (size_t i = 0; i < count; i++) {
-        keying.round = rounds[i];
-        rl_pairing_round(&match->pairing, key_of_structure, &keying, rounds[i].only_unique);
-    }
-}
-
-static uint64_t join_floats(uint64_t key, const float *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        float value = values[i] + 0.0F; /* Minus zero becomes zero. */
-        uint32_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        key = rl_key_join(key, bits);
-    }
-    return key;
-}
-
-/* Custom indices and hit groups are left out: they change with the order, and cost nothing. */
-static uint64_t key_of_instance(const RlInstance *instance) {
-    return join_floats((uint64_t)instance->mask << 8 | instance->flags, instance->transform, 12);
-}
-
-static RlTraits *blas_traits(const RlCapture *capture, RlJob *job, GError **error) {
-    g_autofree uint64_t *contents = rl_content_hashes(capture, job, error);
-    RlTraits *all = contents ? rl_try_new(RlTraits, capture->blas_count, "BLASes", error) : NULL;
-    for (uint32_t i = 0; all && i < capture->blas_count; i++) {
-        const RlBlas *blas = capture->blases[i];
-        uint64_t *keys = all[i].keys;
-        keys[RL_TRAIT_NAME] = rl_key_of_text(blas->base.name);
-        keys[RL_TRAIT_CONTENT] = contents[i];
-        keys[RL_TRAIT_PLACEMENT] = 1;
-        keys[RL_TRAIT_BOUNDS] =
-            join_floats(join_floats(0, blas->base.bounds.min, 3), blas->base.bounds.max, 3);
-        keys[RL_TRAIT_SHAPE] = rl_key_join(blas->kind, blas->primitive_count);
-        for (uint32_t g = 0; blas->geometries && g < blas->geometry_count; g++)
-            keys[RL_TRAIT_SHAPE] =
-                rl_key_join(keys[RL_TRAIT_SHAPE], blas->geometries[g].primitive_count);
-    }
-    for (uint32_t t = 0; all && t < capture->tlas_count; t++)
-        for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++) {
-            const RlInstance *instance = &capture->tlases[t]->instances[i];
-            if (!rl_instance_in_tree(instance) || instance->blas >= capture->blas_count)
-                continue;
-            all[instance->blas].keys[RL_TRAIT_PLACEMENT] += key_of_instance(instance);
-            all[instance->blas].instances++;
-        }
-    return all;
-}
-
-/* The same on both sides for a pair of BLASes, and else different. */
-static uint64_t identity_of_blas(const RlPairing *blases, RlSide side, uint32_t blas) {
-    if (blas >= blases->counts[side])
-        return RL_NONE;
-    if (side == RL_BEFORE)
-        return blas;
-    uint32_t partner = blases->partners[side][blas];
-    return partner != RL_NONE ? partner : UINT64_C(1) << 32 | blas;
-}
-
-static RlTraits *tlas_traits(const RlCapture *capture, const RlPairing *blases, RlSide side,
-                             GError **error) {
-    RlTraits *all = rl_try_new(RlTraits, capture->tlas_count, "TLASes", error);
-    for (uint32_t t = 0; all && t < capture->tlas_count; t++) {
-        const RlTlas *tlas = capture->tlases[t];
-        uint64_t *keys = all[t].keys;
-        all[t].instances = tlas->tally.instances;
-        keys[RL_TRAIT_NAME] = rl_key_of_text(tlas->base.name);
-        if (!rl_structure_contents_known(&tlas->base))
+/* Gives the roles that each name has on that side, as bits. */
+static GHashTable *roles_by_name(const RlStructureMatch *match, RlSide side) {
+    GHashTable *roles = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t i = 0; i < match->pairing.counts[side]; i++) {
+        RlTraits *traits = &match->traits[side][i];
+        uint64_t *name = &traits->keys[RL_TRAIT_NAME];
+        if (!*name || !traits->role)
             continue;
-        keys[RL_TRAIT_CONTENT] = keys[RL_TRAIT_SHAPE] = 1;
-        for (uint32_t i = 0; i < tlas->instance_count; i++) {
-            const RlInstance *instance = &tlas->instances[i];
-            if (!rl_instance_in_tree(instance))
-                continue;
-            uint64_t blas = identity_of_blas(blases, side, instance->blas);
-            keys[RL_TRAIT_CONTENT] += rl_key_join(blas, key_of_instance(instance));
-            keys[RL_TRAIT_SHAPE] += rl_key_join(blas, 0);
+        guint others = GPOINTER_TO_UINT(g_hash_table_lookup(roles, name));
+        g_hash_table_insert(roles, name, GUINT_TO_POINTER(others | 1U << traits->role));
+    }
+    return roles;
+}
+
+/* Returns whether both sides have names. */
+static bool find_swapped_names(RlStructureMatch *match) {
+    bool both = true;
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        g_autoptr(GHashTable) others = roles_by_name(match, rl_other_side(side));
+        both &= g_hash_table_size(others) > 0;
+        for (uint32_t i = 0; i < match->pairing.counts[side]; i++) {
+            RlTraits *traits = &match->traits[side][i];
+            guint roles =
+                GPOINTER_TO_UINT(g_hash_table_lookup(others, &traits->keys[RL_TRAIT_NAME]));
+            traits->name_is_swapped = roles && !(roles >> traits->role & 1);
         }
     }
-    return all;
+    return both;
+}
+
+/* First this frame's meet this frame's, whichever of a program's buffers they are in. */
+static void play_rounds(RlStructureMatch *match, const Round *rounds, size_t count) {
+    Keying keying = {match, .names_tell = find_swapped_names(match)};
+    for (size_t i = 0; i < 2 * count; i++) {
+        keying.by_role = i < count;
+        keying.round = rounds[i % count];
+        if (keying.round.choice == NEAREST)
+            rl_pairing_round_nearest(&match->pairing, key_of_structure, place_of_structure,
+                                     &keying);
+        else
+            rl_pairing_round(&match->pairing, key_of_structure, &keying,
+                             keying.round.choice == ONLY_UNIQUE);
+    }
+}
+
+typedef struct {
+    const RlCapture *captures[RL_SIDES];
+    const RlTlasUsage *usages[RL_SIDES]; /* NULL unless rays traced a TLAS on both sides. */
+    RlMatching *match;
+} Sides;
+
+static uint32_t current_tlas(const Sides *sides, RlSide side, uint32_t tlas) {
+    return rl_capture_object(sides->captures[side], (RlTarget){.index = tlas})->current;
+}
+
+static uint64_t key_of_traced_version(RlSide side, uint32_t index, const void *data) {
+    const Sides *sides = data;
+    uint32_t object = current_tlas(sides, side, index);
+    uint32_t partner = sides->match->tlases.pairing.partners[side][object];
+    if (!sides->usages[side] || !sides->usages[side]->tlases[index].rays || partner == RL_NONE)
+        return 0;
+    return (uint64_t)(side == RL_BEFORE ? object : partner) + 1;
+}
+
+/* Of a TLAS that is built anew between dispatches, the second version meets the second. */
+static bool find_counterparts(const Sides *sides, GError **error) {
+    const RlPairing *objects = &sides->match->tlases.pairing;
+    RlPairing versions;
+    bool done =
+        rl_pairing_init(&versions, objects->counts[RL_BEFORE], objects->counts[RL_AFTER], error);
+    if (done)
+        rl_pairing_round(&versions, key_of_traced_version, sides, false);
+    for (RlSide side = 0; done && side < RL_SIDES; side++) {
+        uint32_t *found = sides->match->tlas_counterparts[side] =
+            g_steal_pointer(&versions.partners[side]);
+        for (uint32_t i = 0; i < objects->counts[side]; i++)
+            if (found[i] == RL_NONE)
+                found[i] = objects->partners[side][current_tlas(sides, side, i)];
+    }
+    rl_pairing_clear(&versions);
+    return done;
+}
+
+static bool match_structures(const Sides *sides, RlJob *job, GError **error) {
+    RlStructureMatch *blases = &sides->match->blases, *tlases = &sides->match->tlases;
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        const RlCapture *capture = sides->captures[side];
+        tlases->traits[side] = rl_tlas_traits(capture, sides->usages[side], error);
+        if (tlases->traits[side])
+            blases->traits[side] =
+                rl_blas_traits(capture, sides->usages[side], tlases->traits[side], job, error);
+        if (!blases->traits[side])
+            return false;
+    }
+    play_rounds(blases, blas_rounds, G_N_ELEMENTS(blas_rounds));
+    for (RlSide side = 0; side < RL_SIDES; side++)
+        rl_tlas_traits_add_contents(tlases->traits[side], sides->captures[side], &blases->pairing,
+                                    side);
+    play_rounds(tlases, tlas_rounds, G_N_ELEMENTS(tlas_rounds));
+    return find_counterparts(sides, error);
 }
 
 static uint64_t key_of_dispatch(RlSide side, uint32_t index, const void *data) {
@@ -157,28 +177,27 @@ static uint64_t key_of_dispatch(RlSide side, uint32_t index, const void *data) {
     return rl_key_of_text(marker);
 }
 
-RlMatching *rl_matching_new(const RlCapture *const captures[RL_SIDES], RlJob *job, GError **error) {
-    const RlCapture *before = captures[RL_BEFORE], *after = captures[RL_AFTER];
+RlMatching *rl_matching_new(RlAnalysis *const analyses[RL_SIDES], RlJob *job, GError **error) {
     g_autoptr(RlMatching) match = g_new0(RlMatching, 1);
+    Sides sides = {.match = match};
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        sides.captures[side] = rl_analysis_capture(analyses[side]);
+        sides.usages[side] = rl_tlas_usage(analyses[side], job, error);
+        if (!sides.usages[side])
+            return NULL;
+    }
+    if (!sides.usages[RL_BEFORE]->traced || !sides.usages[RL_AFTER]->traced)
+        sides.usages[RL_BEFORE] = sides.usages[RL_AFTER] = NULL;
+
+    const RlCapture *before = sides.captures[RL_BEFORE], *after = sides.captures[RL_AFTER];
     rl_job_begin(job, "Matching structures", 0);
     if (!rl_pairing_init(&match->blases.pairing, before->blas_count, after->blas_count, error) ||
         !rl_pairing_init(&match->tlases.pairing, before->tlas_count, after->tlas_count, error) ||
-        !rl_pairing_init(&match->dispatches, before->dispatch_count, after->dispatch_count, error))
+        !rl_pairing_init(&match->dispatches, before->dispatch_count, after->dispatch_count,
+                         error) ||
+        !match_structures(&sides, job, error))
         return NULL;
-    for (RlSide side = 0; side < RL_SIDES; side++) {
-        match->blases.traits[side] = blas_traits(captures[side], job, error);
-        if (!match->blases.traits[side])
-            return NULL;
-    }
-    play_rounds(&match->blases, blas_rounds, G_N_ELEMENTS(blas_rounds));
-    for (RlSide side = 0; side < RL_SIDES; side++) {
-        match->tlases.traits[side] =
-            tlas_traits(captures[side], &match->blases.pairing, side, error);
-        if (!match->tlases.traits[side])
-            return NULL;
-    }
-    play_rounds(&match->tlases, tlas_rounds, G_N_ELEMENTS(tlas_rounds));
-    rl_pairing_round(&match->dispatches, key_of_dispatch, captures, false);
+    rl_pairing_round(&match->dispatches, key_of_dispatch, sides.captures, false);
     return g_steal_pointer(&match);
 }
 
@@ -188,6 +207,7 @@ void rl_matching_free(RlMatching *match) {
     for (RlSide side = 0; side < RL_SIDES; side++) {
         g_free(match->blases.traits[side]);
         g_free(match->tlases.traits[side]);
+        g_free(match->tlas_counterparts[side]);
     }
     rl_pairing_clear(&match->blases.pairing);
     rl_pairing_clear(&match->tlases.pairing);

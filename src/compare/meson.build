@@ -18,6 +18,7 @@ compare_sources = files(
   'table-changes.c',
   'terms.c',
   'titles.c',
+  'traits.c',
 )
 
 compare_uses = [advisor_dep, cjson_dep]

@@ -22,6 +22,13 @@ typedef uint64_t (*RlKeyFunc)(RlSide side, uint32_t index, const void *data);
  * only where the key leaves no choice. */
 void rl_pairing_round(RlPairing *pairing, RlKeyFunc key, const void *data, bool only_unique);
 
+/* An item's three coordinates. */
+typedef const double *(*RlPlaceFunc)(RlSide side, uint32_t index, const void *data);
+
+/* The same, but where the key leaves a choice, items that lie near each other are paired first. */
+void rl_pairing_round_nearest(RlPairing *pairing, RlKeyFunc key, RlPlaceFunc place,
+                              const void *data);
+
 /* 0 for NULL. */
 uint64_t rl_key_of_text(const char *text);
 /* A key of both, in that order; never 0. */

@@ -2,6 +2,7 @@
 
 #include "analysis/breakdown.h"
 #include "analysis/walk.h"
+#include "model/objects.h"
 
 /* What one worker found on one TLAS. */
 typedef struct {
@@ -86,7 +87,8 @@ static bool run_block(const RlRayBlock *block, uint32_t number, unsigned worker,
 
 static void add_sums(RlRerun *rerun, const RlCapture *capture, uint32_t index, const Sums *sums) {
     const RlTlas *tlas = capture->tlases[index];
-    RlInstanceCost *top_level = &rerun->structures[capture->blas_count + index];
+    uint32_t object = rl_capture_object(capture, (RlTarget){.index = index})->current;
+    RlInstanceCost *top_level = &rerun->structures[capture->blas_count + object];
     rerun->rejected |= sums->rejected;
     rerun->rays += sums->rays;
     rerun->loops += sums->loops;
@@ -95,7 +97,8 @@ static void add_sums(RlRerun *rerun, const RlCapture *capture, uint32_t index, c
     for (uint32_t i = 0; sums->instances && i < tlas->instance_count; i++) {
         if (tlas->instances[i].blas >= capture->blas_count)
             continue;
-        rl_instance_cost_add(&rerun->structures[tlas->instances[i].blas], &sums->instances[i]);
+        object = rl_capture_object(capture, (RlTarget){true, tlas->instances[i].blas})->current;
+        rl_instance_cost_add(&rerun->structures[object], &sums->instances[i]);
         top_level->loops -= sums->instances[i].loops;
     }
 }

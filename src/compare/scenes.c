@@ -216,12 +216,13 @@ static bool rank_structures(RlComparison *comparison, GError **error) {
 bool rl_compare_scenes(RlComparison *comparison, const RlMatching *match, RlJob *job,
                        GError **error) {
     const RlPairing *tlases = &match->tlases.pairing;
+    const uint32_t *counterparts = match->tlas_counterparts[RL_BEFORE];
     g_autofree uint32_t *kept = rl_try_new(uint32_t, tlases->counts[RL_BEFORE], "TLASes", error);
     if (!kept)
         return false;
     for (uint32_t i = 0; i < tlases->counts[RL_BEFORE]; i++)
-        kept[i] = tlases->partners[RL_BEFORE][i] == RL_NONE ? RL_NONE : i;
-    Replaying replaying = {comparison, {kept, tlases->partners[RL_BEFORE]}, .job = job};
+        kept[i] = counterparts[i] == RL_NONE ? RL_NONE : i;
+    Replaying replaying = {comparison, {kept, counterparts}, .job = job};
     for (guint i = 0; i < comparison->dispatches->len; i++)
         if (!replay_dispatch(&replaying, rl_comparison_dispatch(comparison, i), error))
             return false;

@@ -1,5 +1,6 @@
 /* What became of each TLAS and BLAS. */
 #include "compare/parts.h"
+#include "model/objects.h"
 
 static RlFigure memory_of(const RlScene *scene, RlTarget target, bool measured) {
     if (measured)
@@ -13,24 +14,25 @@ static void judge_pair(const RlComparison *comparison, const RlStructureMatch *m
                        RlStructureChange *row) {
     const uint64_t *keys[RL_SIDES];
     const RlBuildInfo *builds[RL_SIDES];
+    bool swapped = true;
     for (RlSide side = 0; side < RL_SIDES; side++) {
         RlTarget target = {row->is_blas, row->indices[side]};
         keys[side] = match->traits[side][target.index].keys;
+        swapped &= match->traits[side][target.index].name_is_swapped;
         builds[side] =
             &rl_capture_structure(rl_comparison_capture(comparison, side), target)->build;
     }
     const uint64_t *before = keys[RL_BEFORE], *after = keys[RL_AFTER];
     bool known = before[RL_TRAIT_CONTENT] && after[RL_TRAIT_CONTENT];
     bool content = known && before[RL_TRAIT_CONTENT] != after[RL_TRAIT_CONTENT];
-    bool both_named = before[RL_TRAIT_NAME] && after[RL_TRAIT_NAME];
+    bool named = before[RL_TRAIT_NAME] && after[RL_TRAIT_NAME] && !swapped;
     const bool differs[RL_ASPECT_COUNT] = {
-        [RL_ASPECT_NAME] = (both_named && before[RL_TRAIT_NAME] != after[RL_TRAIT_NAME]),
+        [RL_ASPECT_NAME] = (named && before[RL_TRAIT_NAME] != after[RL_TRAIT_NAME]),
         [RL_ASPECT_GEOMETRY] = (row->is_blas && content),
         [RL_ASPECT_INSTANCES] =
             row->is_blas ? before[RL_TRAIT_PLACEMENT] != after[RL_TRAIT_PLACEMENT] : content,
         [RL_ASPECT_BUILD] = builds[RL_BEFORE]->flags != builds[RL_AFTER]->flags ||
-                            builds[RL_BEFORE]->compacted != builds[RL_AFTER]->compacted ||
-                            builds[RL_BEFORE]->updates != builds[RL_AFTER]->updates,
+                            builds[RL_BEFORE]->compacted != builds[RL_AFTER]->compacted,
         [RL_ASPECT_MEMORY] = fabs(rl_change_amount(&row->memory)) > 0,
     };
     for (unsigned aspect = 0; aspect < RL_ASPECT_COUNT; aspect++)
@@ -45,6 +47,7 @@ static void add_row(RlComparison *comparison, const RlStructureMatch *match,
         const RlScene *scene = rl_analysis_scene(comparison->sides[side]);
         RlTarget target = {row.is_blas, row.indices[side]};
         RlFigure memory = {0, source};
+        bool counted = target.index != RL_NONE && rl_capture_is_counted(scene->capture, target);
         if (target.index != RL_NONE) {
             memory = memory_of(scene, target, source == RL_MEASURED);
             row.contents_unknown[side] = rl_tree_source(scene, target) == RL_UNKNOWN;
@@ -54,9 +57,14 @@ static void add_row(RlComparison *comparison, const RlStructureMatch *match,
                                        : scene->capture->tlases[target.index]->tally.triangles;
         }
         rl_change_set(&row.memory, side, (double)memory.value, memory.source);
-        rl_change_set(&comparison->memory, side,
-                      comparison->memory.values[side] + rl_change_value(&row.memory, side), source);
-        comparison->instances[side] += row.is_blas ? 0 : row.instances[side];
+        if (counted)
+            rl_change_set(&comparison->memory, side,
+                          comparison->memory.values[side] + rl_change_value(&row.memory, side),
+                          source);
+        comparison->blases[side] += counted && row.is_blas;
+        if (!row.is_blas && target.index != RL_NONE &&
+            match->traits[side][target.index].role == RL_ROLE_CURRENT)
+            comparison->instances[side] += row.instances[side];
     }
     if (row.indices[RL_BEFORE] == RL_NONE)
         row.fate = RL_FATE_ADDED;
@@ -68,25 +76,33 @@ static void add_row(RlComparison *comparison, const RlStructureMatch *match,
     comparison->structures[comparison->structure_count++] = row;
 }
 
+/* A pair has its row on the new side. */
+static bool has_row(const RlStructureMatch *match, RlSide side, uint32_t index) {
+    return match->traits[side][index].role != RL_ROLE_NONE &&
+           (side == RL_AFTER || match->pairing.partners[side][index] == RL_NONE);
+}
+
 static void add_rows(RlComparison *comparison, const RlStructureMatch *match, bool is_blas) {
     const RlPairing *pairing = &match->pairing;
     for (uint32_t i = 0; i < pairing->counts[RL_AFTER]; i++)
-        add_row(comparison, match,
-                (RlStructureChange){is_blas, {pairing->partners[RL_AFTER][i], i}});
+        if (has_row(match, RL_AFTER, i))
+            add_row(comparison, match,
+                    (RlStructureChange){is_blas, {pairing->partners[RL_AFTER][i], i}});
     for (uint32_t i = 0; i < pairing->counts[RL_BEFORE]; i++)
-        if (pairing->partners[RL_BEFORE][i] == RL_NONE)
+        if (has_row(match, RL_BEFORE, i))
             add_row(comparison, match, (RlStructureChange){is_blas, {i, RL_NONE}});
 }
 
-static size_t count_rows(const RlPairing *pairing) {
-    size_t count = pairing->counts[RL_AFTER];
-    for (uint32_t i = 0; i < pairing->counts[RL_BEFORE]; i++)
-        count += pairing->partners[RL_BEFORE][i] == RL_NONE;
+static size_t count_rows(const RlStructureMatch *match) {
+    size_t count = 0;
+    for (RlSide side = 0; side < RL_SIDES; side++)
+        for (uint32_t i = 0; i < match->pairing.counts[side]; i++)
+            count += has_row(match, side, i);
     return count;
 }
 
 bool rl_compare_structures(RlComparison *comparison, const RlMatching *match, GError **error) {
-    size_t count = count_rows(&match->blases.pairing) + count_rows(&match->tlases.pairing);
+    size_t count = count_rows(&match->blases) + count_rows(&match->tlases);
     comparison->structures = rl_try_new(RlStructureChange, count, "a comparison", error);
     if (!comparison->structures)
         return false;

@@ -1,5 +1,6 @@
 /* Puts two captures on equal terms: a driver's tree or counter is only compared with another. */
 #include "compare/parts.h"
+#include "model/objects.h"
 
 static uint32_t structure_count(const RlCapture *capture) {
     return capture->blas_count + capture->tlas_count;
@@ -11,6 +12,8 @@ bool rl_compare_has_measured_memory(RlAnalysis *const sides[RL_SIDES]) {
         const RlScene *scene = rl_analysis_scene(sides[side]);
         for (uint32_t i = 0; i < structure_count(scene->capture); i++) {
             RlTarget target = rl_capture_target(scene->capture, i);
+            if (!rl_capture_is_live(scene->capture, target))
+                continue;
             RlProvenance source = rl_structure_memory(scene->capture, scene, target).source;
             if (source == RL_MODELLED)
                 return false;
@@ -94,6 +97,8 @@ bool rl_compare_set_terms(RlComparison *comparison, RlAnalysis *const given[RL_S
         comparison->sides[side] = remodel(given[side], hardware, job, error);
         if (!comparison->sides[side])
             return false;
+        comparison->unreliable_times |=
+            rl_capture_has_software_driver(rl_analysis_capture(given[side]));
         rebuilt |= comparison->sides[side] != given[side];
     }
     g_ptr_array_add(comparison->notes,

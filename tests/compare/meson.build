@@ -1,9 +1,10 @@
-compare_yard = files('yard.c') + advisor_stage
+compare_yard = files('verdicts.c', 'yard.c') + advisor_stage
 
 test_programs += {
   'compare-match': {'sources': files('test-match.c') + advisor_stage, 'dependencies': [compare_dep]},
   'compare-costs': {'sources': files('test-costs.c') + compare_yard, 'dependencies': [export_dep],
                     'suite': ['threads']},
+  'compare-objects': {'sources': files('test-objects.c') + compare_yard, 'dependencies': [export_dep]},
   'compare-budget': {'sources': files('test-budget.c'), 'dependencies': [compare_dep]},
   'compare-check': {'sources': files('test-check.c') + compare_yard, 'dependencies': [export_dep]},
 }

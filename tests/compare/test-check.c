@@ -1,64 +1,31 @@
 /* The gate's verdicts. */
-#include "compare/check.h"
-#include "compare/yard.h"
-
-#include <string.h>
-
-/* Takes the captures. The budget has single quotes for double ones. */
-static RlCheck *check_of(RlCapture *capture, RlCapture *baseline, const char *json,
-                         double percent) {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *text = json ? g_strdelimit(g_strdup(json), "'", '"') : NULL;
-    g_autoptr(RlBudget) budget = text ? rl_budget_parse(text, strlen(text), &error) : NULL;
-    g_assert_no_error(error);
-    g_autoptr(RlAnalysis) analysis = analyse(capture);
-    g_autoptr(RlAnalysis) old = baseline ? analyse(baseline) : NULL;
-    RlCheck *check = rl_check_new(analysis, &(RlCheckOptions){old, budget, percent}, NULL, &error);
-    g_assert_no_error(error);
-    return check;
-}
-
-/* Takes the check. `expected` lists what did not pass, each with its first suspect. */
-static void expect(RlCheck *check, RlOutcome outcome, const char *expected) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < check->results->len; i++) {
-        const RlCheckResult *result = check->results->pdata[i];
-        if (result->outcome == RL_OUTCOME_PASSED)
-            continue;
-        g_autofree char *name = rl_check_result_name(result);
-        g_string_append_printf(text, "%s%s", text->len ? "; " : "", name);
-        if (result->suspects->len)
-            g_string_append_printf(text, " (%s)", ((RlSuspect *)result->suspects->data)->title);
-    }
-    g_assert_cmpstr(text->str, ==, expected);
-    g_assert_cmpint(check->outcome, ==, outcome);
-    rl_check_free(check);
-}
-
-#define YARD(...) yard_new((Yard){__VA_ARGS__})
+#include "compare/verdicts.h"
 
 static void test_itself_passes(void) {
     RlCapture *opaque = YARD(.no_rays = true);
     opaque->blases[0]->base.build.unknown_contents = true;
     add_rays_down(opaque, "Some", 4, 0, 1);
     rl_test_add_dispatch(opaque, "None", 2, 2, NULL, 0);
-    expect(check_of(rl_capture_ref(opaque), opaque, NULL, 0), RL_OUTCOME_PASSED, "");
-    expect(check_of(YARD(0), YARD(0), NULL, 0), RL_OUTCOME_PASSED, "");
-    expect(check_of(YARD(.no_rays = true), YARD(.no_rays = true), NULL, 0), RL_OUTCOME_PASSED, "");
+    expect_check(check_of(rl_capture_ref(opaque), opaque, NULL, 0), RL_OUTCOME_PASSED, "");
+    expect_check(check_of(YARD(0), YARD(0), NULL, 0), RL_OUTCOME_PASSED, "");
+    expect_check(check_of(YARD(.no_rays = true), YARD(.no_rays = true), NULL, 0), RL_OUTCOME_PASSED,
+                 "");
 }
 
 static void test_worse_object_is_named(void) {
-    expect(check_of(YARD(.worse = true), YARD(0), NULL, 20), RL_OUTCOME_FAILED,
-           "Camera: loop_count (BLAS 2: Fence); Camera: scene_loops_per_ray (BLAS 2: Fence)");
-    expect(check_of(YARD(0), YARD(.worse = true), NULL, 20), RL_OUTCOME_PASSED, "");
+    expect_check(check_of(YARD(.worse = true), YARD(0), NULL, 20), RL_OUTCOME_FAILED,
+                 "Camera: loop_count (BLAS 2: Fence); Camera: scene_loops_per_ray (BLAS 2: Fence)");
+    expect_check(check_of(YARD(0), YARD(.worse = true), NULL, 20), RL_OUTCOME_PASSED, "");
 }
 
 static void test_nothing_hides_a_worse_scene(void) {
-    expect(check_of(YARD(.worse = true, .side = 8), YARD(0), NULL, 20), RL_OUTCOME_FAILED,
-           "Camera: scene_loops_per_ray (BLAS 2: Fence)");
-    expect(check_of(YARD(.worse = true, .marker = "New"), YARD(0), NULL, 20), RL_OUTCOME_FAILED,
-           "loop_count (BLAS 2: Fence); scene_loops_per_ray (BLAS 2: Fence)");
-    expect(check_of(YARD(.no_rays = true), YARD(0), NULL, 20), RL_OUTCOME_ERROR, "loop_count");
+    expect_check(check_of(YARD(.worse = true, .side = 8), YARD(0), NULL, 20), RL_OUTCOME_FAILED,
+                 "Camera: scene_loops_per_ray (BLAS 2: Fence)");
+    expect_check(check_of(YARD(.worse = true, .marker = "New"), YARD(0), NULL, 20),
+                 RL_OUTCOME_FAILED,
+                 "loop_count (BLAS 2: Fence); scene_loops_per_ray (BLAS 2: Fence)");
+    expect_check(check_of(YARD(.no_rays = true), YARD(0), NULL, 20), RL_OUTCOME_ERROR,
+                 "loop_count");
 }
 
 /* From x = 100 every ray misses, which is cheap. */
@@ -71,25 +38,26 @@ static RlCapture *seen_from(float x, bool stores_camera) {
 }
 
 static void test_rays_blame_no_object(void) {
-    expect(check_of(seen_from(0, false), seen_from(100, false), NULL, 5), RL_OUTCOME_FAILED,
-           "View: loop_count");
-    expect(check_of(seen_from(0, true), seen_from(100, true), NULL, 5), RL_OUTCOME_PASSED, "");
+    expect_check(check_of(seen_from(0, false), seen_from(100, false), NULL, 5), RL_OUTCOME_FAILED,
+                 "View: loop_count");
+    expect_check(check_of(seen_from(0, true), seen_from(100, true), NULL, 5), RL_OUTCOME_PASSED,
+                 "");
 }
 
 static void test_allowed_regression_is_exact(void) {
     static const uint32_t before[] = {100}, at[] = {105}, past[] = {106};
-    expect(check_of(measured_capture(at, 1, 1), measured_capture(before, 1, 1), NULL, 5),
-           RL_OUTCOME_PASSED, "");
-    expect(check_of(measured_capture(past, 1, 1), measured_capture(before, 1, 1), NULL, 5),
-           RL_OUTCOME_FAILED, "Frame/Sun/Shadows: loop_count");
+    expect_check(check_of(measured_capture(at, 1, 1), measured_capture(before, 1, 1), NULL, 5),
+                 RL_OUTCOME_PASSED, "");
+    expect_check(check_of(measured_capture(past, 1, 1), measured_capture(before, 1, 1), NULL, 5),
+                 RL_OUTCOME_FAILED, "Frame/Sun/Shadows: loop_count");
 }
 
 static void test_any_hit_regression(void) {
     RlCapture *after = YARD(.no_rays = true);
     after->blases[1]->geometries[0].flags = 0;
     add_camera_rays(after, 48, 0, NULL);
-    expect(check_of(after, YARD(0), NULL, 5), RL_OUTCOME_FAILED,
-           "Camera: any_hit_calls (BLAS 1: Crates)");
+    expect_check(check_of(after, YARD(0), NULL, 5), RL_OUTCOME_FAILED,
+                 "Camera: any_hit_calls (BLAS 1: Crates)");
 }
 
 static RlCapture *sized(uint64_t crates) {
@@ -101,12 +69,12 @@ static RlCapture *sized(uint64_t crates) {
 }
 
 static void test_memory_and_instances(void) {
-    expect(check_of(sized(1000), NULL, "{'memory': '10 kB', 'instances': 3}", 0), RL_OUTCOME_PASSED,
-           "");
-    expect(check_of(sized(1001), NULL, "{'memory': '10 kB', 'instances': 2}", 0), RL_OUTCOME_FAILED,
-           "memory (BLAS 2: Fence); instances (BLAS 0: Floor)");
-    expect(check_of(sized(1600), sized(1000), NULL, 5), RL_OUTCOME_FAILED,
-           "memory (BLAS 1: Crates)");
+    expect_check(check_of(sized(1000), NULL, "{'memory': '10 kB', 'instances': 3}", 0),
+                 RL_OUTCOME_PASSED, "");
+    expect_check(check_of(sized(1001), NULL, "{'memory': '10 kB', 'instances': 2}", 0),
+                 RL_OUTCOME_FAILED, "memory (BLAS 2: Fence); instances (BLAS 0: Floor)");
+    expect_check(check_of(sized(1600), sized(1000), NULL, 5), RL_OUTCOME_FAILED,
+                 "memory (BLAS 1: Crates)");
 }
 
 /* 200 rays, two for each launch, take step, 2 * step and so on. */
@@ -120,52 +88,55 @@ static RlCapture *ramp(uint32_t step) {
 static void test_mean_and_percentile_are_of_rays(void) {
     const char *both = "Frame/Sun/Shadows: mean_loops_per_ray (BLAS 0); "
                        "Frame/Sun/Shadows: p99_loops_per_ray (BLAS 0)";
-    expect(check_of(ramp(1), NULL, "{'mean_loops_per_ray': 100.5, 'p99_loops_per_ray': 198}", 0),
-           RL_OUTCOME_PASSED, "");
-    expect(check_of(ramp(1), NULL, "{'mean_loops_per_ray': 100.4, 'p99_loops_per_ray': 197}", 0),
-           RL_OUTCOME_FAILED, both);
+    expect_check(
+        check_of(ramp(1), NULL, "{'mean_loops_per_ray': 100.5, 'p99_loops_per_ray': 198}", 0),
+        RL_OUTCOME_PASSED, "");
+    expect_check(
+        check_of(ramp(1), NULL, "{'mean_loops_per_ray': 100.4, 'p99_loops_per_ray': 197}", 0),
+        RL_OUTCOME_FAILED, both);
     g_autoptr(RlCheck) vast = check_of(ramp(100), NULL, "{'p99_loops_per_ray': 1}", 0);
     g_assert_cmpfloat(((RlCheckResult *)vast->results->pdata[2])->value, ==, 19800);
 }
 
 static void test_marker_replaces_overall_limit(void) {
-    expect(check_of(ramp(1), NULL,
-                    "{'mean_loops_per_ray': 1, 'markers': {'Sun': {'mean_loops_per_ray': 101}}}",
-                    0),
-           RL_OUTCOME_PASSED, "");
-    expect(check_of(ramp(1), NULL,
-                    "{'markers': {'Frame': {'mean_loops_per_ray': 5},"
-                    " 'Sun': {'mean_loops_per_ray': 101}}}",
-                    0),
-           RL_OUTCOME_FAILED, "Frame/Sun/Shadows: mean_loops_per_ray (BLAS 0)");
+    expect_check(
+        check_of(ramp(1), NULL,
+                 "{'mean_loops_per_ray': 1, 'markers': {'Sun': {'mean_loops_per_ray': 101}}}", 0),
+        RL_OUTCOME_PASSED, "");
+    expect_check(check_of(ramp(1), NULL,
+                          "{'markers': {'Frame': {'mean_loops_per_ray': 5},"
+                          " 'Sun': {'mean_loops_per_ray': 101}}}",
+                          0),
+                 RL_OUTCOME_FAILED, "Frame/Sun/Shadows: mean_loops_per_ray (BLAS 0)");
 }
 
 static void test_a_marker_can_lift_a_limit(void) {
     RlCapture *lost = YARD(.no_rays = true);
     rl_test_add_dispatch(lost, "Lost", 1, 1,
                          &(RlRayRecord){rl_test_ray_down(0, 0), .tlas = RL_NONE}, 1);
-    expect(check_of(lost, NULL,
-                    "{'mean_loops_per_ray': 9, 'markers': {'Lost': {'mean_loops_per_ray': 'inf'}}}",
-                    0),
-           RL_OUTCOME_PASSED, "");
-    expect(check_of(ramp(1), NULL,
-                    "{'mean_loops_per_ray': 1, 'markers': {'Sun': {'mean_loops_per_ray': 'Inf'}}}",
-                    0),
-           RL_OUTCOME_PASSED, "");
+    expect_check(
+        check_of(lost, NULL,
+                 "{'mean_loops_per_ray': 9, 'markers': {'Lost': {'mean_loops_per_ray': 'inf'}}}",
+                 0),
+        RL_OUTCOME_PASSED, "");
+    expect_check(
+        check_of(ramp(1), NULL,
+                 "{'mean_loops_per_ray': 1, 'markers': {'Sun': {'mean_loops_per_ray': 'Inf'}}}", 0),
+        RL_OUTCOME_PASSED, "");
 }
 
 static void test_unknown_is_never_a_pass(void) {
-    expect(check_of(ramp(1), NULL, "{'markers': {'Shadow': {'p99_loops_per_ray': 999}}}", 0),
-           RL_OUTCOME_ERROR, "Shadow: markers");
-    expect(check_of(YARD(.no_rays = true), NULL, "{'mean_loops_per_ray': 999}", 0),
-           RL_OUTCOME_ERROR, "mean_loops_per_ray");
+    expect_check(check_of(ramp(1), NULL, "{'markers': {'Shadow': {'p99_loops_per_ray': 999}}}", 0),
+                 RL_OUTCOME_ERROR, "Shadow: markers");
+    expect_check(check_of(YARD(.no_rays = true), NULL, "{'mean_loops_per_ray': 999}", 0),
+                 RL_OUTCOME_ERROR, "mean_loops_per_ray");
 
     RlCapture *lost = YARD(.no_rays = true);
     RlRayRecord ray = {rl_test_ray_down(0, 0), .tlas = RL_NONE};
     rl_test_add_dispatch(lost, "Lost", 1, 1, &ray, 1);
     lost->blases[0]->base.build.unknown_contents = true;
-    expect(check_of(lost, NULL, "{'memory': '1 GiB', 'mean_loops_per_ray': 999}", 0),
-           RL_OUTCOME_ERROR, "memory; Lost: mean_loops_per_ray");
+    expect_check(check_of(lost, NULL, "{'memory': '1 GiB', 'mean_loops_per_ray': 999}", 0),
+                 RL_OUTCOME_ERROR, "memory; Lost: mean_loops_per_ray");
 }
 
 static void test_errors_and_damage(void) {
@@ -184,9 +155,9 @@ static void test_errors_and_damage(void) {
 
     RlCapture *damaged = YARD(.no_rays = true);
     rl_capture_report_damage(damaged, "A dispatch was lost.");
-    expect(check_of(rl_capture_ref(damaged), NULL, "{'mean_loops_per_ray': 9}", 0),
-           RL_OUTCOME_FAILED, "damage; mean_loops_per_ray");
-    expect(check_of(YARD(0), damaged, NULL, 5), RL_OUTCOME_ERROR, "baseline");
+    expect_check(check_of(rl_capture_ref(damaged), NULL, "{'mean_loops_per_ray': 9}", 0),
+                 RL_OUTCOME_FAILED, "damage; mean_loops_per_ray");
+    expect_check(check_of(YARD(0), damaged, NULL, 5), RL_OUTCOME_ERROR, "baseline");
 }
 
 int main(int argc, char **argv) {

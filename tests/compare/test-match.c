@@ -81,6 +81,15 @@ static void test_unnamed_that_changed(void) {
            "-1>0 added; -1>1 added; 0>-1 removed; 1>-1 removed", RL_FATE_CHANGED);
 }
 
+/* They are alike in all but place, and are stored in another order. */
+static void test_a_crowd_that_moves_and_deforms(void) {
+    expect(THINGS({NULL, 2, 1, -0.1F}, {NULL, 2, 2, 3}, {NULL, 2, 3, 6}, {NULL, 2, 4, 40}),
+           THINGS({NULL, 2, 5, 6.3F}, {NULL, 2, 6, 0.1F}, {NULL, 2, 7, 2.8F}),
+           "0>1 changed: geometry, instances; 1>2 changed: geometry, instances; "
+           "2>0 changed: geometry, instances; 3>-1 removed",
+           RL_FATE_CHANGED);
+}
+
 static void test_one_side_without_names(void) {
     expect(THINGS({"A", 1, 1, 0}, {"B", 2, 2, 3}), THINGS({NULL, 4, 5, 3}, {NULL, 1, 1, 0}),
            "0>1 unchanged; 1>0 changed: geometry", RL_FATE_UNCHANGED);
@@ -105,6 +114,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/match/renamed-moved-added-removed", test_renamed_moved_added_removed);
     g_test_add_func("/match/duplicate-names", test_duplicate_names);
     g_test_add_func("/match/unnamed-that-changed", test_unnamed_that_changed);
+    g_test_add_func("/match/a-crowd", test_a_crowd_that_moves_and_deforms);
     g_test_add_func("/match/one-side-without-names", test_one_side_without_names);
     g_test_add_func("/match/empty-captures", test_empty_captures);
     return g_test_run();

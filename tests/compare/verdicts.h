@@ -1,0 +1,12 @@
+/* Runs the gate on captures in memory. */
+#pragma once
+
+#include "compare/check.h"
+#include "compare/yard.h"
+
+#define YARD(...) yard_new((Yard){__VA_ARGS__})
+
+/* Takes the captures. The budget has single quotes for double ones. */
+RlCheck *check_of(RlCapture *capture, RlCapture *baseline, const char *json, double percent);
+/* Takes the check. `expected` lists what did not pass, each with its first suspect. */
+void expect_check(RlCheck *check, RlOutcome outcome, const char *expected);
