@@ -8,6 +8,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL set_name(VkDevice handle,
     RlDevice *device = rl_device_of(handle);
     if (info->objectType == VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR)
         rl_structure_set_name(device, info->objectHandle, info->pObjectName);
+    if (info->objectType == VK_OBJECT_TYPE_BUFFER)
+        rl_buffer_set_name(device, info->objectHandle, info->pObjectName);
     return device->vk.SetDebugUtilsObjectNameEXT(handle, info);
 }
 
@@ -16,6 +18,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL set_marker_name(VkDevice handle,
     RlDevice *device = rl_device_of(handle);
     if (info->objectType == VK_DEBUG_REPORT_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR_EXT)
         rl_structure_set_name(device, info->object, info->pObjectName);
+    if (info->objectType == VK_DEBUG_REPORT_OBJECT_TYPE_BUFFER_EXT)
+        rl_buffer_set_name(device, info->object, info->pObjectName);
     return device->vk.DebugMarkerSetObjectNameEXT(handle, info);
 }
 

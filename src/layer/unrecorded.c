@@ -30,8 +30,13 @@ static const struct {
                              "dispatches that the GPU generates are absent"},
 };
 
+static atomic_bool warned[RL_USE_COUNT];
+
+bool rl_was_used(RlUnrecordedUse use) {
+    return warned[use];
+}
+
 void rl_warn_of_use(RlUnrecordedUse use) {
-    static atomic_bool warned[RL_USE_COUNT];
     if (!warned[use] && !atomic_exchange(&warned[use], true))
         rl_report_warning("The program uses %s, which Raylens does not record: %s.",
                           extensions[use].name, extensions[use].loss);

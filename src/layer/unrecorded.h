@@ -2,6 +2,7 @@
  * not when it is enabled: translators from DirectX enable whatever the driver has. Thread-safe. */
 #pragma once
 
+#include <stdbool.h>
 #include <vulkan/vulkan.h>
 
 typedef enum {
@@ -21,5 +22,6 @@ typedef enum {
 } RlUnrecordedUse;
 
 void rl_warn_of_use(RlUnrecordedUse use);
+bool rl_was_used(RlUnrecordedUse use);
 /* Warns of those that a build uses. */
 void rl_warn_of_build(const VkAccelerationStructureBuildGeometryInfoKHR *info);

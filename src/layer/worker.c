@@ -1,6 +1,8 @@
 #include "layer/worker.h"
 
 #include "layer/options.h"
+#include "layer/queue/blas-use.h"
+#include "layer/queue/dead-blases.h"
 #include "layer/queue/fetch.h"
 #include "layer/queue/requests.h"
 #include "layer/queue/trigger.h"
@@ -67,6 +69,8 @@ static void *work(void *unused) {
         rl_trigger_tick();
         save_due(false);
         rl_layer_unlock();
+        rl_blas_use_catch_up();
+        rl_dead_blases_prune();
         if (tick % TICKS_PER_TRIM == 0)
             rl_devices_visit(trim_storage, NULL);
         pthread_mutex_unlock(&work_lock);

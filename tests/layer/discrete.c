@@ -1,4 +1,5 @@
 /* What a discrete GPU has and lavapipe lacks, on the mock driver. */
+#include "layer/commands/readings.h"
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
 
@@ -198,7 +199,9 @@ static void assert_last_updates(const RlCapture *capture) {
 
 static void test_changing_inputs_stay_on_the_gpu_until_needed(void) {
     g_auto(RlRecorded) traced = rl_record(animate_and_trace, ON_MOCK, "RAYLENS_TRIGGER=request");
-    g_assert_cmpstr(traced.out, ==, "0");
+    /* All that went is the small TLAS of each frame. */
+    g_assert_cmpuint(g_ascii_strtoull(traced.out, NULL, 10), <=,
+                     4 * (sizeof(RlReadings) + 2 * sizeof(Instance)));
     assert_last_updates(traced.capture);
     rl_assert_rays(traced.capture, 0, 0, 64, 40);
     g_auto(RlRecorded) ended = rl_record(animate_and_end, ON_MOCK, "RAYLENS_TRIGGER=request");

@@ -21,7 +21,7 @@ test_programs += {'layer-containers': {'dependencies': [threads_dep],
                    layer_util / 'report.c', layer_util / 'table.c')}}
 
 foreach name : ['aliases', 'creation', 'discrete', 'dispatches', 'displaced', 'draws', 'failures',
-                'history', 'inputs', 'optional', 'program', 'triggers', 'unrecorded']
+                'history', 'inputs', 'lifetimes', 'optional', 'program', 'triggers', 'unrecorded']
   test_programs += {'layer-' + name: {'sources': files(name + '.c'),
     'dependencies': [layer_harness_dep], 'depends': layer_test_depends,
     'suite': name == 'discrete' ? ['threads'] : []}}

@@ -6,6 +6,10 @@
 typedef VkAccelerationStructureBuildGeometryInfoKHR BuildInfo;
 typedef VkAccelerationStructureBuildRangeInfoKHR Range;
 
+/* The host reads the BLAS addresses of every TLAS. Sending it this many whole instances costs less
+ * than the dispatch that picks the addresses out. */
+enum { MOST_INSTANCES_TO_HOST = 4096 };
+
 typedef struct {
     const RlCommands *commands;
     RlOp *op;
@@ -48,6 +52,9 @@ static void copy_inputs(RlCommands *commands, uint32_t count, const BuildInfo *i
     rl_full_barrier(device, commands->handle);
     for (uint32_t i = 0; i < count; i++) {
         ops[i] = rl_op_build(device, &infos[i]);
+        if (rl_level_of(infos[i].type) == RL_LEVEL_TOP)
+            ops[i].recurring = infos[i].geometryCount && ranges[i] &&
+                               ranges[i]->primitiveCount > MOST_INSTANCES_TO_HOST;
         /* Micromaps and dense geometry come without ranges. */
         if (infos[i].geometryCount && !ranges[i]) {
             ops[i].inputs = rl_inputs_unread(&infos[i], RL_FOREIGN_GEOMETRY);

@@ -17,7 +17,7 @@ RlOp rl_op_build(RlDevice *device, const VkAccelerationStructureBuildGeometryInf
     RlOp op = new_op(device, update ? RL_OP_UPDATE : RL_OP_BUILD, info->dstAccelerationStructure,
                      update ? info->srcAccelerationStructure : VK_NULL_HANDLE);
     bool again = op.target && atomic_exchange(&op.target->had_build, true);
-    op.recurring = again || update || rl_level_of(info->type) == RL_LEVEL_TOP;
+    op.recurring = again || update;
     return op;
 }
 

@@ -31,7 +31,9 @@ void main() {
     if (job.key_bytes == 8) {
         source = Pointer(key).value;
     } else {
-        uint index = Word(uvec2(key.x & ~3u, key.y)).value;
+        uint index = element;
+        if (job.key_bytes != 0)
+            index = Word(uvec2(key.x & ~3u, key.y)).value;
         if (job.key_bytes == 2)
             index = index >> (key.x & 2) * 8 & 0xFFFF;
         source = index <= job.highest_key ? advance(job.base, index, job.stride) : uvec2(0);

@@ -7,7 +7,7 @@
 typedef struct {
     VkDeviceAddress keys, base, output;
     uint32_t count;
-    uint32_t key_bytes; /* 2 or 4 for indices, 8 for pointers. */
+    uint32_t key_bytes; /* 2 or 4 for indices, 8 for pointers, 0 if the keys are 0, 1, 2... */
     uint32_t stride, words;
     uint32_t highest_key; /* Higher indices are not followed. */
     uint32_t padding;

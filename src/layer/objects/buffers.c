@@ -8,6 +8,8 @@ typedef struct RlBuffer {
     RlShares shares;
     VkBuffer handle;
     VkDeviceSize size;
+    bool has_address;
+    RlBacking *backing;            /* If it may hold structures. */
     struct RlBuffer *next, **link; /* In its memory's list, under the lock of the ranges. */
 } Buffer;
 
@@ -32,6 +34,13 @@ static uint64_t allow_copies(VkBufferCreateInfo *info, RlScratch *scratch) {
     return usage;
 }
 
+static void free_buffer(void *data) {
+    Buffer *buffer = data;
+    if (buffer)
+        rl_backing_unref(buffer->backing);
+    free(buffer);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL create_buffer(VkDevice handle, const VkBufferCreateInfo *info,
                                                     const VkAllocationCallbacks *allocator,
                                                     VkBuffer *created) {
@@ -39,18 +48,25 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_buffer(VkDevice handle, const VkBuf
     RlScratch scratch = {0};
     VkBufferCreateInfo changed = *info;
     uint64_t usage = allow_copies(&changed, &scratch);
-    Buffer *buffer = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? rl_new(Buffer) : NULL;
-    /* One that we follow may outlive the program's allocator, so it does without. */
-    VkResult result = device->vk.CreateBuffer(handle, &changed, buffer ? NULL : allocator, created);
+    bool has_address = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    bool is_storage = usage & VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
+    Buffer *buffer = has_address || is_storage ? rl_new(Buffer) : NULL;
+    /* One that we copy from may outlive the program's allocator, so it does without. */
+    if (buffer && has_address)
+        allocator = NULL;
+    VkResult result = device->vk.CreateBuffer(handle, &changed, allocator, created);
     rl_scratch_free(&scratch);
     if (buffer && result == VK_SUCCESS) {
-        *buffer = (Buffer){.handle = *created, .size = info->size};
+        *buffer = (Buffer){.handle = *created,
+                           .size = info->size,
+                           .has_address = has_address,
+                           .backing = is_storage ? rl_new(RlBacking) : NULL};
         if (rl_table_add(&device->buffers, RL_KEY(*created), buffer))
             return result;
-        device->vk.DestroyBuffer(handle, *created, NULL);
+        device->vk.DestroyBuffer(handle, *created, allocator);
         result = VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    free(buffer);
+    free_buffer(buffer);
     return result;
 }
 
@@ -71,7 +87,7 @@ static VKAPI_ATTR VkDeviceAddress VKAPI_CALL get_address(VkDevice handle,
     RlDevice *device = rl_device_of(handle);
     VkDeviceAddress address = device->vk.GetBufferDeviceAddress(handle, info);
     Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(info->buffer));
-    if (!buffer || !address)
+    if (!buffer || !buffer->has_address || !address)
         return address;
     pthread_rwlock_wrlock(&device->ranges_lock);
     if (!buffer->range.end) {
@@ -144,10 +160,15 @@ static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice handle, VkDeviceMemory fr
     RlDevice *device = rl_device_of(handle);
     Memory *memory = rl_table_remove(&device->memories, RL_KEY(freed));
     if (memory) {
+        rl_layer_lock();
         pthread_rwlock_wrlock(&device->ranges_lock);
-        while (memory->first)
+        while (memory->first) {
+            if (memory->first->backing)
+                rl_backing_end(memory->first->backing, RL_END_MEMORY_FREED);
             unbind(device, memory->first);
+        }
         pthread_rwlock_unlock(&device->ranges_lock);
+        rl_layer_unlock();
     }
     free(memory);
     device->vk.FreeMemory(handle, freed, allocator);
@@ -157,7 +178,7 @@ static void unref_buffer(RlDevice *device, Buffer *buffer) {
     if (!rl_unshare(&buffer->shares))
         return;
     device->vk.DestroyBuffer(device->handle, buffer->handle, NULL);
-    free(buffer);
+    free_buffer(buffer);
 }
 
 static VKAPI_ATTR void VKAPI_CALL destroy_buffer(VkDevice handle, VkBuffer destroyed,
@@ -171,7 +192,17 @@ static VKAPI_ATTR void VKAPI_CALL destroy_buffer(VkDevice handle, VkBuffer destr
     pthread_rwlock_wrlock(&device->ranges_lock);
     unbind(device, buffer);
     pthread_rwlock_unlock(&device->ranges_lock);
-    unref_buffer(device, buffer);
+    if (buffer->backing && buffer->backing->was_used) {
+        rl_layer_lock();
+        rl_backing_end(buffer->backing, RL_END_BUFFER_DESTROYED);
+        rl_layer_unlock();
+    }
+    if (buffer->has_address) {
+        unref_buffer(device, buffer);
+        return;
+    }
+    device->vk.DestroyBuffer(handle, destroyed, allocator);
+    free_buffer(buffer);
 }
 
 static bool hold(RlHeldBuffers *held, Buffer *buffer) {
@@ -201,8 +232,9 @@ void rl_buffers_release(RlDevice *device, RlHeldBuffers *held) {
     rl_array_free(held);
 }
 
-bool rl_buffer_has_address(RlDevice *device, VkBuffer buffer) {
-    return rl_table_get(&device->buffers, RL_KEY(buffer)) != NULL;
+bool rl_buffer_has_address(RlDevice *device, VkBuffer handle) {
+    const Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(handle));
+    return buffer && buffer->has_address;
 }
 
 bool rl_buffer_is_bound(RlDevice *device, VkBuffer handle) {
@@ -213,8 +245,33 @@ bool rl_buffer_is_bound(RlDevice *device, VkBuffer handle) {
     return bound;
 }
 
+void rl_buffer_set_name(RlDevice *device, uint64_t handle, const char *name) {
+    const Buffer *buffer = rl_table_get(&device->buffers, handle);
+    if (!buffer || !buffer->backing)
+        return;
+    rl_layer_lock();
+    rl_backing_set_name(buffer->backing, name);
+    rl_layer_unlock();
+}
+
+RlBacking *rl_buffer_backing(RlDevice *device, VkBuffer handle) {
+    const Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(handle));
+    return buffer ? buffer->backing : NULL;
+}
+
+RlBacking *rl_buffer_backing_at(RlDevice *device, VkDeviceAddress address) {
+    pthread_rwlock_rdlock(&device->ranges_lock);
+    const Buffer *buffer = (Buffer *)rl_ranges_find(device->ranges, address, address + 1);
+    RlBacking *backing = buffer ? buffer->backing : NULL;
+    /* Another thread that destroys the buffer then waits for the layer's lock. */
+    if (backing)
+        backing->was_used = true;
+    pthread_rwlock_unlock(&device->ranges_lock);
+    return backing;
+}
+
 void rl_buffers_close(RlDevice *device) {
-    rl_table_clear(&device->buffers, free);
+    rl_table_clear(&device->buffers, free_buffer);
     rl_table_clear(&device->memories, free);
     device->ranges = NULL;
 }

@@ -1,7 +1,7 @@
 /* The program's buffers, found by device address. */
 #pragma once
 
-#include "layer/device.h"
+#include "layer/objects/backing.h"
 
 typedef struct {
     VkBuffer buffer;
@@ -16,7 +16,11 @@ typedef RL_ARRAY(struct RlBuffer *) RlHeldBuffers;
 bool rl_buffer_at(RlDevice *device, VkDeviceAddress address, RlHeldBuffers *held,
                   RlBufferPlace *place);
 void rl_buffers_release(RlDevice *device, RlHeldBuffers *held);
-bool rl_buffer_has_address(RlDevice *device, VkBuffer buffer);
-/* Only for one with an address; false if it is sparse. */
+bool rl_buffer_has_address(RlDevice *device, VkBuffer handle);
+/* Only for one with an address or structures; false if it is sparse. */
 bool rl_buffer_is_bound(RlDevice *device, VkBuffer handle);
+void rl_buffer_set_name(RlDevice *device, uint64_t handle, const char *name);
+/* Both under the layer's lock. NULL unless it is a buffer that may hold structures. */
+RlBacking *rl_buffer_backing(RlDevice *device, VkBuffer handle);
+RlBacking *rl_buffer_backing_at(RlDevice *device, VkDeviceAddress address);
 void rl_buffers_close(RlDevice *device);

@@ -21,6 +21,7 @@ void rl_structure_unref(RlStructureObject *structure) {
     if (!structure || !rl_unshare(&structure->shares))
         return;
     rl_text_unref(structure->name);
+    rl_backing_unref(structure->backing);
     free(structure);
 }
 
@@ -38,14 +39,21 @@ void rl_build_unref(RlBuild *build) {
     rl_block_unref(build->contents.block);
     rl_inputs_unref(build->origin.inputs);
     rl_block_unref(build->origin.block);
+    rl_block_unref(build->references.block);
     free(build);
+}
+
+void rl_builds_clear(RlBuilds *builds) {
+    RL_EACH (build, builds)
+        rl_build_unref(*build);
+    rl_array_free(builds);
 }
 
 uint64_t rl_build_compacted_size(const RlBuild *build) {
     RlContents full = build->info.is_update ? build->origin : build->contents;
     bool asked = full.inputs && full.inputs->has_compacted_size;
     const RlReadings *readings = asked ? rl_block_read_start(full.block, sizeof *readings) : NULL;
-    return readings ? readings->compacted_size : 0;
+    return readings ? readings->compacted_size : build->info.compacted_size;
 }
 
 RlStructureObject *rl_structure_find(RlDevice *device, VkAccelerationStructureKHR handle) {
@@ -60,6 +68,10 @@ void rl_structure_set_name(RlDevice *device, uint64_t handle, const char *name) 
     rl_text_unref(structure->name);
     structure->name = name && *name ? rl_text_new(name) : NULL;
     rl_layer_unlock();
+}
+
+RlText *rl_structure_name(const RlStructureObject *structure) {
+    return structure->name || !structure->backing ? structure->name : structure->backing->name;
 }
 
 static VKAPI_ATTR VkDeviceAddress VKAPI_CALL
@@ -84,10 +96,11 @@ void rl_structure_learn_address(RlDevice *device, VkAccelerationStructureKHR han
         get_address(device->handle, &info);
 }
 
-/* Micromaps are structures to Vulkan, but not to a capture. */
+/* Micromaps are structures to Vulkan, but not to a capture. It is in `buffer`, or with none at
+ * `address`. */
 static void follow_structure(RlDevice *device, VkAccelerationStructureKHR handle,
                              VkAccelerationStructureTypeKHR type, VkDeviceSize size,
-                             bool has_address) {
+                             VkBuffer buffer, VkDeviceAddress address) {
     Structure *structure = type == RL_STRUCTURE_MICROMAP ? NULL : rl_new(Structure);
     if (!structure)
         return;
@@ -96,9 +109,17 @@ static void follow_structure(RlDevice *device, VkAccelerationStructureKHR handle
     structure->shared.type = type;
     structure->shared.size = size;
     structure->shared.first_frame = rl_trigger_frame();
-    structure->may_ask_address = has_address;
-    if (!rl_table_add(&device->structures, RL_KEY(handle), structure))
+    structure->shared.is_placed_by_address = !buffer;
+    structure->may_ask_address = !buffer || rl_buffer_has_address(device, buffer);
+    if (!rl_table_add(&device->structures, RL_KEY(handle), structure)) {
         free(structure);
+        return;
+    }
+    rl_layer_lock();
+    rl_backing_add(buffer ? rl_buffer_backing(device, buffer)
+                          : rl_buffer_backing_at(device, address),
+                   &structure->shared);
+    rl_layer_unlock();
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL
@@ -108,8 +129,7 @@ create_structure(VkDevice handle, const VkAccelerationStructureCreateInfoKHR *in
     VkResult result = device->vk.CreateAccelerationStructureKHR(handle, info, allocator, created);
     if (result != VK_SUCCESS)
         return result;
-    follow_structure(device, *created, info->type, info->size,
-                     rl_buffer_has_address(device, info->buffer));
+    follow_structure(device, *created, info->type, info->size, info->buffer, 0);
     /* Only its address shows that it is an alias of another, if no command ever fills it. */
     if (rl_buffer_is_bound(device, info->buffer))
         rl_structure_learn_address(device, *created);
@@ -124,13 +144,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_structure_2(VkDevice handle,
     VkResult result = device->vk.CreateAccelerationStructure2(handle, info, allocator, created);
     if (result != VK_SUCCESS)
         return result;
-    follow_structure(device, *created, info->type, info->size, true);
+    follow_structure(device, *created, info->type, info->size, VK_NULL_HANDLE, info->address);
     rl_structure_learn_address(device, *created);
     return result;
 }
 
 static void retire_structure(void *structure) {
-    rl_history_destroy(structure);
+    rl_history_end(structure, RL_END_DESTROYED);
     rl_structure_unref(structure);
 }
 

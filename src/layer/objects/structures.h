@@ -2,15 +2,14 @@
 #pragma once
 
 #include "layer/commands/inputs.h"
-
-#include <raylens/types.h>
+#include "layer/objects/backing.h"
 
 typedef struct RlBuild RlBuild;
 
 /* One VkAccelerationStructureKHR. What can change is under the layer's lock. */
-typedef struct {
+struct RlStructureObject {
     RlShares shares;
-    RlDevice *device; /* Until it is destroyed. */
+    RlDevice *device; /* Until it ends. */
     uint32_t device_id;
     atomic_bool had_build; /* One was recorded, whether or not it has run. */
     VkAccelerationStructureTypeKHR type;
@@ -18,9 +17,12 @@ typedef struct {
     uint64_t first_frame;
     VkDeviceAddress address;
     RlText *name;
-    bool destroyed;
+    RlBuildEnd end;   /* Of the handle, its buffer or its memory; an alias may keep `current`. */
     RlBuild *current; /* The last in execution order. */
-} RlStructureObject;
+    RlBacking *backing;
+    RlStructureObject *next, **link; /* In the backing's list. */
+    bool is_placed_by_address;
+};
 
 /* The inputs of a build, and the block that one execution of it copied them to. */
 typedef struct {
@@ -35,19 +37,34 @@ static inline const uint8_t *rl_contents_read(RlContents contents) {
 
 /* What became of a build. Under the layer's lock. */
 typedef struct {
-    uint64_t ended; /* The first sequence at which it no longer exists, or 0. */
-    bool replaced;  /* It ended by a later build, not with its structure. */
-    bool compacted; /* Into another structure. */
+    RlBuildEnd end;
+    uint64_t ended;  /* The first sequence at which it no longer exists, or 0. */
+    uint64_t number; /* Of its end among all ends, from 1. Several may share a sequence. */
+    uint64_t frame;  /* Of its end. */
+    bool compacted;  /* Into another structure. */
 } RlFate;
+
+/* Where the host finds the BLAS addresses of a TLAS's instances, once the block is filled. */
+typedef struct {
+    RlBlock *block; /* NULL if they are not known. */
+    VkDeviceSize offset;
+    uint32_t count, stride;
+} RlReferences;
 
 /* What one execution of a build, update or copy left in a structure. */
 struct RlBuild {
     RlRange memory; /* While it is live and has an address. */
     RlShares shares;
     RlStructureObject *structure;
+    RlLevel level;
     RlContents contents;
-    RlContents origin;    /* For an update: the last full build. */
-    RlBuildInfo info;     /* Counts, size and `sequence`; the rest is found when it is saved. */
+    RlReferences references;
+    RlContents origin; /* For an update: the last full build. */
+    RlBuildInfo info;  /* Counts, flags, size and `sequence`; the rest is found on saving. */
+    uint64_t frame;
+    struct {
+        uint64_t sequence, frame;
+    } first;              /* Of the first build of its object. */
     uint64_t recording;   /* The id of the one during which its contents were built, or 0. */
     uint64_t predecessor; /* The sequence of the build that it replaced, or 0. */
     uint64_t copy_of;     /* Likewise, of the build that it was copied from. */
@@ -64,11 +81,14 @@ RlStructureObject *rl_structure_ref(RlStructureObject *structure);
 void rl_structure_unref(RlStructureObject *structure);
 RlBuild *rl_build_ref(RlBuild *build);
 void rl_build_unref(RlBuild *build);
+void rl_builds_clear(RlBuilds *builds);
 
 /* What the driver said that compaction leaves of it, or 0. */
 uint64_t rl_build_compacted_size(const RlBuild *build);
 
 void rl_structure_set_name(RlDevice *device, uint64_t handle, const char *name);
+/* Its own, or else its buffer's; or NULL. Under the layer's lock. */
+RlText *rl_structure_name(const RlStructureObject *structure);
 /* Asks the driver for the address, if the program has not and the question is allowed. */
 void rl_structure_learn_address(RlDevice *device, VkAccelerationStructureKHR handle);
 

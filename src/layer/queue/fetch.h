@@ -6,6 +6,8 @@
 #include "layer/queue/queue.h"
 
 void rl_fetch_want(const RlBuild *build);
+/* Sets the references of a new TLAS. Of instances in device memory, only they are brought over. */
+void rl_fetch_references(RlBuild *tlas);
 bool rl_fetch_waits(const RlDevice *device);
 /* Copies those that are sure to have been written before `commands` run. */
 void rl_fetch_record(RlSubmission *submission, VkCommandBuffer commands);

@@ -1,8 +1,12 @@
 #include "layer/queue/history.h"
 
+#include "layer/queue/blas-use.h"
+#include "layer/queue/dead-blases.h"
+#include "layer/queue/fetch.h"
 #include "layer/queue/recording.h"
+#include "layer/queue/trigger.h"
 
-static uint64_t sequence;
+static uint64_t sequence, ends;
 static RlBuilds live;
 
 uint64_t rl_history_next(void) {
@@ -13,22 +17,29 @@ uint64_t rl_history_last(void) {
     return sequence;
 }
 
+uint64_t rl_history_last_end(void) {
+    return ends;
+}
+
 const RlBuilds *rl_history_live(void) {
     return &live;
 }
 
-static void end_build(RlStructureObject *structure, uint64_t at, bool replaced) {
+static void end_build(RlStructureObject *structure, uint64_t at, RlBuildEnd end) {
     RlBuild *build = structure->current;
     if (!build)
         return;
     structure->current = NULL;
     if (build->memory.end)
         structure->device->built = rl_ranges_remove(structure->device->built, &build->memory);
-    build->fate.ended = at;
-    build->fate.replaced = replaced;
+    build->fate = (RlFate){end, at, ++ends, rl_trigger_frame(), build->fate.compacted};
     live.items[build->position] = live.items[--live.count];
     live.items[build->position]->position = build->position;
     rl_recordings_keep(build);
+    if (build->level != RL_LEVEL_BOTTOM)
+        rl_blas_use_offer(build);
+    if (build->level != RL_LEVEL_TOP && end != RL_END_REPLACED && structure->address)
+        rl_dead_blases_add(build);
     rl_build_unref(build);
 }
 
@@ -45,10 +56,10 @@ static RlContents share_contents(RlContents contents) {
     return (RlContents){rl_inputs_ref(contents.inputs), rl_block_ref(contents.block)};
 }
 
-static void fill_by_build(RlBuild *build, const RlOp *op) {
-    const RlBuild *previous = op->target->current;
+static void fill_by_build(RlBuild *build, const RlOp *op, const RlBuild *previous) {
     build->contents = share_contents((RlContents){op->inputs, op->block});
     build->info.size = op->inputs && op->inputs->size ? op->inputs->size : op->target->size;
+    build->info.flags = op->inputs ? op->inputs->flags : 0;
     build->info.full_builds = (previous ? previous->info.full_builds : 0) + 1;
 }
 
@@ -56,6 +67,7 @@ static void fill_by_update(RlBuild *build, const RlOp *op, const RlBuild *source
     build->contents = share_contents((RlContents){op->inputs, op->block});
     build->origin = share_contents(source->info.is_update ? source->origin : source->contents);
     build->info = source->info;
+    build->info.flags = op->inputs ? op->inputs->flags : 0;
     build->info.is_update = true;
     build->info.updates++;
 }
@@ -90,30 +102,56 @@ static void take_memory(RlBuild *build) {
     if (!start)
         return;
     build->memory = (RlRange){start, start + sure_size(build)};
-    for (RlRange *old; (old = rl_ranges_find(device->built, start, build->memory.end));)
-        end_build(((RlBuild *)old)->structure, build->info.sequence, true);
+    for (RlRange *old; (old = rl_ranges_find(device->built, start, build->memory.end));) {
+        /* One that only an alias kept had ended for the program already. */
+        RlStructureObject *other = ((RlBuild *)old)->structure;
+        end_build(other, build->info.sequence, other->end ? other->end : RL_END_OVERWRITTEN);
+    }
     device->built = rl_ranges_insert(device->built, &build->memory);
+}
+
+static RlLevel level_after(const RlOp *op, const RlBuild *source) {
+    RlLevel level = op->inputs ? op->inputs->level : source ? source->level : RL_LEVEL_UNKNOWN;
+    return level ? level : rl_level_of(op->target->type);
+}
+
+/* The build of the same object that this one replaces, or NULL. A translator from DirectX has one
+ * handle for all that is ever built at an address, and an update may go through an alias. */
+static RlBuild *find_previous(const RlOp *op, RlLevel level, RlBuild *source) {
+    RlBuild *previous = op->target->current;
+    if (op->kind == RL_OP_UPDATE && source == build_in(op->target))
+        previous = source;
+    return previous && previous->level && level && previous->level != level ? NULL : previous;
 }
 
 void rl_history_apply(const RlOp *op, uint64_t recording) {
     RlStructureObject *target = op->target;
-    bool exists = target && !target->destroyed && rl_array_reserve(&live, live.count + 1);
+    bool exists = target && !target->end && rl_array_reserve(&live, live.count + 1);
     RlBuild *build = exists ? rl_new(RlBuild) : NULL;
     if (!build)
         return;
     RlBuild *source = op->source ? build_in(op->source) : NULL;
     build->structure = rl_structure_ref(target);
+    build->level = level_after(op, source);
     build->recording = recording;
+    RlBuild *previous = find_previous(op, build->level, source);
     if (!source)
-        fill_by_build(build, op);
+        fill_by_build(build, op, previous);
     else if (op->kind == RL_OP_UPDATE)
         fill_by_update(build, op, source);
     else
         fill_by_copy(build, op, source);
     build->info.sequence = rl_history_next();
-    build->predecessor = target->current ? target->current->info.sequence : 0;
+    build->frame = rl_trigger_frame();
+    build->first.sequence = previous ? previous->first.sequence : build->info.sequence;
+    build->first.frame = previous ? previous->first.frame : build->frame;
+    build->predecessor = previous ? previous->info.sequence : 0;
+    if (build->level == RL_LEVEL_TOP)
+        rl_fetch_references(build);
 
-    end_build(target, build->info.sequence, true);
+    if (previous)
+        end_build(previous->structure, build->info.sequence, RL_END_REPLACED);
+    end_build(target, build->info.sequence, RL_END_OVERWRITTEN);
     take_memory(build);
     target->current = build;
     build->position = live.count;
@@ -121,18 +159,21 @@ void rl_history_apply(const RlOp *op, uint64_t recording) {
 }
 
 void rl_history_place(RlStructureObject *structure, VkDeviceAddress address) {
-    if (structure->address)
+    if (structure->address || structure->end)
         return;
     structure->address = address;
     rl_table_add(&structure->device->addresses, address, structure->device);
 }
 
-void rl_history_destroy(RlStructureObject *structure) {
+void rl_history_end(RlStructureObject *structure, RlBuildEnd end) {
+    if (structure->end)
+        return;
     RlTable *addresses = &structure->device->addresses;
-    structure->destroyed = true;
+    structure->end = end;
+    rl_backing_remove(structure);
     rl_table_remove(addresses, structure->address);
     const RlBuild *build = build_in(structure);
     bool kept_by_alias = build && build->memory.end && rl_table_get(addresses, structure->address);
     if (build && !kept_by_alias)
-        end_build(build->structure, sequence + 1, false);
+        end_build(build->structure, sequence + 1, end);
 }

@@ -6,12 +6,15 @@
 /* Builds and dispatches are numbered together, from 1. */
 uint64_t rl_history_next(void);
 uint64_t rl_history_last(void);
+/* The number in the fate of the last build that ended. */
+uint64_t rl_history_last_end(void);
 
 /* `recording` is the id of the recording that the op is part of, or 0. */
 void rl_history_apply(const RlOp *op, uint64_t recording);
 /* Structures at one address are aliases: each stands for what was built there, and keeps it. */
 void rl_history_place(RlStructureObject *structure, VkDeviceAddress address);
-void rl_history_destroy(RlStructureObject *structure);
+/* The handle, its buffer or its memory is gone. Only the first of those counts. */
+void rl_history_end(RlStructureObject *structure, RlBuildEnd end);
 
 /* The present build of each structure. */
 const RlBuilds *rl_history_live(void);

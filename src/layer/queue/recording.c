@@ -21,6 +21,7 @@ RlRecording *rl_recording_new(bool only_times) {
     }
     recording->id = ++last_id;
     recording->only_times = only_times;
+    recording->ends_before = rl_history_last_end();
     for (size_t i = 0; !only_times && i < rl_history_live()->count; i++)
         rl_fetch_want(rl_history_live()->items[i]);
     return recording;
@@ -38,6 +39,7 @@ static void seal_if_settled(RlRecording *recording) {
         hold(recording, *build);
     recording->sealed = true;
     recording->last_sequence = rl_history_last();
+    recording->last_end = rl_history_last_end();
     recording->last_submission = rl_queues_last_submission();
 }
 
@@ -77,11 +79,9 @@ void rl_recording_unref(RlRecording *recording) {
         rl_trace_free(*trace);
     RL_EACH (log, &recording->logs)
         rl_block_unref(log->block);
-    RL_EACH (build, &recording->builds)
-        rl_build_unref(*build);
     rl_array_free(&recording->traces);
     rl_array_free(&recording->logs);
-    rl_array_free(&recording->builds);
+    rl_builds_clear(&recording->builds);
     free(recording);
 }
 
@@ -132,6 +132,14 @@ void rl_recordings_trim_logs(uint32_t device_id) {
 
 static bool has_ended(const RlRecording *recording) {
     return recording->sealed && !rl_queues_busy(NULL, recording->last_submission);
+}
+
+uint64_t rl_recordings_first_due_end(void) {
+    uint64_t first = UINT64_MAX;
+    RL_EACH (recording, &recordings)
+        if ((*recording)->due && (*recording)->sealed)
+            first = RL_MIN(first, (*recording)->last_sequence);
+    return first;
 }
 
 RlRecording *rl_recordings_next_due(bool at_once) {

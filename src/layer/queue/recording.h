@@ -26,9 +26,10 @@ typedef struct RlRecording {
 
     size_t blocked_batches; /* Its place in the history is open until none is left. */
     RlBuilds builds;        /* Those that ended during it; once it is sealed, the rest too. */
+    uint64_t ends_before;   /* The number of the last end before it. */
     uint64_t held_bytes;
     bool sealed;
-    uint64_t last_sequence, last_submission; /* When it was sealed. */
+    uint64_t last_sequence, last_end, last_submission; /* When it was sealed. */
 } RlRecording;
 
 /* It lasts until it is dropped and its references are gone. NULL if there is no memory. */
@@ -51,5 +52,7 @@ void rl_recordings_keep(RlBuild *build);
 bool rl_recordings_use_log(const RlBlock *log);
 /* Lowers the size of a device's logs to what was written, before they move to ordinary memory. */
 void rl_recordings_trim_logs(uint32_t device_id);
+/* The earliest last sequence of those that wait to be saved, or UINT64_MAX. */
+uint64_t rl_recordings_first_due_end(void);
 /* The oldest that is due, if its work has ended or `at_once` is set. */
 RlRecording *rl_recordings_next_due(bool at_once);

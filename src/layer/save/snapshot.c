@@ -1,5 +1,6 @@
 #include "layer/save/snapshot.h"
 
+#include "layer/queue/dead-blases.h"
 #include "layer/queue/history.h"
 
 static int compare_builds(const void *a, const void *b) {
@@ -13,9 +14,7 @@ static int compare_traces(const void *a, const void *b) {
 
 /* A generic structure that was deserialized shows its level only by being bound to a shader. */
 static bool is_top(const RlRecording *recording, const RlBuild *build) {
-    RlLevel level = build->contents.inputs ? build->contents.inputs->level : RL_LEVEL_UNKNOWN;
-    if (level == RL_LEVEL_UNKNOWN)
-        level = rl_level_of(build->structure->type);
+    RlLevel level = build->level;
     for (size_t i = 0; level == RL_LEVEL_UNKNOWN && i < recording->traces.count; i++)
         RL_EACH (bound, &recording->traces.items[i]->bound)
             if (bound->structure == build->structure)
@@ -23,20 +22,23 @@ static bool is_top(const RlRecording *recording, const RlBuild *build) {
     return level == RL_LEVEL_TOP;
 }
 
-static void add_builds(RlSnapshot *snapshot, const RlBuilds *builds) {
+static void add_builds(RlSnapshot *snapshot, const RlBuilds *builds, bool dead) {
     const RlRecording *recording = snapshot->recording;
     RL_EACH (entry, builds) {
         RlBuild *build = *entry;
         RlFate fate = build->fate;
-        if (recording->sealed && fate.ended > recording->last_sequence)
+        if (dead && fate.number > recording->ends_before)
+            continue;
+        if (recording->sealed && fate.number > recording->last_end)
             fate = (RlFate){.compacted = fate.compacted};
         (void)rl_array_add(&snapshot->builds,
                            (RlSavedBuild){.build = rl_build_ref(build),
                                           .fate = fate,
-                                          .name = rl_text_ref(build->structure->name),
+                                          .name = rl_text_ref(rl_structure_name(build->structure)),
                                           .address = build->structure->address,
-                                          .is_top = is_top(recording, build),
+                                          .is_top = !dead && is_top(recording, build),
                                           .in_frame = build->recording == recording->id,
+                                          .was_dead = dead,
                                           .index = RL_NONE});
     }
 }
@@ -55,9 +57,12 @@ RlSnapshot *rl_snapshot_new(RlRecording *recording) {
     snapshot->recording = rl_recording_ref(recording);
     snapshot->timing = rl_recording_ref(recording->timing);
     snapshot->gpu = recording->gpu;
-    add_builds(snapshot, &recording->builds);
+    snapshot->last_sequence = recording->sealed ? recording->last_sequence : rl_history_last();
+    add_builds(snapshot, &recording->builds, false);
     if (!recording->sealed)
-        add_builds(snapshot, rl_history_live());
+        add_builds(snapshot, rl_history_live(), false);
+    if (snapshot->builds.count)
+        add_builds(snapshot, rl_dead_blases(), true);
     rl_array_sort(&snapshot->builds, compare_builds);
     add_traces(&snapshot->traces, recording);
     snapshot->blocked_traces = recording->traces.count - snapshot->traces.count;

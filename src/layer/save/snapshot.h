@@ -11,7 +11,9 @@ typedef struct {
     RlText *name;
     VkDeviceAddress address;
     bool is_top, in_frame;
+    bool was_dead; /* Before the recording began, so it has no contents. */
     bool wanted;
+    bool in_tlas;   /* In one that is wanted. */
     uint32_t index; /* In the capture, or RL_NONE. */
 } RlSavedBuild;
 
@@ -20,6 +22,7 @@ typedef struct {
     RlGpuFacts gpu;
     RL_ARRAY(RlSavedBuild) builds; /* These three are in execution order. */
     RlTraces traces, timed;
+    uint64_t last_sequence;
     size_t blocked_traces; /* Left out, since they never ran. */
 } RlSnapshot;
 

@@ -1,5 +1,6 @@
 /* Chooses the builds that a capture holds, and writes them. */
 #include "layer/save/geometry.h"
+#include "layer/save/lifetime.h"
 #include "layer/save/save.h"
 
 #include <string.h>
@@ -44,7 +45,7 @@ static RlSavedBuild *blas_at(const Saver *saver, size_t position, uint32_t devic
 }
 
 /* What was at the address when the TLAS was built. Failing that, what came there in its lifetime,
- * since that is what its rays then met. */
+ * since that is what its rays then met. Failing that, what had been there last. */
 static RlSavedBuild *find_blas(const Saver *saver, const RlSavedBuild *tlas,
                                VkDeviceAddress address) {
     uint32_t device = tlas->build->structure->device_id;
@@ -61,7 +62,17 @@ static RlSavedBuild *find_blas(const Saver *saver, const RlSavedBuild *tlas,
     if (older && rl_exists_at(older, built))
         return older;
     RlSavedBuild *younger = address ? blas_at(saver, low, device, address) : NULL;
-    return younger && rl_exists_at(tlas, younger->build->info.sequence) ? younger : NULL;
+    RlSavedBuild *dead = older && older->fate.end != RL_END_REPLACED ? older : NULL;
+    if (!younger || !rl_exists_at(tlas, younger->build->info.sequence))
+        return dead;
+    const RlTraces *traces = &saver->snapshot->traces;
+    bool too_late = traces->count &&
+                    younger->build->first.sequence > traces->items[traces->count - 1]->sequence;
+    return dead && too_late ? dead : younger;
+}
+
+static bool ended_before(const RlSavedBuild *blas, const RlSavedBuild *tlas) {
+    return blas->fate.ended && blas->fate.ended <= tlas->build->info.sequence;
 }
 
 static const RlSavedBuild *find_sequence(const RlSnapshot *snapshot, uint64_t sequence) {
@@ -98,7 +109,7 @@ static Instance instance_at(const RlBuild *build, uint32_t index) {
 }
 
 /* Leaves out what only led up to the frame, unless it was used: the old contents of a structure
- * that the frame builds again, and the originals of compacted copies. */
+ * that the frame builds again, the originals of compacted copies, and what had ended before. */
 static void choose_builds(Saver *saver) {
     RlSnapshot *snapshot = saver->snapshot;
     size_t next_trace = 0;
@@ -108,15 +119,19 @@ static void choose_builds(Saver *saver) {
             next_trace++;
         bool traceable = saved->is_top && next_trace < snapshot->traces.count &&
                          rl_exists_at(saved, snapshot->traces.items[next_trace]->sequence);
-        bool superseded = (saved->fate.compacted && saved->fate.ended) ||
-                          (saved->fate.replaced && !saved->in_frame);
+        bool built_over =
+            saved->fate.end == RL_END_REPLACED || saved->fate.end == RL_END_OVERWRITTEN;
+        bool superseded = saved->was_dead || (saved->fate.compacted && saved->fate.ended) ||
+                          (built_over && !saved->in_frame);
         saved->wanted |= traceable || !superseded;
         uint32_t instances = saved->is_top && saved->wanted ? count_instances(saved->build) : 0;
         for (uint32_t i = 0; i < instances; i++) {
             RlSavedBuild *blas = find_blas(
                 saver, saved, instance_at(saved->build, i).accelerationStructureReference);
-            if (blas)
-                blas->wanted = true;
+            if (!blas)
+                continue;
+            blas->wanted = true;
+            blas->in_tlas |= !ended_before(blas, saved);
         }
     }
 }
@@ -138,11 +153,11 @@ static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
     const RlReadings *readings = (const RlReadings *)rl_contents_read(build->contents);
     const RlSavedBuild *predecessor = find_sequence(saver->snapshot, build->predecessor);
     const RlSavedBuild *original = find_sequence(saver->snapshot, build->copy_of);
-    uint64_t frame = saver->snapshot->recording->frame, first = build->structure->first_frame;
+    uint64_t frame = saved->was_dead ? saved->fate.frame : saver->snapshot->recording->frame;
+    uint64_t first = build->structure->first_frame;
 
     RlBuildInfo info = build->info;
     info.address = saved->address;
-    info.flags = inputs ? inputs->flags : 0;
     info.in_frame = saved->in_frame;
     info.frames = frame > first ? (uint32_t)RL_MIN(frame - first + 1, UINT32_MAX) : 1;
     info.compacted_size = rl_build_compacted_size(build);
@@ -155,7 +170,9 @@ static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
         info.has_predecessor = true;
         info.predecessor = predecessor->index;
     }
-    if (!readings)
+    if (saved->was_dead)
+        info.unknown_contents = true;
+    else if (!readings)
         mark_unknown(saver, &info,
                      inputs && inputs->unknown ? inputs->unknown
                                                : "their inputs never came back from the GPU");
@@ -163,7 +180,9 @@ static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
 }
 
 static uint32_t save_blas(Saver *saver, const RlSavedBuild *saved) {
-    RlBlasDesc desc = {saved->name ? saved->name->chars : NULL, describe_build(saver, saved)};
+    const RlLifetime lifetime = rl_describe_lifetime(saver->snapshot, saved);
+    RlBlasDesc desc = {saved->name ? saved->name->chars : NULL, describe_build(saver, saved),
+                       .lifetime = &lifetime};
     RlScratch scratch = {0};
     uint32_t count =
         desc.build.unknown_contents ? 0 : saved->build->contents.inputs->geometry_count;
@@ -186,7 +205,9 @@ static uint32_t save_blas(Saver *saver, const RlSavedBuild *saved) {
 }
 
 static uint32_t save_tlas(Saver *saver, const RlSavedBuild *saved) {
-    RlTlasDesc desc = {saved->name ? saved->name->chars : NULL, describe_build(saver, saved)};
+    const RlLifetime lifetime = rl_describe_lifetime(saver->snapshot, saved);
+    RlTlasDesc desc = {saved->name ? saved->name->chars : NULL, describe_build(saver, saved),
+                       .lifetime = &lifetime};
     uint32_t count = desc.build.unknown_contents ? 0 : count_instances(saved->build);
     RlInstanceDesc *instances = rl_allocate(count, sizeof *instances);
     if (!instances)
@@ -195,7 +216,7 @@ static uint32_t save_tlas(Saver *saver, const RlSavedBuild *saved) {
         Instance given = instance_at(saved->build, i);
         const RlSavedBuild *blas = find_blas(saver, saved, given.accelerationStructureReference);
         instances[desc.instance_count++] = (RlInstanceDesc){
-            .blas = blas ? blas->index : RL_NONE,
+            .blas = blas && !ended_before(blas, saved) ? blas->index : RL_NONE,
             .blas_address = given.accelerationStructureReference,
             .custom_index = given.instanceCustomIndex,
             .hit_group = given.instanceShaderBindingTableRecordOffset,
@@ -217,6 +238,7 @@ void rl_save_structures(RlWriter *writer, RlSnapshot *snapshot) {
             (void)rl_array_add(&saver.by_address, saved);
     rl_array_sort(&saver.by_address, compare_addresses);
     choose_builds(&saver);
+    rl_lifetimes_prepare(snapshot);
     RL_EACH (saved, &snapshot->builds)
         if (saved->wanted && !saved->is_top && !rl_writer_failed(writer))
             saved->index = save_blas(&saver, saved);

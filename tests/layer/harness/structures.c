@@ -108,6 +108,12 @@ VkDeviceSize build_size(Gpu *gpu, const Build *build) {
     return sizes.accelerationStructureSize;
 }
 
+void gpu_set_name(Gpu *gpu, VkObjectType type, void *handle, const char *name) {
+    const VkDebugUtilsObjectNameInfoEXT naming = {
+        VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL, type, (uint64_t)handle, name};
+    CHECK(VK(gpu, SetDebugUtilsObjectNameEXT)(gpu->device, &naming));
+}
+
 Structure gpu_structure_in(Gpu *gpu, Buffer buffer, VkDeviceSize offset, VkDeviceSize size,
                            VkAccelerationStructureTypeKHR type, const char *name) {
     const VkAccelerationStructureCreateInfoKHR info = {
@@ -119,11 +125,8 @@ Structure gpu_structure_in(Gpu *gpu, Buffer buffer, VkDeviceSize offset, VkDevic
     const VkAccelerationStructureDeviceAddressInfoKHR query = {
         VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, NULL, made.handle};
     made.address = VK(gpu, GetAccelerationStructureDeviceAddressKHR)(gpu->device, &query);
-    const VkDebugUtilsObjectNameInfoEXT naming = {
-        VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL,
-        VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR, (uint64_t)made.handle, name};
     if (name)
-        CHECK(VK(gpu, SetDebugUtilsObjectNameEXT)(gpu->device, &naming));
+        gpu_set_name(gpu, VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR, made.handle, name);
     return made;
 }
 
@@ -151,12 +154,16 @@ void gpu_cmd_copy(Gpu *gpu, VkCommandBuffer commands, Structure source, Structur
     gpu_barrier(commands);
 }
 
-Structure gpu_build(Gpu *gpu, const Build *build, const char *name) {
-    Structure made = gpu_structure(gpu, build, name);
+void gpu_run_build(Gpu *gpu, const Build *build, Structure target, const Structure *source) {
     VkCommandBuffer commands = gpu_begin(gpu);
-    gpu_cmd_build(gpu, commands, build, made, NULL);
+    gpu_cmd_build(gpu, commands, build, target, source);
     gpu_run(gpu, commands);
-    return made;
+}
+
+Structure gpu_build(Gpu *gpu, const Build *build, const char *name) {
+    Structure structure = gpu_structure(gpu, build, name);
+    gpu_run_build(gpu, build, structure, NULL);
+    return structure;
 }
 
 Structure gpu_tlas(Gpu *gpu, const Instance *instances, uint32_t count, const char *name) {

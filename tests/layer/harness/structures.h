@@ -43,6 +43,8 @@ VkAccelerationStructureBuildGeometryInfoKHR build_info(Gpu *gpu, const Build *bu
                                                        Structure target, const Structure *source);
 VkDeviceSize build_size(Gpu *gpu, const Build *build);
 
+void gpu_set_name(Gpu *gpu, VkObjectType type, void *handle, const char *name);
+
 /* `name` may be NULL. */
 Structure gpu_structure_in(Gpu *gpu, Buffer buffer, VkDeviceSize offset, VkDeviceSize size,
                            VkAccelerationStructureTypeKHR type, const char *name);
@@ -54,6 +56,9 @@ void gpu_cmd_build(Gpu *gpu, VkCommandBuffer commands, const Build *build, Struc
                    const Structure *source);
 void gpu_cmd_copy(Gpu *gpu, VkCommandBuffer commands, Structure source, Structure target,
                   VkCopyAccelerationStructureModeKHR mode);
+
+/* Builds, or with a `source` updates, in one submission. */
+void gpu_run_build(Gpu *gpu, const Build *build, Structure target, const Structure *source);
 
 /* These make a structure and build it, in one submission. */
 Structure gpu_build(Gpu *gpu, const Build *build, const char *name);
