@@ -74,6 +74,9 @@ char *rl_dispatch_caveats(const RlCensus *census, const RlDispatchTotals *totals
         add_count(text, "Launches that could not be read", totals->lost_launches);
         add_count(text, "Rays that count no loops, since their TLAS is not in the capture",
                   totals->untraced_rays);
+        add_count(text, "Rays whose work in structures of unknown contents is not counted",
+                  totals->unknown_content_rays);
+        add_count(text, "Rays cut short by the limit on loops", totals->cut_short_rays);
         add_count(text, "Invalid rays", totals->invalid_rays);
     }
     return text->len ? g_strndup(text->str, text->len - 1) : NULL;

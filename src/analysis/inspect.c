@@ -2,6 +2,7 @@
 
 #include "analysis/names.h"
 #include "base/text.h"
+#include "trace/gaps.h"
 #include "trace/replay.h"
 
 RlLaunchRays *rl_launch_rays_new(RlAnalysis *analysis, uint32_t dispatch, uint32_t launch,
@@ -121,13 +122,23 @@ static void describe_result(RlProperties *out, const RlCapture *capture, const R
     }
 }
 
-static void describe_replay(RlProperties *out, const RlCapture *capture, const RlRayRecord *record,
+static void describe_replay(RlProperties *out, const RlTracer *tracer, const RlRayRecord *record,
                             const RlTraceResult *result) {
+    const RlCapture *capture = rl_tracer_scene(tracer)->capture;
     rl_properties_section(out, "Replay");
     if (record->tlas == RL_NONE) {
         rl_properties_add(out, "Result", "unknown: the ray's TLAS is not in the capture");
         return;
     }
+    RlContents contents = rl_tracer_contents(tracer, record->tlas, record->ray.mask);
+    if (contents == RL_CONTENTS_UNKNOWN) {
+        rl_properties_add(out, "Result", "unknown: so are the contents of all that it can see");
+        return;
+    }
+    if (contents == RL_CONTENTS_PARTLY_KNOWN || rl_is_cut_short(result->counters.loops))
+        rl_properties_add(out, "Incomplete",
+                          contents ? "it may pass through structures of unknown contents"
+                                   : "it was cut short by the limit on loops");
     bool agrees = rl_replay_agrees(record, result);
     g_autofree char *outcome =
         g_strconcat(result->found ? "hit" : "miss", agrees ? "" : ", unlike the record", NULL);
@@ -150,7 +161,7 @@ RlProperties *rl_describe_ray(const RlAnalysis *analysis, const RlLaunchRays *la
     RlProperties *out = rl_properties_new();
     describe_result(out, capture, &capture->dispatches[launch->dispatch], record);
     describe_arguments(out, capture, launch, record);
-    describe_replay(out, capture, record, &launch->replayed[ray]);
+    describe_replay(out, rl_analysis_tracer(analysis), record, &launch->replayed[ray]);
     return out;
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/walk.h"
 #include "base/order.h"
 #include "base/vector.h"
+#include "trace/gaps.h"
 #include "trace/replay.h"
 
 /* The rays of a block name few TLASes, so each nearly always keeps its place among these. */
@@ -12,6 +13,7 @@ typedef struct {
     const RlTracer *tracer;
     RlLaunchMap *map;
     bool replay;
+    bool modelled; /* The counts are our traversal's, whether replayed or stored. */
     RlDispatchTotals *worker_sums;
     RlVector *worker_tlases; /* Of RlTlasUse, with repeats. */
 } Summing;
@@ -101,26 +103,40 @@ static bool merge_uses(RlVector *workers, unsigned worker_count, RlLaunchMap *ma
     return true;
 }
 
+/* Returns whether anything is known of the ray's work. */
+static bool add_gaps(const Summing *summing, RlDispatchTotals *totals, const RlRayRecord *ray) {
+    bool untraced =
+        rl_ray_tlas_is_unknown(ray) && (summing->replay || !(ray->has & RL_HAS_COUNTERS));
+    RlContents contents = summing->modelled
+                              ? rl_tracer_contents(summing->tracer, ray->tlas, ray->ray.mask)
+                              : RL_CONTENTS_KNOWN;
+    bool counted = !untraced && contents != RL_CONTENTS_UNKNOWN;
+    totals->untraced_rays += untraced;
+    totals->unknown_content_rays += contents != RL_CONTENTS_KNOWN;
+    totals->uncounted_rays += !counted;
+    return counted;
+}
+
 /* Returns the ray's loops. */
-static uint32_t add_ray(RlLaunchMap *map, RlDispatchTotals *totals, const RlRayRecord *ray,
+static uint32_t add_ray(const Summing *summing, RlDispatchTotals *totals, const RlRayRecord *ray,
                         const RlTraceResult *replayed) {
+    RlLaunchMap *map = summing->map;
     uint32_t amounts[RL_METRIC_COUNT] = {[RL_METRIC_RAYS] = 1};
-    if (replayed) {
+    bool counted = add_gaps(summing, totals, ray), recorded = ray->result != RL_RESULT_UNKNOWN;
+    if (counted && replayed) {
         amounts[RL_METRIC_LOOPS] = replayed->counters.loops;
         amounts[RL_METRIC_INSTANCES] = replayed->counters.instances;
         amounts[RL_METRIC_ANY_HITS] = replayed->counters.any_hit_calls;
+        amounts[RL_METRIC_DISAGREEMENTS] = !rl_replay_agrees(ray, replayed);
         totals->replayed_any_hit_calls += replayed->counters.any_hit_calls;
-        totals->untraced_rays += rl_ray_tlas_is_unknown(ray);
-        if (!rl_ray_tlas_is_unknown(ray) && ray->result != RL_RESULT_UNKNOWN) {
-            totals->compared_rays++;
-            amounts[RL_METRIC_DISAGREEMENTS] = !rl_replay_agrees(ray, replayed);
-        }
-    } else if (ray->has & RL_HAS_COUNTERS) {
+        totals->compared_rays += recorded;
+    } else if (counted && ray->has & RL_HAS_COUNTERS) {
         amounts[RL_METRIC_LOOPS] = ray->loop_count;
         amounts[RL_METRIC_INSTANCES] = ray->instance_intersections;
-    } else {
-        totals->untraced_rays += rl_ray_tlas_is_unknown(ray);
     }
+    totals->cut_short_rays += summing->modelled && rl_is_cut_short(amounts[RL_METRIC_LOOPS]);
+    totals->decided_rays += recorded || (counted && replayed);
+    totals->hits += recorded ? ray->result != RL_RESULT_MISS : replayed && replayed->found;
     if (ray->has & RL_HAS_SHADER_CALLS)
         amounts[RL_METRIC_ANY_HITS] = ray->any_hit_calls;
     else
@@ -146,6 +162,11 @@ static void merge(RlDispatchTotals *into, const RlDispatchTotals *from) {
     into->any_hit_calls += from->any_hit_calls;
     into->invalid_rays += from->invalid_rays;
     into->untraced_rays += from->untraced_rays;
+    into->unknown_content_rays += from->unknown_content_rays;
+    into->uncounted_rays += from->uncounted_rays;
+    into->cut_short_rays += from->cut_short_rays;
+    into->decided_rays += from->decided_rays;
+    into->hits += from->hits;
     into->compared_rays += from->compared_rays;
     into->disagreements += from->disagreements;
     into->replayed_any_hit_calls += from->replayed_any_hit_calls;
@@ -165,8 +186,7 @@ static bool sum_block(const RlRayBlock *block, uint32_t number, unsigned worker,
             rl_replay_rays(summing->tracer, block->rays + first, count, NULL, results);
         for (uint32_t i = 0; i < count; i++) {
             const RlRayRecord *ray = &block->rays[first + i];
-            uint32_t loops =
-                add_ray(summing->map, &sums, ray, summing->replay ? &results[i] : NULL);
+            uint32_t loops = add_ray(summing, &sums, ray, summing->replay ? &results[i] : NULL);
             if (ray->tlas != RL_NONE && !add_use(recent, ray->tlas, loops, tlases, error))
                 return false;
         }
@@ -194,10 +214,9 @@ static RlDispatchTotals with_sources(RlDispatchTotals totals, const RlDispatch *
                                      bool replay) {
     totals.replayed = replay;
     totals.rays_source = dispatch->simulated ? RL_MODELLED : RL_MEASURED;
-    if (!replay)
-        totals.counters_source = dispatch->counters_are_modelled ? RL_MODELLED : RL_MEASURED;
-    else if (totals.rays == 0 || totals.untraced_rays < totals.rays)
-        totals.counters_source = RL_MODELLED;
+    if (totals.rays == 0 || totals.uncounted_rays < totals.rays)
+        totals.counters_source =
+            replay || dispatch->counters_are_modelled ? RL_MODELLED : RL_MEASURED;
     if (totals.rays_without_shader_calls == 0)
         totals.any_hits_source = totals.rays_source;
     else if (replay)
@@ -212,7 +231,8 @@ static bool sum_dispatch(const RlAnalysis *analysis, const RlDispatch *dispatch,
     g_autofree RlVector *tlases = g_new(RlVector, workers);
     for (unsigned i = 0; i < workers; i++)
         tlases[i] = RL_VECTOR(RlTlasUse, "the TLASes of a dispatch");
-    Summing summing = {rl_analysis_tracer(analysis), map, replay, sums, tlases};
+    bool modelled = replay || dispatch->counters_are_modelled;
+    Summing summing = {rl_analysis_tracer(analysis), map, replay, modelled, sums, tlases};
     RlWalk walk = {replay ? "Replaying rays" : "Reading rays", sum_block, .data = &summing};
     bool done = rl_walk_dispatch(dispatch, &walk, job, error);
     for (unsigned i = 1; i < workers; i++)

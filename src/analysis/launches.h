@@ -25,8 +25,12 @@ typedef struct {
     /* A replay also turns down candidates behind the recorded hit, so it makes more any-hit calls
      * than shaders did. `any_hit_calls` has them only for rays that carry no count of their own. */
     uint64_t replayed_any_hit_calls, rays_without_shader_calls;
-    uint64_t invalid_rays;  /* They break Vulkan's rules. */
-    uint64_t untraced_rays; /* Their TLAS is not known, so replay could not count them. */
+    uint64_t invalid_rays;         /* They break Vulkan's rules. */
+    uint64_t untraced_rays;        /* Their TLAS is not known, so replay could not count them. */
+    uint64_t unknown_content_rays; /* They may pass through a structure whose contents are lost. */
+    uint64_t uncounted_rays;     /* Those of the two kinds above of whose work nothing is known. */
+    uint64_t cut_short_rays;     /* By the limit on loops. */
+    uint64_t decided_rays, hits; /* By the record, or where that does not say, by the replay. */
     uint64_t compared_rays, disagreements; /* Replayed results against recorded ones. */
     uint64_t lost_launches;                /* In blocks that could not be read. */
     /* The TLASes that its rays name, by index. They live as long as the analysis. */

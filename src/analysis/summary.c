@@ -105,13 +105,17 @@ static void add_totals(RlDispatchSummary *card) {
     card->rays = (RlFigure){totals->rays, totals->rays_source};
     card->loops = (RlFigure){totals->loops, totals->counters_source};
     card->instances = (RlFigure){totals->instances, totals->counters_source};
-    uint64_t counted = totals->rays - totals->untraced_rays;
+    uint64_t counted = totals->rays - totals->uncounted_rays;
     if (counted && totals->counters_source != RL_UNKNOWN) {
         card->loops_per_ray = (double)totals->loops / (double)counted;
         card->instances_per_ray = (double)totals->instances / (double)counted;
     }
-    if (totals->lost_launches && !card->incomplete)
-        card->incomplete = "some of its rays could not be read";
+    if (!card->incomplete)
+        card->incomplete = totals->lost_launches ? "some of its rays could not be read"
+                           : totals->unknown_content_rays
+                               ? "rays may pass through structures of unknown contents"
+                           : totals->cut_short_rays ? "rays were cut short by the limit on loops"
+                                                    : NULL;
 }
 
 static void warn_about_rays(RlSummary *summary, uint32_t index, const RlCensus *census) {
@@ -128,6 +132,18 @@ static void warn_about_rays(RlSummary *summary, uint32_t index, const RlCensus *
                         g_strdup_printf("Dispatch %u: %s of its rays name no TLAS in the capture, "
                                         "so its loop counts leave them out.",
                                         index, rl_text_count(totals->untraced_rays).text));
+    if (totals->unknown_content_rays)
+        g_ptr_array_add(summary->warnings,
+                        g_strdup_printf("Dispatch %u: %s of its rays may pass through structures "
+                                        "whose contents are not known, so its loop counts %s.",
+                                        index, rl_text_count(totals->unknown_content_rays).text,
+                                        totals->counters_source ? "leave out the work in those"
+                                                                : "are unknown"));
+    if (totals->cut_short_rays)
+        g_ptr_array_add(summary->warnings,
+                        g_strdup_printf("Dispatch %u: the limit on loops cut %s of its rays short, "
+                                        "so its counts are too low and a replay may lack hits.",
+                                        index, rl_text_count(totals->cut_short_rays).text));
     summary->damaged |= census->damage || totals->lost_launches;
 }
 

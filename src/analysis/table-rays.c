@@ -74,7 +74,7 @@ static RlRayBlock *with_replayed_counters(const RlTracer *tracer, const RlRayBlo
             ray->loop_count = results[i].counters.loops;
             ray->instance_intersections = results[i].counters.instances;
             ray->has &= ~(uint32_t)RL_HAS_COUNTERS;
-            ray->has |= rl_ray_tlas_is_unknown(ray) ? 0 : RL_HAS_COUNTERS;
+            ray->has |= rl_replay_can_count(tracer, ray) ? RL_HAS_COUNTERS : 0;
         }
     }
     return rl_block_builder_end(block);

@@ -2,12 +2,23 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/ray-csv.h"
+#include "trace/gaps.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 static const size_t MAX_CSV_BYTES = (size_t)2 << 30;
-enum { BATCH = 1 << 18 };
+
+typedef enum { COMPLETE, CUT_SHORT, UNKNOWN_CONTENTS, GAP_COUNT } Gap;
+
+static const struct {
+    const char *mark, *warning;
+} gaps[GAP_COUNT] = {
+    {""},
+    {"cut short", "were cut short by the limit on loops, so their counts are too low and they may "
+                  "lack their hits"},
+    {"unknown contents", "may pass through structures whose contents are not known, so their hits "
+                         "and counts leave those out"},
+};
 
 static char *rays_path, *tlas;
 
@@ -21,7 +32,8 @@ static char *describe(void) {
     return g_strdup(
         "In: the columns ox,oy,oz,dx,dy,dz, and optionally tmin,tmax,mask,flags, in any\n"
         "order. Out: a row for each ray, with modelled counters. A miss has hit 0, t 0\n"
-        "and -1 for its instance, geometry and primitive.\n");
+        "and -1 for its instance, geometry and primitive. If some rays cannot be traced in\n"
+        "full, a last column, incomplete, says which and why.\n");
 }
 
 static RlRay *read_rays(size_t *count, GError **error) {
@@ -52,8 +64,57 @@ static void print_result(const RlTraceResult *result) {
                hit->primitive);
     else
         fputs("0,0,-1,-1,-1", stdout);
-    printf(",%u,%u,%u,%u,%u,%u\n", counters->loops, counters->instances, counters->box_tests,
+    printf(",%u,%u,%u,%u,%u,%u", counters->loops, counters->instances, counters->box_tests,
            counters->box_hits, counters->triangle_tests, counters->triangle_hits);
+}
+
+typedef struct {
+    const RlTracer *tracer;
+    uint32_t tlas;
+    const RlRay *rays;
+    const RlTraceResult *results;
+    size_t count;
+} Traced;
+
+static RlContents contents_of(const Traced *traced, size_t ray) {
+    return rl_tracer_contents(traced->tracer, traced->tlas, traced->rays[ray].mask);
+}
+
+static Gap gap_of(const Traced *traced, size_t ray) {
+    return rl_is_cut_short(traced->results[ray].counters.loops) ? CUT_SHORT
+           : contents_of(traced, ray) != RL_CONTENTS_KNOWN      ? UNKNOWN_CONTENTS
+                                                                : COMPLETE;
+}
+
+/* Returns whether there are any. */
+static bool warn_of_gaps(const Traced *traced) {
+    size_t counts[GAP_COUNT] = {0}, firsts[GAP_COUNT] = {0};
+    for (size_t i = 0; i < traced->count; i++) {
+        Gap gap = gap_of(traced, i);
+        if (counts[gap]++ == 0)
+            firsts[gap] = i;
+    }
+    g_autofree char *name = rl_text_from_path(rays_path);
+    for (Gap gap = CUT_SHORT; gap < GAP_COUNT; gap++)
+        if (counts[gap])
+            rl_cli_warn("%s: warning: %zu of the rays %s; the first is ray %zu", name, counts[gap],
+                        gaps[gap].warning, firsts[gap] + 1);
+    return counts[COMPLETE] < traced->count;
+}
+
+static void print_rows(const Traced *traced) {
+    bool marked = warn_of_gaps(traced);
+    rl_cli_hide_progress();
+    printf("hit,t,instance,geometry,primitive,loop_count,instance_intersections,box_tests,box_hits,"
+           "triangle_tests,triangle_hits%s\n",
+           marked ? ",incomplete" : "");
+    for (size_t i = 0; i < traced->count && !ferror(stdout); i++) {
+        if (contents_of(traced, i) == RL_CONTENTS_UNKNOWN)
+            fputs(",,,,,,,,,,", stdout);
+        else
+            print_result(&traced->results[i]);
+        printf("%s%s\n", marked ? "," : "", gaps[gap_of(traced, i)].mark);
+    }
 }
 
 static bool run(RlInvocation *invocation, GError **error) {
@@ -66,26 +127,12 @@ static bool run(RlInvocation *invocation, GError **error) {
     if (!analysis || !rl_cli_parse_index(tlas, rl_analysis_capture(analysis)->tlas_count, "TLAS",
                                          &target.index, error))
         return false;
-    g_autofree RlTraceResult *results =
-        rl_try_new(RlTraceResult, MIN(count, BATCH), "results", error);
-    if (!results)
+    const RlTracer *tracer = rl_analysis_tracer(analysis);
+    g_autofree RlTraceResult *results = rl_try_new(RlTraceResult, count, "results", error);
+    if (!results ||
+        !rl_trace_rays_parallel(tracer, target, rays, count, results, invocation->job, error))
         return false;
-
-    rl_cli_hide_progress();
-    puts("hit,t,instance,geometry,primitive,loop_count,instance_intersections,box_tests,box_hits,"
-         "triangle_tests,triangle_hits");
-    g_autoptr(RlJob) quiet = rl_job_new_quiet(invocation->job);
-    if (!isatty(STDOUT_FILENO)) /* A bar would get in among the rows. */
-        rl_job_begin(invocation->job, "Tracing rays", count);
-    for (size_t first = 0; first < count && !ferror(stdout); first += BATCH) {
-        size_t size = MIN(count - first, BATCH);
-        if (!rl_trace_rays_parallel(rl_analysis_tracer(analysis), target, rays + first, size,
-                                    results, quiet, error))
-            return false;
-        for (size_t i = 0; i < size; i++)
-            print_result(&results[i]);
-        rl_job_advance(invocation->job, size);
-    }
+    print_rows(&(Traced){tracer, target.index, rays, results, count});
     return true;
 }
 

@@ -2,11 +2,8 @@
  * the closest hit. Every kernel goes through here. */
 #pragma once
 
+#include "trace/gaps.h"
 #include "trace/intersect.h"
-
-/* A ray that has taken more loops enters no further instance. Without that, a small file that
- * stacks many instances of many triangles would cost each ray their product. */
-#define RL_MAX_RAY_LOOPS (1 << 20)
 
 /* One ray's search for its hit. */
 typedef struct {
@@ -32,12 +29,20 @@ static inline void rl_search_start(RlSearch *search, const RlRay *ray, size_t po
     search->ended = false;
 }
 
+static inline void rl_count_entries(const RlTraceOptions *options, uint32_t instance,
+                                    unsigned entries) {
+    RlInstanceCost *cost = &options->instance_costs[instance];
+    if (options->entered && cost->entries == 0 && entries > 0)
+        options->entered->indices[options->entered->count++] = instance;
+    cost->entries += entries;
+}
+
 /* Charges an instance for one entry, and for the work since the counters were at `before`. */
 static inline void rl_search_add_cost(const RlSearch *search, uint32_t instance,
                                       const RlCounters *before) {
     const RlCounters *now = search->counters;
     RlInstanceCost *cost = &search->options->instance_costs[instance];
-    cost->entries++;
+    rl_count_entries(search->options, instance, 1);
     cost->loops += now->loops - before->loops;
     cost->any_hit_calls += now->any_hit_calls - before->any_hit_calls;
     cost->any_hit_rejections += now->any_hit_rejections - before->any_hit_rejections;

@@ -1,5 +1,7 @@
 #include "trace/replay.h"
 
+#include "trace/gaps.h"
+
 enum { BATCH = 1024, RANKS = 8, FEW_VERDICTS = 64 };
 
 static bool is_recorded_hit(const RlRayRecord *record, const RlHit *hit) {
@@ -38,6 +40,11 @@ bool rl_replay_agrees(const RlRayRecord *record, const RlTraceResult *result) {
         return true;
     return is_recorded_hit(record, &result->hit) ||
            fabsf(result->hit.t - record->t) <= RL_DISTANCE_TOLERANCE * result->hit.t;
+}
+
+bool rl_replay_can_count(const RlTracer *tracer, const RlRayRecord *ray) {
+    return !rl_ray_tlas_is_unknown(ray) &&
+           rl_tracer_contents(tracer, ray->tlas, ray->ray.mask) != RL_CONTENTS_UNKNOWN;
 }
 
 /* Rays of one TLAS, picked from a window of the records. */
@@ -149,7 +156,7 @@ static void replay_window(const RlTracer *tracer, Batch *batch, size_t first, si
         for (size_t i = 0; i < count; i++) {
             size_t position = first + waiting[i];
             const RlRayRecord *record = &batch->records[position];
-            if (record->tlas >= tlas_count) {
+            if (record->tlas >= tlas_count || !rl_replay_can_count(tracer, record)) {
                 results[position] = (RlTraceResult){0};
             } else if (record->tlas == tlas) {
                 batch->positions[batch->count] = position;

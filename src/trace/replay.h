@@ -14,7 +14,10 @@ typedef struct {
     void *step_data;
 } RlReplayOptions;
 
-/* Replays on the calling thread; each ray on its own TLAS. A ray whose TLAS is not known misses,
+/* False if the ray's TLAS is not known, or the contents of all that the ray can see there. */
+bool rl_replay_can_count(const RlTracer *tracer, const RlRayRecord *ray);
+
+/* Replays on the calling thread; each ray on its own TLAS. A ray that it cannot count misses,
  * with all counters 0. `options` may be NULL. */
 void rl_replay_rays(const RlTracer *tracer, const RlRayRecord *rays, size_t count,
                     const RlReplayOptions *options, RlTraceResult *results);

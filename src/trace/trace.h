@@ -65,6 +65,11 @@ typedef struct {
     uint64_t loops, entries, any_hit_calls, any_hit_rejections;
 } RlInstanceCost;
 
+typedef struct {
+    uint32_t count;
+    uint32_t *indices;
+} RlIndexList;
+
 /* Zero is the default for every field. */
 typedef struct {
     RlDecideFunc decide; /* NULL accepts every candidate. */
@@ -76,6 +81,9 @@ typedef struct {
     RlInstanceCost *instance_costs; /* One for each instance slot of the TLAS; added to. */
     RlStepFunc on_step;             /* Slow: for a few rays. */
     void *step_data;
+    /* With `instance_costs`: gains each instance whose `entries` rise from 0, so that the costs can
+     * be read without a pass over all instances. It needs room for all. */
+    RlIndexList *entered;
 } RlTraceOptions;
 
 /* Traces on the calling thread. Batches of neighbouring rays are fastest. `options` may be NULL.

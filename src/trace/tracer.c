@@ -1,18 +1,45 @@
+#include "trace/gaps.h"
 #include "trace/kernels.h"
 #include "trace/reference.h"
 #include "trace/visits.h"
 
 enum { PARALLEL_BATCH = 2048, LARGEST_BATCH = INT32_MAX };
 
+/* The masks of a TLAS's instances together, by whether their contents are known. */
+typedef struct {
+    uint8_t known, unknown;
+} Masks;
+
 struct RlTracer {
     RlScene *scene;
     const RlTunedKernel *kernel; /* These two are NULL for the reference. */
     RlPackedScene *packed;
+    Masks *masks; /* For each TLAS. */
     RlRefCount references;
 };
 
+static Masks *gather_masks(const RlCapture *capture, GError **error) {
+    Masks *all = rl_try_new(Masks, capture->tlas_count, "TLASes", error);
+    for (uint32_t t = 0; all && t < capture->tlas_count; t++) {
+        const RlTlas *tlas = capture->tlases[t];
+        if (!rl_structure_contents_known(&tlas->base))
+            all[t].unknown = UINT8_MAX;
+        for (uint32_t i = 0; i < tlas->instance_count; i++) {
+            const RlBlas *blas = rl_capture_instance_blas(capture, &tlas->instances[i]);
+            if (blas && rl_structure_contents_known(&blas->base))
+                all[t].known |= tlas->instances[i].mask;
+            else if (blas)
+                all[t].unknown |= tlas->instances[i].mask;
+        }
+    }
+    return all;
+}
+
 static RlTracer *new_tracer(RlScene *scene, const RlTunedKernel *kernel, const RlPackedScene *base,
                             RlJob *job, GError **error) {
+    g_autofree Masks *masks = gather_masks(scene->capture, error);
+    if (!masks)
+        return NULL;
     g_autoptr(GError) problem = NULL;
     RlPackedScene *packed = kernel ? rl_packed_scene_new(scene, base, job, &problem) : NULL;
     /* The reference still serves a tree that is too large to pack. */
@@ -24,6 +51,7 @@ static RlTracer *new_tracer(RlScene *scene, const RlTunedKernel *kernel, const R
     tracer->scene = rl_scene_ref(scene);
     tracer->kernel = packed ? kernel : NULL;
     tracer->packed = packed;
+    tracer->masks = g_steal_pointer(&masks);
     return tracer;
 }
 
@@ -52,6 +80,7 @@ void rl_tracer_unref(RlTracer *tracer) {
         return;
     rl_packed_scene_free(tracer->packed);
     rl_scene_unref(tracer->scene);
+    g_free(tracer->masks);
     g_free(tracer);
 }
 
@@ -61,6 +90,12 @@ RlScene *rl_tracer_scene(const RlTracer *tracer) {
 
 const char *rl_tracer_kernel_name(const RlTracer *tracer) {
     return tracer->kernel ? tracer->kernel->name : "reference";
+}
+
+RlContents rl_tracer_contents(const RlTracer *tracer, uint32_t tlas, uint32_t mask) {
+    if (tlas >= tracer->scene->capture->tlas_count || !(tracer->masks[tlas].unknown & mask))
+        return RL_CONTENTS_KNOWN;
+    return tracer->masks[tlas].known & mask ? RL_CONTENTS_PARTLY_KNOWN : RL_CONTENTS_UNKNOWN;
 }
 
 void rl_trace_rays(const RlTracer *tracer, RlTarget target, const RlRay *rays, size_t count,

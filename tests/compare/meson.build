@@ -5,6 +5,8 @@ test_programs += {
   'compare-costs': {'sources': files('test-costs.c') + compare_yard, 'dependencies': [export_dep],
                     'suite': ['threads']},
   'compare-objects': {'sources': files('test-objects.c') + compare_yard, 'dependencies': [export_dep]},
+  'compare-gaps': {'sources': files('test-gaps.c') + compare_yard, 'dependencies': [export_dep],
+                   'depends': [cli_program]},
   'compare-budget': {'sources': files('test-budget.c'), 'dependencies': [compare_dep]},
   'compare-check': {'sources': files('test-check.c') + compare_yard, 'dependencies': [export_dep]},
 }

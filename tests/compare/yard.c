@@ -65,3 +65,24 @@ RlCapture *measured_capture(const uint32_t *loops, uint32_t count, uint32_t rays
     rl_test_add_dispatch(capture, "Frame/Sun/Shadows", count / rays_per_launch, 1, rays, count);
     return capture;
 }
+
+RlCapture *endless_capture(void) {
+    enum { STACKED = 1024 };
+    g_autofree float *vertices = g_new0(float, (size_t)9 * STACKED);
+    for (size_t i = 0; i < STACKED; i++)
+        vertices[9 * i + 3] = vertices[9 * i + 7] = 1;
+    Stage stage = stage_new();
+    stage_add(&stage, rl_test_blas(vertices, STACKED));
+    for (size_t i = 0; i < STACKED; i++)
+        stage_place(&stage, 0, 0, 0, 0);
+    return stage_finish(&stage);
+}
+
+void forget_contents(RlCapture *capture, uint32_t blas) {
+    RlBlas *unknown = rl_blas_new();
+    unknown->base.name = g_strdup(capture->blases[blas]->base.name);
+    unknown->base.build = capture->blases[blas]->base.build;
+    unknown->base.build.unknown_contents = true;
+    rl_blas_unref(capture->blases[blas]);
+    capture->blases[blas] = unknown;
+}

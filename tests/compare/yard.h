@@ -23,3 +23,9 @@ RlRayRecord *rays_down(uint32_t count, float from, float step);
 void add_rays_down(RlCapture *capture, const char *marker, uint32_t count, float from, float step);
 /* A square at the origin under one dispatch, in which the GPU counted these loops for each ray. */
 RlCapture *measured_capture(const uint32_t *loops, uint32_t count, uint32_t rays_per_launch);
+
+/* So many triangles in each other's way that a ray down at (0.9, 0.9) is cut short. It has no rays.
+ */
+RlCapture *endless_capture(void);
+/* Takes the contents from a BLAS of a capture that has not been analysed. */
+void forget_contents(RlCapture *capture, uint32_t blas);

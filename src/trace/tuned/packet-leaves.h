@@ -175,6 +175,7 @@ RL_INLINE void take_up_instance(Packet *packet, const RlPackedInstance *instance
     packet->search.instance = instance->instance;
     packet->search.instance_flags = instance->flags;
     if (packet->costs)
-        packet->costs[instance->instance].entries += (unsigned)__builtin_popcount(rays);
+        rl_count_entries(packet->batch->options, instance->instance,
+                         (unsigned)__builtin_popcount(rays));
     push(packet, instance->entry, entering);
 }
