@@ -107,8 +107,7 @@ typedef struct RlLifetime {
     uint32_t end; /* RlBuildEnd */
     uint32_t frames_since_end;
     uint32_t frames_since_build;
-    /* With use_known: since its API object was last in a TLAS, or was first built if it never was.
-     */
+    /* With use_known: since its object was last in a TLAS, or else since it was first built. */
     uint32_t frames_unused;
     bool known;          /* Without this, the other fields mean nothing. */
     bool use_known;      /* For a BLAS: the instances of every TLAS in its life were seen. */
@@ -116,6 +115,42 @@ typedef struct RlLifetime {
     bool compacted_from; /* It was the source of a compacting copy. */
     uint64_t reserved[2];
 } RlLifetime;
+
+/* What an update did that only a full build may. The notes say what `before` and `after` hold. */
+typedef enum RlUpdateFault {
+    RL_UPDATE_NO_FAULT,
+    RL_UPDATE_NOT_ALLOWED,     /* Its source lacked RL_BUILD_ALLOW_UPDATE. The flags. */
+    RL_UPDATE_BUILD_FLAGS,     /* The flags. */
+    RL_UPDATE_GEOMETRY_COUNT,  /* The counts. */
+    RL_UPDATE_GEOMETRY_TYPE,   /* This and the rest are about one geometry. */
+    RL_UPDATE_GEOMETRY_FLAGS,  /* The flags. */
+    RL_UPDATE_PRIMITIVE_COUNT, /* The counts; in a TLAS, of instances. */
+    RL_UPDATE_VERTEX_FORMAT,
+    RL_UPDATE_MAX_VERTEX, /* The values. */
+    RL_UPDATE_INDEX_TYPE, /* The bytes of an index. */
+    RL_UPDATE_TRANSFORM,  /* 1 if it has one. */
+    RL_UPDATE_INDICES,    /* The first index of `primitive` that differs. */
+    RL_UPDATE_ACTIVE,     /* 1 if `primitive`, or in a TLAS that instance, is active. */
+} RlUpdateFault;
+
+/* The first fault of the updates since the last full build, which need not be in the capture. */
+typedef struct RlUpdateCheck {
+    uint32_t fault;  /* RlUpdateFault */
+    uint32_t update; /* Which of those updates, from 1; or 0 if that is not known. */
+    uint32_t geometry, primitive;
+    uint32_t before, after;
+    bool known; /* Without this, Raylens compares an update with its predecessor. */
+    uint64_t reserved[2];
+} RlUpdateCheck;
+
+/* What a Vulkan build says of a geometry's vertices, which start at its firstVertex. */
+typedef struct RlVertexRange {
+    uint32_t first_vertex, max_vertex;
+    uint32_t index_base; /* Unused vertices that are left out, and taken off each index. */
+    uint32_t unread; /* Triangles at the end whose indices, or else vertices, are in no buffer. */
+    bool known;
+    uint64_t reserved[1];
+} RlVertexRange;
 
 /* The arguments of a trace call that traversal depends on. */
 typedef struct RlRay {

@@ -39,7 +39,9 @@ typedef struct RlGeometryDesc {
      * were at the last full build. NULL if they are not known. */
     const void *built_from;
     const float *built_from_transform;
-    uint64_t reserved[4];
+
+    const RlVertexRange *range; /* For triangles; NULL if `vertex_count` is their only limit. */
+    uint64_t reserved[3];
 } RlGeometryDesc;
 
 typedef struct RlBlasDesc {
@@ -47,8 +49,9 @@ typedef struct RlBlasDesc {
     RlBuildInfo build;
     const RlGeometryDesc *geometries; /* All of one kind. */
     uint32_t geometry_count;
-    const RlLifetime *lifetime; /* NULL if it is not known. */
-    uint64_t reserved[3];
+    const RlLifetime *lifetime;        /* NULL if it is not known. */
+    const RlUpdateCheck *update_check; /* The same. */
+    uint64_t reserved[2];
 } RlBlasDesc;
 
 typedef struct RlInstanceDesc {
@@ -70,8 +73,9 @@ typedef struct RlTlasDesc {
     RlBuildInfo build;
     const RlInstanceDesc *instances;
     uint32_t instance_count;
-    const RlLifetime *lifetime; /* NULL if it is not known. */
-    uint64_t reserved[3];
+    const RlLifetime *lifetime;        /* NULL if it is not known. */
+    const RlUpdateCheck *update_check; /* The same. */
+    uint64_t reserved[2];
 } RlTlasDesc;
 
 typedef struct RlDispatchDesc {

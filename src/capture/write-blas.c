@@ -50,7 +50,8 @@ static const char *find_fault(const RlGeometryDesc *geometry, RlGeometryKind kin
 
 static bool check_blas(RlWriter *writer, const RlBlasDesc *blas) {
     uint32_t index = writer->blases.count;
-    if (!rl_writer_check_build(writer, &writer->blases, &blas->build, blas->lifetime) ||
+    if (!rl_writer_check_build(writer, &writer->blases, &blas->build, blas->lifetime,
+                               blas->update_check) ||
         !rl_writer_check_reserved(writer, blas->reserved, sizeof blas->reserved, "RlBlasDesc"))
         return false;
     if (blas->geometry_count > RL_MAX_GEOMETRIES)
@@ -61,6 +62,7 @@ static bool check_blas(RlWriter *writer, const RlBlasDesc *blas) {
     uint64_t primitives = 0;
     for (uint32_t i = 0; i < blas->geometry_count; i++) {
         const RlGeometryDesc *geometry = &blas->geometries[i];
+        const RlVertexRange *range = geometry->range;
         primitives += geometry->primitive_count;
         if (primitives > RL_MAX_PRIMITIVES)
             return rl_writer_fail(writer, "BLAS %u: it has more than the limit of %u primitives",
@@ -69,7 +71,9 @@ static bool check_blas(RlWriter *writer, const RlBlasDesc *blas) {
         if (fault)
             return rl_writer_fail(writer, "BLAS %u, geometry %u: %s", index, i, fault);
         if (!rl_writer_check_reserved(writer, geometry->reserved, sizeof geometry->reserved,
-                                      "RlGeometryDesc"))
+                                      "RlGeometryDesc") ||
+            (range && !rl_writer_check_reserved(writer, range->reserved, sizeof range->reserved,
+                                                "RlVertexRange")))
             return false;
     }
     return true;
@@ -137,6 +141,17 @@ static void put_indices(RlBuffer *out, const RlGeometryDesc *geometry, size_t in
     }
 }
 
+static void put_range(RlBuffer *out, const RlVertexRange *range) {
+    size_t start = rl_buffer_begin_record(out);
+    if (range && range->known) {
+        rl_buffer_put_u32(out, range->first_vertex);
+        rl_buffer_put_u32(out, range->max_vertex);
+        rl_buffer_put_u32(out, range->index_base);
+        rl_buffer_put_u32(out, range->unread);
+    }
+    rl_buffer_end_record(out, start);
+}
+
 static void put_geometry(RlBuffer *out, const RlGeometryDesc *geometry) {
     bool triangles = geometry->kind == RL_TRIANGLES;
     const float *transform = triangles ? geometry->transform : NULL;
@@ -159,6 +174,7 @@ static void put_geometry(RlBuffer *out, const RlGeometryDesc *geometry) {
         rl_buffer_put_floats(out, transform, 12);
     if (old_transform)
         rl_buffer_put_floats(out, old_transform, 12);
+    put_range(out, triangles ? geometry->range : NULL);
     rl_buffer_end_record(out, start);
 
     put_elements(out, &elements);
@@ -195,6 +211,7 @@ uint32_t rl_writer_add_blas_again(RlWriter *writer, const RlBlasDesc *blas, RlGe
     rl_buffer_put_u32(&list->bytes, blas->geometry_count);
     rl_buffer_put_u32(&list->bytes, facts.primitive_count);
     rl_buffer_put_lifetime(&list->bytes, blas->lifetime);
+    rl_buffer_put_update_check(&list->bytes, blas->update_check);
     rl_buffer_end_record(&list->bytes, start);
     rl_writer_check_memory(writer, !list->bytes.failed && !writer->blas_facts.failed);
     return rl_writer_failed(writer) ? RL_NONE : list->count++;

@@ -4,7 +4,7 @@
 enum { STRUCTURE_ALIGNMENT = 256 };
 
 bool rl_writer_check_build(RlWriter *writer, const RlRecordList *list, const RlBuildInfo *build,
-                           const RlLifetime *lifetime) {
+                           const RlLifetime *lifetime, const RlUpdateCheck *check) {
     const char *kind = list == &writer->blases ? "BLAS" : "TLAS";
     if (list->count >= RL_MAX_STRUCTURES)
         return rl_writer_fail(writer, "a capture holds at most %u %ses", RL_MAX_STRUCTURES, kind);
@@ -14,6 +14,12 @@ bool rl_writer_check_build(RlWriter *writer, const RlRecordList *list, const RlB
     if (lifetime && lifetime->end > RL_END_MEMORY_FREED)
         return rl_writer_fail(writer, "%s %u: the end %u is not an RlBuildEnd", kind, list->count,
                               lifetime->end);
+    if (check && check->fault > RL_UPDATE_ACTIVE)
+        return rl_writer_fail(writer, "%s %u: the fault %u is not an RlUpdateFault", kind,
+                              list->count, check->fault);
+    if (check &&
+        !rl_writer_check_reserved(writer, check->reserved, sizeof check->reserved, "RlUpdateCheck"))
+        return false;
     return rl_writer_check_reserved(writer, build->reserved, sizeof build->reserved,
                                     "RlBuildInfo") &&
            (!lifetime || rl_writer_check_reserved(writer, lifetime->reserved,
@@ -66,6 +72,17 @@ void rl_buffer_put_lifetime(RlBuffer *out, const RlLifetime *lifetime) {
     rl_buffer_put_u32(out, lifetime->frames_since_end);
     rl_buffer_put_u32(out, lifetime->frames_since_build);
     rl_buffer_put_u32(out, lifetime->frames_unused);
+    rl_buffer_end_record(out, start);
+}
+
+void rl_buffer_put_update_check(RlBuffer *out, const RlUpdateCheck *check) {
+    size_t start = rl_buffer_begin_record(out);
+    if (check && check->known) {
+        const uint32_t fields[] = {check->fault,     check->update, check->geometry,
+                                   check->primitive, check->before, check->after};
+        for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+            rl_buffer_put_u32(out, fields[i]);
+    }
     rl_buffer_end_record(out, start);
 }
 

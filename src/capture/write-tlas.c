@@ -22,7 +22,8 @@ typedef struct {
 
 static bool check_tlas(RlWriter *writer, const RlTlasDesc *tlas) {
     uint32_t index = writer->tlases.count;
-    if (!rl_writer_check_build(writer, &writer->tlases, &tlas->build, tlas->lifetime) ||
+    if (!rl_writer_check_build(writer, &writer->tlases, &tlas->build, tlas->lifetime,
+                               tlas->update_check) ||
         !rl_writer_check_reserved(writer, tlas->reserved, sizeof tlas->reserved, "RlTlasDesc"))
         return false;
     if (tlas->instance_count > RL_MAX_INSTANCES)
@@ -113,6 +114,7 @@ uint32_t rl_writer_add_tlas_again(RlWriter *writer, const RlTlasDesc *tlas, cons
     for (size_t i = 0; i < COUNT_KINDS; i++)
         rl_buffer_put_u64(&list->bytes, totals.counts[i]);
     rl_buffer_put_lifetime(&list->bytes, tlas->lifetime);
+    rl_buffer_put_update_check(&list->bytes, tlas->update_check);
     rl_buffer_end_record(&list->bytes, start);
     rl_writer_check_memory(writer, !list->bytes.failed);
     return rl_writer_failed(writer) ? RL_NONE : list->count++;

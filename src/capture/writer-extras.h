@@ -20,3 +20,4 @@ void rl_writer_mark_damaged(RlWriter *writer);
 
 /* A record of a lifetime, which may be NULL. Our chunks in a .rra hold the same record. */
 void rl_buffer_put_lifetime(RlBuffer *out, const RlLifetime *lifetime);
+void rl_buffer_put_update_check(RlBuffer *out, const RlUpdateCheck *check);

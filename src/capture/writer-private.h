@@ -59,7 +59,7 @@ void rl_open_dispatch_free(RlOpenDispatch *dispatch);
 
 /* The start of a structure's record, common to both kinds. `list` is that of its kind. */
 bool rl_writer_check_build(RlWriter *writer, const RlRecordList *list, const RlBuildInfo *build,
-                           const RlLifetime *lifetime);
+                           const RlLifetime *lifetime, const RlUpdateCheck *check);
 void rl_writer_put_structure(RlWriter *writer, RlRecordList *list, const char *name,
                              const RlBuildInfo *build, const RlExtent *bounds, bool damaged);
 

@@ -22,6 +22,7 @@ layer_sources = files(
   'commands/labels.c',
   'commands/measure.c',
   'commands/op.c',
+  'commands/update-check.c',
   'commands/vertex-formats.c',
   'debug.c',
   'device-setup.c',

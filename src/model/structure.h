@@ -15,6 +15,7 @@ typedef struct {
     char *name; /* Valid UTF-8, or NULL; so is all text in the model. */
     RlBuildInfo build;
     RlLifetime lifetime; /* As stored; model/objects.h also knows what follows from other builds. */
+    RlUpdateCheck update_check;
     RlBox bounds; /* Empty if nothing is in it, or in an outline that does not store bounds. */
     bool damaged; /* Its contents could not be read, which a warning of the capture explains. */
     RlTree *driver_tree;
@@ -39,10 +40,11 @@ typedef struct {
     uint32_t color; /* 0xAARRGGBB, or 0. */
     uint32_t primitive_count;
     uint32_t vertex_count;
-    float *vertices;   /* 3 floats each, with the geometry's transform applied. */
-    uint32_t *indices; /* 3 a triangle, possibly out of range; NULL if vertices come in threes. */
-    RlBox *boxes;      /* Instead of the above, in a procedural BLAS. */
-    float *built_from; /* `vertices` or `boxes` at the last full build of an updated BLAS. */
+    float *vertices;     /* 3 floats each, with the geometry's transform applied. */
+    uint32_t *indices;   /* 3 a triangle, possibly out of range; NULL if vertices come in threes. */
+    RlBox *boxes;        /* Instead of the above, in a procedural BLAS. */
+    float *built_from;   /* `vertices` or `boxes` at the last full build of an updated BLAS. */
+    RlVertexRange range; /* All 0 unless it is known. */
 } RlGeometry;
 
 typedef struct {

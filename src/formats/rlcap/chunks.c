@@ -113,6 +113,10 @@ RlReader rl_rlcap_take_record(RlReader *reader) {
     return bytes ? rl_reader(bytes, size, reader->what) : *reader;
 }
 
+RlReader rl_rlcap_take_optional_record(RlReader *reader) {
+    return rl_reader_left(reader) ? rl_rlcap_take_record(reader) : *reader;
+}
+
 char *rl_rlcap_take_text(RlReader *reader) {
     RlReader text = rl_rlcap_take_record(reader);
     if (text.failed || text.size == 0)

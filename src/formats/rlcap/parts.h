@@ -30,6 +30,8 @@ bool rl_rlcap_list(const RlContainer *container, const char *id, RlVector *list,
 
 /* Steps over a record and returns a reader for it alone, which has failed if `reader` has. */
 RlReader rl_rlcap_take_record(RlReader *reader);
+/* An empty one, where the file is older than this record. */
+RlReader rl_rlcap_take_optional_record(RlReader *reader);
 /* Valid UTF-8, or NULL for an empty text. */
 char *rl_rlcap_take_text(RlReader *reader);
 

@@ -17,6 +17,7 @@ static RlGeometryDesc describe_geometry(const RlGeometry *geometry, RlGeometryKi
         .indices = geometry->indices,
         .boxes = geometry->boxes,
         .built_from = geometry->built_from,
+        .range = &geometry->range,
     };
 }
 
@@ -27,7 +28,8 @@ static bool write_blas(RlWriter *writer, const RlBlas *blas, GError **error) {
         return false;
     for (uint32_t i = 0; i < count; i++)
         geometries[i] = describe_geometry(&blas->geometries[i], blas->kind);
-    RlBlasDesc desc = {blas->base.name, blas->base.build, geometries, count, &blas->base.lifetime};
+    RlBlasDesc desc = {blas->base.name, blas->base.build,     geometries,
+                       count,           &blas->base.lifetime, &blas->base.update_check};
     rl_writer_add_blas_again(writer, &desc, blas->kind, blas->base.damaged);
     return true;
 }
@@ -52,7 +54,8 @@ static bool write_tlas(RlWriter *writer, const RlTlas *tlas, GError **error) {
         memcpy(instances[i].transform, instance->transform, sizeof instance->transform);
         slots[i] = instance->slot;
     }
-    RlTlasDesc desc = {tlas->base.name, tlas->base.build, instances, count, &tlas->base.lifetime};
+    RlTlasDesc desc = {tlas->base.name, tlas->base.build,     instances,
+                       count,           &tlas->base.lifetime, &tlas->base.update_check};
     rl_writer_add_tlas_again(writer, &desc, slots, tlas->base.damaged);
     return true;
 }

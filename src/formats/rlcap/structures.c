@@ -8,6 +8,16 @@ typedef struct {
     float transform[12], built_from_transform[12];
 } GeometryLayout;
 
+static RlVertexRange take_range(RlReader *reader) {
+    RlReader record = rl_rlcap_take_optional_record(reader);
+    RlVertexRange range = {.known = true};
+    range.first_vertex = rl_read_u32(&record);
+    range.max_vertex = rl_read_u32(&record);
+    range.index_base = rl_read_u32(&record);
+    range.unread = rl_read_u32(&record);
+    return record.failed ? (RlVertexRange){0} : range;
+}
+
 static bool read_description(RlReader record, RlGeometry *geometry, GeometryLayout *layout,
                              GError **error) {
     geometry->name = rl_rlcap_take_text(&record);
@@ -21,6 +31,7 @@ static bool read_description(RlReader record, RlGeometry *geometry, GeometryLayo
         rl_read_floats(&record, layout->transform, 12);
     if (layout->parts & RL_PART_BUILT_FROM_TRANSFORM)
         rl_read_floats(&record, layout->built_from_transform, 12);
+    geometry->range = take_range(&record);
     return rl_reader_check(&record, error);
 }
 

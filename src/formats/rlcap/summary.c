@@ -35,9 +35,7 @@ static void read_structure(RlReader *record, RlStructure *structure) {
 }
 
 RlLifetime rl_rlcap_take_lifetime(RlReader *reader) {
-    if (rl_reader_left(reader) == 0) /* The file is older than the field. */
-        return (RlLifetime){0};
-    RlReader record = rl_rlcap_take_record(reader);
+    RlReader record = rl_rlcap_take_optional_record(reader);
     uint32_t state = rl_read_u32(&record);
     RlLifetime lifetime = {.known = true,
                            .use_known = state & RL_LIFETIME_USE_KNOWN,
@@ -50,6 +48,16 @@ RlLifetime rl_rlcap_take_lifetime(RlReader *reader) {
     lifetime.frames_since_build = rl_read_u32(&record);
     lifetime.frames_unused = rl_read_u32(&record);
     return state & RL_LIFETIME_KNOWN && !record.failed ? lifetime : (RlLifetime){0};
+}
+
+static RlUpdateCheck take_update_check(RlReader *reader) {
+    RlReader record = rl_rlcap_take_optional_record(reader);
+    RlUpdateCheck check = {.known = true};
+    uint32_t *fields[] = {&check.fault,     &check.update, &check.geometry,
+                          &check.primitive, &check.before, &check.after};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        *fields[i] = rl_read_u32(&record);
+    return record.failed || check.fault > RL_UPDATE_ACTIVE ? (RlUpdateCheck){0} : check;
 }
 
 static bool check_structure(const RlReader *record, const RlStructure *structure, const char *kind,
@@ -68,6 +76,7 @@ static bool read_blas(RlReader record, RlCapture *capture, uint32_t index, GErro
     blas->geometry_count = rl_read_u32(&record);
     blas->primitive_count = rl_read_u32(&record);
     blas->base.lifetime = rl_rlcap_take_lifetime(&record);
+    blas->base.update_check = take_update_check(&record);
     blas->empty = rl_box_is_empty(&blas->base.bounds) && rl_structure_contents_known(&blas->base);
     return check_structure(&record, &blas->base, "BLAS", index, error) &&
            check(kind <= RL_BOXES, "BLAS", index, "is of an unknown kind", error) &&
@@ -89,6 +98,7 @@ static bool read_tlas(RlReader record, RlCapture *capture, uint32_t index, GErro
         *counts[i] = rl_read_u64(&record);
     tally->known = true;
     tlas->base.lifetime = rl_rlcap_take_lifetime(&record);
+    tlas->base.update_check = take_update_check(&record);
     return check_structure(&record, &tlas->base, "TLAS", index, error) &&
            check(tlas->instance_count <= RL_MAX_INSTANCES, "TLAS", index,
                  "is past the limit on instances", error);

@@ -120,6 +120,8 @@ static void plan_triangles(Plan *plan, RlInputGeometry *geometry,
     geometry->format = rl_vertex_format(given->vertexFormat);
     geometry->index_bytes = rl_index_bytes(given->indexType);
     geometry->stride = given->vertexStride;
+    geometry->first_vertex = range->firstVertex;
+    geometry->max_vertex = given->maxVertex;
     if (!geometry->format) {
         plan->inputs->unknown = "their vertices have a format that Raylens cannot read";
         return;

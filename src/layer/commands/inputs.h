@@ -18,6 +18,7 @@ typedef struct {
     VkGeometryTypeKHR type;
     VkGeometryFlagsKHR flags;
     uint32_t primitive_count, index_bytes;
+    uint32_t first_vertex, max_vertex;
     const RlVertexFormat *format;
     VkDeviceSize stride;
     RlPart data, indices, transform; /* `data` is vertices, boxes or instances. */

@@ -61,6 +61,7 @@ struct RlBuild {
     RlReferences references;
     RlContents origin; /* For an update: the last full build. */
     RlBuildInfo info;  /* Counts, flags, size and `sequence`; the rest is found on saving. */
+    RlUpdateCheck update_check; /* Of the descriptions alone. */
     uint64_t frame;
     struct {
         uint64_t sequence, frame;

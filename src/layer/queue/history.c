@@ -1,5 +1,6 @@
 #include "layer/queue/history.h"
 
+#include "layer/commands/update-check.h"
 #include "layer/queue/blas-use.h"
 #include "layer/queue/dead-blases.h"
 #include "layer/queue/fetch.h"
@@ -70,12 +71,18 @@ static void fill_by_update(RlBuild *build, const RlOp *op, const RlBuild *source
     build->info.flags = op->inputs ? op->inputs->flags : 0;
     build->info.is_update = true;
     build->info.updates++;
+    build->update_check = source->update_check;
+    if (build->update_check.fault)
+        return;
+    build->update_check = rl_check_update_inputs(source->contents.inputs, op->inputs);
+    build->update_check.update = build->update_check.fault ? build->info.updates : 0;
 }
 
 static void fill_by_copy(RlBuild *build, const RlOp *op, RlBuild *source) {
     build->contents = share_contents(source->contents);
     build->origin = share_contents(source->origin);
     build->info = source->info;
+    build->update_check = source->update_check;
     build->recording = source->recording;
     build->copy_of = source->info.sequence;
     if (op->kind == RL_OP_COMPACT) {

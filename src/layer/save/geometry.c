@@ -33,15 +33,21 @@ static const uint8_t *element_at(Source source, uint64_t index, size_t size) {
                : NULL;
 }
 
-/* UINT32_MAX if the corner has no vertex. */
-static uint32_t index_at(Source source, size_t corner) {
+/* As the program gave it, or UINT32_MAX if it is past the end of its buffer. */
+static uint32_t given_index_at(Source source, size_t corner) {
     const RlInputGeometry *input = source.input;
     uint32_t index = 0;
     if ((corner + 1) * input->index_bytes > input->indices.size)
         return UINT32_MAX;
     memcpy(&index, source.bytes + input->indices.offset + corner * input->index_bytes,
            input->index_bytes);
-    return index < input->vertex_limit ? index : UINT32_MAX;
+    return index;
+}
+
+/* UINT32_MAX if the corner has no vertex. */
+static uint32_t index_at(Source source, size_t corner) {
+    uint32_t index = given_index_at(source, corner);
+    return index < source.input->vertex_limit ? index : UINT32_MAX;
 }
 
 static Span find_span(Source source, bool *cut_short) {
@@ -88,8 +94,9 @@ static bool read_indices(Source source, Span span, RlGeometryDesc *desc, RlScrat
     bool wide = source.input->index_bytes == 4;
     void *indices = rl_scratch_keep(scratch, rl_allocate(corners, wide ? 4 : 2));
     for (size_t corner = 0; indices && corner < corners; corner++) {
-        uint32_t index = index_at(source, corner);
-        index = index == UINT32_MAX ? index : index - span.first;
+        uint32_t index = given_index_at(source, corner);
+        if (corner < source.input->indices.size / source.input->index_bytes)
+            index -= span.first;
         if (wide)
             ((uint32_t *)indices)[corner] = index;
         else
@@ -98,6 +105,19 @@ static bool read_indices(Source source, Span span, RlGeometryDesc *desc, RlScrat
     desc->index_type = wide ? RL_INDEX_UINT32 : RL_INDEX_UINT16;
     desc->indices = indices;
     return indices != NULL;
+}
+
+static const RlVertexRange *describe_range(Source source, Span span, RlScratch *scratch) {
+    const RlInputGeometry *input = source.input;
+    uint32_t read = input->primitive_count;
+    if (input->index_bytes)
+        read = (uint32_t)(input->indices.size / input->index_bytes / 3);
+    while (!input->index_bytes && read &&
+           !element_at(source, read * UINT64_C(3) - 1, rl_vertex_bytes(input->format)))
+        read--;
+    const RlVertexRange range = {input->first_vertex, input->max_vertex, span.first,
+                                 input->primitive_count - read, .known = true};
+    return rl_scratch_copy(scratch, &range, 1, sizeof range);
 }
 
 static float *read_boxes(Source source, RlScratch *scratch, bool *cut_short) {
@@ -141,6 +161,7 @@ bool rl_describe_geometry(const RlBuild *build, uint32_t index, RlGeometryDesc *
     }
     Span span = find_span(source, cut_short);
     desc->vertex_count = span.count;
+    desc->range = describe_range(source, span, scratch);
     desc->vertices = read_vertices(source, span, scratch, cut_short);
     desc->transform = read_transform(source, scratch);
     if (origin.bytes) {

@@ -1,4 +1,5 @@
 /* Chooses the builds that a capture holds, and writes them. */
+#include "layer/commands/update-check.h"
 #include "layer/save/geometry.h"
 #include "layer/save/lifetime.h"
 #include "layer/save/save.h"
@@ -179,10 +180,17 @@ static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
     return info;
 }
 
+static RlUpdateCheck check_updates(const RlBuild *build) {
+    return build->update_check.known && !build->update_check.fault
+               ? rl_check_update_contents(build->origin, build->contents)
+               : build->update_check;
+}
+
 static uint32_t save_blas(Saver *saver, const RlSavedBuild *saved) {
     const RlLifetime lifetime = rl_describe_lifetime(saver->snapshot, saved);
+    const RlUpdateCheck update_check = check_updates(saved->build);
     RlBlasDesc desc = {saved->name ? saved->name->chars : NULL, describe_build(saver, saved),
-                       .lifetime = &lifetime};
+                       .lifetime = &lifetime, .update_check = &update_check};
     RlScratch scratch = {0};
     uint32_t count =
         desc.build.unknown_contents ? 0 : saved->build->contents.inputs->geometry_count;
@@ -206,8 +214,9 @@ static uint32_t save_blas(Saver *saver, const RlSavedBuild *saved) {
 
 static uint32_t save_tlas(Saver *saver, const RlSavedBuild *saved) {
     const RlLifetime lifetime = rl_describe_lifetime(saver->snapshot, saved);
+    const RlUpdateCheck update_check = check_updates(saved->build);
     RlTlasDesc desc = {saved->name ? saved->name->chars : NULL, describe_build(saver, saved),
-                       .lifetime = &lifetime};
+                       .lifetime = &lifetime, .update_check = &update_check};
     uint32_t count = desc.build.unknown_contents ? 0 : count_instances(saved->build);
     RlInstanceDesc *instances = rl_allocate(count, sizeof *instances);
     if (!instances)
