@@ -30,7 +30,7 @@ static void test_bad_blas(void) {
         {.primitive_count = 1, .vertices = data, .vertex_count = 3, .index_type = RL_INDEX_UINT16},
         {.index_type = (RlIndexType)9},
         {.primitive_count = RL_MAX_PRIMITIVES + 1, .vertices = data},
-        {.reserved = {0, 0, 0, 1}},
+        {.reserved = {0, 0, 1}},
         {.kind = RL_TRIANGLES},
         {.kind = RL_BOXES},
     };
