@@ -205,7 +205,7 @@ typedef struct RlRayRecord {
     uint32_t wave;
     /* RL_HAS_COUNTERS */
     uint32_t loop_count, instance_intersections;
-    /* RL_HAS_SHADER_CALLS */
+    /* RL_HAS_SHADER_CALLS. The rejections are RL_NONE where only the calls are known. */
     uint32_t any_hit_calls, any_hit_rejections, intersection_calls;
 
     uint32_t verdict_count;

@@ -117,7 +117,8 @@ static void describe_result(RlProperties *out, const RlCapture *capture, const R
     }
     if (record->has & RL_HAS_SHADER_CALLS) {
         add_counter(out, "Any-hit calls", record->any_hit_calls, source);
-        add_counter(out, "Any-hit rejections", record->any_hit_rejections, source);
+        add_counter(out, "Any-hit rejections", record->any_hit_rejections,
+                    record->any_hit_rejections == RL_NONE ? RL_UNKNOWN : source);
         add_counter(out, "Intersection calls", record->intersection_calls, source);
     }
 }

@@ -100,7 +100,8 @@ static RlMissCause judge_shaders(const Inquiry *inquiry, const RlHit *hit) {
             verdict->primitive == hit->primitive)
             return verdict->accepted ? RL_MISS_UNEXPLAINED : RL_MISS_ANY_HIT;
     }
-    bool nothing_rejected = record->has & RL_HAS_SHADER_CALLS && record->any_hit_rejections == 0 &&
+    bool nothing_rejected = record->has & RL_HAS_SHADER_CALLS &&
+                            (record->any_hit_rejections == 0 || record->any_hit_calls == 0) &&
                             record->intersection_calls == 0;
     return nothing_rejected ? RL_MISS_UNEXPLAINED : RL_MISS_ANY_HIT;
 }

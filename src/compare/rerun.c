@@ -41,7 +41,11 @@ static void add_ray(Batch *batch, const RlRayRecord *record, RlRejection rule) {
     bool counted = rule == RL_REJECT_AS_MANY && record->has & RL_HAS_SHADER_CALLS;
     uint32_t boxes = counted ? record->intersection_calls : 0;
     batch->rays[batch->count] = record->ray;
-    batch->rejections[batch->count][0] = counted ? record->any_hit_rejections : 0;
+    uint32_t calls = counted ? record->any_hit_calls : 0;
+    /* Where only the calls were counted, all but the one that gave the hit are taken to reject. */
+    batch->rejections[batch->count][0] = counted && record->any_hit_rejections != RL_NONE
+                                             ? record->any_hit_rejections
+                                             : calls - (calls && record->result != RL_RESULT_MISS);
     batch->rejections[batch->count++][1] = boxes - (boxes && record->result != RL_RESULT_MISS);
 }
 

@@ -8,7 +8,7 @@ RlHandmade rl_handmade_structure(bool is_blas, uint32_t level, uint32_t primitiv
     /* Up to the leaf count. */
     rl_put(&structure, 0, uint32_t, is_blas, RL_METADATA_SIZE, is_blas ? 2000 : 1000, primitives,
            primitives, 0, is_blas ? 1 : primitives, 0, 128, RL_LEAVES, RL_TABLE, RL_TABLE + 256, 1,
-           0, primitives);
+           0, primitives, 8 << 16);
     structure.words[RL_WORD_LEVEL] = level;
     if (is_blas)
         rl_put(&structure, RL_TABLE, uint32_t, primitives | 1U << 29);

@@ -18,6 +18,7 @@ enum {
     RL_WORD_GEOMETRY_OFFSET,
     RL_WORD_BOXES = 12,
     RL_WORD_LEAVES = 14,
+    RL_WORD_VERSION,
     RL_WORD_LEVEL = 18,
 };
 

@@ -3,7 +3,7 @@ rra_test_dep = declare_dependency(dependencies: rra_test_uses,
   link_with: static_library('test-rra-support', 'brute-force.c', 'cli-json.c', 'handmade.c',
     dependencies: rra_test_uses))
 
-foreach name : ['nodes', 'packets', 'history', 'bad-files', 'fixture-figures', 'fixture-trees',
+foreach name : ['nodes', 'packets', 'history', 'radv', 'bad-files', 'fixture-figures', 'fixture-trees',
                 'export-rra', 'export-glb']
   test_programs += {'rra-' + name: {'sources': files(name + '.c'), 'dependencies': [rra_test_dep],
                                     'depends': [cli_program, importer],

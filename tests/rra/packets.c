@@ -135,18 +135,29 @@ static void test_eight_procedural_children(void) {
     g_assert_false(rl_trace_down(tracer, 7.75F, 0.5F).found);
 }
 
+/* An instance node, and a record, that move the BLAS along x. */
+static void put_instance_node(RlHandmade *tlas, uint32_t slot, float x) {
+    rl_put(tlas, RL_LEAVES + 128 * slot, float, 1, 0, 0, -x, 0, 1, 0, 0, 0, 0, 1, 0);
+    rl_put(tlas, RL_LEAVES + 128 * slot + 48, uint32_t, RL_BLAS_ADDRESS / 8, 0, 0, 0xFF000000);
+}
+
+static void put_record(RlHandmade *tlas, uint32_t number, uint32_t index, float x) {
+    rl_put(tlas, RL_TABLE + 64 * number, uint32_t, index, 0, 12);
+    rl_put(tlas, RL_TABLE + 64 * number + 16, float, 1, 0, 0, x, 0, 1, 0, 0, 0, 0, 1, 0);
+}
+
 static void test_instance(gconstpointer radv) {
     RlHandmade tlas = rl_handmade_structure(false, 6, 2), blas = strip_blas();
     tlas.radv = blas.radv = radv != NULL;
     rl_put_wide_box(&tlas, 128, 256, RL_LEAVES, 0);
     for (uint32_t i = 0; i < 2; i++) {
         rl_put_wide_child(&tlas, 128, i, 6, 1, (uint32_t[]){0, 0, 0, 200, 9, 9});
+        put_instance_node(&tlas, i, (float)i * 100);
+        put_record(&tlas, i, 1 - i, (float)i * 100);
         /* Bit 57 of the pointer flips facing. */
         rl_put(&tlas, RL_LEAVES + 128 * i + 48, uint32_t, RL_BLAS_ADDRESS / 8, 1 << 25, 0,
                0x7F000005);
-        rl_put(&tlas, RL_TABLE + 64 * i, uint32_t, 1 - i, 42 | (radv ? 0 : 2 << 24), 12);
-        rl_put(&tlas, RL_TABLE + 64 * i + 16, float, 1, 0, 0, (float)i * 100, 0, 1, 0, 0, 0, 0, 1,
-               0);
+        rl_put(&tlas, RL_TABLE + 64 * i + 4, uint32_t, 42 | (radv ? 0 : 2 << 24));
     }
     g_autoptr(RlTracer) tracer = rl_handmade_open(&tlas, &blas);
     const RlInstance *instance = &rl_capture_of(tracer)->tlases[0]->instances[0];
@@ -155,6 +166,84 @@ static void test_instance(gconstpointer radv) {
     g_assert_cmpuint(instance->flags, ==, RL_INSTANCE_FLIP_FACING);
     RlTraceResult result = rl_trace_down(tracer, 108.1F, 2.5F);
     g_assert_true(result.found && result.hit.instance == 0 && !result.hit.front_face);
+}
+
+/* The root has a box with two instances, and then an instance. The root's own is stored first.
+ * Instance i is moved by 100 i, and `order` lists the instances as their records come. */
+static RlHandmade boxes_first_tlas(bool radv, const uint32_t order[3]) {
+    RlHandmade tlas = rl_handmade_structure(false, 6, 3);
+    tlas.radv = radv;
+    rl_put_wide_box(&tlas, 128, 256, RL_LEAVES, 0);
+    rl_put_wide_child(&tlas, 128, 0, 5, 1, (uint32_t[]){100, 0, 0, 220, 9, 9});
+    rl_put_wide_child(&tlas, 128, 1, 6, 1, (uint32_t[]){0, 0, 0, 20, 9, 9});
+    rl_put_wide_box(&tlas, 256, 384, RL_LEAVES + 128, 0);
+    rl_put_wide_child(&tlas, 256, 0, 6, 1, (uint32_t[]){100, 0, 0, 120, 9, 9});
+    rl_put_wide_child(&tlas, 256, 1, 6, 1, (uint32_t[]){200, 0, 0, 220, 9, 9});
+    for (uint32_t i = 0; i < 3; i++) {
+        put_instance_node(&tlas, i, (float)i * 100);
+        put_record(&tlas, i, order[i], (float)order[i] * 100);
+    }
+    return tlas;
+}
+
+static const uint32_t by_address[] = {0, 1, 2}, depth_first[] = {1, 2, 0}, neither[] = {2, 1, 0};
+
+static void test_record_order(gconstpointer order) {
+    RlHandmade tlas = boxes_first_tlas(true, order), blas = strip_blas();
+    g_autoptr(RlTracer) tracer = rl_handmade_open(&tlas, &blas);
+    for (uint32_t i = 0; i < 3; i++) {
+        RlTraceResult result = rl_trace_down(tracer, (float)i * 100 + 8.1F, 2.5F);
+        g_assert_true(result.found);
+        g_assert_cmpuint(result.hit.instance, ==, i);
+    }
+}
+
+static void test_records_of_other_nodes(void) {
+    for (int radv = 0; radv < 2; radv++) {
+        RlHandmade tlas = boxes_first_tlas(radv, radv ? neither : depth_first), blas = strip_blas();
+        g_autofree char *path = rl_handmade_finish(rl_handmade_begin(&tlas, &blas));
+        g_autoptr(RlTracer) tracer = rl_open_tracer(path, NULL);
+        g_assert_true(rl_capture_of(tracer)->tlases[0]->base.damaged);
+        rl_assert_contains((char *)rl_capture_of(tracer)->warnings->pdata[0],
+                           "and its record have different transforms");
+    }
+}
+
+/* Programs hide an instance by scaling it to nothing, and the driver's inverse is then NaN. */
+static void test_record_with_no_inverse(void) {
+    RlHandmade tlas = boxes_first_tlas(true, depth_first), blas = strip_blas();
+    rl_put(&tlas, RL_LEAVES, float, NAN, NAN, NAN, NAN);
+    rl_put(&tlas, RL_TABLE + 2 * 64 + 16, float, 0);
+    g_autoptr(RlTracer) tracer = rl_handmade_open(&tlas, &blas);
+    g_assert_cmpuint(rl_trace_down(tracer, 208.1F, 2.5F).hit.instance, ==, 2);
+}
+
+static void test_rebraided(void) {
+    RlHandmade tlas = rl_handmade_structure(false, 6, 2), blas = rl_handmade_structure(true, 6, 8);
+    tlas.words[RL_WORD_INFO] |= 1 << 12;
+    tlas.words[RL_WORD_GEOMETRIES] = 1;
+    /* The BLAS's root has a box, which is node 2, and a packet, which is node 4. */
+    rl_put_wide_box(&blas, 128, 256, RL_LEAVES, 0);
+    rl_put_wide_child(&blas, 128, 0, 5, 1, (uint32_t[]){10, 2, 2, 10, 2, 3});
+    rl_put_wide_child(&blas, 128, 1, 0, 1, (uint32_t[]){8, 2, 2, 8, 2, 3});
+    rl_put_wide_box(&blas, 256, 384, RL_LEAVES + 128, 0);
+    rl_put_wide_child(&blas, 256, 0, 0, 1, (uint32_t[]){10, 2, 2, 10, 2, 3});
+    rl_put_wide_box(&tlas, 128, 256, RL_LEAVES, 0);
+    for (uint32_t i = 0; i < 2; i++) {
+        put_strip(&blas, RL_LEAVES + 128 * i, 1, 4 * i, 8 + 2 * (float)i);
+        put_pair(&blas, RL_LEAVES + 128 * i, 0, 0x120, 0, true);
+        rl_put_wide_child(&tlas, 128, i, 6, 1, (uint32_t[]){0, 0, 0, 20, 9, 9});
+        put_instance_node(&tlas, i, 0);
+        put_record(&tlas, i, 0, 0);
+        rl_put(&tlas, RL_LEAVES + 128 * i + 88, uint32_t, i ? 2U << 24 : 4U << 24 | 1U << 28);
+    }
+    g_autoptr(RlTracer) tracer = rl_handmade_open(&tlas, &blas);
+    const RlLeafItem *items = ((RlTree *)rl_capture_of(tracer)->tlases[0]->base.driver_tree)->items;
+    g_assert_true(items[0].entry == 2 && items[1].entry == 1);
+    RlTraceResult result = rl_trace_down(tracer, 8.1F, 2.5F);
+    g_assert_true(result.found && result.counters.instances == 2);
+    /* From the root, each of the two nodes would test the triangle. */
+    g_assert_cmpuint(result.counters.triangle_tests, ==, 1);
 }
 
 static void expect_lost(const RlHandmade *blas, const char *cause) {
@@ -187,6 +276,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/rra/packets/procedural", test_eight_procedural_children);
     g_test_add_data_func("/rra/packets/instance", NULL, test_instance);
     g_test_add_data_func("/rra/packets/radv-instance", "radv", test_instance);
+    g_test_add_data_func("/rra/packets/records-depth-first", depth_first, test_record_order);
+    g_test_add_data_func("/rra/packets/records-by-address", by_address, test_record_order);
+    g_test_add_func("/rra/packets/records-of-other-nodes", test_records_of_other_nodes);
+    g_test_add_func("/rra/packets/record-with-no-inverse", test_record_with_no_inverse);
+    g_test_add_func("/rra/packets/rebraided", test_rebraided);
     g_test_add_func("/rra/packets/bad", test_bad_packets);
     return g_test_run();
 }

@@ -31,7 +31,9 @@ static void parse(RlRraHeader *header, const uint8_t bytes[RL_RRA_RADV_HEADER_SI
     header->boxes32 = rl_load_u32(bytes + 48);
     header->boxes16 = rl_load_u32(bytes + 52);
     header->leaves = rl_load_u32(bytes + 56);
+    header->version = rl_load_u32(bytes + 60);
     header->level = rl_load_u32(bytes + 72);
+    header->from_old_radv = header->from_radv && header->level == 0;
     header->flags = rl_load_u32(bytes + 100);
     header->compacted_size = rl_load_u32(bytes + 108);
 }
@@ -59,16 +61,18 @@ bool rl_rra_header_check_counts(const RlRraHeader *header, GError **error) {
     uint64_t most_leaves = header->is_blas ? room / 4 : room / RL_RRA_NODE_SIZE;
     /* An empty structure may end with its header, whatever was given to its build. */
     bool empty = rl_rra_header_is_empty(header);
-    bool has_slots = !header->is_blas && !empty && !rl_rra_header_is_compacted(header);
+    /* Mesa 22.3 counts inactive primitives as active leaves, and stores none of them. */
+    bool stored = !empty && !header->from_old_radv;
+    bool has_slots = !header->is_blas && stored && !rl_rra_header_is_compacted(header);
     const struct {
         const char *what;
         uint64_t count, most;
     } counts[] = {
         {"box nodes", (uint64_t)header->boxes32 + header->boxes16, room / RL_RRA_SMALL_NODE_SIZE},
-        {"leaves", empty ? 0 : header->leaves, most_leaves},
+        {"leaves", stored ? header->leaves : 0, most_leaves},
         {"primitives", header->primitives, header->is_blas ? RL_MAX_PRIMITIVES : RL_MAX_INSTANCES},
         {"instance slots", has_slots ? header->primitives : 0, most_leaves},
-        {"active primitives", empty ? 0 : header->active_primitives, room / 4},
+        {"active primitives", stored ? header->active_primitives : 0, room / 4},
         {header->is_blas ? "geometries" : "instances", header->geometries, RL_MAX_GEOMETRIES},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)

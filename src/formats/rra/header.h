@@ -15,7 +15,8 @@ typedef struct {
     uint32_t primitives, active_primitives, geometries, geometry_type;
     uint32_t leaf_offset, geometry_offset, pointer_offset;
     uint32_t boxes32, boxes16, leaves;
-    uint32_t level;
+    uint32_t version, level;
+    bool from_old_radv; /* Mesa 25.1 or older, which gives no level. */
     uint32_t flags, compacted_size;
 } RlRraHeader;
 
@@ -29,6 +30,12 @@ bool rl_rra_header_check_counts(const RlRraHeader *header, GError **error);
 /* What instances and rays call the structure by. */
 static inline uint64_t rl_rra_header_address(const RlRraHeader *header) {
     return header->base_address + header->header_offset;
+}
+
+/* Old releases of RADV do not move the base address back by the size of the parent links, and
+ * their instances name this address in place of the header's. */
+static inline uint64_t rl_rra_header_old_radv_address(const RlRraHeader *header) {
+    return header->base_address + RL_RRA_HEADER_SIZE;
 }
 
 static inline bool rl_rra_header_is_empty(const RlRraHeader *header) {

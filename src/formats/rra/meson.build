@@ -5,6 +5,7 @@ formats_sources += files(
   'dispatches.c',
   'extras.c',
   'header.c',
+  'instance-records.c',
   'leaf.c',
   'load.c',
   'names.c',

@@ -127,6 +127,8 @@ static void finish_ray(RlRayRecord *record, uint32_t marks) {
         record->parent = 0;
     if (!(record->has & RL_HAS_WAVE))
         record->wave = 0;
+    if (marks & RL_RRA_RAY_NO_REJECTIONS)
+        record->any_hit_rejections = RL_NONE;
     if (!(record->has & RL_HAS_SHADER_CALLS))
         record->any_hit_calls = record->any_hit_rejections = record->intersection_calls = 0;
 }
@@ -183,7 +185,9 @@ RlRayBlock *rl_rra_rays_assemble(const RlRraRays *rays, uint32_t block, const ui
     }
     if (assembly.has_parents)
         link_parents(&assembly, scratch + 2 * count, table_size - 1);
+    /* RADV only counts the any-hit calls, and makes up a verdict for each. */
+    uint32_t common_marks = rays->history->from_radv ? RL_RRA_RAY_NO_REJECTIONS : 0;
     for (size_t i = 0; i < count; i++)
-        finish_ray(&out->rays[i], assembly.marks[i]);
+        finish_ray(&out->rays[i], assembly.marks[i] | common_marks);
     return rl_block_builder_end(g_steal_pointer(&out));
 }

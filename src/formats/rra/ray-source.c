@@ -18,6 +18,9 @@ static bool list_tlases(const RlRraHeaders *headers, RlVector *addresses, GError
             tlas->from_radv ? rl_rra_header_address(tlas) - RL_RRA_HEADER_SIZE : tlas->base_address;
         ok = rl_rra_addresses_add(addresses, address, i, error);
     }
+    for (uint32_t i = 0; ok && i < headers->tlas_count; i++)
+        if (headers->tlases[i].from_old_radv)
+            ok = rl_rra_addresses_add(addresses, headers->tlases[i].base_address, i, error);
     rl_rra_addresses_sort(addresses);
     return ok;
 }
@@ -27,6 +30,7 @@ RlRraHistory *rl_rra_history_new(RlContainer *container, const RlRraHeaders *hea
     g_autoptr(RlRraHistory) history = g_new0(RlRraHistory, 1);
     history->container = rl_container_ref(container);
     history->spill = rl_rra_spill_new(RESIDENT_BYTES);
+    history->from_radv = headers->from_radv;
     history->tlas_addresses = RL_RRA_ADDRESSES;
     return list_tlases(headers, &history->tlas_addresses, error) ? g_steal_pointer(&history) : NULL;
 }

@@ -11,6 +11,7 @@ typedef struct {
     RlContainer *container;
     RlVector tlas_addresses;
     RlRraSpill *spill;
+    bool from_radv;
     RlRefCount references;
 } RlRraHistory;
 

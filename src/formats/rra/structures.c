@@ -62,7 +62,7 @@ static bool refuse_level(const Loader *loader, const Entry *entry, GError **erro
 static bool settle_levels(Loader *loader, RlRraHeaders *headers, GError **error) {
     const Entry *readable = NULL;
     for (Entry *entry = loader->entries; entry < loader->entries + loader->count; entry++) {
-        uint32_t level = entry->header.level;
+        uint32_t level = entry->header.from_old_radv ? RL_RRA_LEVEL_1_1 : entry->header.level;
         if (entry->damage)
             continue;
         readable = readable ? readable : entry;
@@ -155,6 +155,11 @@ static bool decode_all(Loader *loader, const RlRraHeaders *headers, GError **err
     g_auto(RlVector) addresses = RL_RRA_ADDRESSES;
     for (uint32_t i = 0; i < headers->blas_count; i++)
         if (!rl_rra_addresses_add(&addresses, rl_rra_header_address(&headers->blases[i]), i, error))
+            return false;
+    for (uint32_t i = 0; i < headers->blas_count; i++)
+        if (headers->blases[i].from_old_radv &&
+            !rl_rra_addresses_add(&addresses, rl_rra_header_old_radv_address(&headers->blases[i]),
+                                  i, error))
             return false;
     rl_rra_addresses_sort(&addresses);
     loader->context.capture = loader->capture;

@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "formats/reader.h"
 #include "formats/rra/addresses.h"
-#include "formats/rra/walk.h"
+#include "formats/rra/instance-records.h"
 
-enum { RECORD_SIZE = 64, LOW_24 = 0xFFFFFF };
+enum { LOW_24 = 0xFFFFFF, NARROW_FLAGS = 55 };
 /* A node's offset, in small nodes, fits this many bits; a BLAS's index fits the rest of 48. */
 enum { NODE_BITS = 26 };
 
@@ -20,7 +20,9 @@ typedef struct {
     RlRraContext *context;
     RlTlas *tlas;
     RlTree *tree;
-    uint8_t *filled; /* For each instance, whether a node was found for it. */
+    uint8_t *filled;         /* For each instance, whether a node was found for it. */
+    const uint8_t **records; /* On RT IP 3.1, for each node of the tree. */
+    bool radv_flags;         /* 4-wide nodes have RADV's own flags, in place of Vulkan's. */
 } Decoder;
 
 static uint8_t flags_of(bool opaque, bool not_opaque, bool no_culling, bool flip) {
@@ -39,8 +41,8 @@ static void load_transform(const uint8_t *bytes, RlInstance *instance) {
     rl_read_floats(&reader, instance->transform, 12);
 }
 
-static InstanceNode parse_narrow(const RlRraHeader *header, const uint8_t *node) {
-    uint8_t flags = node[55];
+static InstanceNode parse_narrow(const Decoder *decoder, const uint8_t *node) {
+    uint8_t flags = node[NARROW_FLAGS];
     InstanceNode out = {
         .index = rl_load_u32(node + 64),
         .entry = rl_load_u32(node + 68),
@@ -48,9 +50,9 @@ static InstanceNode parse_narrow(const RlRraHeader *header, const uint8_t *node)
                      .custom_index = rl_load_u32(node + 48) & LOW_24,
                      .hit_group = rl_load_u32(node + 52) & LOW_24,
                      .mask = node[51],
-                     .flags = header->from_radv ? flags_of(flags & 0x80, !(flags & 0x40),
-                                                           flags & 0x20, flags & 0x10)
-                                                : flags},
+                     .flags = decoder->radv_flags ? flags_of(flags & 0x80, !(flags & 0x40),
+                                                             flags & 0x20, flags & 0x10)
+                                                  : flags},
     };
     /* A BLAS metadata size of zero is the driver's mark for an inactive instance. */
     if (out.instance.blas_address && rl_load_u32(node + 72) == 0)
@@ -59,11 +61,20 @@ static InstanceNode parse_narrow(const RlRraHeader *header, const uint8_t *node)
     return out;
 }
 
+/* AMD's drivers give each child of the instance's own box node, in place of a type, the number of
+ * the 128-byte node to enter. Only that offset is used, so the pointer's type does not matter. */
+static uint32_t wide_entry(const RlRraHeader *header, const uint8_t *node) {
+    uint32_t number = node[64 + 16 + 11] & 15U;
+    bool rebraided = !header->from_radv && header->info & RL_RRA_INFO_REBRAIDED;
+    return rebraided && number ? number << 4 | RL_RRA_NODE_BOX : 0;
+}
+
 static InstanceNode parse_wide(const RlRraHeader *header, const uint8_t *node,
                                const uint8_t *record) {
     uint64_t pointer = rl_load_u64(node + 48), flags = pointer >> RL_RRA_POINTER_FLAGS_SHIFT;
     InstanceNode out = {
         .index = rl_load_u32(record),
+        .entry = wide_entry(header, node),
         .instance = {.blas_address = address_in(pointer & ~UINT64_C(7)),
                      .custom_index = rl_load_u32(record + 4) & LOW_24,
                      .hit_group = rl_load_u32(node + 60) & LOW_24,
@@ -76,24 +87,37 @@ static InstanceNode parse_wide(const RlRraHeader *header, const uint8_t *node,
     return out;
 }
 
-static bool read_leaf(const RlRraStructure *structure, uint32_t pointer, InstanceNode *out,
-                      GError **error) {
-    const RlRraHeader *header = structure->header;
-    const uint8_t *node = rl_rra_node_bytes(structure, pointer, RL_RRA_NODE_SIZE, error);
+/* Mesa 22.3, which gives no structure version, wrote Vulkan's flags, in the low four bits. Later
+ * releases write their own in the high four, where 0 forces an instance not to be opaque. */
+static bool has_radv_flags(const RlRraStructure *structure, const RlTree *tree) {
+    uint8_t used = 0;
+    for (uint32_t i = 0; i < tree->node_count; i++) {
+        const uint8_t *node =
+            tree->nodes[i].kind == RL_NODE_BOX
+                ? NULL
+                : rl_rra_node_bytes(structure, tree->nodes[i].first, RL_RRA_NODE_SIZE, NULL);
+        used |= node ? node[NARROW_FLAGS] : 0;
+    }
+    return used ? !(used & 0x0F) : structure->header->version != 0;
+}
+
+static bool prepare_leaves(Decoder *decoder, GError **error) {
+    const RlRraStructure *structure = decoder->structure;
+    if (rl_rra_header_is_wide(structure->header)) {
+        decoder->records = rl_rra_instance_records(structure, decoder->tree, error);
+        return decoder->records != NULL;
+    }
+    decoder->radv_flags = structure->header->from_radv && has_radv_flags(structure, decoder->tree);
+    return true;
+}
+
+static bool read_leaf(const Decoder *decoder, uint32_t leaf, InstanceNode *out, GError **error) {
+    const uint8_t *node = rl_rra_node_bytes(decoder->structure, decoder->tree->nodes[leaf].first,
+                                            RL_RRA_NODE_SIZE, error);
     if (!node)
         return false;
-    if (!rl_rra_header_is_wide(header)) {
-        *out = parse_narrow(header, node);
-        return true;
-    }
-    uint64_t offset = rl_rra_pointer_offset(header, pointer);
-    uint64_t slot = (offset - MIN(offset, header->leaf_offset)) / RL_RRA_NODE_SIZE;
-    const uint8_t *record = rl_rra_structure_at(
-        structure, header->geometry_offset + slot * RECORD_SIZE, 1, RECORD_SIZE);
-    if (!record || offset < header->leaf_offset)
-        return rl_fail(error, RL_ERROR_FORMAT, "the record of the instance 0x%x is out of range",
-                       pointer);
-    *out = parse_wide(header, node, record);
+    *out = decoder->records ? parse_wide(decoder->structure->header, node, decoder->records[leaf])
+                            : parse_narrow(decoder, node);
     return true;
 }
 
@@ -106,9 +130,9 @@ static void resolve(const RlRraContext *context, RlInstance *instance) {
     instance->blas = instance->slot == RL_SLOT_STORED ? blas : RL_NONE;
 }
 
-/* How many instances the application gave, as far as the header tells. RADV's tells nothing. */
+/* How many instances the application gave, as far as the header tells. */
 static uint32_t declared_instances(const RlRraHeader *header) {
-    if (header->from_radv)
+    if (header->from_radv && header->version) /* It counts only those in the tree. */
         return 0;
     return header->info & RL_RRA_INFO_REBRAIDED ? MIN(header->geometries, header->primitives)
                                                 : header->primitives;
@@ -122,7 +146,7 @@ static bool allocate_instances(Decoder *decoder, GError **error) {
         InstanceNode node;
         if (tree->nodes[i].kind == RL_NODE_BOX)
             continue;
-        if (!read_leaf(decoder->structure, tree->nodes[i].first, &node, error))
+        if (!read_leaf(decoder, i, &node, error))
             return false;
         if (node.index >= RL_MAX_INSTANCES)
             return rl_fail(error, RL_ERROR_LIMIT, "an instance has the index %s, past the limit",
@@ -170,7 +194,7 @@ static bool fill_leaves(Decoder *decoder, GError **error) {
         InstanceNode node;
         if (leaf->kind == RL_NODE_BOX)
             continue;
-        if (!read_leaf(decoder->structure, leaf->first, &node, error))
+        if (!read_leaf(decoder, i, &node, error))
             return false;
         resolve(decoder->context, &node.instance);
         RlInstance *instance = &decoder->tlas->instances[node.index];
@@ -207,7 +231,7 @@ static bool read_unreached_slots(Decoder *decoder, GError **error) {
                rl_fail(error, RL_ERROR_FORMAT, "its %s instance slots are out of range",
                        rl_text_count(count).text);
     for (size_t i = 0; i < count; i++) {
-        InstanceNode node = parse_narrow(header, slots + i * stride);
+        InstanceNode node = parse_narrow(decoder, slots + i * stride);
         if (node.index >= decoder->tlas->instance_count || decoder->filled[node.index] ||
             memcmp(slots + i * stride, unused, sizeof unused) == 0)
             continue;
@@ -278,12 +302,13 @@ bool rl_rra_tlas_decode(const RlRraStructure *structure, RlRraContext *context, 
         return false;
     rl_rra_tree_attach(tree, &tlas->base);
     Decoder decoder = {.structure = structure, .context = context, .tlas = tlas, .tree = tree};
-    bool ok = allocate_instances(&decoder, error) &&
+    bool ok = prepare_leaves(&decoder, error) && allocate_instances(&decoder, error) &&
               rl_rra_tree_allocate_items(tree, tree->leaves, error) &&
               fill_leaves(&decoder, error) && read_unreached_slots(&decoder, error) &&
               resolve_entries(&decoder, error);
     if (ok)
         mark_dropped(&decoder);
     g_free(decoder.filled);
+    g_free(decoder.records);
     return ok;
 }

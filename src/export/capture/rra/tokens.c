@@ -41,6 +41,10 @@ static uint32_t complete(RlRayRecord *ray, const RlTraceResult *replayed, bool u
         ray->intersection_calls = replayed->counters.intersection_calls;
     }
     uint32_t marks = (~ray->has & FIELDS) << RL_RRA_RAY_LACKS_SHIFT;
+    if (ray->any_hit_rejections == RL_NONE) {
+        marks |= RL_RRA_RAY_NO_REJECTIONS;
+        ray->any_hit_rejections = replayed->counters.any_hit_rejections;
+    }
     if (ray->result == RL_RESULT_HIT || ray->result == RL_RESULT_MISS)
         return marks;
     bool occluded = ray->result == RL_RESULT_OCCLUDED;
@@ -101,6 +105,7 @@ static void put_calls_and_end(const RlRayRecord *ray, RlBuffer *bytes) {
 
 static bool is_complete(const RlRayRecord *ray) {
     return ray->has & RL_HAS_SHADER_CALLS &&
+           (ray->any_hit_rejections != RL_NONE || ray->any_hit_calls == 0) &&
            (ray->result == RL_RESULT_HIT || ray->result == RL_RESULT_MISS);
 }
 
