@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 struct RlOutputFile {
+    char *name; /* As it was given. */
     char *path;
     char *temporary; /* NULL once renamed. */
     FILE *stream;
@@ -30,6 +31,7 @@ RlOutputFile *rl_output_file_open(const char *path, GError **error) {
     /* Replace what a link points to, not the link. */
     char *resolved = realpath(path, NULL);
     g_autoptr(RlOutputFile) file = g_new0(RlOutputFile, 1);
+    file->name = g_strdup(path);
     file->path = g_strdup(resolved ? resolved : path);
     free(resolved);
 
@@ -56,15 +58,21 @@ FILE *rl_output_file_stream(RlOutputFile *file) {
 }
 
 bool rl_output_file_commit(RlOutputFile *file, GError **error) {
+    return rl_output_file_commit_job(file, NULL, error);
+}
+
+bool rl_output_file_commit_job(RlOutputFile *file, RlJob *job, GError **error) {
     int cause = 0;
     if (fflush(file->stream) != 0 || ferror(file->stream) || fsync(fileno(file->stream)) != 0)
         cause = errno ? errno : EIO;
     if (fclose(g_steal_pointer(&file->stream)) != 0 && !cause)
         cause = errno;
+    if (!rl_job_check(job, error))
+        return false;
     if (!cause && rename(file->temporary, file->path) != 0)
         cause = errno;
     if (cause)
-        return fail_to_write(file->path, g_strerror(cause), error);
+        return fail_to_write(file->name, g_strerror(cause), error);
     g_clear_pointer(&file->temporary, g_free);
     return true;
 }
@@ -77,6 +85,7 @@ void rl_output_file_free(RlOutputFile *file) {
     if (file->temporary)
         unlink(file->temporary);
     g_free(file->temporary);
+    g_free(file->name);
     g_free(file->path);
     g_free(file);
 }

@@ -1,3 +1,4 @@
+#include "analysis/tlas-usage.h"
 #include "base/output-file.h"
 #include "cli/command.h"
 #include "export/capture/export.h"
@@ -6,7 +7,7 @@ static char *output, *tlas;
 
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The file to write", "OUT"},
-    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "For a .glb: the TLAS (default 0)", "N"},
+    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "For a .glb: the TLAS (default: the main one)", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -32,6 +33,9 @@ static bool run(RlInvocation *invocation, GError **error) {
     uint32_t chosen = 0;
     if (format == RL_EXPORT_GLB &&
         !rl_cli_parse_index(tlas, capture->tlas_count, "TLAS", &chosen, error))
+        return false;
+    if (format == RL_EXPORT_GLB && !tlas &&
+        !rl_main_tlas(analysis, &chosen, invocation->job, error))
         return false;
     g_autoptr(GPtrArray) notes =
         rl_export_capture(analysis, output, chosen, invocation->job, error);

@@ -1,4 +1,5 @@
 /* An exported .glb, imported again. */
+#include "base/output-file.h"
 #include "export/capture/export.h"
 #include "export/capture/glb/shear.h"
 #include "formats/reader.h"
@@ -111,10 +112,23 @@ static void test_fixtures(void) {
     rl_for_each_fixture(check_fixture);
 }
 
+/* The last step of an export: all is written by then, and Ctrl+C must still win. */
+static void test_late_cancelling_keeps_the_old_file(void) {
+    g_autofree char *path = rl_test_write("scene.glb", "old", -1), *kept = NULL;
+    g_autoptr(RlJob) job = rl_job_new(1);
+    g_autoptr(RlOutputFile) file = rl_output_file_open(path, NULL);
+    fputs("new", rl_output_file_stream(file));
+    rl_job_cancel(job);
+    g_assert_false(rl_output_file_commit_job(file, job, NULL));
+    g_assert_true(g_file_get_contents(path, &kept, NULL, NULL));
+    g_assert_cmpstr(kept, ==, "old");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/export/glb/sample", test_sample);
     g_test_add_func("/export/glb/shear", test_shear_is_split);
     g_test_add_func("/export/glb/fixtures", test_fixtures);
+    g_test_add_func("/export/glb/cancelled", test_late_cancelling_keeps_the_old_file);
     return g_test_run();
 }

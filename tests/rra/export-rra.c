@@ -1,9 +1,12 @@
 /* `export` to .rra and back, through the real program. */
+#include "capture/rlcap.h"
 #include "export/capture/export.h"
 #include "formats/load.h"
+#include "model/objects.h"
 #include "rra/cli-json.h"
 #include "rra/handmade.h"
 
+#include <raylens/writer.h>
 #include <unistd.h>
 
 /* Returns the new file's path; `notes` may be NULL. */
@@ -194,6 +197,69 @@ static void test_refusals(void) {
     }
 }
 
+static void add_triangle(RlWriter *writer, RlBuildInfo build, const RlLifetime *lifetime) {
+    static const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+    RlGeometryDesc geometry = {.primitive_count = 1, .vertices = corners, .vertex_count = 3};
+    rl_writer_add_blas(writer, &(RlBlasDesc){NULL, build, &geometry, 1, lifetime});
+}
+
+/* BLAS 1 is an update of 0, and 2 is destroyed. No structure has an address. The one dispatch has
+ * a ray for the second TLAS, and one for a null TLAS. */
+static char *write_history(void) {
+    char *path = rl_test_path("history.rlcap");
+    RlWriter *writer = rl_writer_open(path, NULL);
+    add_triangle(writer, (RlBuildInfo){.size = 1000, .sequence = 1}, NULL);
+    add_triangle(
+        writer,
+        (RlBuildInfo){.size = 1000, .sequence = 2, .has_predecessor = true, .is_update = true},
+        NULL);
+    add_triangle(writer, (RlBuildInfo){.size = 5000, .sequence = 3},
+                 &(RlLifetime){.known = true, .end = RL_END_DESTROYED, .end_sequence = 4});
+    const RlInstanceDesc instances[] = {
+        {.transform = RL_TRANSFORM_IDENTITY, .blas = 1, .mask = 0xFF},
+        {.transform = RL_TRANSFORM_IDENTITY,
+         .blas = RL_NONE,
+         .blas_address = RL_INVENTED_BLAS_ADDRESS + 0x900,
+         .mask = 0xFF}};
+    rl_writer_add_tlas(writer, &(RlTlasDesc){"Unused", {.size = 300, .sequence = 5}, instances, 1});
+    rl_writer_add_tlas(writer, &(RlTlasDesc){"Traced", {.size = 300, .sequence = 6}, instances, 2});
+    rl_writer_begin_dispatch(
+        writer,
+        &(RlDispatchDesc){
+            .width = 2, .height = 1, .depth = 1, .sequence = 7, .groups = (uint32_t[]){2, 1, 1}});
+    const RlRay down = {{0.25F, 0.25F, 1}, .direction = {0, 0, -1}, .t_max = 9, .mask = 0xFF};
+    const RlRayRecord rays[] = {{down, 0, 1}, {down, 1, RL_NONE, RL_RESULT_MISS, RL_HAS_NULL_TLAS}};
+    rl_writer_add_rays(writer, rays, 2);
+    rl_writer_end_dispatch(writer, &(RlDispatchOutcome){0});
+    g_assert_true(rl_writer_finish(writer, NULL));
+    return path;
+}
+
+static void test_objects_keep_their_history(void) {
+    g_autofree char *source = write_history(), *notes = NULL;
+    g_autofree char *there = export_as(source, "there.rra", &notes);
+    rl_assert_contains(notes, "destroyed objects: 2 builds");
+    g_autoptr(RlCapture) capture = rl_capture_load(there, RL_LOAD_FULL, NULL, NULL);
+    const RlObjectState states[] = {RL_OBJECT_OTHER_VERSION, RL_OBJECT_LIVE, RL_OBJECT_DEAD};
+    for (uint32_t i = 0; i < G_N_ELEMENTS(states); i++) {
+        g_assert_cmpint(rl_capture_object(capture, (RlTarget){true, i})->state, ==, states[i]);
+        g_assert_false(rl_structure_has_address(&capture->blases[i]->base));
+    }
+    g_assert_false(rl_structure_has_address(&capture->tlases[1]->base));
+    for (uint32_t i = 0; i < 2; i++)
+        g_assert_false(rl_address_is_real(capture->tlases[1]->instances[i].blas_address));
+    g_assert_cmpuint(capture->dispatches[0].groups[0], ==, 2);
+    g_autoptr(RlRayBlock) block = rl_dispatch_read_block(&capture->dispatches[0], 0, NULL, NULL);
+    g_assert_true(block->rays[1].has & RL_HAS_NULL_TLAS);
+}
+
+static void test_glb_holds_the_main_tlas(void) {
+    g_autofree char *source = write_history(), *notes = NULL;
+    g_free(export_as(source, "scene.glb", &notes));
+    rl_assert_contains(notes, "here TLAS 1: 1 other is left out");
+    g_assert_null(strstr(notes, "BLASes that the TLAS does not show"));
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/export/rra/imported-model", test_imported_model);
@@ -201,5 +267,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/export/rra/measured", test_measured_stays_measured);
     g_test_add_func("/export/rra/fixtures", test_fixtures);
     g_test_add_func("/export/refusals", test_refusals);
+    g_test_add_func("/export/rra/history", test_objects_keep_their_history);
+    g_test_add_func("/export/glb/main-tlas", test_glb_holds_the_main_tlas);
     return g_test_run();
 }

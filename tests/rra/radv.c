@@ -41,7 +41,7 @@ static void test_no_level(void) {
         g_assert_cmpuint(rl_capture_of(tracer)->warnings->len, ==, 0);
         g_assert_true(rl_trace_down(tracer, 0.25F, 0.25F).found);
         g_autoptr(cJSON) rays = rl_cli_json("list", path, "rays");
-        g_assert_cmpfloat(rl_number_at(rl_item_at(rays, "rows", 0), "tlas"), ==, 0);
+        g_assert_cmpfloat(rl_number_at(cJSON_GetArrayItem(rays, 0), "tlas"), ==, 0);
     }
 }
 
@@ -75,7 +75,7 @@ static void test_inactive_instances_are_counted(void) {
 
 static void expect_unknown_rejections(const char *path) {
     g_autoptr(cJSON) rays = rl_cli_json("list", path, "rays");
-    const cJSON *ray = rl_item_at(rays, "rows", 0);
+    const cJSON *ray = cJSON_GetArrayItem(rays, 0);
     g_assert_cmpfloat(rl_number_at(ray, "any_hit_calls"), ==, 3);
     g_assert_true(cJSON_IsNull(cJSON_GetObjectItem(ray, "any_hit_rejections")));
 }

@@ -9,6 +9,8 @@ typedef struct {
     uint32_t flags; /* RL_DISPATCH_* */
     RlCamera camera;
     RlCensus census;
+    uint64_t sequence;
+    uint32_t groups[3];
 } DispatchFacts;
 
 struct RlRraExtras {
@@ -40,13 +42,40 @@ static GBytes *read_chunk(RlContainer *container, const char *id, GError **error
     return NULL;
 }
 
-static bool read_structure(RlReader *reader, RlStructure *structure, GError **error) {
+static void read_history(RlReader *record, uint32_t index, RlStructure *structure) {
+    RlBuildInfo *build = &structure->build;
+    build->sequence = rl_read_u64(record);
+    uint32_t predecessor = rl_read_u32(record);
+    build->has_predecessor = predecessor < index;
+    build->predecessor = build->has_predecessor ? predecessor : 0;
+    build->updates = rl_read_u32(record);
+    build->full_builds = rl_read_u32(record);
+    build->frames = rl_read_u32(record);
+    structure->lifetime = rl_rlcap_take_lifetime(record);
+}
+
+static void read_cut_addresses(RlReader list, RlTlas *tlas) {
+    while (rl_reader_left(&list) >= sizeof(uint32_t) + sizeof(uint64_t)) {
+        uint32_t slot = rl_read_u32(&list);
+        uint64_t address = rl_read_u64(&list);
+        if (tlas->instances && slot < tlas->instance_count)
+            tlas->instances[slot].blas_address = address;
+    }
+}
+
+/* In an older file, the record ends with the bounds. `tlas` is NULL for a BLAS. */
+static bool read_structure(RlReader *reader, uint32_t index, RlStructure *structure, RlTlas *tlas,
+                           GError **error) {
     RlReader record = rl_rlcap_take_record(reader);
     uint32_t flags = rl_read_u32(&record);
     uint64_t address = rl_read_u64(&record), size = rl_read_u64(&record);
     RlBox bounds;
     rl_read_floats(&record, bounds.min, 3);
     rl_read_floats(&record, bounds.max, 3);
+    if (rl_reader_left(&record) > 0)
+        read_history(&record, index, structure);
+    if (tlas && rl_reader_left(&record) > 0)
+        read_cut_addresses(rl_rlcap_take_record(&record), tlas);
     if (!rl_reader_check(&record, error))
         return false;
     structure->build.address = address;
@@ -54,6 +83,7 @@ static bool read_structure(RlReader *reader, RlStructure *structure, GError **er
     if (!structure->damaged)
         structure->bounds = rl_box_is_empty(&bounds) ? RL_BOX_EMPTY : bounds;
     structure->build.size_is_modelled = flags & RL_RRA_SIZE_IS_MODELLED;
+    structure->build.in_frame = flags & RL_RRA_BUILT_IN_FRAME;
     structure->build.unknown_contents = flags & RL_RRA_CONTENTS_UNKNOWN;
     structure->damaged |= (flags & RL_RRA_STRUCTURE_DAMAGED) != 0;
     if (structure->driver_tree)
@@ -64,13 +94,13 @@ static bool read_structure(RlReader *reader, RlStructure *structure, GError **er
 static bool read_structures(RlReader *reader, RlCapture *capture, GError **error) {
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         RlBlas *blas = capture->blases[i];
-        if (!read_structure(reader, &blas->base, error))
+        if (!read_structure(reader, i, &blas->base, NULL, error))
             return false;
         blas->empty &= rl_structure_contents_known(&blas->base);
     }
     for (uint32_t i = 0; i < capture->tlas_count; i++) {
         RlTlas *tlas = capture->tlases[i];
-        if (!read_structure(reader, &tlas->base, error))
+        if (!read_structure(reader, i, &tlas->base, tlas, error))
             return false;
         for (uint32_t slot = 0; tlas->instances && slot < tlas->instance_count; slot++) {
             const RlBlas *blas = rl_capture_instance_blas(capture, &tlas->instances[slot]);
@@ -96,6 +126,11 @@ static bool read_dispatch(RlReader *reader, DispatchFacts *facts, GError **error
     facts->api = rl_rlcap_take_text(&record);
     facts->census.incomplete = rl_rlcap_take_text(&record);
     facts->census.damage = rl_rlcap_take_text(&record);
+    if (rl_reader_left(&record) > 0) {
+        facts->sequence = rl_read_u64(&record);
+        for (size_t axis = 0; axis < 3; axis++)
+            facts->groups[axis] = rl_read_u32(&record);
+    }
     return rl_reader_check(&record, error);
 }
 
@@ -173,6 +208,8 @@ bool rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlD
     g_free(dispatch->api);
     dispatch->api = g_strdup(facts->api);
     dispatch->camera = facts->camera;
+    dispatch->sequence = facts->sequence;
+    memcpy(dispatch->groups, facts->groups, sizeof facts->groups);
     dispatch->simulated = facts->flags & RL_DISPATCH_SIMULATED;
     dispatch->counters_are_modelled = facts->flags & RL_DISPATCH_COUNTERS_ARE_MODELLED;
     if (!census)

@@ -15,6 +15,7 @@ enum {
     RL_RRA_TREE_IS_MODELLED = 0x2,
     RL_RRA_STRUCTURE_DAMAGED = 0x4,
     RL_RRA_CONTENTS_UNKNOWN = 0x8,
+    RL_RRA_BUILT_IN_FRAME = 0x10,
 };
 
 typedef struct RlRraExtras RlRraExtras;

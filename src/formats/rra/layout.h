@@ -78,5 +78,6 @@ enum {
     RL_RRA_RAY_OCCLUDED = 0x1,
     RL_RRA_RAY_NO_RESULT = 0x2,
     RL_RRA_RAY_NO_REJECTIONS = 0x4,
+    RL_RRA_RAY_NULL_TLAS = 0x8,
     RL_RRA_RAY_LACKS_SHIFT = 8, /* The RL_HAS_* bits that it lacks start here. */
 };

@@ -127,6 +127,8 @@ static void finish_ray(RlRayRecord *record, uint32_t marks) {
         record->parent = 0;
     if (!(record->has & RL_HAS_WAVE))
         record->wave = 0;
+    if (marks & RL_RRA_RAY_NULL_TLAS && record->tlas == RL_NONE)
+        record->has |= RL_HAS_NULL_TLAS;
     if (marks & RL_RRA_RAY_NO_REJECTIONS)
         record->any_hit_rejections = RL_NONE;
     if (!(record->has & RL_HAS_SHADER_CALLS))

@@ -6,6 +6,7 @@
 #include "export/capture/glb/shear.h"
 #include "export/capture/notes.h"
 #include "formats/number-map.h"
+#include "model/objects.h"
 
 #include <stdlib.h>
 
@@ -119,7 +120,10 @@ static void put_words(FILE *stream, const uint32_t *words, size_t count) {
 }
 
 /* The headers hold lengths, so they are written once the JSON is. */
-static bool write_file(const RlGlbDocument *document, const char *path, GError **error) {
+static bool write_file(const RlGlbDocument *document, const char *path, RlJob *job,
+                       GError **error) {
+    enum { PIECE = 4 << 20 };
+    rl_job_begin(job, "Writing the file", document->binary.size);
     g_autoptr(RlOutputFile) file = rl_output_file_open(path, error);
     if (!file)
         return false;
@@ -134,17 +138,31 @@ static bool write_file(const RlGlbDocument *document, const char *path, GError *
     if (size > UINT32_MAX)
         return rl_fail(error, RL_ERROR_LIMIT, "the TLAS is past the 4 GiB that a .glb holds");
     put_words(stream, binary_header, G_N_ELEMENTS(binary_header));
-    fwrite(document->binary.data, 1, document->binary.size, stream);
+    for (size_t at = 0; at < document->binary.size; at += PIECE) {
+        if (!rl_job_check(job, error))
+            return false;
+        rl_job_advance(job, fwrite(document->binary.data + at, 1,
+                                   MIN(document->binary.size - at, PIECE), stream));
+    }
     headers[2] = (uint32_t)size;
     headers[3] = (uint32_t)(json_end - sizeof headers);
     if (fseeko(stream, 0, SEEK_SET) == 0) /* It fails only with a write, which commit reports. */
         put_words(stream, headers, G_N_ELEMENTS(headers));
-    return rl_output_file_commit(file, error);
+    return rl_output_file_commit_job(file, job, error);
 }
 
 static void note_losses(const RlGlbDocument *document, GPtrArray *notes) {
     const RlCapture *capture = document->capture;
     const RlTlas *tlas = capture->tlases[document->tlas];
+    uint64_t other_tlases = 0, other_blases = 0;
+    for (uint32_t i = 0; i < capture->tlas_count; i++)
+        other_tlases += i != document->tlas && rl_capture_is_live(capture, (RlTarget){false, i});
+    const RlGlbMesh *shown = document->meshes.items;
+    for (uint32_t i = 0, next = 0; i < capture->blas_count; i++) {
+        bool is_shown = next < document->meshes.count && shown[next].blas == i;
+        next += is_shown;
+        other_blases += !is_shown && rl_capture_is_live(capture, (RlTarget){true, i});
+    }
     uint64_t given = 0, special = 0, boxes = 0, inactive = 0, hollow = 0;
     for (uint32_t i = 0; i < tlas->instance_count; i++) {
         const RlInstance *instance = &tlas->instances[i];
@@ -164,10 +182,11 @@ static void note_losses(const RlGlbDocument *document, GPtrArray *notes) {
     g_ptr_array_add(notes, g_strdup("A .glb holds no trees, memory sizes or system information."));
     rl_notes_add_count(notes, "A .glb holds no rays", capture->dispatch_count,
                        "dispatch is left out", "dispatches are left out");
-    rl_notes_add_count(notes, "A .glb holds one TLAS", capture->tlas_count - 1, "other is left out",
-                       "others are left out");
-    rl_notes_add_count(notes, "BLASes that the TLAS does not show are left out",
-                       capture->blas_count - document->meshes.count, "BLAS", "BLASes");
+    g_autofree char *choice =
+        g_strdup_printf("A .glb holds one TLAS, here TLAS %u", document->tlas);
+    rl_notes_add_count(notes, choice, other_tlases, "other is left out", "others are left out");
+    rl_notes_add_count(notes, "BLASes that the TLAS does not show are left out", other_blases,
+                       "BLAS", "BLASes");
     rl_notes_add_count(notes, "Instances that no ray can hit are left out, and later ones move up",
                        given - document->nodes.count, "instance", "instances");
     rl_notes_add_count(notes, "Geometries with no primitives are left out, and later ones move up",
@@ -192,7 +211,7 @@ bool rl_export_glb(const RlCapture *capture, uint32_t tlas, const char *path, GP
                                       .primitives = RL_VECTOR(RlGlbPrimitive, "primitives"),
                                       .materials = RL_VECTOR(RlGlbMaterial, "materials")};
     if (!choose_instances(&document, error) || !build_meshes(&document, job, error) ||
-        !write_file(&document, path, error))
+        !write_file(&document, path, job, error))
         return false;
     note_losses(&document, notes);
     return true;

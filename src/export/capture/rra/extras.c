@@ -2,9 +2,34 @@
 #include "formats/rra/extras.h"
 
 #include "capture/rlcap.h"
+#include "capture/writer-extras.h"
 #include "export/capture/rra/parts.h"
 
 #include <inttypes.h>
+
+static void put_history(const RlStructure *structure, RlBuffer *data) {
+    const RlBuildInfo *build = &structure->build;
+    rl_buffer_put_u64(data, build->sequence);
+    rl_buffer_put_u32(data, build->has_predecessor ? build->predecessor : RL_NONE);
+    rl_buffer_put_u32(data, build->updates);
+    rl_buffer_put_u32(data, build->full_builds);
+    rl_buffer_put_u32(data, build->frames);
+    rl_buffer_put_lifetime(data, &structure->lifetime);
+}
+
+/* An instance node has no room for the top bits, which mark an address as invented. */
+static void put_cut_addresses(const RlTlas *tlas, RlBuffer *data) {
+    size_t record = rl_buffer_begin_record(data);
+    for (uint32_t i = 0; i < tlas->instance_count; i++) {
+        const RlInstance *instance = &tlas->instances[i];
+        if (instance->blas != RL_NONE ||
+            rl_rra_unresolved_address(instance) == instance->blas_address)
+            continue;
+        rl_buffer_put_u32(data, i);
+        rl_buffer_put_u64(data, instance->blas_address);
+    }
+    rl_buffer_end_record(data, record);
+}
 
 static void put_structure(const RlRraExport *rra, RlTarget target, RlBuffer *data) {
     const RlStructure *structure = rl_capture_structure(rra->capture, target);
@@ -13,12 +38,16 @@ static void put_structure(const RlRraExport *rra, RlTarget target, RlBuffer *dat
     size_t record = rl_buffer_begin_record(data);
     rl_buffer_put_u32(data, (memory.source == RL_MODELLED ? RL_RRA_SIZE_IS_MODELLED : 0) |
                                 (modelled ? RL_RRA_TREE_IS_MODELLED : 0) |
+                                (structure->build.in_frame ? RL_RRA_BUILT_IN_FRAME : 0) |
                                 (structure->damaged ? RL_RRA_STRUCTURE_DAMAGED : 0) |
                                 (structure->build.unknown_contents ? RL_RRA_CONTENTS_UNKNOWN : 0));
     rl_buffer_put_u64(data, structure->build.address);
     rl_buffer_put_u64(data, memory.value);
     rl_buffer_put_floats(data, structure->bounds.min, 3);
     rl_buffer_put_floats(data, structure->bounds.max, 3);
+    put_history(structure, data);
+    if (!target.is_blas)
+        put_cut_addresses(rra->capture->tlases[target.index], data);
     rl_buffer_end_record(data, record);
 }
 
@@ -44,6 +73,9 @@ static void put_dispatch(const RlDispatch *dispatch, const RlRraWritten *written
                                  ? "some of its rays could not be read"
                                  : census->incomplete);
     rl_buffer_put_text(data, written->damage ? written->damage : census->damage);
+    rl_buffer_put_u64(data, dispatch->sequence);
+    for (size_t axis = 0; axis < 3; axis++)
+        rl_buffer_put_u32(data, dispatch->groups[axis]);
     rl_buffer_end_record(data, record);
 }
 

@@ -2,6 +2,7 @@
 
 #include "export/capture/notes.h"
 #include "export/capture/rra/parts.h"
+#include "model/objects.h"
 
 #include <stdlib.h>
 
@@ -45,20 +46,20 @@ static RlTracer *choose_trees(RlAnalysis *analysis, RlJob *job, GError **error) 
     return narrow ? rl_tracer_new(narrow, RL_KERNEL_AUTO, job, error) : NULL;
 }
 
-static bool has_history(const RlBuildInfo *build) {
-    return build->gpu_time_ns || build->sequence || build->has_predecessor || build->in_frame;
-}
-
 static void note_structures(const RlRraExport *rra, GPtrArray *notes) {
     const RlCapture *capture = rra->capture;
-    uint64_t replaced = 0, modelled = 0, histories = 0, looks = 0, names = 0;
+    uint64_t replaced = 0, modelled = 0, timed = 0, uncounted = 0, moved = 0, looks = 0, names = 0;
     for (uint32_t i = 0; i < capture->blas_count + capture->tlas_count; i++) {
         RlTarget target = rl_capture_target(capture, i);
         const RlStructure *structure = rl_capture_structure(capture, target);
         const RlTree *own = structure->driver_tree;
         replaced += own && !own->modelled && own != rl_scene_tree(rra->scene, target);
         modelled += rl_tree_source(rra->scene, target) == RL_MODELLED;
-        histories += has_history(&structure->build);
+        timed += structure->build.gpu_time_ns > 0;
+        uncounted += !rl_capture_is_counted(capture, target);
+        const RlRraPlace *place = &rra->places[i];
+        moved += structure->build.address !=
+                 (target.is_blas ? place->base_address : place->header_address);
         const RlBlas *blas = target.is_blas ? capture->blases[target.index] : NULL;
         for (uint32_t g = 0; blas && g < blas->geometry_count; g++)
             looks += blas->geometries[g].name || blas->geometries[g].color;
@@ -72,8 +73,15 @@ static void note_structures(const RlRraExport *rra, GPtrArray *notes) {
                        "RRA will show modelled trees as a driver's, though Raylens reopens them as "
                        "modelled",
                        modelled, "structure", "structures");
-    rl_notes_add_count(notes, "A .rra has no place for the time, order and history of builds",
-                       histories, "structure", "structures");
+    rl_notes_add_count(notes,
+                       "RRA will also count builds that Raylens does not, such as earlier versions "
+                       "and destroyed objects",
+                       uncounted, "build", "builds");
+    rl_notes_add_count(
+        notes, "RRA will show made-up addresses, though Raylens reopens the original ones or none",
+        moved, "structure", "structures");
+    rl_notes_add_count(notes, "A .rra has no place for the GPU time of a build", timed, "structure",
+                       "structures");
     rl_notes_add_count(notes, "A .rra has no place for the names and colours of geometries", looks,
                        "geometry", "geometries");
     rl_notes_add_count(notes, "A .rra has no place for the names of instances", names, "instance",
@@ -117,7 +125,7 @@ static bool write_parts(RlRraExport *rra, GError **error) {
     if (!rl_rra_write_structures(rra, error) || !rl_rra_write_dispatches(rra, error))
         return false;
     rl_rra_write_extras(rra);
-    return true;
+    return rl_job_check(rra->job, error);
 }
 
 static bool write_file(RlRraExport *rra, const char *path, GError **error) {

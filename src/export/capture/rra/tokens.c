@@ -22,12 +22,16 @@ static void put_token(RlBuffer *bytes, uint32_t id, uint32_t type, uint32_t data
     rl_store_words(token + 8, payload, words);
 }
 
+static bool has_known_tlas(const RlRayRecord *ray) {
+    return ray->tlas != RL_NONE || ray->has & RL_HAS_NULL_TLAS;
+}
+
 /* The format has no word for "not known", so a replay fills what the record lacks. Returns the
  * marks by which our reader takes those values back. */
 static uint32_t complete(RlRayRecord *ray, const RlTraceResult *replayed, bool use_counts) {
     if (use_counts) {
         ray->has =
-            (ray->has & ~(uint32_t)RL_HAS_COUNTERS) | (ray->tlas != RL_NONE ? RL_HAS_COUNTERS : 0);
+            (ray->has & ~(uint32_t)RL_HAS_COUNTERS) | (has_known_tlas(ray) ? RL_HAS_COUNTERS : 0);
         ray->loop_count = replayed->counters.loops;
         ray->instance_intersections = replayed->counters.instances;
     }
@@ -41,6 +45,8 @@ static uint32_t complete(RlRayRecord *ray, const RlTraceResult *replayed, bool u
         ray->intersection_calls = replayed->counters.intersection_calls;
     }
     uint32_t marks = (~ray->has & FIELDS) << RL_RRA_RAY_LACKS_SHIFT;
+    if (ray->has & RL_HAS_NULL_TLAS)
+        marks |= RL_RRA_RAY_NULL_TLAS;
     if (ray->any_hit_rejections == RL_NONE) {
         marks |= RL_RRA_RAY_NO_REJECTIONS;
         ray->any_hit_rejections = replayed->counters.any_hit_rejections;
@@ -128,7 +134,7 @@ void rl_rra_put_tokens(const RlRraExport *rra, const RlDispatch *dispatch, const
             put_begin(rra, dispatch, &ray, position, marks, &tokens->bytes);
             put_calls_and_end(&ray, &tokens->bytes);
             tokens->hits += ray.result == RL_RESULT_HIT;
-            tokens->without_tlas += ray.tlas == RL_NONE;
+            tokens->without_tlas += !has_known_tlas(&ray);
             tokens->with_verdicts += ray.verdict_count > 0;
             tokens->without_hit += (marks & (RL_RRA_RAY_OCCLUDED | RL_RRA_RAY_NO_RESULT)) != 0;
             tokens->with_cut_calls += MAX(ray.any_hit_calls, ray.intersection_calls) > MAX_CALLS;
