@@ -41,11 +41,15 @@ static RlRay *read_rays(size_t *count, GError **error) {
     if (!text)
         return NULL;
     g_autofree char *name = rl_text_from_path(rays_path);
-    RlRay *rays = rl_ray_csv_parse(text, count, error);
+    size_t totals_line = 0;
+    RlRay *rays = rl_ray_csv_parse(text, count, &totals_line, error);
     if (!rays) {
         g_prefix_error(error, "%s: ", name);
         return NULL;
     }
+    if (totals_line)
+        rl_cli_warn("%s: warning: rows of totals are left out; the first is line %zu", name,
+                    totals_line);
     size_t invalid = 0, first = 0;
     for (size_t i = 0; i < *count; i++)
         if (rl_ray_problem(&rays[i]) && invalid++ == 0)

@@ -224,7 +224,40 @@ static bool skip_comment(Parser *parser) {
     return true;
 }
 
-RlRay *rl_ray_csv_parse(const char *text, size_t *count, GError **error) {
+/* "Total", "Sum:", or "Shadow rays total" as a spreadsheet labels a subtotal. */
+static bool is_labelled_as_totals(const Parser *parser) {
+    static const char *const labels[] = {"total", "totals",  "subtotal", "sum",
+                                         "sums",  "average", "mean",     NULL};
+    for (guint i = 0; i < parser->starts->len; i++) {
+        const char *text = field(parser, i);
+        if (!g_ascii_isalpha(*text))
+            continue;
+        g_autofree char *label = g_strchomp(g_strdelimit(g_ascii_strdown(text, -1), ":", ' '));
+        if (g_strv_contains(labels, label) || g_str_has_suffix(label, " total"))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the last ray is the sum of the others, whatever its label. Rays from the origin along
+ * x, along y and between them are not, so both vectors must be more than zero. */
+static bool ends_in_sums(const RlRay *rays, size_t count) {
+    bool sized[2] = {false, false};
+    for (int column = 0; count > 2 && column < REQUIRED; column++) {
+        double sum = 0, value = 0;
+        for (size_t i = 0; i < count; i++) {
+            sum += value;
+            value = (column < DX ? rays[i].origin : rays[i].direction)[column % 3];
+        }
+        double rounding = 0.005 + 1e-5 * fabs(value);
+        if (!(fabs(sum - value) <= rounding))
+            return false;
+        sized[column / 3] |= fabs(value) > 10 * rounding;
+    }
+    return sized[0] && sized[1];
+}
+
+RlRay *rl_ray_csv_parse(const char *text, size_t *count, size_t *totals_line, GError **error) {
     g_autoptr(GString) fields = g_string_new(NULL);
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(gsize));
     Parser parser = {.at = text, .line = 1, .text = fields, .starts = starts};
@@ -237,12 +270,25 @@ RlRay *rl_ray_csv_parse(const char *text, size_t *count, GError **error) {
     size_t capacity = MIN(lines, length / (2 * REQUIRED - 1) + 1);
     g_autofree RlRay *rays = rl_try_new(RlRay, capacity, "rays", error);
     const char *end = parser.at + length;
+    size_t totals = 0, last_ray_line = 0;
     for (*count = 0; rays && parser.at < end;) {
         if (skip_comment(&parser))
             continue;
-        if (!read_row(&parser, end, error) ||
-            (filled_fields(&parser) > 0 && !parse_ray(&parser, &rays[(*count)++], error)))
+        if (!read_row(&parser, end, error))
             return NULL;
+        if (is_labelled_as_totals(&parser)) {
+            totals = totals ? totals : parser.row_line;
+        } else if (filled_fields(&parser) > 0) {
+            last_ray_line = parser.row_line;
+            if (!parse_ray(&parser, &rays[(*count)++], error))
+                return NULL;
+        }
     }
+    if (rays && !totals && ends_in_sums(rays, *count)) {
+        totals = last_ray_line;
+        --*count;
+    }
+    if (totals_line)
+        *totals_line = totals;
     return g_steal_pointer(&rays);
 }

@@ -10,7 +10,7 @@
 
 static RlRay *parse(const void *data, size_t size, size_t *count, GError **error) {
     g_autofree char *text = rl_text_decode(data, size, error);
-    return text ? rl_ray_csv_parse(text, count, error) : NULL;
+    return text ? rl_ray_csv_parse(text, count, NULL, error) : NULL;
 }
 
 static void expect_both_rays(const void *data, size_t size) {
@@ -82,10 +82,31 @@ static void test_endless_lines_are_refused(void) {
     expect_refusal(row, "line 2 is longer than the limit");
 }
 
+static void test_totals_are_not_rays(void) {
+    static const struct {
+        const char *text;
+        size_t rays, totals_line;
+    } cases[] = {
+        {HEADER "\n1,2,3,0,0,1\nTotal,2,3,0,0,1", 1, 3},
+        {"id," HEADER "\n1,1,2,3,0,0,1\nSun Total:,1,2,3,0,0,1\n2,1,2,3,0,0,1\nSUM,,,,,,", 2, 3},
+        {"id," HEADER "\na,1,2,3,0,0,1\nb,0.5,2,3,0,1,0\nGesamt,1.5,4,6,0,1,1\n\n", 2, 4},
+        {HEADER "\n0,0,0,1,0,0\n0,0,0,0,1,0\n0,0,0,1,1,0", 3, 0},
+        {HEADER ",note\n1,2,3,0,0,1,total internal reflection\n1,2,3,0,0,1,", 2, 0},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        size_t count = 0, totals_line = 9;
+        g_autofree RlRay *rays = rl_ray_csv_parse(cases[i].text, &count, &totals_line, NULL);
+        g_assert_nonnull(rays);
+        g_assert_cmpuint(count, ==, cases[i].rays);
+        g_assert_cmpuint(totals_line, ==, cases[i].totals_line);
+    }
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/ray-csv/as-people-save-it", test_as_people_save_it);
     g_test_add_func("/ray-csv/mistakes-name-the-place", test_mistakes_name_the_place);
     g_test_add_func("/ray-csv/endless-lines", test_endless_lines_are_refused);
+    g_test_add_func("/ray-csv/totals", test_totals_are_not_rays);
     return g_test_run();
 }

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(GError) error = NULL;
     size_t count = 0;
     g_autofree char *text = rl_text_decode(data, size, &error);
-    g_autofree RlRay *rays = text ? rl_ray_csv_parse(text, &count, &error) : NULL;
+    g_autofree RlRay *rays = text ? rl_ray_csv_parse(text, &count, NULL, &error) : NULL;
     g_assert_true(rays ? !error : error && g_utf8_validate(error->message, -1, NULL));
     g_autofree RlTraceResult *results = g_new(RlTraceResult, count + 1);
     if (rays)
