@@ -1,6 +1,7 @@
 base_sources = files(
   'error.c',
   'job.c',
+  'lfs.c',
   'locate.c',
   'memory.c',
   'output-file.c',

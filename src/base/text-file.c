@@ -1,5 +1,6 @@
 #include "base/text-file.h"
 
+#include "base/lfs.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -54,7 +55,7 @@ static char *read_stream(FILE *stream, size_t size_limit, GError **error) {
     else if (size > size_limit)
         g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, "larger than the limit of %s",
                     rl_text_bytes(size_limit).text);
-    else
+    else if (rl_check_not_lfs_pointer(data, size, error))
         return rl_text_decode(data, size, error);
     return NULL;
 }

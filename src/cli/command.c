@@ -5,9 +5,11 @@
 #include "synth/open.h"
 
 RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **error) {
-    g_autoptr(RlCapture) capture = rl_capture_open(path, RL_LOAD_FULL, invocation->job, error);
+    g_autoptr(RlCapture) capture =
+        rl_capture_open_to_write(path, invocation->output, invocation->job, error);
     if (!capture)
         return NULL;
+    invocation->opened++;
     g_autofree char *name = rl_text_from_path(path);
     for (guint i = 0; i < capture->warnings->len; i++)
         rl_cli_warn("%s: warning: %s", name, (const char *)capture->warnings->pdata[i]);

@@ -9,7 +9,9 @@ typedef struct {
     char **arguments; /* What is left after the options, NULL-terminated. */
     RlJob *job;       /* Shows its progress on a terminal, and is cancelled by Ctrl+C. */
     RlAnalysisOptions analysis;
-    int exit_status; /* Of a command that returns true; RL_EXIT_OK unless it is changed. */
+    const char *output; /* The value of -o, or NULL. */
+    unsigned opened;    /* How many files rl_cli_open has opened. */
+    int exit_status;    /* Of a command that returns true; RL_EXIT_OK unless it is changed. */
 } RlInvocation;
 
 typedef struct {
@@ -25,7 +27,8 @@ typedef struct {
     bool (*run)(RlInvocation *invocation, GError **error);
 } RlCommand;
 
-/* Opens a capture or a model, printing its warnings, and builds its trees. */
+/* Opens a capture or a model, printing its warnings, and builds its trees. Fails if -o names it,
+ * or a file that it refers to. */
 RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **error);
 
 /* Damage to rays shows only when they are read, so call it after the work. */

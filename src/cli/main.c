@@ -1,5 +1,6 @@
 /* raylens-cli: picks the command, reads its options, and reports how it ended. */
 #include "base/memory.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/streams.h"
@@ -97,6 +98,39 @@ static bool parse_options(const RlCommand *command, char ***words, GError **erro
                    count < command->min_arguments ? "few" : "many", name, command->usage);
 }
 
+static const char *file_given_to(const GOptionEntry *option) {
+    return option->arg == G_OPTION_ARG_FILENAME ? *(char **)option->arg_data : NULL;
+}
+
+static const char *find_output(const RlCommand *command) {
+    for (const GOptionEntry *option = command->options; option && option->long_name; option++)
+        if (option->short_name == 'o')
+            return file_given_to(option);
+    return NULL;
+}
+
+static bool starts_with_path(const char *message, const char *path) {
+    g_autofree char *name = path ? rl_text_from_path(path) : NULL;
+    return name && g_str_has_prefix(message, name) &&
+           (g_str_has_suffix(name, "/") || message[strlen(name)] == ':' ||
+            message[strlen(name)] == '/');
+}
+
+/* What works on a capture does not know its file. So once a command has opened its one input, an
+ * error that names no other file or option is about that one. */
+static void name_input(const RlCommand *command, const RlInvocation *invocation, GError **error) {
+    const char *message = (*error)->message, *input = invocation->arguments[0];
+    bool named = invocation->opened != 1 || g_str_has_prefix(message, "--");
+    for (char **argument = invocation->arguments; *argument; argument++)
+        named |= starts_with_path(message, *argument);
+    for (const GOptionEntry *option = command->options; option && option->long_name; option++)
+        named |= starts_with_path(message, file_given_to(option));
+    if (named)
+        return;
+    g_autofree char *name = rl_text_from_path(input);
+    g_prefix_error(error, "%s: ", name);
+}
+
 static int run_command(const RlCommand *command, char **argv) {
     g_auto(GStrv) words = g_strdupv(argv);
     g_autoptr(GError) error = NULL;
@@ -112,6 +146,7 @@ static int run_command(const RlCommand *command, char **argv) {
     g_autoptr(RlJob) job = rl_job_new(thread_count);
     invocation.job = job;
     invocation.arguments = words + 1;
+    invocation.output = find_output(command);
     if (!command->runs_programs) {
         signal(SIGXFSZ, SIG_IGN); /* A file size limit then fails a write, as a full disk does. */
         rl_interrupt_watch(job);
@@ -120,8 +155,10 @@ static int run_command(const RlCommand *command, char **argv) {
     bool done = command->run(&invocation, &error);
     rl_progress_stop();
     rl_interrupt_finish();
-    if (!done)
+    if (!done) {
+        name_input(command, &invocation, &error);
         rl_cli_warn("%s", error->message);
+    }
     return done ? invocation.exit_status : RL_EXIT_ERROR;
 }
 

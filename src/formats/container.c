@@ -1,5 +1,6 @@
 #include "formats/container.h"
 
+#include "base/lfs.h"
 #include "base/ref.h"
 #include "base/text.h"
 #include "capture/limits.h"
@@ -104,7 +105,8 @@ static bool read_file_header(const RlContainer *container, uint64_t *index_offse
     size_t size = (size_t)MIN(container->file_size, sizeof bytes);
     if (size == 0)
         return rl_fail(error, RL_ERROR_FORMAT, "the file is empty");
-    if (!rl_container_read_at(container, 0, bytes, size, error))
+    if (!rl_container_read_at(container, 0, bytes, size, error) ||
+        !rl_check_not_lfs_pointer(bytes, size, error))
         return false;
     if (!starts_with_magic(bytes, size))
         return rl_fail(error, RL_ERROR_FORMAT, "not a capture: it is neither a .rlcap nor a .rra");

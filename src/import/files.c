@@ -1,5 +1,7 @@
 #include "import/files.h"
 
+#include "base/lfs.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -34,7 +36,9 @@ static GBytes *read_descriptor(int descriptor, GError **error) {
         }
         filled += (size_t)MAX(got, 0);
     }
-    return g_bytes_new_take(g_steal_pointer(&data), filled);
+    return rl_check_not_lfs_pointer(data, filled, error)
+               ? g_bytes_new_take(g_steal_pointer(&data), filled)
+               : NULL;
 }
 
 GBytes *rl_import_read_file(RlImportFiles *files, const char *path, GError **error) {
@@ -87,8 +91,7 @@ static void step_into(GString *path, const char *wanted) {
     }
 }
 
-GBytes *rl_import_read_sibling(RlImportFiles *files, const char *folder, const char *name,
-                               GError **error) {
+char *rl_import_find_sibling(const char *folder, const char *name, GError **error) {
     bool is_url = g_uri_peek_scheme(name) && strstr(name, "://");
     if (is_url || strlen(name) >= PATH_MAX) {
         g_set_error(error, RL_ERROR, RL_ERROR_IO, "%s",
@@ -99,7 +102,7 @@ GBytes *rl_import_read_sibling(RlImportFiles *files, const char *folder, const c
     g_auto(GStrv) steps = g_strsplit_set(name, "/\\", -1);
     for (char **step = steps; *step; step++)
         step_into(path, *step);
-    return rl_import_read_file(files, path->str, error);
+    return g_strdup(path->str);
 }
 
 GBytes *rl_import_decode_text(GBytes *bytes) {

@@ -18,11 +18,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlImportFiles, rl_import_files_clear)
 /* Reads a regular file whole. A device, a pipe or a folder is refused without being opened. */
 GBytes *rl_import_read_file(RlImportFiles *files, const char *path, GError **error);
 
-/* Reads a file that a model in `folder` names. A URL is refused. Models are often made on another
- * system, so backslashes, another letter case and another way of composing accents are tried when
- * there is no exact match. */
-GBytes *rl_import_read_sibling(RlImportFiles *files, const char *folder, const char *name,
-                               GError **error);
+/* The path of a file that a model in `folder` names. A URL is refused. Models are often made on
+ * another system, so backslashes, another letter case and another way of composing accents are
+ * tried when there is no exact match. */
+char *rl_import_find_sibling(const char *folder, const char *name, GError **error);
 
 /* Text as UTF-8 with no byte-order mark. Bytes with no such mark are returned as they are. */
 GBytes *rl_import_decode_text(GBytes *bytes);

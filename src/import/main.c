@@ -52,12 +52,15 @@ static ReadFunc find_reader(const char *path, GBytes *bytes) {
 typedef struct {
     RlImportFiles *files;
     const char *folder;
+    RlImportedScene *scene;
 } Siblings;
 
 static GBytes *read_sibling(const char *name, void *data, GError **error) {
     const Siblings *siblings = data;
     rl_confine_release();
-    GBytes *bytes = rl_import_read_sibling(siblings->files, siblings->folder, name, error);
+    rl_imported_scene_refer_to(siblings->scene, name);
+    g_autofree char *path = rl_import_find_sibling(siblings->folder, name, error);
+    GBytes *bytes = path ? rl_import_read_file(siblings->files, path, error) : NULL;
     rl_confine_to(siblings->files->bytes_read);
     return bytes;
 }
@@ -68,6 +71,8 @@ static bool check_triangles(const RlImportedScene *scene, GError **error) {
         if (blas->geometry_count > 0 && blas->geometries[0].primitive_count > 0)
             return true;
     }
+    if (scene->has_hidden_meshes)
+        return rl_fail(error, RL_ERROR_FORMAT, "the model has no triangles that are not hidden");
     if (!scene->has_points && scene->warnings->len > 0)
         return rl_fail(error, RL_ERROR_FORMAT, "the model has no triangles. %s",
                        (const char *)scene->warnings->pdata[0]);
@@ -76,8 +81,8 @@ static bool check_triangles(const RlImportedScene *scene, GError **error) {
 }
 
 /* Leaves the process confined. */
-static bool read_model(RlImportFiles *files, const char *path, RlImportedScene *scene,
-                       GError **error) {
+static bool read_model(RlImportFiles *files, const char *path, const char *folder,
+                       RlImportedScene *scene, GError **error) {
     g_autoptr(GBytes) stored = rl_import_read_file(files, path, error);
     if (!stored)
         return false;
@@ -88,12 +93,11 @@ static bool read_model(RlImportFiles *files, const char *path, RlImportedScene *
     if (!reader)
         return rl_fail(error, RL_ERROR_FORMAT,
                        "not a capture (.rlcap, .rra) or a model (glTF, GLB, FBX, OBJ, PLY, STL)");
-    g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
     char *extension = strrchr(name, '.');
     if (extension)
         *extension = '\0';
-    RlModelSource source = {name, bytes, read_sibling, &(Siblings){files, folder}};
+    RlModelSource source = {name, bytes, read_sibling, &(Siblings){files, folder, scene}};
     rl_confine_to(files->bytes_read);
     return reader(&source, scene, error) && check_triangles(scene, error);
 }
@@ -101,8 +105,9 @@ static bool read_model(RlImportFiles *files, const char *path, RlImportedScene *
 static bool read_and_write_sidecar(const char *path, const char *sidecar, RlImportedScene *scene,
                                    GError **error) {
     g_auto(RlImportFiles) files = {0};
-    bool done = read_model(&files, path, scene, error) &&
-                rl_import_write_sidecar(scene, files.bytes_read, sidecar, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    bool done = read_model(&files, path, folder, scene, error) &&
+                rl_import_write_sidecar(scene, folder, files.bytes_read, sidecar, error);
     rl_confine_release();
     return done;
 }

@@ -9,6 +9,7 @@ gltf_sources = files(
   'gltf/gltf.c',
   'gltf/material.c',
   'gltf/mesh.c',
+  'gltf/meshopt.c',
   'gltf/nodes.c',
   'gltf/primitive.c',
   'ply/file.c',
@@ -19,23 +20,32 @@ gltf_sources = files(
   'words.c',
 )
 
-gltf_uses = [model_dep, cjson_dep, dependency('draco', include_type: 'system')]
+gltf_uses = [model_dep, cjson_dep, dependency('draco', include_type: 'system'),
+  meson.get_compiler('c').find_library('meshoptimizer', has_headers: ['meshoptimizer.h'])]
 gltf_dep = declare_dependency(include_directories: includes, dependencies: gltf_uses,
   link_with: static_library('rl-gltf', gltf_sources, include_directories: includes,
     dependencies: gltf_uses, c_args: strict_args))
 
 stb_dep = dependency('stb', include_type: 'system')
+webp_dep = dependency('libwebp', include_type: 'system')
 
 importer = executable('raylens-import',
+  'fbx/objects.c',
+  'fbx/pose.c',
+  'fbx/records.c',
+  'via-assimp/fbx-nodes.c',
   'via-assimp/io.c',
   'via-assimp/material.c',
+  'via-assimp/meshes.c',
   'via-assimp/obj-text.c',
   'via-assimp/reader.c',
+  'alpha-image.c',
   'confine.c',
   'files.c',
   'main.c',
   'write.c',
-  dependencies: [gltf_dep, capture_dep, stb_dep, dependency('assimp', include_type: 'system')],
+  dependencies: [gltf_dep, capture_dep, stb_dep, webp_dep,
+                 dependency('assimp', include_type: 'system')],
   c_args: strict_args,
   install: true,
   # Not `libexecdir`: it is found from the folder of the programs that start it.

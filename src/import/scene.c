@@ -27,6 +27,7 @@ RlImportedScene *rl_imported_scene_new(void) {
     scene->alphas = g_array_new(FALSE, FALSE, sizeof(RlImportedAlpha));
     g_array_set_clear_func(scene->alphas, alpha_clear);
     scene->warnings = g_ptr_array_new_with_free_func(g_free);
+    scene->references = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     scene->strings = g_string_chunk_new(4096);
     scene->up = 1;
     return scene;
@@ -42,6 +43,7 @@ void rl_imported_scene_free(RlImportedScene *scene) {
     g_array_unref(scene->images);
     g_array_unref(scene->alphas);
     g_ptr_array_unref(scene->warnings);
+    g_hash_table_unref(scene->references);
     g_string_chunk_free(scene->strings);
     g_free(scene);
 }
@@ -64,6 +66,19 @@ void rl_imported_scene_skip_points(RlImportedScene *scene) {
     if (!scene->has_points)
         rl_imported_scene_warn(scene, "Points and lines are left out: rays cannot hit them.");
     scene->has_points = true;
+}
+
+void rl_imported_scene_refer_to(RlImportedScene *scene, const char *name) {
+    if (name)
+        g_hash_table_add(scene->references, g_strdup(name));
+}
+
+const char *rl_imported_file_name(const char *path) {
+    const char *name = path;
+    for (const char *at = path; *at; at++)
+        if (*at == '/' || *at == '\\')
+            name = at + 1;
+    return name;
 }
 
 char *rl_imported_name(const char *text) {
@@ -116,7 +131,7 @@ RlGeometry *rl_imported_scene_add_lone_mesh(RlImportedScene *scene, const char *
 }
 
 void rl_imported_scene_skip_image(RlImportedScene *scene, const char *name, const char *cause) {
-    g_autofree char *valid = rl_imported_name(name);
+    g_autofree char *valid = rl_imported_name(name ? rl_imported_file_name(name) : NULL);
     rl_imported_scene_warn(scene, "The alpha texture %s is left out: %s.",
                            valid ? valid : "with no name", cause);
 }
@@ -133,7 +148,8 @@ uint32_t rl_imported_scene_add_image(RlImportedScene *scene, const char *name, G
         return GPOINTER_TO_UINT(known);
     }
     g_hash_table_insert(scene->image_numbers, encoded, GUINT_TO_POINTER(scene->images->len));
-    RlImportedImage image = {rl_imported_name(name), encoded, grey_is_alpha};
+    RlImportedImage image = {rl_imported_name(name ? rl_imported_file_name(name) : NULL), encoded,
+                             grey_is_alpha};
     g_array_append_val(scene->images, image);
     return scene->images->len - 1;
 }

@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
     uint32_t blas, geometry;
     float factor, cutoff;
+    bool blended;   /* What is partly transparent is meant to look so, and is not cut out. */
+    bool unread;    /* It has a texture that could not be read. */
     uint32_t image; /* Or RL_NONE. */
     RlWrap wrap[2];
     float *coordinates; /* With an image: u and v for each vertex, with v = 0 at the top. */
@@ -30,11 +32,13 @@ typedef struct {
     GArray *alphas;            /* RlImportedAlpha */
     GHashTable *image_numbers; /* From an image's bytes to its place in `images`. */
     GPtrArray *warnings;
+    GHashTable *references; /* The names that the model gives for other files. */
     GStringChunk *strings;
     RlCamera camera; /* Its `target` is a direction. */
     float aspect;    /* The camera's width over its height; 0 if it has none. */
     unsigned up;
     bool has_points; /* Or lines. */
+    bool has_hidden_meshes;
 } RlImportedScene;
 
 RlImportedScene *rl_imported_scene_new(void);
@@ -46,6 +50,11 @@ void rl_imported_scene_warn(RlImportedScene *scene, const char *format, ...) G_G
 
 /* Warns that points and lines are left out. */
 void rl_imported_scene_skip_points(RlImportedScene *scene);
+
+void rl_imported_scene_refer_to(RlImportedScene *scene, const char *name);
+
+/* What follows the folders, of either Unix or Windows. A capture holds no more of a path. */
+const char *rl_imported_file_name(const char *path);
 
 /* Valid UTF-8 of a bounded length, or NULL for no name. Free it with g_free. */
 char *rl_imported_name(const char *text);

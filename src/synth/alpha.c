@@ -105,6 +105,10 @@ static float sample(const Entry *entry, const Point *point) {
     return (float)entry->texels[row * surface->width + column] / 255;
 }
 
+bool rl_alpha_set_is_uncertain(const RlAlphaSet *set, uint32_t blas, uint32_t geometry) {
+    return set->entries[blas] && set->entries[blas][geometry].surface.uncertain;
+}
+
 bool rl_alpha_set_is_solid(const RlAlphaSet *set, uint32_t blas, uint32_t geometry,
                            uint32_t primitive, float u, float v) {
     if (!set->entries[blas])

@@ -97,8 +97,21 @@ static bool write_pass(RlWriter *writer, RlSimulation *simulation, RlPass pass, 
     return true;
 }
 
+static void warn_about_precision(RlWriter *writer, const RlSimulation *simulation,
+                                 GPtrArray *warnings) {
+    static const char warning[] =
+        "The model is so far from the origin that floats are too coarse there: shadow, ambient "
+        "occlusion and bounce rays start well off their surfaces, and their results are not "
+        "reliable. Move it near the origin.";
+    if (!rl_simulation_lacks_precision(simulation))
+        return;
+    rl_writer_add_warning(writer, warning);
+    if (warnings)
+        g_ptr_array_add(warnings, g_strdup(warning));
+}
+
 static bool write_passes(RlWriter *writer, const RlModel *model, const RlImportOptions *options,
-                         RlJob *job, GError **error) {
+                         GPtrArray *warnings, RlJob *job, GError **error) {
     if (options->passes == 0)
         return true;
     RlView view = choose_view(model, options);
@@ -109,6 +122,8 @@ static bool write_passes(RlWriter *writer, const RlModel *model, const RlImportO
     for (RlPass pass = 0; done && pass < RL_PASS_COUNT; pass++)
         if (options->passes >> pass & 1)
             done = write_pass(writer, simulation, pass, ++sequence, job, error);
+    if (done && options->passes != 1U << RL_PASS_PRIMARY)
+        warn_about_precision(writer, simulation, warnings);
     return done;
 }
 
@@ -120,11 +135,25 @@ static bool check_options(const RlImportOptions *options, GError **error) {
     return true;
 }
 
+static bool check_output(const RlModel *model, const char *path, const char *output,
+                         GError **error) {
+    for (char **file = model->files; output && *file; file++) {
+        if (rl_check_not_input(output, *file, NULL))
+            continue;
+        g_autofree char *name = rl_text_from_path(output), *owner = rl_text_from_path(path);
+        return rl_fail(error, RL_ERROR_USAGE,
+                       "%s: refusing to overwrite a file that %s refers to; choose another name",
+                       name, owner);
+    }
+    return true;
+}
+
 bool rl_import_model(const char *path, const char *output, const RlImportOptions *options,
                      GPtrArray *warnings, RlJob *job, GError **error) {
     g_auto(RlModel) model = {0};
     if (!check_options(options, error) || !rl_check_not_input(output, path, error) ||
-        !rl_importer_run(path, &model, job, error))
+        !rl_importer_run(path, &model, job, error) || !check_output(&model, path, output, error) ||
+        !check_output(&model, path, options->later_output, error))
         return false;
     for (guint i = 0; warnings && i < model.capture->warnings->len; i++)
         g_ptr_array_add(warnings, g_strdup(model.capture->warnings->pdata[i]));
@@ -135,7 +164,7 @@ bool rl_import_model(const char *path, const char *output, const RlImportOptions
         return rl_fail(error, RL_ERROR_IO, "%s", failure.message);
     g_autoptr(GError) cause = NULL;
     if ((rl_rlcap_write(writer, model.capture, job, &cause) &&
-         write_passes(writer, &model, options, job, &cause)) ||
+         write_passes(writer, &model, options, warnings, job, &cause)) ||
         rl_writer_failed(writer))
         return rl_writer_finish(writer, &failure) ||
                rl_fail(error, RL_ERROR_IO, "%s", failure.message);

@@ -10,6 +10,7 @@ typedef struct {
     float eye[3], target[3];
     unsigned up; /* The axis. */
     RlTracing tracing;
+    const char *later_output; /* NULL, or another file that the caller will write. */
 } RlImportOptions;
 
 /* Every pass, at a size that keeps opening a model quick, from the file's own camera. */
@@ -18,7 +19,8 @@ RlImportOptions rl_import_defaults(void);
 /* From a list such as "primary,ao", or "none". */
 bool rl_import_parse_passes(const char *list, unsigned *passes, GError **error);
 
-/* Writes the capture to `output`. Its warnings are also added to `warnings`, as strings that the
- * array must free, unless that is NULL. */
+/* Writes the capture to `output`. Neither output may be a file that the model refers to. Its
+ * warnings are also added to `warnings`, as strings that the array must free, unless that is NULL.
+ */
 bool rl_import_model(const char *path, const char *output, const RlImportOptions *options,
                      GPtrArray *warnings, RlJob *job, GError **error);

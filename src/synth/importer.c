@@ -35,11 +35,12 @@ static bool add_surface(RlAlphaSet *set, GVariant *entry, GVariant *textures, GE
     RlAlphaSurface surface = {0};
     uint32_t blas, geometry, texture, wrap_u, wrap_v;
     double factor, cutoff;
+    gboolean uncertain;
     g_autoptr(GVariant) coordinates = NULL;
     g_autoptr(GVariant) colors = NULL;
     g_autoptr(GVariant) texels = NULL;
     g_variant_get(entry, RL_SIDECAR_SURFACE, &blas, &geometry, &factor, &cutoff, &texture, &wrap_u,
-                  &wrap_v, &coordinates, &colors);
+                  &wrap_v, &uncertain, &coordinates, &colors);
     if (texture < g_variant_n_children(textures))
         g_variant_get_child(textures, texture, RL_SIDECAR_TEXTURE, &surface.width, &surface.height,
                             &texels);
@@ -51,6 +52,7 @@ static bool add_surface(RlAlphaSet *set, GVariant *entry, GVariant *textures, GE
         return false;
     surface.factor = (float)factor;
     surface.cutoff = (float)cutoff;
+    surface.uncertain = uncertain;
     surface.wrap[0] = wrap_u;
     surface.wrap[1] = wrap_v;
     surface.texels = texel_bytes;
@@ -70,7 +72,8 @@ static bool read_sidecar(const char *path, RlModel *model, GError **error) {
     g_autoptr(GVariant) camera = NULL;
     g_autoptr(GVariant) textures = NULL;
     g_autoptr(GVariant) surfaces = NULL;
-    g_variant_get(sidecar, "(ud***)", &model->up, &model->aspect, &camera, &textures, &surfaces);
+    g_variant_get(sidecar, "(ud***^aay)", &model->up, &model->aspect, &camera, &textures, &surfaces,
+                  &model->files);
     if (model->up > 2 || g_variant_get_size(camera) != sizeof model->camera ||
         model->capture->tlas_count != 1 || model->capture->damaged)
         return rl_fail(error, RL_ERROR_FORMAT, "the importer's output is not valid");
@@ -105,6 +108,7 @@ bool rl_importer_run(const char *path, RlModel *model, RlJob *job, GError **erro
 }
 
 void rl_model_clear(RlModel *model) {
+    g_clear_pointer(&model->files, g_strfreev);
     g_clear_pointer(&model->alpha, rl_alpha_set_free);
     g_clear_pointer(&model->capture, rl_capture_unref);
 }

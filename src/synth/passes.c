@@ -14,6 +14,9 @@ static const float SUN_RADIUS = 0.01F; /* Radians. */
 /* How far off a surface a ray starts, as a share of the coordinates that its position came from:
  * a few dozen roundings, at any scale of scene. */
 static const float SURFACE_OFFSET = 16 * FLT_EPSILON;
+/* As shares of the distance from the camera: an offset above the first is cut down to what rounding
+ * needs, and one that is still above the second moves shadows by about a pixel. */
+static const float GENEROUS_OFFSET = 2e-4F, COARSE_OFFSET = 1e-3F;
 
 typedef struct {
     vec3 position; /* Just off the surface. */
@@ -28,6 +31,7 @@ struct RlSimulation {
     uint32_t shadow_tlas;
     Surface *surfaces; /* For each launch. */
     bool surfaces_known;
+    atomic_uint surface_count, coarse_count; /* Of those in view. */
 };
 
 /* The launches of one block. */
@@ -57,7 +61,41 @@ static float triangle_normal(const RlGeometry *geometry, uint32_t primitive,
     return largest;
 }
 
-static Surface find_surface(const RlSimulation *simulation, const RlRayRecord *record) {
+/* Far from the origin, a share of the coordinates is wider than the model's details. But the
+ * triangle test works relative to the ray's origin, so all that the distance from the origin adds
+ * is the rounding of the position, and of its way into the instance's space. Makes the normal from
+ * edges that the instance's translation has not rounded. */
+static float least_offset(const RlGeometry *geometry, const RlRayRecord *record,
+                          const float transform[12], Surface *surface) {
+    static const float identity[12] = RL_TRANSFORM_IDENTITY;
+    const float *corners[3];
+    if (geometry->boxes || !rl_geometry_triangle(geometry, record->primitive, corners))
+        return INFINITY;
+    vec3 edges[2], normal;
+    float reach = record->t;
+    for (size_t i = 0; i < 2; i++) {
+        for (size_t axis = 0; axis < 3; axis++)
+            edges[i][axis] = corners[i + 1][axis] - corners[0][axis];
+        rl_transform_vector(transform, edges[i], edges[i]);
+        reach += rl_largest_coordinate(edges[i]);
+        rl_normalize(edges[i]);
+    }
+    glm_vec3_cross(edges[0], edges[1], normal);
+    float length = glm_vec3_norm(normal), rounding = 0;
+    if (length > 0)
+        glm_vec3_divs(normal, length, surface->normal);
+    bool moved = false;
+    for (size_t i = 0; i < 12; i++)
+        moved |= transform[i] != identity[i];
+    for (size_t axis = 0; axis < 3; axis++)
+        rounding += moved ? 2 * (fabsf(surface->position[axis]) + fabsf(transform[4 * axis + 3]))
+                          : 1.5F * fabsf(surface->normal[axis] * surface->position[axis]);
+    return SURFACE_OFFSET * reach + FLT_EPSILON * rounding;
+}
+
+/* Counts it in `coarse` if the offset is wide enough to change what rays from it hit. */
+static Surface find_surface(const RlSimulation *simulation, const RlRayRecord *record,
+                            unsigned *coarse) {
     Surface surface = {0};
     if (record->result != RL_RESULT_HIT)
         return surface;
@@ -83,9 +121,15 @@ static Surface find_surface(const RlSimulation *simulation, const RlRayRecord *r
         glm_vec3_divs(surface.normal, length, surface.normal);
     else
         glm_vec3_copy(ray.direction, surface.normal);
+    RlCamera camera = simulation->view.camera;
+    float offset = SURFACE_OFFSET * scale,
+          distance = glm_vec3_distance(camera.eye, surface.position);
+    if (offset > GENEROUS_OFFSET * distance)
+        offset = fminf(offset, least_offset(geometry, record, instance->transform, &surface));
+    *coarse += offset > COARSE_OFFSET * distance;
     if (glm_vec3_dot(surface.normal, ray.direction) > 0)
         glm_vec3_negate(surface.normal);
-    glm_vec3_muladds(surface.normal, SURFACE_OFFSET * scale, surface.position);
+    glm_vec3_muladds(surface.normal, offset, surface.position);
     return surface;
 }
 
@@ -156,8 +200,13 @@ static void trace_primary(const Launches *launches) {
     }
     size_t count;
     const RlRayRecord *records = rl_pipeline_trace(launches->pipeline, 0, &count);
-    for (size_t i = 0; i < count; i++)
-        simulation->surfaces[records[i].launch] = find_surface(simulation, &records[i]);
+    unsigned hits = 0, coarse = 0;
+    for (size_t i = 0; i < count; i++) {
+        simulation->surfaces[records[i].launch] = find_surface(simulation, &records[i], &coarse);
+        hits += records[i].result == RL_RESULT_HIT;
+    }
+    atomic_fetch_add(&simulation->surface_count, hits);
+    atomic_fetch_add(&simulation->coarse_count, coarse);
 }
 
 static void trace_shadows(const Launches *launches) {
@@ -179,7 +228,7 @@ static void trace_bounce(const Launches *launches) {
         trace_diffuse_rays(launches, RL_PASS_BOUNCE, simulation->view.reach, 0, &count);
     g_autofree RlRayRecord *bounces = g_memdup2(traced, count * sizeof *traced);
     for (size_t i = 0; i < count; i++) {
-        Surface surface = find_surface(simulation, &bounces[i]);
+        Surface surface = find_surface(simulation, &bounces[i], &(unsigned){0});
         RlRayRecord *shadow =
             queue_shadow_ray(launches, RL_PASS_COUNT, bounces[i].launch, &surface);
         if (shadow)
@@ -233,6 +282,10 @@ void rl_simulation_free(RlSimulation *simulation) {
     rl_tracer_unref(simulation->tracer);
     g_free(simulation->surfaces);
     g_free(simulation);
+}
+
+bool rl_simulation_lacks_precision(const RlSimulation *simulation) {
+    return atomic_load(&simulation->coarse_count) > atomic_load(&simulation->surface_count) / 100;
 }
 
 RlDispatch rl_simulation_describe(const RlSimulation *simulation, RlPass pass) {

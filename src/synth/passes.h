@@ -30,6 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSimulation, rl_simulation_free)
 /* The dispatch of a pass, without a ray source. Release it with rl_dispatch_clear. */
 RlDispatch rl_simulation_describe(const RlSimulation *simulation, RlPass pass);
 
+/* Whether floats are so coarse at the surfaces in view that rays cannot start close to them.
+ * It is known once a pass has run. */
+bool rl_simulation_lacks_precision(const RlSimulation *simulation);
+
 /* Receives every block of a pass, in order and one at a time, on any thread. */
 typedef bool (*RlBlockSink)(RlRayBlock *block, void *data, GError **error);
 

@@ -97,7 +97,10 @@ static bool decide(size_t ray, RlHit *candidate, void *data) {
     uint32_t index = pipeline->traced + (uint32_t)ray;
     RlRayRecord *record = record_at(pipeline, index);
     bool accepted = run_shaders(pipeline, &record->ray, candidate);
-    if (accepted || record->verdict_count < MAX_LOGGED_REJECTIONS) {
+    /* A logged acceptance is evidence that the geometry could be opaque, and a guess is none. */
+    uint32_t blas = pipeline->tlas->instances[candidate->instance].blas;
+    if (accepted ? !rl_alpha_set_is_uncertain(pipeline->alpha, blas, candidate->geometry)
+                 : record->verdict_count < MAX_LOGGED_REJECTIONS) {
         LoggedVerdict logged = {
             index, {candidate->instance, candidate->geometry, candidate->primitive, accepted}};
         if (!pipeline->failure && rl_vector_append(&pipeline->log, &logged, 1, &pipeline->failure))

@@ -3,6 +3,7 @@
 #include "import/gltf/gltf.h"
 #include "import/reading.h"
 
+#include <meshoptimizer.h>
 #include <string.h>
 
 #define PLAIN RL_TEST_MESH(RL_TEST_POSITIONS)
@@ -244,6 +245,70 @@ static void test_data_uris_may_be_escaped_or_unpadded(void) {
     }
 }
 
+static void test_an_empty_primitive_costs_only_itself(void) {
+    static const char *const empties[] = {"'attributes':{'POSITION':1}", "'attributes':{}",
+                                          RL_TEST_POSITIONS ",'indices':2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(empties); i++) {
+        RlTestGltf gltf = rl_test_gltf_triangle();
+        rl_test_gltf_add(&gltf, "", 0, RL_TEST_VEC3(0));
+        rl_test_gltf_add(&gltf, "", 0, "'componentType':5123,'type':'SCALAR','count':0");
+        g_autofree char *members =
+            g_strdup_printf(RL_TEST_MESH("%s},{" RL_TEST_POSITIONS), empties[i]);
+        g_autoptr(RlImportedScene) scene = rl_test_read_gltf(&gltf, members);
+        rl_assert_triangles(scene, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0);
+        g_assert_cmpuint(scene->warnings->len, ==, 1);
+        rl_assert_contains((char *)scene->warnings->pdata[0], "An empty primitive");
+    }
+}
+
+/* Moves the newest buffer view's data into the extension. */
+static void add_meshopt(RlTestGltf *gltf, const uint8_t *data, size_t size, const char *extension,
+                        const char *accessor) {
+    guint offset = gltf->data ? gltf->data->len : 0;
+    rl_test_gltf_add(gltf, data, size, accessor);
+    g_string_truncate(gltf->views, gltf->views->len - 1);
+    g_string_append_printf(gltf->views,
+                           ",'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteOffset':%u,"
+                           "'byteLength':%zu,%s}}}",
+                           offset, size, extension);
+}
+
+static RlTestGltf meshopt_triangle(bool as_triangles, size_t missing_bytes) {
+    float corners[9];
+    uint8_t packed[1024];
+    RlTestGltf gltf = {0};
+    meshopt_encodeIndexVersion(1);
+    meshopt_encodeVertexVersion(0);
+    /* The filter's form: a power of two in the top byte, over a signed 24-bit factor. */
+    memcpy(corners, (uint32_t[9]){0, 0, 0, 0xFF000003, 0, 0, 0, 0x01000005, 0}, sizeof corners);
+    size_t size = meshopt_encodeVertexBuffer(packed, sizeof packed, corners, 3, 12);
+    add_meshopt(&gltf, packed, size - missing_bytes,
+                "'mode':'ATTRIBUTES','filter':'EXPONENTIAL','count':3,'byteStride':12",
+                RL_TEST_VEC3(3));
+    size = (as_triangles ? meshopt_encodeIndexBuffer : meshopt_encodeIndexSequence)(
+        packed, sizeof packed, (unsigned[]){0, 1, 2}, 3);
+    add_meshopt(&gltf, packed, size,
+                as_triangles ? "'mode':'TRIANGLES','count':3,'byteStride':2"
+                             : "'mode':'INDICES','count':3,'byteStride':2",
+                "'componentType':5123,'type':'SCALAR','count':3");
+    return gltf;
+}
+
+static void test_meshopt(void) {
+    static const char members[] = "'extensionsRequired':['EXT_meshopt_compression']," RL_TEST_MESH(
+        RL_TEST_POSITIONS ",'indices':1");
+    for (int as_triangles = 0; as_triangles < 2; as_triangles++) {
+        RlTestGltf gltf = meshopt_triangle(as_triangles, 0);
+        g_autoptr(RlImportedScene) scene = rl_test_read_gltf(&gltf, members);
+        rl_assert_triangles(scene, 0, 0, 0, 0, 1.5F, 0, 0, 0, 10, 0);
+    }
+    RlTestGltf gltf = meshopt_triangle(true, 5);
+    rl_assert_gltf_refused(&gltf, members, "a meshopt buffer view is damaged");
+    gltf = meshopt_triangle(true, 0);
+    g_string_replace(gltf.views, "'byteStride':12", "'byteStride':13", 1);
+    rl_assert_gltf_refused(&gltf, members, "stride that is not valid");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/gltf/sparse", test_sparse_values_replace_data_or_zeros);
@@ -259,5 +324,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/gltf/interleaved", test_an_interleaved_view_may_end_with_its_last_element);
     g_test_add_func("/gltf/unknown-chunk", test_an_unknown_glb_chunk_is_skipped);
     g_test_add_func("/gltf/data-uris", test_data_uris_may_be_escaped_or_unpadded);
+    g_test_add_func("/gltf-geometry/empty-primitive", test_an_empty_primitive_costs_only_itself);
+    g_test_add_func("/gltf-geometry/meshopt", test_meshopt);
     return g_test_run();
 }

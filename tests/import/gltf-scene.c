@@ -83,7 +83,7 @@ static void test_faults_are_named(void) {
         {TRIANGLE ",'nodes':[{'scale':[1,2]}]", "scale of node 0 is not 3 numbers"},
         {TRIANGLE ",'asset':{'version':'1.0'}", "glTF 1.0"},
         {TRIANGLE ",'asset':{'version':'2.1','minVersion':'2.1'}", "glTF 2.1"},
-        {TRIANGLE ",'extensionsRequired':['EXT_meshopt_compression']", "EXT_meshopt_compression"},
+        {TRIANGLE ",'extensionsRequired':['VENDOR_packed_meshes']", "VENDOR_packed_meshes"},
         {TRIANGLE ",'extensionsRequired':['ACME_lightweight_mesh']", "ACME_lightweight_mesh"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -10,19 +10,12 @@ test_programs += {
   },
   'gltf-scene': {'sources': files('gltf-scene.c'), 'dependencies': [models_dep]},
   'ply-stl': {'sources': files('ply-stl.c'), 'dependencies': [models_dep]},
-  'model-files': {
-    'sources': files('model-files.c'),
-    'dependencies': [models_dep],
-    'depends': model_programs,
-  },
-  'huge-claims': {
-    'sources': files('huge-claims.c'),
-    'dependencies': [models_dep],
-    'depends': model_programs,
-  },
-  'model-scenes': {
-    'sources': files('model-scenes.c'),
-    'dependencies': [models_dep],
-    'depends': model_programs,
-  },
 }
+
+foreach name : ['fbx', 'huge-claims', 'model-files', 'model-frames', 'model-scenes', 'polygons']
+  test_programs += {name: {
+    'sources': files(name + '.c'),
+    'dependencies': [models_dep, webp_dep],
+    'depends': model_programs,
+  }}
+endforeach

@@ -2,6 +2,7 @@
 #include "import/models.h"
 
 #include <glib/gstdio.h>
+#include <raylens/writer.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
@@ -239,6 +240,86 @@ static void test_an_unreadable_fbx_mesh_is_not_dropped_in_silence(void) {
     rl_assert_contains((char *)capture->warnings->pdata[0], "Part of the model is left out");
 }
 
+static void test_lfs_pointers_are_named(void) {
+    static const char pointer[] =
+        "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
+    static const char *const names[] = {"a.glb", "a.obj", "a.stl", "a.fbx", "a.rlcap", "a.rra"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = rl_test_write(names[i], pointer, -1);
+        g_auto(RlTestRun) run = rl_test_cli("info", path);
+        g_assert_cmpint(run.status, ==, 2);
+        rl_assert_contains(run.err, names[i]);
+        rl_assert_contains(run.err, "it is a Git LFS pointer");
+    }
+    g_autofree char *json = gltf_with_buffer(NULL, "a.glb");
+    assert_fails("model.gltf", json, "a.glb: it is a Git LFS pointer");
+}
+
+static void assert_kept(const char *command, const char *model, const char *name) {
+    g_autofree char *input = rl_test_path(model), *output = rl_test_path(name);
+    g_autofree char *before = NULL, *after = NULL;
+    gsize sizes[2];
+    g_assert_true(g_file_get_contents(output, &before, &sizes[0], NULL));
+    g_auto(RlTestRun) run = rl_test_cli(command, input, "-o", output);
+    g_assert_cmpint(run.status, ==, 2);
+    rl_assert_contains(run.err, "refusing to overwrite a file that");
+    g_assert_true(g_file_get_contents(output, &after, &sizes[1], NULL));
+    g_assert_cmpmem(before, sizes[0], after, sizes[1]);
+}
+
+/* Colour textures are never read, and are the model's all the same. */
+static void test_output_never_replaces_a_part_of_the_model(void) {
+    RlTestGltf gltf = rl_test_gltf_triangle();
+    g_autofree char *json = rl_test_gltf_external(
+        &gltf, RL_TEST_MESH(RL_TEST_POSITIONS) ",'images':[{'uri':'my%20bark.png'}]", "data.glb",
+        "data.glb");
+    g_free(rl_test_write("tree.gltf", json, -1));
+    g_free(rl_test_write("my bark.png", "pixels", -1));
+    g_free(rl_test_write("tree.obj", "mtllib tree.mtl\nusemtl bark\n" OBJ_TRIANGLE, -1));
+    g_free(rl_test_write("tree.mtl", "newmtl bark\nmap_Kd C:\\art\\My Bark.png\n", -1));
+    g_autofree char *plain = text_model("ply");
+    g_autoptr(GString) ply = g_string_new(plain);
+    g_string_replace(ply, "element vertex", "comment TextureFile my bark.png\nelement vertex", 1);
+    g_free(rl_test_write("tree.ply", ply->str, -1));
+    assert_kept("import", "tree.gltf", "data.glb");
+    assert_kept("export", "tree.gltf", "data.glb");
+    assert_kept("whatif", "tree.gltf", "data.glb");
+    assert_kept("import", "tree.obj", "tree.mtl");
+    assert_kept("render", "tree.gltf", "my bark.png");
+    assert_kept("render", "tree.obj", "my bark.png");
+    assert_kept("render", "tree.ply", "my bark.png");
+}
+
+static void test_a_capture_holds_no_folders(void) {
+    g_free(rl_test_write("leaf.mtl", "newmtl leaf\nmap_d C:\\Users\\ada\\leaf.png\n", -1));
+    g_autoptr(RlCapture) leaf = import_text(
+        "leaf.obj", "mtllib leaf.mtl\nv 0 0 0\nvt 0 0\nusemtl leaf\nf 1/1 1/1 1/1\n", -1);
+    rl_assert_contains((char *)leaf->warnings->pdata[0], "The alpha texture leaf.png is left out");
+    g_autoptr(RlCapture) fin =
+        import_text("fin.obj", "mtllib /home/ada/paint.mtl\n" OBJ_TRIANGLE, -1);
+    rl_assert_contains((char *)fin->warnings->pdata[0], "The material file paint.mtl is left out");
+}
+
+static void test_errors_name_the_capture(void) {
+    g_autofree char *path = rl_test_path("bare.rlcap"), *glb = rl_test_path("out.glb");
+    g_autofree char *png = rl_test_path("out.png"), *nowhere = rl_test_path("absent/out.rra");
+    g_autofree char *rays = rl_test_write("rays.csv", "ox,oy,oz,dx,dy,dz\n0,0,0,0,0,1\n", -1);
+    g_assert_true(rl_writer_finish(rl_writer_open(path, NULL), NULL));
+    const char *const commands[][5] = {{"export", path, "-o", glb},
+                                       {"render", path, "-o", png},
+                                       {"trace", path, "--rays", rays},
+                                       {"list", path, "instances"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_auto(RlTestRun) run = rl_test_run_cli(commands[i]);
+        g_assert_cmpint(run.status, ==, 2);
+        rl_assert_contains(run.err, "bare.rlcap: ");
+    }
+    g_autofree char *model = rl_test_write("fin.obj", OBJ_TRIANGLE, -1);
+    g_auto(RlTestRun) run = rl_test_cli("export", model, "-o", nowhere);
+    rl_assert_contains(run.err, "out.rra: ");
+    g_assert_null(strstr(run.err, "fin.obj"));
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/model-files/windows-text", test_text_reads_as_windows_saves_it);
@@ -250,5 +331,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/model-files/special-files", test_devices_pipes_and_urls_are_never_opened);
     g_test_add_func("/model-files/other-files", test_other_files_are_named_with_the_cause);
     g_test_add_func("/model-files/fbx-loss", test_an_unreadable_fbx_mesh_is_not_dropped_in_silence);
+    g_test_add_func("/model-files/lfs", test_lfs_pointers_are_named);
+    g_test_add_func("/model-files/output", test_output_never_replaces_a_part_of_the_model);
+    g_test_add_func("/model-files/folders", test_a_capture_holds_no_folders);
+    g_test_add_func("/model-files/named-errors", test_errors_name_the_capture);
     return g_test_run();
 }

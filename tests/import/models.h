@@ -16,6 +16,10 @@ typedef struct {
 #define RL_TEST_MESH(members) "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{" members "}]}]"
 #define RL_TEST_POSITIONS "'attributes':{'POSITION':0}"
 
+#define RL_TEST_FBX(objects, connections)                                                          \
+    "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\nObjects: {\n" objects   \
+    "}\nConnections: {\n" connections "}\n"
+
 /* Adds a buffer view of the data, and an accessor with these members. Both are numbered from 0. */
 void rl_test_gltf_add(RlTestGltf *gltf, const void *data, size_t size, const char *accessor);
 /* The same with a stride; the accessor uses the view only if `dense`. */

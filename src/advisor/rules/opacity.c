@@ -19,6 +19,7 @@ typedef struct {
     const RlInquiry *inquiry;
     size_t *first_geometry; /* For each BLAS. */
     Conduct *conduct;
+    bool simulated; /* The dispatch in hand is: its shaders log each acceptance that is no guess. */
 } Hearing;
 
 typedef struct {
@@ -42,8 +43,10 @@ static bool may_have_rejected(const RlRayRecord *ray, const RlHit *hit, bool rep
         return true;
     if (ray->result == RL_RESULT_HIT && !(ray->ray.flags & RL_RAY_TERMINATE_ON_FIRST_HIT))
         return !replay_accepts && hit->t < ray->t * (1 - RL_DISTANCE_TOLERANCE);
-    /* It rejected something, and nothing says what. */
-    return ray->has & RL_HAS_SHADER_CALLS && ray->any_hit_rejections > 0 && ray->verdict_count == 0;
+    /* It rejected something, or may have, and nothing says what. */
+    bool some =
+        ray->any_hit_rejections == RL_NONE ? ray->any_hit_calls > 1 : ray->any_hit_rejections > 0;
+    return ray->has & RL_HAS_SHADER_CALLS && some && ray->verdict_count == 0;
 }
 
 static bool witness(size_t position, RlHit *hit, void *data) {
@@ -59,7 +62,8 @@ static bool witness(size_t position, RlHit *hit, void *data) {
         return accepts;
     if (may_have_rejected(ray, hit, accepts))
         atomic_store(&conduct->rejects, true);
-    else if ((accepts && ray->result != RL_RESULT_UNKNOWN) || has_verdict(ray, hit, true))
+    else if ((accepts && ray->result != RL_RESULT_UNKNOWN && !hearing->simulated) ||
+             has_verdict(ray, hit, true))
         atomic_fetch_add_explicit(&conduct->acceptances, 1, memory_order_relaxed);
     return accepts;
 }
@@ -125,10 +129,12 @@ static void judge(const Hearing *hearing, uint32_t index, RlFinding *finding) {
 }
 
 static bool hear(Hearing *hearing, const RlDispatch *dispatches, GError **error) {
-    for (uint32_t i = 0; i < hearing->inquiry->capture->dispatch_count; i++)
+    for (uint32_t i = 0; i < hearing->inquiry->capture->dispatch_count; i++) {
+        hearing->simulated = hearing->inquiry->capture->dispatches[i].simulated;
         if (!rl_walk_dispatch(&dispatches[i], &(RlWalk){"", hear_block, .data = hearing},
                               hearing->inquiry->job, error))
             return false;
+    }
     return true;
 }
 

@@ -126,7 +126,7 @@ bool rl_gltf_accessor_open(RlGltf *gltf, const cJSON *object, const char *key, u
     accessor->count = (uint32_t)count;
     accessor->normalized = cJSON_IsTrue(rl_gltf_member(found, "normalized"));
     return read_component_type(gltf, found, &accessor->dense) &&
-           (!rl_gltf_member(found, "bufferView") ||
+           (count == 0 || !rl_gltf_member(found, "bufferView") ||
             find_data(gltf, found, components, count, &accessor->dense)) &&
            open_sparse(gltf, found, accessor);
 }

@@ -1,5 +1,7 @@
 #include "import/gltf/document.h"
 
+#include "import/gltf/meshopt.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -100,6 +102,21 @@ static bool parse_json(RlGltf *gltf, const char *json, size_t size) {
     return !gltf->error;
 }
 
+static bool is_data_uri(const char *uri) {
+    return g_ascii_strncasecmp(uri, "data:", 5) == 0;
+}
+
+static void list_files(const RlGltf *gltf, RlGltfList list) {
+    for (guint i = 0; i < gltf->lists[list]->len; i++) {
+        const char *uri = rl_gltf_string(gltf->lists[list]->pdata[i], "uri");
+        if (!uri || is_data_uri(uri))
+            continue;
+        g_autofree char *decoded = g_uri_unescape_string(uri, NULL);
+        rl_imported_scene_refer_to(gltf->scene, uri);
+        rl_imported_scene_refer_to(gltf->scene, decoded);
+    }
+}
+
 bool rl_gltf_open(RlGltf *gltf, const RlModelSource *source, RlImportedScene *scene) {
     gsize size;
     const char *json = g_bytes_get_data(source->bytes, &size);
@@ -108,6 +125,7 @@ bool rl_gltf_open(RlGltf *gltf, const RlModelSource *source, RlImportedScene *sc
         .scene = scene,
         .files = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref, NULL),
         .images = g_hash_table_new(NULL, NULL),
+        .views = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
         .allowance = FREE_ALLOWANCE + ALLOWANCE_PER_BYTE * size,
     };
     if ((size >= 4 && memcmp(json, "glTF", 4) == 0 && !split_glb(gltf, &json, &size)) ||
@@ -120,6 +138,8 @@ bool rl_gltf_open(RlGltf *gltf, const RlModelSource *source, RlImportedScene *sc
              item = item->next)
             g_ptr_array_add(gltf->lists[list], (cJSON *)item);
     }
+    list_files(gltf, RL_GLTF_BUFFER);
+    list_files(gltf, RL_GLTF_IMAGE);
     gltf->buffers = g_new0(GBytes *, gltf->lists[RL_GLTF_BUFFER]->len);
     return true;
 }
@@ -132,6 +152,7 @@ void rl_gltf_clear(RlGltf *gltf) {
         g_clear_pointer(&gltf->lists[list], g_ptr_array_unref);
     g_hash_table_unref(gltf->files);
     g_hash_table_unref(gltf->images);
+    g_hash_table_unref(gltf->views);
     g_bytes_unref(gltf->binary);
     cJSON_Delete(gltf->root);
     g_clear_error(&gltf->error);
@@ -194,10 +215,6 @@ const cJSON *rl_gltf_follow(RlGltf *gltf, RlGltfList list, const cJSON *object, 
     return index == RL_NONE ? NULL : gltf->lists[list]->pdata[index];
 }
 
-static bool is_data_uri(const char *uri) {
-    return g_ascii_strncasecmp(uri, "data:", 5) == 0;
-}
-
 const char *rl_gltf_uri_title(const char *uri) {
     return is_data_uri(uri) ? "in a data URI" : uri;
 }
@@ -254,7 +271,8 @@ static GBytes *find_buffer(RlGltf *gltf, uint32_t index) {
     g_autoptr(GError) cause = NULL;
     if (uri && !(gltf->buffers[index] = rl_gltf_read_uri(gltf, uri, &cause)))
         rl_gltf_report(gltf, RL_ERROR_IO, "cannot read its buffer %.300s: %s",
-                       rl_gltf_uri_title(uri), cause ? cause->message : "it is missing");
+                       rl_imported_file_name(rl_gltf_uri_title(uri)),
+                       cause ? cause->message : "it is missing");
     else if (!uri && index == 0 && gltf->binary)
         gltf->buffers[index] = g_bytes_ref(gltf->binary);
     else if (!uri)
@@ -262,13 +280,10 @@ static GBytes *find_buffer(RlGltf *gltf, uint32_t index) {
     return gltf->buffers[index];
 }
 
-const uint8_t *rl_gltf_view(RlGltf *gltf, const cJSON *object, size_t *size, size_t *stride) {
-    const cJSON *view = rl_gltf_follow(gltf, RL_GLTF_VIEW, object, "bufferView");
+static const uint8_t *find_stored(RlGltf *gltf, const cJSON *view, size_t *size) {
     uint32_t index = rl_gltf_index(gltf, RL_GLTF_BUFFER, rl_gltf_member(view, "buffer"));
     uint64_t offset = rl_gltf_integer(gltf, view, "byteOffset", 0);
     uint64_t length = rl_gltf_integer(gltf, view, "byteLength", 0);
-    if (stride)
-        *stride = rl_gltf_integer(gltf, view, "byteStride", 0);
     if (index == RL_NONE || length == 0)
         rl_gltf_report(gltf, RL_ERROR_FORMAT, "a buffer view is missing or empty");
     GBytes *buffer = gltf->error ? NULL : find_buffer(gltf, index);
@@ -281,4 +296,21 @@ const uint8_t *rl_gltf_view(RlGltf *gltf, const cJSON *object, size_t *size, siz
                        g_bytes_get_size(buffer), offset + length);
     *size = length;
     return data;
+}
+
+const uint8_t *rl_gltf_view(RlGltf *gltf, const cJSON *object, size_t *size, size_t *stride) {
+    const cJSON *view = rl_gltf_follow(gltf, RL_GLTF_VIEW, object, "bufferView");
+    const cJSON *compressed = rl_gltf_extension(view, "EXT_meshopt_compression");
+    if (stride)
+        *stride = rl_gltf_integer(gltf, view, "byteStride", 0);
+    if (!compressed)
+        return find_stored(gltf, view, size);
+    GBytes *decoded = g_hash_table_lookup(gltf->views, view);
+    if (!decoded) {
+        const uint8_t *stored = find_stored(gltf, compressed, size);
+        if (!stored || !(decoded = rl_gltf_meshopt_decode(gltf, compressed, stored, *size)))
+            return NULL;
+        g_hash_table_insert(gltf->views, (cJSON *)view, decoded);
+    }
+    return g_bytes_get_data(decoded, size);
 }

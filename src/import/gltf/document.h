@@ -32,6 +32,7 @@ typedef struct {
     GBytes **buffers;   /* Each is read when first used. */
     GHashTable *files;  /* The GBytes of those that have added to the allowance. */
     GHashTable *images; /* From an image's object to its index in the scene. */
+    GHashTable *views;  /* From a compressed view's object to its decoded GBytes. */
     uint64_t allowance; /* Bytes that may still be decoded. */
     GError *error;
 } RlGltf;

@@ -16,7 +16,8 @@ typedef struct {
 
 static bool can_honour(const char *extension) {
     static const char *const supported[] = {"KHR_draco_mesh_compression", "KHR_mesh_quantization",
-                                            "EXT_mesh_gpu_instancing", "KHR_node_visibility", NULL};
+                                            "EXT_mesh_gpu_instancing",    "KHR_node_visibility",
+                                            "EXT_meshopt_compression",    NULL};
     /* Extensions are named after what they change, and these leave the geometry alone. */
     static const char *const harmless[] = {
         "_material",     "_texture",      "_image",         "_lights",        "_technique",
@@ -138,6 +139,7 @@ static void add_node(RlGltf *gltf, const RlGltfNodes *nodes, uint32_t index, Mes
                                        (float[]){0, 1, 0}, rl_gltf_float(lens, "yfov", 0),
                                        rl_gltf_float(lens, "aspectRatio", 0));
     uint32_t mesh = rl_gltf_index(gltf, RL_GLTF_MESH, rl_gltf_member(node, "mesh"));
+    gltf->scene->has_hidden_meshes |= mesh != RL_NONE && nodes->hidden[index];
     if (mesh == RL_NONE || nodes->hidden[index])
         return;
     MeshUse use = use_mesh(gltf, nodes, node, gltf->lists[RL_GLTF_MESH]->pdata[mesh], &uses[mesh]);

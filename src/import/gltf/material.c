@@ -20,15 +20,7 @@ static GBytes *read_image(RlGltf *gltf, const cJSON *image, GError **error) {
     return NULL;
 }
 
-static uint32_t find_image(RlGltf *gltf, const cJSON *texture) {
-    const cJSON *image = rl_gltf_follow(gltf, RL_GLTF_IMAGE, texture, "source");
-    if (gltf->error)
-        return RL_NONE;
-    if (!image) {
-        rl_imported_scene_skip_image(gltf->scene, rl_gltf_string(texture, "name"),
-                                     "it has no PNG or JPEG image");
-        return RL_NONE;
-    }
+static uint32_t find_image(RlGltf *gltf, const cJSON *image) {
     void *known;
     if (g_hash_table_lookup_extended(gltf->images, image, NULL, &known))
         return GPOINTER_TO_UINT(known);
@@ -40,6 +32,20 @@ static uint32_t find_image(RlGltf *gltf, const cJSON *texture) {
         cause);
     g_hash_table_insert(gltf->images, (cJSON *)image, GUINT_TO_POINTER(index));
     return index;
+}
+
+/* The texture's own source is a fallback, which may be a JPEG with no alpha. */
+static uint32_t choose_image(RlGltf *gltf, const cJSON *texture) {
+    const cJSON *webp = rl_gltf_follow(gltf, RL_GLTF_IMAGE,
+                                       rl_gltf_extension(texture, "EXT_texture_webp"), "source");
+    const cJSON *plain = rl_gltf_follow(gltf, RL_GLTF_IMAGE, texture, "source");
+    if (gltf->error)
+        return RL_NONE;
+    if (!webp && !plain)
+        rl_imported_scene_skip_image(gltf->scene, rl_gltf_string(texture, "name"),
+                                     "it has no PNG, JPEG or WebP image");
+    uint32_t image = webp ? find_image(gltf, webp) : RL_NONE;
+    return image == RL_NONE && plain ? find_image(gltf, plain) : image;
 }
 
 /* KHR_texture_transform scales, then turns, then moves. */
@@ -58,7 +64,7 @@ static void transform_coordinates(const cJSON *transform, float *coordinates, si
 static void read_texture(RlGltf *gltf, const RlGltfPrimitive *primitive, const cJSON *use,
                          RlImportedAlpha *alpha) {
     const cJSON *texture = rl_gltf_follow(gltf, RL_GLTF_TEXTURE, use, "index");
-    uint32_t image = texture ? find_image(gltf, texture) : RL_NONE;
+    uint32_t image = texture ? choose_image(gltf, texture) : RL_NONE;
     if (image == RL_NONE)
         return;
     const cJSON *sampler = rl_gltf_follow(gltf, RL_GLTF_SAMPLER, texture, "sampler");
@@ -115,8 +121,10 @@ bool rl_gltf_apply_material(RlGltf *gltf, const RlGltfPrimitive *primitive) {
                                  .factor = color[3], .image = RL_NONE};
         alpha.cutoff = rl_gltf_float(masked ? material : NULL, "alphaCutoff", DEFAULT_CUTOFF);
         alpha.colors = read_colors(gltf, primitive);
-        read_texture(gltf, primitive,
-                     rl_gltf_member(base, glossy ? "diffuseTexture" : "baseColorTexture"), &alpha);
+        const cJSON *use = rl_gltf_member(base, glossy ? "diffuseTexture" : "baseColorTexture");
+        read_texture(gltf, primitive, use, &alpha);
+        alpha.blended = !masked;
+        alpha.unread = gltf->error || (use && alpha.image == RL_NONE);
         g_array_append_val(scene->alphas, alpha);
     } else {
         geometry->flags = RL_GEOMETRY_OPAQUE;

@@ -42,6 +42,9 @@ static bool add_geometry(RlGltf *gltf, RlBlas *blas, const cJSON *object, const 
     float *positions = rl_gltf_primitive_open(gltf, object, pose->weights, &primitive)
                            ? rl_gltf_primitive_read(gltf, &primitive, "POSITION", 3)
                            : NULL;
+    if (primitive.empty)
+        rl_imported_scene_warn(gltf->scene, "An empty primitive of %s is left out.",
+                               blas->base.name ? blas->base.name : "a mesh");
     if (!positions)
         return false;
 

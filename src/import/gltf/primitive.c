@@ -15,6 +15,8 @@ static bool allocate_indices(RlGltf *gltf, RlGltfPrimitive *primitive, uint32_t 
         rl_gltf_report(gltf, RL_ERROR_LIMIT,
                        "a mesh has more than the %u triangles a BLAS can hold", RL_MAX_PRIMITIVES);
     primitive->triangle_count = triangles;
+    if (triangles == 0)
+        primitive->empty = true;
     primitive->indices = triangles ? rl_gltf_alloc(gltf, triangles, sizeof(uint32_t[3])) : NULL;
     return primitive->indices != NULL;
 }
@@ -83,6 +85,13 @@ static bool keep_used_elements(RlGltf *gltf, RlGltfPrimitive *primitive) {
     return true;
 }
 
+static bool has_no_positions(RlGltf *gltf, const cJSON *object) {
+    const cJSON *positions =
+        rl_gltf_follow(gltf, RL_GLTF_ACCESSOR, rl_gltf_member(object, "attributes"), "POSITION");
+    return positions ? rl_gltf_integer(gltf, positions, "count", 1) == 0
+                     : !rl_gltf_extension(object, DRACO);
+}
+
 bool rl_gltf_primitive_open(RlGltf *gltf, const cJSON *object, const cJSON *weights,
                             RlGltfPrimitive *primitive) {
     *primitive = (RlGltfPrimitive){.object = object, .weights = weights};
@@ -93,8 +102,9 @@ bool rl_gltf_primitive_open(RlGltf *gltf, const cJSON *object, const cJSON *weig
         rl_imported_scene_skip_points(gltf->scene);
         return false;
     }
-    if (!(rl_gltf_extension(object, DRACO) ? open_compressed(gltf, primitive)
-                                           : open_plain(gltf, mode, primitive)))
+    primitive->empty = has_no_positions(gltf, object);
+    if (primitive->empty || !(rl_gltf_extension(object, DRACO) ? open_compressed(gltf, primitive)
+                                                               : open_plain(gltf, mode, primitive)))
         return false;
     for (uint32_t i = 0; i < 3 * primitive->triangle_count; i++)
         if (primitive->indices[i] >= primitive->element_count)

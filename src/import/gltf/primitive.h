@@ -14,6 +14,7 @@ typedef struct {
     uint32_t *elements;
     uint32_t element_count;
     RlDracoMesh *draco;
+    bool empty; /* Why it did not open: it has no triangle. */
 } RlGltfPrimitive;
 
 /* False if it has no triangles, or on failure. Clear it in either case. */

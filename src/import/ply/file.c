@@ -94,7 +94,8 @@ bool rl_ply_file_open(RlPlyFile *file, GBytes *bytes, GError **error) {
     *file = (RlPlyFile){.bytes = bytes,
                         .rest = rl_words_of(bytes),
                         .elements = g_array_new(FALSE, FALSE, sizeof(RlPlyElement)),
-                        .properties = g_array_new(FALSE, FALSE, sizeof(RlPlyProperty))};
+                        .properties = g_array_new(FALSE, FALSE, sizeof(RlPlyProperty)),
+                        .textures = g_array_new(FALSE, FALSE, sizeof(RlWords))};
     RlWords line, word;
     if (!rl_words_take(&file->rest, &word) || !rl_word_is(word, "ply"))
         return rl_fail(error, RL_ERROR_FORMAT, "it is not PLY: it does not start with \"ply\"");
@@ -108,6 +109,9 @@ bool rl_ply_file_open(RlPlyFile *file, GBytes *bytes, GError **error) {
             (rl_word_is(word, "element") && !read_element(file, line, error)) ||
             (rl_word_is(word, "property") && !read_property(file, line, error)))
             return false;
+        if (rl_word_is(word, "comment") && rl_words_take(&line, &word) &&
+            rl_word_is(word, "TextureFile"))
+            g_array_append_val(file->textures, line);
     }
     return rl_fail(error, RL_ERROR_FORMAT, "it is cut short: it has no \"end_header\"");
 }
@@ -115,6 +119,7 @@ bool rl_ply_file_open(RlPlyFile *file, GBytes *bytes, GError **error) {
 void rl_ply_file_clear(RlPlyFile *file) {
     g_clear_pointer(&file->elements, g_array_unref);
     g_clear_pointer(&file->properties, g_array_unref);
+    g_clear_pointer(&file->textures, g_array_unref);
 }
 
 static double decode(const RlPlyType *type, uint64_t bits) {

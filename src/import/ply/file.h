@@ -23,6 +23,7 @@ typedef struct {
     bool binary, big_endian;
     GArray *elements;   /* RlPlyElement; each has properties, and no more items than bytes. */
     GArray *properties; /* RlPlyProperty */
+    GArray *textures;   /* RlWords: the names of image files. */
 } RlPlyFile;
 
 /* Borrows `bytes`. Clear it in either case. */

@@ -141,6 +141,11 @@ bool rl_ply_read(const RlModelSource *source, RlImportedScene *scene, GError **e
     g_auto(RlPlyFile) file = {0};
     if (!rl_ply_file_open(&file, source->bytes, error))
         return false;
+    for (guint i = 0; i < file.textures->len; i++) {
+        RlWords words = g_array_index(file.textures, RlWords, i);
+        g_autofree char *name = g_strndup(words.at, (gsize)(words.end - words.at));
+        rl_imported_scene_refer_to(scene, g_strstrip(name));
+    }
     g_autoptr(GArray) outlines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     Reader reader = {&file, rl_imported_scene_add_lone_mesh(scene, source->name, error), outlines};
     if (!reader.geometry || !allocate_vertices(&reader, error))

@@ -1,6 +1,7 @@
 #include "import/via-assimp/io.h"
 
 #include "import/files.h"
+#include "import/scene.h"
 
 #include <string.h>
 
@@ -54,7 +55,8 @@ static GBytes *find_bytes(RlAssimpFiles *files, const char *name) {
     if (stored)
         g_clear_pointer(&files->missing, g_free);
     else if (!files->missing && cause)
-        files->missing = g_strdup_printf("%.300s is left out: %s", name, cause->message);
+        files->missing =
+            g_strdup_printf("%.300s is left out: %s", rl_imported_file_name(name), cause->message);
     return stored ? rl_import_decode_text(stored) : NULL;
 }
 

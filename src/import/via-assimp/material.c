@@ -3,20 +3,12 @@
 #include <assimp/material.h>
 #include <string.h>
 
-static const char *last_component(const char *path) {
-    const char *name = path;
-    for (const char *at = path; *at; at++)
-        if (*at == '/' || *at == '\\')
-            name = at + 1;
-    return name;
-}
-
 static GBytes *find_embedded(const struct aiScene *model, const char *name) {
     for (unsigned i = 0; i < model->mNumTextures; i++) {
         const struct aiTexture *texture = model->mTextures[i];
         bool named = name[0] == '*' ? g_ascii_strtoull(name + 1, NULL, 10) == i
-                                    : strcmp(last_component(texture->mFilename.data),
-                                             last_component(name)) == 0;
+                                    : strcmp(rl_imported_file_name(texture->mFilename.data),
+                                             rl_imported_file_name(name)) == 0;
         if (named && texture->mHeight == 0) /* Then the width is the size of an image file. */
             return g_bytes_new(texture->pcData, texture->mWidth);
     }
@@ -33,7 +25,7 @@ static uint32_t find_image(const RlAssimpMaterials *materials, const char *name)
     if (!bytes)
         bytes = source->read_sibling(name, source->data, &cause);
     if (!bytes) /* Its path is often that of the artist's machine. */
-        bytes = source->read_sibling(last_component(name), source->data, NULL);
+        bytes = source->read_sibling(rl_imported_file_name(name), source->data, NULL);
     uint32_t image = rl_imported_scene_add_image(materials->scene, name, bytes, true, cause);
     g_hash_table_insert(materials->images, g_strdup(name), GUINT_TO_POINTER(image));
     return image;
@@ -47,14 +39,20 @@ static RlWrap wrap_mode(enum aiTextureMapMode mode) {
 
 static bool read_opacity_map(const RlAssimpMaterials *materials, const struct aiMaterial *material,
                              const struct aiMesh *mesh, RlImportedAlpha *alpha, GError **error) {
-    struct aiString name;
+    struct aiString name = {0};
     unsigned set = 0;
     enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
     if (aiGetMaterialTexture(material, aiTextureType_OPACITY, 0, &name, NULL, &set, NULL, NULL,
                              modes, NULL) != aiReturn_SUCCESS ||
-        set >= AI_MAX_NUMBER_OF_TEXTURECOORDS || !mesh->mTextureCoords[set])
+        set >= AI_MAX_NUMBER_OF_TEXTURECOORDS || !mesh->mTextureCoords[set]) {
+        alpha->unread = aiGetMaterialTextureCount(material, aiTextureType_OPACITY) > 0;
+        if (alpha->unread)
+            rl_imported_scene_skip_image(materials->scene, name.data,
+                                         "its mesh has no texture coordinates");
         return true;
+    }
     alpha->image = find_image(materials, name.data);
+    alpha->unread = alpha->image == RL_NONE;
     alpha->wrap[0] = wrap_mode(modes[0]);
     alpha->wrap[1] = wrap_mode(modes[1]);
     alpha->coordinates = rl_try_alloc(mesh->mNumVertices, sizeof(float[2]), "a mesh", error);
@@ -85,7 +83,7 @@ bool rl_assimp_apply_material(const RlAssimpMaterials *materials, const struct a
         geometry->color = rl_imported_color((float[]){color.r, color.g, color.b});
 
     RlImportedAlpha alpha = {scene->blases->len - 1, blas->geometry_count - 1, .factor = 1,
-                             .cutoff = 0.5F, .image = RL_NONE};
+                             .cutoff = 0.5F,         .blended = true,          .image = RL_NONE};
     /* Exporters write an opacity of 0 where a map gives it, so the map counts alone. */
     if (aiGetMaterialTextureCount(material, aiTextureType_OPACITY) == 0) {
         aiGetMaterialFloatArray(material, AI_MATKEY_OPACITY, &alpha.factor, NULL);
@@ -99,10 +97,19 @@ bool rl_assimp_apply_material(const RlAssimpMaterials *materials, const struct a
     return true;
 }
 
-bool rl_assimp_is_two_sided(const struct aiScene *model, const struct aiMesh *mesh) {
-    int two_sided = 0;
-    if (mesh->mMaterialIndex < model->mNumMaterials)
-        aiGetMaterialIntegerArray(model->mMaterials[mesh->mMaterialIndex], AI_MATKEY_TWOSIDED,
-                                  &two_sided, NULL);
-    return two_sided != 0;
+void rl_assimp_list_textures(const RlAssimpMaterials *materials) {
+    for (unsigned m = 0; m < materials->model->mNumMaterials; m++) {
+        const struct aiMaterial *material = materials->model->mMaterials[m];
+        for (unsigned i = 0; i < material->mNumProperties; i++) {
+            const struct aiMaterialProperty *property = material->mProperties[i];
+            struct aiString name;
+            if ((strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) != 0 &&
+                 !g_str_has_suffix(property->mKey.data, "|file")) ||
+                aiGetMaterialString(material, property->mKey.data, property->mSemantic,
+                                    property->mIndex, &name) != aiReturn_SUCCESS)
+                continue;
+            rl_imported_scene_refer_to(materials->scene, name.data);
+            rl_imported_scene_refer_to(materials->scene, rl_imported_file_name(name.data));
+        }
+    }
 }

@@ -17,4 +17,5 @@ typedef struct {
 bool rl_assimp_apply_material(const RlAssimpMaterials *materials, const struct aiMesh *mesh,
                               GError **error);
 
-bool rl_assimp_is_two_sided(const struct aiScene *model, const struct aiMesh *mesh);
+/* Tells the scene of every image file that a material names, read or not. */
+void rl_assimp_list_textures(const RlAssimpMaterials *materials);
