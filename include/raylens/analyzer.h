@@ -21,14 +21,15 @@ typedef struct RlAnalyzerOptions {
 
 /* The head of the Summary. */
 typedef struct RlCaptureTotals {
-    uint32_t tlases, blases, dispatches;
+    uint32_t tlases, blases, dispatches; /* TLASes and BLASes are the live objects, each once. */
     uint32_t empty_blases;
     uint64_t missing_blases;     /* Instances whose BLAS is not in the file. */
     uint64_t inactive_instances; /* Those with a null reference or a mask of 0. */
-    uint64_t memory;             /* Bytes, of all structures. */
+    uint64_t memory;             /* Bytes, of the live structures. */
     RlProvenance memory_source;
-    bool damaged; /* Opening found part of the file lost. */
-    uint64_t reserved[8];
+    bool damaged;                      /* Opening found part of the file lost. */
+    uint32_t tlas_builds, blas_builds; /* Indices count builds, and stay below these. */
+    uint64_t reserved[7];
 } RlCaptureTotals;
 
 /* What a ray hit, and the modelled work of finding it. */

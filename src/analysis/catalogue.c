@@ -4,7 +4,7 @@ const RlTableKind *rl_table_kinds(void) {
     static const RlTableKind kinds[] = {
         {"instances", rl_table_instances, RL_ABOUT_TLAS, "The instances in a TLAS's tree"},
         {"overlaps", rl_table_overlaps, RL_ABOUT_TLAS, "The instances whose boxes overlap most"},
-        {"blases", rl_table_blases, RL_ABOUT_CAPTURE, "All BLASes, or those of one TLAS"},
+        {"blases", rl_table_blases, RL_ABOUT_CAPTURE, "The live BLASes, or those of one TLAS"},
         {"blas-instances", rl_table_blas_instances, RL_ABOUT_BLAS, "A BLAS's instances"},
         {"geometries", rl_table_geometries, RL_ABOUT_BLAS, "A BLAS's geometries"},
         {"triangles", rl_table_triangles, RL_ABOUT_BLAS, "A BLAS's triangles or procedural boxes"},

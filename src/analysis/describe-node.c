@@ -7,7 +7,7 @@
 static void describe_instance(RlProperties *out, const RlCapture *capture, uint32_t tlas,
                               RlLeafItem item) {
     const RlInstance *instance = &capture->tlases[tlas]->instances[item.instance];
-    const char *name = rl_tlas_instance_name(capture->tlases[tlas], item.instance);
+    const char *name = rl_capture_instance_name(capture, capture->tlases[tlas], item.instance);
     rl_properties_section(out, "Instance");
     RlLocation row = rl_location_instance(tlas, item.instance);
     row.pane = RL_PANE_TLAS_INSTANCES;
@@ -17,7 +17,7 @@ static void describe_instance(RlProperties *out, const RlCapture *capture, uint3
         rl_properties_add_structure(out, "BLAS", capture, (RlTarget){true, instance->blas});
     else
         rl_properties_add(out, "BLAS", "missing");
-    rl_properties_add(out, "BLAS address", rl_text_address(instance->blas_address).text);
+    rl_properties_add(out, "BLAS address", rl_address_text(instance->blas_address).text);
     if (item.entry)
         rl_properties_addf(out, "Enters at node", "%u", item.entry)->tooltip =
             "The driver rebraided this instance: each of its leaves covers one part of the BLAS.";
@@ -70,7 +70,7 @@ RlProperties *rl_describe_node(const RlAnalysis *analysis, RlTarget target, uint
     rl_properties_section(out, "Node");
     rl_properties_add(out, "Type", rl_tree_node_type_name(tree, index));
     rl_properties_addf(out, "Index", "%u", index);
-    if (tree->node_offsets)
+    if (tree->node_offsets && !tree->modelled)
         rl_properties_add(out, "Address",
                           rl_text_address(tree->node_base + tree->node_offsets[index]).text);
     rl_properties_add_from(out, "Depth", rl_text_count(rl_tree_depth(tree, index)).text, source);

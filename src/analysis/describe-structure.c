@@ -1,5 +1,6 @@
 /* The words of the TLAS and BLAS Properties panes. */
 #include "analysis/content.h"
+#include "analysis/describe-object.h"
 #include "analysis/fit.h"
 #include "analysis/names.h"
 #include "analysis/properties.h"
@@ -48,8 +49,7 @@ static void describe_build(RlProperties *out, const RlCapture *capture, RlTarget
     if (build->frames)
         rl_properties_add_count(out, "Age in frames", build->frames);
     if (build->gpu_time_ns)
-        rl_properties_add_from(out, "GPU time", rl_text_duration(build->gpu_time_ns).text,
-                               RL_MEASURED);
+        rl_describe_time(out, "GPU time", capture, build->gpu_time_ns);
 }
 
 static void describe_memory(RlProperties *out, const RlScene *scene, RlTarget target) {
@@ -135,7 +135,7 @@ RlProperties *rl_describe_structure(RlAnalysis *analysis, RlTarget target, RlJob
     RlProperties *out = rl_properties_new();
     rl_properties_section(out, "Contents");
     rl_properties_add_structure(out, "Name", capture, target);
-    rl_properties_add(out, "Address", rl_text_address(structure->build.address).text);
+    rl_properties_add(out, "Address", rl_address_text(structure->build.address).text);
     if (source == RL_UNKNOWN)
         rl_properties_add(out, "Contents",
                           structure->damaged ? "unknown: damaged in the file"
@@ -147,6 +147,8 @@ RlProperties *rl_describe_structure(RlAnalysis *analysis, RlTarget target, RlJob
         describe_tlas_contents(out, capture->tlases[target.index]);
     describe_memory(out, scene, target);
     describe_build(out, capture, target);
+    rl_properties_section(out, "Lifetime");
+    rl_describe_object(out, capture, target);
     if (source == RL_UNKNOWN)
         return out;
     rl_properties_section(out, "Bounds");

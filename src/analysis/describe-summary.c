@@ -23,6 +23,40 @@ static RlProperty *add_tallied(RlProperties *out, const char *label, uint64_t co
     return add_count(out, label, count, tlas->tally.known);
 }
 
+RlProperty *rl_describe_time(RlProperties *properties, const char *label, const RlCapture *capture,
+                             uint64_t nanoseconds) {
+    bool software = rl_capture_has_software_driver(capture);
+    g_autofree char *text =
+        g_strconcat(rl_text_duration(nanoseconds).text, software ? ", unreliable" : "", NULL);
+    RlProperty *row = rl_properties_add_from(properties, label, text, RL_MEASURED);
+    if (software)
+        row->tooltip = "The driver ran on the CPU, so this time varies with the machine's load and "
+                       "says nothing about a GPU.";
+    return row;
+}
+
+static void describe_uncounted(RlProperties *out, const RlSummary *summary) {
+    const struct {
+        const char *label;
+        uint64_t count;
+        const char *tooltip;
+    } rows[] = {
+        {"Other versions", summary->other_versions,
+         "Further builds and updates of the same TLASes and BLASes."},
+        {"Destroyed", summary->dead_objects,
+         "TLASes and BLASes that were gone when rays were traced."},
+        {"Not at the peak", summary->off_peak_objects,
+         "TLASes and BLASes that existed during some dispatches, but not the one with most "
+         "memory."},
+        {"Built after the rays", summary->later_objects,
+         "TLASes and BLASes that were first built after the last dispatch."},
+    };
+    rl_properties_section(out, "Not counted");
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        if (rows[i].count)
+            rl_properties_add_count(out, rows[i].label, rows[i].count)->tooltip = rows[i].tooltip;
+}
+
 static char *explain_inactive(const RlSummary *summary) {
     GString *text = g_string_new("Instances that no ray can enter: those with a null BLAS "
                                  "reference, or with mask 0. Both are legal.");
@@ -42,15 +76,16 @@ RlProperties *rl_describe_totals(const RlSummary *summary) {
     RlProperties *out = rl_properties_new();
     rl_properties_section(out, "Structures");
     add_count(out, "Total TLASes", summary->total_tlases, true)->tooltip =
-        "Top-level acceleration structures in the capture. Each build counts as one.";
+        "Top-level acceleration structures that exist while rays are traced, each once.";
     add_count(out, "Total BLASes", summary->total_blases, true)->tooltip =
-        "Bottom-level acceleration structures in the capture, empty and unused ones included.";
+        "Bottom-level acceleration structures that exist while rays are traced, each once. Empty "
+        "and unused ones are included.";
     add_count(out, "Empty BLASes", summary->empty_blases, true)->tooltip =
         "BLASes with no geometry data. They are legal, but take memory and are never hit.";
 
     g_autoptr(GString) missing =
-        g_string_new("The number of instances whose BLAS is not in the file. It may have been "
-                     "destroyed while the TLAS still referred to it.");
+        g_string_new("The number of instances whose BLAS is not in the file, or was destroyed "
+                     "while rays still traced the TLAS.");
     if (summary->missing_blas_addresses.value)
         g_string_append_printf(missing, "\nDistinct addresses: %s",
                                rl_text_count(summary->missing_blas_addresses.value).text);
@@ -63,8 +98,8 @@ RlProperties *rl_describe_totals(const RlSummary *summary) {
     rl_properties_section(out, "Memory");
     bool pending = !summary->complete;
     add_figure(out, "Total memory", summary->total_memory, rl_text_bytes, pending)->tooltip =
-        "All TLASes and BLASes, each counted once. TLASes share BLASes, so the totals on their "
-        "cards can add up to more than this.";
+        "The live TLASes and BLASes, each once, at the dispatch when they took most. TLASes share "
+        "BLASes, so the totals on their cards can add up to more than this.";
     add_figure(out, "TLAS memory", summary->tlas_memory, rl_text_bytes, pending);
     add_figure(out, "BLAS memory", summary->blas_memory, rl_text_bytes, pending);
 
@@ -72,9 +107,13 @@ RlProperties *rl_describe_totals(const RlSummary *summary) {
         rl_properties_section(out, "This frame");
         add_count(out, "Builds", summary->frame_builds, true)->tooltip =
             "TLASes and BLASes that were built or updated during the captured frame.";
-        add_figure(out, "Build time", summary->frame_build_time_ns, rl_text_duration, false)
-            ->tooltip = "The GPU time of those builds together.";
+        if (summary->frame_build_time_ns.source == RL_UNKNOWN)
+            rl_properties_add(out, "Build time", NULL);
+        else
+            rl_describe_time(out, "Build time", summary->capture,
+                             summary->frame_build_time_ns.value);
     }
+    describe_uncounted(out, summary);
     return out;
 }
 
@@ -109,6 +148,12 @@ void rl_describe_tally(RlProperties *out, const RlTlas *tlas) {
 RlProperties *rl_describe_tlas_card(const RlSummary *summary, uint32_t tlas) {
     const RlTlasSummary *card = &summary->tlases[tlas];
     RlProperties *out = rl_properties_new();
+    if (summary->capture->dispatch_count) {
+        add_figure(out, "Rays", card->rays, rl_text_count, !summary->usage->complete)->tooltip =
+            "The rays of all dispatches that traced this TLAS.";
+        add_figure(out, "Loop count", card->loops, rl_text_count, !summary->usage->complete)
+            ->tooltip = "The loops of those rays. The main TLAS is the one with most.";
+    }
     add_figure(out, "Nodes", card->nodes, rl_text_count, !summary->complete)->tooltip =
         "Box nodes and instance leaves in the TLAS's own tree.";
     add_figure(out, "Depth", card->depth, rl_text_count, !summary->complete)->tooltip =
@@ -143,9 +188,9 @@ RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispa
         ->tooltip = "Instances entered by all rays.";
     add_per_ray(out, "Instances per ray", card->instances_per_ray, card);
     if (card->dispatch->gpu_time_ns)
-        rl_properties_add_from(
+        rl_describe_time(
             out, card->dispatch->time_is_instrumented ? "GPU time, instrumented" : "GPU time",
-            rl_text_duration(card->dispatch->gpu_time_ns).text, RL_MEASURED);
+            summary->capture, card->dispatch->gpu_time_ns);
     for (uint32_t i = 0; i < MIN(card->totals.tlas_count, LISTED_TLASES); i++)
         rl_properties_add_structure(out, i ? "" : "TLASes traversed", summary->capture,
                                     (RlTarget){.index = card->totals.tlases[i].tlas});

@@ -79,9 +79,13 @@ RlProperties *rl_describe_system(const RlCapture *capture) {
     rl_properties_section(out, "Capture");
     rl_properties_add(out, "Format", capture->format);
     rl_properties_add(out, "Application", capture->system.application);
+    if (capture->system.engine)
+        rl_properties_add(out, "Engine", capture->system.engine);
     rl_properties_add(out, "Source of these facts",
                       capture->system.simulated ? "Simulated: they describe no real machine"
                                                 : "As reported when it was captured");
+    if (rl_capture_has_software_driver(capture))
+        rl_properties_add(out, "Times", "Unreliable: the driver ran on the CPU");
     describe_gpu(out, &capture->system);
     describe_host(out, &capture->system);
     describe_settings(out, capture, false);

@@ -1,5 +1,7 @@
 #include "analysis/location.h"
 
+#include "model/objects.h"
+
 #include <string.h>
 
 static const char *const pane_names[RL_PANE_COUNT] = {
@@ -95,6 +97,13 @@ static void follow_owner(uint32_t *field, uint32_t linked, uint32_t count, bool 
         *field = 0;
 }
 
+static uint32_t first_live_blas(const RlCapture *capture) {
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        if (rl_capture_is_live(capture, (RlTarget){true, i}))
+            return i;
+    return RL_NONE;
+}
+
 RlLocation rl_location_follow(const RlCapture *capture, const RlLocation *current,
                               const RlLocation *link) {
     RlLocation next = *current;
@@ -109,6 +118,8 @@ RlLocation rl_location_follow(const RlCapture *capture, const RlLocation *curren
     follow_field(&next.instance, link->instance,
                  tlas && tlas->instances ? tlas->instance_count : unchecked, &kept);
 
+    if (next.blas == RL_NONE && link->blas == RL_NONE)
+        next.blas = first_live_blas(capture);
     follow_owner(&next.blas, link->blas, capture->blas_count, &kept);
     const RlBlas *blas = next.blas != RL_NONE ? capture->blases[next.blas] : NULL;
     bool has_geometries = blas && blas->geometries;

@@ -5,6 +5,7 @@ analysis_sources = files(
   'content.c',
   'describe-launches.c',
   'describe-node.c',
+  'describe-object.c',
   'describe-structure.c',
   'describe-summary.c',
   'describe-system.c',

@@ -233,7 +233,10 @@ static bool explain_without_geometry(Inquiry *inquiry, const RlTraceResult *repl
     const RlRayRecord *record = inquiry->record;
     const RlInstance *instance = inquiry->instance;
     if (record->tlas == RL_NONE)
-        return conclude(report, RL_MISS_OTHER_TLAS, "The ray's TLAS is not in the capture.");
+        return conclude(report, RL_MISS_OTHER_TLAS,
+                        rl_ray_tlas_is_unknown(record)
+                            ? "The ray's TLAS is not in the capture."
+                            : "The ray was traced against a null TLAS, so it misses everything.");
     if (record->tlas != inquiry->tlas)
         return conclude(report, RL_MISS_OTHER_TLAS,
                         "The ray was traced against TLAS %u, and the instance is in TLAS %u.",

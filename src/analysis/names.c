@@ -101,9 +101,50 @@ const char *rl_instance_state_name(RlInstanceState state) {
     return names[state];
 }
 
+static bool has_groups(const RlDispatch *dispatch) {
+    return dispatch->groups[0] != 0;
+}
+
+/* What a dispatch's size counts, or NULL if it is the call's own arguments. */
+static const char *size_unit(const RlDispatch *dispatch) {
+    const char *api = dispatch->api ? dispatch->api : "";
+    if (has_groups(dispatch) || g_str_has_prefix(api, "vkCmdDispatch"))
+        return "threads";
+    return g_str_has_prefix(api, "vkCmdDraw") ? "pixels" : NULL;
+}
+
+static char *size_in(const uint32_t size[3], const char *unit) {
+    return g_strdup_printf("%u × %u × %u%s%s", size[0], size[1], size[2], unit ? " " : "",
+                           unit ? unit : "");
+}
+
+static char *launch_size(const RlDispatch *dispatch) {
+    return size_in((uint32_t[]){dispatch->width, dispatch->height, dispatch->depth},
+                   size_unit(dispatch));
+}
+
+char *rl_dispatch_size_text(const RlDispatch *dispatch) {
+    g_autofree char *launches = launch_size(dispatch);
+    g_autofree char *groups = size_in(dispatch->groups, "groups");
+    return has_groups(dispatch) ? g_strconcat(groups, ", ", launches, NULL)
+                                : g_steal_pointer(&launches);
+}
+
 char *rl_dispatch_title(const RlDispatch *dispatch) {
-    return g_strdup_printf("%s(%u, %u, %u)", dispatch->api ? dispatch->api : "Dispatch",
-                           dispatch->width, dispatch->height, dispatch->depth);
+    const char *api = dispatch->api ? dispatch->api : "Dispatch";
+    const uint32_t *groups = dispatch->groups;
+    if (!size_unit(dispatch))
+        return g_strdup_printf("%s(%u, %u, %u)", api, dispatch->width, dispatch->height,
+                               dispatch->depth);
+    g_autofree char *launches = launch_size(dispatch);
+    return has_groups(dispatch) ? g_strdup_printf("%s(%u, %u, %u), %s", api, groups[0], groups[1],
+                                                  groups[2], launches)
+                                : g_strdup_printf("%s, %s", api, launches);
+}
+
+RlShortText rl_address_text(uint64_t address) {
+    return address == 0 || rl_address_is_real(address) ? rl_text_address(address)
+                                                       : (RlShortText){"none"};
 }
 
 char *rl_numbered_name(const char *kind, uint32_t index, const char *name) {

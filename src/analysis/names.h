@@ -1,6 +1,7 @@
 /* The API's words for flags and results: DXR's in a DirectX capture, and else Vulkan's. */
 #pragma once
 
+#include "base/text.h"
 #include "model/capture.h"
 
 typedef enum { RL_FLAGS_BUILD, RL_FLAGS_GEOMETRY, RL_FLAGS_INSTANCE, RL_FLAGS_RAY } RlFlagSet;
@@ -17,8 +18,14 @@ const char *rl_shader_type_title(RlShaderType type); /* "Closest hit" */
 const char *rl_ray_result_name(uint32_t result);     /* "hit", "miss", "occluded", "unknown" */
 const char *rl_instance_state_name(RlInstanceState state);
 
-/* "vkCmdTraceRaysKHR(1280, 720, 1)". Free it with g_free. */
+/* The call with its real arguments: "vkCmdTraceRaysKHR(1280, 720, 1)", or
+ * "vkCmdDispatch(80, 45, 1), 1280 × 720 × 1 threads". Free it with g_free. */
 char *rl_dispatch_title(const RlDispatch *dispatch);
+/* "1280 × 720 × 1", or "80 × 45 × 1 groups, 1280 × 720 × 1 threads". Free it with g_free. */
+char *rl_dispatch_size_text(const RlDispatch *dispatch);
+
+/* "0x1f000", or "none" for an address that a writer made up. */
+RlShortText rl_address_text(uint64_t address);
 
 /* "BLAS 3: Bridge", or "BLAS 3" without a name. Free it with g_free. */
 char *rl_numbered_name(const char *kind, uint32_t index, const char *name);

@@ -53,6 +53,9 @@ RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispa
 /* Beside the upper and the lower half of the diagram on a TLAS's card. */
 RlProperties *rl_describe_tlas_level(const RlSummary *summary, uint32_t tlas, bool bottom);
 
+/* A measured time, marked as unreliable if the driver ran on the CPU. */
+RlProperty *rl_describe_time(RlProperties *properties, const char *label, const RlCapture *capture,
+                             uint64_t nanoseconds);
 void rl_describe_tally(RlProperties *properties, const RlTlas *tlas);
 
 /* System information, then any "Driver experiments", whose tooltips are their descriptions. */

@@ -50,14 +50,14 @@ char *rl_ray_outcome(const RlCapture *capture, const RlRayRecord *ray) {
     const RlTlas *tlas = ray->tlas != RL_NONE ? capture->tlases[ray->tlas] : NULL;
     bool exists = tlas && ray->instance < tlas->instance_count;
     return rl_numbered_name("hit instance", ray->instance,
-                            exists ? rl_tlas_instance_name(tlas, ray->instance) : NULL);
+                            exists ? rl_capture_instance_name(capture, tlas, ray->instance) : NULL);
 }
 
-static uint32_t find_by_name(const RlTlas *tlas, const char *text) {
+static uint32_t find_by_name(const RlCapture *capture, const RlTlas *tlas, const char *text) {
     g_autofree char *wanted = rl_text_fold(text);
     uint32_t partial = RL_NONE;
     for (uint32_t i = 0; i < tlas->instance_count; i++) {
-        const char *name = rl_tlas_instance_name(tlas, i);
+        const char *name = rl_capture_instance_name(capture, tlas, i);
         g_autofree char *folded = name ? rl_text_fold(name) : NULL;
         if (folded && strcmp(folded, wanted) == 0)
             return i;
@@ -71,7 +71,7 @@ bool rl_find_instance(const RlCapture *capture, uint32_t tlas, const char *text,
                       GError **error) {
     guint64 index;
     if (!g_ascii_string_to_unsigned(text, 10, 0, RL_NONE, &index, NULL))
-        index = find_by_name(capture->tlases[tlas], text);
+        index = find_by_name(capture, capture->tlases[tlas], text);
     *instance = (uint32_t)index;
     if (index < capture->tlases[tlas]->instance_count)
         return true;

@@ -1,7 +1,9 @@
 #include "analysis/search.h"
 
+#include "analysis/describe-object.h"
 #include "analysis/names.h"
 #include "base/text.h"
+#include "model/objects.h"
 
 #include <string.h>
 
@@ -69,9 +71,10 @@ static Rank rank_object(const Search *search, Kind kind, uint32_t index, const c
         uint64_t number = search->numbers[0];
         if (!search->is_address && number == index)
             return RANK_EXACT;
-        if (search->is_address && build && number == build->address)
+        bool by_address = search->is_address && build && rl_address_is_real(build->address);
+        if (by_address && number == build->address)
             return RANK_EXACT;
-        if (search->is_address && build && number - build->address < build->size)
+        if (by_address && number - build->address < build->size)
             return RANK_WITHIN;
     }
     return rank_name(search, name);
@@ -87,6 +90,14 @@ static void add_match(Search *search, Rank rank, char *title, char *detail, RlLo
     g_array_append_val(search->ranked[rank], match);
 }
 
+static char *structure_detail(const RlCapture *capture, RlTarget target) {
+    const RlStructure *structure = rl_capture_structure(capture, target);
+    const char *remark = rl_structure_remark(capture, NULL, target);
+    if (!rl_structure_has_address(structure))
+        return g_strdup(remark ? remark : "");
+    return g_strjoin(", ", rl_text_address(structure->build.address).text, remark, NULL);
+}
+
 static void search_structure(Search *search, RlTarget target) {
     const RlStructure *structure = rl_capture_structure(search->capture, target);
     Rank rank = rank_object(search, target.is_blas ? KIND_BLAS : KIND_TLAS, target.index,
@@ -94,8 +105,7 @@ static void search_structure(Search *search, RlTarget target) {
     if (has_room(search, rank))
         add_match(search, rank,
                   rl_numbered_name(target.is_blas ? "BLAS" : "TLAS", target.index, structure->name),
-                  g_strdup(rl_text_address(structure->build.address).text),
-                  rl_location_structure(target));
+                  structure_detail(search->capture, target), rl_location_structure(target));
 }
 
 static bool search_instances(Search *search, uint32_t tlas_index, RlJob *job, GError **error) {
@@ -104,7 +114,7 @@ static bool search_instances(Search *search, uint32_t tlas_index, RlJob *job, GE
         if (i % 16384 == 0 && !rl_job_check(job, error))
             return false;
         const RlInstance *instance = &tlas->instances[i];
-        const char *name = rl_tlas_instance_name(tlas, i);
+        const char *name = rl_capture_instance_name(search->capture, tlas, i);
         /* A missing BLAS's address leads to the instances that name it. */
         RlBuildInfo missing = {.address = instance->blas_address};
         Rank rank = rank_object(search, KIND_INSTANCE, i, name,
@@ -144,28 +154,41 @@ static void search_dispatch(Search *search, uint32_t index) {
               rl_numbered_name("In dispatch", index, marker), rl_location_ray(index, launch, 0));
 }
 
-static bool search_all(Search *search, RlJob *job, GError **error) {
+/* Live objects come first, so that an object's many versions cannot crowd them out. */
+static void search_structures(Search *search, const uint32_t *tlases, bool live) {
     const RlCapture *capture = search->capture;
+    for (uint32_t i = 0; i < capture->tlas_count + capture->blas_count; i++) {
+        bool is_blas = i >= capture->tlas_count;
+        RlTarget target = {is_blas, is_blas ? i - capture->tlas_count : tlases[i]};
+        if (rl_capture_is_live(capture, target) == live)
+            search_structure(search, target);
+    }
+}
+
+static bool search_all(Search *search, RlAnalysis *analysis, RlJob *job, GError **error) {
+    const RlCapture *capture = search->capture;
+    g_autofree RlTlasUsage *usage = rl_tlas_usage_peek(capture, analysis, error);
+    g_autofree uint32_t *tlases = usage ? rl_tlas_usage_order(usage, capture, error) : NULL;
+    if (!tlases)
+        return false;
     parse_query(search);
-    for (uint32_t i = 0; i < capture->tlas_count; i++)
-        search_structure(search, (RlTarget){false, i});
-    for (uint32_t i = 0; i < capture->blas_count; i++)
-        search_structure(search, (RlTarget){true, i});
+    search_structures(search, tlases, true);
     for (uint32_t i = 0; i < capture->dispatch_count; i++)
         search_dispatch(search, i);
     for (uint32_t i = 0; i < capture->tlas_count; i++)
-        if (!search_instances(search, i, job, error))
+        if (!search_instances(search, tlases[i], job, error))
             return false;
+    search_structures(search, tlases, false);
     return true;
 }
 
-GArray *rl_search(const RlCapture *capture, const char *query, unsigned limit, RlJob *job,
-                  GError **error) {
+GArray *rl_search(const RlCapture *capture, RlAnalysis *analysis, const char *query, unsigned limit,
+                  RlJob *job, GError **error) {
     g_autofree char *needle = rl_text_fold(query);
     Search search = {.capture = capture, .needle = g_strstrip(needle), .limit = limit};
     for (int rank = 0; rank < RANK_COUNT; rank++)
         search.ranked[rank] = g_array_new(FALSE, FALSE, sizeof(RlMatch));
-    bool done = !*needle || search_all(&search, job, error);
+    bool done = !*needle || search_all(&search, analysis, job, error);
 
     g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(RlMatch));
     g_array_set_clear_func(matches, clear_match);

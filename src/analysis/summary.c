@@ -3,6 +3,7 @@
 #include "base/order.h"
 #include "base/text.h"
 #include "base/vector.h"
+#include "model/objects.h"
 
 /* The sum of no figures takes the source of the first one added. */
 static void accumulate(RlFigure *sum, bool first, RlFigure figure) {
@@ -18,15 +19,26 @@ static RlFigure known_memory(const RlCapture *capture, const RlScene *scene, RlT
 static void sum_structures(RlSummary *summary, const RlScene *scene, bool blases) {
     const RlCapture *capture = summary->capture;
     RlFigure *sum = blases ? &summary->blas_memory : &summary->tlas_memory;
+    uint64_t *const counts[] = {
+        [RL_OBJECT_LIVE] = blases ? &summary->total_blases : &summary->total_tlases,
+        [RL_OBJECT_OFF_PEAK] = &summary->off_peak_objects,
+        [RL_OBJECT_OTHER_VERSION] = &summary->other_versions,
+        [RL_OBJECT_DEAD] = &summary->dead_objects,
+        [RL_OBJECT_BUILT_LATER] = &summary->later_objects,
+    };
     for (uint32_t i = 0; i < (blases ? capture->blas_count : capture->tlas_count); i++) {
         RlTarget target = {blases, i};
-        accumulate(sum, i == 0, known_memory(capture, scene, target));
+        RlObjectState state = rl_capture_object(capture, target)->state;
+        bool first = (*counts[state])++ == 0;
+        if (state == RL_OBJECT_LIVE) {
+            accumulate(sum, first, known_memory(capture, scene, target));
+            summary->empty_blases += blases && capture->blases[i]->empty;
+        }
         const RlBuildInfo *build = &rl_capture_structure(capture, target)->build;
         if (build->in_frame)
             accumulate(
                 &summary->frame_build_time_ns, summary->frame_builds++ == 0,
                 (RlFigure){build->gpu_time_ns, build->gpu_time_ns ? RL_MEASURED : RL_UNKNOWN});
-        summary->empty_blases += blases && capture->blases[i]->empty;
     }
 }
 
@@ -46,8 +58,10 @@ static void count_instances(RlSummary *summary) {
     summary->instances_counted = true;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTally *tally = &capture->tlases[t]->tally;
+        if (!rl_capture_is_live(capture, (RlTarget){.index = t}))
+            continue;
         summary->instances_counted &= tally->known;
-        summary->missing_blases += tally->missing;
+        summary->missing_blases += summary->tlases[t].missing_blases;
         summary->null_instances += tally->null;
         summary->mask_zero_instances += tally->mask_zero;
         summary->dropped_instances += tally->dropped;
@@ -56,18 +70,65 @@ static void count_instances(RlSummary *summary) {
         summary->null_instances + summary->mask_zero_instances + summary->dropped_instances;
 }
 
-/* Leaves the figure unknown in an outline that lacks the instances. */
-static bool count_missing_addresses(const RlCapture *capture, RlFigure *distinct, GError **error) {
+/* For each TLAS, the sequence of the last dispatch that is known to have traced it, or 0. */
+static uint64_t *find_last_traces(const RlSummary *summary, GError **error) {
+    const RlCapture *capture = summary->capture;
+    uint64_t *last = rl_try_new(uint64_t, capture->tlas_count, "the Summary", error);
+    for (uint32_t i = 0; last && i < capture->dispatch_count; i++) {
+        const RlDispatchTotals *totals = &summary->dispatches[i].totals;
+        for (uint32_t use = 0; use < totals->tlas_count; use++) {
+            uint32_t tlas = totals->tlases[use].tlas;
+            last[tlas] = MAX(last[tlas], capture->dispatches[i].sequence);
+        }
+    }
+    return last;
+}
+
+static bool any_blas_died(const RlCapture *capture) {
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        if (rl_capture_is_dead_at(capture, (RlTarget){true, i}, 0))
+            return true;
+    return false;
+}
+
+/* Adds the instances whose BLAS was dead at `traced` to the card. `addresses`, which may be NULL,
+ * takes the address of every missing BLAS. */
+static bool find_missing(const RlCapture *capture, RlTlasSummary *card, uint64_t traced,
+                         RlVector *addresses, GError **error) {
+    const RlTlas *tlas = card->tlas;
+    for (uint32_t i = 0;
+         tlas->instances && (traced || tlas->tally.missing) && i < tlas->instance_count; i++) {
+        const RlInstance *instance = &tlas->instances[i];
+        RlInstanceState state = rl_instance_state(instance);
+        bool died = traced && state == RL_STATE_ACTIVE &&
+                    rl_capture_is_dead_at(capture, (RlTarget){true, instance->blas}, traced);
+        card->missing_blases += died;
+        if (addresses && (died || state == RL_STATE_MISSING_BLAS) &&
+            !rl_vector_append(addresses, &instance->blas_address, 1, error))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves the addresses unknown in an outline that lacks the instances. */
+static bool count_missing(RlSummary *summary, GError **error) {
+    const RlCapture *capture = summary->capture;
     g_auto(RlVector) found = RL_VECTOR(uint64_t, "the addresses of missing BLASes");
+    g_autofree uint64_t *last_traces = find_last_traces(summary, error);
+    if (!last_traces)
+        return false;
+    bool known = true, deaths = any_blas_died(capture);
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
-        if (!tlas->tally.known || (tlas->tally.missing && !tlas->instances))
-            return true;
-        for (uint32_t i = 0; tlas->tally.missing && i < tlas->instance_count; i++)
-            if (rl_instance_state(&tlas->instances[i]) == RL_STATE_MISSING_BLAS &&
-                !rl_vector_append(&found, &tlas->instances[i].blas_address, 1, error))
-                return false;
+        bool live = rl_capture_is_live(capture, (RlTarget){.index = t});
+        known &= tlas->tally.known && (!tlas->tally.missing || tlas->instances);
+        if (!find_missing(capture, &summary->tlases[t], deaths ? last_traces[t] : 0,
+                          live ? &found : NULL, error))
+            return false;
     }
+    if (!known)
+        return true;
+    RlFigure *distinct = &summary->missing_blas_addresses;
     uint64_t *addresses = found.items;
     if (addresses)
         qsort(addresses, found.count, sizeof *addresses, rl_order_u64);
@@ -80,7 +141,8 @@ static bool count_missing_addresses(const RlCapture *capture, RlFigure *distinct
 RlTlasSummary rl_summarise_tlas(const RlCapture *capture, const RlScene *scene, uint32_t index) {
     RlTarget target = {.index = index};
     RlTlasSummary card = {.tlas = capture->tlases[index],
-                          .memory = rl_structure_memory(capture, scene, target)};
+                          .memory = rl_structure_memory(capture, scene, target),
+                          .missing_blases = capture->tlases[index]->tally.missing};
     if (card.tlas->instances || !capture->outline) {
         card.total_memory = card.memory;
         g_autoptr(GArray) blases = rl_capture_tlas_blases(capture, card.tlas);
@@ -172,33 +234,74 @@ static void summarise_dispatch(RlSummary *summary, RlAnalysis *analysis, uint32_
     warn_about_rays(summary, index, census);
 }
 
+/* A TLAS's rays are unknown until all are counted, and where none was recorded. */
+static void add_usage(RlSummary *summary) {
+    const RlCapture *capture = summary->capture;
+    RlProvenance rays = RL_UNKNOWN, loops = RL_UNKNOWN;
+    for (uint32_t i = 0; summary->usage->complete && i < capture->dispatch_count; i++) {
+        rays = rl_provenance_join(rays, summary->dispatches[i].rays.source);
+        loops = rl_provenance_join(loops, summary->dispatches[i].loops.source);
+    }
+    bool known = summary->usage->traced || summary->usage->exhaustive;
+    for (uint32_t i = 0; known && i < capture->tlas_count; i++) {
+        summary->tlases[i].rays = (RlFigure){summary->usage->tlases[i].rays, rays};
+        summary->tlases[i].loops = (RlFigure){summary->usage->tlases[i].loops, loops};
+    }
+}
+
+const char *rl_no_rays_warning(const RlCapture *capture) {
+    bool recorded = true, explained = false;
+    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
+        const RlCensus *census = rl_dispatch_peek_census(&capture->dispatches[i]);
+        if (!census || census->rays || census->damage)
+            return NULL;
+        recorded &= census->rays_known && !census->incomplete;
+        explained |= census->incomplete != NULL;
+    }
+    if (capture->dispatch_count == 0)
+        return NULL;
+    if (recorded)
+        return "No dispatch of this capture traced a ray, so it has no loop counts or heat maps. "
+               "Capture a frame that traces rays: `raylens-cli record` waits for one unless "
+               "--frame or --submit names another.";
+    return explained
+               ? "This capture has dispatches but no rays, so it has no loop counts or heat maps. "
+                 "Each dispatch says why its rays are absent: remove that cause, and capture again."
+               : "This capture has dispatches but their rays were not recorded, so it has no loop "
+                 "counts or heat maps. Capture again with rays: for `raylens-cli record`, leave "
+                 "out --no-rays.";
+}
+
 RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis, GError **error) {
     const RlScene *scene = analysis ? rl_analysis_scene(analysis) : NULL;
-    RlFigure missing_addresses = {0};
-    if (!count_missing_addresses(capture, &missing_addresses, error))
-        return NULL;
-    RlTlasSummary *cards = rl_try_new(RlTlasSummary, capture->tlas_count, "the Summary", error);
-    if (!cards)
-        return NULL;
-    RlSummary *summary = g_new0(RlSummary, 1);
-    summary->missing_blas_addresses = missing_addresses;
+    g_autoptr(RlSummary) summary = g_new0(RlSummary, 1);
     summary->capture = rl_capture_ref(capture);
     summary->complete = analysis != NULL;
     summary->damaged = capture->damaged;
-    summary->total_tlases = capture->tlas_count;
-    summary->total_blases = capture->blas_count;
     summary->warnings = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < capture->warnings->len; i++)
         g_ptr_array_add(summary->warnings, g_strdup(capture->warnings->pdata[i]));
-    sum_memory(summary, scene);
-    count_instances(summary);
-    summary->tlases = cards;
-    for (uint32_t i = 0; i < capture->tlas_count; i++)
-        summary->tlases[i] = rl_summarise_tlas(capture, scene, i);
+    if (rl_no_rays_warning(capture))
+        g_ptr_array_add(summary->warnings, g_strdup(rl_no_rays_warning(capture)));
+    /* The usage comes first: a dispatch that it has counted is then counted on its card too. */
+    summary->usage = rl_tlas_usage_peek(capture, analysis, error);
     summary->dispatches = g_new(RlDispatchSummary, capture->dispatch_count);
     for (uint32_t i = 0; i < capture->dispatch_count; i++)
         summarise_dispatch(summary, analysis, i);
-    return summary;
+    summary->tlas_order =
+        summary->usage ? rl_tlas_usage_order(summary->usage, capture, error) : NULL;
+    if (summary->tlas_order)
+        summary->tlases = rl_try_new(RlTlasSummary, capture->tlas_count, "the Summary", error);
+    if (!summary->tlases)
+        return NULL;
+    for (uint32_t i = 0; i < capture->tlas_count; i++)
+        summary->tlases[i] = rl_summarise_tlas(capture, scene, i);
+    if (!count_missing(summary, error))
+        return NULL;
+    add_usage(summary);
+    sum_memory(summary, scene);
+    count_instances(summary);
+    return g_steal_pointer(&summary);
 }
 
 typedef struct {
@@ -242,6 +345,8 @@ void rl_summary_free(RlSummary *summary) {
         g_free(summary->dispatches[i].marker);
     g_free(summary->dispatches);
     g_free(summary->tlases);
+    g_free(summary->tlas_order);
+    g_free(summary->usage);
     g_ptr_array_unref(summary->warnings);
     rl_capture_unref(summary->capture);
     g_free(summary);

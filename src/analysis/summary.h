@@ -1,13 +1,15 @@
 /* The Summary, as far as it is known so far. */
 #pragma once
 
-#include "analysis/launches.h"
+#include "analysis/tlas-usage.h"
 
 /* A figure that has no source is pending while the summary is incomplete, and else unknown. */
 typedef struct {
     const RlTlas *tlas; /* Name, address, flags, bounds, and the tally if that is known yet. */
     RlFigure memory, total_memory; /* Its own, and with the BLASes that it references. */
     RlFigure nodes, box_nodes, depth;
+    RlFigure rays, loops;    /* Of the rays that traced it. */
+    uint64_t missing_blases; /* With the instances whose BLAS died before a ray traced them. */
 } RlTlasSummary;
 
 typedef struct {
@@ -28,11 +30,15 @@ typedef struct {
     uint64_t missing_blases, inactive_instances;
     uint64_t null_instances, mask_zero_instances, dropped_instances;
     RlFigure missing_blas_addresses;
-    uint64_t total_tlases, total_blases, empty_blases;
+    uint64_t total_tlases, total_blases, empty_blases; /* Like the memory, of live objects. */
+    /* The builds that those leave out. */
+    uint64_t off_peak_objects, other_versions, dead_objects, later_objects;
     RlFigure total_memory, tlas_memory, blas_memory;
     uint32_t frame_builds; /* Structures built during the captured frame. */
     RlFigure frame_build_time_ns;
-    RlTlasSummary *tlases;         /* capture->tlas_count */
+    RlTlasSummary *tlases; /* capture->tlas_count */
+    RlTlasUsage *usage;
+    uint32_t *tlas_order;          /* In which to list them. */
     RlDispatchSummary *dispatches; /* capture->dispatch_count */
     GPtrArray *warnings;           /* The capture's, and those found while reading rays. */
     bool damaged;
@@ -48,6 +54,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSummary, rl_summary_free)
 
 /* One card; `scene` may be NULL. */
 RlTlasSummary rl_summarise_tlas(const RlCapture *capture, const RlScene *scene, uint32_t index);
+
+/* The warning for a capture that has dispatches but no rays, which says what to do; or NULL, also
+ * while the number of rays is not known. */
+const char *rl_no_rays_warning(const RlCapture *capture);
 
 /* The share of one type among the invocations that are known; 0 if none is. */
 double rl_invocation_share(const RlDispatchSummary *dispatch, RlShaderType type);

@@ -1,7 +1,9 @@
 /* The BLASes of one TLAS, or of the whole capture. */
+#include "analysis/describe-object.h"
 #include "analysis/fit.h"
 #include "analysis/names.h"
 #include "analysis/tables.h"
+#include "model/objects.h"
 
 typedef struct {
     RlAnalysis *analysis;
@@ -17,6 +19,7 @@ enum {
     INDEX,
     NAME,
     ADDRESS,
+    STATE,
     INSTANCES,
     MEMORY,
     FLAGS,
@@ -74,7 +77,10 @@ static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
         rl_cell_set_text(cell, structure->name);
         break;
     case ADDRESS:
-        rl_cell_set_integer(cell, structure->build.address);
+        rl_cell_set_address(cell, structure->build.address);
+        break;
+    case STATE:
+        rl_cell_set_text(cell, rl_object_state_name(capture, target));
         break;
     case INSTANCES:
         rl_cell_set_integer(cell, table->instances
@@ -99,6 +105,8 @@ static const RlColumn columns[] = {
     {"index", "BLAS", RL_CELL_INDEX, get, INDEX},
     {"name", "Name", RL_CELL_TEXT, get, NAME},
     {"address", "Address", RL_CELL_ADDRESS, get, ADDRESS},
+    {"state", "State", RL_CELL_TEXT, get, STATE, "The Summary counts the live ones",
+     .after_sources = true},
     {"instances", "Instances", RL_CELL_COUNT, get, INSTANCES},
     {"triangles", "Triangles", RL_CELL_COUNT, get, TRIANGLES},
     {"procedural_primitives", "Procedural", RL_CELL_COUNT, get, PROCEDURAL},
@@ -177,7 +185,10 @@ RlTable *rl_table_blases(RlAnalysis *analysis, const RlTableScope *scope, RlJob 
         return NULL;
     }
     for (uint32_t i = 0; i < capture->blas_count; i++) {
-        if (table->instances && table->instances[i] == 0)
+        bool listed = table->instances
+                          ? table->instances[i] > 0
+                          : scope->all_builds || rl_capture_is_live(capture, (RlTarget){true, i});
+        if (!listed)
             continue;
         uint32_t row = table->count++;
         table->blases[row] = i;
@@ -186,6 +197,7 @@ RlTable *rl_table_blases(RlAnalysis *analysis, const RlTableScope *scope, RlJob 
             rl_provenance_join(table->memory_source, source(table, row, RL_OF_MEMORY));
     }
     return rl_table_new(&class, table, table->count,
-                        table->instances ? "This TLAS references no BLAS."
-                                         : "This capture has no BLAS.");
+                        table->instances      ? "This TLAS references no BLAS."
+                        : capture->blas_count ? "No BLAS of this capture is live."
+                                              : "This capture has no BLAS.");
 }

@@ -1,4 +1,5 @@
 /* The structures that were built during the captured frame. */
+#include "analysis/describe-object.h"
 #include "analysis/tables.h"
 #include "base/order.h"
 
@@ -8,7 +9,7 @@ typedef struct {
     RlProvenance memory_source, time_source;
 } Builds;
 
-enum { TYPE, INDEX, NAME, MODE, PRIMITIVES, TIME, MEMORY, FLAGS };
+enum { TYPE, INDEX, NAME, MODE, PRIMITIVES, TIME, MEMORY, FLAGS, STATE };
 
 static const RlBuildInfo *build_at(const RlCapture *capture, uint32_t position) {
     return &rl_capture_structure(capture, rl_capture_target(capture, position))->build;
@@ -45,6 +46,8 @@ static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
         rl_cell_set_figure(cell, memory_at(data, row));
     else if (part == FLAGS)
         rl_cell_set_flags(cell, capture, RL_FLAGS_BUILD, build->flags);
+    else if (part == STATE)
+        rl_cell_set_text(cell, rl_object_state_name(capture, target));
     if (part == INDEX || part == NAME)
         rl_cell_set_link(cell, rl_location_structure(target));
 }
@@ -54,6 +57,7 @@ static const RlColumn columns[] = {
     {"index", "Index", RL_CELL_INDEX, get, INDEX},
     {"name", "Name", RL_CELL_TEXT, get, NAME},
     {"mode", "Mode", RL_CELL_TEXT, get, MODE},
+    {"state", "State", RL_CELL_TEXT, get, STATE, .after_sources = true},
     {"primitives", "Primitives", RL_CELL_COUNT, get, PRIMITIVES, "For a TLAS, its instances"},
     {"gpu_time_ns", "GPU time", RL_CELL_NANOSECONDS, get, TIME, .kind = RL_OF_TIME},
     {"memory", "Memory", RL_CELL_BYTES, get, MEMORY, .kind = RL_OF_MEMORY},

@@ -39,10 +39,9 @@ static bool row_link(const void *data, uint32_t index, RlLocation *link) {
 static const char *name_of(const RlCapture *capture, const Row *row) {
     if (row->blas == RL_NONE)
         return "Top level";
-    const char *own = row->instance != RL_NONE
-                          ? rl_tlas_instance_name(capture->tlases[row->tlas], row->instance)
-                          : NULL;
-    return own ? own : capture->blases[row->blas]->base.name;
+    return row->instance != RL_NONE
+               ? rl_capture_instance_name(capture, capture->tlases[row->tlas], row->instance)
+               : capture->blases[row->blas]->base.name;
 }
 
 static void get_object(const void *data, uint32_t index, unsigned part, RlCell *cell) {

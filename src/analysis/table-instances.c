@@ -2,6 +2,7 @@
 #include "analysis/names.h"
 #include "analysis/tables.h"
 #include "base/order.h"
+#include "model/objects.h"
 
 typedef struct {
     uint32_t tlas, instance;
@@ -41,7 +42,7 @@ static void get_blas(const RlCapture *capture, const RlInstance *instance, unsig
                      RlCell *cell) {
     const RlBlas *blas = rl_capture_instance_blas(capture, instance);
     if (part == BLAS_ADDRESS)
-        rl_cell_set_integer(cell, instance->blas_address);
+        rl_cell_set_address(cell, instance->blas_address);
     else if (!blas)
         rl_cell_set_absent(cell, "missing");
     else if (part == BLAS)
@@ -67,7 +68,7 @@ static void get(const void *data, uint32_t index, unsigned part, RlCell *cell) {
         rl_cell_set_link(cell, rl_location_instance(row->tlas, row->instance));
         break;
     case NAME:
-        rl_cell_set_text(cell, rl_tlas_instance_name(tlas, row->instance));
+        rl_cell_set_text(cell, rl_capture_instance_name(capture, tlas, row->instance));
         break;
     case TLAS:
         rl_cell_set_index(cell, row->tlas);
@@ -188,15 +189,26 @@ static bool add_rows(Instances *table, uint32_t tlas_index, uint32_t blas, GErro
     return true;
 }
 
+static size_t count_rows(const RlCapture *capture, uint32_t first_tlas, uint32_t end_tlas,
+                         uint32_t blas, bool live_only) {
+    size_t count = 0;
+    for (uint32_t t = first_tlas; t < end_tlas; t++)
+        if (!live_only || rl_capture_is_live(capture, (RlTarget){.index = t}))
+            for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++)
+                count += is_listed(&capture->tlases[t]->instances[i], blas);
+    return count;
+}
+
+/* The TLASes that are not live repeat the others, so they are listed only for want of any. */
 static RlTable *list_instances(RlAnalysis *analysis, uint32_t first_tlas, uint32_t end_tlas,
                                uint32_t blas, const char *empty_text, GError **error) {
     static const RlTableClass class = {columns,   G_N_ELEMENTS(columns), row_link, source, find_row,
                                        free_table};
     const RlCapture *capture = rl_analysis_capture(analysis);
-    size_t count = 0;
-    for (uint32_t t = first_tlas; t < end_tlas; t++)
-        for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++)
-            count += is_listed(&capture->tlases[t]->instances[i], blas);
+    size_t count = count_rows(capture, first_tlas, end_tlas, blas, true);
+    bool live_only = count > 0;
+    if (!live_only)
+        count = count_rows(capture, first_tlas, end_tlas, blas, false);
 
     Instances *table = g_new0(Instances, 1);
     table->analysis = rl_analysis_ref(analysis);
@@ -204,7 +216,8 @@ static RlTable *list_instances(RlAnalysis *analysis, uint32_t first_tlas, uint32
     table->rows = rl_try_new(Row, count, "a table", error);
     bool filled = table->rows != NULL;
     for (uint32_t t = first_tlas; filled && t < end_tlas; t++)
-        filled = add_rows(table, t, blas, error);
+        if (!live_only || rl_capture_is_live(capture, (RlTarget){.index = t}))
+            filled = add_rows(table, t, blas, error);
     if (filled)
         return rl_table_new(&class, table, table->count, empty_text);
     free_table(table);

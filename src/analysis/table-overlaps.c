@@ -24,9 +24,8 @@ static void get_member(const void *data, uint32_t row, unsigned part, RlCell *ce
     const RlTlas *tlas = capture->tlases[table->tlas];
     uint32_t instance = part & SECOND ? pair_at(table, row)->second : pair_at(table, row)->first;
     uint32_t blas = tlas->instances[instance].blas;
-    const char *name = rl_tlas_instance_name(tlas, instance);
     if (part % SECOND == NAME)
-        rl_cell_set_text(cell, name ? name : capture->blases[blas]->base.name);
+        rl_cell_set_text(cell, rl_capture_instance_name(capture, tlas, instance));
     else
         rl_cell_set_index(cell, part % SECOND == BLAS ? blas : instance);
     rl_cell_set_link(cell, part % SECOND == BLAS ? rl_location_structure((RlTarget){true, blas})

@@ -183,8 +183,15 @@ const char *rl_cell_display(RlCell *cell, RlCellType type) {
     return cell->buffer;
 }
 
+void rl_cell_set_address(RlCell *cell, uint64_t address) {
+    if (rl_address_is_real(address))
+        rl_cell_set_integer(cell, address);
+    else
+        rl_cell_set_absent(cell, "none");
+}
+
 void rl_cell_set_node_address(RlCell *cell, const RlTree *tree, uint32_t node) {
-    if (tree->node_offsets && node != RL_NONE)
+    if (tree->node_offsets && !tree->modelled && node != RL_NONE)
         rl_cell_set_integer(cell, tree->node_base + tree->node_offsets[node]);
     else
         rl_cell_set_absent(cell, "none");

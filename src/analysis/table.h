@@ -62,6 +62,7 @@ typedef struct {
     unsigned part;
     const char *tooltip;
     RlFigureKind kind;
+    bool after_sources; /* In CSV and JSON, so that the released columns keep their places. */
 } RlColumn;
 
 typedef struct {
@@ -148,6 +149,8 @@ static inline void rl_cell_set_link(RlCell *cell, RlLocation link) {
 void rl_cell_print(RlCell *cell, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void rl_cell_set_flags(RlCell *cell, const RlCapture *capture, RlFlagSet set, uint32_t flags);
 void rl_cell_set_floats(RlCell *cell, const float *values, unsigned count);
+/* One that a writer made up is absent. */
+void rl_cell_set_address(RlCell *cell, uint64_t address);
 /* Only a driver's nodes have one. `node` may be RL_NONE. */
 void rl_cell_set_node_address(RlCell *cell, const RlTree *tree, uint32_t node);
 

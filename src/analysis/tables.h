@@ -10,15 +10,16 @@ typedef struct {
     uint32_t tlas, blas, dispatch, launch, ray;
     const RlRegion *region; /* NULL for the whole dispatch. */
     RlCounterChoice counters;
-    bool keep_rays; /* In memory, for a table of rays that will be read out of order. */
+    bool all_builds; /* Also earlier versions and dead objects. */
+    bool keep_rays;  /* In memory, for a table of rays that will be read out of order. */
 } RlTableScope;
 
 typedef RlTable *RlTableFunc(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                              GError **error);
 
 RlTableFunc rl_table_instances;      /* tlas */
-RlTableFunc rl_table_blases;         /* tlas, or RL_NONE for all */
-RlTableFunc rl_table_blas_instances; /* blas: its instances in every TLAS */
+RlTableFunc rl_table_blases;         /* tlas, or RL_NONE for all live ones; all_builds */
+RlTableFunc rl_table_blas_instances; /* blas: its instances in the live TLASes */
 RlTableFunc rl_table_geometries;     /* blas */
 RlTableFunc rl_table_triangles;      /* blas: its triangles, or its procedural boxes */
 RlTableFunc rl_table_overlaps;       /* tlas: the worst pairs of instances */

@@ -45,8 +45,8 @@ static bool read_options(const RlAnalyzerOptions *options, RlAnalysisOptions *ou
 static RlCaptureTotals total_up(const RlSummary *summary) {
     const RlCapture *capture = summary->capture;
     return (RlCaptureTotals){
-        .tlases = capture->tlas_count,
-        .blases = capture->blas_count,
+        .tlases = (uint32_t)summary->total_tlases,
+        .blases = (uint32_t)summary->total_blases,
         .dispatches = capture->dispatch_count,
         .empty_blases = (uint32_t)summary->empty_blases,
         .missing_blases = summary->missing_blases,
@@ -54,6 +54,8 @@ static RlCaptureTotals total_up(const RlSummary *summary) {
         .memory = summary->total_memory.value,
         .memory_source = summary->total_memory.source,
         .damaged = summary->damaged,
+        .tlas_builds = capture->tlas_count,
+        .blas_builds = capture->blas_count,
     };
 }
 
@@ -154,9 +156,9 @@ static RlTracedRay publish(const RlTraceResult *result) {
 
 static bool trace(const RlAnalyzer *analyzer, uint32_t tlas, const RlRay *rays, size_t count,
                   RlTracedRay *results, GError **error) {
-    if (tlas >= analyzer->totals.tlases)
+    if (tlas >= analyzer->totals.tlas_builds)
         return rl_fail(error, RL_ERROR_USAGE, "there is no TLAS %u: the capture has %u", tlas,
-                       analyzer->totals.tlases);
+                       analyzer->totals.tlas_builds);
     if (count > 0 && (!rays || !results))
         return rl_fail(error, RL_ERROR_USAGE, "rl_analyzer_trace was given NULL");
     g_autofree RlTraceResult *batch =

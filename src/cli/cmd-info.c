@@ -11,13 +11,16 @@ static const GOptionEntry options[] = {
 
 static bool run(RlInvocation *invocation, GError **error) {
     g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, invocation->arguments[0], error);
-    g_autoptr(RlSummary) summary =
-        analysis ? rl_summary_compute(analysis, invocation->job, error) : NULL;
+    if (!analysis)
+        return false;
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    guint printed = capture->warnings->len + (rl_no_rays_warning(capture) != NULL);
+    g_autoptr(RlSummary) summary = rl_summary_compute(analysis, invocation->job, error);
     if (!summary)
         return false;
-    /* The capture's own warnings were printed when it opened. */
+    /* The first warnings were printed when it opened. */
     g_autofree char *name = rl_text_from_path(invocation->arguments[0]);
-    for (guint i = summary->capture->warnings->len; i < summary->warnings->len; i++)
+    for (guint i = printed; i < summary->warnings->len; i++)
         rl_cli_warn("%s: warning: %s", name, (const char *)summary->warnings->pdata[i]);
     rl_cli_hide_progress();
     if (json)

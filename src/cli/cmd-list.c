@@ -6,10 +6,11 @@
 #include <unistd.h>
 
 static char *tlas, *blas, *dispatch, *launch, *ray, *sort, *filter, *limit_text;
-static gboolean json, csv, descending, replayed;
+static gboolean json, csv, descending, replayed, all;
 
 static const GOptionEntry options[] = {
-    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "The TLAS (default 0; for blases, all)", "N"},
+    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "The TLAS (default: the main one; for blases, all)",
+     "N"},
     {"blas", 0, 0, G_OPTION_ARG_STRING, &blas, "The BLAS (default 0)", "N"},
     {"dispatch", 0, 0, G_OPTION_ARG_STRING, &dispatch, "The dispatch (default 0)", "N"},
     {"launch", 0, 0, G_OPTION_ARG_STRING, &launch, "For steps: the launch index (default 0)", "N"},
@@ -20,6 +21,8 @@ static const GOptionEntry options[] = {
     {"descending", 0, 0, G_OPTION_ARG_NONE, &descending, "Sort the largest first", NULL},
     {"filter", 0, 0, G_OPTION_ARG_STRING, &filter, "Keep rows that show all these words", "TEXT"},
     {"limit", 0, 0, G_OPTION_ARG_STRING, &limit_text, "Print at most this many rows", "N"},
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "For blases: also earlier versions and destroyed ones",
+     NULL},
     {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL},
     {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "Print CSV", NULL},
     G_OPTION_ENTRY_NULL,
@@ -39,6 +42,7 @@ static void warn_about_idle_options(const RlTableKind *kind) {
         bool given, used;
     } choices[] = {
         {"--tlas", tlas, kind->about == RL_ABOUT_TLAS || kind->make == rl_table_blases},
+        {"--all", all, kind->make == rl_table_blases && !tlas},
         {"--blas", blas, kind->about == RL_ABOUT_BLAS},
         {"--dispatch", dispatch, kind->about >= RL_ABOUT_DISPATCH},
         {"--replay", replayed, kind->about >= RL_ABOUT_DISPATCH},
@@ -53,14 +57,16 @@ static void warn_about_idle_options(const RlTableKind *kind) {
         rl_cli_warn("warning: --descending has no effect without --sort");
 }
 
-static bool choose_scope(const RlTableKind *kind, const RlCapture *capture, uint32_t limit,
-                         RlTableScope *scope, GError **error) {
+static bool choose_scope(const RlTableKind *kind, RlAnalysis *analysis, uint32_t limit,
+                         RlTableScope *scope, RlJob *job, GError **error) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
     *scope = (RlTableScope){.tlas = RL_NONE,
-                            .counters = replayed ? RL_COUNTERS_REPLAYED : RL_COUNTERS_BEST};
+                            .counters = replayed ? RL_COUNTERS_REPLAYED : RL_COUNTERS_BEST,
+                            .all_builds = all};
     if (kind->about == RL_ABOUT_CAPTURE && !tlas)
         return true;
     if (kind->about <= RL_ABOUT_TLAS)
-        return rl_cli_parse_index(tlas, capture->tlas_count, "TLAS", &scope->tlas, error);
+        return rl_cli_choose_tlas(tlas, analysis, &scope->tlas, job, error);
     if (kind->about == RL_ABOUT_BLAS)
         return rl_cli_parse_index(blas, capture->blas_count, "BLAS", &scope->blas, error);
     if (!rl_cli_parse_index(dispatch, capture->dispatch_count, "dispatch", &scope->dispatch, error))
@@ -123,7 +129,7 @@ static bool run(RlInvocation *invocation, GError **error) {
 
     g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, invocation->arguments[0], error);
     RlTableScope scope;
-    if (!analysis || !choose_scope(kind, rl_analysis_capture(analysis), limit, &scope, error))
+    if (!analysis || !choose_scope(kind, analysis, limit, &scope, invocation->job, error))
         return false;
     g_autoptr(RlTable) table = kind->make(analysis, &scope, invocation->job, error);
     if (!table || (kind->about >= RL_ABOUT_DISPATCH &&

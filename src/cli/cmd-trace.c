@@ -24,7 +24,7 @@ static char *rays_path, *tlas;
 
 static const GOptionEntry options[] = {
     {"rays", 0, 0, G_OPTION_ARG_FILENAME, &rays_path, "The rays; - for standard input", "CSV"},
-    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "The TLAS to trace (default 0)", "N"},
+    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "The TLAS to trace (default: the main one)", "N"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -128,8 +128,7 @@ static bool run(RlInvocation *invocation, GError **error) {
     g_autoptr(RlAnalysis) analysis =
         rays ? rl_cli_open(invocation, invocation->arguments[0], error) : NULL;
     RlTarget target = {0};
-    if (!analysis || !rl_cli_parse_index(tlas, rl_analysis_capture(analysis)->tlas_count, "TLAS",
-                                         &target.index, error))
+    if (!analysis || !rl_cli_choose_tlas(tlas, analysis, &target.index, invocation->job, error))
         return false;
     const RlTracer *tracer = rl_analysis_tracer(analysis);
     g_autofree RlTraceResult *results = rl_try_new(RlTraceResult, count, "results", error);

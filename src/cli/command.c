@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "analysis/summary.h"
 #include "base/text.h"
 #include "export/capture/export.h"
 #include "synth/open.h"
@@ -13,6 +14,8 @@ RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **err
     g_autofree char *name = rl_text_from_path(path);
     for (guint i = 0; i < capture->warnings->len; i++)
         rl_cli_warn("%s: warning: %s", name, (const char *)capture->warnings->pdata[i]);
+    if (rl_no_rays_warning(capture))
+        rl_cli_warn("%s: warning: %s", name, rl_no_rays_warning(capture));
     RlAnalysis *analysis = rl_analysis_new(capture, &invocation->analysis, invocation->job, error);
     if (!analysis)
         g_prefix_error(error, "%s: ", name);
@@ -68,6 +71,13 @@ bool rl_cli_parse_index(const char *text, uint32_t count, const char *what, uint
     return rl_cli_parse_number(text, what, 0, count - 1, index, NULL) ||
            rl_fail(error, RL_ERROR_USAGE, "there is no %s %s: the capture has 0 to %u", what, text,
                    count - 1);
+}
+
+bool rl_cli_choose_tlas(const char *text, RlAnalysis *analysis, uint32_t *tlas, RlJob *job,
+                        GError **error) {
+    return rl_cli_parse_index(text, rl_analysis_capture(analysis)->tlas_count, "TLAS", tlas,
+                              error) &&
+           (text || rl_main_tlas(analysis, tlas, job, error));
 }
 
 bool rl_cli_parse_size(const char *text, uint32_t *width, uint32_t *height, GError **error) {

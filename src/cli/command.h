@@ -57,6 +57,10 @@ bool rl_cli_parse_number(const char *text, const char *option, uint32_t lowest, 
 bool rl_cli_parse_index(const char *text, uint32_t count, const char *what, uint32_t *index,
                         GError **error);
 
+/* The value of --tlas, which is the main TLAS for NULL. */
+bool rl_cli_choose_tlas(const char *text, RlAnalysis *analysis, uint32_t *tlas, RlJob *job,
+                        GError **error);
+
 /* The values of --size WxH, --camera EYE:TARGET and --up x|y|z. */
 bool rl_cli_parse_size(const char *text, uint32_t *width, uint32_t *height, GError **error);
 bool rl_cli_parse_camera(const char *text, float eye[3], float target[3], GError **error);

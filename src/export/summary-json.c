@@ -1,3 +1,4 @@
+#include "analysis/describe-object.h"
 #include "analysis/names.h"
 #include "export/json.h"
 #include "export/summary-writer.h"
@@ -27,19 +28,30 @@ static void write_totals(RlJson *json, const RlSummary *summary) {
     rl_json_integer(json, "frame_builds", summary->frame_builds);
     rl_json_figure(json, "frame_build_time_ns", summary->frame_build_time_ns);
     rl_json_source(json, "time_source", summary->frame_build_time_ns.source);
+    rl_json_bool(json, "times_are_unreliable", rl_capture_has_software_driver(summary->capture));
+    rl_json_begin_line_object(json, "not_counted");
+    rl_json_integer(json, "other_versions", summary->other_versions);
+    rl_json_integer(json, "destroyed", summary->dead_objects);
+    rl_json_integer(json, "not_at_peak", summary->off_peak_objects);
+    rl_json_integer(json, "built_later", summary->later_objects);
+    rl_json_end_object(json);
     rl_json_end_object(json);
 }
 
-static void write_tlas(RlJson *json, const RlTlasSummary *card, uint32_t index) {
+static void write_tlas(RlJson *json, const RlSummary *summary, uint32_t index) {
+    const RlTlasSummary *card = &summary->tlases[index];
     const RlStructure *structure = &card->tlas->base;
     const RlTally *tally = &card->tlas->tally;
     RlProvenance counted = card->nodes.source;
     rl_json_begin_object(json, NULL);
     rl_json_integer(json, "index", index);
     rl_json_string(json, "name", structure->name);
-    rl_json_address(json, "address", structure->build.address);
+    if (rl_structure_has_address(structure))
+        rl_json_address(json, "address", structure->build.address);
+    else
+        rl_json_null(json, "address");
     rl_json_figure(json, "instances", (RlFigure){tally->instances, counted});
-    rl_json_figure(json, "missing_blases", (RlFigure){tally->missing, counted});
+    rl_json_figure(json, "missing_blases", (RlFigure){card->missing_blases, counted});
     rl_json_figure(json, "inactive_instances",
                    (RlFigure){tally->null + tally->mask_zero + tally->dropped, counted});
     rl_json_figure(json, "blases", (RlFigure){tally->blases, counted});
@@ -63,6 +75,12 @@ static void write_tlas(RlJson *json, const RlTlasSummary *card, uint32_t index) 
         rl_json_floats(json, "max", structure->bounds.max, 3);
         rl_json_end_object(json);
     }
+    rl_json_string(json, "state",
+                   rl_object_state_name(summary->capture, (RlTarget){.index = index}));
+    rl_json_figure(json, "rays", card->rays);
+    rl_json_source(json, "rays_source", card->rays.source);
+    rl_json_figure(json, "loop_count", card->loops);
+    rl_json_source(json, "counters", card->loops.source);
     rl_json_end_object(json);
 }
 
@@ -106,6 +124,14 @@ static void write_dispatch(RlJson *json, const RlDispatchSummary *card, uint32_t
         rl_json_end_object(json);
     } else {
         rl_json_null(json, "replay");
+    }
+    if (dispatch->groups[0]) {
+        rl_json_begin_line_array(json, "groups");
+        for (size_t axis = 0; axis < 3; axis++)
+            rl_json_integer(json, NULL, dispatch->groups[axis]);
+        rl_json_end_array(json);
+    } else {
+        rl_json_null(json, "groups");
     }
     rl_json_end_object(json);
 }
@@ -164,6 +190,7 @@ static void write_system(RlJson *json, const RlCapture *capture) {
         rl_json_end_object(json);
     }
     rl_json_end_array(json);
+    rl_json_string(json, "engine", system->engine);
     rl_json_end_object(json);
 }
 
@@ -175,7 +202,7 @@ void rl_summary_write_json(const RlSummary *summary, FILE *stream) {
     write_totals(&json, summary);
     rl_json_begin_array(&json, "tlases");
     for (uint32_t i = 0; i < capture->tlas_count; i++)
-        write_tlas(&json, &summary->tlases[i], i);
+        write_tlas(&json, summary, i);
     rl_json_end_array(&json);
     rl_json_begin_array(&json, "dispatches");
     for (uint32_t i = 0; i < capture->dispatch_count; i++)
@@ -187,5 +214,6 @@ void rl_summary_write_json(const RlSummary *summary, FILE *stream) {
     for (guint i = 0; i < summary->warnings->len; i++)
         rl_json_string(&json, NULL, summary->warnings->pdata[i]);
     rl_json_end_array(&json);
+    rl_json_index(&json, "main_tlas", summary->usage->main);
     rl_json_end_object(&json);
 }

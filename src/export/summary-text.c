@@ -1,3 +1,4 @@
+#include "analysis/describe-object.h"
 #include "analysis/names.h"
 #include "base/text.h"
 #include "export/summary-writer.h"
@@ -21,17 +22,24 @@ void rl_properties_write_text(const RlProperties *properties, int indent, FILE *
     }
 }
 
-static void write_heading(FILE *stream, const char *kind, uint32_t index, const char *name) {
+static void write_heading(FILE *stream, const char *kind, uint32_t index, const char *name,
+                          const char *remark) {
     g_autofree char *title = rl_numbered_name(kind, index, name);
     g_autofree char *printable = rl_text_printable(title);
-    fprintf(stream, "\n%s\n", printable);
+    if (remark)
+        fprintf(stream, "\n%s (%s)\n", printable, remark);
+    else
+        fprintf(stream, "\n%s\n", printable);
 }
 
 static void write_tlas(const RlSummary *summary, uint32_t index, FILE *stream) {
     const RlTlasSummary *card = &summary->tlases[index];
-    write_heading(stream, "TLAS", index, card->tlas->base.name);
+    const char *remark =
+        rl_structure_remark(summary->capture, summary->usage, (RlTarget){.index = index});
+    write_heading(stream, "TLAS", index, card->tlas->base.name, remark);
     g_autoptr(RlProperties) head = rl_properties_new();
-    rl_properties_add(head, "Address", rl_text_address(card->tlas->base.build.address).text);
+    if (rl_structure_has_address(&card->tlas->base))
+        rl_properties_add(head, "Address", rl_text_address(card->tlas->base.build.address).text);
     rl_properties_write_text(head, 2, stream);
     for (int bottom = 0; bottom < 2; bottom++) {
         g_autoptr(RlProperties) level = rl_describe_tlas_level(summary, index, bottom);
@@ -44,7 +52,7 @@ static void write_tlas(const RlSummary *summary, uint32_t index, FILE *stream) {
 static void write_dispatch(const RlSummary *summary, uint32_t index, FILE *stream) {
     const RlDispatchSummary *card = &summary->dispatches[index];
     g_autofree char *title = rl_dispatch_title(card->dispatch);
-    write_heading(stream, "Dispatch", index, title);
+    write_heading(stream, "Dispatch", index, title, NULL);
     g_autoptr(RlProperties) head = rl_properties_new();
     if (*card->marker)
         rl_properties_add(head, "Marker", card->marker);
@@ -59,7 +67,7 @@ void rl_summary_write_text(const RlSummary *summary, FILE *stream) {
     g_autoptr(RlProperties) totals = rl_describe_totals(summary);
     rl_properties_write_text(totals, 0, stream);
     for (uint32_t i = 0; i < summary->capture->tlas_count; i++)
-        write_tlas(summary, i, stream);
+        write_tlas(summary, summary->tlas_order[i], stream);
     for (uint32_t i = 0; i < summary->capture->dispatch_count; i++)
         write_dispatch(summary, i, stream);
     if (summary->capture->dispatch_count == 0)

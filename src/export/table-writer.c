@@ -119,17 +119,24 @@ static void separate(const Writer *writer) {
     putc(writer->format == RL_TABLE_TSV ? '\t' : ',', writer->stream);
 }
 
-static void write_separated_header(const Writer *writer) {
+static void write_names(const Writer *writer, bool after_sources) {
     for (unsigned column = 0; column < writer->column_count; column++) {
+        if (writer->columns[column].after_sources != after_sources)
+            continue;
         if (column > 0)
             separate(writer);
         fputs(writer->columns[column].name, writer->stream);
     }
+}
+
+static void write_separated_header(const Writer *writer) {
+    write_names(writer, false);
     for (RlFigureKind kind = RL_GIVEN + 1; kind < RL_FIGURE_KIND_COUNT; kind++)
         if (writer->has_figures[kind]) {
             separate(writer);
             fputs(rl_source_column_name(kind), writer->stream);
         }
+    write_names(writer, true);
     putc('\n', writer->stream);
 }
 
@@ -147,11 +154,11 @@ static void write_sources(Writer *writer, uint32_t row) {
     }
 }
 
-static void write_row(Writer *writer, uint32_t row) {
-    if (writer->format == RL_TABLE_JSON)
-        rl_json_begin_line_object(&writer->json, NULL);
+static void write_cells(Writer *writer, uint32_t row, bool after_sources) {
     for (unsigned column = 0; column < writer->column_count; column++) {
         const RlColumn *described = &writer->columns[column];
+        if (writer->format != RL_TABLE_TEXT && described->after_sources != after_sources)
+            continue;
         RlCell cell;
         rl_table_cell(writer->table, row, column, &cell);
         if (writer->format == RL_TABLE_JSON) {
@@ -164,8 +171,16 @@ static void write_row(Writer *writer, uint32_t row) {
             write_separated_cell(writer->stream, described->type, &cell);
         }
     }
-    if (writer->format != RL_TABLE_TEXT)
+}
+
+static void write_row(Writer *writer, uint32_t row) {
+    if (writer->format == RL_TABLE_JSON)
+        rl_json_begin_line_object(&writer->json, NULL);
+    write_cells(writer, row, false);
+    if (writer->format != RL_TABLE_TEXT) {
         write_sources(writer, row);
+        write_cells(writer, row, true);
+    }
     if (writer->format == RL_TABLE_JSON)
         rl_json_end_object(&writer->json);
     else

@@ -90,7 +90,7 @@ static void test_a_damaged_tlas_has_unknown_counts(void) {
 }
 
 static void expect_match(const RlCapture *capture, const char *query, RlLocation wanted) {
-    g_autoptr(GArray) matches = rl_search(capture, query, 10, NULL, NULL);
+    g_autoptr(GArray) matches = rl_search(capture, NULL, query, 10, NULL, NULL);
     if (matches->len == 0 ||
         !rl_location_equal(&g_array_index(matches, RlMatch, 0).location, &wanted))
         g_error("\"%s\" leads to %s", query,
@@ -104,9 +104,9 @@ static void test_search(void) {
     expect_match(capture, "0x300000", rl_location_structure((RlTarget){true, 1}));
     expect_match(capture, "Instance 3", rl_location_instance(0, 3));
     expect_match(capture, "shadows", rl_location_dispatch(0));
-    g_autoptr(GArray) launch = rl_search(capture, "2,1", 10, NULL, NULL);
+    g_autoptr(GArray) launch = rl_search(capture, NULL, "2,1", 10, NULL, NULL);
     g_assert_cmpuint(g_array_index(launch, RlMatch, 0).location.launch, ==, 5);
-    g_autoptr(GArray) none = rl_search(capture, "blas 4", 10, NULL, NULL);
+    g_autoptr(GArray) none = rl_search(capture, NULL, "blas 4", 10, NULL, NULL);
     g_assert_cmpuint(none->len, ==, 0);
 }
 

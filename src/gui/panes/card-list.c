@@ -12,6 +12,7 @@ struct _RlCardList {
     GtkWidget *box, *range, *previous, *next;
     uint32_t count, first;
     GtkWidget *cards[CARDS_ON_A_PAGE];
+    uint32_t indices[CARDS_ON_A_PAGE];
     uint32_t fresh; /* So many cards are up to date. */
     guint idle;
 };
@@ -30,12 +31,16 @@ static gboolean freshen_card(void *data) {
         return G_SOURCE_REMOVE;
     }
     const RlSummary *summary = rl_document_summary(self->document);
-    GtkWidget **card = &self->cards[self->fresh];
-    uint32_t index = self->first + self->fresh++;
+    uint32_t slot = self->fresh++, position = self->first + slot;
+    uint32_t index = self->kind->index_at ? self->kind->index_at(summary, position) : position;
+    GtkWidget **card = &self->cards[slot];
+    if (*card && self->indices[slot] != index)
+        gtk_box_remove(GTK_BOX(self->box), g_steal_pointer(card));
     if (!*card) {
         *card = self->kind->make(summary, index);
+        self->indices[slot] = index;
         rl_add_classes(*card, "card padded");
-        gtk_box_append(GTK_BOX(self->box), *card);
+        gtk_box_insert_child_after(GTK_BOX(self->box), *card, slot ? self->cards[slot - 1] : NULL);
     }
     self->kind->update(*card, summary, index);
     return G_SOURCE_CONTINUE;

@@ -11,6 +11,8 @@ typedef struct {
     GtkWidget *(*make)(const RlSummary *summary, uint32_t index);
     /* Fills in what is known by now. */
     void (*update)(GtkWidget *card, const RlSummary *summary, uint32_t index);
+    /* The index of the card at a position; NULL keeps the order of the indices. */
+    uint32_t (*index_at)(const RlSummary *summary, uint32_t position);
 } RlCardKind;
 
 extern const RlCardKind rl_tlas_cards, rl_dispatch_cards;

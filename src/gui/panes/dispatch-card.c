@@ -40,8 +40,7 @@ static GtkWidget *make_title(const RlDispatchSummary *summary, uint32_t index) {
     GtkWidget *api =
         rl_link_button_new(dispatch->api ? dispatch->api : "Dispatch", rl_location_dispatch(index));
     gtk_widget_add_css_class(api, "card-title");
-    g_autofree char *size =
-        g_strdup_printf("%u × %u × %u", dispatch->width, dispatch->height, dispatch->depth);
+    g_autofree char *size = rl_dispatch_size_text(dispatch);
     g_autofree char *number = g_strdup_printf("Dispatch %u", index);
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
     gtk_box_append(GTK_BOX(line), api);

@@ -8,10 +8,11 @@ enum { THUMBNAIL_SIZE = 40 };
 struct _RlTablePane {
     RlPane parent;
     RlTableView *view;
-    GtkWidget *all_blases; /* In the BLAS List. */
-    GtkWidget *overlaps;   /* In TLAS Instances. */
-    RlTableFunc *made_by;  /* How the table was made... */
-    uint32_t subject;      /* ...and for which index. */
+    GtkWidget *all_blases, *all_builds; /* In the BLAS List. */
+    GtkWidget *overlaps;                /* In TLAS Instances. */
+    RlTableFunc *made_by;               /* How the table was made... */
+    uint32_t subject;                   /* ...and for which index. */
+    bool lists_all_builds;
 };
 
 G_DEFINE_FINAL_TYPE(RlTablePane, rl_table_pane, RL_TYPE_PANE)
@@ -31,15 +32,19 @@ static bool is_checked(GtkWidget *check) {
 static void show(RlPane *pane, const RlLocation *location) {
     RlTablePane *self = RL_TABLE_PANE(pane);
     RlLocation scope = *location;
-    if (is_checked(self->all_blases))
+    bool all_builds = is_checked(self->all_builds);
+    if (is_checked(self->all_blases) || all_builds)
         scope.tlas = RL_NONE;
     RlTableFunc *make = is_checked(self->overlaps) ? rl_table_overlaps : makers[location->pane];
     uint32_t subject = *rl_subject_field(rl_registry_find(location->pane)->subject, &scope);
-    if (make != self->made_by || subject != self->subject || !rl_table_view_table(self->view))
-        rl_table_view_load(self->view, make, rl_pane_analysis(pane),
-                           &(RlTableScope){.tlas = scope.tlas, .blas = scope.blas});
+    if (make != self->made_by || subject != self->subject || all_builds != self->lists_all_builds ||
+        !rl_table_view_table(self->view))
+        rl_table_view_load(
+            self->view, make, rl_pane_analysis(pane),
+            &(RlTableScope){.tlas = scope.tlas, .blas = scope.blas, .all_builds = all_builds});
     self->made_by = make;
     self->subject = subject;
+    self->lists_all_builds = all_builds;
     if (!is_checked(self->overlaps))
         rl_table_view_select_location(self->view, location);
 }
@@ -82,6 +87,8 @@ static void build(RlPane *pane) {
     } else if (rl_pane_id(pane) == RL_PANE_BLAS_LIST) {
         self->all_blases =
             add_check(self, "All BLASes", "Also list those that this TLAS does not use");
+        self->all_builds =
+            add_check(self, "All versions", "Also list earlier versions and destroyed BLASes");
         rl_table_view_set_pictures(self->view, THUMBNAIL_SIZE, picture_blas, self);
     }
 }

@@ -1,4 +1,5 @@
 /* A TLAS on the Summary: a diagram of its two levels, and the statistics that identify it. */
+#include "analysis/describe-object.h"
 #include "base/text.h"
 #include "gui/panes/cards.h"
 #include "gui/widgets/basics.h"
@@ -7,7 +8,7 @@
 enum { DIAGRAM_WIDTH = 150, MOST_DRAWN_BLASES = 4 };
 
 typedef struct {
-    GtkWidget *diagram, *top_level, *bottom_level, *statistics;
+    GtkWidget *diagram, *top_level, *bottom_level, *statistics, *remark;
     unsigned drawn_blases;
 } Card;
 
@@ -64,7 +65,7 @@ static GtkWidget *make_diagram(Card *card) {
     return box;
 }
 
-static GtkWidget *make_title(const RlCapture *capture, uint32_t index) {
+static GtkWidget *make_title(Card *card, const RlCapture *capture, uint32_t index) {
     RlTarget target = {.index = index};
     const RlStructure *tlas = rl_capture_structure(capture, target);
     g_autofree char *title = rl_capture_structure_title(capture, target);
@@ -73,10 +74,14 @@ static GtkWidget *make_title(const RlCapture *capture, uint32_t index) {
     gtk_widget_add_css_class(name, "card-title");
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
     gtk_box_append(GTK_BOX(box), name);
-    gtk_box_append(GTK_BOX(box), rl_link_button_new(rl_text_address(tlas->build.address).text,
-                                                    rl_location_structure(target)));
+    if (rl_structure_has_address(tlas))
+        gtk_box_append(GTK_BOX(box), rl_link_button_new(rl_text_address(tlas->build.address).text,
+                                                        rl_location_structure(target)));
     if (tlas->name)
         gtk_box_append(GTK_BOX(box), rl_label_new(number, "dim-label"));
+    card->remark = rl_label_new(NULL, "remark caption-heading");
+    gtk_widget_set_valign(card->remark, GTK_ALIGN_CENTER);
+    gtk_box_append(GTK_BOX(box), card->remark);
     return box;
 }
 
@@ -87,7 +92,7 @@ static GtkWidget *make(const RlSummary *summary, uint32_t index) {
     gtk_box_append(GTK_BOX(body), make_diagram(card));
     gtk_box_append(GTK_BOX(body), card->statistics);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    gtk_box_append(GTK_BOX(box), make_title(summary->capture, index));
+    gtk_box_append(GTK_BOX(box), make_title(card, summary->capture, index));
     gtk_box_append(GTK_BOX(box), body);
     g_object_set_data_full(G_OBJECT(box), "card", card, g_free);
     return box;
@@ -96,6 +101,10 @@ static GtkWidget *make(const RlSummary *summary, uint32_t index) {
 static void update(GtkWidget *widget, const RlSummary *summary, uint32_t index) {
     Card *card = g_object_get_data(G_OBJECT(widget), "card");
     const RlTally *tally = &summary->tlases[index].tlas->tally;
+    const char *remark =
+        rl_structure_remark(summary->capture, summary->usage, (RlTarget){.index = index});
+    gtk_label_set_text(GTK_LABEL(card->remark), remark ? remark : "");
+    gtk_widget_set_visible(card->remark, remark != NULL);
     card->drawn_blases = (unsigned)MIN(tally->blases, MOST_DRAWN_BLASES);
     gtk_widget_queue_draw(card->diagram);
     g_autoptr(RlProperties) top = rl_describe_tlas_level(summary, index, false);
@@ -106,4 +115,8 @@ static void update(GtkWidget *widget, const RlSummary *summary, uint32_t index) 
     rl_properties_view_set(RL_PROPERTIES_VIEW(card->statistics), statistics);
 }
 
-const RlCardKind rl_tlas_cards = {"TLASes", "This capture has no TLASes.", make, update};
+static uint32_t index_at(const RlSummary *summary, uint32_t position) {
+    return summary->tlas_order[position];
+}
+
+const RlCardKind rl_tlas_cards = {"TLASes", "This capture has no TLASes.", make, update, index_at};

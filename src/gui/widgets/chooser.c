@@ -1,5 +1,6 @@
 #include "gui/widgets/chooser.h"
 
+#include "analysis/describe-object.h"
 #include "analysis/names.h"
 #include "base/text.h"
 #include "gui/task.h"
@@ -19,6 +20,8 @@ struct _RlChooser {
     uint32_t index;
     RlPositionList *positions;
     uint32_t *matches;         /* The index at each position. */
+    uint32_t position;         /* Of `index` among them. */
+    RlTlasUsage *usage;        /* As it was when they were ordered. */
     bool chooses_when_matched; /* Return was pressed before the matches were there. */
 };
 
@@ -35,48 +38,69 @@ static char *title_of(const RlCapture *capture, RlSubject subject, uint32_t inde
     } else {
         RlTarget target = {subject == RL_SUBJECT_BLAS, index};
         const RlStructure *structure = rl_capture_structure(capture, target);
-        name = g_strdup(structure->name ? structure->name
-                                        : rl_text_address(structure->build.address).text);
+        if (structure->name || rl_structure_has_address(structure))
+            name = g_strdup(structure->name ? structure->name
+                                            : rl_text_address(structure->build.address).text);
     }
     g_autofree char *title = rl_numbered_name(rl_subject_name(subject), index, name);
     return rl_shorten(title, LONGEST_TITLE);
 }
 
+static char *with_remark(const char *title, const char *remark) {
+    return remark ? g_strdup_printf("%s (%s)", title, remark) : g_strdup(title);
+}
+
 typedef struct {
     RlCapture *capture;
+    RlAnalysis *analysis; /* Or NULL. */
     RlSubject subject;
+    uint32_t index;
     char *folded;
 } Question;
 
 static void question_free(void *data) {
     Question *question = data;
     rl_capture_unref(question->capture);
+    rl_analysis_unref(question->analysis);
     g_free(question->folded);
     g_free(question);
 }
 
 typedef struct {
-    uint32_t *indices, count;
+    uint32_t *indices, count, position;
+    RlTlasUsage *usage;
 } Matches;
 
 static void matches_free(void *matches) {
     g_free(((Matches *)matches)->indices);
+    g_free(((Matches *)matches)->usage);
     g_free(matches);
 }
 
 static void *match(void *input, RlJob *job, GError **error) {
     const Question *question = input;
-    uint32_t count = rl_subject_count(question->subject, question->capture);
-    Matches matches = {rl_try_new(uint32_t, count, "the list", error)};
+    const RlCapture *capture = question->capture;
+    uint32_t count = rl_subject_count(question->subject, capture);
+    bool ranked = question->subject == RL_SUBJECT_TLAS;
+    g_autofree RlTlasUsage *usage = rl_tlas_usage_peek(capture, question->analysis, error);
+    if (!usage)
+        return NULL;
+    Matches matches = {ranked ? rl_tlas_usage_order(usage, capture, error)
+                              : rl_try_new(uint32_t, count, "the list", error)};
     if (!matches.indices)
         return NULL;
     for (uint32_t i = 0; i < count && !rl_job_cancelled(job); i++) {
+        uint32_t index = ranked ? matches.indices[i] : i;
         g_autofree char *title =
-            *question->folded ? title_of(question->capture, question->subject, i) : g_strdup("");
+            *question->folded ? title_of(capture, question->subject, index) : g_strdup("");
         g_autofree char *folded = rl_text_fold(title);
-        if (strstr(folded, question->folded))
-            matches.indices[matches.count++] = i;
+        if (!strstr(folded, question->folded))
+            continue;
+        if (index == question->index && !*question->folded)
+            matches.position = matches.count;
+        matches.indices[matches.count++] = index;
     }
+    matches.usage = g_steal_pointer(&usage);
     return g_memdup2(&matches, sizeof matches);
 }
 
@@ -88,6 +112,9 @@ static void on_matched(void *owner, void *result) {
     rl_position_list_resize(self->positions, 0, G_MAXUINT);
     g_free(self->matches);
     self->matches = matches->indices;
+    self->position = matches->position;
+    g_free(self->usage);
+    self->usage = matches->usage;
     rl_position_list_resize(self->positions, matches->count, ROWS_IN_A_STEP);
     if (self->chooses_when_matched)
         choose_selected(self);
@@ -100,14 +127,15 @@ static void search(RlChooser *self) {
     if (!self->capture)
         return;
     Question *question = g_new(Question, 1);
-    *question = (Question){rl_capture_ref(self->capture), self->subject,
-                           rl_text_fold(gtk_editable_get_text(GTK_EDITABLE(self->search)))};
+    *question =
+        (Question){rl_capture_ref(self->capture),
+                   self->analysis ? rl_analysis_ref(self->analysis) : NULL, self->subject,
+                   self->index, rl_text_fold(gtk_editable_get_text(GTK_EDITABLE(self->search)))};
     rl_task_start(self, &match_task, question);
 }
 
 static void on_resized(RlChooser *self) {
-    bool unfiltered = !*gtk_editable_get_text(GTK_EDITABLE(self->search));
-    guint position = unfiltered ? self->index : 0;
+    guint position = self->position;
     if (position >= g_list_model_get_n_items(G_LIST_MODEL(self->positions)))
         return;
     gtk_selection_model_select_item(GTK_SELECTION_MODEL(self->positions), position, TRUE);
@@ -152,7 +180,12 @@ static void on_bind(RlChooser *self, GtkListItem *item) {
     GtkWidget *row = gtk_list_item_get_child(item);
     uint32_t index = self->matches[gtk_list_item_get_position(item)];
     g_autofree char *title = title_of(self->capture, self->subject, index);
-    gtk_inscription_set_text(GTK_INSCRIPTION(gtk_widget_get_last_child(row)), title);
+    RlTarget target = {self->subject == RL_SUBJECT_BLAS, index};
+    g_autofree char *text =
+        with_remark(title, self->subject == RL_SUBJECT_DISPATCH
+                               ? NULL
+                               : rl_structure_remark(self->capture, self->usage, target));
+    gtk_inscription_set_text(GTK_INSCRIPTION(gtk_widget_get_last_child(row)), text);
     g_autoptr(GdkPaintable) picture =
         self->analysis && self->subject == RL_SUBJECT_BLAS
             ? rl_thumbnail_new(self->analysis, index, THUMBNAIL_SIZE, row)
@@ -186,6 +219,11 @@ void rl_chooser_set(RlChooser *self, RlCapture *capture, RlSubject subject, uint
     rl_set_accessible_name(GTK_WIDGET(self->button), name);
 }
 
+void rl_chooser_add_remark(RlChooser *self, const char *remark) {
+    g_autofree char *text = with_remark(gtk_label_get_text(GTK_LABEL(self->label)), remark);
+    gtk_label_set_text(GTK_LABEL(self->label), text);
+}
+
 static gboolean rl_chooser_activate(GtkWidget *widget, gboolean cycling) {
     gtk_menu_button_popup(RL_CHOOSER(widget)->button);
     return TRUE;
@@ -200,6 +238,7 @@ static void rl_chooser_dispose(GObject *object) {
     G_OBJECT_CLASS(rl_chooser_parent_class)->dispose(object);
     g_clear_object(&self->positions);
     g_clear_pointer(&self->matches, g_free);
+    g_clear_pointer(&self->usage, g_free);
     rl_chooser_set_analysis(self, NULL);
     rl_clear_later(&self->capture, rl_capture_unref);
 }
@@ -241,7 +280,7 @@ static void rl_chooser_init(RlChooser *self) {
     self->positions = rl_position_list_new();
     g_signal_connect_swapped(self->positions, "resized", G_CALLBACK(on_resized), self);
     self->label = rl_line_new(NULL, NULL);
-    gtk_label_set_max_width_chars(GTK_LABEL(self->label), 30);
+    gtk_label_set_max_width_chars(GTK_LABEL(self->label), 40);
     self->button =
         g_object_new(GTK_TYPE_MENU_BUTTON, "child", self->label, "always-show-arrow", TRUE, NULL);
     gtk_menu_button_set_popover(self->button, make_popover(self));

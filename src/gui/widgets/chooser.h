@@ -12,5 +12,8 @@ G_DECLARE_FINAL_TYPE(RlChooser, rl_chooser, RL, CHOOSER, AdwBin)
 GtkWidget *rl_chooser_new(void);
 /* Adds a reference to `capture`, or with NULL lets go of it. `index` is in range. */
 void rl_chooser_set(RlChooser *chooser, RlCapture *capture, RlSubject subject, uint32_t index);
-/* Gives BLASes their pictures. The analysis is that of the capture; NULL lets go of it. */
+/* Shows a word such as "main" after the title that rl_chooser_set gave it. Accepts NULL. */
+void rl_chooser_add_remark(RlChooser *chooser, const char *remark);
+/* Gives BLASes their pictures, and TLASes their order. The analysis is that of the capture; NULL
+ * lets go of it. */
 void rl_chooser_set_analysis(RlChooser *chooser, RlAnalysis *analysis);

@@ -14,7 +14,8 @@ struct _RlCaptureView {
     RlDocument *document;
     RlPane *panes[RL_PANE_COUNT];
     RlHistory history;
-    GQueue retired; /* Panes of earlier documents, still in the stack. */
+    bool awaits_main_tlas; /* Nobody has chosen a TLAS, and the main one is not certain yet. */
+    GQueue retired;        /* Panes of earlier documents, still in the stack. */
     guint removal;
 };
 
@@ -44,6 +45,11 @@ static bool explain_absence(RlCaptureView *self, const RlPaneInfo *info) {
     bool stopped = false;
     if (info->subject && rl_subject_count(info->subject, rl_document_capture(self->document)) == 0)
         rl_empty_state_set(self->explanation, lacks[info->subject][0], lacks[info->subject][1]);
+    else if (info->subject == RL_SUBJECT_TLAS && self->awaits_main_tlas &&
+             !rl_document_stopped(self->document) && rl_document_analysis(self->document))
+        rl_empty_state_set(
+            self->explanation, "Finding the Main TLAS…",
+            "This pane appears once the rays are counted, or when you choose a TLAS.");
     else if (info->shows_outline || rl_document_analysis(self->document))
         return false;
     else if ((stopped = rl_document_stopped(self->document)))
@@ -58,7 +64,17 @@ static bool explain_absence(RlCaptureView *self, const RlPaneInfo *info) {
     return true;
 }
 
+static void follow_main_tlas(RlCaptureView *self) {
+    if (!self->awaits_main_tlas)
+        return;
+    const RlSummary *summary = rl_document_summary(self->document);
+    for (int i = 0; i < self->history.count; i++)
+        self->history.places[i].tlas = summary->usage->main;
+    self->awaits_main_tlas = !summary->complete && summary->capture->tlas_count > 1;
+}
+
 static void show_location(RlCaptureView *self) {
+    follow_main_tlas(self);
     RlLocation *current = rl_history_current(&self->history);
     /* Again, since an outline lets through what it cannot check. */
     RlLocation location = *current =
@@ -66,6 +82,7 @@ static void show_location(RlCaptureView *self) {
     const RlPaneInfo *info = rl_registry_find(location.pane);
     rl_sidebar_select(self->sidebar, info->id);
     if (!explain_absence(self, info)) {
+        self->awaits_main_tlas &= info->subject != RL_SUBJECT_TLAS;
         RlPane *pane = self->panes[info->id];
         if (!pane) {
             pane = self->panes[info->id] = g_object_new(info->get_type(), NULL);
@@ -80,6 +97,7 @@ static void show_location(RlCaptureView *self) {
 }
 
 static void on_document_changed(RlCaptureView *self) {
+    follow_main_tlas(self);
     if (!rl_capture_view_pane(self))
         show_location(self);
 }
@@ -87,6 +105,7 @@ static void on_document_changed(RlCaptureView *self) {
 void rl_capture_view_go(RlCaptureView *self, const RlLocation *link) {
     if (!self->document)
         return;
+    self->awaits_main_tlas &= link->tlas == RL_NONE;
     rl_history_push(&self->history, rl_location_follow(rl_document_capture(self->document),
                                                        rl_capture_view_location(self), link));
     show_location(self);
@@ -95,7 +114,15 @@ void rl_capture_view_go(RlCaptureView *self, const RlLocation *link) {
 void rl_capture_view_refine(RlCaptureView *self, const RlLocation *location) {
     if (!self->document || location->pane != rl_capture_view_location(self)->pane)
         return;
-    *rl_history_current(&self->history) = *location;
+    RlLocation *current = rl_history_current(&self->history);
+    uint32_t tlas = current->tlas;
+    *current = *location;
+    /* A pane about something else still has the TLAS that was current when it was shown. */
+    if (location->instance == RL_NONE &&
+        rl_registry_find(location->pane)->subject != RL_SUBJECT_TLAS)
+        current->tlas = tlas;
+    else
+        self->awaits_main_tlas = false;
     g_signal_emit_by_name(self, "moved");
 }
 
@@ -155,6 +182,7 @@ void rl_capture_view_set_document(RlCaptureView *self, RlDocument *document,
         return;
     }
     self->document = g_object_ref(document);
+    self->awaits_main_tlas = start->tlas >= rl_document_capture(document)->tlas_count;
     g_signal_connect_swapped(document, "changed", G_CALLBACK(on_document_changed), self);
     show_location(self);
 }

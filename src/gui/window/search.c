@@ -22,18 +22,21 @@ G_DEFINE_FINAL_TYPE(RlSearch, rl_search, GTK_TYPE_POPOVER)
 typedef struct {
     RlCapture *capture;
     char *text;
+    RlAnalysis *analysis; /* Or NULL. */
 } Question;
 
 static void question_free(void *data) {
     Question *question = data;
     rl_capture_unref(question->capture);
+    rl_analysis_unref(question->analysis);
     g_free(question->text);
     g_free(question);
 }
 
 static void *find(void *input, RlJob *job, GError **error) {
     const Question *question = input;
-    return rl_search(question->capture, question->text, MOST_MATCHES, job, error);
+    return rl_search(question->capture, question->analysis, question->text, MOST_MATCHES, job,
+                     error);
 }
 
 static GtkWidget *make_picture(RlSearch *self, const RlLocation *location) {
@@ -116,6 +119,8 @@ static void on_text_changed(RlSearch *self) {
     }
     Question *question = g_new(Question, 1);
     *question = (Question){rl_capture_ref(rl_document_capture(document)), g_strdup(text)};
+    if (rl_document_analysis(document))
+        question->analysis = rl_analysis_ref(rl_document_analysis(document));
     rl_task_start(self, &find_task, question);
 }
 

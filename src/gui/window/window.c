@@ -1,4 +1,5 @@
 /* The window's frame: its pages, header bar and notices. */
+#include "analysis/describe-object.h"
 #include "gui/settings.h"
 #include "gui/widgets/basics.h"
 #include "gui/widgets/notices.h"
@@ -43,6 +44,11 @@ static void update_chooser(RlWindow *self, RlDocument *document) {
     uint32_t index = subject ? *rl_subject_field(subject, &location) : RL_NONE;
     rl_chooser_set(self->chooser, index != RL_NONE ? rl_document_capture(document) : NULL, subject,
                    index);
+    if (index != RL_NONE && subject != RL_SUBJECT_DISPATCH)
+        rl_chooser_add_remark(self->chooser,
+                              rl_structure_remark(rl_document_capture(document),
+                                                  rl_document_summary(document)->usage,
+                                                  (RlTarget){subject == RL_SUBJECT_BLAS, index}));
     rl_chooser_set_analysis(self->chooser, document ? rl_document_analysis(document) : NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->chooser), index != RL_NONE);
 }

@@ -1,6 +1,7 @@
 #include "synth/demo/valley.h"
 
 #include "base/random.h"
+#include "capture/rlcap.h"
 #include "synth/demo/props.h"
 #include "synth/demo/terrain.h"
 
@@ -27,9 +28,9 @@ typedef enum {
 
 enum { TREES = 3200, BOULDERS = 160, HOUSES = 34, FENCES = 3 };
 
-static const uint64_t FIRST_ADDRESS = UINT64_C(0x800100000000);
+static const uint64_t FIRST_ADDRESS = RL_INVENTED_BLAS_ADDRESS;
 static const uint64_t ADDRESS_STEP = 0x400000;
-static const uint64_t FREED_ADDRESS = UINT64_C(0x8000f0000000);
+static const uint64_t FREED_ADDRESS = RL_INVENTED_BLAS_ADDRESS + UINT64_C(0xf0000000);
 
 typedef struct {
     RlCapture *capture;
