@@ -23,6 +23,9 @@ static void expect_failure(RlWriter *writer, const char *cause) {
 
 static void test_bad_blas(void) {
     static const float data[9];
+    static const RlVertexRange range = {.reserved = {1}};
+    static const RlLifetime lifetime = {.end = 99};
+    static const RlUpdateCheck checks[] = {{.fault = 99}, {.reserved = {1}}};
     static const RlGeometryDesc geometries[] = {
         {.kind = (RlGeometryKind)7},
         {.primitive_count = 1, .vertex_count = 3},
@@ -33,6 +36,7 @@ static void test_bad_blas(void) {
         {.reserved = {0, 0, 1}},
         {.kind = RL_TRIANGLES},
         {.kind = RL_BOXES},
+        {.range = &range},
     };
     static const struct {
         RlBlasDesc blas;
@@ -50,6 +54,10 @@ static void test_bad_blas(void) {
         {{.geometry_count = UINT32_MAX}, "the limit is"},
         {{.build.has_predecessor = true}, "not an earlier BLAS"},
         {{.build.reserved = {1}}, "RlBuildInfo.reserved"},
+        {{NULL, {0}, geometries + 9, 1}, "RlVertexRange.reserved"},
+        {{.lifetime = &lifetime}, "not an RlBuildEnd"},
+        {{.update_check = checks}, "not an RlUpdateFault"},
+        {{.update_check = checks + 1}, "RlUpdateCheck.reserved"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         RlWriter *writer = start();

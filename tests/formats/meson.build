@@ -4,6 +4,7 @@ sample_dep = declare_dependency(dependencies: formats_dep,
 
 test_programs += {
   'rlcap-round-trip': {'sources': files('round-trip.c'), 'dependencies': [sample_dep]},
+  'rlcap-additions': {'sources': files('additions.c'), 'dependencies': [sample_dep]},
   'rlcap-bad-files': {'sources': files('bad-files.c'), 'dependencies': [sample_dep]},
   'rlcap-streaming': {'sources': files('streaming.c'), 'dependencies': [sample_dep],
                       'suite': ['threads']},

@@ -30,6 +30,9 @@ DISPATCH = """size:3I camera:10f time:Q sequence:Q state:I rays:Q known:I raygen
     any_hit:Q intersection:Q miss:Q callable:Q incomplete:text lost:text"""
 GEOMETRY = "name:text flags:I colour:I primitives:I vertices:I index_size:I parts:I"
 INSTANCE = "transform:12f address:Q blas:I custom_index:I hit_group:I mask:B flags:B slot:B named:B"
+LIFETIME = "state:I end:I end_sequence:Q since_end:I since_build:I unused:I"
+UPDATE_CHECK = "fault:I update:I geometry:I primitive:I before:I after:I"
+VERTEX_RANGE = "first_vertex:I max_vertex:I index_base:I unread:I"
 COLUMNS, LOOP_COUNT_COLUMN, VERDICTS_COLUMN = 30, 24, 29
 
 SEEN: defaultdict[str, set[Any]] = defaultdict(set)
@@ -64,6 +67,12 @@ class Reader:
         assert not self.rest, f"the record of a {owner} has more than the page says"
         return found
 
+    def added_record(self, owner: str, layout: str) -> None:
+        """A record that older files lack, and that is empty if it is unknown."""
+        record = self.record() if self.rest else self
+        if record.rest:
+            record.last_fields(owner, layout)
+
 
 def checksum(data: bytes) -> int:
     return XXHASH.XXH3_64bits(data, ctypes.c_size_t(len(data)))
@@ -94,13 +103,18 @@ def read_chunks(file: bytes) -> dict[str, list[tuple[Label, bytes]]]:
 
 
 def read_structure(record: Reader, kind: str, layout: str) -> Fields:
-    return record.fields("structure", STRUCTURE) | record.last_fields(kind, layout)
+    structure = record.fields("structure", STRUCTURE) | record.fields(kind, layout)
+    record.added_record("lifetime", LIFETIME)
+    record.added_record("update_check", UPDATE_CHECK)
+    assert not record.rest
+    return structure
 
 
 def read_dispatch(record: Reader) -> Fields:
     start = record.fields("dispatch", "api:text marker_count:I")
     markers = [record.value("text") for _ in range(start["marker_count"])]
-    return start | {"markers": markers} | record.last_fields("dispatch", DISPATCH)
+    dispatch = start | {"markers": markers} | record.fields("dispatch", DISPATCH)
+    return dispatch | record.last_fields("dispatch", "groups:3I" if record.rest else "")
 
 
 def read_blas(reader: Reader, blas: Fields) -> None:
@@ -110,7 +124,9 @@ def read_blas(reader: Reader, blas: Fields) -> None:
         geometry = record.fields("geometry", GEOMETRY)
         parts, count = geometry["parts"], geometry["primitives"]
         transforms = [name for part, name in [(1, "now:12f"), (4, "before:12f")] if parts & part]
-        record.last_fields("geometry", " ".join(transforms))
+        record.fields("geometry", " ".join(transforms))
+        record.added_record("vertex_range", VERTEX_RANGE)
+        assert not record.rest
         elements = 24 * count if blas["kind"] else 12 * geometry["vertices"]
         reader.take(elements * (2 if parts & 2 else 1) + 3 * count * geometry["index_size"])
         primitives += count
@@ -198,7 +214,9 @@ class FormatPage(unittest.TestCase):
 
     def test_the_files_use_every_field(self) -> None:
         self.assertEqual([name for name, values in SEEN.items() if not any(values)], [])
-        for name, bits in {"structure.state": 7, "dispatch.state": 5, "column.13": 5}.items():
+        flags = {"structure.state": 7, "lifetime.state": 4, "dispatch.state": 5, "column.13": 6}
+        self.assertLessEqual({"update_check.fault", "vertex_range.unread"}, set(SEEN))
+        for name, bits in flags.items():
             for bit in range(bits):
                 self.assertTrue(any(value >> bit & 1 for value in SEEN[name]), (name, bit))
         self.assertEqual(SEEN["geometry.index_size"], {0, 2, 4})

@@ -27,6 +27,9 @@ foreach name : ['aliases', 'creation', 'discrete', 'dispatches', 'displaced', 'd
     'suite': name == 'discrete' ? ['threads'] : []}}
 endforeach
 
+test_programs += {'layer-answers': {'sources': files('answers.c'),
+  'dependencies': [layer_harness_dep, cjson_dep], 'depends': layer_test_depends + [cli_program]}}
+
 subdir('rays')
 
 test_programs += {'layer-waiting': {'sources': files('waiting.c'),

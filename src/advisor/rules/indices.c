@@ -35,7 +35,7 @@ static char *describe_past_limit(const RlCapture *capture, const RlGeometry *geo
                                range->first_vertex, first + triangles->first_index);
     bool directx = rl_capture_is_directx(capture);
     g_string_append_printf(
-        text, ", but %s is %" G_GUINT64_FORMAT ". The geometry needs %" G_GUINT64_FORMAT ".",
+        text, ", but %s is %" G_GUINT64_FORMAT ". It must be at least %" G_GUINT64_FORMAT ".",
         directx ? "VertexCount" : "maxVertex", (uint64_t)range->max_vertex + directx,
         first + triangles->highest_index + directx);
     return g_string_free(text, FALSE);
