@@ -120,7 +120,7 @@ static void test_flags_that_exclude_each_other(void) {
 }
 
 /* Takes `updated`, which follows a square. */
-static RlAnalysis *analyse_update(RlBlas *updated, uint32_t old_flags, uint32_t new_flags) {
+static Stage stage_update(RlBlas *updated, uint32_t old_flags, uint32_t new_flags) {
     Stage stage = stage_new();
     RlBlas *old = rl_test_square();
     old->base.build.flags = old_flags;
@@ -128,7 +128,38 @@ static RlAnalysis *analyse_update(RlBlas *updated, uint32_t old_flags, uint32_t 
         (RlBuildInfo){.flags = new_flags, .is_update = true, .has_predecessor = true};
     stage_add(&stage, old);
     stage_put(&stage, updated);
+    return stage;
+}
+
+static RlAnalysis *analyse_update(RlBlas *updated, uint32_t old_flags, uint32_t new_flags) {
+    Stage stage = stage_update(updated, old_flags, new_flags);
     return analyse_stage(&stage);
+}
+
+static void test_update_flags_follow_the_api(void) {
+    enum { ALLOW = RL_BUILD_ALLOW_UPDATE, FAST = RL_BUILD_FAST_TRACE, PERFORM = 0x20 };
+    static const struct {
+        RlSystemInfo system;
+        uint32_t old_flags, new_flags;
+        bool legal;
+    } cases[] = {
+        {{.api = "DirectX 12"}, ALLOW | FAST, ALLOW | FAST | PERFORM, true},
+        {{.api = "DirectX 12"}, ALLOW | FAST | PERFORM, FAST | PERFORM, true},
+        {{.api = "Vulkan", .engine = "vkd3d"}, ALLOW | FAST, FAST, true},
+        {{.api = "DirectX 12"}, ALLOW | FAST, ALLOW | PERFORM, false},
+        {{.api = "DirectX 12"}, FAST | PERFORM, FAST | PERFORM, false},
+        {{.api = "Vulkan"}, ALLOW | FAST, FAST, false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Stage stage = stage_update(rl_test_square(), cases[i].old_flags, cases[i].new_flags);
+        RlCapture *capture = stage_finish(&stage);
+        rl_capture_set_system(capture, &cases[i].system);
+        g_autoptr(RlAnalysis) analysis = analyse(capture);
+        if (cases[i].legal)
+            assert_no_errors(analysis);
+        else
+            expect_error(analysis, "illegal-update");
+    }
 }
 
 static void test_updates(void) {
@@ -201,6 +232,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/advisor/indices", test_indices);
     g_test_add_func("/advisor/invalid-rays", test_invalid_rays);
     g_test_add_func("/advisor/illegal-updates", test_updates);
+    g_test_add_func("/advisor/update-flags", test_update_flags_follow_the_api);
     g_test_add_func("/advisor/stale-tlas", test_stale_tlas);
     g_test_add_func("/advisor/empty-capture", test_empty_capture);
     g_test_add_func("/advisor/each-rule-has-a-section", test_each_rule_has_a_section);

@@ -18,7 +18,8 @@ static const RlRule rules[] = {
      "accelerationStructureReference of 0."},
     {"index-out-of-range", "Index out of range", RL_RULE_ERROR, rl_rule_indices,
      "Triangles name vertices that their geometry does not have",
-     "Check the geometry's index type, index offset and vertex count."},
+     "Declare enough vertices for the highest index, counted from the start of the vertex buffer. "
+     "If there are enough, check the index type, the offsets and the sizes of the buffers."},
     {"invalid-rays", "Invalid rays", RL_RULE_ERROR, rl_rule_invalid_rays,
      "Rays have arguments for which the result is undefined",
      "Test the origin, direction, distances and flags in the shader before tracing. A normalised "
