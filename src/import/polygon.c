@@ -147,9 +147,11 @@ static bool is_blocked(Range all, const Corner *tip) {
         if (!touches(ear, node->low, node->high))
             continue;
         Point at = node->corner->at;
-        if (!node->corner->clipped && !coincide(at, ear[0]) && !coincide(at, ear[1]) &&
-            !coincide(at, ear[2]) && touches(ear, at, at))
+        bool shared = coincide(at, ear[0]) || coincide(at, ear[1]) || coincide(at, ear[2]);
+        if (!node->corner->clipped && !shared && touches(ear, at, at))
             return true;
+        if (shared && coincide(node->low, node->high))
+            continue;
         depth = push_halves(stack, depth, range);
     }
     return false;

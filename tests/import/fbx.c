@@ -122,14 +122,23 @@ static void test_geometric_transforms_and_scale_are_not_always_inherited(void) {
     rl_assert_floats(corner(capture, 1, 2), 11, 1, 0);
 }
 
+/* Turned a quarter, its own x is the parent's y. It is stretched along its own x all the same. */
+static void test_scale_may_be_inherited_by_axis(void) {
+    g_autoptr(RlCapture) capture = import(
+        ALL(SQUARE(1), MODEL(2, "Arm", "Null", VECTOR("Lcl Scaling", "3,1,1")),
+            MODEL(3, "Hand", "Mesh", VECTOR("Lcl Rotation", "0,0,90") NUMBER("InheritType", 0))),
+        LINK(2, 0) LINK(3, 2) LINK(1, 3));
+    rl_assert_floats(corner(capture, 0, 2), -1, 3, 0);
+}
+
 /* A quarter of 8; none of 100; and from 10 at 50% halfway to 30 at 100%. */
 static void test_blend_shapes_have_their_weights(void) {
     g_autoptr(RlCapture) capture = import(
         ALL(SQUARE(1), MODEL(2, "Face", "Mesh", ""), OBJECT("Deformer", 3, "", "BlendShape", ""),
-            CHANNEL(4, 25, 1, "100"), LIFT(5, 8), CHANNEL(6, 0, 1, "100"), LIFT(7, 100),
-            CHANNEL(8, 75, 2, "50,100"), LIFT(9, 10), LIFT(10, 30)),
-        LINK(2, 0) LINK(1, 2) LINK(3, 1) LINK(4, 3) LINK(5, 4) LINK(6, 3) LINK(7, 6) LINK(8, 3)
-            LINK(9, 8) LINK(10, 8));
+            CHANNEL(4, 25, 2, "-50,100"), LIFT(11, 70), LIFT(5, 8), CHANNEL(6, 0, 1, "100"),
+            LIFT(7, 100), CHANNEL(8, 75, 2, "50,100"), LIFT(9, 10), LIFT(10, 30)),
+        LINK(2, 0) LINK(1, 2) LINK(3, 1) LINK(4, 3) LINK(11, 4) LINK(5, 4) LINK(6, 3) LINK(7, 6)
+            LINK(8, 3) LINK(9, 8) LINK(10, 8));
     rl_assert_floats(corner(capture, 0, 2), 1, 1, 0);
     rl_assert_floats(corner(capture, 0, 3), 0, 1, 22);
 }
@@ -249,6 +258,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/fbx/skin", test_bones_place_a_skinned_mesh);
     g_test_add_func("/fbx/inheritance",
                     test_geometric_transforms_and_scale_are_not_always_inherited);
+    g_test_add_func("/fbx/scale-by-axis", test_scale_may_be_inherited_by_axis);
     g_test_add_func("/fbx/blend-shapes", test_blend_shapes_have_their_weights);
     g_test_add_func("/fbx/binary", test_binary_files);
     g_test_add_func("/fbx/old-versions", test_old_versions_say_what_to_export);

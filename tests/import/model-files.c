@@ -281,6 +281,18 @@ static void test_output_never_replaces_a_part_of_the_model(void) {
     g_autoptr(GString) ply = g_string_new(plain);
     g_string_replace(ply, "element vertex", "comment TextureFile my bark.png\nelement vertex", 1);
     g_free(rl_test_write("tree.ply", ply->str, -1));
+    g_autoptr(GString) fbx = g_string_new(FBX);
+    g_string_replace(
+        fbx, " Model: 2,",
+        " Texture: 9, \"Texture::\", \"\" {\n FileName: \"D:/art/my bark.png\"\n }\n Model: 2,", 1);
+    g_free(rl_test_write("tree.fbx", fbx->str, -1));
+    g_autofree char *folder = rl_test_path("mats");
+    g_assert_cmpint(g_mkdir(folder, 0700), ==, 0);
+    g_free(rl_test_write("bush.obj", "mtllib mats/bush.mtl\nusemtl twig\n" OBJ_TRIANGLE, -1));
+    g_free(rl_test_write("mats/bush.mtl", "newmtl twig\nmap_Kd twig.png\n", -1));
+    g_free(rl_test_write("mats/twig.png", "pixels", -1));
+    assert_kept("render", "bush.obj", "mats/twig.png");
+    assert_kept("render", "tree.fbx", "my bark.png");
     assert_kept("import", "tree.gltf", "data.glb");
     assert_kept("export", "tree.gltf", "data.glb");
     assert_kept("whatif", "tree.gltf", "data.glb");

@@ -5,7 +5,7 @@
 enum { RECORD_SIZE = 64, RECORD_TRANSFORM = 16 };
 
 static double length_of(const float *vector, size_t stride) {
-    return hypot(hypot(vector[0], vector[stride]), vector[2 * stride]);
+    return hypot(hypot((double)vector[0], (double)vector[stride]), (double)vector[2 * stride]);
 }
 
 /* The driver inverts in floats, so its error grows as the axes come to lie in one plane. Where

@@ -37,13 +37,22 @@ static const RlFbxRecord *first_in(const RlFbxDocument *document, const char *se
     return found ? found->first_child : NULL;
 }
 
+static const RlFbxRecord *find_model_template(const RlFbxDocument *document) {
+    const RlFbxRecord *type = first_in(document, "Definitions");
+    while (type && !rl_word_is(rl_fbx_text(type, 0), "Model"))
+        type = type->next;
+    return rl_fbx_child(type, "PropertyTemplate");
+}
+
 bool rl_fbx_document_open(RlFbxDocument *document, GBytes *bytes, GError **error) {
     *document = (RlFbxDocument){.records = rl_fbx_records_read(bytes, error)};
     if (!document->records)
         return false;
     document->objects = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, object_free);
+    const RlFbxRecord *defaults = find_model_template(document);
     for (const RlFbxRecord *record = first_in(document, "Objects"); record; record = record->next)
-        add_object(document, rl_fbx_id(record, 0), record);
+        add_object(document, rl_fbx_id(record, 0), record)->defaults =
+            rl_word_is(record->name, "Model") ? defaults : NULL;
     document->root = add_object(document, 0, NULL);
     for (const RlFbxRecord *link = first_in(document, "Connections"); link; link = link->next)
         add_connection(document, link);
@@ -53,6 +62,18 @@ bool rl_fbx_document_open(RlFbxDocument *document, GBytes *bytes, GError **error
 void rl_fbx_document_clear(RlFbxDocument *document) {
     g_clear_pointer(&document->objects, g_hash_table_unref);
     g_clear_pointer(&document->records, g_ptr_array_unref);
+}
+
+GPtrArray *rl_fbx_file_names(const RlFbxDocument *document) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < document->records->len; i++) {
+        const RlFbxRecord *record = document->records->pdata[i];
+        if (!rl_word_is(record->name, "FileName") && !rl_word_is(record->name, "RelativeFilename"))
+            continue;
+        RlWords name = rl_fbx_text(record, 0);
+        g_ptr_array_add(names, g_strndup(name.at, (gsize)(name.end - name.at)));
+    }
+    return names;
 }
 
 GPtrArray *rl_fbx_sources(const RlFbxObject *object, const char *kind, const char *type) {
@@ -68,13 +89,20 @@ const RlFbxObject *rl_fbx_source(const RlFbxObject *object, const char *kind, co
     return found->len > 0 ? found->pdata[0] : NULL;
 }
 
+static const RlFbxRecord *find_property(const RlFbxRecord *owner, const char *name) {
+    const RlFbxRecord *list = rl_fbx_child(owner, "Properties70");
+    const RlFbxRecord *item = list ? list->first_child : NULL;
+    while (item && !rl_word_is(rl_fbx_text(item, 0), name))
+        item = item->next;
+    return item;
+}
+
 double rl_fbx_property(const RlFbxObject *object, const char *name, size_t component,
                        double absent) {
-    const RlFbxRecord *list = rl_fbx_child(object ? object->record : NULL, "Properties70");
-    for (const RlFbxRecord *item = list ? list->first_child : NULL; item; item = item->next)
-        if (rl_word_is(rl_fbx_text(item, 0), name))
-            return rl_fbx_number(item, PROPERTY_VALUE + component, absent);
-    return absent;
+    const RlFbxRecord *found = object ? find_property(object->record, name) : NULL;
+    if (object && !found)
+        found = find_property(object->defaults, name);
+    return rl_fbx_number(found, PROPERTY_VALUE + component, absent);
 }
 
 /* A binary file has "Name\0\1Model" where a text has "Model::Name". */

@@ -6,8 +6,9 @@
 
 typedef struct {
     int64_t id;
-    const RlFbxRecord *record; /* NULL for the root of the scene. */
-    GPtrArray *sources;        /* The objects that are connected to it, in order. */
+    const RlFbxRecord *record;   /* NULL for the root of the scene. */
+    GPtrArray *sources;          /* The objects that are connected to it, in order. */
+    const RlFbxRecord *defaults; /* For a model: the template of its properties, or NULL. */
     bool in_hidden_layer;
     /* For a model, from whoever walks the scene: its place, without its geometric transform. */
     bool placed;
@@ -24,6 +25,9 @@ typedef struct {
 bool rl_fbx_document_open(RlFbxDocument *document, GBytes *bytes, GError **error);
 void rl_fbx_document_clear(RlFbxDocument *document);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlFbxDocument, rl_fbx_document_clear)
+
+/* The files that its textures name, whether or not Assimp knows the materials that use them. */
+GPtrArray *rl_fbx_file_names(const RlFbxDocument *document);
 
 /* The sources of a kind such as "Deformer", and unless it is NULL of a type such as "Skin".
  * Here and below, `object` may be NULL. */

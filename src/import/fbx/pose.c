@@ -1,6 +1,9 @@
 #include "import/fbx/pose.h"
 
+#include "base/order.h"
 #include "model/box.h"
+
+#include <stdlib.h>
 
 enum { FULL_PERCENT = 100 };
 
@@ -32,25 +35,38 @@ static double channel_percent(const RlFbxObject *channel) {
                            rl_fbx_number(rl_fbx_child(channel->record, "DeformPercent"), 0, 0));
 }
 
-/* A channel goes from no shape at 0 through its shapes, each at its own percentage. Blender
- * writes one shape, and a weight for each vertex in place of those. */
+/* A shape, or none, and the percentage at which a channel shows it whole. */
+typedef struct {
+    double percent;
+    const RlFbxObject *shape;
+} Stop;
+
+static int by_percent(const void *a, const void *b) {
+    return RL_ORDER(((const Stop *)a)->percent, ((const Stop *)b)->percent);
+}
+
+/* A channel blends the two stops around its percentage, or goes on past the outer two. Blender
+ * writes one shape, and a weight for each vertex in place of its percentage. */
 static void apply_channel(const RlFbxObject *channel, const Points *points) {
     g_autoptr(GPtrArray) shapes = rl_fbx_sources(channel, "Geometry", "Shape");
-    g_autoptr(GArray) stops = rl_fbx_array(channel->record, "FullWeights");
-    double percent = channel_percent(channel), from = 0;
-    for (guint i = 0; percent != 0 && i < shapes->len; i++) {
-        double to = stops->len == shapes->len ? number_at(stops, i)
-                                              : (double)FULL_PERCENT * (i + 1) / shapes->len;
-        if (percent > to && i + 1 < shapes->len) {
-            from = to;
-            continue;
-        }
-        double share = to != from ? (percent - from) / (to - from) : 1;
-        add_shape(shapes->pdata[i], share, points);
-        if (i > 0)
-            add_shape(shapes->pdata[i - 1], 1 - share, points);
-        break;
-    }
+    g_autoptr(GArray) given = rl_fbx_array(channel->record, "FullWeights");
+    if (shapes->len == 0)
+        return;
+    g_autofree Stop *stops = g_new0(Stop, shapes->len + 1);
+    for (guint i = 0; i < shapes->len; i++)
+        stops[i] = (Stop){given->len == shapes->len ? number_at(given, i)
+                                                    : (double)FULL_PERCENT * (i + 1) / shapes->len,
+                          shapes->pdata[i]};
+    qsort(stops, shapes->len + 1, sizeof *stops, by_percent);
+    double percent = channel_percent(channel);
+    const Stop *pair = stops;
+    while (pair + 1 < stops + shapes->len && percent > pair[1].percent)
+        pair++;
+    double span = pair[1].percent - pair[0].percent;
+    double share = span > 0 ? (percent - pair[0].percent) / span : 1;
+    for (size_t i = 0; i < 2; i++)
+        if (pair[i].shape)
+            add_shape(pair[i].shape, i ? share : 1 - share, points);
 }
 
 static GPtrArray *channels_in_use(const RlFbxObject *geometry) {
@@ -70,13 +86,13 @@ static GPtrArray *channels_in_use(const RlFbxObject *geometry) {
  * Transform takes the mesh's model to the bone as they were when bound, column by column. */
 static void add_cluster(const RlFbxObject *cluster, const Points *points, double (*sums)[4]) {
     const RlFbxObject *bone = rl_fbx_source(cluster, "Model", NULL);
-    if (!bone || !bone->placed)
-        return;
     g_autoptr(GArray) bind = rl_fbx_array(cluster->record, "Transform");
+    if (!bone || !bone->placed || bind->len != 16)
+        return;
     g_autoptr(GArray) indices = rl_fbx_array(cluster->record, "Indexes");
     g_autoptr(GArray) weights = rl_fbx_array(cluster->record, "Weights");
-    float transform[12] = RL_TRANSFORM_IDENTITY;
-    for (size_t i = 0; bind->len == 16 && i < 12; i++)
+    float transform[12];
+    for (size_t i = 0; i < 12; i++)
         transform[i] = (float)number_at(bind, i % 4 * 4 + i / 4);
     rl_transform_multiply(bone->world, transform, transform);
     for (size_t i = 0; i < MIN(indices->len, weights->len); i++) {

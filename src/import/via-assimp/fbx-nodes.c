@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-enum { IGNORES_PARENT_SCALE = 2 }; /* An InheritType: Maya's segment scale compensation. */
+/* A model's InheritType. Assimp takes all for the plain product of matrices. The last is Maya's
+ * segment scale compensation. */
+enum { SCALES_OWN_AXES, MULTIPLIES, IGNORES_PARENT_SCALE };
 
 static const float IDENTITY[12] = RL_TRANSFORM_IDENTITY;
 
@@ -13,9 +15,10 @@ typedef struct {
     const struct aiNode *node;
     RlFbxObject *model; /* NULL if it cannot be told. */
     float world[12];
-    float geometric[12]; /* Moves its mesh, and not its children. */
-    bool invisible;      /* Its children may inherit this. */
-    bool coarse;         /* It is, or is under, a level of detail other than the first. */
+    float geometric[12];          /* Moves its mesh, and not its children. */
+    float own_scale[3], scale[3]; /* The second is what `world` ends with, and children inherit. */
+    bool invisible;               /* Its children may inherit this. */
+    bool coarse;                  /* It is, or is under, a level of detail other than the first. */
 } Node;
 
 /* Assimp puts each step of a transform with pivots in a node of its own, with no metadata. */
@@ -32,7 +35,10 @@ static void append_transform(float transform[12], const struct aiNode *node) {
 
 /* Leaves the transform to its parent in `world`. */
 static Node read_steps(const struct aiNode *node) {
-    Node out = {.world = RL_TRANSFORM_IDENTITY, .geometric = RL_TRANSFORM_IDENTITY};
+    Node out = {.world = RL_TRANSFORM_IDENTITY,
+                .geometric = RL_TRANSFORM_IDENTITY,
+                .own_scale = {1, 1, 1},
+                .scale = {1, 1, 1}};
     for (; is_step(node, "") && node->mNumChildren == 1; node = node->mChildren[0])
         append_transform(is_step(node, "Geometric") ? out.geometric : out.world, node);
     append_transform(out.world, node);
@@ -40,13 +46,27 @@ static Node read_steps(const struct aiNode *node) {
     return out;
 }
 
+/* Takes the parent's scale out from before the child's rotation, and puts what the child inherits
+ * of it after. */
+static void inherit_scale(Node *child, const Node *parent) {
+    double type = rl_fbx_property(child->model, "InheritType", 0, MULTIPLIES);
+    bool moves = type == SCALES_OWN_AXES || type == IGNORES_PARENT_SCALE;
+    for (size_t axis = 0; axis < 3; axis++) {
+        child->scale[axis] = child->own_scale[axis] =
+            (float)rl_fbx_property(child->model, "Lcl Scaling", axis, 1);
+        moves &= parent->scale[axis] != 0;
+    }
+    for (size_t column = 0; moves && column < 3; column++) {
+        float inherited =
+            parent->scale[column] / (type == IGNORES_PARENT_SCALE ? parent->own_scale[column] : 1);
+        child->scale[column] *= inherited;
+        for (size_t row = 0; row < 3; row++)
+            child->world[4 * row + column] *= inherited / parent->scale[row];
+    }
+}
+
 static void place(Node *child, const Node *parent) {
-    if (rl_fbx_property(child->model, "InheritType", 0, 0) == IGNORES_PARENT_SCALE)
-        for (size_t row = 0; row < 3; row++) {
-            float scale = (float)rl_fbx_property(parent->model, "Lcl Scaling", row, 1);
-            for (size_t column = 0; column < 3 && scale != 0; column++)
-                child->world[4 * row + column] /= scale;
-        }
+    inherit_scale(child, parent);
     rl_transform_multiply(parent->world, child->world, child->world);
     if (child->model) {
         child->model->placed = true;

@@ -52,9 +52,11 @@ static GBytes *find_bytes(RlAssimpFiles *files, const char *name) {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GBytes) stored =
         source->read_sibling(namesake ? namesake : name, source->data, &cause);
-    if (stored)
+    if (stored) {
         g_clear_pointer(&files->missing, g_free);
-    else if (!files->missing && cause)
+        g_free(files->folder);
+        files->folder = g_strndup(name, (gsize)(rl_imported_file_name(name) - name));
+    } else if (!files->missing && cause)
         files->missing =
             g_strdup_printf("%.300s is left out: %s", rl_imported_file_name(name), cause->message);
     return stored ? rl_import_decode_text(stored) : NULL;

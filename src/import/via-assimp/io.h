@@ -13,6 +13,7 @@ typedef struct {
     const RlModelSource *source;
     const char *name; /* What Assimp calls the model. Any other name is that of a sibling. */
     char *missing;    /* "NAME is left out: CAUSE" for a sibling not found; the caller frees it. */
+    char *folder;     /* Of the last material file that was read, relative to the model; or NULL. */
 } RlAssimpFiles;
 
 RlAssimpFiles rl_assimp_files(const RlModelSource *source, const char *name);

@@ -15,6 +15,12 @@ static GBytes *find_embedded(const struct aiScene *model, const char *name) {
     return NULL;
 }
 
+/* The names to try for a texture, in order. Its path is often that of the artist's machine. */
+static char **spellings_of(const RlAssimpMaterials *materials, const char *name) {
+    g_autofree char *beside = g_strconcat(materials->folder ? materials->folder : "", name, NULL);
+    return g_strdupv((char **)(const char *[]){beside, name, rl_imported_file_name(name), NULL});
+}
+
 static uint32_t find_image(const RlAssimpMaterials *materials, const char *name) {
     void *known;
     if (g_hash_table_lookup_extended(materials->images, name, NULL, &known))
@@ -22,10 +28,9 @@ static uint32_t find_image(const RlAssimpMaterials *materials, const char *name)
     const RlModelSource *source = materials->source;
     g_autoptr(GError) cause = NULL;
     GBytes *bytes = find_embedded(materials->model, name);
-    if (!bytes)
-        bytes = source->read_sibling(name, source->data, &cause);
-    if (!bytes) /* Its path is often that of the artist's machine. */
-        bytes = source->read_sibling(rl_imported_file_name(name), source->data, NULL);
+    g_auto(GStrv) spellings = spellings_of(materials, name);
+    for (char **spelling = spellings; *spelling && !bytes; spelling++)
+        bytes = source->read_sibling(*spelling, source->data, cause ? NULL : &cause);
     uint32_t image = rl_imported_scene_add_image(materials->scene, name, bytes, true, cause);
     g_hash_table_insert(materials->images, g_strdup(name), GUINT_TO_POINTER(image));
     return image;
@@ -97,19 +102,23 @@ bool rl_assimp_apply_material(const RlAssimpMaterials *materials, const struct a
     return true;
 }
 
+void rl_assimp_refer_to_texture(const RlAssimpMaterials *materials, const char *name) {
+    g_auto(GStrv) spellings = spellings_of(materials, name);
+    for (char **spelling = spellings; *spelling; spelling++)
+        rl_imported_scene_refer_to(materials->scene, *spelling);
+}
+
 void rl_assimp_list_textures(const RlAssimpMaterials *materials) {
     for (unsigned m = 0; m < materials->model->mNumMaterials; m++) {
         const struct aiMaterial *material = materials->model->mMaterials[m];
         for (unsigned i = 0; i < material->mNumProperties; i++) {
             const struct aiMaterialProperty *property = material->mProperties[i];
             struct aiString name;
-            if ((strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) != 0 &&
-                 !g_str_has_suffix(property->mKey.data, "|file")) ||
+            if (strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) != 0 ||
                 aiGetMaterialString(material, property->mKey.data, property->mSemantic,
                                     property->mIndex, &name) != aiReturn_SUCCESS)
                 continue;
-            rl_imported_scene_refer_to(materials->scene, name.data);
-            rl_imported_scene_refer_to(materials->scene, rl_imported_file_name(name.data));
+            rl_assimp_refer_to_texture(materials, name.data);
         }
     }
 }

@@ -67,7 +67,7 @@ static void note_loss(const char *line, char *data) {
 }
 
 static const struct aiScene *load(const RlModelSource *source, const char *format,
-                                  RlImportedScene *scene, GError **error) {
+                                  RlImportedScene *scene, char **folder, GError **error) {
     /* Assimp picks its reader by the extension, and need not cope with the real path. */
     g_autofree char *name = g_strconcat(RL_ASSIMP_STEM, format, NULL);
     RlAssimpFiles files = rl_assimp_files(source, name);
@@ -84,6 +84,7 @@ static const struct aiScene *load(const RlModelSource *source, const char *forma
     if (files.missing)
         rl_imported_scene_warn(scene, "The material file %s.", files.missing);
     g_free(files.missing);
+    *folder = files.folder;
     if (!model) {
         fail_to_read(format, aiGetErrorString(), error);
         return NULL;
@@ -98,13 +99,17 @@ static const struct aiScene *load(const RlModelSource *source, const char *forma
 /* With no document, it is an OBJ. */
 static bool convert(const RlModelSource *source, RlFbxDocument *document, RlImportedScene *scene,
                     GError **error) {
-    const struct aiScene *model = load(source, document ? "fbx" : "obj", scene, error);
+    g_autofree char *folder = NULL;
+    const struct aiScene *model = load(source, document ? "fbx" : "obj", scene, &folder, error);
     if (!model)
         return false;
     g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    RlAssimpMaterials materials = {source, model, scene, images};
+    RlAssimpMaterials materials = {source, model, scene, images, folder};
     scene->up = find_up_axis(model->mMetaData);
     rl_assimp_list_textures(&materials);
+    g_autoptr(GPtrArray) named = document ? rl_fbx_file_names(document) : NULL;
+    for (guint i = 0; named && i < named->len; i++)
+        rl_assimp_refer_to_texture(&materials, named->pdata[i]);
     bool done = document ? rl_assimp_add_fbx_nodes(&materials, document, error)
                          : add_obj_groups(&materials, error);
     aiReleaseImport(model);
