@@ -1,4 +1,3 @@
-#include "analysis/tlas-usage.h"
 #include "base/output-file.h"
 #include "cli/command.h"
 #include "export/capture/export.h"
@@ -30,12 +29,8 @@ static bool run(RlInvocation *invocation, GError **error) {
     if (!analysis)
         return false;
     const RlCapture *capture = rl_analysis_capture(analysis);
-    uint32_t chosen = 0;
-    if (format == RL_EXPORT_GLB &&
-        !rl_cli_parse_index(tlas, capture->tlas_count, "TLAS", &chosen, error))
-        return false;
-    if (format == RL_EXPORT_GLB && !tlas &&
-        !rl_main_tlas(analysis, &chosen, invocation->job, error))
+    uint32_t chosen = RL_NONE;
+    if (tlas && !rl_cli_parse_index(tlas, capture->tlas_count, "TLAS", &chosen, error))
         return false;
     g_autoptr(GPtrArray) notes =
         rl_export_capture(analysis, output, chosen, invocation->job, error);

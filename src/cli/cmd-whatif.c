@@ -41,7 +41,7 @@ static bool run(RlInvocation *invocation, GError **error) {
     g_autoptr(RlWhatIf) what_if =
         advice ? rl_what_if_new(advice, (uint32_t *)indices->data, indices->len, job, error) : NULL;
     g_autoptr(GPtrArray) notes =
-        what_if ? rl_export_capture(what_if->after, output, 0, job, error) : NULL;
+        what_if ? rl_export_capture(what_if->after, output, RL_NONE, job, error) : NULL;
     if (!notes)
         return false;
 

@@ -1,5 +1,6 @@
 #include "export/capture/export.h"
 
+#include "analysis/tlas-usage.h"
 #include "base/output-file.h"
 #include "base/text.h"
 #include "export/capture/glb/glb.h"
@@ -44,6 +45,8 @@ GPtrArray *rl_export_capture(RlAnalysis *analysis, const char *path, uint32_t tl
     RlExportFormat format;
     if (!rl_export_format_of(path, &format, error) ||
         (capture->path && !rl_check_not_input(path, capture->path, error)))
+        return NULL;
+    if (format == RL_EXPORT_GLB && tlas == RL_NONE && !rl_main_tlas(analysis, &tlas, job, error))
         return NULL;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     bool written = format == RL_EXPORT_RRA   ? rl_export_rra(analysis, path, notes, job, error)

@@ -10,6 +10,6 @@ bool rl_export_format_of(const char *path, RlExportFormat *format, GError **erro
 
 /* Returns sentences for the user on what the format could not hold, possibly none; NULL on failure,
  * which leaves an older file whole. Refuses to replace the file that the capture came from.
- * `tlas` chooses what a .glb holds; the other formats hold every TLAS. */
+ * `tlas` chooses what a .glb holds, and RL_NONE the main one; the others hold every TLAS. */
 GPtrArray *rl_export_capture(RlAnalysis *analysis, const char *path, uint32_t tlas, RlJob *job,
                              GError **error);

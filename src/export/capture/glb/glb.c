@@ -201,6 +201,8 @@ static void note_losses(const RlGlbDocument *document, GPtrArray *notes) {
 
 bool rl_export_glb(const RlCapture *capture, uint32_t tlas, const char *path, GPtrArray *notes,
                    RlJob *job, GError **error) {
+    if (capture->tlas_count == 0)
+        return rl_fail(error, RL_ERROR_USAGE, "the capture has no TLAS");
     if (tlas >= capture->tlas_count)
         return rl_fail(error, RL_ERROR_USAGE, "a .glb holds one TLAS, and there is no TLAS %u",
                        tlas);
