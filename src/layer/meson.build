@@ -57,6 +57,7 @@ layer_sources = files(
   'save/geometry.c',
   'save/lifetime.c',
   'save/save.c',
+  'save/selection.c',
   'save/snapshot.c',
   'save/structures.c',
   'save/system.c',

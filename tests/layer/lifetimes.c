@@ -1,6 +1,7 @@
 /* How and when structures end, when each was last in a TLAS, and whose name an unnamed one has. */
 #include "layer/harness/record.h"
 #include "layer/harness/tracer.h"
+#include "layer/newer.h"
 
 #include <raylens/trigger.h>
 
@@ -180,6 +181,31 @@ static void test_objects_are_told_apart_at_one_handle(void) {
         g_assert_null(blas->name);
     }
     g_assert_cmpuint(run.capture->tlases[0]->base.build.full_builds, ==, 1);
+}
+
+/* Such a structure names no buffer. */
+static void create_at_an_address(void) {
+    Gpu *gpu = gpu_open();
+    Build wall = wall_build(gpu, 1, 1);
+    Buffer buffers[] = {gpu_device_buffer(gpu, ROOM), gpu_device_buffer(gpu, ROOM)};
+    for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++) {
+        const RlStructureInfo2 info = {
+            .address = buffers[i].address, .size = ROOM, .type = generic};
+        Structure blas = {0};
+        CHECK(NEWER(gpu, RlCreateStructure2,
+                    "vkCreateAccelerationStructure2KHR")(gpu->device, &info, NULL, &blas.handle));
+        gpu_own(gpu, VK(gpu, DestroyAccelerationStructureKHR), blas.handle);
+        gpu_run_build(gpu, &wall, blas, NULL);
+    }
+    gpu_destroy(gpu, buffers[0].handle);
+    gpu_destroy(gpu, buffers[1].memory);
+    gpu_close(gpu);
+}
+
+static void test_a_structure_at_an_address_ends_with_what_is_there(void) {
+    g_auto(RlRecorded) run = rl_record(create_at_an_address, UNVALIDATED_ON_MOCK);
+    g_assert_cmpuint(run.capture->blases[0]->base.lifetime.end, ==, RL_END_BUFFER_DESTROYED);
+    g_assert_cmpuint(run.capture->blases[1]->base.lifetime.end, ==, RL_END_MEMORY_FREED);
 }
 
 static void name_buffers(void) {
@@ -363,6 +389,8 @@ int main(int argc, char **argv) {
                       test_a_blas_that_ended_before_a_tlas_is_missing, PRESENTING, LAVAPIPE);
     rl_layer_test_add("/layer/lifetimes/frame", test_a_frame_has_its_own_ends, PRESENTING);
     rl_layer_test_add("/layer/lifetimes/handles", test_objects_are_told_apart_at_one_handle);
+    rl_layer_test_add("/layer/lifetimes/by-address",
+                      test_a_structure_at_an_address_ends_with_what_is_there);
     rl_layer_test_add("/layer/lifetimes/names", test_an_unnamed_structure_has_its_buffers_name);
     rl_layer_test_add("/layer/lifetimes/use", test_use_is_followed_over_all_frames, PRESENTING);
     rl_layer_test_add("/layer/lifetimes/unseen", test_use_is_unknown_where_a_tlas_was_not_seen,

@@ -79,6 +79,7 @@ void rl_snapshot_free(RlSnapshot *snapshot) {
         rl_text_unref(saved->name);
     }
     rl_array_free(&snapshot->builds);
+    rl_array_free(&snapshot->by_address);
     rl_array_free(&snapshot->traces);
     rl_array_free(&snapshot->timed);
     rl_recording_unref(snapshot->recording);

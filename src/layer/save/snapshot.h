@@ -22,6 +22,8 @@ typedef struct {
     RlGpuFacts gpu;
     RL_ARRAY(RlSavedBuild) builds; /* These three are in execution order. */
     RlTraces traces, timed;
+    RL_ARRAY(RlSavedBuild *)
+    by_address; /* Once selected, the BLASes: by device, address and age. */
     uint64_t last_sequence;
     size_t blocked_traces; /* Left out, since they never ran. */
 } RlSnapshot;

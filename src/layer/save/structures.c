@@ -1,12 +1,11 @@
-/* Chooses the builds that a capture holds, and writes them. */
+/* Writes the builds that a capture holds. */
 #include "layer/commands/update-check.h"
 #include "layer/save/geometry.h"
 #include "layer/save/lifetime.h"
 #include "layer/save/save.h"
+#include "layer/save/selection.h"
 
 #include <string.h>
-
-typedef VkAccelerationStructureInstanceKHR Instance;
 
 typedef struct {
     const char *reason;
@@ -16,65 +15,11 @@ typedef struct {
 typedef struct {
     RlWriter *writer;
     RlSnapshot *snapshot;
-    RL_ARRAY(RlSavedBuild *) by_address; /* The BLASes: by device, address and age. */
     RL_ARRAY(Unknown) unknown;
     size_t cut_short;
 } Saver;
 
 static const char no_memory[] = "there was no memory to read them";
-
-static int compare_place(const RlSavedBuild *saved, uint32_t device, VkDeviceAddress address,
-                         uint64_t sequence) {
-    if (saved->build->structure->device_id != device)
-        return RL_COMPARE(saved->build->structure->device_id, device);
-    return saved->address != address ? RL_COMPARE(saved->address, address)
-                                     : RL_COMPARE(saved->build->info.sequence, sequence);
-}
-
-static int compare_addresses(const void *a, const void *b) {
-    const RlSavedBuild *other = *(RlSavedBuild *const *)b;
-    return compare_place(*(RlSavedBuild *const *)a, other->build->structure->device_id,
-                         other->address, other->build->info.sequence);
-}
-
-static RlSavedBuild *blas_at(const Saver *saver, size_t position, uint32_t device,
-                             VkDeviceAddress address) {
-    RlSavedBuild *blas =
-        position < saver->by_address.count ? saver->by_address.items[position] : NULL;
-    return blas && blas->address == address && blas->build->structure->device_id == device ? blas
-                                                                                           : NULL;
-}
-
-/* What was at the address when the TLAS was built. Failing that, what came there in its lifetime,
- * since that is what its rays then met. Failing that, what had been there last. */
-static RlSavedBuild *find_blas(const Saver *saver, const RlSavedBuild *tlas,
-                               VkDeviceAddress address) {
-    uint32_t device = tlas->build->structure->device_id;
-    uint64_t built = tlas->build->info.sequence;
-    size_t low = 0, high = address ? saver->by_address.count : 0;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (compare_place(saver->by_address.items[middle], device, address, built) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    RlSavedBuild *older = blas_at(saver, low - 1, device, address);
-    if (older && rl_exists_at(older, built))
-        return older;
-    RlSavedBuild *younger = address ? blas_at(saver, low, device, address) : NULL;
-    RlSavedBuild *dead = older && older->fate.end != RL_END_REPLACED ? older : NULL;
-    if (!younger || !rl_exists_at(tlas, younger->build->info.sequence))
-        return dead;
-    const RlTraces *traces = &saver->snapshot->traces;
-    bool too_late = traces->count &&
-                    younger->build->first.sequence > traces->items[traces->count - 1]->sequence;
-    return dead && too_late ? dead : younger;
-}
-
-static bool ended_before(const RlSavedBuild *blas, const RlSavedBuild *tlas) {
-    return blas->fate.ended && blas->fate.ended <= tlas->build->info.sequence;
-}
 
 static const RlSavedBuild *find_sequence(const RlSnapshot *snapshot, uint64_t sequence) {
     size_t low = 0, high = snapshot->builds.count;
@@ -89,52 +34,6 @@ static const RlSavedBuild *find_sequence(const RlSnapshot *snapshot, uint64_t se
             high = middle;
     }
     return NULL;
-}
-
-static uint32_t count_instances(const RlBuild *build) {
-    const RlInputs *inputs = build->contents.inputs;
-    return rl_contents_read(build->contents) && inputs->geometry_count
-               ? inputs->geometries[0].primitive_count
-               : 0;
-}
-
-/* A null instance if it is past the end of the program's buffer. */
-static Instance instance_at(const RlBuild *build, uint32_t index) {
-    RlPart part = build->contents.inputs->geometries[0].data;
-    Instance instance = {0};
-    if ((index + UINT64_C(1)) * sizeof instance <= part.size)
-        memcpy(&instance,
-               rl_block_bytes(build->contents.block) + part.offset + index * sizeof instance,
-               sizeof instance);
-    return instance;
-}
-
-/* Leaves out what only led up to the frame, unless it was used: the old contents of a structure
- * that the frame builds again, the originals of compacted copies, and what had ended before. */
-static void choose_builds(Saver *saver) {
-    RlSnapshot *snapshot = saver->snapshot;
-    size_t next_trace = 0;
-    RL_EACH (saved, &snapshot->builds) {
-        while (next_trace < snapshot->traces.count &&
-               snapshot->traces.items[next_trace]->sequence < saved->build->info.sequence)
-            next_trace++;
-        bool traceable = saved->is_top && next_trace < snapshot->traces.count &&
-                         rl_exists_at(saved, snapshot->traces.items[next_trace]->sequence);
-        bool built_over =
-            saved->fate.end == RL_END_REPLACED || saved->fate.end == RL_END_OVERWRITTEN;
-        bool superseded = saved->was_dead || (saved->fate.compacted && saved->fate.ended) ||
-                          (built_over && !saved->in_frame);
-        saved->wanted |= traceable || !superseded;
-        uint32_t instances = saved->is_top && saved->wanted ? count_instances(saved->build) : 0;
-        for (uint32_t i = 0; i < instances; i++) {
-            RlSavedBuild *blas = find_blas(
-                saver, saved, instance_at(saved->build, i).accelerationStructureReference);
-            if (!blas)
-                continue;
-            blas->wanted = true;
-            blas->in_tlas |= !ended_before(blas, saved);
-        }
-    }
 }
 
 static void mark_unknown(Saver *saver, RlBuildInfo *info, const char *reason) {
@@ -217,15 +116,14 @@ static uint32_t save_tlas(Saver *saver, const RlSavedBuild *saved) {
     const RlUpdateCheck update_check = check_updates(saved->build);
     RlTlasDesc desc = {saved->name ? saved->name->chars : NULL, describe_build(saver, saved),
                        .lifetime = &lifetime, .update_check = &update_check};
-    uint32_t count = desc.build.unknown_contents ? 0 : count_instances(saved->build);
+    uint32_t count = desc.build.unknown_contents ? 0 : rl_count_instances(saved->build);
     RlInstanceDesc *instances = rl_allocate(count, sizeof *instances);
     if (!instances)
         mark_unknown(saver, &desc.build, no_memory);
     for (uint32_t i = 0; instances && i < count; i++) {
-        Instance given = instance_at(saved->build, i);
-        const RlSavedBuild *blas = find_blas(saver, saved, given.accelerationStructureReference);
+        VkAccelerationStructureInstanceKHR given = rl_instance_at(saved->build, i);
         instances[desc.instance_count++] = (RlInstanceDesc){
-            .blas = blas && !ended_before(blas, saved) ? blas->index : RL_NONE,
+            .blas = rl_blas_index(saver->snapshot, saved, given.accelerationStructureReference),
             .blas_address = given.accelerationStructureReference,
             .custom_index = given.instanceCustomIndex,
             .hit_group = given.instanceShaderBindingTableRecordOffset,
@@ -242,11 +140,7 @@ static uint32_t save_tlas(Saver *saver, const RlSavedBuild *saved) {
 
 void rl_save_structures(RlWriter *writer, RlSnapshot *snapshot) {
     Saver saver = {writer, snapshot};
-    RL_EACH (saved, &snapshot->builds)
-        if (!saved->is_top && saved->address)
-            (void)rl_array_add(&saver.by_address, saved);
-    rl_array_sort(&saver.by_address, compare_addresses);
-    choose_builds(&saver);
+    rl_select_builds(snapshot);
     rl_lifetimes_prepare(snapshot);
     RL_EACH (saved, &snapshot->builds)
         if (saved->wanted && !saved->is_top && !rl_writer_failed(writer))
@@ -264,5 +158,4 @@ void rl_save_structures(RlWriter *writer, RlSnapshot *snapshot) {
                         "end of their buffer. Those primitives are stored as inactive.",
                         saver.cut_short);
     rl_array_free(&saver.unknown);
-    rl_array_free(&saver.by_address);
 }
