@@ -17,12 +17,40 @@ static void blame_structure(const RlCheck *check, RlCheckResult *result, uint32_
     rl_check_add_suspect(result, suspect);
 }
 
-void rl_check_blame_rises(const RlCheck *check, RlCheckResult *result, const RlRises *rises,
-                          const char *what) {
-    g_autofree char *label = g_strconcat(what, " per ray", NULL);
+void rl_check_blame_scene(const RlCheck *check, RlCheckResult *result, const RlSceneEffect *effect,
+                          bool of_any_hits) {
+    if (!result)
+        return;
+    rl_check_set_cause(result, RL_CAUSE_SCENE);
+    const RlRises *rises = of_any_hits ? &effect->any_hit_rises : &effect->loop_rises;
+    g_autofree char *label =
+        g_strconcat(of_any_hits ? "any-hit calls" : "loops", " per ray",
+                    result->subject ? " of " : NULL, result->subject, NULL);
     for (unsigned i = 0; i < rises->count; i++)
         blame_structure(check, result, rises->rises[i].structure, label, &rises->rises[i].per_ray,
                         RL_UNIT_PER_RAY);
+}
+
+void rl_check_blame_rise(const RlCheck *check, RlCheckResult *result,
+                         const RlDispatchChange *dispatch, bool of_any_hits) {
+    if (!result)
+        return;
+    const RlSceneEffect *effect = &dispatch->scene;
+    double rays[RL_SIDES] = {dispatch->rays.values[RL_BEFORE], dispatch->rays.values[RL_AFTER]};
+    double count = rays[RL_AFTER] / rays[RL_BEFORE] - 1;
+    double scene = rl_change_share(of_any_hits ? &effect->any_hits_per_ray : &effect->loops_per_ray);
+    double view = rl_change_share(of_any_hits ? &dispatch->view_any_hits : &dispatch->view);
+    double most = fmax(fmax(scene, view), count);
+    /* A part that is small beside the whole rise is not its cause. */
+    double rise = rl_change_share(of_any_hits ? &dispatch->any_hit_calls : &dispatch->loops);
+    if (!(most > 0 && log1p(most) >= log1p(fmin(rise, 1)) / 4))
+        rl_check_set_cause(result, RL_CAUSE_RECORDED_COUNTS);
+    else if (most == scene)
+        rl_check_blame_scene(check, result, effect, of_any_hits);
+    else
+        rl_check_set_cause(result, most == count ? RL_CAUSE_MORE_RAYS : RL_CAUSE_OTHER_RAYS);
+    if (!of_any_hits && rl_dispatch_change_factors(dispatch) > 1)
+        result->remark = rl_dispatch_change_cause(dispatch);
 }
 
 void rl_greatest_add(RlGreatest *greatest, uint32_t item, double amount) {
@@ -61,5 +89,20 @@ void rl_check_blame_greatest(const RlCheck *check, RlCheckResult *result,
             result, (RlSuspect){{RL_NONE, blas},
                                 rl_numbered_name("BLAS", blas, capture->blases[blas]->base.name),
                                 g_strconcat(amount.text, " ", what, NULL)});
+    }
+}
+
+void rl_check_blame_dispatches(const RlCheck *check, RlCheckResult *result,
+                               const RlGreatest *greatest) {
+    for (unsigned i = 0; is_worth_naming(greatest, i); i++) {
+        const RlDispatchChange *row = rl_comparison_dispatch(check->comparison, greatest->items[i]);
+        g_autofree char *rays =
+            rl_text_counted((uint64_t)row->rays.values[RL_AFTER], "ray", "rays");
+        rl_check_add_suspect(
+            result, (RlSuspect){{RL_NONE, RL_NONE},
+                                g_strdup(row->title),
+                                g_strdup_printf("%s take %s loops, %s", rays,
+                                                rl_unit_text(RL_UNIT_COUNT, greatest->amounts[i]).text,
+                                                rl_provenance_name(row->loops.sources[RL_AFTER]))});
     }
 }

@@ -1,6 +1,7 @@
 #include "compare/budget.h"
 
 #include "base/text-file.h"
+#include "compare/markers.h"
 #include "compare/nearest.h"
 
 #include <cJSON.h>
@@ -181,10 +182,32 @@ void rl_budget_free(RlBudget *budget) {
     g_free(budget);
 }
 
+const RlLimits *rl_budget_limits_for(const RlBudget *budget, const char *marker, RlLimit limit) {
+    const RlLimits *strictest = NULL;
+    for (guint i = 0; i < budget->markers->len; i++) {
+        const RlLimits *limits = &g_array_index(budget->markers, RlLimits, i);
+        if (!isnan(limits->values[limit]) && rl_marker_matches(marker, limits->marker) &&
+            (!strictest || limits->values[limit] < strictest->values[limit]))
+            strictest = limits;
+    }
+    return strictest || isnan(budget->overall.values[limit]) ? strictest : &budget->overall;
+}
+
+bool rl_budget_frees(const RlBudget *budget, const char *marker) {
+    double most = NAN;
+    for (RlLimit limit = RL_LIMIT_MEAN_LOOPS; limit < RL_LIMIT_COUNT; limit++) {
+        const RlLimits *limits = rl_budget_limits_for(budget, marker, limit);
+        most = limits ? fmin(most, limits->values[limit]) : most;
+    }
+    return isinf(most);
+}
+
 bool rl_marker_matches(const char *marker, const char *wanted) {
-    size_t length = strlen(wanted);
-    for (const char *part = marker;; part++) {
-        if (strncmp(part, wanted, length) == 0 && (!part[length] || part[length] == '/'))
+    g_autofree char *path = rl_without_frame_numbers(marker);
+    g_autofree char *parts = rl_without_frame_numbers(wanted);
+    size_t length = strlen(parts);
+    for (const char *part = path;; part++) {
+        if (strncmp(part, parts, length) == 0 && (!part[length] || part[length] == '/'))
             return true;
         part = strchr(part, '/');
         if (!part)

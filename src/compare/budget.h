@@ -34,5 +34,12 @@ RlBudget *rl_budget_load(const char *path, GError **error);
 void rl_budget_free(RlBudget *budget);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBudget, rl_budget_free)
 
-/* Whether `wanted` is one or more whole, adjacent parts of a marker such as "Frame/Sun/Shadows". */
+/* The limits that set `limit` for a dispatch: the strictest of the markers that match, or else the
+ * overall ones. NULL if none do. */
+const RlLimits *rl_budget_limits_for(const RlBudget *budget, const char *marker, RlLimit limit);
+/* Whether it lifts a limit on a dispatch's loops, and sets no other. */
+bool rl_budget_frees(const RlBudget *budget, const char *marker);
+
+/* Whether `wanted` is one or more whole, adjacent parts of a marker such as "Frame/Sun/Shadows",
+ * whatever their frame numbers. */
 bool rl_marker_matches(const char *marker, const char *wanted);

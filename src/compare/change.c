@@ -36,6 +36,8 @@ static RlShortText joined(const char *first, const char *second) {
 RlShortText rl_unit_text(RlUnit unit, double value) {
     if (isnan(value))
         return joined("unknown", "");
+    if (unit == RL_UNIT_SHARE)
+        return rl_text_percent(value);
     if (unit == RL_UNIT_PER_RAY || value >= 0x1p63)
         return rl_text_fixed(value, value > 0 && value < 0.1 ? 4 : 2);
     if (unit == RL_UNIT_NANOSECONDS)
@@ -63,5 +65,7 @@ char *rl_change_text(const RlChange *change, RlUnit unit) {
                                rl_provenance_name(change->sources[RL_AFTER]));
     if (share == 0)
         return g_strdup_printf("%s (no change)", to.text);
+    if (unit == RL_UNIT_SHARE)
+        return g_strdup_printf("%s → %s", from.text, to.text);
     return g_strdup_printf("%s → %s (%s)", from.text, to.text, rl_share_text(share).text);
 }

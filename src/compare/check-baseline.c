@@ -1,149 +1,149 @@
-/* Regressions. GPU time is not among them, since it varies from run to run. */
-#include "advisor/advice.h"
-#include "compare/check-parts.h"
-#include "compare/describe.h"
+/* The regressions of the whole capture, and of the dispatches that only one side has. */
+#include "compare/regression.h"
 
-typedef struct {
-    RlCheck *check;
-    double allowed;                   /* Percent. */
-    const RlDispatchChange *dispatch; /* NULL for the whole capture. */
-} Gate;
-
-typedef struct {
-    const char *metric, *label;
-    RlUnit unit;
-} Measure;
-
-static const Measure memory = {"memory", "Memory", RL_UNIT_BYTES};
-static const Measure loops = {"loop_count", "Loop count", RL_UNIT_COUNT};
-static const Measure any_hits = {"any_hit_calls", "Any-hit calls", RL_UNIT_COUNT};
-static const Measure scene_loops = {"scene_loops_per_ray", "Loops per ray from the scene alone",
-                                    RL_UNIT_PER_RAY};
-static const Measure scene_any_hits = {
-    "scene_any_hit_calls_per_ray", "Any-hit calls per ray from the scene alone", RL_UNIT_PER_RAY};
-
-static RlCheckResult *add_result(const Gate *gate, const Measure *measure) {
-    const RlDispatchChange *dispatch = gate->dispatch;
-    return rl_check_add(gate->check, "regression", measure->metric,
-                        dispatch ? dispatch->title : NULL,
-                        dispatch ? dispatch->indices[RL_AFTER] : RL_NONE);
-}
-
-/* Gives the result if it is a failure. A rise up to `slack` always passes. */
-static RlCheckResult *judge(const Gate *gate, const Measure *measure, const RlChange *change,
-                            double slack) {
-    RlCheckResult *result = add_result(gate, measure);
-    result->baseline = rl_change_value(change, RL_BEFORE);
-    result->value = rl_change_value(change, RL_AFTER);
-    result->source = rl_change_source(change);
-    result->limit = result->baseline + fmax(result->baseline * gate->allowed / 100, slack);
-    g_autofree char *text = rl_change_text(change, measure->unit);
-    if (result->source == RL_UNKNOWN)
-        rl_check_conclude(result, RL_OUTCOME_ERROR, "%s cannot be compared: %s.", measure->label,
-                          text);
-    else
-        rl_check_conclude(result,
-                          result->value > result->limit ? RL_OUTCOME_FAILED : RL_OUTCOME_PASSED,
-                          "%s: %s, %s; up to +%s%% is allowed.", measure->label, text,
-                          rl_provenance_name(result->source), rl_text_real(gate->allowed).text);
-    return result->outcome == RL_OUTCOME_FAILED ? result : NULL;
-}
-
-/* An object is blamed only if the scene has a real part in the rise. */
-static void explain(const Gate *gate, RlCheckResult *failure, bool of_any_hits) {
+static void check_memory(RlGate gate) {
+    static const RlMeasure memory = {"memory", "Memory", RL_UNIT_BYTES};
+    const RlComparison *comparison = gate.check->comparison;
+    const uint32_t *unknown = comparison->unknown_sizes;
+    RlChange change = comparison->known_memory;
+    if (unknown[RL_AFTER] > unknown[RL_BEFORE])
+        change.sources[RL_AFTER] = RL_UNKNOWN;
+    else if (unknown[RL_AFTER] < unknown[RL_BEFORE])
+        gate.baseline_gap = "some structures are of unknown size";
+    else if (unknown[RL_AFTER])
+        rl_check_note(gate.check, "Memory leaves out the structures of unknown size, of which each "
+                                  "side has %s.", rl_text_count(unknown[RL_AFTER]).text);
+    RlCheckResult *failure = rl_gate_judge(&gate, &memory, change, 0);
     if (!failure)
         return;
-    const RlDispatchChange *dispatch = gate->dispatch;
+    rl_check_set_cause(failure, RL_CAUSE_SCENE);
+    rl_check_blame_growth(gate.check, failure);
+}
+
+/* One unknown structure concerns as many rays as a thousand do, so the rays' gaps cannot tell. */
+static void check_contents(const RlGate *gate) {
     const RlComparison *comparison = gate->check->comparison;
-    const RlSceneEffect *scene = dispatch ? &dispatch->scene : &comparison->scene;
-    double share = rl_change_share(of_any_hits ? &scene->any_hits_per_ray : &scene->loops_per_ray);
-    if (dispatch && !of_any_hits)
-        failure->remark = rl_dispatch_change_cause(dispatch);
-    if (!(share > 0 && share * 100 >= gate->allowed / 4))
-        return;
-    if (dispatch && of_any_hits)
-        rl_check_blame_rises(gate->check, failure, &dispatch->any_hit_rises, "any-hit calls");
-    else
-        rl_check_blame_rises(gate->check, failure,
-                             dispatch ? &dispatch->loop_rises : &comparison->loop_rises, "loops");
-}
-
-G_GNUC_PRINTF(2, 3) static void note(const Gate *gate, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(gate->check->notes, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
-
-/* Whether the dispatch's own figures can be held against the baseline's. If not, it says why. */
-static bool own_rays_compare(const Gate *gate) {
-    const RlDispatchChange *dispatch = gate->dispatch;
-    if (dispatch->incomplete[RL_BEFORE])
-        note(gate, "The totals of \"%s\" are not judged, since in the baseline %s.",
-             dispatch->title, dispatch->incomplete[RL_BEFORE]);
-    else if (dispatch->incomplete[RL_AFTER])
-        rl_check_conclude(add_result(gate, &loops), RL_OUTCOME_ERROR,
-                          "The loop count is not known: %s.", dispatch->incomplete[RL_AFTER]);
-    else if (dispatch->camera_moved)
-        note(gate, "The camera of \"%s\" moved, so it is judged on the baseline's rays alone.",
-             dispatch->title);
-    else
-        return true;
-    return false;
-}
-
-/* Returns whether its own totals were judged. */
-static bool check_dispatch(const Gate *gate) {
-    const RlDispatchChange *dispatch = gate->dispatch;
-    bool own = own_rays_compare(gate);
-    if (own)
-        explain(gate, judge(gate, &loops, &dispatch->loops, 0), false);
-    /* Without it, fewer rays or a kinder view could hide a worse scene. */
-    if (dispatch->scene.rays || (dispatch->camera_moved && dispatch->rays.values[RL_BEFORE] > 0))
-        explain(gate, judge(gate, &scene_loops, &dispatch->scene.loops_per_ray, 0), false);
-    if (own && rl_change_source(&dispatch->any_hit_calls) != RL_UNKNOWN) {
-        double slack = RL_LEAST_ANY_HITS_PER_RAY * dispatch->rays.values[RL_AFTER];
-        explain(gate, judge(gate, &any_hits, &dispatch->any_hit_calls, slack), true);
-    } else if (dispatch->scene.rays) {
-        const RlChange *change = &dispatch->scene.any_hits_per_ray;
-        explain(gate, judge(gate, &scene_any_hits, change, RL_LEAST_ANY_HITS_PER_RAY), true);
+    uint64_t unknown[RL_SIDES] = {0};
+    for (uint32_t i = 0; i < comparison->structure_count; i++) {
+        const RlStructureChange *row = rl_comparison_structure(comparison, i);
+        for (RlSide side = 0; side < RL_SIDES; side++)
+            if (row->contents_unknown[side])
+                unknown[side] += row->is_blas ? row->instances[side] : 1;
     }
-    return own;
+    if ((double)unknown[RL_AFTER] <= (double)unknown[RL_BEFORE] * (1 + gate->allowed / 100))
+        return;
+    RlCheckResult *result = rl_check_add(gate->check, "regression", "contents", NULL, RL_NONE);
+    result->baseline = (double)unknown[RL_BEFORE];
+    result->value = (double)unknown[RL_AFTER];
+    rl_check_conclude(result, RL_OUTCOME_ERROR, "Instances and TLASes of unknown contents: %s → %s.",
+                      rl_text_count(unknown[RL_BEFORE]).text, rl_text_count(unknown[RL_AFTER]).text);
+    rl_check_set_cause(result, RL_CAUSE_GAP);
 }
 
-static void check_memory(const Gate *gate) {
-    const RlChange *change = &gate->check->comparison->memory;
-    if (change->sources[RL_BEFORE] == RL_UNKNOWN) {
-        note(gate, "Memory is not judged, since the baseline has a structure of unknown size.");
-        return;
+/* Most rays start from a hit, so a view in which more rays hit has more rays; and twice that is
+ * allowed, for surfaces that face a light or reflect. */
+static double gain_from_view(const RlComparison *comparison) {
+    double gain = 1;
+    for (guint i = 0; i < comparison->dispatches->len; i++) {
+        const RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
+        if (row->new_view)
+            gain = fmax(gain, rl_change_value(&row->hit_share, RL_AFTER) /
+                                  fmax(row->hit_share.values[RL_BEFORE],
+                                       1 / row->rays.values[RL_BEFORE]));
     }
-    RlCheckResult *failure = judge(gate, &memory, change, 0);
-    if (failure)
-        rl_check_blame_growth(gate->check, failure);
+    return 2 * gain;
+}
+
+typedef struct {
+    uint32_t counts[RL_SIDES]; /* Of the dispatches that only that side has. */
+    RlDispatchChange single;   /* Their sums. */
+    RlDispatchChange all;
+    RlGreatest added; /* By loops. */
+} Sums;
+
+/* A change that cannot be judged must neither hide a new dispatch nor be taken for one, so the
+ * side that is known stands for both. */
+static void add_pair(Sums *sums, const RlDispatchChange *row, double allowed) {
+    const RlGaps *gaps = row->gaps;
+    bool lacks_after = row->new_view || !rl_gaps_within(&gaps[RL_AFTER], &gaps[RL_BEFORE], allowed);
+    bool lacks_before = !lacks_after && !rl_gaps_within(&gaps[RL_BEFORE], &gaps[RL_AFTER], allowed);
+    rl_dispatch_change_add(&sums->all, RL_BEFORE, row, lacks_before ? RL_AFTER : RL_BEFORE);
+    rl_dispatch_change_add(&sums->all, RL_AFTER, row, lacks_after ? RL_BEFORE : RL_AFTER);
+}
+
+static void add_single(RlCheck *check, Sums *sums, const RlDispatchChange *row) {
+    RlSide side = rl_newest_side(row->indices);
+    sums->counts[side]++;
+    rl_dispatch_change_add(&sums->single, side, row, side);
+    rl_dispatch_change_add(&sums->all, side, row, side);
+    if (side == RL_AFTER)
+        rl_greatest_add(&sums->added, row->indices[side], row->loops.values[side]);
+    rl_check_note(check, "\"%s\" is only in the %s.", row->title,
+                  side == RL_AFTER ? "capture" : "baseline");
+}
+
+/* The rises of the totals that have failed since result `first` come of the new dispatches. */
+static void blame_added(const RlCheck *check, const Sums *sums, guint first) {
+    for (guint i = first; i < check->results->len; i++) {
+        RlCheckResult *result = check->results->pdata[i];
+        if (result->outcome != RL_OUTCOME_FAILED || result->value < result->baseline)
+            continue;
+        rl_check_set_cause(result, RL_CAUSE_NEW_DISPATCHES);
+        rl_check_blame_dispatches(check, result, &sums->added);
+    }
+}
+
+static void check_added(const RlGate *gate, Sums *sums) {
+    guint first = gate->check->results->len;
+    const RlChange *rays = &sums->all.rays;
+    sums->all.hit_share = (RlChange){0}; /* A new dispatch may well hit less than the others. */
+    if (rays->values[RL_AFTER] > 0)
+        rl_gate_judge_totals(gate, &sums->all);
+    /* A pass that is split, or merged with another, must not be lost among the rest. */
+    RlGate replaced = *gate;
+    replaced.subject = "New and removed dispatches";
+    if (sums->counts[RL_BEFORE])
+        rl_gate_judge_totals(&replaced, &sums->single);
+    blame_added(gate->check, sums, first);
+}
+
+static void check_removed(const RlGate *gate, const Sums *sums) {
+    const RlDispatchChange *all = &sums->all;
+    bool had_rays = sums->single.rays.values[RL_BEFORE] > 0 ||
+                    rl_gaps_lack_rays(&sums->single.gaps[RL_BEFORE]);
+    if (!had_rays || all->rays.values[RL_AFTER] > 0 || rl_gaps_lack_rays(&all->gaps[RL_AFTER]))
+        return;
+    RlCheckResult *result = rl_check_add(gate->check, "regression", "loop_count", NULL, RL_NONE);
+    rl_check_conclude(result, RL_OUTCOME_ERROR,
+                      "Loop count cannot be compared: the capture has no rays.");
+    rl_check_set_cause(result, RL_CAUSE_NO_RAYS);
 }
 
 void rl_check_baseline(RlCheck *check, double max_regression) {
     const RlComparison *comparison = check->comparison;
-    Gate gate = {check, max_regression};
+    RlGate gate = {check, max_regression, .dispatch = RL_NONE};
     for (guint i = 0; i < comparison->notes->len; i++)
-        note(&gate, "%s", (const char *)comparison->notes->pdata[i]);
-    check_memory(&gate);
+        rl_check_note(check, "%s", (const char *)comparison->notes->pdata[i]);
+    check_memory(gate);
+    check_contents(&gate);
 
-    bool totals_compare = true, any_unmatched = false;
+    Sums sums = {0};
+    double view_gain = gain_from_view(comparison);
     for (guint i = 0; i < comparison->dispatches->len; i++) {
-        const RlDispatchChange *dispatch = gate.dispatch = rl_comparison_dispatch(comparison, i);
-        if (dispatch->indices[RL_BEFORE] != RL_NONE && dispatch->indices[RL_AFTER] != RL_NONE) {
-            totals_compare &= check_dispatch(&gate);
+        const RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
+        if (row->indices[RL_BEFORE] == RL_NONE || row->indices[RL_AFTER] == RL_NONE) {
+            add_single(check, &sums, row);
             continue;
         }
-        any_unmatched = true;
-        note(&gate, "\"%s\" is only in the %s.", dispatch->title,
-             dispatch->indices[RL_AFTER] == RL_NONE ? "baseline" : "capture");
+        if (row->old_title)
+            rl_check_note(check, "\"%s\" is taken for the baseline's \"%s\".", row->title,
+                          row->old_title);
+        rl_gate_judge_dispatch(gate, row, view_gain);
+        add_pair(&sums, row, max_regression);
     }
-    /* A dispatch that is new, or has a new marker, must not slip through. */
-    gate.dispatch = NULL;
-    if (any_unmatched && totals_compare && comparison->loops.sources[RL_BEFORE] != RL_UNKNOWN)
-        explain(&gate, judge(&gate, &loops, &comparison->loops, 0), false);
-    if ((any_unmatched || comparison->sampled_views) && comparison->scene.rays)
-        explain(&gate, judge(&gate, &scene_loops, &comparison->scene.loops_per_ray, 0), false);
+    if (sums.counts[RL_AFTER])
+        check_added(&gate, &sums);
+    check_removed(&gate, &sums);
+    if (sums.counts[RL_BEFORE] || comparison->sampled_views)
+        rl_gate_judge_whole_scene(&gate);
 }

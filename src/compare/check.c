@@ -1,11 +1,7 @@
-#include "advisor/advice.h"
-#include "analysis/summary.h"
 #include "compare/check-parts.h"
 
-enum { WARNINGS_QUOTED = 5 };
-
 const char *rl_outcome_name(RlOutcome outcome) {
-    static const char *const names[RL_OUTCOME_COUNT] = {"passed", "failed", "error"};
+    static const char *const names[RL_OUTCOME_COUNT] = {"passed", "skipped", "failed", "error"};
     return names[outcome];
 }
 
@@ -47,56 +43,20 @@ void rl_check_add_suspect(RlCheckResult *result, RlSuspect suspect) {
     g_array_append_val(result->suspects, suspect);
 }
 
-static void check_damage(RlCheck *check, const RlSummary *summary) {
-    RlCheckResult *result = rl_check_add(check, "capture", "damage", NULL, RL_NONE);
-    if (!summary->damaged) {
-        rl_check_conclude(result, RL_OUTCOME_PASSED, "The capture is whole.");
-        return;
-    }
-    rl_check_conclude(result, RL_OUTCOME_FAILED, "Part of the capture is damaged.");
-    GString *remark = g_string_new(NULL);
-    for (guint i = 0; i < MIN(summary->warnings->len, WARNINGS_QUOTED); i++)
-        g_string_append_printf(remark, "%s%s", i ? " " : "", (char *)summary->warnings->pdata[i]);
-    result->remark = g_string_free(remark, remark->len == 0);
+void rl_check_note(RlCheck *check, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(check->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
 }
 
-static bool has_as_many(const GPtrArray *findings, const RlFinding *finding) {
-    for (guint i = 0; findings && i < findings->len; i++) {
-        const RlFinding *other = findings->pdata[i];
-        if (g_str_equal(other->rule, finding->rule))
-            return other->object_count >= finding->object_count;
-    }
-    return false;
-}
-
-static bool check_errors(RlCheck *check, RlAnalysis *baseline, RlJob *job, GError **error) {
-    g_autoptr(GPtrArray) findings = rl_advice_errors(check->analysis, job, error);
-    bool compares = findings && findings->len > 0 && baseline;
-    g_autoptr(GPtrArray) known = compares ? rl_advice_errors(baseline, job, error) : NULL;
-    if (!findings || (compares && !known))
-        return false;
-    if (findings->len == 0)
-        rl_check_conclude(rl_check_add(check, "capture", "errors", NULL, RL_NONE),
-                          RL_OUTCOME_PASSED, "The advisor finds no error.");
-    for (guint i = 0; i < findings->len; i++) {
-        const RlFinding *finding = findings->pdata[i];
-        RlCheckResult *result = rl_check_add(check, "capture", finding->rule, NULL, RL_NONE);
-        if (has_as_many(known, finding)) {
-            rl_check_conclude(result, RL_OUTCOME_PASSED, "It is no worse than in the baseline.");
-            g_ptr_array_add(check->notes, g_strdup_printf("An error that the baseline has too: %s",
-                                                          finding->message));
-            continue;
-        }
-        rl_check_conclude(result, RL_OUTCOME_FAILED, "%s", finding->message);
-        result->remark = g_strdup(finding->fix);
-        for (guint o = 0; o < MIN(finding->objects->len, RL_MAX_SUSPECTS); o++) {
-            const RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, o);
-            rl_check_add_suspect(result, (RlSuspect){{RL_NONE, culprit->blas},
-                                                     g_strdup(culprit->title),
-                                                     g_strdup(culprit->evidence)});
-        }
-    }
-    return true;
+/* Leaves the comparison NULL if the baseline is damaged. */
+static bool compare(RlCheck *check, RlAnalysis *baseline, RlJob *job, GError **error) {
+    g_autoptr(RlSummary) old = rl_summary_compute(baseline, job, error);
+    if (!old || old->damaged)
+        return old != NULL;
+    check->comparison = rl_comparison_new_with_renamed(baseline, check->analysis, job, error);
+    return check->comparison != NULL;
 }
 
 RlCheck *rl_check_new(RlAnalysis *analysis, const RlCheckOptions *options, RlJob *job,
@@ -106,39 +66,28 @@ RlCheck *rl_check_new(RlAnalysis *analysis, const RlCheckOptions *options, RlJob
     check->results = g_ptr_array_new_with_free_func(free_result);
     check->notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(RlSummary) summary = rl_summary_compute(analysis, job, error);
-    if (!summary)
+    if (!summary || (options->baseline && !compare(check, options->baseline, job, error)) ||
+        !rl_check_capture(check, summary, options, job, error))
         return NULL;
-    check_damage(check, summary);
-    if (!check_errors(check, options->baseline, job, error))
-        return NULL;
-    if (options->baseline) {
-        g_autoptr(RlSummary) old = rl_summary_compute(options->baseline, job, error);
-        if (!old)
-            return NULL;
-        if (old->damaged)
-            rl_check_conclude(
-                rl_check_add(check, "regression", "baseline", NULL, RL_NONE), RL_OUTCOME_ERROR,
-                "Part of the baseline is damaged, so nothing can be held against it.");
-        else
-            check->comparison = rl_comparison_new(options->baseline, analysis, job, error);
-        if (!old->damaged && !check->comparison)
-            return NULL;
-    }
-    if (check->comparison)
+    if (check->comparison) {
         rl_check_baseline(check, options->max_regression);
-    if (options->budget && !rl_check_budget(check, options->budget, job, error))
-        return NULL;
-    for (guint i = 0; i < check->results->len; i++) {
-        RlOutcome outcome = ((const RlCheckResult *)check->results->pdata[i])->outcome;
-        check->counts[outcome]++;
-        check->outcome = summary->damaged ? RL_OUTCOME_FAILED : MAX(check->outcome, outcome);
+    } else if (options->baseline) {
+        RlCheckResult *result = rl_check_add(check, "regression", "baseline", NULL, RL_NONE);
+        rl_check_conclude(result, RL_OUTCOME_ERROR,
+                          "Part of the baseline is damaged, so nothing can be held against it.");
+        rl_check_set_cause(result, RL_CAUSE_DAMAGED_BASELINE);
     }
+    if (options->budget && !rl_check_budget(check, options, job, error))
+        return NULL;
+    rl_check_sum_up(check, summary->damaged);
     return g_steal_pointer(&check);
 }
 
 void rl_check_free(RlCheck *check) {
     if (!check)
         return;
+    g_clear_pointer(&check->causes, g_ptr_array_unref);
+    g_clear_pointer(&check->errors, g_ptr_array_unref);
     g_ptr_array_unref(check->results);
     g_ptr_array_unref(check->notes);
     rl_comparison_unref(check->comparison);
@@ -152,13 +101,26 @@ char *rl_check_result_name(const RlCheckResult *result) {
 }
 
 char *rl_check_tally(const RlCheck *check) {
-    uint32_t failed = check->counts[RL_OUTCOME_FAILED], unjudged = check->counts[RL_OUTCOME_ERROR];
+    static const struct {
+        RlOutcome outcome;
+        const char *phrase;
+    } parts[] = {{RL_OUTCOME_FAILED, "failed"},
+                 {RL_OUTCOME_ERROR, "could not be judged"},
+                 {RL_OUTCOME_PASSED, "passed"},
+                 {RL_OUTCOME_SKIPPED, "had to be left out"}};
     guint all = check->results->len;
-    if (failed && unjudged)
-        return g_strdup_printf("%u of %u checks failed, and %u could not be judged", failed, all,
-                               unjudged);
-    if (failed || unjudged)
-        return g_strdup_printf("%u of %u checks %s", failed + unjudged, all,
-                               failed ? "failed" : "could not be judged");
-    return g_strdup_printf("All %u checks passed", all);
+    if (check->counts[RL_OUTCOME_PASSED] == all)
+        return g_strdup_printf("All %u checks passed", all);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        uint32_t count = check->counts[parts[i].outcome];
+        bool passes = parts[i].outcome < RL_OUTCOME_FAILED;
+        if (count == 0 || passes != (check->outcome == RL_OUTCOME_PASSED))
+            continue;
+        if (text->len)
+            g_string_append_printf(text, ", and %u %s", count, parts[i].phrase);
+        else
+            g_string_append_printf(text, "%u of %u checks %s", count, all, parts[i].phrase);
+    }
+    return g_string_free(text, FALSE);
 }

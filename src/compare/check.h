@@ -8,12 +8,13 @@
 
 typedef enum {
     RL_OUTCOME_PASSED,
+    RL_OUTCOME_SKIPPED, /* It is left out, and the message says why. It is never a check's outcome. */
     RL_OUTCOME_FAILED,
     RL_OUTCOME_ERROR, /* It cannot be judged, which is never a pass. */
     RL_OUTCOME_COUNT,
 } RlOutcome;
 
-/* "passed", "failed" or "error". */
+/* "passed", "skipped", "failed" or "error". */
 const char *rl_outcome_name(RlOutcome outcome);
 
 /* An object behind a failure. */
@@ -31,10 +32,19 @@ typedef struct {
     RlOutcome outcome;
     double value, baseline, limit; /* NaN where there is none. */
     RlProvenance source;
+    const char *cause; /* A sentence that results share; NULL unless it failed or is an error. */
     char *message;
-    char *remark;     /* A sentence on the cause or the fix; or NULL. */
+    char *remark;     /* More on the cause, or the fix; or NULL. */
     GArray *suspects; /* RlSuspect, the likeliest first. */
 } RlCheckResult;
+
+/* One reason why the capture does not pass. It borrows from the results. */
+typedef struct {
+    const char *text;
+    RlOutcome outcome;   /* The worst of its results'. */
+    GPtrArray *results;  /* RlCheckResult */
+    GPtrArray *suspects; /* RlSuspect: the first few of the results', each once. */
+} RlCause;
 
 typedef struct {
     RlAnalysis *baseline;   /* Optional. */
@@ -46,9 +56,12 @@ typedef struct {
     RlAnalysis *analysis;
     RlComparison *comparison; /* NULL without a baseline. */
     GPtrArray *results;       /* RlCheckResult */
+    GPtrArray *causes;        /* RlCause */
     uint32_t counts[RL_OUTCOME_COUNT];
     RlOutcome outcome; /* The worst; but a damaged capture has failed, whatever else is unknown. */
     GPtrArray *notes;  /* Sentences. */
+    GPtrArray *errors; /* The advisor's, as RlFinding. */
+    const char *invalid_rays; /* The cause of that error, if it failed. */
 } RlCheck;
 
 RlCheck *rl_check_new(RlAnalysis *analysis, const RlCheckOptions *options, RlJob *job,

@@ -16,9 +16,13 @@ static void clear_dispatch(void *data) {
     RlDispatchChange *dispatch = data;
     g_free(dispatch->title);
     g_free(dispatch->marker);
+    g_free(dispatch->old_title);
+    g_free(dispatch->incomplete[RL_BEFORE]);
+    g_free(dispatch->incomplete[RL_AFTER]);
 }
 
-RlComparison *rl_comparison_new(RlAnalysis *before, RlAnalysis *after, RlJob *job, GError **error) {
+static RlComparison *compare(RlAnalysis *before, RlAnalysis *after, bool with_renamed, RlJob *job,
+                             GError **error) {
     g_autoptr(RlComparison) comparison = g_new0(RlComparison, 1);
     comparison->dispatches = g_array_new(FALSE, FALSE, sizeof(RlDispatchChange));
     g_array_set_clear_func(comparison->dispatches, clear_dispatch);
@@ -34,10 +38,20 @@ RlComparison *rl_comparison_new(RlAnalysis *before, RlAnalysis *after, RlJob *jo
         g_ptr_array_add(comparison->notes,
                         g_strdup("Part of a capture is damaged, which may show as a change."));
     if (!rl_compare_structures(comparison, match, error) ||
-        !rl_compare_dispatches(comparison, match, job, error) ||
-        !rl_compare_scenes(comparison, match, job, error))
+        !rl_compare_dispatches(comparison, with_renamed, job, error) ||
+        !rl_compare_scenes(comparison, match, job, error) ||
+        !rl_compare_rank_structures(comparison, error))
         return NULL;
     return g_steal_pointer(&comparison);
+}
+
+RlComparison *rl_comparison_new(RlAnalysis *before, RlAnalysis *after, RlJob *job, GError **error) {
+    return compare(before, after, false, job, error);
+}
+
+RlComparison *rl_comparison_new_with_renamed(RlAnalysis *before, RlAnalysis *after, RlJob *job,
+                                             GError **error) {
+    return compare(before, after, true, job, error);
 }
 
 RlComparison *rl_comparison_ref(RlComparison *comparison) {
@@ -74,7 +88,17 @@ RlChange rl_structure_change_per_ray(const RlComparison *comparison,
     for (RlSide side = 0; side < RL_SIDES && comparison->scene.rays; side++) {
         const RlInstanceCost *cost = &structure->costs[side];
         double count = (double)(any_hits ? cost->any_hit_calls : cost->loops);
-        rl_change_set(&change, side, count / (double)comparison->scene.rays, RL_MODELLED);
+        if (!structure->contents_unknown[side] && comparison->scene.loops_per_ray.sources[side])
+            rl_change_set(&change, side, count / (double)comparison->scene.rays, RL_MODELLED);
     }
     return change;
+}
+
+bool rl_hits_fell(const RlChange *hit_share, double rays) {
+    double before = rl_change_value(hit_share, RL_BEFORE);
+    double after = rl_change_value(hit_share, RL_AFTER), fall = before - after;
+    /* Three standard errors, so that the noise of a few random rays is no finding. */
+    double mean = (before + after) / 2, noise = 3 * sqrt(2 * mean * (1 - mean) / rays);
+    return fall > before * RL_LARGE_FALL_OF_HITS && fall >= 0.01 &&
+           (fall > noise || (after == 0 && before >= 0.5));
 }

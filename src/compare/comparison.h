@@ -2,10 +2,12 @@
  * threads. docs/compare.md has the rules. */
 #pragma once
 
-#include "analysis/launches.h"
 #include "compare/change.h"
+#include "compare/gaps.h"
 
 #define RL_MAX_SUSPECTS 3U
+/* As a share of the share of rays that hit before. */
+#define RL_LARGE_FALL_OF_HITS 0.25
 
 typedef enum {
     RL_FATE_UNCHANGED,
@@ -43,13 +45,7 @@ typedef struct {
     RlInstanceCost costs[RL_SIDES];  /* Of all the old rays, in each scene. */
 } RlStructureChange;
 
-/* The old rays on both scenes, which leaves the change of content alone. Modelled. */
-typedef struct {
-    uint64_t rays; /* 0 if none could be replayed, which leaves the rest unknown. */
-    RlChange loops_per_ray, any_hits_per_ray;
-} RlSceneEffect;
-
-/* A structure in which the old rays do more work than they did. */
+/* A structure in which the same rays do more work than they did. */
 typedef struct {
     uint32_t structure; /* In the comparison. */
     RlChange per_ray;
@@ -60,17 +56,45 @@ typedef struct {
     RlRise rises[RL_MAX_SUSPECTS]; /* The likeliest cause first. */
 } RlRises;
 
+/* The same rays on both scenes, which leaves the change of content alone. Modelled. A side is
+ * unknown if the rays see more unknown contents there than on the other. */
+typedef struct {
+    uint64_t rays; /* 0 if none could be replayed, which leaves the rest unknown. */
+    RlChange loops_per_ray, any_hits_per_ray, hit_share;
+    RlRises loop_rises, any_hit_rises;
+} RlSceneEffect;
+
 typedef struct {
     uint32_t indices[RL_SIDES]; /* RL_NONE on a side that lacks it. */
     char *title;                /* Its marker, told apart from others like it. */
     char *marker;
-    const char *incomplete[RL_SIDES]; /* Why some or all rays are not counted, or NULL. */
-    RlChange rays, loops, loops_per_ray, any_hit_calls, time;
-    RlSceneEffect scene;
-    RlRises loop_rises, any_hit_rises;
-    RlChange view;     /* Loops per ray of the old and of the new rays, both on the new scene. */
-    bool camera_moved; /* Both store a camera, and they differ. */
+    char *old_title; /* If it is taken for a dispatch that had another marker; else NULL. */
+    RlGaps gaps[RL_SIDES];
+    char *incomplete[RL_SIDES]; /* Those in words, or NULL. */
+    RlChange rays, loops, loops_per_ray, any_hit_calls, hit_share, time;
+    uint64_t invalid_rays[RL_SIDES];
+    RlSceneEffect scene; /* Of the old rays. */
+    RlChange view;       /* Loops per ray of the old and of the new rays, both on the new scene. */
+    RlChange view_any_hits; /* The same for any-hit calls. */
+    bool camera_moved;   /* Both store a camera, and they differ. */
+    /* The camera moved far enough to explain other rays, and the shader's settings stayed. */
+    bool new_view;
+    RlSceneEffect new_view_scene; /* With a new view: of the new rays. */
+    bool more_room_for_rays;      /* With a new view: more launches, or more rays in one. */
 } RlDispatchChange;
+
+/* Whether so many fewer rays hit that less work is no improvement. */
+bool rl_hits_fell(const RlChange *hit_share, double rays);
+
+static inline bool rl_dispatch_hits_fell(const RlDispatchChange *dispatch) {
+    return rl_hits_fell(&dispatch->hit_share,
+                        fmin(dispatch->rays.values[RL_BEFORE], dispatch->rays.values[RL_AFTER]));
+}
+
+/* Adds the rays, loops, any-hit calls, hits and gaps of one side of a dispatch to one side of
+ * `sum`, which starts as zero. Figures that are unknown are left out. */
+void rl_dispatch_change_add(RlDispatchChange *sum, RlSide into, const RlDispatchChange *dispatch,
+                            RlSide from);
 
 typedef struct {
     /* On equal terms: with drivers' trees on both sides, or else ours for one hardware model. */
@@ -79,11 +103,12 @@ typedef struct {
     RlCounterChoice counters;
     RlProvenance memory_source;
 
-    RlChange memory, loops;
+    RlChange memory, loops, hit_share;
+    RlChange known_memory; /* Without the structures of unknown size, */
+    uint32_t unknown_sizes[RL_SIDES]; /* of which there are so many. */
     uint64_t blases[RL_SIDES];    /* Live ones, as is the memory. */
     uint64_t instances[RL_SIDES]; /* In the TLASes that rays traced; with no rays, in all. */
     RlSceneEffect scene;          /* Over all dispatches. */
-    RlRises loop_rises;
     bool unreliable_times; /* A software driver took those of one side. */
     bool sampled_views;    /* There are no old rays, so a seeded sample of views stood in. */
 
@@ -96,6 +121,9 @@ typedef struct {
 } RlComparison;
 
 RlComparison *rl_comparison_new(RlAnalysis *before, RlAnalysis *after, RlJob *job, GError **error);
+/* Also pairs the dispatches that markers leave single, so that a new name hides no regression. */
+RlComparison *rl_comparison_new_with_renamed(RlAnalysis *before, RlAnalysis *after, RlJob *job,
+                                             GError **error);
 RlComparison *rl_comparison_ref(RlComparison *comparison);
 void rl_comparison_unref(RlComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlComparison, rl_comparison_unref)

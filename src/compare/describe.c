@@ -27,8 +27,22 @@ char *rl_dispatch_change_headline(const RlDispatchChange *dispatch) {
         return g_strconcat(dispatch->title,
                            dispatch->indices[RL_AFTER] == RL_NONE ? ": removed" : ": added", NULL);
     double share = rl_change_share(&dispatch->loops);
-    return g_strdup_printf("%s: loops %s", dispatch->title,
-                           share == 0 ? "unchanged" : rl_share_text(share).text);
+    bool incomplete = dispatch->incomplete[RL_BEFORE] || dispatch->incomplete[RL_AFTER];
+    return g_strdup_printf("%s: loops %s%s", dispatch->title,
+                           share == 0 ? "unchanged" : rl_share_text(share).text,
+                           rl_dispatch_hits_fell(dispatch) ? ", but far fewer rays hit"
+                           : incomplete && !isnan(share)   ? ", as far as they are counted"
+                                                           : "");
+}
+
+static bool is_notable(const RlChange *change) {
+    double share = rl_change_share(change);
+    return isfinite(share) && fabs(share) >= least_notable_share;
+}
+
+unsigned rl_dispatch_change_factors(const RlDispatchChange *dispatch) {
+    return (unsigned)(is_notable(&dispatch->scene.loops_per_ray) + is_notable(&dispatch->view) +
+                      is_notable(&dispatch->rays));
 }
 
 char *rl_dispatch_change_cause(const RlDispatchChange *dispatch) {
@@ -44,12 +58,17 @@ char *rl_dispatch_change_cause(const RlDispatchChange *dispatch) {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(parts) && dispatch->indices[RL_AFTER] != RL_NONE; i++) {
         double share = rl_change_share(parts[i].change);
-        if (isfinite(share) && fabs(share) >= least_notable_share)
+        if (is_notable(parts[i].change))
             g_string_append_printf(text, "%s%s from %s", text->len ? "; " : "Loops, as modelled: ",
                                    rl_share_text(share).text, parts[i].cause);
     }
     if (text->len)
         g_string_append_c(text, '.');
+    if (rl_dispatch_hits_fell(dispatch))
+        g_string_append_printf(
+            text, "%sThe share of rays that hit fell from %s to %s, so less work is no improvement.",
+            text->len ? " " : "", rl_text_percent(dispatch->hit_share.values[RL_BEFORE]).text,
+            rl_text_percent(dispatch->hit_share.values[RL_AFTER]).text);
     return g_string_free(text, text->len == 0);
 }
 
@@ -95,6 +114,7 @@ RlProperties *rl_describe_comparison(const RlComparison *comparison) {
     rl_properties_section(properties, "Cost");
     add_change(properties, "Loop count", &comparison->loops, RL_UNIT_COUNT);
     add_scene_loops(properties, "Per ray, scene alone", &comparison->scene);
+    add_change(properties, "Rays that hit", &comparison->hit_share, RL_UNIT_SHARE);
     add_change(properties, "Memory", &comparison->memory, RL_UNIT_BYTES);
 
     rl_properties_section(properties, "Contents");
@@ -139,6 +159,7 @@ RlProperties *rl_describe_dispatch_change(const RlComparison *comparison,
     rl_properties_section(properties, "Work");
     add_change(properties, "Loop count", &dispatch->loops, RL_UNIT_COUNT);
     add_change(properties, "Rays", &dispatch->rays, RL_UNIT_COUNT);
+    add_change(properties, "Rays that hit", &dispatch->hit_share, RL_UNIT_SHARE);
     add_change(properties, "Loops per ray", &dispatch->loops_per_ray, RL_UNIT_PER_RAY);
     add_change(properties, "Any-hit calls", &dispatch->any_hit_calls, RL_UNIT_COUNT);
     add_time(properties, comparison, &dispatch->time);
@@ -156,6 +177,6 @@ RlProperties *rl_describe_dispatch_change(const RlComparison *comparison,
                &dispatch->view, RL_UNIT_PER_RAY)
         ->tooltip = "The old rays and the new ones, both on the new scene. A move of the camera, "
                     "other ray flags and rays that start from other hits show here.";
-    add_rises(properties, comparison, &dispatch->loop_rises, linked);
+    add_rises(properties, comparison, &dispatch->scene.loop_rises, linked);
     return properties;
 }

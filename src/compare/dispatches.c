@@ -1,7 +1,7 @@
 /* The figures of each dispatch, with its own rays on its own scene. */
+#include "compare/markers.h"
 #include "compare/parts.h"
 #include "compare/ray-loops.h"
-#include "compare/titles.h"
 
 static bool cameras_differ(const RlCamera *a, const RlCamera *b) {
     bool differ = a->vertical_fov != b->vertical_fov;
@@ -23,16 +23,19 @@ static bool has_comparable_time(const RlComparison *comparison, const RlDispatch
 }
 
 static void set_side(RlComparison *comparison, RlDispatchChange *row, RlSide side,
-                     RlDispatchTotals totals) {
+                     RlDispatchTotals totals, RlProvenance hits_source) {
     const RlDispatch *dispatch = rl_dispatch_on(comparison, row, side);
     /* No rays take no loops, whoever counts them. */
     if (totals.rays == 0 && totals.rays_source != RL_UNKNOWN)
         totals.counters_source = comparison->loops.sources[side];
-    row->incomplete[side] = rl_why_incomplete(dispatch, &totals);
+    row->gaps[side] = rl_gaps_of(dispatch, &totals);
+    row->incomplete[side] = rl_gaps_text(&row->gaps[side]);
+    row->invalid_rays[side] = totals.invalid_rays;
     rl_change_set(&row->rays, side, (double)totals.rays, totals.rays_source);
     rl_change_set(&row->loops, side, (double)totals.loops, totals.counters_source);
     rl_change_set(&row->loops_per_ray, side, rl_loops_per_ray(&totals), totals.counters_source);
     rl_change_set(&row->any_hit_calls, side, (double)totals.any_hit_calls, totals.any_hits_source);
+    rl_change_set(&row->hit_share, side, rl_per_ray(totals.hits, totals.decided_rays), hits_source);
     rl_change_set(&row->time, side, (double)dispatch->gpu_time_ns,
                   has_comparable_time(comparison, row, side) ? RL_MEASURED : RL_UNKNOWN);
     comparison->loops.values[side] += rl_change_value(&row->loops, side);
@@ -41,12 +44,19 @@ static void set_side(RlComparison *comparison, RlDispatchChange *row, RlSide sid
 static bool count_row(RlComparison *comparison, RlDispatchChange *row, RlJob *job, GError **error) {
     RlDispatchTotals totals[RL_SIDES] = {0};
     bool both_modelled = true, any_replayed = false;
+    RlProvenance hits_source = RL_UNKNOWN;
     for (RlSide side = 0; side < RL_SIDES; side++) {
         if (row->indices[side] != RL_NONE &&
             !rl_dispatch_totals(comparison->sides[side], row->indices[side], comparison->counters,
                                 &totals[side], job, error))
             return false;
         both_modelled &= totals[side].replayed && totals[side].any_hits_source == RL_MODELLED;
+        /* Whether a ray hits does not depend on the tree, so a replay's hits compare with any. */
+        bool replayed_hits =
+            totals[side].replayed && totals[side].compared_rays + totals[side].uncounted_rays <
+                                         totals[side].decided_rays;
+        hits_source =
+            rl_provenance_join(hits_source, replayed_hits ? RL_MODELLED : totals[side].rays_source);
         any_replayed |= totals[side].rays_without_shader_calls > 0;
     }
     for (RlSide side = 0; side < RL_SIDES; side++) {
@@ -54,7 +64,7 @@ static bool count_row(RlComparison *comparison, RlDispatchChange *row, RlJob *jo
         if (both_modelled && any_replayed)
             totals[side].any_hit_calls = totals[side].replayed_any_hit_calls;
         if (row->indices[side] != RL_NONE)
-            set_side(comparison, row, side, totals[side]);
+            set_side(comparison, row, side, totals[side], hits_source);
     }
     return true;
 }
@@ -68,25 +78,94 @@ static void add_row(RlComparison *comparison, uint32_t before, uint32_t after, c
     g_array_append_val(comparison->dispatches, row);
 }
 
-bool rl_compare_dispatches(RlComparison *comparison, const RlMatching *match, RlJob *job,
-                           GError **error) {
-    const RlPairing *pairing = &match->dispatches;
+static bool is_renamed(const RlComparison *comparison, const RlDispatchChange *row) {
+    g_autofree char *marker = rl_dispatch_marker(rl_dispatch_on(comparison, row, RL_BEFORE));
+    g_autofree char *before = rl_without_numbers(marker);
+    g_autofree char *after = rl_without_numbers(row->marker);
+    return !g_str_equal(before, after);
+}
+
+static void add_rows(RlComparison *comparison, const RlPairing *pairing) {
     g_auto(GStrv) old_titles = rl_dispatch_titles(rl_comparison_capture(comparison, RL_BEFORE));
     g_auto(GStrv) new_titles = rl_dispatch_titles(rl_comparison_capture(comparison, RL_AFTER));
-    for (uint32_t i = 0; i < pairing->counts[RL_AFTER]; i++)
-        add_row(comparison, pairing->partners[RL_AFTER][i], i, new_titles[i]);
+    for (uint32_t i = 0; i < pairing->counts[RL_AFTER]; i++) {
+        uint32_t partner = pairing->partners[RL_AFTER][i];
+        add_row(comparison, partner, i, new_titles[i]);
+        RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
+        if (partner != RL_NONE && is_renamed(comparison, row))
+            row->old_title = g_strdup(old_titles[partner]);
+    }
     for (uint32_t i = 0; i < pairing->counts[RL_BEFORE]; i++)
         if (pairing->partners[RL_BEFORE][i] == RL_NONE)
             add_row(comparison, i, RL_NONE, old_titles[i]);
+}
+
+static void note_gaps(RlComparison *comparison) {
+    uint64_t count = 0;
+    for (guint i = 0; i < comparison->dispatches->len; i++) {
+        const RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
+        count += row->incomplete[RL_BEFORE] || row->incomplete[RL_AFTER];
+    }
+    g_autofree char *dispatches = rl_text_counted(count, "dispatch", "dispatches");
+    if (count)
+        g_ptr_array_add(comparison->notes,
+                        g_strdup_printf("The counts of %s leave out some work.", dispatches));
+}
+
+bool rl_compare_dispatches(RlComparison *comparison, bool with_renamed, RlJob *job,
+                           GError **error) {
+    const RlCapture *const captures[] = {rl_comparison_capture(comparison, RL_BEFORE),
+                                         rl_comparison_capture(comparison, RL_AFTER)};
+    g_auto(RlPairing) pairing = {0};
+    if (!rl_pairing_init(&pairing, captures[RL_BEFORE]->dispatch_count,
+                         captures[RL_AFTER]->dispatch_count, error))
+        return false;
+    rl_match_dispatches(&pairing, captures, with_renamed);
+    add_rows(comparison, &pairing);
 
     RlProvenance source = comparison->counters == RL_COUNTERS_BEST ? RL_MEASURED : RL_MODELLED;
     for (RlSide side = 0; side < RL_SIDES; side++)
-        rl_change_set(&comparison->loops, side, pairing->counts[side] ? 0 : NAN, source);
-    for (guint i = 0; i < comparison->dispatches->len; i++)
-        if (!count_row(comparison, rl_comparison_dispatch(comparison, i), job, error))
+        rl_change_set(&comparison->loops, side, pairing.counts[side] ? 0 : NAN, source);
+    RlDispatchChange all = {0};
+    for (guint i = 0; i < comparison->dispatches->len; i++) {
+        RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
+        if (!count_row(comparison, row, job, error))
             return false;
+        for (RlSide side = 0; side < RL_SIDES; side++)
+            rl_dispatch_change_add(&all, side, row, side);
+    }
+    comparison->hit_share = all.hit_share;
+    note_gaps(comparison);
     /* A dispatch of unknown loops has made its side's sum NaN. */
     for (RlSide side = 0; side < RL_SIDES; side++)
         rl_change_set(&comparison->loops, side, comparison->loops.values[side], source);
     return true;
+}
+
+static void add_figure(RlChange *sum, RlSide into, const RlChange *figure, RlSide from) {
+    if (figure->sources[from] != RL_UNKNOWN)
+        rl_change_set(sum, into, sum->values[into] + figure->values[from],
+                      rl_provenance_join(sum->sources[into], figure->sources[from]));
+}
+
+void rl_dispatch_change_add(RlDispatchChange *sum, RlSide into, const RlDispatchChange *dispatch,
+                            RlSide from) {
+    add_figure(&sum->rays, into, &dispatch->rays, from);
+    add_figure(&sum->loops, into, &dispatch->loops, from);
+    add_figure(&sum->any_hit_calls, into, &dispatch->any_hit_calls, from);
+    rl_gaps_add(&sum->gaps[into], &dispatch->gaps[from]);
+    if (dispatch->hit_share.sources[from] == RL_UNKNOWN)
+        return;
+    /* The mean of the shares, weighted by rays. */
+    double share = sum->hit_share.values[into];
+    double weight = sum->hit_share.sources[into] == RL_UNKNOWN
+                        ? 1
+                        : dispatch->rays.values[from] / sum->rays.values[into];
+    share += (dispatch->hit_share.values[from] - share) * weight;
+    RlProvenance source = rl_provenance_join(sum->hit_share.sources[into],
+                                             dispatch->hit_share.sources[from]);
+    rl_change_set(&sum->hit_share, into, share, source);
+    RlProvenance *other = &sum->hit_share.sources[rl_other_side(into)];
+    if (*other != RL_UNKNOWN)
+        sum->hit_share.sources[into] = *other = rl_provenance_join(source, *other);
 }

@@ -171,12 +171,6 @@ static bool match_structures(const Sides *sides, RlJob *job, GError **error) {
     return find_counterparts(sides, error);
 }
 
-static uint64_t key_of_dispatch(RlSide side, uint32_t index, const void *data) {
-    const RlCapture *const *captures = data;
-    g_autofree char *marker = rl_dispatch_marker(&captures[side]->dispatches[index]);
-    return rl_key_of_text(marker);
-}
-
 RlMatching *rl_matching_new(RlAnalysis *const analyses[RL_SIDES], RlJob *job, GError **error) {
     g_autoptr(RlMatching) match = g_new0(RlMatching, 1);
     Sides sides = {.match = match};
@@ -193,11 +187,8 @@ RlMatching *rl_matching_new(RlAnalysis *const analyses[RL_SIDES], RlJob *job, GE
     rl_job_begin(job, "Matching structures", 0);
     if (!rl_pairing_init(&match->blases.pairing, before->blas_count, after->blas_count, error) ||
         !rl_pairing_init(&match->tlases.pairing, before->tlas_count, after->tlas_count, error) ||
-        !rl_pairing_init(&match->dispatches, before->dispatch_count, after->dispatch_count,
-                         error) ||
         !match_structures(&sides, job, error))
         return NULL;
-    rl_pairing_round(&match->dispatches, key_of_dispatch, sides.captures, false);
     return g_steal_pointer(&match);
 }
 
@@ -211,6 +202,5 @@ void rl_matching_free(RlMatching *match) {
     }
     rl_pairing_clear(&match->blases.pairing);
     rl_pairing_clear(&match->tlases.pairing);
-    rl_pairing_clear(&match->dispatches);
     g_free(match);
 }

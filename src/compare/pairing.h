@@ -14,6 +14,7 @@ typedef struct {
 bool rl_pairing_init(RlPairing *pairing, uint32_t before_count, uint32_t after_count,
                      GError **error);
 void rl_pairing_clear(RlPairing *pairing);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlPairing, rl_pairing_clear)
 
 /* 0 keeps the item out of the round. */
 typedef uint64_t (*RlKeyFunc)(RlSide side, uint32_t index, const void *data);

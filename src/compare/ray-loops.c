@@ -7,23 +7,6 @@
 
 enum { BINS = 4096 };
 
-const char *rl_why_incomplete(const RlDispatch *dispatch, const RlDispatchTotals *totals) {
-    const RlCensus *census = rl_dispatch_peek_census(dispatch);
-    if (census && census->incomplete)
-        return census->incomplete;
-    if (totals->rays_source == RL_UNKNOWN)
-        return "its rays were not recorded";
-    if (totals->lost_launches || (census && census->damage))
-        return "some of its rays could not be read";
-    return totals->untraced_rays ? "some of its rays name no TLAS in the capture" : NULL;
-}
-
-double rl_loops_per_ray(const RlDispatchTotals *totals) {
-    if (totals->counters_source == RL_UNKNOWN)
-        return NAN;
-    return (double)totals->loops / (double)MAX(totals->rays - totals->untraced_rays, 1);
-}
-
 /* One worker's rays: a count for each usual number of loops, and the rare others one by one. */
 typedef struct {
     uint64_t bins[BINS];
@@ -46,7 +29,8 @@ static bool count_block(const RlRayBlock *block, uint32_t number, unsigned worke
         if (counting->tracer)
             rl_replay_rays(counting->tracer, rays, count, NULL, results);
         for (uint32_t i = 0; i < count; i++) {
-            if (!counting->tracer && !(rays[i].has & RL_HAS_COUNTERS))
+            if (counting->tracer ? !rl_replay_can_count(counting->tracer, &rays[i])
+                                 : !(rays[i].has & RL_HAS_COUNTERS))
                 continue;
             uint32_t loops = counting->tracer ? results[i].counters.loops : rays[i].loop_count;
             if (loops < BINS)

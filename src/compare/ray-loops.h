@@ -3,11 +3,15 @@
 
 #include "analysis/launches.h"
 
-/* Why the totals leave out some or all of the rays, as a clause; NULL if they do not. */
-const char *rl_why_incomplete(const RlDispatch *dispatch, const RlDispatchTotals *totals);
+/* A mean over no rays is NaN. */
+static inline double rl_per_ray(uint64_t count, uint64_t rays) {
+    return rays ? (double)count / (double)rays : NAN;
+}
 
-/* Over the rays that were counted; 0 without rays, and NaN if the loops are unknown. */
-double rl_loops_per_ray(const RlDispatchTotals *totals);
+/* Over the rays that were counted. */
+static inline double rl_loops_per_ray(const RlDispatchTotals *totals) {
+    return rl_per_ray(totals->loops, totals->rays - totals->uncounted_rays);
+}
 
 /* The 99th percentile by nearest rank, of replayed or of recorded counts; 0 without rays. */
 bool rl_ray_loops_percentile_99(RlAnalysis *analysis, uint32_t dispatch, bool replay,

@@ -3,21 +3,77 @@
 #include "analysis/breakdown.h"
 #include "analysis/walk.h"
 #include "model/objects.h"
+#include "trace/gaps.h"
 
-/* What one worker found on one TLAS. */
-typedef struct {
-    uint64_t rays, loops, any_hit_calls;
-    bool rejected;
-    RlInstanceCost *instances;
-} Sums;
+bool rl_sparse_costs_init(RlSparseCosts *sparse, size_t size, GError **error) {
+    *sparse = (RlSparseCosts){rl_try_new(RlInstanceCost, size, "costs", error)};
+    sparse->used.indices = sparse->costs ? rl_try_new(uint32_t, size, "costs", error) : NULL;
+    if (!sparse->used.indices)
+        rl_sparse_costs_clear(sparse);
+    return sparse->costs != NULL;
+}
+
+void rl_sparse_costs_clear(RlSparseCosts *sparse) {
+    g_free(sparse->costs);
+    g_free(sparse->used.indices);
+    *sparse = (RlSparseCosts){0};
+}
+
+void rl_sparse_costs_add(RlSparseCosts *sparse, uint32_t index, const RlInstanceCost *cost) {
+    if (sparse->costs[index].entries == 0)
+        sparse->used.indices[sparse->used.count++] = index;
+    rl_instance_cost_add(&sparse->costs[index], cost);
+}
+
+void rl_sparse_costs_reset(RlSparseCosts *sparse) {
+    while (sparse->used.count > 0)
+        sparse->costs[sparse->used.indices[--sparse->used.count]] = (RlInstanceCost){0};
+}
 
 typedef struct {
+    RlRerun sums;
+    RlSparseCosts instances; /* Of one batch, so every TLAS can use them. */
+    RlSparseCosts structures;
+} Worker;
+
+struct RlRerunner {
     const RlTracer *tracer;
     const RlCapture *capture;
-    const uint32_t *tlases;
+    RlJob *job;
+    uint32_t most_instances;
+    Worker *workers;
+    const uint32_t *tlases; /* These two are those of the current run. */
     RlRejection rule;
-    Sums *sums; /* For each worker, one for each TLAS. */
-} Running;
+};
+
+RlRerunner *rl_rerunner_new(const RlTracer *tracer, RlJob *job) {
+    RlRerunner *rerunner = g_new(RlRerunner, 1);
+    *rerunner = (RlRerunner){tracer, rl_tracer_scene(tracer)->capture, job,
+                             .workers = g_new0(Worker, rl_job_threads(job))};
+    for (uint32_t i = 0; i < rerunner->capture->tlas_count; i++)
+        rerunner->most_instances =
+            MAX(rerunner->most_instances, rerunner->capture->tlases[i]->instance_count);
+    return rerunner;
+}
+
+void rl_rerunner_free(RlRerunner *rerunner) {
+    if (!rerunner)
+        return;
+    for (unsigned i = 0; i < rl_job_threads(rerunner->job); i++) {
+        rl_sparse_costs_clear(&rerunner->workers[i].instances);
+        rl_sparse_costs_clear(&rerunner->workers[i].structures);
+    }
+    g_free(rerunner->workers);
+    g_free(rerunner);
+}
+
+static bool make_room(const RlRerunner *rerunner, Worker *worker, GError **error) {
+    size_t structures = (size_t)rerunner->capture->blas_count + rerunner->capture->tlas_count;
+    return (worker->instances.costs ||
+            rl_sparse_costs_init(&worker->instances, rerunner->most_instances, error)) &&
+           (worker->structures.costs ||
+            rl_sparse_costs_init(&worker->structures, structures, error));
+}
 
 typedef struct {
     uint32_t count;
@@ -49,83 +105,115 @@ static void add_ray(Batch *batch, const RlRayRecord *record, RlRejection rule) {
     batch->rejections[batch->count++][1] = boxes - (boxes && record->result != RL_RESULT_MISS);
 }
 
-static bool trace_batch(const Running *running, Batch *batch, uint32_t tlas, unsigned worker,
-                        GError **error) {
-    Sums *sums = &running->sums[(size_t)worker * running->capture->tlas_count + tlas];
-    if (!sums->instances)
-        sums->instances = rl_try_new(RlInstanceCost, running->capture->tlases[tlas]->instance_count,
-                                     "instance costs", error);
-    if (!sums->instances)
-        return false;
-    RlTraceOptions options = {decide, batch, .instance_costs = sums->instances};
-    rl_trace_rays(running->tracer, (RlTarget){.index = tlas}, batch->rays, batch->count, &options,
-                  batch->results);
-    uint64_t loops = 0, any_hit_calls = 0;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        loops += batch->results[i].counters.loops;
-        any_hit_calls += batch->results[i].counters.any_hit_calls;
+static void charge_structures(const RlCapture *capture, Worker *worker, uint32_t tlas,
+                              RlInstanceCost top_level) {
+    for (uint32_t i = 0; i < worker->instances.used.count; i++) {
+        uint32_t instance = worker->instances.used.indices[i];
+        RlTarget blas = {true, capture->tlases[tlas]->instances[instance].blas};
+        if (blas.index >= capture->blas_count)
+            continue;
+        const RlInstanceCost *cost = &worker->instances.costs[instance];
+        rl_sparse_costs_add(&worker->structures, rl_capture_object(capture, blas)->current, cost);
+        top_level.loops -= cost->loops;
     }
-    sums->rejected |= batch->rejected;
-    sums->rays += batch->count;
-    sums->loops += loops;
-    sums->any_hit_calls += any_hit_calls;
-    return true;
+    rl_sparse_costs_reset(&worker->instances);
+    uint32_t object = rl_capture_object(capture, (RlTarget){.index = tlas})->current;
+    rl_sparse_costs_add(&worker->structures, capture->blas_count + object, &top_level);
 }
 
-static bool run_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+static void trace_batch(const RlRerunner *rerunner, Worker *worker, Batch *batch, uint32_t tlas) {
+    RlTraceOptions options = {decide, batch, .instance_costs = worker->instances.costs,
+                              .entered = &worker->instances.used};
+    rl_trace_rays(rerunner->tracer, (RlTarget){.index = tlas}, batch->rays, batch->count, &options,
+                  batch->results);
+    RlInstanceCost top_level = {.entries = batch->count};
+    for (uint32_t i = 0; i < batch->count; i++) {
+        top_level.loops += batch->results[i].counters.loops;
+        worker->sums.any_hit_calls += batch->results[i].counters.any_hit_calls;
+        worker->sums.hits += batch->results[i].found;
+    }
+    worker->sums.rejected |= batch->rejected;
+    worker->sums.rays += batch->count;
+    worker->sums.loops += top_level.loops;
+    charge_structures(rerunner->capture, worker, tlas, top_level);
+}
+
+static void add_settings(RlRaySettings *into, const RlRaySettings *from) {
+    into->bits_set |= from->bits_set;
+    into->bits_clear |= from->bits_clear;
+    into->shortest = from->shortest < into->shortest ? from->shortest : into->shortest;
+    into->longest = from->longest > into->longest ? from->longest : into->longest;
+    into->most_in_a_launch = MAX(into->most_in_a_launch, from->most_in_a_launch);
+}
+
+static void note_settings(RlRaySettings *settings, const RlRayBlock *block) {
+    for (uint32_t i = 0, start = 0; i < block->ray_count; i++) {
+        const RlRay *ray = &block->rays[i].ray;
+        uint64_t bits = (uint64_t)ray->flags << 8 | (ray->mask & UINT8_MAX);
+        start = block->rays[i].launch == block->rays[start].launch ? start : i;
+        add_settings(settings,
+                     &(RlRaySettings){bits, ~bits, ray->t_max, ray->t_max, i - start + 1});
+    }
+}
+
+static bool run_block(const RlRayBlock *block, uint32_t number, unsigned worker_number, void *data,
                       GError **error) {
-    const Running *running = data;
+    const RlRerunner *rerunner = data;
+    Worker *worker = &rerunner->workers[worker_number];
+    if (!make_room(rerunner, worker, error))
+        return false;
+    note_settings(&worker->sums.settings, block);
     Batch batch;
     batch.rejected = false;
-    for (uint32_t first = 0; first < block->ray_count;) {
-        uint32_t named = block->rays[first].tlas;
-        for (batch.count = 0; first < block->ray_count && batch.count < RL_REPLAY_BATCH &&
-                              block->rays[first].tlas == named;)
-            add_ray(&batch, &block->rays[first++], running->rule);
-        uint32_t tlas = running->tlases && named != RL_NONE ? running->tlases[named] : named;
-        if (tlas != RL_NONE && !trace_batch(running, &batch, tlas, worker, error))
-            return false;
+    for (uint32_t next = 0; next < block->ray_count;) {
+        uint32_t named = block->rays[next].tlas;
+        uint32_t tlas = rerunner->tlases && named != RL_NONE ? rerunner->tlases[named] : named;
+        for (batch.count = 0; next < block->ray_count && batch.count < RL_REPLAY_BATCH &&
+                              block->rays[next].tlas == named;
+             next++) {
+            const RlRayRecord *record = &block->rays[next];
+            RlContents contents = rl_tracer_contents(rerunner->tracer, tlas, record->ray.mask);
+            worker->sums.unknown_content_rays += contents != RL_CONTENTS_KNOWN;
+            if (tlas != RL_NONE && contents != RL_CONTENTS_UNKNOWN)
+                add_ray(&batch, record, rerunner->rule);
+        }
+        if (batch.count > 0)
+            trace_batch(rerunner, worker, &batch, tlas);
     }
     return true;
 }
 
-static void add_sums(RlRerun *rerun, const RlCapture *capture, uint32_t index, const Sums *sums) {
-    const RlTlas *tlas = capture->tlases[index];
-    uint32_t object = rl_capture_object(capture, (RlTarget){.index = index})->current;
-    RlInstanceCost *top_level = &rerun->structures[capture->blas_count + object];
-    rerun->rejected |= sums->rejected;
-    rerun->rays += sums->rays;
-    rerun->loops += sums->loops;
-    rerun->any_hit_calls += sums->any_hit_calls;
-    top_level->loops += sums->loops;
-    for (uint32_t i = 0; sums->instances && i < tlas->instance_count; i++) {
-        if (tlas->instances[i].blas >= capture->blas_count)
-            continue;
-        object = rl_capture_object(capture, (RlTarget){true, tlas->instances[i].blas})->current;
-        rl_instance_cost_add(&rerun->structures[object], &sums->instances[i]);
-        top_level->loops -= sums->instances[i].loops;
+static void merge(Worker *into, const Worker *from) {
+    into->sums.rejected |= from->sums.rejected;
+    into->sums.rays += from->sums.rays;
+    into->sums.hits += from->sums.hits;
+    into->sums.loops += from->sums.loops;
+    into->sums.any_hit_calls += from->sums.any_hit_calls;
+    into->sums.unknown_content_rays += from->sums.unknown_content_rays;
+    add_settings(&into->sums.settings, &from->sums.settings);
+    for (uint32_t i = 0; i < from->structures.used.count; i++) {
+        uint32_t position = from->structures.used.indices[i];
+        rl_sparse_costs_add(&into->structures, position, &from->structures.costs[position]);
     }
 }
 
-bool rl_rerun(const RlDispatch *dispatch, const RlTracer *tracer, const uint32_t *tlases,
-              RlRejection rule, RlRerun *rerun, RlJob *job, GError **error) {
-    const RlCapture *capture = rl_tracer_scene(tracer)->capture;
-    size_t structures = (size_t)capture->blas_count + capture->tlas_count;
-    size_t parts = (size_t)rl_job_threads(job) * capture->tlas_count;
-    *rerun = (RlRerun){.structures = rl_try_new(RlInstanceCost, structures, "costs", error)};
-    g_autofree Sums *sums = rerun->structures ? rl_try_new(Sums, parts, "costs", error) : NULL;
-    if (!sums)
+bool rl_rerun(RlRerunner *rerunner, const RlDispatch *dispatch, const uint32_t *tlases,
+              RlRejection rule, RlRerun *rerun, GError **error) {
+    Worker *workers = rerunner->workers;
+    unsigned count = rl_job_threads(rerunner->job);
+    for (unsigned i = 0; i < count; i++) {
+        workers[i].sums = (RlRerun){.settings.shortest = INFINITY};
+        rl_sparse_costs_reset(&workers[i].structures);
+    }
+    rerunner->tlases = tlases;
+    rerunner->rule = rule;
+    RlWalk walk = {"Replaying rays on both scenes", run_block, .data = rerunner};
+    if (!make_room(rerunner, workers, error) ||
+        !rl_walk_dispatch(dispatch, &walk, rerunner->job, error))
         return false;
-    Running running = {tracer, capture, tlases, rule, sums};
-    RlWalk walk = {"Replaying rays on both scenes", run_block, .data = &running};
-    bool done = rl_walk_dispatch(dispatch, &walk, job, error);
-    for (size_t i = 0; i < parts; i++) {
-        add_sums(rerun, capture, (uint32_t)(i % capture->tlas_count), &sums[i]);
-        g_free(sums[i].instances);
-    }
-    return done;
-}
-
-void rl_rerun_clear(RlRerun *rerun) {
-    g_clear_pointer(&rerun->structures, g_free);
+    for (unsigned i = 1; i < count; i++)
+        merge(workers, &workers[i]);
+    *rerun = workers->sums;
+    rerun->structures = &workers->structures;
+    return true;
 }

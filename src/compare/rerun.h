@@ -1,4 +1,4 @@
-/* Traces a dispatch's rays on any scene. */
+/* Traces a dispatch's rays on any scene, in time that grows with the rays and not with the scene. */
 #pragma once
 
 #include "analysis/analysis.h"
@@ -10,16 +10,43 @@ typedef enum {
     RL_REJECT_NONE,    /* This depends on nothing but the ray's arguments. */
 } RlRejection;
 
+/* Costs by index, of which few are in use at a time. */
 typedef struct {
-    uint64_t rays, loops, any_hit_calls;
-    bool rejected; /* Without any, both rules give these figures. */
-    /* By rl_capture_target's position. A TLAS has the loops that are in none of its BLASes. */
-    RlInstanceCost *structures;
+    RlInstanceCost *costs;
+    RlIndexList used; /* Those with entries. */
+} RlSparseCosts;
+
+bool rl_sparse_costs_init(RlSparseCosts *sparse, size_t size, GError **error);
+void rl_sparse_costs_clear(RlSparseCosts *sparse);
+/* `cost` has entries. */
+void rl_sparse_costs_add(RlSparseCosts *sparse, uint32_t index, const RlInstanceCost *cost);
+void rl_sparse_costs_reset(RlSparseCosts *sparse);
+
+/* What a shader chooses for its rays, whatever they look at. */
+typedef struct {
+    uint64_t bits_set, bits_clear; /* Of the flags and the mask, in any ray. */
+    float shortest, longest;       /* Of t_max. */
+    uint32_t most_in_a_launch;
+} RlRaySettings;
+
+typedef struct {
+    uint64_t rays, hits, loops, any_hit_calls;
+    uint64_t unknown_content_rays; /* Of these, those that see nothing else are not in `rays`. */
+    bool rejected;                 /* Without any, both rules give these figures. */
+    RlRaySettings settings;
+    /* By rl_capture_target's position, of the builds that stand for the objects. A TLAS has the
+     * loops that are in none of its BLASes. Valid until the next run. */
+    const RlSparseCosts *structures;
 } RlRerun;
+
+/* Holds the room that runs on one scene need. It borrows the tracer and the job. */
+typedef struct RlRerunner RlRerunner;
+
+RlRerunner *rl_rerunner_new(const RlTracer *tracer, RlJob *job);
+void rl_rerunner_free(RlRerunner *rerunner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRerunner, rl_rerunner_free)
 
 /* `tlases` gives the scene's TLAS for each one that the rays name, or RL_NONE to leave those rays
  * out. NULL keeps the numbers. */
-bool rl_rerun(const RlDispatch *dispatch, const RlTracer *tracer, const uint32_t *tlases,
-              RlRejection rule, RlRerun *rerun, RlJob *job, GError **error);
-void rl_rerun_clear(RlRerun *rerun);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlRerun, rl_rerun_clear)
+bool rl_rerun(RlRerunner *rerunner, const RlDispatch *dispatch, const uint32_t *tlases,
+              RlRejection rule, RlRerun *rerun, GError **error);

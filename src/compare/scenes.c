@@ -1,43 +1,35 @@
 /* Tells a change of content from a change of rays, and finds the structures behind it. */
 #include "advisor/views.h"
 #include "analysis/breakdown.h"
-#include "base/order.h"
 #include "compare/parts.h"
+#include "compare/ray-loops.h"
 #include "compare/rerun.h"
+#include "model/camera.h"
+
+#include <cglm/vec3.h>
 
 /* A rise below this share of the greatest is not worth naming. */
 static const double least_share = 0.1;
+/* A camera that moves by less of its distance to the target, or turns by fewer radians, sees the
+ * same. */
+static const float least_move = 0.01F;
+
+/* The work of some rays on both scenes. */
+typedef struct {
+    RlRerun runs[RL_SIDES];
+    RlSparseCosts costs[RL_SIDES]; /* By the comparison's structures. */
+} Work;
 
 typedef struct {
     RlComparison *comparison;
-    const uint32_t *tlases[RL_SIDES]; /* For each old TLAS, the one to trace on that side. */
-    RlRerun totals[RL_SIDES];
-    bool rejected; /* By the last dispatch, on the new scene. */
+    const RlMatching *match;
+    RlRerunner *rerunners[RL_SIDES];
+    uint32_t *rows[RL_SIDES];   /* For each position in the capture, that in the comparison. */
+    uint32_t *shared[RL_SIDES]; /* For each TLAS: itself if it has a counterpart, else RL_NONE. */
+    Work last, total;           /* Of the last rays that were replayed, and of all the old ones. */
+    double size;                /* The diagonal of the largest old TLAS. */
     RlJob *job;
 } Replaying;
-
-static double per_ray(uint64_t count, uint64_t rays) {
-    return rays ? (double)count / (double)rays : NAN;
-}
-
-static RlSceneEffect effect_of(const RlRerun runs[RL_SIDES]) {
-    RlSceneEffect effect = {runs[RL_BEFORE].rays};
-    for (RlSide side = 0; side < RL_SIDES; side++) {
-        rl_change_set(&effect.loops_per_ray, side, per_ray(runs[side].loops, effect.rays),
-                      RL_MODELLED);
-        rl_change_set(&effect.any_hits_per_ray, side,
-                      per_ray(runs[side].any_hit_calls, effect.rays), RL_MODELLED);
-    }
-    return effect;
-}
-
-static RlInstanceCost cost_in(const RlComparison *comparison, const RlRerun runs[RL_SIDES],
-                              const RlStructureChange *row, RlSide side) {
-    if (row->indices[side] == RL_NONE)
-        return (RlInstanceCost){0};
-    uint32_t first = row->is_blas ? 0 : rl_comparison_capture(comparison, side)->blas_count;
-    return runs[side].structures[first + row->indices[side]];
-}
 
 /* An untouched structure can only cost more because of another, and a TLAS has changed whenever
  * any of its instances has. */
@@ -49,32 +41,31 @@ static int suspicion(const RlStructureChange *row) {
 static bool is_likelier(const RlComparison *comparison, const RlRise *a, const RlRise *b) {
     int order = suspicion(rl_comparison_structure(comparison, a->structure)) -
                 suspicion(rl_comparison_structure(comparison, b->structure));
-    return order ? order > 0 : rl_change_amount(&a->per_ray) > rl_change_amount(&b->per_ray);
+    double more = rl_change_amount(&a->per_ray) - rl_change_amount(&b->per_ray);
+    return order ? order > 0 : more != 0 ? more > 0 : a->structure < b->structure;
 }
 
-/* Without `runs`, of all the old rays. */
-static RlRise rise_of(const RlComparison *comparison, const RlRerun *runs, bool any_hits,
-                      uint32_t structure) {
-    const RlStructureChange *row = rl_comparison_structure(comparison, structure);
-    uint64_t rays = runs ? runs->rays : comparison->scene.rays;
+static RlRise rise_of(const Work *work, bool any_hits, uint32_t structure) {
     RlRise rise = {structure};
     for (RlSide side = 0; side < RL_SIDES; side++) {
-        RlInstanceCost cost = runs ? cost_in(comparison, runs, row, side) : row->costs[side];
+        const RlInstanceCost *cost = &work->costs[side].costs[structure];
         rl_change_set(&rise.per_ray, side,
-                      per_ray(any_hits ? cost.any_hit_calls : cost.loops, rays), RL_MODELLED);
+                      rl_per_ray(any_hits ? cost->any_hit_calls : cost->loops, work->runs->rays),
+                      RL_MODELLED);
     }
     return rise;
 }
 
-static RlRises find_rises(const RlComparison *comparison, const RlRerun *runs, bool any_hits) {
+static RlRises find_rises(const RlComparison *comparison, const Work *work, bool any_hits) {
+    const RlIndexList *entered = &work->costs[RL_AFTER].used;
     double greatest = 0;
-    for (uint32_t i = 0; i < comparison->structure_count; i++) {
-        RlRise rise = rise_of(comparison, runs, any_hits, i);
+    for (uint32_t i = 0; i < entered->count; i++) {
+        RlRise rise = rise_of(work, any_hits, entered->indices[i]);
         greatest = fmax(greatest, rl_change_amount(&rise.per_ray));
     }
     RlRises found = {0};
-    for (uint32_t i = 0; greatest > 0 && i < comparison->structure_count; i++) {
-        RlRise rise = rise_of(comparison, runs, any_hits, i);
+    for (uint32_t i = 0; greatest > 0 && i < entered->count; i++) {
+        RlRise rise = rise_of(work, any_hits, entered->indices[i]);
         if (rl_change_amount(&rise.per_ray) < greatest * least_share)
             continue;
         unsigned place = found.count;
@@ -88,65 +79,127 @@ static RlRises find_rises(const RlComparison *comparison, const RlRerun *runs, b
     return found;
 }
 
-/* `row` is NULL for sampled views. */
-static bool replay_old_rays(Replaying *replaying, const RlDispatch *dispatch, RlDispatchChange *row,
-                            GError **error) {
-    RlComparison *comparison = replaying->comparison;
-    RlRerun runs[RL_SIDES] = {0};
-    bool done = true;
-    for (RlSide side = 0; done && side < RL_SIDES; side++)
-        done =
-            rl_rerun(dispatch, rl_analysis_tracer(comparison->sides[side]), replaying->tlases[side],
-                     RL_REJECT_AS_MANY, &runs[side], replaying->job, error);
-    for (RlSide side = 0; done && side < RL_SIDES; side++) {
-        replaying->totals[side].rays += runs[side].rays;
-        replaying->totals[side].loops += runs[side].loops;
-        replaying->totals[side].any_hit_calls += runs[side].any_hit_calls;
-        for (guint i = 0; i < comparison->structure_count; i++) {
-            RlStructureChange *structure = rl_comparison_structure(comparison, i);
-            RlInstanceCost cost = cost_in(comparison, runs, structure, side);
-            rl_instance_cost_add(&structure->costs[side], &cost);
-        }
+static RlSceneEffect effect_of(const RlComparison *comparison, const Work *work) {
+    const RlRerun *runs = work->runs;
+    RlSceneEffect effect = {MAX(runs[RL_BEFORE].rays, runs[RL_AFTER].rays)};
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        const RlRerun *run = &runs[side], *other = &runs[rl_other_side(side)];
+        if (run->rays < other->rays || run->unknown_content_rays > other->unknown_content_rays)
+            continue;
+        rl_change_set(&effect.loops_per_ray, side, rl_per_ray(run->loops, run->rays), RL_MODELLED);
+        rl_change_set(&effect.any_hits_per_ray, side, rl_per_ray(run->any_hit_calls, run->rays),
+                      RL_MODELLED);
+        rl_change_set(&effect.hit_share, side, rl_per_ray(run->hits, run->rays), RL_MODELLED);
     }
-    if (done && row) {
-        replaying->rejected = runs[RL_AFTER].rejected;
-        row->scene = effect_of(runs);
-        row->loop_rises = find_rises(comparison, runs, false);
-        row->any_hit_rises = find_rises(comparison, runs, true);
+    if (rl_change_source(&effect.loops_per_ray) != RL_UNKNOWN) {
+        effect.loop_rises = find_rises(comparison, work, false);
+        effect.any_hit_rises = find_rises(comparison, work, true);
     }
-    for (RlSide side = 0; side < RL_SIDES; side++)
-        rl_rerun_clear(&runs[side]);
-    return done;
+    return effect;
 }
 
-/* One side's rays on the new scene. Rejections depend on the scene that they were recorded in, so
- * they would show the same rays as different. */
-static bool measure_view(const Replaying *replaying, RlDispatchChange *row, RlSide side,
-                         GError **error) {
-    if (side == RL_BEFORE && !replaying->rejected) {
-        rl_change_set(&row->view, side, rl_change_value(&row->scene.loops_per_ray, RL_AFTER),
-                      RL_MODELLED);
-        return true;
+/* `rows` may be NULL, which keeps the indices. */
+static void add_costs(RlSparseCosts *into, const RlSparseCosts *from, const uint32_t *rows) {
+    for (uint32_t i = 0; i < from->used.count; i++) {
+        uint32_t index = from->used.indices[i], row = rows ? rows[index] : index;
+        if (row != RL_NONE)
+            rl_sparse_costs_add(into, row, &from->costs[index]);
     }
-    g_auto(RlRerun) run = {0};
-    if (!rl_rerun(rl_dispatch_on(replaying->comparison, row, side),
-                  rl_analysis_tracer(replaying->comparison->sides[RL_AFTER]),
-                  side == RL_BEFORE ? replaying->tlases[RL_AFTER] : NULL, RL_REJECT_NONE, &run,
-                  replaying->job, error))
+}
+
+/* Leaves the work in `last`. `owner` is the side whose rays they are. */
+static bool trace_on_both(Replaying *replaying, const RlDispatch *dispatch, RlSide owner,
+                          GError **error) {
+    Work *work = &replaying->last;
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        const uint32_t *tlases =
+            side == owner ? replaying->shared[owner] : replaying->match->tlas_counterparts[owner];
+        if (!rl_rerun(replaying->rerunners[side], dispatch, tlases, RL_REJECT_AS_MANY,
+                      &work->runs[side], error))
+            return false;
+        rl_sparse_costs_reset(&work->costs[side]);
+        add_costs(&work->costs[side], work->runs[side].structures, replaying->rows[side]);
+    }
+    return true;
+}
+
+static bool replay_old_rays(Replaying *replaying, const RlDispatch *dispatch, GError **error) {
+    if (!trace_on_both(replaying, dispatch, RL_BEFORE, error))
         return false;
-    rl_change_set(&row->view, side, per_ray(run.loops, run.rays), RL_MODELLED);
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        RlRerun *total = &replaying->total.runs[side];
+        const RlRerun *run = &replaying->last.runs[side];
+        total->rays += run->rays;
+        total->hits += run->hits;
+        total->loops += run->loops;
+        total->any_hit_calls += run->any_hit_calls;
+        total->unknown_content_rays += run->unknown_content_rays;
+        add_costs(&replaying->total.costs[side], &replaying->last.costs[side], NULL);
+    }
+    return true;
+}
+
+static bool moved_far(RlCamera a, RlCamera b) {
+    float axes[RL_SIDES][3][3];
+    rl_camera_axes(&a, axes[RL_BEFORE][0], axes[RL_BEFORE][1], axes[RL_BEFORE][2]);
+    rl_camera_axes(&b, axes[RL_AFTER][0], axes[RL_AFTER][1], axes[RL_AFTER][2]);
+    bool far = glm_vec3_distance(a.eye, b.eye) > least_move * glm_vec3_distance(a.eye, a.target) ||
+               fabsf(a.vertical_fov - b.vertical_fov) > least_move;
+    for (int axis = 0; axis < 3; axis++)
+        far |= glm_vec3_distance(axes[RL_BEFORE][axis], axes[RL_AFTER][axis]) > least_move;
+    return far;
+}
+
+/* Where the rays' lengths vary, as towards a light, the view sets them. So it may where they reach
+ * through the whole scene. */
+static bool settings_stay(const RlRaySettings *before, const RlRaySettings *after, double size) {
+    return before->bits_set == after->bits_set && before->bits_clear == after->bits_clear &&
+           (before->shortest < before->longest ||
+            fmin(after->longest, size) == fmin(before->longest, size));
+}
+
+/* Both sides' rays on the new scene. Rejections depend on the scene that they were recorded in, so
+ * they would show the same rays as different. */
+static bool measure_view(Replaying *replaying, RlDispatchChange *row, GError **error) {
+    const RlDispatch *dispatches[RL_SIDES];
+    RlRerun runs[RL_SIDES] = {replaying->last.runs[RL_AFTER]};
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        dispatches[side] = rl_dispatch_on(replaying->comparison, row, side);
+        const uint32_t *tlases = side == RL_AFTER ? NULL : replaying->match->tlas_counterparts[side];
+        if ((side == RL_AFTER || runs[side].rejected) &&
+            !rl_rerun(replaying->rerunners[RL_AFTER], dispatches[side], tlases, RL_REJECT_NONE,
+                      &runs[side], error))
+            return false;
+        rl_change_set(&row->view, side, rl_per_ray(runs[side].loops, runs[side].rays), RL_MODELLED);
+        rl_change_set(&row->view_any_hits, side, rl_per_ray(runs[side].any_hit_calls, runs[side].rays),
+                      RL_MODELLED);
+    }
+    const RlRaySettings *before = &runs[RL_BEFORE].settings, *after = &runs[RL_AFTER].settings;
+    row->new_view = row->camera_moved && fabs(rl_change_amount(&row->view)) > 0 &&
+                    moved_far(dispatches[RL_BEFORE]->camera, dispatches[RL_AFTER]->camera) &&
+                    settings_stay(before, after, replaying->size);
+    if (!row->new_view)
+        return true;
+    row->more_room_for_rays =
+        after->most_in_a_launch > before->most_in_a_launch ||
+        rl_dispatch_launches(dispatches[RL_AFTER]) > rl_dispatch_launches(dispatches[RL_BEFORE]);
+    if (!trace_on_both(replaying, dispatches[RL_AFTER], RL_AFTER, error))
+        return false;
+    row->new_view_scene = effect_of(replaying->comparison, &replaying->last);
     return true;
 }
 
 static bool replay_dispatch(Replaying *replaying, RlDispatchChange *row, GError **error) {
     if (!(rl_change_value(&row->rays, RL_BEFORE) > 0))
         return true;
-    if (!replay_old_rays(replaying, rl_dispatch_on(replaying->comparison, row, RL_BEFORE), row,
-                         error))
+    if (!replay_old_rays(replaying, rl_dispatch_on(replaying->comparison, row, RL_BEFORE), error))
         return false;
-    return !(rl_change_value(&row->rays, RL_AFTER) > 0) ||
-           (measure_view(replaying, row, RL_BEFORE, error) &&
-            measure_view(replaying, row, RL_AFTER, error));
+    row->scene = effect_of(replaying->comparison, &replaying->last);
+    return !(rl_change_value(&row->rays, RL_AFTER) > 0) || measure_view(replaying, row, error);
+}
+
+static bool has_replayed_any(const Replaying *replaying) {
+    return replaying->total.runs[RL_BEFORE].rays || replaying->total.runs[RL_AFTER].rays;
 }
 
 static bool replay_views(Replaying *replaying, GError **error) {
@@ -154,9 +207,9 @@ static bool replay_views(Replaying *replaying, GError **error) {
     g_autoptr(RlCapture) viewed = rl_capture_with_sampled_views(
         rl_comparison_capture(comparison, RL_BEFORE), replaying->job, error);
     if (!viewed ||
-        !replay_old_rays(replaying, &viewed->dispatches[viewed->dispatch_count - 1], NULL, error))
+        !replay_old_rays(replaying, &viewed->dispatches[viewed->dispatch_count - 1], error))
         return false;
-    comparison->sampled_views = replaying->totals->rays > 0;
+    comparison->sampled_views = has_replayed_any(replaying);
     if (comparison->sampled_views)
         g_ptr_array_add(comparison->notes,
                         g_strdup("There are no old rays to replay, so the cost of the scene's "
@@ -164,73 +217,56 @@ static bool replay_views(Replaying *replaying, GError **error) {
     return true;
 }
 
-static int costliest_first(const void *left, const void *right) {
-    double keys[2][3];
-    for (int i = 0; i < 2; i++) {
-        const RlStructureChange *row = i ? right : left;
-        keys[i][0] = row->fate != RL_FATE_UNCHANGED;
-        keys[i][1] = fabs((double)row->costs[RL_AFTER].loops - (double)row->costs[RL_BEFORE].loops);
-        keys[i][2] = fmax(fabs(rl_change_amount(&row->memory)), 0);
-    }
-    for (int key = 0; key < 3; key++)
-        if (keys[0][key] != keys[1][key])
-            return keys[0][key] > keys[1][key] ? -1 : 1;
-    return 0;
-}
-
-static int by_row(const void *left, const void *right, void *comparison) {
-    int order = costliest_first(rl_comparison_structure(comparison, *(const uint32_t *)left),
-                                rl_comparison_structure(comparison, *(const uint32_t *)right));
-    return order ? order : rl_order_u32(left, right);
-}
-
-static void renumber(RlRises *rises, const uint32_t *positions) {
-    for (unsigned i = 0; i < rises->count; i++)
-        rises->rises[i].structure = positions[rises->rises[i].structure];
-}
-
-static bool rank_structures(RlComparison *comparison, GError **error) {
-    uint32_t count = comparison->structure_count;
-    g_autofree uint32_t *order = rl_try_new(uint32_t, (size_t)count * 2, "a comparison", error);
-    RlStructureChange *ranked =
-        order ? rl_try_new(RlStructureChange, count, "a comparison", error) : NULL;
-    if (!ranked)
+static bool prepare_side(Replaying *replaying, RlSide side, GError **error) {
+    const RlComparison *comparison = replaying->comparison;
+    const RlCapture *capture = rl_comparison_capture(comparison, side);
+    size_t positions = (size_t)capture->blas_count + capture->tlas_count;
+    uint32_t *rows = replaying->rows[side] =
+        rl_try_new(uint32_t, positions + capture->tlas_count, "a comparison", error);
+    if (!rows)
         return false;
-    uint32_t *positions = order + count;
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = i;
-    qsort_r(order, count, sizeof *order, by_row, comparison);
-    for (uint32_t i = 0; i < count; i++) {
-        positions[order[i]] = i;
-        ranked[i] = comparison->structures[order[i]];
+    memset(rows, 0xFF, positions * sizeof *rows);
+    for (uint32_t i = 0; i < comparison->structure_count; i++) {
+        const RlStructureChange *row = rl_comparison_structure(comparison, i);
+        if (row->indices[side] != RL_NONE)
+            rows[(row->is_blas ? 0 : capture->blas_count) + row->indices[side]] = i;
     }
-    g_free(comparison->structures);
-    comparison->structures = ranked;
-    for (guint i = 0; i < comparison->dispatches->len; i++) {
-        renumber(&rl_comparison_dispatch(comparison, i)->loop_rises, positions);
-        renumber(&rl_comparison_dispatch(comparison, i)->any_hit_rises, positions);
-    }
-    return true;
+    replaying->shared[side] = rows + positions;
+    for (uint32_t i = 0; i < capture->tlas_count; i++)
+        replaying->shared[side][i] =
+            replaying->match->tlas_counterparts[side][i] == RL_NONE ? RL_NONE : i;
+    replaying->rerunners[side] =
+        rl_rerunner_new(rl_analysis_tracer(comparison->sides[side]), replaying->job);
+    return rl_sparse_costs_init(&replaying->last.costs[side], comparison->structure_count, error) &&
+           rl_sparse_costs_init(&replaying->total.costs[side], comparison->structure_count, error);
 }
+
+static void replaying_clear(Replaying *replaying) {
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        rl_rerunner_free(replaying->rerunners[side]);
+        g_free(replaying->rows[side]);
+        rl_sparse_costs_clear(&replaying->last.costs[side]);
+        rl_sparse_costs_clear(&replaying->total.costs[side]);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replaying, replaying_clear)
 
 bool rl_compare_scenes(RlComparison *comparison, const RlMatching *match, RlJob *job,
                        GError **error) {
-    const RlPairing *tlases = &match->tlases.pairing;
-    const uint32_t *counterparts = match->tlas_counterparts[RL_BEFORE];
-    g_autofree uint32_t *kept = rl_try_new(uint32_t, tlases->counts[RL_BEFORE], "TLASes", error);
-    if (!kept)
+    g_auto(Replaying) replaying = {comparison, match, .job = job};
+    if (!prepare_side(&replaying, RL_BEFORE, error) || !prepare_side(&replaying, RL_AFTER, error))
         return false;
-    for (uint32_t i = 0; i < tlases->counts[RL_BEFORE]; i++)
-        kept[i] = counterparts[i] == RL_NONE ? RL_NONE : i;
-    Replaying replaying = {comparison, {kept, counterparts}, .job = job};
+    const RlCapture *old = rl_comparison_capture(comparison, RL_BEFORE);
+    for (uint32_t i = 0; i < old->tlas_count; i++)
+        replaying.size = fmax(replaying.size, rl_box_diagonal(&old->tlases[i]->base.bounds));
     for (guint i = 0; i < comparison->dispatches->len; i++)
         if (!replay_dispatch(&replaying, rl_comparison_dispatch(comparison, i), error))
             return false;
-    if (replaying.totals->rays == 0 && !replay_views(&replaying, error))
+    if (!has_replayed_any(&replaying) && !replay_views(&replaying, error))
         return false;
-    comparison->scene = effect_of(replaying.totals);
-    if (!rank_structures(comparison, error))
-        return false;
-    comparison->loop_rises = find_rises(comparison, NULL, false);
+    comparison->scene = effect_of(comparison, &replaying.total);
+    for (uint32_t i = 0; i < comparison->structure_count; i++)
+        for (RlSide side = 0; side < RL_SIDES; side++)
+            comparison->structures[i].costs[side] = replaying.total.costs[side].costs[i];
     return true;
 }

@@ -57,10 +57,9 @@ static void add_row(RlComparison *comparison, const RlStructureMatch *match,
                                        : scene->capture->tlases[target.index]->tally.triangles;
         }
         rl_change_set(&row.memory, side, (double)memory.value, memory.source);
-        if (counted)
-            rl_change_set(&comparison->memory, side,
-                          comparison->memory.values[side] + rl_change_value(&row.memory, side),
-                          source);
+        comparison->unknown_sizes[side] += counted && !memory.source;
+        if (counted && memory.source)
+            comparison->known_memory.values[side] += (double)memory.value;
         comparison->blases[side] += counted && row.is_blas;
         if (!row.is_blas && target.index != RL_NONE &&
             match->traits[side][target.index].role == RL_ROLE_CURRENT)
@@ -108,9 +107,13 @@ bool rl_compare_structures(RlComparison *comparison, const RlMatching *match, GE
         return false;
     comparison->memory_source =
         rl_compare_has_measured_memory(comparison->sides) ? RL_MEASURED : RL_MODELLED;
-    for (RlSide side = 0; side < RL_SIDES; side++)
-        rl_change_set(&comparison->memory, side, 0, RL_MODELLED);
     add_rows(comparison, &match->blases, true);
     add_rows(comparison, &match->tlases, false);
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        comparison->known_memory.sources[side] = comparison->memory_source;
+        if (!comparison->unknown_sizes[side])
+            rl_change_set(&comparison->memory, side, comparison->known_memory.values[side],
+                          comparison->memory_source);
+    }
     return true;
 }

@@ -18,6 +18,7 @@ static void write_result(RlJson *json, const RlCheckResult *result, const RlCapt
     rl_json_real(json, "baseline", result->baseline);
     rl_json_real(json, "limit", result->limit);
     rl_json_source(json, "source", result->source);
+    rl_json_string(json, "cause", result->cause);
     rl_json_string(json, "message", result->message);
     rl_json_string(json, "remark", result->remark);
     rl_json_begin_array(json, "objects");
@@ -48,45 +49,72 @@ void rl_check_write_json(const RlCheck *check, FILE *stream) {
     rl_json_end_object(&json);
 }
 
-static void append_line(GString *text, const char *indent, const char *line) {
+static void append_line(GString *text, const char *lead, const char *line) {
     g_autofree char *printable = rl_text_printable(line);
-    g_string_append_printf(text, "%s%s\n", indent, printable);
+    g_string_append_printf(text, "%s%s\n", lead, printable);
 }
 
-char *rl_check_result_details(const RlCheckResult *result, const char *indent) {
+static void append_suspect(GString *text, const char *lead, const RlSuspect *suspect) {
+    g_autofree char *line = g_strdup_printf("- %s: %s", suspect->title, suspect->evidence);
+    append_line(text, lead, line);
+}
+
+char *rl_check_result_details(const RlCheckResult *result) {
     GString *text = g_string_new(NULL);
-    append_line(text, indent, result->message);
+    if (result->cause)
+        append_line(text, "", result->cause);
+    for (guint i = 0; i < result->suspects->len; i++)
+        append_suspect(text, "", &g_array_index(result->suspects, RlSuspect, i));
+    append_line(text, "", result->message);
     if (result->remark)
-        append_line(text, indent, result->remark);
-    for (guint i = 0; i < result->suspects->len; i++) {
-        const RlSuspect *suspect = &g_array_index(result->suspects, RlSuspect, i);
-        g_autofree char *line = g_strdup_printf("- %s: %s", suspect->title, suspect->evidence);
-        append_line(text, indent, line);
-    }
+        append_line(text, "", result->remark);
     return g_string_free(text, FALSE);
 }
 
-/* Failures come last, where the end of a CI log shows them. */
+static const char *const tags[RL_OUTCOME_COUNT] = {"ok     ", "skip   ", "FAILED ", "ERROR  "};
+static const char indent[] = "       ";
+
+static void append_cause(GString *text, const RlCause *cause) {
+    append_line(text, "Cause: ", cause->text);
+    for (guint i = 0; i < cause->suspects->len; i++)
+        append_suspect(text, indent, cause->suspects->pdata[i]);
+    const char *remark = NULL;
+    for (guint i = 0; i < cause->results->len; i++) {
+        const RlCheckResult *result = cause->results->pdata[i];
+        g_autofree char *name = rl_check_result_name(result);
+        g_autofree char *line = g_strdup_printf("%s (%s)", name, result->kind);
+        append_line(text, tags[result->outcome], line);
+        append_line(text, indent, result->message);
+        if (result->remark && g_strcmp0(result->remark, remark) != 0)
+            append_line(text, indent, remark = result->remark);
+    }
+    g_string_append_c(text, '\n');
+}
+
+static void append_results(GString *text, const RlCheck *check, RlOutcome outcome) {
+    for (guint i = 0; i < check->results->len; i++) {
+        const RlCheckResult *result = check->results->pdata[i];
+        if (result->outcome != outcome)
+            continue;
+        g_autofree char *line =
+            g_strjoin(": ", result->subject ? result->subject : "Capture", result->message, NULL);
+        append_line(text, tags[outcome], line);
+        if (result->remark)
+            append_line(text, indent, result->remark);
+    }
+}
+
+/* A run that does not pass leaves out the checks that did, so that a CI log ends with its causes. */
 void rl_check_write_text(const RlCheck *check, FILE *stream) {
-    static const char *const tags[RL_OUTCOME_COUNT] = {"ok     ", "FAILED ", "ERROR  "};
     g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < check->causes->len; i++)
+        append_cause(text, check->causes->pdata[i]);
+    gsize end_of_causes = text->len;
+    if (check->outcome == RL_OUTCOME_PASSED)
+        append_results(text, check, RL_OUTCOME_PASSED);
+    append_results(text, check, RL_OUTCOME_SKIPPED);
     for (guint i = 0; i < check->notes->len; i++)
         append_line(text, "note   ", check->notes->pdata[i]);
-    for (RlOutcome outcome = 0; outcome < RL_OUTCOME_COUNT; outcome++)
-        for (guint i = 0; i < check->results->len; i++) {
-            const RlCheckResult *result = check->results->pdata[i];
-            if (result->outcome != outcome)
-                continue;
-            bool passed = outcome == RL_OUTCOME_PASSED;
-            g_autofree char *name = rl_check_result_name(result);
-            g_autofree char *line =
-                passed ? g_strjoin(": ", result->subject ? result->subject : "Capture",
-                                   result->message, NULL)
-                       : g_strdup_printf("%s (%s)", name, result->kind);
-            g_autofree char *details = rl_check_result_details(result, "       ");
-            append_line(text, tags[outcome], line);
-            g_string_append(text, passed ? "" : details);
-        }
     g_autofree char *tally = rl_check_tally(check);
-    fprintf(stream, "%s\n%s.\n", text->str, tally);
+    fprintf(stream, "%s%s%s.\n", text->str, text->len > end_of_causes ? "\n" : "", tally);
 }

@@ -73,6 +73,8 @@ static void write_dispatch(RlJson *json, const RlDispatchChange *dispatch) {
     write_change(json, "rays", &dispatch->rays);
     write_change(json, "loops_per_ray", &dispatch->loops_per_ray);
     write_change(json, "any_hit_calls", &dispatch->any_hit_calls);
+    write_change(json, "hit_share", &dispatch->hit_share);
+    rl_json_bool(json, "hits_fell", rl_dispatch_hits_fell(dispatch));
     write_change(json, "gpu_time_ns", &dispatch->time);
     write_scene_effect(json, &dispatch->scene);
     write_change(json, "view_loops_per_ray", &dispatch->view);

@@ -10,3 +10,5 @@ void rl_report_error_page(const char *message, FILE *stream);
 
 void rl_report_junit(const RlCheck *check, FILE *stream);
 void rl_report_error_junit(const char *message, FILE *stream);
+/* Whether a file that starts so was written by this or an earlier release. */
+bool rl_report_is_own_junit(const char *start);

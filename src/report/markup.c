@@ -15,10 +15,11 @@ static const char style[] =
     "main{max-width:1120px;margin:auto;padding:28px 20px;overflow-wrap:anywhere}\n"
     "h1{font-size:1.7em;margin:0}h2{font-size:1.25em;margin:0 0 8px}\n"
     "h3{font-size:1em;margin:18px 0 6px}p{margin:4px 0}\n"
+    ".dispatch{font-size:1.1em;margin-top:28px}\n"
     "section{background:var(--card);border:1px solid var(--line);border-radius:12px;"
     "padding:18px 22px;margin-top:20px}\n"
     ".passed{color:var(--passed)}.failed{color:var(--failed)}.error{color:var(--error)}\n"
-    "small,.dim{color:var(--dim)}b,td:first-child,small{white-space:nowrap}\n"
+    "small,.dim,.skipped{color:var(--dim)}b,td:first-child,small{white-space:nowrap}\n"
     ".row{display:flex;flex-wrap:wrap;gap:8px 24px;margin-top:14px}\n"
     ".row>*{flex:1 1 280px;min-width:0;margin:0}.row h3{margin-top:0}\n"
     "figcaption{font-weight:600}\n"
@@ -99,14 +100,20 @@ void rl_html_properties(FILE *stream, const RlProperties *properties) {
     fputs(section ? "</table></div></div>\n" : "</div>\n", stream);
 }
 
+static const char head[] =
+    "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/>\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+    "img-src data:; style-src 'unsafe-inline'\"/>\n"
+    "<meta name=\"viewport\" content=\"width=device-width\"/>\n"
+    "<title>Raylens: ";
+
+bool rl_html_is_own(const char *start) {
+    return g_str_has_prefix(start, head);
+}
+
 void rl_html_begin(FILE *stream, const char *title) {
-    rl_markup_write(stream,
-                    "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/>\n"
-                    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-                    "img-src data:; style-src 'unsafe-inline'\"/>\n"
-                    "<meta name=\"viewport\" content=\"width=device-width\"/>\n"
-                    "<title>Raylens: %s</title>\n",
-                    title);
+    fputs(head, stream);
+    rl_markup_write(stream, "%s</title>\n", title);
     fprintf(stream, "<style>\n%s</style></head><body><main>\n", style);
 }
 

@@ -17,3 +17,5 @@ void rl_html_properties(FILE *stream, const RlProperties *properties);
 /* All up to the start of the contents, and all after their end. */
 void rl_html_begin(FILE *stream, const char *title);
 void rl_html_end(FILE *stream);
+/* Whether a file that starts so is a page of this or an earlier release. */
+bool rl_html_is_own(const char *start);

@@ -1,4 +1,4 @@
-/* index.html: a section for each dispatch that failed, then every result. */
+/* index.html: a section for each cause of failure, then every result. */
 #include "advisor/advice.h"
 #include "compare/describe.h"
 #include "render/thumbnail.h"
@@ -8,17 +8,17 @@
 
 #include <string.h>
 
-/* Later sections have no pictures, which keeps the page to a few megabytes. */
-enum { PICTURED_SECTIONS = 8, PICTURE_SIDE = 720, THUMBNAIL_SIDE = 192 };
+/* Later dispatches have no pictures, which keeps the page to a few megabytes. */
+enum { PICTURED_DISPATCHES = 8, PICTURE_SIDE = 720, THUMBNAIL_SIDE = 192 };
 
-static const char *const outcome_titles[RL_OUTCOME_COUNT] = {"Passed", "Failed", "Not judged"};
+static const char *const outcome_titles[RL_OUTCOME_COUNT] = {"Passed", "Left out", "Failed", "Not judged"};
 
 typedef struct {
     const RlCheck *check;
     RlAnalysis *sides[RL_SIDES];
     FILE *stream;
     RlJob *job;
-    unsigned sections;
+    GHashTable *pictured; /* Dispatches, by their index. */
 } Page;
 
 static bool write_maps(const Page *page, uint32_t dispatch, RlMetric metric, GError **error) {
@@ -100,7 +100,7 @@ static bool write_advice(const Page *page, uint32_t blas, GError **error) {
 static bool write_suspect(const Page *page, const RlSuspect *suspect, bool with_advice,
                           GError **error) {
     fputs("<div class=\"object\">", page->stream);
-    if (page->sections <= PICTURED_SECTIONS && !write_thumbnails(page, suspect, error))
+    if (!write_thumbnails(page, suspect, error))
         return false;
     rl_markup_write(page->stream, "<div><p><strong>%s</strong></p><p>%s</p>\n", suspect->title,
                     suspect->evidence);
@@ -111,90 +111,60 @@ static bool write_suspect(const Page *page, const RlSuspect *suspect, bool with_
     return true;
 }
 
-static bool write_suspects(const Page *page, const GPtrArray *results, GError **error) {
-    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+static void write_table(const GPtrArray *results, bool with_remarks, FILE *stream) {
+    fputs("<table>\n", stream);
+    const char *remark = NULL;
     for (guint i = 0; i < results->len; i++) {
         const RlCheckResult *result = results->pdata[i];
-        for (guint s = 0; s < result->suspects->len; s++) {
-            const RlSuspect *suspect = &g_array_index(result->suspects, RlSuspect, s);
-            if (g_hash_table_size(named) == 0)
-                fputs("<h3>Responsible</h3>\n", page->stream);
-            /* An error of the capture is advice already. */
-            if (g_hash_table_add(named, suspect->title) &&
-                !write_suspect(page, suspect, !g_str_equal(result->kind, "capture"), error))
-                return false;
-        }
+        rl_markup_write(stream, "<tr><td class=\"%s\">%s</td><th>%s</th><td>%s",
+                        rl_outcome_name(result->outcome), outcome_titles[result->outcome],
+                        result->subject ? result->subject : "Whole capture", result->message);
+        if (result->remark && (with_remarks || !result->cause) &&
+            g_strcmp0(result->remark, remark) != 0)
+            rl_markup_write(stream, "<br/>%s", remark = result->remark);
+        fputs("</td></tr>\n", stream);
+    }
+    fputs("</table>\n", stream);
+}
+
+/* Unless an earlier cause has shown it. Its maps are of the first figure that it failed on. */
+static bool write_dispatch(const Page *page, const RlCheckResult *result, GError **error) {
+    if (result->dispatch == RL_NONE || result->outcome != RL_OUTCOME_FAILED ||
+        g_hash_table_size(page->pictured) == PICTURED_DISPATCHES ||
+        !g_hash_table_add(page->pictured, GUINT_TO_POINTER(result->dispatch)))
+        return true;
+    rl_markup_write(page->stream, "<h3 class=\"dispatch\">%s</h3>\n", result->subject);
+    RlMetric metric = strstr(result->metric, "any_hit") ? RL_METRIC_ANY_HITS : RL_METRIC_LOOPS;
+    if (!write_maps(page, result->dispatch, metric, error))
+        return false;
+    const RlComparison *comparison = page->check->comparison;
+    if (comparison) {
+        g_autoptr(RlProperties) figures = rl_describe_dispatch_change(
+            comparison, rl_comparison_dispatch(comparison, result->dispatch), RL_AFTER);
+        rl_html_properties(page->stream, figures);
     }
     return true;
 }
 
-/* `results` did not pass, and are about one thing. */
-static bool write_section(Page *page, const GPtrArray *results, GError **error) {
-    const RlCheckResult *first = results->pdata[0];
-    page->sections++;
-    rl_markup_write(page->stream, "<section><h2>%s</h2>\n",
-                    first->subject ? first->subject : "Whole capture");
-    const char *remark = NULL;
-    bool only_any_hits = true;
-    for (guint i = 0; i < results->len; i++) {
-        const RlCheckResult *result = results->pdata[i];
-        rl_markup_write(page->stream, "<p><b class=\"%s\">%s</b> %s</p>\n",
-                        rl_outcome_name(result->outcome), outcome_titles[result->outcome],
-                        result->message);
-        remark = remark ? remark : result->remark;
-        only_any_hits &= strstr(result->metric, "any_hit") != NULL;
-    }
-    if (remark)
-        rl_markup_write(page->stream, "<p>%s</p>\n", remark);
-    if (first->dispatch != RL_NONE && page->sections <= PICTURED_SECTIONS &&
-        !write_maps(page, first->dispatch, only_any_hits ? RL_METRIC_ANY_HITS : RL_METRIC_LOOPS,
-                    error))
-        return false;
-    if (!write_suspects(page, results, error))
-        return false;
-    const RlComparison *comparison = page->check->comparison;
-    if (first->dispatch != RL_NONE && comparison) {
-        g_autoptr(RlProperties) figures = rl_describe_dispatch_change(
-            comparison, rl_comparison_dispatch(comparison, first->dispatch), RL_AFTER);
-        rl_html_properties(page->stream, figures);
-    }
+static bool write_cause(const Page *page, const RlCause *cause, GError **error) {
+    rl_markup_write(page->stream, "<section><h2>%s</h2>\n", cause->text);
+    /* An error of the capture is advice already. */
+    bool with_advice = !g_str_equal(((RlCheckResult *)cause->results->pdata[0])->kind, "capture");
+    for (guint i = 0; i < cause->suspects->len; i++)
+        if (!write_suspect(page, cause->suspects->pdata[i], with_advice, error))
+            return false;
+    fputs("<h3>Checks that it broke</h3>", page->stream);
+    write_table(cause->results, true, page->stream);
+    for (guint i = 0; i < cause->results->len; i++)
+        if (!write_dispatch(page, cause->results->pdata[i], error))
+            return false;
     fputs("</section>\n", page->stream);
     return true;
 }
 
-static bool write_failures(Page *page, GError **error) {
-    const RlCheck *check = page->check;
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_dispatch = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < check->results->len; i++) {
-        RlCheckResult *result = check->results->pdata[i];
-        if (result->outcome == RL_OUTCOME_PASSED)
-            continue;
-        void *key = GUINT_TO_POINTER(result->dispatch);
-        GPtrArray *group =
-            result->dispatch == RL_NONE ? NULL : g_hash_table_lookup(by_dispatch, key);
-        if (!group) {
-            group = g_ptr_array_new();
-            g_ptr_array_add(groups, group);
-            g_hash_table_insert(by_dispatch, key, group);
-        }
-        g_ptr_array_add(group, result);
-    }
-    for (guint i = 0; i < groups->len; i++)
-        if (!write_section(page, groups->pdata[i], error))
-            return false;
-    return true;
-}
-
 static void write_results(const RlCheck *check, FILE *stream) {
-    fputs("<section><h2>All checks</h2><table>\n", stream);
-    for (guint i = 0; i < check->results->len; i++) {
-        const RlCheckResult *result = check->results->pdata[i];
-        rl_markup_write(stream, "<tr><td class=\"%s\">%s</td><th>%s</th><td>%s</td></tr>\n",
-                        rl_outcome_name(result->outcome), outcome_titles[result->outcome],
-                        result->subject ? result->subject : "Whole capture", result->message);
-    }
-    fputs("</table>\n", stream);
+    fputs("<section><h2>All checks</h2>", stream);
+    write_table(check->results, false, stream);
     for (guint i = 0; i < check->notes->len; i++)
         rl_markup_write(stream, "<p class=\"dim\">%s</p>\n", (const char *)check->notes->pdata[i]);
     fputs("</section>\n", stream);
@@ -205,24 +175,28 @@ static void write_heading(FILE *stream, RlOutcome outcome, const char *title) {
     rl_markup_write(stream, "<h1 class=\"%s\">%s</h1>\n", rl_outcome_name(outcome), title);
 }
 
-static void write_path(FILE *stream, const char *label, const RlAnalysis *analysis) {
+/* A report is passed around, so it holds no folder of the machine that made it. */
+static void write_file_name(FILE *stream, const char *label, const RlAnalysis *analysis) {
     const char *path = analysis ? rl_analysis_capture(analysis)->path : NULL;
-    g_autofree char *name = path ? rl_text_from_path(path) : NULL;
+    g_autofree char *base = path ? g_path_get_basename(path) : NULL;
+    g_autofree char *name = base ? rl_text_from_path(base) : NULL;
     if (name)
         rl_markup_write(stream, "<p class=\"dim\">%s: %s</p>\n", label, name);
 }
 
 bool rl_report_page(const RlCheck *check, FILE *stream, RlJob *job, GError **error) {
     const RlComparison *comparison = check->comparison;
-    Page page = {check, {NULL, check->analysis}, stream, job};
+    g_autoptr(GHashTable) pictured = g_hash_table_new(NULL, NULL);
+    Page page = {check, {NULL, check->analysis}, stream, job, pictured};
     for (RlSide side = 0; comparison && side < RL_SIDES; side++)
         page.sides[side] = comparison->sides[side];
     g_autofree char *tally = rl_check_tally(check);
     write_heading(stream, check->outcome, tally);
-    write_path(stream, "Capture", page.sides[RL_AFTER]);
-    write_path(stream, "Baseline", page.sides[RL_BEFORE]);
-    if (!write_failures(&page, error))
-        return false;
+    write_file_name(stream, "Capture", page.sides[RL_AFTER]);
+    write_file_name(stream, "Baseline", page.sides[RL_BEFORE]);
+    for (guint i = 0; i < check->causes->len; i++)
+        if (!write_cause(&page, check->causes->pdata[i], error))
+            return false;
     if (comparison) {
         g_autoptr(RlProperties) totals = rl_describe_comparison(comparison);
         fputs("<section><h2>Against the baseline</h2>\n", stream);

@@ -5,7 +5,7 @@ typedef struct {
     RlLaunchMap *maps[RL_SIDES]; /* NULL on a side that has no picture. */
     RlLayout layouts[RL_SIDES];
     RlHeatStyle style;
-} Sitting;
+} Painting;
 
 const char *rl_picture_title(unsigned picture) {
     static const char *const titles[RL_PICTURE_COUNT] = {"Before", "After", "Difference"};
@@ -22,9 +22,9 @@ static const RlHeatMode *mode_of(RlMetric metric) {
 }
 
 /* Finds the side's map, and widens the common range to take it in. */
-static bool prepare_side(Sitting *sitting, RlSide side, RlPicture *picture, RlJob *job,
+static bool prepare_side(Painting *painting, RlSide side, RlPicture *picture, RlJob *job,
                          GError **error) {
-    const RlPictureRequest *request = sitting->request;
+    const RlPictureRequest *request = painting->request;
     uint32_t index = request->dispatches[side];
     picture->absence = "This capture has no such dispatch.";
     if (index == RL_NONE)
@@ -39,21 +39,21 @@ static bool prepare_side(Sitting *sitting, RlSide side, RlPicture *picture, RlJo
         return true;
     RlLegend own = rl_legend_new("", RL_UNKNOWN);
     rl_legend_set_counts(&own, RL_COLORMAP_VIRIDIS, (RlRange){0}, &counts);
-    sitting->style.range = (RlRange){true, 0, fmax(sitting->style.range.high, own.high)};
+    painting->style.range = (RlRange){true, 0, fmax(painting->style.range.high, own.high)};
     const RlDispatch *dispatch = &rl_analysis_capture(request->sides[side])->dispatches[index];
-    sitting->layouts[side] = rl_layout(dispatch, RL_PLANE_XY, 0, 0);
-    sitting->maps[side] = g_steal_pointer(&map);
+    painting->layouts[side] = rl_layout(dispatch, RL_PLANE_XY, 0, 0);
+    painting->maps[side] = g_steal_pointer(&map);
     return true;
 }
 
-static const char *why_no_difference(const Sitting *sitting) {
-    const RlLaunchMap *before = sitting->maps[RL_BEFORE], *after = sitting->maps[RL_AFTER];
-    RlMetric metric = sitting->request->metric;
+static const char *why_no_difference(const Painting *painting) {
+    const RlLaunchMap *before = painting->maps[RL_BEFORE], *after = painting->maps[RL_AFTER];
+    RlMetric metric = painting->request->metric;
     if (!before || !after)
         return "It takes both sides.";
     if (before->launches != after->launches ||
-        sitting->layouts[RL_BEFORE].width != sitting->layouts[RL_AFTER].width ||
-        sitting->layouts[RL_BEFORE].height != sitting->layouts[RL_AFTER].height)
+        painting->layouts[RL_BEFORE].width != painting->layouts[RL_AFTER].width ||
+        painting->layouts[RL_BEFORE].height != painting->layouts[RL_AFTER].height)
         return "The dispatches differ in size.";
     if (rl_launch_map_source(before, metric) != rl_launch_map_source(after, metric))
         return "One side is measured and the other modelled.";
@@ -73,41 +73,41 @@ static bool keep_image(RlPicture *picture, RlImage *image, uint32_t longest_side
     return picture->image != NULL;
 }
 
-static bool paint(Sitting *sitting, RlPicture *pictures, RlJob *job, GError **error) {
-    const RlPictureRequest *request = sitting->request;
+static bool paint(Painting *painting, RlPicture *pictures, RlJob *job, GError **error) {
+    const RlPictureRequest *request = painting->request;
     for (RlSide side = 0; side < RL_SIDES; side++)
-        if (!prepare_side(sitting, side, &pictures[side], job, error))
+        if (!prepare_side(painting, side, &pictures[side], job, error))
             return false;
     for (RlSide side = 0; side < RL_SIDES; side++) {
-        if (!sitting->maps[side])
+        if (!painting->maps[side])
             continue;
-        const RlLayout *layout = &sitting->layouts[side];
+        const RlLayout *layout = &painting->layouts[side];
         if (!rl_image_check_size(layout->width, layout->height, NULL)) {
             pictures[side].absence = "It is too large to picture.";
-            g_clear_pointer(&sitting->maps[side], rl_launch_map_unref);
+            g_clear_pointer(&painting->maps[side], rl_launch_map_unref);
             continue;
         }
-        RlImage *image = rl_heat_map_render(sitting->maps[side], layout, &sitting->style,
+        RlImage *image = rl_heat_map_render(painting->maps[side], layout, &painting->style,
                                             &pictures[side].legend, job, error);
         if (!keep_image(&pictures[side], image, request->longest_side, error))
             return false;
     }
     RlPicture *difference = &pictures[RL_PICTURE_DIFFERENCE];
-    difference->absence = why_no_difference(sitting);
+    difference->absence = why_no_difference(painting);
     if (difference->absence)
         return true;
     RlImage *image =
-        rl_heat_map_difference(sitting->maps[RL_BEFORE], sitting->maps[RL_AFTER], request->metric,
-                               &sitting->layouts[RL_AFTER], &difference->legend, job, error);
+        rl_heat_map_difference(painting->maps[RL_BEFORE], painting->maps[RL_AFTER], request->metric,
+                               &painting->layouts[RL_AFTER], &difference->legend, job, error);
     return keep_image(difference, image, request->longest_side, error);
 }
 
 RlPictures *rl_pictures_new(const RlPictureRequest *request, RlJob *job, GError **error) {
     g_autoptr(RlPictures) pictures = g_new0(RlPictures, 1);
-    Sitting sitting = {request, .style.mode = mode_of(request->metric)};
-    bool painted = paint(&sitting, pictures->pictures, job, error);
+    Painting painting = {request, .style.mode = mode_of(request->metric)};
+    bool painted = paint(&painting, pictures->pictures, job, error);
     for (RlSide side = 0; side < RL_SIDES; side++)
-        rl_launch_map_unref(sitting.maps[side]);
+        rl_launch_map_unref(painting.maps[side]);
     return painted ? g_steal_pointer(&pictures) : NULL;
 }
 

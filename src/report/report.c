@@ -2,10 +2,34 @@
 
 #include "base/output-file.h"
 #include "report/documents.h"
+#include "report/markup.h"
 
 #include <errno.h>
+#include <string.h>
 
 static const char page_name[] = "index.html", junit_name[] = "junit.xml";
+
+/* What is not a regular file is refused when the output is opened. */
+static bool check_replaceable(const char *path, bool (*is_own)(const char *start), GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    char start[512] = {0};
+    FILE *file = fopen(path, "rbe");
+    bool empty = file && fread(start, 1, sizeof start - 1, file) == 0 && !ferror(file);
+    if (file)
+        fclose(file);
+    g_autofree char *name = rl_text_from_path(path);
+    return empty || is_own(start) ||
+           rl_fail(error, RL_ERROR_USAGE,
+                   "%s: refusing to overwrite a file that Raylens did not write; choose another "
+                   "folder for the report",
+                   name);
+}
+
+static bool check_both_replaceable(const char *page, const char *junit, GError **error) {
+    return check_replaceable(page, rl_html_is_own, error) &&
+           check_replaceable(junit, rl_report_is_own_junit, error);
+}
 
 bool rl_report_prepare(const char *folder, const char *const *inputs, size_t count,
                        GError **error) {
@@ -20,7 +44,7 @@ bool rl_report_prepare(const char *folder, const char *const *inputs, size_t cou
         if (inputs[i] && (!rl_check_not_input(page, inputs[i], error) ||
                           !rl_check_not_input(junit, inputs[i], error)))
             return false;
-    return true;
+    return check_both_replaceable(page, junit, error);
 }
 
 /* Of `check`, or without one of `message`. */
@@ -40,13 +64,30 @@ static bool write_files(const RlCheck *check, const char *message, const char *f
         rl_report_error_junit(message, rl_output_file_stream(junit));
         rl_report_error_page(message, rl_output_file_stream(page));
     }
-    return rl_output_file_commit(junit, error) && rl_output_file_commit(page, error);
+    /* Another job may have written there during the work. */
+    return check_both_replaceable(page_path, junit_path, error) &&
+           rl_output_file_commit(junit, error) && rl_output_file_commit(page, error);
 }
 
 bool rl_report_write(const RlCheck *check, const char *folder, RlJob *job, GError **error) {
     return write_files(check, NULL, folder, job, error);
 }
 
-bool rl_report_write_error(const char *message, const char *folder, GError **error) {
-    return write_files(NULL, message, folder, NULL, error);
+/* A message names an input by its path, and perhaps files that lie beside it. */
+static void drop_folder(GString *message, const char *path) {
+    g_autofree char *shown = rl_text_from_path(path);
+    char *slash = strrchr(shown, '/');
+    if (!slash || slash == shown || !strstr(message->str, shown))
+        return;
+    slash[1] = '\0';
+    g_string_replace(message, shown, "", 0);
+}
+
+bool rl_report_write_error(const char *message, const char *folder, const char *const *inputs,
+                           size_t count, GError **error) {
+    g_autoptr(GString) text = g_string_new(message);
+    for (size_t i = 0; i < count; i++)
+        if (inputs[i])
+            drop_folder(text, inputs[i]);
+    return write_files(NULL, text->str, folder, NULL, error);
 }

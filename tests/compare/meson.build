@@ -7,6 +7,8 @@ test_programs += {
   'compare-objects': {'sources': files('test-objects.c') + compare_yard, 'dependencies': [export_dep]},
   'compare-gaps': {'sources': files('test-gaps.c') + compare_yard, 'dependencies': [export_dep],
                    'depends': [cli_program]},
+  'compare-regressions': {'sources': files('test-regressions.c') + compare_yard,
+                          'dependencies': [export_dep]},
   'compare-budget': {'sources': files('test-budget.c'), 'dependencies': [compare_dep]},
   'compare-check': {'sources': files('test-check.c') + compare_yard, 'dependencies': [export_dep]},
 }

@@ -23,7 +23,7 @@ static void test_nothing_hides_a_worse_scene(void) {
                  "Camera: scene_loops_per_ray (BLAS 2: Fence)");
     expect_check(check_of(YARD(.worse = true, .marker = "New"), YARD(0), NULL, 20),
                  RL_OUTCOME_FAILED,
-                 "loop_count (BLAS 2: Fence); scene_loops_per_ray (BLAS 2: Fence)");
+                 "New: loop_count (BLAS 2: Fence); New: scene_loops_per_ray (BLAS 2: Fence)");
     expect_check(check_of(YARD(.no_rays = true), YARD(0), NULL, 20), RL_OUTCOME_ERROR,
                  "loop_count");
 }
@@ -136,7 +136,7 @@ static void test_unknown_is_never_a_pass(void) {
     rl_test_add_dispatch(lost, "Lost", 1, 1, &ray, 1);
     lost->blases[0]->base.build.unknown_contents = true;
     expect_check(check_of(lost, NULL, "{'memory': '1 GiB', 'mean_loops_per_ray': 999}", 0),
-                 RL_OUTCOME_ERROR, "memory; Lost: mean_loops_per_ray");
+                 RL_OUTCOME_ERROR, "Lost: completeness; memory; Lost: mean_loops_per_ray");
 }
 
 static void test_errors_and_damage(void) {

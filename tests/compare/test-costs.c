@@ -1,4 +1,5 @@
 /* What a change costs, and what is behind it. */
+#include "compare/budget.h"
 #include "compare/describe.h"
 #include "compare/yard.h"
 #include "formats/load.h"
@@ -11,7 +12,7 @@ static void test_one_object_made_worse(void) {
     const RlDispatchChange *dispatch = rl_comparison_dispatch(comparison, 0);
     const RlStructureChange *first = rl_comparison_structure(comparison, 0);
     g_assert_cmpstr(rl_structure_change_name(comparison, first), ==, "Fence");
-    g_assert_cmpuint(dispatch->loop_rises.rises[0].structure, ==, 0);
+    g_assert_cmpuint(dispatch->scene.loop_rises.rises[0].structure, ==, 0);
     g_assert_cmpfloat(rl_change_share(&dispatch->loops), >, 0.5);
     g_assert_cmpfloat(rl_change_share(&dispatch->rays), ==, 0);
     g_assert_cmpfloat(rl_change_share(&dispatch->view), ==, 0);
@@ -55,7 +56,7 @@ static void test_camera_move_is_no_change_of_content(void) {
     g_assert_cmpfloat(rl_change_share(&dispatch->view), >, 1);
     g_assert_cmpfloat_with_epsilon(1 + rl_change_share(&dispatch->loops),
                                    2 * (1 + rl_change_share(&dispatch->view)), 1e-9);
-    g_assert_cmpuint(dispatch->loop_rises.count, ==, 0);
+    g_assert_cmpuint(dispatch->scene.loop_rises.count, ==, 0);
 }
 
 static void test_repeated_markers(void) {
@@ -74,6 +75,40 @@ static void test_repeated_markers(void) {
                                (int)dispatch->indices[RL_BEFORE], (int)dispatch->indices[RL_AFTER]);
     }
     g_assert_cmpstr(pairs->str, ==, "GI -1>0, AO 0>1, AO #2 2>2, Sun 1>3, AO #3 3>-1, ");
+}
+
+/* Gives the old index of each new dispatch. */
+static char *pair_markers(const char *old, const char *new) {
+    RlCapture *sides[RL_SIDES];
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        sides[side] = yard_new((Yard){.no_rays = true});
+        g_auto(GStrv) markers = g_strsplit(side == RL_BEFORE ? old : new, ";", -1);
+        for (char **marker = markers; *marker; marker++)
+            add_rays_down(sides[side], *marker, 1, 0, 1);
+    }
+    guint count = sides[RL_AFTER]->dispatch_count;
+    g_autoptr(RlComparison) comparison = compare(sides[RL_BEFORE], sides[RL_AFTER]);
+    GString *pairs = g_string_new(NULL);
+    for (guint i = 0; i < count; i++)
+        g_string_append_printf(pairs, "%d ", (int)*rl_comparison_dispatch(comparison, i)->indices);
+    return g_string_free(pairs, FALSE);
+}
+
+static void test_frame_numbers_in_markers(void) {
+    static const char *const cases[][3] = {
+        {"Frame 999/AO;Frame 999/GI", "Frame 1,000/GI;Frame 1,000/AO", "1 0 "},
+        {"frame#1/Cascade 1;frame#1/Cascade 2", "frame#2/Cascade 2", "1 "},
+        {"F120/Cascade 0;F120/Cascade 1", "F121/Cascade 1;F121/Sky", "1 -1 "},
+        {"Frame 1/AO;Frame 2/AO", "Frame 2/AO;Frame 3/AO", "0 1 "},
+        {"Bounce 1;Bounce 2", "Bounce 2;Bounce 1;Bounce 3", "1 0 -1 "},
+        {"Shadows (7)", "Shadows (8)", "0 "},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *pairs = pair_markers(cases[i][0], cases[i][1]);
+        g_assert_cmpstr(pairs, ==, cases[i][2]);
+    }
+    g_assert_true(rl_marker_matches("Frame 8/Cascade 1", "Frame 7/Cascade 1"));
+    g_assert_false(rl_marker_matches("Frame 8/Cascade 1", "Cascade 2"));
 }
 
 /* Ten rays go through one pane of glass and stop at the next, which is instance `target`. */
@@ -191,6 +226,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/costs/one-object-made-worse", test_one_object_made_worse);
     g_test_add_func("/costs/camera-move", test_camera_move_is_no_change_of_content);
     g_test_add_func("/costs/repeated-markers", test_repeated_markers);
+    g_test_add_func("/costs/frame-numbers", test_frame_numbers_in_markers);
     g_test_add_func("/costs/recorded-hits", test_recorded_hits_do_not_steer_the_new_scene);
     g_test_add_func("/costs/modelled-any-hits", test_modelled_any_hits_are_counted_alike);
     g_test_add_func("/costs/unknown-contents", test_unknown_contents_are_not_empty);

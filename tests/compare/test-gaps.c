@@ -71,10 +71,135 @@ static void test_trace_marks_its_rows(void) {
     rl_assert_contains(unknown.out, "\n,,,,,,,,,,,unknown contents\n");
 }
 
+/* Over the yard, `count` rays of a dispatch of that many launches. */
+static RlCapture *with_census(uint32_t launches, uint32_t count, bool known, const char *why) {
+    RlCapture *capture = YARD(.no_rays = true);
+    g_autofree RlRayRecord *rays = rays_down(count, -3, 0);
+    rl_test_add_dispatch(capture, "View", launches, 1, rays, count);
+    RlCensus *census = (RlCensus *)rl_dispatch_peek_census(capture->dispatches);
+    census->rays_known = known;
+    census->incomplete = g_strdup(why);
+    return capture;
+}
+
+static RlCapture *whole(void) {
+    return with_census(100, 100, true, NULL);
+}
+
+static RlCapture *incomplete(void) {
+    return with_census(100, 50, true, "the buffer was full after 50 rays");
+}
+
+static RlCapture *unrecorded(void) {
+    return with_census(100, 0, false, NULL);
+}
+
+static RlCapture *lost_rays(uint32_t lost) {
+    RlCapture *capture = YARD(.no_rays = true);
+    g_autofree RlRayRecord *rays = rays_down(100, -3, 0);
+    for (uint32_t i = 0; i < lost; i++)
+        rays[i].tlas = RL_NONE;
+    rl_test_add_dispatch(capture, "View", 100, 1, rays, 100);
+    return capture;
+}
+
+static RlCapture *of_unknown_tlas(void) {
+    return lost_rays(100);
+}
+
+/* Takes the check, and tests what it says of the gap. */
+static void expect_gap(RlCheck *check, RlOutcome outcome, const char *words) {
+    unsigned told = 0;
+    for (guint i = 0; i < check->results->len; i++) {
+        const RlCheckResult *result = check->results->pdata[i];
+        g_assert_null(strstr(result->message, "is whole"));
+        if (!g_str_equal(result->metric, "completeness"))
+            continue;
+        told++;
+        g_assert_cmpint(result->outcome, ==, outcome ? outcome : RL_OUTCOME_SKIPPED);
+        rl_assert_contains(result->message, words);
+    }
+    g_assert_cmpuint(told, ==, 1);
+    g_assert_cmpint(check->outcome, ==, outcome);
+    rl_check_free(check);
+}
+
+static void test_a_gap_never_passes_unless_it_is_shared(void) {
+    static const struct {
+        RlCapture *(*make)(void);
+        const char *words;
+    } kinds[] = {
+        {unrecorded, "not recorded"},       {incomplete, "the buffer was full"},
+        {of_unknown_tlas, "never built"},   {partly_deserialized, "unknown contents"},
+        {deserialized, "unknown contents"}, {cut_short, "limit on loops"},
+    };
+    static const char loose[] = "{'mean_loops_per_ray': 1e9, 'p99_loops_per_ray': 1e9}";
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        RlCapture *(*make)(void) = kinds[i].make;
+        const char *words = kinds[i].words;
+        expect_gap(check_of(make(), NULL, NULL, 5), RL_OUTCOME_PASSED, words);
+        expect_gap(check_of(make(), NULL, loose, 5), RL_OUTCOME_ERROR, words);
+        expect_gap(check_of(make(), NULL, "{'instances': 1e6}", 5), RL_OUTCOME_ERROR, words);
+        expect_gap(check_of(make(), whole(), NULL, 5), RL_OUTCOME_ERROR, words);
+        expect_gap(check_of(make(), make(), loose, 5), RL_OUTCOME_PASSED, "the same gap");
+    }
+}
+
+static void test_a_larger_or_another_gap_is_not_the_same(void) {
+    expect_gap(check_of(lost_rays(60), lost_rays(1), NULL, 5), RL_OUTCOME_ERROR, "60 of its rays");
+    expect_gap(check_of(with_census(1600, 0, false, NULL), unrecorded(), NULL, 5), RL_OUTCOME_ERROR,
+               "not recorded");
+    expect_gap(check_of(with_census(100, 50, true, "a shader was too new"), incomplete(), NULL, 5),
+               RL_OUTCOME_ERROR, "too new");
+    expect_gap(check_of(with_census(100, 49, true, "the buffer was full after 49 rays"),
+                        incomplete(), NULL, 5),
+               RL_OUTCOME_PASSED, "the same gap");
+    RlCapture *more = partly_deserialized();
+    forget_contents(more, 2);
+    g_autoptr(RlCheck) check = check_of(more, partly_deserialized(), NULL, 5);
+    g_assert_cmpint(check->outcome, ==, RL_OUTCOME_ERROR);
+}
+
+static void test_a_gap_of_the_baseline_hides_nothing(void) {
+    expect_check(check_of(with_census(100, 50, true, NULL), incomplete(), NULL, 5),
+                 RL_OUTCOME_PASSED, "");
+    expect_check(check_of(whole(), incomplete(), NULL, 5), RL_OUTCOME_ERROR,
+                 "View: rays; View: loop_count");
+    expect_check(check_of(whole(), unrecorded(), NULL, 5), RL_OUTCOME_ERROR,
+                 "View: rays; View: loop_count");
+    for (int shared = 0; shared < 2; shared++) {
+        RlCapture *after = shared ? incomplete() : whole();
+        add_rays_down(after, "GI", 1600, -3, 0);
+        expect_check(check_of(after, incomplete(), NULL, 5), RL_OUTCOME_FAILED,
+                     "rays (GI); loop_count (GI)");
+    }
+}
+
+static void test_a_mean_over_no_rays_is_unknown(void) {
+    static const char budget[] = "{'mean_loops_per_ray': 999}";
+    g_autoptr(RlComparison) comparison = compare(whole(), with_census(100, 0, true, NULL));
+    g_assert_true(
+        isnan(rl_change_value(&rl_comparison_dispatch(comparison, 0)->loops_per_ray, RL_AFTER)));
+    expect_check(check_of(with_census(100, 0, true, NULL), whole(), NULL, 5), RL_OUTCOME_ERROR,
+                 "View: rays");
+    expect_check(check_of(with_census(100, 0, true, NULL), NULL, budget, 5), RL_OUTCOME_ERROR,
+                 "View: mean_loops_per_ray");
+
+    RlCapture *idle = whole();
+    rl_test_add_dispatch(idle, "Mirrors", 4, 4, NULL, 0);
+    expect_check(check_of(rl_capture_ref(idle), NULL, budget, 5), RL_OUTCOME_PASSED, "");
+    expect_check(check_of(idle, NULL, "{'markers': {'Mirrors': {'p99_loops_per_ray': 9}}}", 5),
+                 RL_OUTCOME_ERROR, "Mirrors: p99_loops_per_ray");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/gaps/unknown-contents", test_unknown_contents_have_unknown_loops);
     g_test_add_func("/gaps/partial-counts-are-marked", test_partial_counts_are_marked);
     g_test_add_func("/gaps/trace-marks-its-rows", test_trace_marks_its_rows);
+    g_test_add_func("/gaps/never-passes", test_a_gap_never_passes_unless_it_is_shared);
+    g_test_add_func("/gaps/larger-or-another", test_a_larger_or_another_gap_is_not_the_same);
+    g_test_add_func("/gaps/of-the-baseline", test_a_gap_of_the_baseline_hides_nothing);
+    g_test_add_func("/gaps/mean-over-no-rays", test_a_mean_over_no_rays_is_unknown);
     return g_test_run();
 }

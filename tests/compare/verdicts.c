@@ -18,8 +18,9 @@ void expect_check(RlCheck *check, RlOutcome outcome, const char *expected) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < check->results->len; i++) {
         const RlCheckResult *result = check->results->pdata[i];
-        if (result->outcome == RL_OUTCOME_PASSED)
+        if (result->outcome < RL_OUTCOME_FAILED)
             continue;
+        g_assert_nonnull(result->cause);
         g_autofree char *name = rl_check_result_name(result);
         g_string_append_printf(text, "%s%s", text->len ? "; " : "", name);
         if (result->suspects->len)

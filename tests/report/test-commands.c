@@ -3,6 +3,7 @@
 #include "formats/json.h"
 #include "report/pictures.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define MARKER "<script>alert(\"it's\")</script> & %s ]]>"
@@ -88,15 +89,21 @@ static void test_report(void) {
                                         "--max-regression", "20%");
     g_assert_cmpint(run.status, ==, 1);
     rl_assert_contains(run.out, "- BLAS 2: " FENCE ": loops per ray");
+    /* The cause leads, and is named once for both checks. */
+    g_assert_true(g_str_has_prefix(run.out, "Cause: Changes to the scene"));
+    g_assert_true(strstr(run.out, FENCE) == g_strrstr(run.out, FENCE));
+    g_assert_null(strstr(run.out, "\nok "));
     g_assert_null(strchr(run.out, '\x1b'));
     g_autofree char *page = read_markup(folder, "index.html");
     rl_assert_contains(page, MARKER);
+    rl_assert_contains(page, "Baseline: before.rlcap");
+    g_assert_null(strstr(page, rl_test_folder()));
     rl_assert_contains(page, "BLAS 2: " FENCE);
     rl_assert_contains(page, "misaligned-geometry");
     g_auto(GStrv) around_pictures = g_strsplit(page, "<figcaption><img>", -1);
     g_assert_cmpuint(g_strv_length(around_pictures), ==, 4);
     g_autofree char *junit = read_markup(folder, "junit.xml");
-    rl_assert_contains(junit, "[tests=6][failures=2][errors=0]");
+    rl_assert_contains(junit, "[tests=8][failures=2][errors=0]");
     rl_assert_contains(junit, "[name=" MARKER);
     rl_assert_contains(junit, FENCE);
 
@@ -106,7 +113,7 @@ static void test_report(void) {
     g_autoptr(cJSON) verdict = json_of(&same);
     g_assert_cmpstr(rl_json_text_at(verdict, "status"), ==, "passed");
     g_autofree char *passed = read_markup(folder, "index.html");
-    rl_assert_contains(passed, "All 6 checks passed");
+    rl_assert_contains(passed, "All 8 checks passed");
 
     /* A run that cannot start must not leave that pass behind. */
     g_auto(RlTestRun) wrong =
@@ -119,6 +126,36 @@ static void test_report(void) {
     while (g_dir_read_name(files))
         count++;
     g_assert_cmpuint(count, ==, 2);
+}
+
+static void test_report_names_no_folder_in_an_error(void) {
+    g_autofree char *file = save_capture(yard_new((Yard){.side = 8}), "yard.rlcap");
+    g_autofree char *absent = rl_test_path("ci/absent.rlcap"), *folder = rl_test_path("report");
+    g_auto(RlTestRun) run = rl_test_cli("check", file, "--baseline", absent, "--report", folder);
+    rl_assert_contains(run.err, absent);
+    g_autofree char *page = read_markup(folder, "index.html");
+    g_autofree char *junit = read_markup(folder, "junit.xml");
+    rl_assert_contains(junit, "[message=absent.rlcap: ");
+    g_assert_null(strstr(page, rl_test_folder()));
+}
+
+static void test_report_replaces_only_its_own(void) {
+    static const char *const others[][2] = {
+        {"index.html", "<!DOCTYPE html>\n<title>Raylens: what we learned</title>\n"},
+        {"junit.xml", "<?xml version=\"1.0\"?>\n<testsuites>\n<testsuite name=\"engine\"/>\n"},
+    };
+    g_autofree char *file = save_capture(yard_new((Yard){.side = 8}), "yard.rlcap");
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(others); i++) {
+        const char *const *other = others[i / 2];
+        g_autofree char *path = rl_test_write(other[0], other[1], -1), *kept = NULL;
+        g_auto(RlTestRun) run =
+            rl_test_cli("check", i % 2 ? file : "absent.rlcap", "--report", rl_test_folder());
+        g_assert_cmpint(run.status, ==, 2);
+        rl_assert_contains(run.err, "that Raylens did not write");
+        g_assert_true(g_file_get_contents(path, &kept, NULL, NULL));
+        g_assert_cmpstr(kept, ==, other[1]);
+        g_assert_cmpint(remove(path), ==, 0);
+    }
 }
 
 static void test_exit_statuses(void) {
@@ -193,6 +230,8 @@ int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/commands/diff", test_diff);
     g_test_add_func("/commands/report", test_report);
+    g_test_add_func("/commands/report-names-no-folder", test_report_names_no_folder_in_an_error);
+    g_test_add_func("/commands/report-replaces-only-its-own", test_report_replaces_only_its_own);
     g_test_add_func("/commands/exit-statuses", test_exit_statuses);
     g_test_add_func("/commands/damaged-file-fails", test_damaged_file_fails);
     g_test_add_func("/commands/pictures", test_pictures);
