@@ -61,7 +61,6 @@ static void count_instances(RlSummary *summary) {
         if (!rl_capture_is_live(capture, (RlTarget){.index = t}))
             continue;
         summary->instances_counted &= tally->known;
-        summary->missing_blases += summary->tlases[t].missing_blases;
         summary->null_instances += tally->null;
         summary->mask_zero_instances += tally->mask_zero;
         summary->dropped_instances += tally->dropped;
@@ -110,21 +109,29 @@ static bool find_missing(const RlCapture *capture, RlTlasSummary *card, uint64_t
     return true;
 }
 
-/* Leaves the addresses unknown in an outline that lacks the instances. */
+/* A TLAS counts with the worst of its versions that are live or were traced. The addresses stay
+ * unknown in an outline that lacks the instances. */
 static bool count_missing(RlSummary *summary, GError **error) {
     const RlCapture *capture = summary->capture;
     g_auto(RlVector) found = RL_VECTOR(uint64_t, "the addresses of missing BLASes");
     g_autofree uint64_t *last_traces = find_last_traces(summary, error);
-    if (!last_traces)
+    g_autofree uint64_t *worst = last_traces ? rl_try_new(uint64_t, capture->tlas_count, "the Summary", error) : NULL;
+    if (!worst)
         return false;
     bool known = true, deaths = any_blas_died(capture);
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
-        bool live = rl_capture_is_live(capture, (RlTarget){.index = t});
+        RlTarget target = {.index = t};
+        RlTlasSummary *card = &summary->tlases[t];
+        bool counts = rl_capture_is_live(capture, target) || summary->usage->tlases[t].rays;
         known &= tlas->tally.known && (!tlas->tally.missing || tlas->instances);
-        if (!find_missing(capture, &summary->tlases[t], deaths ? last_traces[t] : 0,
-                          live ? &found : NULL, error))
+        if (!find_missing(capture, card, deaths ? last_traces[t] : 0, counts ? &found : NULL, error))
             return false;
+        uint64_t *most = &worst[rl_capture_object(capture, target)->current];
+        if (counts && card->missing_blases > *most) {
+            summary->missing_blases += card->missing_blases - *most;
+            *most = card->missing_blases;
+        }
     }
     if (!known)
         return true;

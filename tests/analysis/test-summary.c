@@ -1,8 +1,10 @@
 /* The Summary, search and navigation, on a capture small enough to count by eye. */
 #include "analysis/properties.h"
+#include "analysis/ray-tree.h"
 #include "analysis/search.h"
 #include "analysis/summary.h"
 #include "support/files.h"
+#include "support/game.h"
 #include "support/scenes.h"
 
 static RlCapture *make_capture(void) {
@@ -125,6 +127,44 @@ static void test_links_keep_what_they_leave_open(void) {
     }
 }
 
+static void test_an_instance_goes_by_its_blas(void) {
+    g_autoptr(RlCapture) capture = rl_test_game();
+    g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, NULL, NULL);
+    uint32_t instance, main;
+    g_assert_true(rl_main_tlas(analysis, &main, NULL, NULL));
+    g_assert_true(rl_find_instance(capture, main, "flag", &instance, NULL));
+    g_assert_cmpuint(instance, ==, 1);
+
+    g_autoptr(GArray) matches = rl_search(capture, analysis, "flag", 10, NULL, NULL);
+    const RlMatch *found = (const RlMatch *)matches->data;
+    g_assert_cmpuint(matches->len, ==, 5);
+    g_assert_cmpstr(found[0].title, ==, "BLAS 2: Flag");
+    g_assert_cmpstr(found[1].title, ==, "Instance 1: Flag");
+    g_assert_cmpuint(found[1].location.tlas, ==, main);
+    g_assert_cmpstr(found[4].detail, ==, "0x20000, earlier version");
+}
+
+/* More TLASes than a block keeps at hand, taken in turn. */
+static void test_rays_are_counted_by_tlas(void) {
+    enum { TLASES = 40, RAYS = 3 * RL_BLOCK_LAUNCHES };
+    g_autoptr(RlCapture) capture = rl_capture_new(0, TLASES, 0, NULL);
+    for (uint32_t i = 0; i < TLASES; i++)
+        capture->tlases[i] = rl_tlas_new();
+    g_autofree RlRayRecord *rays = g_new(RlRayRecord, RAYS);
+    uint64_t expected[TLASES] = {0};
+    for (uint32_t i = 0; i < RAYS; i++) {
+        rays[i] = (RlRayRecord){rl_test_ray_down(0, 0), i, i * i % TLASES};
+        expected[rays[i].tlas]++;
+    }
+    rl_test_add_dispatch(capture, "", RAYS, 1, rays, RAYS);
+    g_assert_true(rl_capture_finish(capture, NULL, NULL));
+    g_autoptr(RlJob) job = rl_job_new(3);
+    g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, job, NULL);
+    const RlTlasUsage *usage = rl_tlas_usage(analysis, job, NULL);
+    for (uint32_t i = 0; i < TLASES; i++)
+        g_assert_cmpuint(usage->tlases[i].rays, ==, expected[i]);
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/summary/counts", test_counts);
@@ -134,5 +174,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/summary/damaged-tlas", test_a_damaged_tlas_has_unknown_counts);
     g_test_add_func("/summary/search", test_search);
     g_test_add_func("/summary/links", test_links_keep_what_they_leave_open);
+    g_test_add_func("/summary/instance-goes-by-its-blas", test_an_instance_goes_by_its_blas);
+    g_test_add_func("/summary/rays-by-tlas", test_rays_are_counted_by_tlas);
     return g_test_run();
 }

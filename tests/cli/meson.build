@@ -1,5 +1,7 @@
 test_programs += {
   'cli': {'sources': files('test-cli.c'), 'dependencies': [formats_dep], 'depends': model_programs},
+  'cli-game-frame': {'sources': files('test-game-frame.c'), 'dependencies': [rra_test_dep],
+                     'depends': [cli_program]},
   'cli-ray-csv': {'sources': files('test-ray-csv.c'), 'dependencies': [ray_csv_dep]},
   'cli-interface': {'sources': files('test-interface.c') + compare_yard,
                     'dependencies': [export_dep], 'depends': [cli_program]},

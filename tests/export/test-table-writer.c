@@ -71,7 +71,7 @@ static void test_every_table_has_a_source(void) {
 static void test_flags_and_times_are_numbers_for_programs(void) {
     g_autofree char *csv = written(rl_table_builds, RL_COUNTERS_BEST, RL_TABLE_CSV);
     g_autofree char *text = written(rl_table_builds, RL_COUNTERS_BEST, RL_TABLE_TEXT);
-    rl_assert_contains(csv, "\nblas,0,,full build,2,1234567,1000,5,measured,measured\n");
+    rl_assert_contains(csv, "\nblas,0,,full build,2,1234567,1000,5,measured,measured,live\n");
     rl_assert_contains(text, "1.235 ms");
     rl_assert_contains(text, "ALLOW_UPDATE | PREFER_FAST_TRACE");
 }

@@ -1,7 +1,10 @@
 /* The Summary and System information. */
 #include "gui/harness.h"
+#include "gui/pane.h"
 #include "gui/sample.h"
 #include "gui/widgets/table-view.h"
+#include "gui/window/window.h"
+#include "support/game.h"
 #include "support/scenes.h"
 
 static void test_figures_and_links(void) {
@@ -46,6 +49,39 @@ static void test_figures_and_links(void) {
     g_autofree char *builds = rl_gui_text(rl_gui_find_type(window, RL_TYPE_TABLE_VIEW));
     rl_assert_contains(builds, "1 row\n");
     rl_assert_contains(builds, "Measured: GPU time");
+}
+
+static void test_starts_at_the_main_tlas(void) {
+    g_autofree char *path = rl_sample_save(rl_test_game(), "game.rlcap");
+    g_autoptr(RlTestWindow) window = rl_gui_open(path);
+    g_assert_cmpstr(rl_gui_value(window, "Total BLASes"), ==, "2");
+    g_autofree char *text = rl_gui_text(window);
+    g_assert_true(g_pattern_match_simple("*TLAS 2\nmain\n*TLAS 1\n*TLAS 0\nnot traced\n*", text));
+    rl_assert_contains(text, "1 × 1 × 1 groups, 8 × 1 × 1 threads");
+    rl_gui_click(rl_gui_find(window, "BLAS List"));
+    g_assert_cmpuint(rl_gui_location(window)->tlas, ==, 2);
+    rl_gui_find(window, "TLAS 2 (main)");
+    rl_gui_find(window, "2 rows");
+    rl_gui_click(rl_gui_find(window, "All versions"));
+    rl_gui_find(window, "destroyed");
+
+    rl_gui_click(rl_gui_find(window, "Choose a TLAS"));
+    rl_gui_type("TLAS");
+    rl_gui_keys("Return");
+    g_assert_cmpuint(rl_gui_location(window)->tlas, ==, 2);
+}
+
+static void test_a_viewer_waits_for_the_main_tlas(void) {
+    g_autoptr(RlTestWindow) window = rl_gui_new_window();
+    g_autoptr(RlCapture) capture = rl_test_game();
+    RlLocation viewer = rl_location_pane(RL_PANE_TLAS_VIEWER);
+    rl_window_open_capture(RL_WINDOW(window), capture, &viewer);
+    rl_gui_settle();
+    g_assert_cmpuint(rl_pane_location(RL_PANE(rl_gui_pane(window)))->tlas, ==, 2);
+    viewer.tlas = 0;
+    rl_window_open_capture(RL_WINDOW(window), capture, &viewer);
+    rl_gui_settle();
+    rl_gui_find(window, "TLAS 0 (not traced)");
 }
 
 static void test_system_information(void) {
@@ -101,5 +137,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/summary/many-experiments-are-cut-short", test_many_experiments_are_cut_short);
     g_test_add_func("/summary/many-cards-come-in-pages", test_many_cards_come_in_pages);
     g_test_add_func("/summary/hardware-model", test_hardware_model);
+    g_test_add_func("/summary/starts-at-the-main-tlas", test_starts_at_the_main_tlas);
+    g_test_add_func("/summary/viewer-waits", test_a_viewer_waits_for_the_main_tlas);
     return rl_gui_run();
 }

@@ -75,7 +75,7 @@ static void test_route_to_a_triangle_and_back(void) {
     g_assert_cmpuint(rl_gui_location(window)->instance, ==, 2);
 
     rl_gui_click(rl_gui_find(window, "Back"));
-    rl_gui_click(rl_gui_find(rl_gui_pane(window), "Fence"));
+    rl_gui_click(rl_gui_find(rl_gui_pane(window), "0x300000"));
     assert_at(window, RL_PANE_BLAS_VIEWER);
     g_assert_cmpuint(rl_gui_location(window)->blas, ==, 1);
 

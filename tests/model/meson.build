@@ -1,1 +1,4 @@
-test_programs += {'model': {'sources': files('test-model.c'), 'dependencies': [model_dep]}}
+test_programs += {
+  'model': {'sources': files('test-model.c'), 'dependencies': [model_dep]},
+  'model-objects': {'sources': files('test-objects.c'), 'dependencies': [model_dep]},
+}
