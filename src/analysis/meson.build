@@ -18,6 +18,7 @@ analysis_sources = files(
   'layout.c',
   'location.c',
   'miss.c',
+  'missing-blases.c',
   'names.c',
   'overlap.c',
   'properties.c',

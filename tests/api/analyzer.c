@@ -27,14 +27,15 @@ static RlRay ray_down(float x, float y) {
 static void test_totals(void) {
     g_autoptr(RlAnalyzer) analyzer = open_sample(NULL);
     const RlCaptureTotals *totals = rl_analyzer_totals(analyzer);
-    g_assert_cmpuint(totals->tlases, ==, 2);
-    g_assert_cmpuint(totals->blases, ==, 6);
+    g_assert_cmpuint(totals->tlases, ==, 1); /* It was built twice, and so was one BLAS. */
+    g_assert_true(totals->tlas_builds == 2 && totals->blas_builds == 6);
+    g_assert_cmpuint(totals->blases, ==, 5);
     g_assert_cmpuint(totals->dispatches, ==, 3);
     g_assert_cmpuint(totals->empty_blases, ==, 1);
     g_assert_cmpuint(totals->missing_blases, ==, 2);
     g_assert_cmpuint(totals->inactive_instances, ==, 2);
-    g_assert_cmpuint(totals->memory, ==, 4096 + 2048 + 1024 + 512 + 256 + 128 + 64 + 32);
-    g_assert_cmpint(totals->memory_source, ==, RL_MODELLED); /* One size is an estimate. */
+    g_assert_cmpuint(totals->memory, ==, 4096 + 1024 + 512 + 256 + 128 + 64);
+    g_assert_cmpint(totals->memory_source, ==, RL_MEASURED);
     g_assert_false(totals->damaged);
 }
 
