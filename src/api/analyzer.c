@@ -109,12 +109,12 @@ static void report_failure(const RlAnalyzer *analyzer, RlError *error, GError **
     report(error, *cause);
 }
 
-static char *write_json(const RlSummary *summary, GError **error) {
+static char *write_json(const RlSummary *summary, const RlFirstView *view, GError **error) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     if (stream) {
-        rl_summary_write_json(summary, stream);
+        rl_summary_write_json(summary, view, stream);
         bool whole = !ferror(stream);
         if (fclose(stream) == 0 && whole && text)
             return text;
@@ -127,7 +127,10 @@ static char *write_json(const RlSummary *summary, GError **error) {
 char *rl_analyzer_summary_json(const RlAnalyzer *analyzer, RlError *error) {
     g_autoptr(GError) cause = NULL;
     g_autoptr(RlSummary) summary = rl_summary_compute(analyzer->analysis, analyzer->job, &cause);
-    char *text = summary ? write_json(summary, &cause) : NULL;
+    RlFirstView view;
+    char *text = summary && rl_main_view(analyzer->analysis, &view, analyzer->job, &cause)
+                     ? write_json(summary, &view, &cause)
+                     : NULL;
     if (!text)
         report_failure(analyzer, error, &cause);
     return text;

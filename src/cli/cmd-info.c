@@ -16,7 +16,8 @@ static bool run(RlInvocation *invocation, GError **error) {
     const RlCapture *capture = rl_analysis_capture(analysis);
     guint printed = capture->warnings->len + (rl_no_rays_warning(capture) != NULL);
     g_autoptr(RlSummary) summary = rl_summary_compute(analysis, invocation->job, error);
-    if (!summary)
+    RlFirstView view;
+    if (!summary || (json && !rl_main_view(analysis, &view, invocation->job, error)))
         return false;
     /* The first warnings were printed when it opened. */
     g_autofree char *name = rl_text_from_path(invocation->arguments[0]);
@@ -24,7 +25,7 @@ static bool run(RlInvocation *invocation, GError **error) {
         rl_cli_warn("%s: warning: %s", name, (const char *)summary->warnings->pdata[i]);
     rl_cli_hide_progress();
     if (json)
-        rl_summary_write_json(summary, stdout);
+        rl_summary_write_json(summary, &view, stdout);
     else
         rl_summary_write_text(summary, stdout);
     return true;

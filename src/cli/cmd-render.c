@@ -1,3 +1,4 @@
+#include "analysis/tlas-usage.h"
 #include "base/output-file.h"
 #include "cli/command.h"
 #include "render/heat-map.h"
@@ -6,12 +7,13 @@
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
 static char *output, *mode_name, *size_text, *camera_text, *colormap_name, *range_text, *plane_name;
-static char *tlas, *blas, *dispatch, *slice;
+static char *tlas, *blas, *dispatch, *slice, *up_name, *look_as;
 static gboolean boxes, wireframe, dark, no_legend;
 
 static const GOptionEntry options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The picture to write", "PNG"},
-    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "The 3D view of this TLAS (default 0)", "N"},
+    {"tlas", 0, 0, G_OPTION_ARG_STRING, &tlas, "The 3D view of this TLAS (default: the main one)",
+     "N"},
     {"blas", 0, 0, G_OPTION_ARG_STRING, &blas, "The 3D view of this BLAS", "N"},
     {"dispatch", 0, 0, G_OPTION_ARG_STRING, &dispatch, "The heat map of this dispatch", "N"},
     {"mode", 0, 0, G_OPTION_ARG_STRING, &mode_name, "What the colours show; see below", "NAME"},
@@ -23,6 +25,9 @@ static const GOptionEntry options[] = {
      "The counts at the ends of the colour map (default: automatic)", "LOW:HIGH"},
     {"no-legend", 0, 0, G_OPTION_ARG_NONE, &no_legend, "Leave the legend out", NULL},
     {"camera", 0, 0, G_OPTION_ARG_STRING, &camera_text, "3D view: each is x,y,z", "EYE:TARGET"},
+    {"look-as", 0, 0, G_OPTION_ARG_STRING, &look_as, "3D view: take this dispatch's camera", "N"},
+    {"up", 0, 0, G_OPTION_ARG_STRING, &up_name,
+     "3D view: x, y, z, -x, -y or -z (default: the capture's)", "AXIS"},
     {"boxes", 0, 0, G_OPTION_ARG_NONE, &boxes, "3D view: draw the tree's bounding boxes", NULL},
     {"wireframe", 0, 0, G_OPTION_ARG_NONE, &wireframe, "3D view: draw triangles' edges", NULL},
     {"dark", 0, 0, G_OPTION_ARG_NONE, &dark, "3D view: use a dark background", NULL},
@@ -38,6 +43,7 @@ typedef struct {
     RlColormap colormap;
     RlRange range;
     RlPlane plane;
+    RlUpAxis up_axis;
     const RlViewMode *view_mode;
     const RlHeatMode *heat_mode;
 } Request;
@@ -104,9 +110,14 @@ static bool read_plane(Request *request, GError **error) {
 static bool read_request(Request *request, GError **error) {
     if ((tlas != NULL) + (blas != NULL) + (dispatch != NULL) > 1)
         return rl_fail(error, RL_ERROR_USAGE, "give only one of --tlas, --blas and --dispatch");
-    if (dispatch && (camera_text || boxes || wireframe || dark))
+    if (dispatch && (camera_text || look_as || up_name || boxes || wireframe || dark))
         return rl_fail(error, RL_ERROR_USAGE,
-                       "--camera, --boxes, --wireframe and --dark do not go with --dispatch");
+                       "--camera, --look-as, --up, --boxes, --wireframe and --dark do not go with "
+                       "--dispatch");
+    if (look_as && (camera_text || blas))
+        return rl_fail(error, RL_ERROR_USAGE, "--look-as does not go with --camera or --blas");
+    if (up_name && !rl_up_axis_from_name(up_name, &request->up_axis))
+        return refuse_value("--up", up_name, "expected x, y, z, -x, -y or -z", error);
     if (!dispatch && (plane_name || slice))
         return rl_fail(error, RL_ERROR_USAGE, "--plane and --slice need --dispatch");
     if (colormap_name && !rl_colormap_from_name(colormap_name, &request->colormap))
@@ -120,12 +131,52 @@ static bool read_request(Request *request, GError **error) {
                            rl_image_check_size(request->width, request->height, error)));
 }
 
+/* With --look-as, the default is the TLAS that the dispatch's camera saw. */
+static bool choose_target(RlAnalysis *analysis, uint32_t looker, RlTarget *target, RlJob *job,
+                          GError **error) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    *target = (RlTarget){.is_blas = blas != NULL};
+    if (blas)
+        return rl_cli_parse_index(blas, capture->blas_count, "BLAS", &target->index, error);
+    if (tlas || capture->tlas_count == 0)
+        return rl_cli_parse_index(tlas, capture->tlas_count, "TLAS", &target->index, error);
+    const RlFrameCameras *cameras = rl_frame_cameras(analysis, job, error);
+    if (!cameras)
+        return false;
+    target->index = looker == RL_NONE ? RL_NONE : cameras->dispatches[looker].tlas;
+    return target->index != RL_NONE || rl_main_tlas(analysis, &target->index, job, error);
+}
+
+static bool aim(RlView *view, const Request *request, uint32_t looker, float aspect,
+                GError **error) {
+    const RlStage *stage = view->stage;
+    RlFirstView first = rl_stage_first_view(stage, aspect);
+    if (looker != RL_NONE && !rl_stage_look_as(stage, looker, &first, error))
+        return false;
+    if (up_name)
+        rl_first_view_set_up_axis(&first, request->up_axis, &stage->bounds, aspect);
+    view->camera = first.camera;
+    if (camera_text) {
+        /* It means the same whatever was estimated from the rays. */
+        if (first.source == RL_VIEW_FROM_RAYS)
+            view->camera.fov = RL_DEFAULT_FOV;
+        view->camera.orthographic = false;
+        return rl_camera_parse(&view->camera, camera_text, error);
+    }
+    view->hidden = rl_stage_in_the_way(stage, &first);
+    if (view->hidden)
+        rl_cli_warn("Instances that the camera's rays mask out would block the view, and are left "
+                    "out.");
+    return true;
+}
+
 static RlImage *render_view(RlAnalysis *analysis, const Request *request, RlLegend *legend,
                             RlJob *job, GError **error) {
-    const RlCapture *capture = rl_analysis_capture(analysis);
-    RlTarget target = {.is_blas = blas != NULL};
-    if (blas ? !rl_cli_parse_index(blas, capture->blas_count, "BLAS", &target.index, error)
-             : !rl_cli_parse_index(tlas, capture->tlas_count, "TLAS", &target.index, error))
+    uint32_t looker = RL_NONE;
+    RlTarget target;
+    if ((look_as && !rl_cli_parse_index(look_as, rl_analysis_capture(analysis)->dispatch_count,
+                                        "dispatch", &looker, error)) ||
+        !choose_target(analysis, looker, &target, job, error))
         return NULL;
     g_autoptr(RlStage) stage = rl_stage_new(analysis, target, job, error);
     if (!stage)
@@ -135,15 +186,13 @@ static RlImage *render_view(RlAnalysis *analysis, const Request *request, RlLege
 
     uint32_t width = request->width ? request->width : DEFAULT_WIDTH;
     uint32_t height = request->height ? request->height : DEFAULT_HEIGHT;
-    RlView view = {stage,
-                   rl_stage_home_camera(stage, (float)width / (float)height, job),
-                   {.mode = request->view_mode,
-                    .colormap = request->colormap,
-                    .range = request->range,
-                    .wireframe = wireframe,
-                    .boxes = boxes,
-                    .dark = dark}};
-    if (camera_text && !rl_camera_parse(&view.camera, camera_text, error))
+    g_auto(RlView) view = {rl_stage_ref(stage), .style = {.mode = request->view_mode,
+                                                          .colormap = request->colormap,
+                                                          .range = request->range,
+                                                          .wireframe = wireframe,
+                                                          .boxes = boxes,
+                                                          .dark = dark}};
+    if (!aim(&view, request, looker, (float)width / (float)height, error))
         return NULL;
     g_autoptr(RlFrame) frame = rl_view_render(&view, width, height, RL_QUALITY_FINAL, job, error);
     if (!frame)

@@ -10,7 +10,7 @@ export_sources = files(
 )
 subdir('capture')
 
-export_uses = [formats_dep, compare_dep]
+export_uses = [formats_dep, compare_dep, render_dep]
 export_dep = declare_dependency(include_directories: includes, dependencies: export_uses,
   link_with: static_library('rl-export', export_sources, include_directories: includes,
     dependencies: export_uses, c_args: strict_args))

@@ -194,7 +194,16 @@ static void write_system(RlJson *json, const RlCapture *capture) {
     rl_json_end_object(json);
 }
 
-void rl_summary_write_json(const RlSummary *summary, FILE *stream) {
+static void write_view(RlJson *json, const RlFirstView *view) {
+    rl_json_begin_line_object(json, "view");
+    rl_json_floats(json, "eye", view->camera.eye, 3);
+    rl_json_floats(json, "target", view->camera.target, 3);
+    rl_json_floats(json, "up", view->camera.up, 3);
+    rl_json_string(json, "from", rl_view_source_name(view->source));
+    rl_json_end_object(json);
+}
+
+void rl_summary_write_json(const RlSummary *summary, const RlFirstView *view, FILE *stream) {
     const RlCapture *capture = summary->capture;
     RlJson json = {.stream = stream};
     rl_json_begin_object(&json, NULL);
@@ -208,6 +217,7 @@ void rl_summary_write_json(const RlSummary *summary, FILE *stream) {
     for (uint32_t i = 0; i < capture->dispatch_count; i++)
         write_dispatch(&json, &summary->dispatches[i], i);
     rl_json_end_array(&json);
+    write_view(&json, view);
     write_system(&json, capture);
     rl_json_bool(&json, "damaged", summary->damaged);
     rl_json_begin_array(&json, "warnings");

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "analysis/properties.h"
+#include "render/first-view.h"
 
 #include <stdio.h>
 
-void rl_summary_write_json(const RlSummary *summary, FILE *stream);
+void rl_summary_write_json(const RlSummary *summary, const RlFirstView *view, FILE *stream);
 void rl_summary_write_text(const RlSummary *summary, FILE *stream);
 
 /* Labels and values in two columns, under their sections' titles. */

@@ -77,6 +77,15 @@ void rl_camera_frame(RlViewCamera *camera, const RlBox *box, float aspect) {
     place(camera, rl_vec3_along(center, forward, -distance), center);
 }
 
+bool rl_up_axis_from_name(const char *name, RlUpAxis *up_axis) {
+    const char *letter = name + (*name == '-' || *name == '+');
+    int axis = g_ascii_tolower(*letter) - 'x';
+    if (axis < 0 || axis > 2 || letter[1])
+        return false;
+    *up_axis = (RlUpAxis)(*name == '-' ? axis + 3 : axis);
+    return true;
+}
+
 void rl_camera_set_up_axis(RlViewCamera *camera, RlUpAxis up_axis) {
     camera->up_axis = up_axis;
     rl_vec3_store(axis_vector(up_axis), camera->up);

@@ -35,6 +35,8 @@ bool rl_camera_is_valid(const RlViewCamera *camera);
 /* Without what only the 3D view has. */
 RlCamera rl_camera_plain(const RlViewCamera *camera);
 
+/* "x" to "z", or "-x" to "-z", in either case; a "+" is allowed. */
+bool rl_up_axis_from_name(const char *name, RlUpAxis *up_axis);
 void rl_camera_set_up_axis(RlViewCamera *camera, RlUpAxis up_axis);
 float rl_camera_distance(const RlViewCamera *camera);
 /* Moves the target along the line of sight, which changes the pivot but not the picture. */
@@ -51,14 +53,6 @@ void rl_camera_zoom(RlViewCamera *camera, float factor);
 char *rl_camera_to_text(const RlViewCamera *camera);
 /* Also takes spaces and brackets, and an eye alone, which keeps the direction of view. */
 bool rl_camera_parse(RlViewCamera *camera, const char *text, GError **error);
-
-/* The camera that a dispatch stored; or else one estimated from its launches' first rays, which
- * fails when they do not come from a camera. */
-bool rl_camera_from_dispatch(const RlDispatch *dispatch, RlViewCamera *camera, RlJob *job,
-                             GError **error);
-
-/* That of the first camera that a dispatch stored, or else Y. */
-RlUpAxis rl_capture_up_axis(const RlCapture *capture);
 
 /* A camera fixed on a picture, for going between pixels and the scene. The picture's top left
  * corner is (0, 0), and a pixel's centre is at a half. */

@@ -6,7 +6,9 @@
 #include <stdint.h>
 
 #define RL_RGB(hex) (0xFF000000U | (hex))
-#define RL_COLOR_NOTHING RL_RGB(0x1B1B1FU) /* No ray, or no hit, in a heat map. */
+/* In a heat map. No colour map has either, not even the grey one. */
+#define RL_COLOR_NO_RAY RL_RGB(0x66513DU)
+#define RL_COLOR_NO_HIT RL_RGB(0x0B2530U)
 #define RL_COLOR_SELECTION RL_RGB(0xFFB020U)
 
 /* From 0 to 1; NaN gives 0. */

@@ -1,121 +1,150 @@
-#include "render/camera.h"
+#include "render/dispatch-camera.h"
 
+#include "render/camera-fit.h"
+#include "render/up-axis.h"
 #include "render/vector.h"
 
-enum { TOP, BOTTOM, LEFT, RIGHT, PROBES };
+enum { SLICES_TRIED = 3, KINDS_TRIED = 6, SURFACE_PROBES = 32 };
 
-/* The first ray of the launch in the middle of an edge. */
-typedef struct {
-    vec3s origin, direction;
-} Probe;
-
-static RlUpAxis nearest_axis(const float up[3]) {
-    unsigned best = 0;
-    for (unsigned axis = 1; axis < 3; axis++)
-        if (fabsf(up[axis]) > fabsf(up[best]))
-            best = axis;
-    return (RlUpAxis)(up[best] < 0 ? best + 3 : best);
+const char *rl_view_source_name(RlViewSource source) {
+    static const char *const names[] = {"geometry", "rays", "camera"};
+    return names[source];
 }
 
-RlUpAxis rl_capture_up_axis(const RlCapture *capture) {
-    for (uint32_t i = 0; i < capture->dispatch_count; i++)
-        if (capture->dispatches[i].camera.vertical_fov > 0)
-            return nearest_axis(capture->dispatches[i].camera.up);
-    return RL_UP_Y;
+/* Rays that one line of a shader traced have the same place in their launches, flags and mask. */
+static int order_by_kind(const void *left, const void *right) {
+    const RlSampledRay *a = left, *b = right;
+    const uint32_t keys[][2] = {{a->order, b->order},
+                                {a->ray.flags, b->ray.flags},
+                                {a->ray.mask, b->ray.mask},
+                                {a->tlas, b->tlas}};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return RL_ORDER(keys[i][0], keys[i][1]);
+    return 0;
 }
 
-static bool no_camera(GError **error) {
-    return rl_fail(error, RL_ERROR_USAGE,
-                   "the dispatch stores no camera, and its first rays do not come from one");
+static int order_by_kind_and_launch(const void *left, const void *right) {
+    const RlSampledRay *a = left, *b = right;
+    int kind = order_by_kind(a, b);
+    return kind ? kind : a->y != b->y ? RL_ORDER(a->y, b->y) : RL_ORDER(a->x, b->x);
 }
 
-static bool read_probe(const RlDispatch *dispatch, uint32_t x, uint32_t y, Probe *probe, RlJob *job,
-                       GError **error) {
-    uint32_t launch = x + y * dispatch->width, count;
-    g_autoptr(RlRayBlock) block = rl_dispatch_read_launch(dispatch, launch, job, error);
-    if (!block)
+/* A flat wall's shadow or mirror rays can look just like a camera's, but for what is behind them.
+ */
+static bool start_on_surfaces(const RlAnalysis *analysis, const RlSampledRay *rays, size_t count,
+                              const RlCameraFit *fit) {
+    if (rays->tlas == RL_NONE || !(fit->orthographic || fit->near > 0))
         return false;
-    uint32_t first = rl_ray_block_find(block, launch, &count);
-    if (count == 0)
-        return no_camera(error);
-    const RlRay *ray = &block->rays[first].ray;
-    *probe = (Probe){rl_vec3(ray->origin), rl_vec3_unit(rl_vec3(ray->direction))};
-    return true;
-}
-
-/* Probes of an even size are half a pixel off centre, so each axis is taken from its own pair. */
-static bool fit_perspective(const Probe p[PROBES], float stretch, RlViewCamera *camera) {
-    vec3s eye = p[TOP].origin;
-    for (int i = 0; i < PROBES; i++)
-        if (glms_vec3_distance(p[i].origin, eye) > 1e-4F * (1 + glms_vec3_norm(eye)))
-            return false;
-    vec3s up = glms_vec3_sub(p[TOP].direction, p[BOTTOM].direction);
-    vec3s right = glms_vec3_sub(p[RIGHT].direction, p[LEFT].direction);
-    vec3s middle = glms_vec3_add(p[TOP].direction, p[BOTTOM].direction);
-    vec3s forward = rl_vec3_unit(glms_vec3_cross(up, right));
-    if (glms_vec3_dot(forward, middle) < 0) { /* Its rows run from the bottom up. */
-        forward = glms_vec3_negate(forward);
-        up = glms_vec3_negate(up);
+    float reach = fit->orthographic ? 0.02F * fit->half_height : fit->near / 2;
+    unsigned blocked = 0;
+    for (size_t i = 0; i < SURFACE_PROBES; i++) {
+        const RlRay *ray = &rays[i * count / SURFACE_PROBES].ray;
+        vec3s back = glms_vec3_negate(rl_vec3_unit(rl_vec3(ray->direction)));
+        float lead = reach / 100 + 1e-6F * rl_largest_coordinate(ray->origin);
+        RlRay probe = {.t_max = reach + 2 * lead, .mask = ray->mask};
+        rl_vec3_store(rl_vec3_along(rl_vec3(ray->origin), back, -lead), probe.origin);
+        rl_vec3_store(back, probe.direction);
+        RlTraceResult result;
+        rl_trace_rays(rl_analysis_tracer(analysis), (RlTarget){.index = rays->tlas}, &probe, 1,
+                      NULL, &result);
+        blocked += result.found;
     }
-    rl_vec3_store(eye, camera->eye);
-    rl_vec3_store(rl_vec3_along(eye, forward, 1 + glms_vec3_norm(eye)), camera->target);
-    rl_vec3_store(rl_vec3_unit(up), camera->up);
-    camera->fov = 2 * atanf(stretch * glms_vec3_norm(up) / glms_vec3_dot(middle, forward));
-    return true;
+    return blocked > SURFACE_PROBES * 3 / 4;
 }
 
-static bool fit_orthographic(const Probe p[PROBES], float stretch, RlViewCamera *camera) {
-    vec3s forward = p[TOP].direction;
-    vec3s up = glms_vec3_sub(p[TOP].origin, p[BOTTOM].origin);
-    vec3s right = glms_vec3_sub(p[RIGHT].origin, p[LEFT].origin);
-    /* Shadow rays towards a sun are parallel too, but do not start on one plane across them. */
-    for (int i = 0; i < PROBES; i++)
-        if (glms_vec3_dot(p[i].direction, forward) < 0.9999F ||
-            fabsf(glms_vec3_dot(glms_vec3_sub(p[i].origin, p[TOP].origin), forward)) >
-                1e-3F * glms_vec3_norm(up))
-            return false;
-    if (glms_vec3_dot(glms_vec3_cross(up, right), forward) < 0)
-        up = glms_vec3_negate(up);
-    vec3s eye = glms_vec3_center(p[TOP].origin, p[BOTTOM].origin), side = rl_vec3_unit(right);
-    vec3s between = glms_vec3_center(p[LEFT].origin, p[RIGHT].origin);
-    eye = rl_vec3_along(eye, side, glms_vec3_dot(glms_vec3_sub(between, eye), side));
-    float distance = stretch * glms_vec3_norm(up) / (2 * tanf(camera->fov / 2));
-    rl_vec3_store(eye, camera->eye);
-    rl_vec3_store(rl_vec3_along(eye, forward, distance), camera->target);
-    rl_vec3_store(rl_vec3_unit(up), camera->up);
-    camera->orthographic = true;
-    return true;
+static RlViewCamera camera_of_fit(RlUpSurvey *survey, const RlCameraFit *fit, uint32_t tlas) {
+    const RlAnalysis *analysis = survey->analysis;
+    RlUpEvidence evidence = *rl_up_evidence(survey, tlas);
+    RlViewCamera camera = {.fov = fit->orthographic ? RL_DEFAULT_FOV : 2 * atanf(fit->half_height),
+                           .orthographic = fit->orthographic};
+    vec3s eye = rl_vec3(fit->eye), forward = rl_vec3(fit->forward);
+    float distance = fit->orthographic ? fit->half_height / tanf(camera.fov / 2)
+                                       : 1 + rl_largest_coordinate(fit->eye);
+    rl_vec3_store(eye, camera.eye);
+    rl_vec3_store(rl_vec3_along(eye, forward, distance), camera.target);
+    memcpy(camera.up, fit->top, sizeof camera.up);
+    if (tlas != RL_NONE)
+        rl_up_evidence_add_eye(&evidence, analysis, tlas, fit->eye);
+
+    /* Rows from the top down in a right-handed world are the rule, except under DirectX. */
+    vec3s right = rl_vec3(fit->right);
+    bool usual = fit->has_rows && !rl_capture_is_directx(rl_analysis_capture(analysis)) &&
+                 glms_vec3_dot(glms_vec3_cross(forward, rl_vec3(fit->top)), right) > 0;
+    rl_camera_find_up_axis(&camera, fit->precision, !usual, &evidence);
+    camera.mirrored =
+        fit->has_rows && glms_vec3_dot(glms_vec3_cross(forward, rl_vec3(camera.up)), right) < 0;
+    return camera;
 }
 
-static bool estimate(const RlDispatch *dispatch, RlViewCamera *camera, RlJob *job, GError **error) {
-    uint32_t width = dispatch->width, height = dispatch->height;
-    if (width < 2 || height < 2 || dispatch->depth == 0)
-        return no_camera(error);
-    const uint32_t at[PROBES][2] = {
-        {width / 2, 0}, {width / 2, height - 1}, {0, height / 2}, {width - 1, height / 2}};
-    Probe probes[PROBES];
-    for (int i = 0; i < PROBES; i++)
-        if (!read_probe(dispatch, at[i][0], at[i][1], &probes[i], job, error))
-            return false;
-    float stretch = (float)height / (float)(height - 1); /* From pixels' centres to the edges. */
-    return fit_perspective(probes, stretch, camera) || fit_orthographic(probes, stretch, camera) ||
-           no_camera(error);
-}
-
-bool rl_camera_from_dispatch(const RlDispatch *dispatch, RlViewCamera *camera, RlJob *job,
-                             GError **error) {
-    RlViewCamera found = {.fov = RL_DEFAULT_FOV};
-    if (dispatch->camera.vertical_fov > 0) {
-        memcpy(found.eye, dispatch->camera.eye, sizeof found.eye);
-        memcpy(found.target, dispatch->camera.target, sizeof found.target);
-        memcpy(found.up, dispatch->camera.up, sizeof found.up);
-        found.fov = dispatch->camera.vertical_fov;
-    } else if (!estimate(dispatch, &found, job, error)) {
-        return false;
+/* Tries each kind of ray, the launches' first ones first. Rare kinds are passed over. */
+static void estimate(RlUpSurvey *survey, const RlDispatch *dispatch, RlVector *samples,
+                     RlDispatchCamera *out) {
+    RlSampledRay *rays = samples->items;
+    if (samples->count)
+        qsort(rays, samples->count, sizeof *rays, order_by_kind_and_launch);
+    for (size_t first = 0, end = 0, tried = 0; end < samples->count && tried < KINDS_TRIED;
+         first = end) {
+        while (end < samples->count && order_by_kind(&rays[first], &rays[end]) == 0)
+            end++;
+        size_t count = end - first;
+        if (count < samples->count / 50)
+            continue;
+        tried++;
+        RlCameraFit fit;
+        if (!rl_camera_fit(rays + first, &count, dispatch->width, dispatch->height, &fit) ||
+            start_on_surfaces(survey->analysis, rays + first, count, &fit))
+            continue;
+        RlViewCamera camera = camera_of_fit(survey, &fit, rays[first].tlas);
+        if (rl_camera_is_valid(&camera)) {
+            *out = (RlDispatchCamera){RL_VIEW_FROM_RAYS, camera, rays[first].tlas,
+                                      (uint8_t)rays[first].ray.mask};
+            return;
+        }
     }
-    found.up_axis = nearest_axis(found.up);
-    if (!rl_camera_is_valid(&found))
-        return no_camera(error);
-    *camera = found;
-    return true;
+}
+
+/* Judged by a ray near its middle. */
+static uint32_t tlas_of_dispatch(const RlDispatch *dispatch, RlJob *job) {
+    if (rl_dispatch_launches(dispatch) == 0)
+        return RL_NONE;
+    uint32_t launch = dispatch->width / 2 + dispatch->height / 2 * dispatch->width;
+    g_autoptr(RlRayBlock) block = rl_dispatch_read_launch(dispatch, launch, job, NULL);
+    return block && block->ray_count ? block->rays[0].tlas : RL_NONE;
+}
+
+/* An `up` along an axis is the world's own, however steeply the camera looks. */
+static void read_stored(RlUpSurvey *survey, const RlDispatch *dispatch, RlDispatchCamera *out,
+                        RlJob *job) {
+    const RlCamera *stored = &dispatch->camera;
+    RlViewCamera camera = {.fov = stored->vertical_fov};
+    memcpy(camera.eye, stored->eye, sizeof camera.eye);
+    memcpy(camera.target, stored->target, sizeof camera.target);
+    memcpy(camera.up, stored->up, sizeof camera.up);
+    if (!rl_camera_is_valid(&camera))
+        return;
+    uint32_t tlas = tlas_of_dispatch(dispatch, job);
+    vec3s up = rl_vec3_unit(rl_vec3(stored->up));
+    unsigned axis = 0;
+    while (axis < 3 && fabsf(up.raw[axis]) < 1)
+        axis++;
+    if (axis < 3)
+        camera.up_axis = (RlUpAxis)(up.raw[axis] < 0 ? axis + 3 : axis);
+    else
+        rl_camera_find_up_axis(&camera, 0, false, rl_up_evidence(survey, tlas));
+    *out = (RlDispatchCamera){RL_VIEW_FROM_CAMERA, camera, tlas, 0xFF};
+}
+
+bool rl_dispatch_camera(RlUpSurvey *survey, const RlDispatch *dispatch, RlDispatchCamera *out,
+                        RlJob *job, GError **error) {
+    *out = (RlDispatchCamera){.source = RL_VIEW_FROM_GEOMETRY, .tlas = RL_NONE};
+    read_stored(survey, dispatch, out, job);
+    for (uint32_t z = 0;
+         out->source == RL_VIEW_FROM_GEOMETRY && z < MIN(dispatch->depth, SLICES_TRIED); z++) {
+        g_auto(RlVector) samples = RL_VECTOR(RlSampledRay, "a dispatch's camera");
+        if (!rl_sample_rays(dispatch, z, &samples, job, error))
+            return false;
+        estimate(survey, dispatch, &samples, out);
+    }
+    return rl_job_check(job, error);
 }

@@ -6,13 +6,29 @@
 #define DISAGREE_COLOR RL_RGB(0xFF4A3DU)
 
 static bool has_ray(const RlLaunchMap *map, uint32_t launch) {
-    return map->values[RL_METRIC_RAYS] && map->values[RL_METRIC_RAYS][launch] > 0;
+    return !map->values[RL_METRIC_RAYS] || map->values[RL_METRIC_RAYS][launch] > 0;
+}
+
+bool rl_heat_map_counts(const RlLaunchMap *map, RlMetric metric, const RlRegion *region,
+                        RlDistribution *counts, GError **error) {
+    uint32_t count = map->launches, traced = 0;
+    g_autofree uint32_t *launches = region ? rl_region_launches(region, &count, error)
+                                           : rl_try_new(uint32_t, count, "a heat map", error);
+    if (!launches)
+        return false;
+    for (uint32_t i = 0; map->values[metric] && i < count; i++) {
+        uint32_t launch = region ? launches[i] : i;
+        if (has_ray(map, launch))
+            launches[traced++] = launch;
+    }
+    *counts = rl_distribution(map->values[metric], launches, traced);
+    return true;
 }
 
 static bool count_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
                          RlLegend *legend, RlJob *job, GError **error) {
     RlDistribution counts;
-    if (!rl_launch_distribution(map, mode->metric, NULL, &counts, job, error))
+    if (!rl_job_check(job, error) || !rl_heat_map_counts(map, mode->metric, NULL, &counts, error))
         return false;
     rl_legend_set_counts(legend, legend->colormap, range, &counts);
     return true;
@@ -48,14 +64,12 @@ static bool direction_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlR
         direction[i / 2] = i % 2 ? -127 : 127;
         rl_legend_add(legend, color_of_direction(direction), labels[i]);
     }
-    rl_legend_add(legend, RL_COLOR_NOTHING, "No ray");
     return true;
 }
 
 static uint32_t direction_color(const RlHeatMode *mode, const RlLaunchMap *map,
                                 const RlLegend *legend, uint32_t launch) {
-    return has_ray(map, launch) ? color_of_direction(map->first_rays[launch].direction)
-                                : RL_COLOR_NOTHING;
+    return color_of_direction(map->first_rays[launch].direction);
 }
 
 static char *direction_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
@@ -74,7 +88,7 @@ static bool distance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRa
     uint32_t hits = 0;
     for (uint32_t i = 0; i < map->launches; i++) {
         float distance = fabsf(map->first_rays[i].distance);
-        if (isfinite(distance)) /* Positive floats sort as their bits do. */
+        if (has_ray(map, i) && isfinite(distance)) /* Positive floats sort as their bits do. */
             memcpy(&bits[hits++], &distance, sizeof distance);
     }
     RlDistribution sorted = rl_distribution(bits, NULL, hits);
@@ -90,14 +104,14 @@ static bool distance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRa
     legend->below = hits && distances[0] < legend->low;
     legend->above = distances[2] > legend->high;
     legend->decimals = legend->high - legend->low < 1 ? 4 : 2;
-    rl_legend_add(legend, RL_COLOR_NOTHING, "No hit");
+    rl_legend_add(legend, RL_COLOR_NO_HIT, "No hit");
     return true;
 }
 
 static uint32_t distance_color(const RlHeatMode *mode, const RlLaunchMap *map,
                                const RlLegend *legend, uint32_t launch) {
     float distance = map->first_rays[launch].distance;
-    return isnan(distance) ? RL_COLOR_NOTHING : rl_legend_color(legend, distance);
+    return isnan(distance) ? RL_COLOR_NO_HIT : rl_legend_color(legend, distance);
 }
 
 static char *distance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
@@ -109,7 +123,7 @@ static char *distance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint3
 static bool instance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
                             RlLegend *legend, RlJob *job, GError **error) {
     legend->kind = RL_LEGEND_INDICES;
-    rl_legend_add(legend, RL_COLOR_NOTHING, "No hit");
+    rl_legend_add(legend, RL_COLOR_NO_HIT, "No hit");
     g_strlcpy(legend->note, "A colour for each instance", sizeof legend->note);
     return true;
 }
@@ -117,7 +131,7 @@ static bool instance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRa
 static uint32_t instance_color(const RlHeatMode *mode, const RlLaunchMap *map,
                                const RlLegend *legend, uint32_t launch) {
     uint32_t instance = map->first_rays[launch].instance;
-    return instance == RL_NONE ? RL_COLOR_NOTHING : rl_color_of_index(instance);
+    return instance == RL_NONE ? RL_COLOR_NO_HIT : rl_color_of_index(instance);
 }
 
 static char *instance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
@@ -129,15 +143,12 @@ static bool disagreement_legend(const RlHeatMode *mode, const RlLaunchMap *map, 
                                 RlLegend *legend, RlJob *job, GError **error) {
     rl_legend_add(legend, DISAGREE_COLOR, "Replay differs from the record");
     rl_legend_add(legend, AGREE_COLOR, "No difference found");
-    rl_legend_add(legend, RL_COLOR_NOTHING, "No ray");
     return true;
 }
 
 static uint32_t disagreement_color(const RlHeatMode *mode, const RlLaunchMap *map,
                                    const RlLegend *legend, uint32_t launch) {
-    if (map->values[mode->metric][launch])
-        return DISAGREE_COLOR;
-    return has_ray(map, launch) ? AGREE_COLOR : RL_COLOR_NOTHING;
+    return map->values[mode->metric][launch] ? DISAGREE_COLOR : AGREE_COLOR;
 }
 
 #define COUNTS(metric) metric, RL_COUNTERS_BEST, true, count_legend, count_color, count_text
@@ -182,19 +193,32 @@ bool rl_heat_mode_is_known(const RlHeatMode *mode, const RlLaunchMap *map) {
 char *rl_heat_map_text(const RlLaunchMap *map, const RlHeatMode *mode, uint32_t launch) {
     if (launch >= map->launches || !rl_heat_mode_is_known(mode, map))
         return g_strdup("unknown");
-    if (mode->metric == RL_METRIC_COUNT && !has_ray(map, launch))
+    if (!has_ray(map, launch))
         return g_strdup("no ray");
     return mode->text(mode, map, launch);
 }
 
 typedef struct {
     const RlHeatMode *mode; /* NULL in a difference. */
-    const RlLaunchMap *map;
+    const RlLaunchMap *map, *earlier;
     const uint32_t *before, *after;
     const RlLayout *layout;
     RlLegend legend;
     RlImage *image;
 } Painting;
+
+/* A launch that gained or lost all its rays has changed, and is drawn so. */
+static bool is_idle(const Painting *p, uint32_t launch) {
+    return !has_ray(p->map, launch) && !(p->earlier && has_ray(p->earlier, launch));
+}
+
+static void explain_idle_launches(Painting *p) {
+    for (uint32_t i = 0; i < p->map->launches; i++)
+        if (is_idle(p, i)) {
+            rl_legend_add(&p->legend, RL_COLOR_NO_RAY, p->earlier ? "No ray in either" : "No ray");
+            return;
+        }
+}
 
 static bool paint_row(size_t y, unsigned worker, void *data, GError **error) {
     const Painting *p = data;
@@ -203,9 +227,12 @@ static bool paint_row(size_t y, unsigned worker, void *data, GError **error) {
         uint32_t launch = rl_layout_launch(p->layout, x, (uint32_t)y);
         if (launch >= p->map->launches)
             continue;
-        row[x] = p->mode
-                     ? p->mode->color(p->mode, p->map, &p->legend, launch)
-                     : rl_legend_color(&p->legend, (double)p->after[launch] - p->before[launch]);
+        if (is_idle(p, launch))
+            row[x] = RL_COLOR_NO_RAY;
+        else if (p->mode)
+            row[x] = p->mode->color(p->mode, p->map, &p->legend, launch);
+        else
+            row[x] = rl_legend_color(&p->legend, (double)p->after[launch] - p->before[launch]);
     }
     return true;
 }
@@ -216,6 +243,7 @@ static RlImage *paint(Painting *painting, RlLegend *legend, RlJob *job, GError *
     painting->image = image;
     if (!image || !rl_parallel_for(job, image->height, paint_row, painting, error))
         return NULL;
+    explain_idle_launches(painting);
     if (legend)
         *legend = painting->legend;
     return g_steal_pointer(&image);
@@ -286,6 +314,7 @@ RlImage *rl_heat_map_difference(const RlLaunchMap *before, const RlLaunchMap *af
                     rl_launch_map_source(after, metric) == RL_MEASURED;
     g_autofree char *heading = g_strdup_printf("%s, change", title);
     Painting painting = {.map = after,
+                         .earlier = before,
                          .before = before->values[metric],
                          .after = after->values[metric],
                          .layout = layout,

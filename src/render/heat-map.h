@@ -27,6 +27,10 @@ const RlHeatMode *rl_heat_mode_find(const char *name);
 /* False when the map does not hold what the mode shows. */
 bool rl_heat_mode_is_known(const RlHeatMode *mode, const RlLaunchMap *map);
 
+/* The counts that an automatic range is taken from: those of the launches that have rays. */
+bool rl_heat_map_counts(const RlLaunchMap *map, RlMetric metric, const RlRegion *region,
+                        RlDistribution *counts, GError **error);
+
 /* Zero is the default for every field: loop counts in viridis, with an automatic range. */
 typedef struct {
     const RlHeatMode *mode;
@@ -34,12 +38,13 @@ typedef struct {
     RlRange range; /* An automatic one is that of the whole dispatch, so slices compare. */
 } RlHeatStyle;
 
-/* A picture of the layout's size, transparent where it has no launch. `legend`, which may be NULL,
- * is filled but not drawn. Fails, saying why, if there is no launch or the mode is not known. */
+/* A picture of the layout's size, transparent where it has no launch, and of RL_COLOR_NO_RAY where
+ * one has no ray. `legend`, which may be NULL, is filled but not drawn. Fails, saying why, if there
+ * is no launch or the mode is not known. */
 RlImage *rl_heat_map_render(const RlLaunchMap *map, const RlLayout *layout,
                             const RlHeatStyle *style, RlLegend *legend, RlJob *job, GError **error);
 
-/* "37 loops", "no hit", "unknown": the value under the pointer. Free it with g_free. */
+/* "37 loops", "no hit", "no ray", "unknown": the value under the pointer. Free it with g_free. */
 char *rl_heat_map_text(const RlLaunchMap *map, const RlHeatMode *mode, uint32_t launch);
 
 /* `after` less `before`: blue where it fell and red where it rose. Fails unless both have the same

@@ -79,6 +79,8 @@ char *rl_legend_describe(const RlLegend *legend) {
                                legend->entries[i].label);
     if (legend->note[0])
         g_string_append_printf(text, ". %s", legend->note);
+    if (legend->tree)
+        g_string_append_printf(text, ". %s", legend->tree);
     return g_string_free(text, FALSE);
 }
 
@@ -103,6 +105,8 @@ void rl_legend_measure(const RlLegend *legend, double *width, double *height) {
     if (legend->source != RL_UNKNOWN)
         widest += 14 + text_width(cr, source_label(legend));
     widest = fmax(widest, text_width(cr, legend->note));
+    if (legend->tree)
+        widest = fmax(widest, text_width(cr, legend->tree));
     for (unsigned i = 0; i < legend->entry_count; i++)
         widest = fmax(widest, SWATCH + 7 + text_width(cr, legend->entries[i].label));
     cairo_destroy(cr);
@@ -110,7 +114,7 @@ void rl_legend_measure(const RlLegend *legend, double *width, double *height) {
 
     bool has_bar = legend->kind != RL_LEGEND_ENTRIES_ONLY;
     unsigned lines = 1 + legend->entry_count + (legend->kind == RL_LEGEND_RAMP ? 1U : 0U) +
-                     (legend->note[0] ? 1U : 0U);
+                     (legend->note[0] ? 1U : 0U) + (legend->tree ? 1U : 0U);
     *width = ceil(fmax(widest, has_bar ? BAR_WIDTH : 0)) + 2 * PADDING;
     *height = lines * LINE + (has_bar ? BAR_HEIGHT + 6 : 0) + 2 * PADDING - 5;
 }
@@ -182,6 +186,10 @@ void rl_legend_draw(const RlLegend *legend, cairo_t *cr, double x, double y) {
         fill_box(cr, RL_RGB(0x77777CU), -1, top - 1, SWATCH + 2, SWATCH + 2);
         fill_box(cr, legend->entries[i].color, 0, top, SWATCH, SWATCH);
         show_line(cr, legend->entries[i].label, SWATCH + 7, top, 0, 0.9);
+        top += LINE;
+    }
+    if (legend->tree) {
+        show_line(cr, legend->tree, 0, top, 0, 0.9);
         top += LINE;
     }
     show_line(cr, legend->note, 0, top, 0, 0.7);

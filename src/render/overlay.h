@@ -20,6 +20,7 @@ typedef struct {
     uint32_t color;
     float width; /* In pixels; 0 is 1.5. */
     bool faint;
+    const char *tree; /* For the legend, if it is a node's: see rl_tree_caption. */
 } RlOverlayBox;
 
 /* The corners that the twelve edges of a box join. */

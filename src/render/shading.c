@@ -16,17 +16,12 @@ RlShader rl_shader(const RlView *view, float width, float height) {
         .options = {.hidden = rl_node_bits(view->hidden)},
         .ray_flags = cull_flags[view->style.culling],
         .selected = rl_node_bits(view->selected),
+        .light = rl_daylight(view->camera.up_axis),
     };
     if (shader.mode->kind == RL_MODE_COUNTER) {
         shader.options.order = view->style.order;
         shader.ray_flags |= view->style.first_hit ? RL_RAY_TERMINATE_ON_FIRST_HIT : 0;
     }
-    unsigned up = view->camera.up_axis % 3;
-    float sign = view->camera.up_axis < RL_UP_MINUS_X ? 1 : -1;
-    shader.sky[up] = sign;
-    shader.sun[up] = 0.77F * sign;
-    shader.sun[(up + 1) % 3] = 0.58F;
-    shader.sun[(up + 2) % 3] = -0.27F;
     const RlProjection *p = &shader.projection;
     vec3s key = rl_vec3_along(glms_vec3_negate(rl_vec3(p->forward)), rl_vec3(p->up), 0.8F);
     rl_vec3_store(rl_vec3_unit(rl_vec3_along(key, rl_vec3(p->right), -0.5F)), shader.key);
@@ -163,19 +158,6 @@ static float wire_cover(const RlShader *shader, const RlSurface *surface, const 
     return rl_saturate(1 - nearest) * (0.3F + 0.45F * rl_saturate(tallest / 8));
 }
 
-/* Squaring and the square root stand in for the sRGB curve. */
-static uint32_t light(const RlShader *shader, uint32_t color, vec3s normal, vec3s sight,
-                      float sunlit) {
-    static const float sun[3] = {0.72F, 0.65F, 0.52F}, sky[3] = {0.25F, 0.29F, 0.37F},
-                       ground[3] = {0.13F, 0.115F, 0.10F};
-    float skyward = 0.5F + 0.5F * glms_vec3_dot(normal, rl_vec3(shader->sky));
-    float lamp = -0.16F * glms_vec3_dot(normal, sight), out[3];
-    for (int i = 0; i < 3; i++)
-        out[i] = (0.04F + 0.96F * rl_color_channel(color, i)) *
-                 sqrtf(sun[i] * sunlit + ground[i] + (sky[i] - ground[i]) * skyward + lamp);
-    return rl_color_pack(out[0], out[1], out[2]);
-}
-
 static uint32_t background(const RlShader *shader, float y) {
     float share = y / shader->projection.height;
     return shader->view->style.dark ? rl_color_mix(0x303846, 0x17191E, share)
@@ -188,12 +170,14 @@ static vec3s facing(vec3s normal, const RlRay *ray) {
 
 static uint32_t surface_color(const RlShader *shader, const RlSurface *surface, const Facet *facet,
                               bool shadowed) {
-    vec3s normal = facing(facet->normal, surface->ray), sight = rl_vec3(surface->ray->direction);
+    vec3s normal = facing(facet->normal, surface->ray);
     float keyed = 0.5F + 0.5F * glms_vec3_dot(normal, rl_vec3(shader->key));
     uint32_t color = facet->color;
     if (shader->mode->kind == RL_MODE_LIT) {
-        float sunlit = shadowed ? 0 : rl_saturate(glms_vec3_dot(normal, rl_vec3(shader->sun)));
-        color = light(shader, color, normal, sight, sunlit);
+        /* A draft has no shadows, so it takes the sun to be blocked wherever the lamp is lit. */
+        float sun = shadowed ? 0 : shader->shadows ? 1 : 1 - shader->light.indoors;
+        color = rl_light_surface(&shader->light, color, surface->ray, surface->result->hit.t,
+                                 normal.raw, sun);
     } else if (shader->mode->kind == RL_MODE_TECHNICAL) {
         color = rl_color_mix(RL_COLOR_COOL, RL_COLOR_WARM, keyed * keyed);
     } else if (shader->mode->kind != RL_MODE_COUNTER) {
@@ -216,19 +200,10 @@ typedef struct {
 static void queue_shadow(const RlShader *shader, const RlSurface *surface, const Facet *facet,
                          RlSample *sample, Shadows *shadows) {
     vec3s normal = facing(facet->normal, surface->ray);
-    if (glms_vec3_dot(normal, rl_vec3(shader->sun)) <= 0)
+    if (glms_vec3_dot(normal, rl_vec3(shader->light.sun)) <= 0)
         return;
-    float t = surface->result->hit.t;
-    vec3s point = rl_vec3_along(rl_vec3(surface->ray->origin), rl_vec3(surface->ray->direction), t);
-    float clearance = 1e-4F * t + 1e-5F * glms_vec3_max(glms_vec3_abs(point));
-    RlRay *ray = &shadows->rays[shadows->count];
-    *ray = (RlRay){
-        .t_max = FLT_MAX, .flags = RL_RAY_TERMINATE_ON_FIRST_HIT, .mask = surface->ray->mask};
-    /* It runs against the light, so it must cull the other side of what the sun would. */
-    static const uint32_t cull_flags[] = {0, RL_RAY_CULL_FRONT_FACING, RL_RAY_CULL_BACK_FACING};
-    ray->flags |= cull_flags[shader->view->style.culling];
-    rl_vec3_store(rl_vec3_along(point, normal, clearance), ray->origin);
-    memcpy(ray->direction, shader->sun, sizeof ray->direction);
+    shadows->rays[shadows->count] =
+        rl_light_shadow_ray(&shader->light, surface->ray, surface->result->hit.t, normal.raw);
     shadows->samples[shadows->count] = sample;
     shadows->colors[shadows->count++] = surface_color(shader, surface, facet, true);
 }

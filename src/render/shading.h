@@ -1,7 +1,7 @@
 /* Private to the 3D view: from points of the picture to colours. */
 #pragma once
 
-#include "render/view.h"
+#include "render/light.h"
 
 #define RL_BATCH 256U
 
@@ -15,7 +15,8 @@ typedef struct {
     uint32_t ray_flags;
     const uint64_t *selected;
     const RlLegend *legend;
-    float sky[3], sun[3], key[3]; /* Directions: up, to the sun, and to a lamp by the camera. */
+    RlLight light;
+    float key[3]; /* The direction to a light by the camera, in the modes other than lit. */
     bool shadows;
 } RlShader;
 

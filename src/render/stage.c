@@ -66,7 +66,11 @@ static bool index_leaves(RlStage *stage, GError **error) {
 }
 
 RlStage *rl_stage_new(RlAnalysis *analysis, RlTarget target, RlJob *job, GError **error) {
+    const RlFrameCameras *cameras = rl_frame_cameras(analysis, job, error);
+    if (!cameras)
+        return NULL;
     RlStage *stage = g_new0(RlStage, 1);
+    stage->cameras = cameras;
     stage->analysis = rl_analysis_ref(analysis);
     stage->capture = rl_analysis_capture(analysis);
     stage->scene = rl_analysis_scene(analysis);
@@ -162,47 +166,29 @@ const char *rl_stage_empty_reason(const RlStage *stage) {
                : "Each of its primitives is inactive.";
 }
 
-/* Judged by a ray near its middle. Without one, the first TLAS is the best guess. */
-static uint32_t tlas_of_dispatch(const RlDispatch *dispatch, RlJob *job) {
-    if (rl_dispatch_launches(dispatch) == 0)
-        return 0;
-    uint32_t launch = dispatch->width / 2 + dispatch->height / 2 * dispatch->width;
-    g_autoptr(RlRayBlock) block = rl_dispatch_read_launch(dispatch, launch, job, NULL);
-    return block && block->ray_count ? block->rays[0].tlas : 0;
+RlFirstView rl_stage_first_view(const RlStage *stage, float aspect) {
+    return rl_first_view(stage->analysis, stage->cameras, stage->target, &stage->bounds, aspect);
 }
 
-bool rl_stage_dispatch_camera(const RlStage *stage, RlViewCamera *camera, RlJob *job) {
-    for (uint32_t i = 0; stage->tlas && i < stage->capture->dispatch_count; i++) {
-        const RlDispatch *dispatch = &stage->capture->dispatches[i];
-        if (dispatch->camera.vertical_fov > 0 &&
-            tlas_of_dispatch(dispatch, job) == stage->target.index &&
-            rl_camera_from_dispatch(dispatch, camera, job, NULL)) {
-            rl_stage_settle_pivot(stage, camera);
-            return true;
-        }
+GBytes *rl_stage_in_the_way(const RlStage *stage, const RlFirstView *view) {
+    if (!view->in_the_way)
+        return NULL;
+    uint64_t *bits = rl_node_bits_new(stage->tree, NULL);
+    for (uint32_t item = 0; item < stage->tree->item_count; item++) {
+        uint32_t leaf = stage->item_leaves[item];
+        uint8_t mask =
+            leaf == RL_NONE ? 0 : stage->tlas->instances[stage->tree->items[item].instance].mask;
+        if (mask && !(mask & ~view->in_the_way))
+            rl_node_bit_set(bits, leaf, true);
     }
-    return false;
+    return rl_node_bits_freeze(stage->tree, bits);
 }
 
-RlViewCamera rl_stage_home_camera(const RlStage *stage, float aspect, RlJob *job) {
-    RlViewCamera camera;
-    return rl_stage_dispatch_camera(stage, &camera, job)
-               ? camera
-               : rl_camera_for_box(&stage->bounds, rl_capture_up_axis(stage->capture), aspect);
-}
-
-void rl_stage_settle_pivot(const RlStage *stage, RlViewCamera *camera) {
-    if (camera->orthographic || rl_box_is_empty(&stage->bounds))
-        return;
-    RlProjection projection = rl_projection(camera, NULL, 2, 2);
-    RlRay ray = rl_projection_ray(&projection, 1, 1);
-    RlTraceResult result;
-    rl_trace_rays(rl_analysis_tracer(stage->analysis), stage->target, &ray, 1, NULL, &result);
-    /* From outside, turn about the scene's middle; from within, about what is ahead. */
-    RlHit entry;
-    bool inside = rl_intersect_box(&ray, &stage->bounds, &entry) && entry.t <= 0;
-    float center[3];
-    rl_box_center(&stage->bounds, center);
-    rl_camera_set_distance(
-        camera, inside && result.found ? result.hit.t : rl_projection_depth(&projection, center));
+bool rl_stage_look_as(const RlStage *stage, uint32_t dispatch, RlFirstView *view, GError **error) {
+    const RlDispatchCamera *own = &stage->cameras->dispatches[dispatch];
+    if (own->source == RL_VIEW_FROM_GEOMETRY)
+        return rl_fail(error, RL_ERROR_USAGE,
+                       "dispatch %u stores no camera, and its rays do not come from one", dispatch);
+    *view = rl_view_through(own, stage->analysis, stage->target, &stage->bounds);
+    return true;
 }

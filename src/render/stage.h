@@ -2,14 +2,14 @@
  * shared between threads. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "render/camera.h"
+#include "render/first-view.h"
 #include "render/node-set.h"
 
 typedef struct {
     RlAnalysis *analysis;
     const RlCapture *capture;
     const RlScene *scene;
+    const RlFrameCameras *cameras;
     RlTarget target;
     const RlTree *tree;
     const RlTlas *tlas; /* NULL when a BLAS is viewed. */
@@ -59,9 +59,9 @@ GBytes *rl_stage_leaves(const RlStage *stage, uint32_t instance, uint32_t geomet
 /* Why there is nothing to see, as a sentence; NULL if there is something. */
 const char *rl_stage_empty_reason(const RlStage *stage);
 
-/* The stored camera of the first dispatch that traced this TLAS. It may read the file. */
-bool rl_stage_dispatch_camera(const RlStage *stage, RlViewCamera *camera, RlJob *job);
-/* Where a view starts: at that camera, or else framing the structure. */
-RlViewCamera rl_stage_home_camera(const RlStage *stage, float aspect, RlJob *job);
-/* Moves a perspective camera's target along its line of sight to a useful pivot in the scene. */
-void rl_stage_settle_pivot(const RlStage *stage, RlViewCamera *camera);
+/* Where a view of it starts. It traces a few rays. */
+RlFirstView rl_stage_first_view(const RlStage *stage, float aspect);
+/* The set of leaves that are in the way of that view; NULL if none is. */
+GBytes *rl_stage_in_the_way(const RlStage *stage, const RlFirstView *view);
+/* A TLAS through the camera of a dispatch. Fails if that has none. */
+bool rl_stage_look_as(const RlStage *stage, uint32_t dispatch, RlFirstView *view, GError **error);

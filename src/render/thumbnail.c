@@ -30,15 +30,17 @@ static void trace_run(const RlShader *shader, RlImage *image, uint32_t first, ui
 
 RlImage *rl_thumbnail_render(RlAnalysis *analysis, uint32_t blas, uint32_t size, RlJob *job,
                              GError **error) {
-    g_autoptr(RlImage) image = rl_image_new(size, size, error);
+    const RlFrameCameras *cameras = rl_frame_cameras(analysis, job, error);
+    g_autoptr(RlImage) image = cameras ? rl_image_new(size, size, error) : NULL;
     if (!image)
         return NULL;
     /* The lit mode reads no more of a stage than this, so the index of its leaves is spared. */
     RlStage stage = {.analysis = analysis,
                      .capture = rl_analysis_capture(analysis),
+                     .cameras = cameras,
                      .target = {.is_blas = true, .index = blas}};
     stage.bounds = stage.capture->blases[blas]->base.bounds;
-    RlView view = {&stage, rl_camera_for_box(&stage.bounds, rl_capture_up_axis(stage.capture), 1)};
+    RlView view = {&stage, rl_stage_first_view(&stage, 1).camera};
     RlShader shader = rl_shader(&view, (float)size, (float)size);
     const uint32_t pixels = size * size, run = RL_BATCH / SUBSAMPLES;
     for (uint32_t first = 0; first < pixels; first += run) {

@@ -1,6 +1,8 @@
 /* cglm's vectors by value, and their bridge to the model's arrays. */
 #pragma once
 
+#include "base/order.h"
+
 #include <cglm/struct/vec3.h>
 
 static inline vec3s rl_vec3(const float v[3]) {
@@ -24,4 +26,9 @@ static inline vec3s rl_vec3_unit(vec3s v) {
     double scale = length > 0 && isfinite(length) ? 1 / length : 0;
     return scale > 0 ? (vec3s){{(float)(x * scale), (float)(y * scale), (float)(z * scale)}}
                      : (vec3s){{0}};
+}
+
+/* For qsort. Neither is NaN. */
+static inline int rl_order_floats(const void *left, const void *right) {
+    return RL_ORDER(*(const float *)left, *(const float *)right);
 }

@@ -85,6 +85,12 @@ RlLegend rl_view_mode_legend(const RlViewMode *mode, const RlStage *stage, RlCol
     return legend;
 }
 
+const char *rl_tree_caption(const RlScene *scene, RlTarget target) {
+    return rl_tree_source(scene, target) == RL_MEASURED
+               ? "Boxes of the driver's tree (measured)"
+               : "Boxes of our tree, not the driver's (modelled)";
+}
+
 uint32_t rl_view_mode_color(const RlViewMode *mode, const RlLegend *legend, double value) {
     if (isnan(value))
         return UNDEFINED_COLOR;

@@ -71,6 +71,8 @@ static inline bool rl_view_mode_has_ramp(const RlViewMode *mode) {
 
 /* The legend, apart from the range of a mode that counts, which only the picture gives. */
 RlLegend rl_view_mode_legend(const RlViewMode *mode, const RlStage *stage, RlColormap colormap);
+/* For a legend's `tree`: whether a structure's boxes are the driver's or ours. */
+const char *rl_tree_caption(const RlScene *scene, RlTarget target);
 /* The colour of a value before shading, for the kinds from RL_MODE_INDEX on. */
 uint32_t rl_view_mode_color(const RlViewMode *mode, const RlLegend *legend, double value);
 

@@ -210,6 +210,12 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
     r->frame->legend = rl_view_mode_legend(mode, view->stage, view->style.colormap);
     r->shader.legend = &r->frame->legend;
     r->shader.shadows = quality == RL_QUALITY_FINAL && mode->kind == RL_MODE_LIT;
+    if (mode->kind == RL_MODE_LIT && !view->style.lines_only) {
+        RlRay probe = rl_shader_ray(&r->shader, 0, 0);
+        rl_light_adapt(&r->shader.light, view, &r->shader.projection, &probe);
+    }
+    if (view->style.boxes || view->selected)
+        r->frame->legend.tree = rl_tree_caption(view->stage->scene, view->stage->target);
     if (!for_each_tile(r, "Tracing the view", trace_tile, error))
         return false;
     if (r->counts ? !color_counts(r, error)

@@ -42,6 +42,7 @@ typedef struct {
 /* A copy that holds its own references, for another thread; and the release of those. */
 RlView rl_view_copy(const RlView *view);
 void rl_view_clear(RlView *view);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlView, rl_view_clear)
 
 const RlViewMode *rl_view_mode(const RlView *view);
 RlProjection rl_view_projection(const RlView *view, float width, float height);

@@ -81,6 +81,11 @@ void rl_html_legend(FILE *stream, const RlLegend *legend) {
                     legend->below ? "≤ " : "", rl_text_fixed(legend->low, 0).text, legend->title,
                     rl_provenance_name(legend->source), legend->above ? "≥ " : "",
                     rl_text_fixed(legend->high, 0).text);
+    for (unsigned i = 0; i < legend->entry_count; i++) {
+        fprintf(stream, "<small><span style=\"color:#%06x\">■</span> ",
+                legend->entries[i].color & 0xFFFFFF);
+        rl_markup_write(stream, "%s</small>\n", legend->entries[i].label);
+    }
 }
 
 void rl_html_properties(FILE *stream, const RlProperties *properties) {

@@ -32,10 +32,10 @@ static bool prepare_side(Painting *painting, RlSide side, RlPicture *picture, Rl
     g_autoptr(RlLaunchMap) map =
         rl_launch_map_get(request->sides[side], index, request->counters, job, error);
     RlDistribution counts;
-    if (!map || !rl_launch_distribution(map, request->metric, NULL, &counts, job, error))
+    if (!map || !rl_heat_map_counts(map, request->metric, NULL, &counts, error))
         return false;
     picture->absence = map->launches ? "These counts are not known." : "It has no launches.";
-    if (counts.count == 0)
+    if (map->launches == 0 || !map->values[request->metric])
         return true;
     RlLegend own = rl_legend_new("", RL_UNKNOWN);
     rl_legend_set_counts(&own, RL_COLORMAP_VIRIDIS, (RlRange){0}, &counts);

@@ -92,9 +92,10 @@ void rl_fuzz_use_capture(RlCapture *capture) {
     g_autoptr(RlAnalysis) analysis =
         is_small(capture) ? rl_analysis_new(capture, NULL, job, NULL) : NULL;
     g_autoptr(RlSummary) summary = analysis ? rl_summary_compute(analysis, job, NULL) : NULL;
-    if (!summary)
+    RlFirstView view;
+    if (!summary || !rl_main_view(analysis, &view, job, NULL))
         return;
-    rl_summary_write_json(summary, nowhere);
+    rl_summary_write_json(summary, &view, nowhere);
     rl_summary_write_text(summary, nowhere);
     compare_kernels(analysis, job);
     read_tables(analysis, job);

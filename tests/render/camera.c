@@ -120,32 +120,6 @@ static void test_text(void) {
     assert_point(camera.target, 1, 2, -7);
 }
 
-static void test_camera_from_rays(void) {
-    enum { WIDTH = 16, HEIGHT = 9, RAYS = WIDTH * HEIGHT };
-    for (int kind = 0; kind < 3; kind++) {
-        RlViewCamera real = {{3, -4, 5}, {3, 6, 5}, {0, 0, 1}, 1, RL_UP_Z, kind == 1}, found;
-        RlProjection projection = rl_projection(&real, NULL, WIDTH, HEIGHT);
-        RlRayRecord rays[RAYS];
-        for (uint32_t i = 0; i < RAYS; i++) {
-            uint32_t x = i % WIDTH, y = i / WIDTH;
-            rays[i] =
-                (RlRayRecord){rl_projection_ray(&projection, (float)x + 0.5F, (float)y + 0.5F), i};
-            rays[i].ray.origin[0] += kind == 2 ? (float)i : 0; /* As bounce rays have no camera. */
-        }
-        g_autoptr(RlCapture) capture = rl_test_row();
-        rl_test_add_dispatch(capture, "Rays", WIDTH, HEIGHT, rays, RAYS);
-        g_assert_cmpint(rl_camera_from_dispatch(capture->dispatches, &found, NULL, NULL), ==,
-                        kind != 2);
-        if (kind == 2)
-            continue;
-        RlProjection guessed = rl_projection(&found, NULL, WIDTH, HEIGHT);
-        assert_point(found.eye, 3, -4, 5);
-        assert_point(guessed.forward, 0, 1, 0);
-        g_assert_true(found.up_axis == RL_UP_Z && found.orthographic == real.orthographic);
-        g_assert_cmpfloat_with_epsilon(guessed.pixel / projection.pixel, 1, 1e-3);
-    }
-}
-
 static void test_overlay(void) {
     g_autoptr(RlImage) image = rl_image_new(200, 100, NULL);
     RlProjection projection = rl_projection(&front, NULL, 200, 100);
@@ -169,7 +143,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/camera/framing-fits-any-scale", test_framing_fits_any_scale);
     g_test_add_func("/camera/pole", test_a_camera_at_the_pole_has_one_heading);
     g_test_add_func("/camera/text", test_text);
-    g_test_add_func("/camera/camera-from-rays", test_camera_from_rays);
     g_test_add_func("/camera/overlay", test_overlay);
     return g_test_run();
 }

@@ -49,7 +49,7 @@ static void test_heat_map(void) {
     g_autofree char *file = save_row();
     g_autoptr(RlImage) image =
         render(file, "--dispatch 0 --mode ray-count --colormap gray --range 0:4 --size 8x8");
-    rl_assert_color(*rl_image_at(image, 3, 3), RL_RGB(0U));
+    rl_assert_color(*rl_image_at(image, 3, 3), RL_COLOR_NO_RAY);
     rl_assert_color(*rl_image_at(image, 4, 3), RL_RGB(0x404040U));
     g_autoptr(RlImage) natural = render(file, "--dispatch 0");
     g_assert_true(natural->width == 2 && natural->height == 2);
@@ -85,6 +85,11 @@ static void test_wrong_usage(void) {
         {"--mode loop-count --range 5", "expected LOW:HIGH"},
         {"--colormap pink", "expected viridis"},
         {"--size 0x5", "--size"},
+        {"--up w", "expected x, y, z"},
+        {"--up z --dispatch 0", "do not go with"},
+        {"--look-as 1", "there is no dispatch 1"},
+        {"--look-as 0", "dispatch 0 stores no camera"},
+        {"--look-as 0 --blas 0", "does not go with"},
         {"--camera 1,1,1:1,1,1", "--camera"},
     };
     g_autofree char *file = save_row(), *png = rl_test_path("none.png");

@@ -38,23 +38,23 @@ static RlImage *paint(RlAnalysis *analysis, const char *name, RlPlane plane, uin
 }
 
 static void test_every_mode(void) {
-    const uint32_t nothing = RL_COLOR_NOTHING, half = RL_RGB(0x808080U), down = RL_RGB(0x808000U);
+    const uint32_t no_ray = RL_COLOR_NO_RAY, no_hit = RL_COLOR_NO_HIT, down = RL_RGB(0x808000U);
     const uint32_t same = RL_RGB(0x3A4A5EU);
     const struct {
         const char *mode;
         uint32_t colors[4];
         const char *second_launch;
     } expected[] = {
-        {"loop-count", {RL_RGB(0x494949U), WHITE, RL_RGB(0x494949U), BLACK}, "14 loops"},
-        {"ray-count", {half, WHITE, half, BLACK}, "2 rays"},
-        {"instance-intersections", {half, WHITE, half, BLACK}, "2 instance intersections"},
-        {"any-hit-calls", {BLACK, WHITE, BLACK, BLACK}, "2 any-hit calls"},
-        {"ray-direction", {down, down, down, nothing}, "direction 0.00, 0.00, -1.00"},
-        {"hit-distance", {BLACK, WHITE, nothing, nothing}, "hit at 20"},
+        {"loop-count", {BLACK, WHITE, BLACK, no_ray}, "14 loops"},
+        {"ray-count", {BLACK, WHITE, BLACK, no_ray}, "2 rays"},
+        {"instance-intersections", {BLACK, WHITE, BLACK, no_ray}, "2 instance intersections"},
+        {"any-hit-calls", {BLACK, WHITE, BLACK, no_ray}, "2 any-hit calls"},
+        {"ray-direction", {down, down, down, no_ray}, "direction 0.00, 0.00, -1.00"},
+        {"hit-distance", {BLACK, WHITE, no_hit, no_ray}, "hit at 20"},
         {"hit-instance",
-         {rl_color_of_index(0), rl_color_of_index(1), nothing, nothing},
+         {rl_color_of_index(0), rl_color_of_index(1), no_hit, no_ray},
          "instance 1"},
-        {"disagreement", {same, same, RL_RGB(0xFF4A3DU), nothing}, "0 rays disagree"},
+        {"disagreement", {same, same, RL_RGB(0xFF4A3DU), no_ray}, "0 rays disagree"},
     };
     size_t count;
     rl_heat_modes(&count);
@@ -70,6 +70,9 @@ static void test_every_mode(void) {
         g_assert_cmpint(legend.source, !=, RL_UNKNOWN);
         g_autofree char *text = rl_heat_map_text(map, rl_heat_mode_find(expected[i].mode), 1);
         g_assert_cmpstr(text, ==, expected[i].second_launch);
+        g_autofree char *idle = rl_heat_map_text(map, rl_heat_mode_find(expected[i].mode), 3);
+        g_assert_cmpstr(idle, ==, "no ray");
+        g_assert_cmpstr(legend.entries[legend.entry_count - 1].label, ==, "No ray");
     }
 }
 
@@ -77,18 +80,18 @@ static void test_slices_share_a_range(void) {
     g_autoptr(RlAnalysis) analysis = analyse(2, 1, 2);
     g_autoptr(RlImage) back = paint(analysis, "ray-count", RL_PLANE_XY, 1, NULL);
     g_assert_true(back->width == 2 && back->height == 1);
-    rl_assert_color(back->pixels[0], RL_RGB(0x808080U));
+    rl_assert_color(back->pixels[0], BLACK);
     g_autoptr(RlImage) side = paint(analysis, "ray-count", RL_PLANE_YZ, 1, NULL);
     g_assert_true(side->width == 1 && side->height == 2);
     rl_assert_color(side->pixels[0], WHITE);
-    rl_assert_color(side->pixels[1], BLACK);
+    rl_assert_color(side->pixels[1], RL_COLOR_NO_RAY);
 }
 
 static void test_a_line_is_folded(void) {
     g_autoptr(RlAnalysis) analysis = analyse(4, 1, 1);
     g_autoptr(RlImage) image = paint(analysis, "ray-count", RL_PLANE_XY, 0, NULL);
     g_assert_true(image->width == 3 && image->height == 2);
-    rl_assert_color(*rl_image_at(image, 0, 1), BLACK);
+    rl_assert_color(*rl_image_at(image, 0, 1), RL_COLOR_NO_RAY);
     g_assert_cmphex(*rl_image_at(image, 1, 1), ==, 0); /* Past the last launch. */
 }
 
@@ -118,6 +121,47 @@ static void test_difference(void) {
         rl_heat_map_difference(&before, &after, RL_METRIC_LOOPS, &layout, NULL, NULL, NULL));
 }
 
+/* The 99th percentile of all launches would be 0, and the 1 in 250 that trace would be one colour.
+ */
+static void test_launches_with_no_ray_are_out_of_the_range(void) {
+    uint32_t rays[1000] = {1, 1, 1, 1}, loops[1000] = {40, 50, 60, 80}, later[1000] = {40, 0};
+    RlLaunchMap map = {.launches = 1000,
+                       .totals = {.rays_source = RL_MEASURED},
+                       .values = {[RL_METRIC_RAYS] = rays, [RL_METRIC_LOOPS] = loops}};
+    RlLayout layout =
+        rl_layout(&(RlDispatch){.width = 50, .height = 20, .depth = 1}, RL_PLANE_XY, 0, 0);
+    RlLegend legend;
+    g_autoptr(RlImage) image =
+        rl_heat_map_render(&map, &layout, &(RlHeatStyle){0}, &legend, NULL, NULL);
+    g_assert_true(legend.low == 40 && legend.high == 80 && !legend.below);
+
+    RlLaunchMap after = map;
+    after.values[RL_METRIC_RAYS] = after.values[RL_METRIC_LOOPS] = later;
+    g_autoptr(RlImage) change =
+        rl_heat_map_difference(&map, &after, RL_METRIC_LOOPS, &layout, &legend, NULL, NULL);
+    rl_assert_color(change->pixels[0], RL_RGB(0xF2F2F0U));
+    rl_assert_color(change->pixels[3], RL_RGB(0x14468CU)); /* It lost its rays. */
+    rl_assert_color(change->pixels[4], RL_COLOR_NO_RAY);
+    g_assert_cmpstr(legend.entries[0].label, ==, "No ray in either");
+}
+
+static float color_distance(uint32_t a, uint32_t b) {
+    float sum = 0;
+    for (int channel = 0; channel < 3; channel++)
+        sum += fabsf(rl_color_channel(a, channel) - rl_color_channel(b, channel));
+    return sum * 255;
+}
+
+static void test_no_colour_map_has_the_colours_of_absence(void) {
+    g_assert_cmpfloat(color_distance(RL_COLOR_NO_RAY, RL_COLOR_NO_HIT), >, 120);
+    for (RlColormap colormap = 0; colormap <= RL_COLORMAP_DIVERGING; colormap++)
+        for (int step = 0; step <= 255; step++) {
+            uint32_t color = rl_colormap_color(colormap, (float)step / 255);
+            g_assert_cmpfloat(color_distance(color, RL_COLOR_NO_RAY), >, 35);
+            g_assert_cmpfloat(color_distance(color, RL_COLOR_NO_HIT), >, 35);
+        }
+}
+
 static void test_outliers_do_not_flatten_the_range(void) {
     uint32_t values[200];
     for (uint32_t i = 0; i < 200; i++)
@@ -138,5 +182,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/heat-map/difference", test_difference);
     g_test_add_func("/heat-map/outliers-do-not-flatten-the-range",
                     test_outliers_do_not_flatten_the_range);
+    g_test_add_func("/heat-map/launches-with-no-ray-are-out-of-the-range",
+                    test_launches_with_no_ray_are_out_of_the_range);
+    g_test_add_func("/heat-map/no-colour-map-has-the-colours-of-absence",
+                    test_no_colour_map_has_the_colours_of_absence);
     return g_test_run();
 }

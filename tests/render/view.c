@@ -6,8 +6,6 @@
 /* 20 pixels to a unit: the picture spans x from -0.5 to 7.5, and y from -0.5 to 1.5. */
 enum { WIDTH = 160, HEIGHT = 40, PROBES = 4 };
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlView, rl_view_clear)
-
 /* Takes `capture`. */
 static RlView view_of(RlCapture *capture, RlTarget target, const char *mode) {
     g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, NULL, NULL);
@@ -202,6 +200,22 @@ static void test_counts_and_range(void) {
     g_assert_cmpstr(words, ==, "Loop count (modelled): 0 to ≥ 5");
 }
 
+static void test_boxes_say_whose_tree_they_are(void) {
+    for (int ours = 0; ours < 2; ours++) {
+        g_autoptr(RlCapture) capture = rl_test_row();
+        RlAnalysisOptions options = {ours ? rl_hardware_find("rdna2") : NULL};
+        g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, &options, NULL, NULL);
+        g_auto(RlView) view = {rl_stage_new(analysis, (RlTarget){0}, NULL, NULL),
+                               rl_test_row_camera(2)};
+        g_autoptr(RlFrame) plain = render(&view);
+        g_assert_null(plain->legend.tree);
+        view.style.boxes = true;
+        g_autoptr(RlFrame) frame = render(&view);
+        g_autofree char *words = rl_legend_describe(&frame->legend);
+        rl_assert_contains(words, ours ? "Boxes of our tree" : "Boxes of the driver's tree");
+    }
+}
+
 static void test_traversal_options(void) {
     g_auto(RlView) view = row_view("loop-count");
     view.style.first_hit = true;
@@ -342,7 +356,7 @@ static void test_nothing_to_see(void) {
             view_of(rl_capture_ref(capture), (RlTarget){i % 2}, modes[i / 2].name);
         rl_assert_contains(rl_stage_empty_reason(view.stage),
                            i % 2 ? "no geometry data" : "inactive");
-        view.camera = rl_stage_home_camera(view.stage, 4, NULL);
+        view.camera = rl_stage_first_view(view.stage, 4).camera;
         view.style.boxes = view.style.instance_axes = true;
         g_autoptr(RlFrame) frame = render(&view);
         g_assert_cmphex(color_at(frame, 0, 0.5), ==, color_at(frame, 3.5, 0.5));
@@ -378,5 +392,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/view/threads-do-not-matter", test_threads_do_not_matter);
     g_test_add_func("/view/nothing-to-see", test_nothing_to_see);
     g_test_add_func("/view/thumbnail", test_thumbnail);
+    g_test_add_func("/view/boxes-say-whose-tree-they-are", test_boxes_say_whose_tree_they_are);
     return g_test_run();
 }

@@ -1,4 +1,5 @@
 #include "gui/settings.h"
+#include "render/town.h"
 #include "support/scenes.h"
 #include "viewer/drive.h"
 
@@ -149,6 +150,61 @@ static void test_state_survives(void) {
                   !view->style.wireframe);
 }
 
+static RlCapture *town_seen_from(float east) {
+    RlCapture *capture = rl_test_town(RL_UP_Z, RL_TOWN_ROOFED);
+    RlShot shot = rl_town_shot(RL_UP_Z, 30, -10, RL_SHOT_JITTER);
+    shot.eye.x = east;
+    rl_test_add_shot(capture, &shot, NULL, NULL);
+    return capture;
+}
+
+static void assert_at_the_frames_camera(RlTestWindow *window, float east) {
+    rl_gui_go(window, rl_location_pane(RL_PANE_TLAS_VIEWER));
+    g_assert_cmpfloat_with_epsilon(camera_of(window).eye[0], east, 1e-3);
+    g_assert_cmpint(camera_of(window).up_axis, ==, RL_UP_Z);
+}
+
+static void test_it_starts_at_the_frames_camera(void) {
+    RlTestWindow *first = rl_gui_show(town_seen_from(1));
+    assert_at_the_frames_camera(first, 1);
+    rl_gui_go(first, rl_location_pane(RL_PANE_BLAS_VIEWER));
+    g_assert_cmpint(camera_of(first).up_axis, ==, RL_UP_Z);
+    rl_gui_go(first, rl_location_pane(RL_PANE_RAY_INSPECTOR));
+    g_assert_cmpint(camera_of(first).up_axis, ==, RL_UP_Z);
+    rl_gui_close(first);
+    /* The same level under the same name: a camera that was never moved is not remembered. */
+    g_autoptr(RlTestWindow) window = rl_gui_show_again(town_seen_from(4));
+    assert_at_the_frames_camera(window, 4);
+}
+
+/* As settings format 1 may hold it: with no word on whether the user moved it. */
+static RlTestWindow *show_with_stored_camera(bool moved) {
+    RlCapture *capture = town_seen_from(1);
+    const RlBox *bounds = &capture->tlases[0]->base.bounds;
+    RlViewCamera c = rl_camera_for_box(bounds, RL_UP_Y, 1.5F);
+    c.eye[0] = moved ? 7 : c.eye[0];
+    g_autoptr(GBytes) bytes = g_bytes_new(bounds, sizeof *bounds);
+    g_autofree char *key = g_strdup_printf("tlas-0-%08x", g_bytes_hash(bytes));
+    RlTestWindow *window = rl_gui_show(capture);
+    rl_state_save("cameras",
+                  g_variant_new_parsed("[(%u, %s, ((%d, %d, %d), (%d, %d, %d), (0.0, 1.0, 0.0), "
+                                       "%d, uint32 1, false, false))]",
+                                       g_str_hash(""), key, c.eye[0], c.eye[1], c.eye[2],
+                                       c.target[0], c.target[1], c.target[2], c.fov));
+    return window;
+}
+
+static void test_only_a_moved_camera_is_the_users(void) {
+    RlTestWindow *untouched = show_with_stored_camera(false);
+    assert_at_the_frames_camera(untouched, 1);
+    rl_gui_close(untouched);
+    g_autoptr(RlTestWindow) window = show_with_stored_camera(true);
+    rl_gui_go(window, rl_location_pane(RL_PANE_TLAS_VIEWER));
+    g_assert_true(camera_of(window).eye[0] == 7 && camera_of(window).up_axis == RL_UP_Y);
+    rl_gui_keys("v Home");
+    assert_at_the_frames_camera(window, 1);
+}
+
 static void test_spoilt_state_is_ignored(void) {
     g_autoptr(RlTestWindow) window = rl_gui_show(rl_test_row());
     rl_state_save(
@@ -193,5 +249,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/viewer/state-survives", test_state_survives);
     g_test_add_func("/viewer/spoilt-state-is-ignored", test_spoilt_state_is_ignored);
     g_test_add_func("/viewer/save-as-png", test_save_as_png);
+    g_test_add_func("/viewer/it-starts-at-the-frames-camera", test_it_starts_at_the_frames_camera);
+    g_test_add_func("/viewer/only-a-moved-camera-is-the-users",
+                    test_only_a_moved_camera_is_the_users);
     return rl_gui_run();
 }

@@ -5,6 +5,8 @@
 #include "gui/widgets/file-dialog.h"
 #include "gui/widgets/notices.h"
 
+#define PAGE_COLOR RL_RGB(0x1B1B1FU)
+
 enum { SAVED_SIDE = 720, LEGEND_MARGIN = 10 };
 
 typedef struct {
@@ -34,7 +36,7 @@ static RlImage *with_legend(const RlImage *map, const RlLegend *legend, GError *
     if (!page)
         return NULL;
     cairo_t *cr = rl_image_draw(page);
-    rl_cairo_set_color(cr, RL_COLOR_NOTHING, 1);
+    rl_cairo_set_color(cr, PAGE_COLOR, 1);
     cairo_paint(cr);
     cairo_surface_t *surface = rl_image_surface(large);
     cairo_set_source_surface(cr, surface, 0, 0);

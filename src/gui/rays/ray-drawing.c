@@ -53,9 +53,12 @@ static bool segment_of(const RlStage *stage, const RlInspection *inspection, uin
 }
 
 static RlOverlayBox box_of(const RlInspection *inspection, uint32_t step) {
-    RlOverlayBox box = {.color = STEP_COLOR};
-    rl_step_corners(rl_analysis_scene(inspection->analysis), rl_inspection_ray(inspection)->tlas,
-                    &inspection->steps[step], box.corners);
+    const RlScene *scene = rl_analysis_scene(inspection->analysis);
+    const RlStep *taken = &inspection->steps[step];
+    uint32_t tlas = rl_inspection_ray(inspection)->tlas;
+    RlTarget target = rl_step_target(scene->capture, tlas, taken);
+    RlOverlayBox box = {.color = STEP_COLOR, .tree = rl_tree_caption(scene, target)};
+    rl_step_corners(scene, tlas, taken, box.corners);
     return box;
 }
 
@@ -86,7 +89,8 @@ void rl_frame_ray(RlSceneView *view, const RlInspection *inspection) {
     RlBox box = RL_BOX_EMPTY;
     rl_box_add_point(&box, segment.from);
     rl_box_add_point(&box, segment.to);
-    RlViewCamera camera = rl_camera_for_box(&box, rl_capture_up_axis(shown->stage->capture), 1);
+    RlViewCamera camera = rl_camera_for_box(&box, shown->stage->cameras->up_axis, 1);
+    camera.mirrored = shown->stage->cameras->mirrored;
 
     vec3 along, side, back;
     glm_vec3_sub(segment.to, segment.from, along);

@@ -50,9 +50,13 @@ static void free_answer(void *answer) {
 static void *count(void *input, RlJob *job, GError **error) {
     const Question *question = input;
     Answer answer;
-    answer.figures = rl_describe_launches(question->map, question->metric,
-                                          question->region.width ? &question->region : NULL,
-                                          &answer.spread, job, error);
+    const RlRegion *region = question->region.width ? &question->region : NULL;
+    /* The histogram is the key to the colours, so like them it leaves out launches with no ray. */
+    if (!rl_heat_map_counts(question->map, question->metric, region, &answer.spread, error))
+        return NULL;
+    RlDistribution of_all;
+    answer.figures =
+        rl_describe_launches(question->map, question->metric, region, &of_all, job, error);
     return answer.figures ? g_memdup2(&answer, sizeof answer) : NULL;
 }
 

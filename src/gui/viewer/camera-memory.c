@@ -6,6 +6,11 @@
 #define CAMERA "((ddd)(ddd)(ddd)dubb)"
 #define ENTRY "(us" CAMERA ")" /* A hash of the file's path, the structure, and its camera. */
 
+/* These follow the structure's key. */
+#define HOME "/home"
+#define MOVED "/moved"
+#define OWN_AXES "/own-axes"
+
 enum { REMEMBERED = 64 };
 
 static guint32 file_key(const RlCapture *capture) {
@@ -45,12 +50,15 @@ static bool unpack_camera(GVariant *packed, RlViewCamera *camera) {
     return true;
 }
 
-void rl_camera_remember(const RlCapture *capture, RlTarget target, const RlViewCamera *camera) {
+void rl_camera_remember(const RlCapture *capture, RlTarget target, const RlViewCamera *camera,
+                        RlCameraState state) {
     guint32 file = file_key(capture);
     g_autofree char *structure = structure_key(capture, target);
+    g_autofree char *key =
+        g_strconcat(structure, state.at_home ? HOME : MOVED, state.own_axes ? OWN_AXES : "", NULL);
     GVariantBuilder entries;
     g_variant_builder_init(&entries, G_VARIANT_TYPE("a" ENTRY));
-    g_variant_builder_add(&entries, "(us(***dubb))", file, structure, pack_point(camera->eye),
+    g_variant_builder_add(&entries, "(us(***dubb))", file, key, pack_point(camera->eye),
                           pack_point(camera->target), pack_point(camera->up), (double)camera->fov,
                           (guint32)camera->up_axis, (gboolean)camera->orthographic,
                           (gboolean)camera->mirrored);
@@ -61,7 +69,7 @@ void rl_camera_remember(const RlCapture *capture, RlTarget target, const RlViewC
         guint32 its_file;
         const char *its_structure;
         g_variant_get(entry, "(u&s*)", &its_file, &its_structure, NULL);
-        if (its_file != file || strcmp(its_structure, structure) != 0) {
+        if (its_file != file || !g_str_has_prefix(its_structure, structure)) {
             g_variant_builder_add_value(&entries, entry);
             kept++;
         }
@@ -69,23 +77,50 @@ void rl_camera_remember(const RlCapture *capture, RlTarget target, const RlViewC
     rl_state_save(STATE, g_variant_builder_end(&entries));
 }
 
-RlRecalled rl_camera_recall(const RlCapture *capture, RlTarget target, RlViewCamera *camera) {
+/* Whether it looks at the middle of the box from where a view that frames it does. */
+static bool frames(const RlViewCamera *camera, const RlBox *box) {
+    RlViewCamera framing = rl_camera_for_box(box, camera->up_axis, 1);
+    rl_camera_zoom(&framing, rl_camera_distance(camera) / rl_camera_distance(&framing));
+    float slack = 1e-4F * rl_camera_distance(camera);
+    for (int axis = 0; axis < 3; axis++)
+        if (fabsf(camera->eye[axis] - framing.eye[axis]) > slack ||
+            fabsf(camera->target[axis] - framing.target[axis]) > slack)
+            return false;
+    return camera->fov == framing.fov;
+}
+
+/* A stored key may have no state. Such a camera was saved whether or not the user had touched it,
+ * and untouched it framed its structure with Y up. */
+static RlCameraState state_of(const char *key, const RlViewCamera *camera, const RlBox *bounds) {
+    if (strchr(key, '/'))
+        return (RlCameraState){strstr(key, HOME) != NULL, strstr(key, OWN_AXES) != NULL};
+    bool own_axes = camera->up_axis != RL_UP_Y || camera->mirrored;
+    return (RlCameraState){!own_axes && frames(camera, bounds), own_axes};
+}
+
+bool rl_camera_recall(const RlCapture *capture, RlTarget target, RlViewCamera *camera,
+                      RlCameraState *state) {
     guint32 file = file_key(capture);
     g_autofree char *structure = structure_key(capture, target);
     g_autoptr(GVariant) saved = rl_state_load(STATE, G_VARIANT_TYPE("a" ENTRY));
-    RlRecalled recalled = RL_RECALLED_NOTHING;
+    bool recalled = false;
     for (gsize i = 0; saved && i < g_variant_n_children(saved); i++) {
         guint32 its_file;
-        const char *its_structure;
+        const char *key;
         g_autoptr(GVariant) packed = NULL;
-        g_variant_get_child(saved, i, "(u&s*)", &its_file, &its_structure, &packed);
-        bool own = strcmp(its_structure, structure) == 0;
-        if (its_file != file || !(own || recalled == RL_RECALLED_NOTHING) ||
-            !unpack_camera(packed, camera))
+        g_variant_get_child(saved, i, "(u&s*)", &its_file, &key, &packed);
+        RlViewCamera read;
+        if (its_file != file || !unpack_camera(packed, &read))
             continue;
-        if (own)
-            return RL_RECALLED_OWN;
-        recalled = RL_RECALLED_SIBLING;
+        RlCameraState its = state_of(key, &read, &rl_capture_structure(capture, target)->bounds);
+        its.at_home |= !g_str_has_prefix(key, structure);
+        if (!recalled || !its.at_home) {
+            *camera = read;
+            *state = its;
+        }
+        recalled = true;
+        if (!its.at_home)
+            break;
     }
     return recalled;
 }

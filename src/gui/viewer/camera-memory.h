@@ -4,12 +4,16 @@
 
 #include "render/camera.h"
 
-void rl_camera_remember(const RlCapture *capture, RlTarget target, const RlViewCamera *camera);
+typedef struct {
+    /* The user did not move it from the first view. Only its projection and axes count. */
+    bool at_home;
+    bool own_axes; /* The user chose its up axis and handedness. */
+} RlCameraState;
 
-typedef enum {
-    RL_RECALLED_NOTHING,
-    RL_RECALLED_SIBLING, /* That of another structure of the file, which still tells what is up. */
-    RL_RECALLED_OWN,
-} RlRecalled;
+void rl_camera_remember(const RlCapture *capture, RlTarget target, const RlViewCamera *camera,
+                        RlCameraState state);
 
-RlRecalled rl_camera_recall(const RlCapture *capture, RlTarget target, RlViewCamera *camera);
+/* The structure's own camera, if the user moved it; or else, marked as at home, the file's latest.
+ * False if the file has none. */
+bool rl_camera_recall(const RlCapture *capture, RlTarget target, RlViewCamera *camera,
+                      RlCameraState *state);

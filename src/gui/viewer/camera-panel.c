@@ -64,6 +64,7 @@ static void choose_handedness(GSimpleAction *action, GVariant *mirrored, void *d
     RlCameraPanel *self = data;
     RlViewCamera camera = camera_of(self);
     camera.mirrored = g_variant_get_int32(mirrored);
+    rl_scene_view_use_own_axes(self->view, true);
     rl_scene_view_set_camera(self->view, &camera);
 }
 
@@ -71,6 +72,7 @@ static void choose_up_axis(GSimpleAction *action, GVariant *axis, void *data) {
     RlCameraPanel *self = data;
     RlViewCamera camera = camera_of(self);
     rl_camera_set_up_axis(&camera, (RlUpAxis)g_variant_get_int32(axis));
+    rl_scene_view_use_own_axes(self->view, true);
     rl_scene_view_set_camera(self->view, &camera);
 }
 

@@ -5,11 +5,7 @@
 enum { LISTED_PRIMITIVES = 4, LONGEST_NAME = 200, NODES_BETWEEN_CHECKS = 1 << 14 };
 
 char *rl_instance_title(const RlStage *stage, uint32_t instance) {
-    const char *name = rl_tlas_instance_name(stage->tlas, instance);
-    const RlBlas *blas =
-        rl_capture_instance_blas(stage->capture, &stage->tlas->instances[instance]);
-    if (!name && blas)
-        name = blas->base.name;
+    const char *name = rl_capture_instance_name(stage->capture, stage->tlas, instance);
     g_autofree char *title = rl_numbered_name("Instance", instance, name);
     return g_utf8_substring(title, 0, MIN(g_utf8_strlen(title, -1), LONGEST_NAME));
 }
@@ -35,6 +31,12 @@ static void append_primitives(GString *text, const RlStage *stage, const RlNode 
         g_string_append_printf(text, " of geometry %u", items[0].geometry);
 }
 
+/* 0 unless a driver put the node there. */
+static uint64_t address_of(const RlTree *tree, uint32_t node) {
+    uint64_t address = tree->node_offsets ? tree->node_base + tree->node_offsets[node] : 0;
+    return !tree->modelled && rl_address_is_real(address) ? address : 0;
+}
+
 char *rl_node_title(const RlStage *stage, uint32_t index) {
     const RlTree *tree = stage->tree;
     const RlNode *node = &tree->nodes[index];
@@ -49,9 +51,8 @@ char *rl_node_title(const RlStage *stage, uint32_t index) {
     } else {
         append_primitives(text, stage, node);
     }
-    if (tree->node_offsets)
-        g_string_append_printf(text, " at %s",
-                               rl_text_address(tree->node_base + tree->node_offsets[index]).text);
+    if (address_of(tree, index))
+        g_string_append_printf(text, " at %s", rl_text_address(address_of(tree, index)).text);
     return g_string_free(text, FALSE);
 }
 
@@ -98,7 +99,7 @@ static bool item_matches(const Search *search, uint32_t node, RlLeafItem item) {
     if (by_name && shared_name_matches(search, rl_node_problem(stage, node)))
         return true;
     if (search->is_address)
-        return instance->blas_address == search->number;
+        return rl_address_is_real(search->number) && instance->blas_address == search->number;
     return number_matches(search, node, item.instance) ||
            (by_name &&
             ((blas && shared_name_matches(search, blas->base.name)) ||
@@ -108,8 +109,7 @@ static bool item_matches(const Search *search, uint32_t node, RlLeafItem item) {
 static bool node_matches(const Search *search, uint32_t index) {
     const RlTree *tree = search->stage->tree;
     const RlNode *node = &tree->nodes[index];
-    if (search->is_address && tree->node_offsets &&
-        tree->node_base + tree->node_offsets[index] == search->number)
+    if (search->is_address && search->number && address_of(tree, index) == search->number)
         return true;
     if (search->text[0] && shared_name_matches(search, rl_tree_node_type_name(tree, index)))
         return true;

@@ -10,6 +10,7 @@ typedef struct {
 
 static void move_to(RlSceneView *self, const RlViewCamera *camera) {
     self->view.camera = *camera;
+    self->camera_state.at_home = false;
     gtk_widget_set_visible(self->readout, FALSE);
     rl_scene_pictures_invalidate(self, RL_PASS_COARSE);
     g_signal_emit_by_name(self, "camera-changed");
@@ -22,19 +23,19 @@ static void free_look(void *look) {
 
 static void *find_camera(void *input, RlJob *job, GError **error) {
     const Look *look = input;
-    RlViewCamera camera;
-    if (!rl_camera_from_dispatch(&look->stage->capture->dispatches[look->dispatch], &camera, job,
-                                 error))
-        return NULL;
-    rl_stage_settle_pivot(look->stage, &camera);
-    return g_memdup2(&camera, sizeof camera);
+    RlFirstView view;
+    return rl_stage_look_as(look->stage, look->dispatch, &view, error)
+               ? g_memdup2(&view.camera, sizeof view.camera)
+               : NULL;
 }
 
 static void on_camera_found(void *owner, void *result) {
+    RlSceneView *self = owner;
     g_autofree RlViewCamera *camera = result;
-    camera->mirrored = RL_SCENE_VIEW(owner)->view.camera.mirrored;
-    move_to(owner, camera);
-    rl_scene_camera_grant_wishes(owner);
+    if (self->camera_state.own_axes)
+        camera->mirrored = self->view.camera.mirrored;
+    move_to(self, camera);
+    rl_scene_camera_grant_wishes(self);
 }
 
 static void on_no_camera(void *owner, const GError *error) {
@@ -53,20 +54,17 @@ static const RlTaskClass look_task = {
     .free_result = g_free,
 };
 
-/* The up axis and the projection are the user's choice, so they stay. */
+/* What the user chose for the projection and the axes stays. */
 static RlViewCamera home_camera(const RlSceneView *self, float aspect) {
     const RlViewCamera *last = &self->view.camera;
-    const RlStage *stage = self->view.stage;
-    RlViewCamera home = self->dispatch_camera;
-    bool stored = rl_camera_is_valid(&home);
-    RlUpAxis up = rl_camera_is_valid(last) ? last->up_axis
-                  : stored                 ? home.up_axis
-                                           : rl_capture_up_axis(stage->capture);
-    if (!stored || home.up_axis != up)
-        home = rl_camera_for_box(&stage->bounds, up, aspect);
-    home.orthographic = last->orthographic;
-    home.mirrored = last->mirrored;
-    return home;
+    RlFirstView home = self->first_view;
+    bool own_axes = self->camera_state.own_axes;
+    rl_first_view_set_up_axis(&home, own_axes ? last->up_axis : home.camera.up_axis,
+                              &self->view.stage->bounds, aspect);
+    home.camera.orthographic |= last->orthographic;
+    if (own_axes)
+        home.camera.mirrored = last->mirrored;
+    return home.camera;
 }
 
 void rl_scene_camera_grant_wishes(RlSceneView *self) {
@@ -77,6 +75,7 @@ void rl_scene_camera_grant_wishes(RlSceneView *self) {
         self->wants_home = false;
         RlViewCamera home = home_camera(self, aspect);
         move_to(self, &home);
+        self->camera_state.at_home = true;
     }
     if (self->wanted_dispatch < self->view.stage->capture->dispatch_count) {
         Look look = {rl_stage_ref(self->view.stage), self->wanted_dispatch};
@@ -103,6 +102,14 @@ void rl_scene_view_set_camera(RlSceneView *self, const RlViewCamera *camera) {
         return;
     rl_scene_camera_forget_wishes(self);
     move_to(self, camera);
+}
+
+RlCameraState rl_scene_view_camera_state(RlSceneView *self) {
+    return self->camera_state;
+}
+
+void rl_scene_view_use_own_axes(RlSceneView *self, bool own_axes) {
+    self->camera_state.own_axes = own_axes;
 }
 
 void rl_scene_view_frame_box(RlSceneView *self, const RlBox *box) {

@@ -62,7 +62,7 @@ static void on_traced(void *owner, void *result) {
     free_picture(picture);
 
     rl_scene_pictures_continue(self);
-    rl_legend_view_set(self->legend, &pictures->frame.legend);
+    rl_scene_view_update_legend(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
     g_signal_emit_by_name(self, "frame-shown");
 }

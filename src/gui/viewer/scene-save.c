@@ -34,7 +34,8 @@ static void *save(void *input, RlJob *job, GError **error) {
     cairo_scale(cr, saving->scale, saving->scale);
     rl_overlay_draw(cr, &projection, saving->boxes, saving->segments);
     cairo_destroy(cr);
-    rl_legend_stamp(&frame->legend, frame->image);
+    RlLegend legend = rl_legend_with_boxes(frame->legend, saving->boxes);
+    rl_legend_stamp(&legend, frame->image);
     return rl_image_save_png(frame->image, saving->path, error) ? rl_file_title(saving->path)
                                                                 : NULL;
 }

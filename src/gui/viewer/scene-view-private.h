@@ -47,7 +47,9 @@ struct _RlSceneView {
     uint32_t wanted_dispatch;
     bool wants_quietly;
     RlBox wanted_box;
-    RlViewCamera dispatch_camera; /* The home, if it is valid. */
+    RlFirstView first_view; /* The home. */
+    GBytes *in_the_way;
+    RlCameraState camera_state;
 
     RlScenePictures pictures;
     RlSceneInput input;
@@ -78,3 +80,6 @@ void rl_scene_view_zoom(RlSceneView *view, double x, double y, double steps);
 /* scene-view.c */
 /* The overlay's boxes and the outlines of the selection, as RlOverlayBox. */
 GArray *rl_scene_view_all_boxes(RlSceneView *view);
+/* The legend of a picture that these RlOverlayBox are drawn over. */
+RlLegend rl_legend_with_boxes(RlLegend legend, const GArray *boxes);
+void rl_scene_view_update_legend(RlSceneView *view);

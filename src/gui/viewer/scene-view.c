@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     RlStage *stage;
-    RlViewCamera dispatch_camera;
+    RlFirstView first_view;
+    GBytes *in_the_way;
 } Staged;
 
 static void free_order(void *order) {
@@ -24,6 +25,7 @@ static void free_order(void *order) {
 
 static void free_staged(void *staged) {
     rl_stage_unref(((Staged *)staged)->stage);
+    g_clear_pointer(&((Staged *)staged)->in_the_way, g_bytes_unref);
     g_free(staged);
 }
 
@@ -32,7 +34,8 @@ static void *prepare_stage(void *input, RlJob *job, GError **error) {
     Staged staged = {rl_stage_new(order->analysis, order->target, job, error)};
     if (!staged.stage)
         return NULL;
-    rl_stage_dispatch_camera(staged.stage, &staged.dispatch_camera, job);
+    staged.first_view = rl_stage_first_view(staged.stage, RL_DEFAULT_ASPECT);
+    staged.in_the_way = rl_stage_in_the_way(staged.stage, &staged.first_view);
     return g_memdup2(&staged, sizeof staged);
 }
 
@@ -46,7 +49,8 @@ static void on_stage_ready(void *owner, void *result) {
     RlSceneView *self = owner;
     g_autofree Staged *staged = result;
     self->view.stage = staged->stage;
-    self->dispatch_camera = staged->dispatch_camera;
+    self->first_view = staged->first_view;
+    self->in_the_way = staged->in_the_way;
     explain(self, "Nothing to See", rl_stage_empty_reason(staged->stage));
     g_signal_emit_by_name(self, "stage-changed");
     rl_scene_camera_grant_wishes(self);
@@ -74,6 +78,7 @@ static void unload(RlSceneView *self) {
     rl_scene_pictures_clear(self);
     rl_clear_later(&self->view.stage, rl_stage_unref);
     rl_view_clear(&self->view);
+    g_clear_pointer(&self->in_the_way, g_bytes_unref);
     rl_clear_later(&self->analysis, rl_analysis_unref);
 }
 
@@ -95,6 +100,10 @@ void rl_scene_view_load(RlSceneView *self, RlAnalysis *analysis, RlTarget target
 
 const RlView *rl_scene_view_get(RlSceneView *self) {
     return &self->view;
+}
+
+GBytes *rl_scene_view_in_the_way(RlSceneView *self) {
+    return self->in_the_way;
 }
 
 const RlFrame *rl_scene_view_last_frame(RlSceneView *self) {
@@ -142,7 +151,20 @@ void rl_scene_view_set_overlay(RlSceneView *self, const RlOverlaySegment *segmen
                                size_t segment_count, const RlOverlayBox *boxes, size_t box_count) {
     g_array_append_vals(g_array_set_size(self->segments, 0), segments, (guint)segment_count);
     g_array_append_vals(g_array_set_size(self->boxes, 0), boxes, (guint)box_count);
+    rl_scene_view_update_legend(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+RlLegend rl_legend_with_boxes(RlLegend legend, const GArray *boxes) {
+    for (guint i = 0; i < boxes->len; i++)
+        if (g_array_index(boxes, RlOverlayBox, i).tree)
+            legend.tree = g_array_index(boxes, RlOverlayBox, i).tree;
+    return legend;
+}
+
+void rl_scene_view_update_legend(RlSceneView *self) {
+    RlLegend legend = rl_legend_with_boxes(self->pictures.frame.legend, self->boxes);
+    rl_legend_view_set(self->legend, self->pictures.texture ? &legend : NULL);
 }
 
 GArray *rl_scene_view_all_boxes(RlSceneView *self) {

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "gui/pane.h"
+#include "gui/viewer/camera-memory.h"
 #include "render/view.h"
 
 #define RL_TYPE_SCENE_VIEW (rl_scene_view_get_type())
@@ -30,6 +31,12 @@ void rl_scene_view_frame_box(RlSceneView *view, const RlBox *box);
 /* Looks as a dispatch did. If it has no camera, a toast says so, unless `quiet`. */
 void rl_scene_view_look_as(RlSceneView *view, uint32_t dispatch, bool quiet);
 void rl_scene_view_go_home(RlSceneView *view);
+
+/* Whether the camera's up axis and handedness are the user's choice, and so outlast going home. */
+void rl_scene_view_use_own_axes(RlSceneView *view, bool own_axes);
+RlCameraState rl_scene_view_camera_state(RlSceneView *view);
+/* Borrowed: the nodes that would block the view from home, or NULL. */
+GBytes *rl_scene_view_in_the_way(RlSceneView *view);
 
 /* How dragging turns the camera, and a factor for the speed of flight, of which 1 is the default.
  */

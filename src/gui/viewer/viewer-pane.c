@@ -82,7 +82,8 @@ static void remember_camera(RlViewerPane *self) {
     g_clear_handle_id(&self->remember_timer, g_source_remove);
     const RlView *view = rl_scene_view_get(self->view);
     if (view->stage)
-        rl_camera_remember(view->stage->capture, self->target, &view->camera);
+        rl_camera_remember(view->stage->capture, self->target, &view->camera,
+                           rl_scene_view_camera_state(self->view));
 }
 
 static gboolean on_remember_timer(void *self) {
@@ -113,10 +114,11 @@ static void show(RlPane *pane, const RlLocation *location) {
     rl_scene_view_load(self->view, rl_pane_analysis(pane), self->target);
     rl_viewer_selection_reset(self);
     RlViewCamera camera;
-    RlRecalled recalled = rl_camera_recall(rl_pane_capture(pane), self->target, &camera);
-    if (recalled != RL_RECALLED_NOTHING)
+    RlCameraState state = {.at_home = true};
+    if (rl_camera_recall(rl_pane_capture(pane), self->target, &camera, &state))
         rl_scene_view_set_camera(self->view, &camera);
-    if (recalled != RL_RECALLED_OWN)
+    rl_scene_view_use_own_axes(self->view, state.own_axes);
+    if (state.at_home)
         rl_scene_view_go_home(self->view);
 }
 
@@ -195,11 +197,10 @@ static void reset(GtkWidget *widget, const char *name, GVariant *parameter) {
     RlViewerPane *self = RL_VIEWER_PANE(widget);
     gtk_popover_popdown(GTK_POPOVER(self->camera_panel));
     rl_viewer_settings_reset(self->settings);
-    const RlStage *stage = rl_scene_view_get(self->view)->stage;
-    if (!stage)
-        return;
-    RlViewCamera plain = rl_camera_for_box(&stage->bounds, rl_capture_up_axis(stage->capture), 1);
-    rl_scene_view_set_camera(self->view, &plain);
+    RlViewCamera camera = rl_scene_view_get(self->view)->camera;
+    camera.orthographic = false;
+    rl_scene_view_set_camera(self->view, &camera);
+    rl_scene_view_use_own_axes(self->view, false);
     rl_scene_view_go_home(self->view);
 }
 

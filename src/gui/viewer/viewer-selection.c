@@ -236,6 +236,7 @@ void rl_viewer_selection_reset(RlViewerPane *self) {
     rl_node_tree_set_stage(self->tree, view_of(self)->stage);
     self->shown = rl_location_structure(self->target);
     set_selected(self, NULL, RL_NONE);
+    set_nodes(self, rl_scene_view_in_the_way(self->view), NULL);
 }
 
 static void explain_absence(RlViewerPane *self, const RlLocation *location) {

@@ -200,7 +200,9 @@ static void test_range_and_saving(void) {
     cairo_surface_t *png = cairo_image_surface_create_from_png(path);
     g_assert_cmpint(cairo_image_surface_get_width(png), ==, 720); /* 90 for each launch. */
     g_assert_cmphex(pixel_at(png, 700, 45), ==, rl_colormap_color(RL_COLORMAP_PLASMA, 1));
-    g_assert_cmphex(pixel_at(png, 300, 45), ==, rl_colormap_color(RL_COLORMAP_PLASMA, 0.5F));
+    /* 4 loops, from 1 to 8: the launch with no ray does not lower the range to 0. */
+    g_assert_cmphex(pixel_at(png, 300, 45), ==, rl_colormap_color(RL_COLORMAP_PLASMA, 3.0F / 7));
+    g_assert_cmphex(pixel_at(png, 700, 315), ==, RL_COLOR_NO_RAY);
     bool has_ramp = false;
     for (size_t y = 360; y < (size_t)cairo_image_surface_get_height(png); y++)
         has_ramp |= rl_color_channel(pixel_at(png, 120, y), 0) >

@@ -73,7 +73,7 @@ static void test_rays_and_launches(void) {
     rl_gui_keys("alt+Next");
     assert_at(window, RL_PANE_RAY_INSPECTOR, 31);
     rl_gui_click(rl_gui_find(window, "Heat Map"));
-    rl_gui_find(window, "Launch (7, 3, 0): 0 loops");
+    rl_gui_find(window, "Launch (7, 3, 0): no ray");
 }
 
 static void test_table_order(void) {
