@@ -73,6 +73,16 @@ static void enable_device_scope(VkDeviceCreateInfo *info, RlScratch *scratch) {
         own->vulkanMemoryModelDeviceScope |= own->vulkanMemoryModel;
 }
 
+static void find_robustness(const VkDeviceCreateInfo *info, RlAbilities *can) {
+    const VkPhysicalDeviceFeatures2 *chained =
+        rl_chain_find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+    const VkPhysicalDeviceFeatures *core = chained ? &chained->features : info->pEnabledFeatures;
+    const VkPhysicalDeviceRobustness2FeaturesEXT *more =
+        rl_chain_find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT);
+    can->robust_buffers = core && core->robustBufferAccess;
+    can->null_descriptors = more && more->nullDescriptor;
+}
+
 RlAbilities rl_enable_features(const RlVulkanInstance *instance, VkPhysicalDevice gpu,
                                VkDeviceCreateInfo *info, RlScratch *scratch) {
     RlAbilities can = {0};
@@ -86,6 +96,7 @@ RlAbilities rl_enable_features(const RlVulkanInstance *instance, VkPhysicalDevic
 
     can.ray_tracing = true;
     can.ray_query = is_enabled(info, VK_KHR_RAY_QUERY_EXTENSION_NAME);
+    find_robustness(info, &can);
     can.addresses = enable_addresses(info, scratch);
     if (!rl_options()->rays)
         return can;
@@ -122,7 +133,13 @@ void rl_describe_gpu(RlDevice *device, const RlVulkanInstance *instance, VkPhysi
     instance->GetPhysicalDeviceProperties(gpu, &all.properties);
     if (all.properties.apiVersion >= VK_API_VERSION_1_3)
         driver.pNext = &buffers;
+    if (is_enabled(info, VK_EXT_DESCRIPTOR_BUFFER_EXTENSION_NAME)) {
+        device->descriptor_sizes = (VkPhysicalDeviceDescriptorBufferPropertiesEXT){
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT, all.pNext};
+        all.pNext = &device->descriptor_sizes;
+    }
     instance->GetPhysicalDeviceProperties2(gpu, &all);
+    device->descriptor_sizes.pNext = NULL;
     instance->GetPhysicalDeviceMemoryProperties(gpu, &device->memory);
     describe_families(device, instance, gpu, info);
     device->max_allocation = RL_MIN(limits.maxMemoryAllocationSize, buffers.maxBufferSize);
@@ -136,6 +153,7 @@ void rl_describe_gpu(RlDevice *device, const RlVulkanInstance *instance, VkPhysi
     snprintf(facts->driver_name, sizeof facts->driver_name, "%s", driver.driverName);
     snprintf(facts->driver_version, sizeof facts->driver_version, "%s", driver.driverInfo);
     memcpy(facts->application, instance->application, sizeof facts->application);
+    memcpy(facts->engine, instance->engine, sizeof facts->engine);
     facts->software = all.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     facts->api_version = all.properties.apiVersion;
     facts->vendor_id = all.properties.vendorID;

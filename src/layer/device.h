@@ -16,7 +16,7 @@ typedef struct RlStorage RlStorage;
 typedef struct {
     VkInstance handle;
     uint32_t api_version; /* As the program asked. */
-    char application[256];
+    char application[256], engine[256];
     PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
     PFN_vkDestroyInstance DestroyInstance;
     PFN_vkEnumerateDeviceExtensionProperties EnumerateDeviceExtensionProperties;
@@ -29,7 +29,7 @@ typedef struct {
 
 /* For the capture's system information. It outlives its device by being copied. */
 typedef struct {
-    char name[256], driver_name[256], driver_version[256], application[256];
+    char name[256], driver_name[256], driver_version[256], application[256], engine[256];
     uint32_t api_version, vendor_id, device_id;
     uint64_t memory_bytes;
     bool software;
@@ -41,6 +41,7 @@ typedef struct {
     bool ray_query;
     bool addresses;
     bool fragment_stores;
+    bool null_descriptors, robust_buffers; /* As the program enabled them. */
 } RlAbilities;
 
 enum { RL_MAX_FAMILIES = 32 };
@@ -56,14 +57,15 @@ typedef struct {
     RlAbilities can;
     RlGpuFacts facts;
     VkPhysicalDeviceMemoryProperties memory;
+    VkPhysicalDeviceDescriptorBufferPropertiesEXT descriptor_sizes; /* 0 if they are not used. */
     VkDeviceSize max_allocation;
     VkShaderStageFlags ballot_stages;
     float tick_ns;
     VkQueueFamilyProperties families[RL_MAX_FAMILIES];
     uint32_t used_families[RL_MAX_FAMILIES], used_family_count;
 
-    RlTable buffers, memories, structures, set_layouts, push_layouts, sets, set_pools, templates,
-        modules, pipelines, command_pools, command_buffers, queues, timelines;
+    RlTable buffers, memories, structures, set_layouts, pipeline_layouts, sets, set_pools,
+        templates, modules, pipelines, command_pools, command_buffers, queues, timelines;
     atomic_uint tracing_graphics_pipelines;
     atomic_bool binds_shader_objects; /* Which we do not follow, and so cannot bind again. */
 

@@ -20,7 +20,8 @@
     X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(AllocateDescriptorSets) \
     X(FreeDescriptorSets) X(ResetDescriptorPool) X(DestroyDescriptorPool) X(UpdateDescriptorSets) \
     X(CreateDescriptorUpdateTemplate) X(DestroyDescriptorUpdateTemplate) \
-    X(UpdateDescriptorSetWithTemplate) \
+    X(UpdateDescriptorSetWithTemplate) X(GetDescriptorEXT) \
+    X(GetDescriptorSetLayoutBindingOffsetEXT) X(CmdBindDescriptorBuffersEXT) \
     X(CreateShaderModule) X(DestroyShaderModule) X(CreatePipelineLayout) X(DestroyPipelineLayout) \
     X(CreateComputePipelines) X(CreateGraphicsPipelines) X(CreateRayTracingPipelinesKHR) \
     X(DestroyPipeline) \
@@ -89,7 +90,7 @@ typedef struct {
 
 extern const RlHook rl_instance_hooks[], rl_device_hooks[], rl_debug_hooks[], rl_buffer_hooks[],
     rl_structure_hooks[], rl_host_build_hooks[], rl_layout_hooks[], rl_descriptor_hooks[],
-    rl_template_hooks[], rl_shader_hooks[], rl_pipeline_hooks[], rl_command_hooks[],
-    rl_build_hooks[], rl_binding_hooks[], rl_dispatch_hooks[], rl_compute_hooks[], rl_pass_hooks[],
-    rl_draw_hooks[], rl_semaphore_hooks[], rl_submit_hooks[], rl_present_hooks[],
-    rl_unrecorded_hooks[];
+    rl_descriptor_buffer_hooks[], rl_template_hooks[], rl_shader_hooks[], rl_pipeline_hooks[],
+    rl_command_hooks[], rl_build_hooks[], rl_binding_hooks[], rl_dispatch_hooks[],
+    rl_compute_hooks[], rl_pass_hooks[], rl_draw_hooks[], rl_semaphore_hooks[], rl_submit_hooks[],
+    rl_present_hooks[], rl_unrecorded_hooks[];

@@ -61,6 +61,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     if (application && application->pApplicationName)
         snprintf(instance->application, sizeof instance->application, "%s",
                  application->pApplicationName);
+    if (application && application->pEngineName)
+        snprintf(instance->engine, sizeof instance->engine, "%s", application->pEngineName);
     load_functions(instance);
     if (!rl_table_add(&instances, rl_dispatch_key(*handle), instance)) {
         instance->DestroyInstance(*handle, allocator);

@@ -68,18 +68,21 @@ static void test_every_kind_has_its_size_and_rays(void) {
     static const struct {
         const char *api, *size;
         unsigned rays, hits; /* Three in each row that is wide enough. */
+        uint32_t groups[3];
     } expected[] = {
         {"vkCmdTraceRaysKHR", "8x4x3", 96, 36},
         {"vkCmdTraceRaysIndirectKHR", "5x6x2", 60, 36},
         {"vkCmdTraceRaysIndirect2KHR", "4x2x5", 40, 30},
-        {"vkCmdDispatch", "8x4x2", 64, 24},
-        {"vkCmdDispatchIndirect", "8x4x3", 96, 36},
-        {"vkCmdDispatchBase", "4x8x1", 16, 12},
+        {"vkCmdDispatch", "8x4x2", 64, 24, {2, 1, 2}},
+        {"vkCmdDispatchIndirect", "8x4x3", 96, 36, {2, 1, 3}},
+        {"vkCmdDispatchBase", "4x8x1", 16, 12, {1, 1, 1}},
     };
     g_assert_cmpuint(run.capture->dispatch_count, ==, count_ways());
     for (uint32_t i = 0; i < count_ways(); i++) {
         assert_dispatch(run.capture, i, expected[i].api, expected[i].size, "");
         rl_assert_rays(run.capture, i, 0, expected[i].rays, expected[i].hits);
+        g_assert_cmpmem(run.capture->dispatches[i].groups, sizeof expected[i].groups,
+                        expected[i].groups, sizeof expected[i].groups);
     }
     g_assert_cmpuint(run.capture->warnings->len, ==, 0);
 }
@@ -167,12 +170,21 @@ static void test_without_rays_dispatches_have_times(void) {
     if (rl_driver_has(LAVAPIPE)) {
         rl_assert_contains(system->driver_version, "Mesa");
         g_assert_cmpuint(system->gpu_vendor_id, ==, VK_VENDOR_ID_MESA);
+        g_assert_true(system->software);
     }
     rl_assert_contains(system->os_name, "Linux");
     g_assert_cmpstr(system->application, ==, "Layer test");
+    g_assert_null(system->engine);
+    g_assert_false(rl_capture_is_directx(run.capture));
     g_assert_cmpstr(system->api, ==, "Vulkan");
     g_assert_cmpuint(system->cpu_logical_cores, >=, g_get_num_processors());
     g_assert_cmpuint(system->system_memory_bytes, >, 1 << 28);
+}
+
+static void test_vkd3d_is_directx(void) {
+    g_auto(RlRecorded) run = rl_record(trace_in_every_way, ENV_ENGINE "=vkd3d");
+    g_assert_cmpstr(run.capture->system.engine, ==, "vkd3d");
+    g_assert_true(rl_capture_is_directx(run.capture));
 }
 
 static void trace_too_much(void) {
@@ -269,6 +281,7 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/dispatches/labels", test_labels_carry_across_command_buffers);
     rl_layer_test_add("/layer/dispatches/deep-labels", test_labels_that_are_too_deep_end_no_others);
     rl_layer_test_add("/layer/dispatches/no-rays", test_without_rays_dispatches_have_times);
+    rl_layer_test_add("/layer/dispatches/directx", test_vkd3d_is_directx);
     rl_layer_test_add("/layer/dispatches/full", test_a_full_ray_buffer_names_the_option);
     rl_layer_test_add("/layer/dispatches/devices", test_threads_and_devices_share_one_capture);
     rl_layer_test_add("/layer/dispatches/clock", test_a_software_clock_starts_before_the_dispatch,

@@ -1,8 +1,8 @@
 shader_includes = files('shaders/query.glsl', 'shaders/scene.glsl')
 compile_shader = [glslang, '--quiet', '--target-env', 'vulkan1.2', '@INPUT@', '-o', '@OUTPUT@']
 layer_test_shaders = []
-foreach name : ['cover.vert', 'idle.comp', 'idle.rgen', 'query.comp', 'query.frag', 'trace.rchit',
-                'trace.rgen', 'trace.rmiss', 'vertices.comp']
+foreach name : ['array.rgen', 'cover.vert', 'idle.comp', 'idle.rgen', 'query.comp', 'query.frag',
+                'trace.rchit', 'trace.rgen', 'trace.rmiss', 'vertices.comp']
   layer_test_shaders += custom_target(input: 'shaders' / name, output: name + '.spv',
     command: compile_shader, depend_files: shader_includes)
 endforeach
@@ -20,8 +20,9 @@ test_programs += {'layer-containers': {'dependencies': [threads_dep],
   'sources': files('containers.c', layer_util / 'array.c', layer_util / 'ranges.c',
                    layer_util / 'report.c', layer_util / 'table.c')}}
 
-foreach name : ['aliases', 'creation', 'discrete', 'dispatches', 'displaced', 'draws', 'failures',
-                'history', 'inputs', 'lifetimes', 'optional', 'program', 'triggers', 'unrecorded']
+foreach name : ['aliases', 'creation', 'descriptors', 'discrete', 'dispatches', 'displaced',
+                'draws', 'failures', 'history', 'inputs', 'lifetimes', 'optional', 'program',
+                'triggers', 'unrecorded']
   test_programs += {'layer-' + name: {'sources': files(name + '.c'),
     'dependencies': [layer_harness_dep], 'depends': layer_test_depends,
     'suite': name == 'discrete' ? ['threads'] : []}}

@@ -18,6 +18,8 @@ typedef struct {
 
 static uint32_t find_tlas(const RlTlasReference *reference, void *data) {
     ((Fixture *)data)->lookups++;
+    if (reference->by_address && !reference->address)
+        return RL_LOG_NULL_TLAS;
     if (reference->by_address)
         return reference->address == 0x500000100 ? 9 : RL_NONE;
     return reference->set * 100 + reference->binding * 10 + reference->element;
@@ -227,6 +229,31 @@ static void test_pipeline_is_measured_by_its_launches(Fixture *f, const void *un
     g_assert_cmpmem(extent, sizeof extent, ((uint32_t[]){4, 3, 2}), sizeof extent);
 }
 
+static void test_a_null_tlas_misses_without_a_miss_shader(Fixture *f, const void *unused) {
+    trace(f, 0, 0)->arguments.flags = RL_TLAS_BY_ADDRESS << RL_LOG_HALF_WORD;
+    put(f, RL_LOG_TRACE_END, 0, 0);
+    const RlRayRecord *ray = decode(f, 1);
+    g_assert_true(ray->has & RL_HAS_NULL_TLAS && ray->tlas == RL_NONE);
+    g_assert_cmpuint(ray->result, ==, RL_RESULT_MISS);
+    g_assert_null(f->result.outcome.incomplete);
+
+    trace(f, 1, 0)->arguments.flags = RL_TLAS_BY_ADDRESS << RL_LOG_HALF_WORD;
+    put(f, RL_LOG_CLOSEST_HIT, 1, 0);
+    g_assert_false(decode(f, 2)[1].has & RL_HAS_NULL_TLAS);
+    rl_assert_contains(f->result.outcome.incomplete, "TLAS of 1 ray");
+}
+
+static void test_only_a_whole_span_shows_no_rays(Fixture *f, const void *unused) {
+    put(f, RL_LOG_RAYGEN, 0, 0);
+    put(f, RL_LOG_CALLABLE, 0, 0);
+    trace(f, 0, 0);
+    g_assert_false(rl_log_may_have_rays(&f->log, 0, 2));
+    g_assert_true(rl_log_may_have_rays(&f->log, 0, f->span.end));
+    f->log.capacity = 1;
+    g_assert_true(rl_log_may_have_rays(&f->log, 0, 2));
+    g_assert_false(rl_log_may_have_rays(&f->log, 2, 2));
+}
+
 #define ADD(path, function) g_test_add("/log/" path, Fixture, NULL, set_up, function, tear_down)
 
 int main(int argc, char **argv) {
@@ -239,5 +266,7 @@ int main(int argc, char **argv) {
     ADD("any-order", test_records_in_any_order_give_valid_rays);
     ADD("queries", test_queries_are_placed_by_thread);
     ADD("measure", test_pipeline_is_measured_by_its_launches);
+    ADD("null-tlas", test_a_null_tlas_misses_without_a_miss_shader);
+    ADD("no-rays", test_only_a_whole_span_shows_no_rays);
     return g_test_run();
 }

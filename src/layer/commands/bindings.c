@@ -36,18 +36,49 @@ static RlBindings *change_bindings(VkCommandBuffer handle, VkPipelineBindPoint p
     return &commands->bindings[index];
 }
 
-/* `sets` is NULL for sets in a descriptor buffer, which displace all ordinary ones. */
+static void unbind_pushed(RlBindings *bindings, uint32_t first, uint32_t count) {
+    if (bindings->pushed.count && bindings->pushed.items[0].set - first < count)
+        bindings->pushed.count = 0;
+}
+
+static void unbind_buffer_sets(RlBindings *bindings, uint32_t first, uint32_t count) {
+    size_t kept = 0;
+    RL_EACH (set, &bindings->buffer_sets)
+        if (set->index - first >= count)
+            bindings->buffer_sets.items[kept++] = *set;
+    bindings->buffer_sets.count = kept;
+}
+
+/* Ordinary sets and those in descriptor buffers displace all of the other kind. */
 static void bind(VkCommandBuffer handle, VkPipelineBindPoint point, uint32_t first, uint32_t count,
                  const VkDescriptorSet *sets) {
     RlBindings *bindings = change_bindings(handle, point);
     if (!bindings)
         return;
-    if (!sets)
-        memset(bindings->sets, 0, sizeof bindings->sets);
-    for (uint32_t i = 0; sets && i < count && first + i < RL_MAX_SETS; i++)
+    bindings->buffer_sets.count = 0;
+    unbind_pushed(bindings, first, count);
+    for (uint32_t i = 0; i < count && first + i < RL_MAX_SETS; i++)
         bindings->sets[first + i] = sets[i];
-    if (bindings->pushed.count && bindings->pushed.items[0].set - first < count)
-        bindings->pushed.count = 0;
+}
+
+static void bind_in_buffers(VkCommandBuffer handle, VkPipelineBindPoint point,
+                            const RlBufferOffsetsInfo *info) {
+    RlBindings *bindings = change_bindings(handle, point);
+    if (!bindings)
+        return;
+    memset(bindings->sets, 0, sizeof bindings->sets);
+    unbind_pushed(bindings, info->firstSet, info->setCount);
+    unbind_buffer_sets(bindings, info->firstSet, info->setCount);
+    const RlCommands *commands = rl_commands_of(handle);
+    for (uint32_t i = 0; i < info->setCount; i++) {
+        uint32_t index = info->firstSet + i, buffer = info->pBufferIndices[i];
+        const RlSetLayout *layout = rl_layout_of_set(commands->device, info->layout, index);
+        if (layout && buffer < commands->descriptor_buffers.count)
+            (void)rl_array_add(
+                &bindings->buffer_sets,
+                (RlBufferSet){index, layout,
+                              commands->descriptor_buffers.items[buffer] + info->pOffsets[i]});
+    }
 }
 
 /* Only one set of a layout can be pushed, and a push changes just the descriptors that it names. */
@@ -56,7 +87,8 @@ static void push(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelineLa
     RlBindings *bindings = change_bindings(handle, point);
     if (!bindings)
         return;
-    rl_pushed_roll_over(rl_device_of(handle), layout, written);
+    rl_pushed_roll_over(rl_device_of(handle), layout, set, written);
+    unbind_buffer_sets(bindings, set, 1);
     RlDescriptors *pushed = &bindings->pushed;
     if (set < RL_MAX_SETS)
         bindings->sets[set] = VK_NULL_HANDLE;
@@ -132,12 +164,24 @@ static VKAPI_ATTR void VKAPI_CALL bind_sets_2(VkCommandBuffer handle, const RlBi
     rl_device_of(handle)->vk.CmdBindDescriptorSets2(handle, info);
 }
 
+static VKAPI_ATTR void VKAPI_CALL bind_buffers(VkCommandBuffer handle, uint32_t count,
+                                               const VkDescriptorBufferBindingInfoEXT *buffers) {
+    RlCommands *commands = rl_commands_of(handle);
+    if (commands && rl_array_reserve(&commands->descriptor_buffers, count)) {
+        commands->descriptor_buffers.count = count;
+        for (uint32_t i = 0; i < count; i++)
+            commands->descriptor_buffers.items[i] = buffers[i].address;
+    }
+    rl_device_of(handle)->vk.CmdBindDescriptorBuffersEXT(handle, count, buffers);
+}
+
 static VKAPI_ATTR void VKAPI_CALL bind_buffer_offsets(VkCommandBuffer handle,
                                                       VkPipelineBindPoint point,
                                                       VkPipelineLayout layout, uint32_t first,
                                                       uint32_t count, const uint32_t *buffers,
                                                       const VkDeviceSize *offsets) {
-    bind(handle, point, first, count, NULL);
+    bind_in_buffers(handle, point,
+                    &(RlBufferOffsetsInfo){.layout = layout, first, count, buffers, offsets});
     rl_device_of(handle)->vk.CmdSetDescriptorBufferOffsetsEXT(handle, point, layout, first, count,
                                                               buffers, offsets);
 }
@@ -146,7 +190,7 @@ static VKAPI_ATTR void VKAPI_CALL bind_buffer_offsets_2(VkCommandBuffer handle,
                                                         const RlBufferOffsetsInfo *info) {
     for (size_t i = 0; i < RL_POINT_COUNT; i++)
         if (stages_use(info->stageFlags, i))
-            bind(handle, points[i], info->firstSet, info->setCount, NULL);
+            bind_in_buffers(handle, points[i], info);
     rl_device_of(handle)->vk.CmdSetDescriptorBufferOffsets2EXT(handle, info);
 }
 
@@ -180,7 +224,7 @@ static VKAPI_ATTR void VKAPI_CALL push_with_template_2(VkCommandBuffer handle,
     rl_device_of(handle)->vk.CmdPushDescriptorSetWithTemplate2(handle, info);
 }
 
-RlCall *rl_call_new(const RlCommands *commands, VkPipelineBindPoint point, const char *api) {
+RlCall *rl_call_new(RlCommands *commands, VkPipelineBindPoint point, const char *api) {
     const RlBindings *bindings = &commands->bindings[index_of(point)];
     RlPipeline *pipeline = rl_pipeline_find(commands->device, bindings->pipeline);
     RlCall *call = pipeline ? rl_new(RlCall) : NULL;
@@ -196,12 +240,19 @@ RlCall *rl_call_new(const RlCommands *commands, VkPipelineBindPoint point, const
             (void)rl_array_add(&call->sets, (RlBoundSet){i, bindings->sets[i]});
     RL_EACH (descriptor, &bindings->pushed)
         (void)rl_array_add(&call->pushed, *descriptor);
+    RL_EACH (set, &bindings->buffer_sets)
+        if (pipeline->stages.shader_ids.count)
+            rl_descriptor_ranges_add(commands->device, &call->ranges, set->index, set->layout,
+                                     set->address, &commands->held);
     return call;
 }
 
 void rl_bindings_clear(RlCommands *commands) {
-    for (size_t i = 0; i < RL_POINT_COUNT; i++)
+    for (size_t i = 0; i < RL_POINT_COUNT; i++) {
         rl_array_free(&commands->bindings[i].pushed);
+        rl_array_free(&commands->bindings[i].buffer_sets);
+    }
+    rl_array_free(&commands->descriptor_buffers);
     memset(commands->bindings, 0, sizeof commands->bindings);
 }
 
@@ -210,6 +261,7 @@ const RlHook rl_binding_hooks[] = {
     RL_HOOK(CmdBindShadersEXT, bind_shaders),
     RL_HOOK(CmdBindDescriptorSets, bind_sets),
     RL_HOOK(CmdBindDescriptorSets2, bind_sets_2),
+    RL_HOOK(CmdBindDescriptorBuffersEXT, bind_buffers),
     RL_HOOK(CmdSetDescriptorBufferOffsetsEXT, bind_buffer_offsets),
     RL_HOOK(CmdSetDescriptorBufferOffsets2EXT, bind_buffer_offsets_2),
     RL_HOOK(CmdPushDescriptorSet, push_set),

@@ -7,10 +7,18 @@
 enum { RL_MAX_SETS = 32 };
 typedef enum { RL_POINT_GRAPHICS, RL_POINT_COMPUTE, RL_POINT_RAYS, RL_POINT_COUNT } RlPoint;
 
+/* A set in a descriptor buffer. */
+typedef struct {
+    uint32_t index;
+    const RlSetLayout *layout;
+    VkDeviceAddress address;
+} RlBufferSet;
+
 typedef struct {
     VkPipeline pipeline;
     VkDescriptorSet sets[RL_MAX_SETS];
     RlDescriptors pushed;
+    RL_ARRAY(RlBufferSet) buffer_sets;
 } RlBindings;
 
 typedef struct {
@@ -30,6 +38,7 @@ typedef struct {
     RlLabels labels;
     RlQueries queries[RL_QUERY_KINDS];
     RlBindings bindings[RL_POINT_COUNT];
+    RL_ARRAY(VkDeviceAddress) descriptor_buffers;
 
     bool draw_may_trace; /* What a draw uses has changed since the last one was looked at. */
     bool has_pass, in_pass;
@@ -45,5 +54,5 @@ void rl_commands_add(RlCommands *commands, RlOp op);
 void rl_commands_close(RlDevice *device);
 
 /* A call with what is bound now; NULL unless the pipeline traces rays. */
-RlCall *rl_call_new(const RlCommands *commands, VkPipelineBindPoint point, const char *api);
+RlCall *rl_call_new(RlCommands *commands, VkPipelineBindPoint point, const char *api);
 void rl_bindings_clear(RlCommands *commands);

@@ -21,8 +21,7 @@ static Dispatch begin(VkCommandBuffer handle, VkPipelineBindPoint point, const c
     if (!dispatch.op.call)
         return dispatch;
     dispatch.op.labels = rl_labels_join(commands->labels, (RlLabels){0});
-    dispatch.op.block =
-        rl_op_block_new(commands->device, &dispatch.op, commands->purpose, sizeof(RlReadings));
+    dispatch.op.block = rl_call_block_new(commands, &dispatch.op);
     /* Work that overlaps it would be in its time. */
     if (rl_trigger_capture_is_near())
         rl_full_barrier(commands->device, handle);
@@ -50,6 +49,7 @@ static void end(Dispatch *dispatch, const RlBufferPlace *size) {
             call->size_source = RL_SIZE_IN_READINGS;
         }
         rl_measure_log(device, commands->handle, block);
+        rl_measure_descriptors(commands, &dispatch->op);
         rl_full_barrier(device, commands->handle);
     }
     rl_commands_add(commands, dispatch->op);

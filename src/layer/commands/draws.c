@@ -29,6 +29,17 @@ static void begin_pass(VkCommandBuffer handle, VkExtent2D area, VkRenderingFlags
     commands->area = area;
 }
 
+/* Of the draws since the last mark, whose render pass had no room for a copy. */
+static void copy_descriptors(const RlCommands *commands) {
+    for (size_t i = commands->ops.count; i-- > 0 && commands->ops.items[i].kind == RL_OP_DRAW;) {
+        RlOp *op = &commands->ops.items[i];
+        if (op->call->ranges.count) {
+            op->block = rl_call_block_new(commands, op);
+            rl_measure_descriptors(commands, op);
+        }
+    }
+}
+
 /* Notes where the log stands, so that the rays up to here go to no later dispatch. */
 static void mark_log(RlCommands *commands) {
     RlDevice *device = commands->device;
@@ -38,6 +49,7 @@ static void mark_log(RlCommands *commands) {
     if (op.block) {
         rl_full_barrier(device, commands->handle);
         rl_measure_log(device, commands->handle, op.block);
+        copy_descriptors(commands);
         rl_full_barrier(device, commands->handle);
     }
     rl_commands_add(commands, op);
@@ -56,7 +68,7 @@ static void end_pass(VkCommandBuffer handle) {
 static bool repeats(const RlCall *call, const RlOp *last) {
     if (last->kind != RL_OP_DRAW || last->call->pipeline != call->pipeline ||
         last->call->sets.count != call->sets.count || last->call->pushed.count ||
-        call->pushed.count)
+        call->pushed.count || !rl_descriptor_ranges_equal(&last->call->ranges, &call->ranges))
         return false;
     for (size_t i = 0; i < call->sets.count; i++)
         if (last->call->sets.items[i].index != call->sets.items[i].index ||

@@ -106,6 +106,17 @@ void rl_measure_log(const RlDevice *device, VkCommandBuffer commands, const RlBl
     device->vk.CmdCopyBuffer(commands, control->buffer, block->buffer, RL_COUNT(regions), regions);
 }
 
+RlBlock *rl_call_block_new(const RlCommands *commands, const RlOp *op) {
+    return rl_op_block_new(commands->device, op, commands->purpose,
+                           sizeof(RlReadings) + rl_descriptor_ranges_size(&op->call->ranges));
+}
+
+void rl_measure_descriptors(const RlCommands *commands, const RlOp *op) {
+    if (op->block)
+        rl_descriptor_ranges_copy(commands->device, commands->handle, &op->call->ranges,
+                                  op->block->buffer, op->block->offset + sizeof(RlReadings));
+}
+
 void rl_queries_release(RlCommands *commands) {
     RlDevice *device = commands->device;
     for (size_t kind = 0; kind < RL_QUERY_KINDS; kind++) {

@@ -12,6 +12,7 @@ void rl_call_unref(RlCall *call) {
     rl_pipeline_unref(call->pipeline);
     rl_array_free(&call->sets);
     rl_array_free(&call->pushed);
+    rl_array_free(&call->ranges);
     free(call);
 }
 

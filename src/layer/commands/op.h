@@ -2,7 +2,7 @@
 #pragma once
 
 #include "layer/commands/labels.h"
-#include "layer/objects/descriptors.h"
+#include "layer/objects/descriptor-buffers.h"
 #include "layer/objects/pipelines.h"
 #include "layer/objects/structures.h"
 
@@ -26,6 +26,7 @@ typedef struct {
     RlClock clock;
     RL_ARRAY(RlBoundSet) sets; /* Their contents may change until the submission. */
     RlDescriptors pushed;
+    RlDescriptorRanges ranges; /* In descriptor buffers. Their copy follows the op's readings. */
 } RlCall;
 
 typedef enum {
@@ -34,7 +35,7 @@ typedef enum {
     RL_OP_CLONE,
     RL_OP_COMPACT,
     RL_OP_DISPATCH,
-    RL_OP_DRAW,     /* It has no block: its rays end where those of its render pass do. */
+    RL_OP_DRAW,     /* It has no readings: its rays end where those of its render pass do. */
     RL_OP_LOG_MARK, /* After a render pass that may have such draws, or generated commands. */
 } RlOpKind;
 

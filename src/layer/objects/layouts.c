@@ -2,6 +2,9 @@
 
 #include "layer/util/chain.h"
 
+/* For each set, its layout or NULL. */
+typedef RL_ARRAY(RlSetLayout *) PipelineLayout;
+
 void rl_set_layout_unref(void *data) {
     RlSetLayout *layout = data;
     if (!layout || !rl_unshare(&layout->shares))
@@ -17,9 +20,14 @@ size_t rl_set_layout_slot(const RlSetLayout *layout, uint32_t binding, uint32_t 
     return SIZE_MAX;
 }
 
-void rl_pushed_roll_over(RlDevice *device, VkPipelineLayout handle, RlDescriptors *written) {
-    const RlSetLayout *layout =
-        written->count ? rl_table_get(&device->push_layouts, RL_KEY(handle)) : NULL;
+const RlSetLayout *rl_layout_of_set(RlDevice *device, VkPipelineLayout handle, uint32_t set) {
+    const PipelineLayout *layout = rl_table_get(&device->pipeline_layouts, RL_KEY(handle));
+    return layout && set < layout->count ? layout->items[set] : NULL;
+}
+
+void rl_pushed_roll_over(RlDevice *device, VkPipelineLayout handle, uint32_t set,
+                         RlDescriptors *written) {
+    const RlSetLayout *layout = written->count ? rl_layout_of_set(device, handle, set) : NULL;
     for (size_t i = 0; layout && i < written->count; i++) {
         RlDescriptor *descriptor = &written->items[i];
         size_t slot = rl_set_layout_slot(layout, descriptor->binding, descriptor->element);
@@ -36,20 +44,61 @@ static int compare_bindings(const void *a, const void *b) {
     return RL_COMPARE(((const RlBinding *)a)->number, ((const RlBinding *)b)->number);
 }
 
-/* The types that a mutable binding may take are listed elsewhere; most never hold a structure. */
-static bool may_hold_structures(const VkDescriptorSetLayoutCreateInfo *info, uint32_t index) {
-    VkDescriptorType type = info->pBindings[index].descriptorType;
-    if (type != VK_DESCRIPTOR_TYPE_MUTABLE_EXT)
-        return type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
-    const VkMutableDescriptorTypeCreateInfoEXT *types =
+/* The types that a mutable binding may take are listed elsewhere. */
+static VkMutableDescriptorTypeListEXT types_of(const VkDescriptorSetLayoutCreateInfo *info,
+                                               uint32_t index) {
+    const VkDescriptorType *type = &info->pBindings[index].descriptorType;
+    const VkMutableDescriptorTypeCreateInfoEXT *lists =
         rl_chain_find(info->pNext, VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT);
-    if (!types || index >= types->mutableDescriptorTypeListCount)
-        return false;
-    const VkMutableDescriptorTypeListEXT *list = &types->pMutableDescriptorTypeLists[index];
-    for (uint32_t i = 0; i < list->descriptorTypeCount; i++)
-        if (list->pDescriptorTypes[i] == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR)
+    bool listed = *type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT && lists &&
+                  index < lists->mutableDescriptorTypeListCount;
+    return listed ? lists->pMutableDescriptorTypeLists[index]
+                  : (VkMutableDescriptorTypeListEXT){1, type};
+}
+
+static bool may_hold_structures(VkMutableDescriptorTypeListEXT types) {
+    for (uint32_t i = 0; i < types.descriptorTypeCount; i++)
+        if (types.pDescriptorTypes[i] == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR)
             return true;
     return false;
+}
+
+static size_t descriptor_size(const RlDevice *device, VkDescriptorType type) {
+    const VkPhysicalDeviceDescriptorBufferPropertiesEXT *sizes = &device->descriptor_sizes;
+    bool robust = device->can.robust_buffers;
+    switch (type) {
+    case VK_DESCRIPTOR_TYPE_SAMPLER:
+        return sizes->samplerDescriptorSize;
+    case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
+        return sizes->combinedImageSamplerDescriptorSize;
+    case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
+        return sizes->sampledImageDescriptorSize;
+    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
+        return sizes->storageImageDescriptorSize;
+    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
+        return sizes->inputAttachmentDescriptorSize;
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+        return robust ? sizes->robustUniformTexelBufferDescriptorSize
+                      : sizes->uniformTexelBufferDescriptorSize;
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+        return robust ? sizes->robustStorageTexelBufferDescriptorSize
+                      : sizes->storageTexelBufferDescriptorSize;
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
+        return robust ? sizes->robustUniformBufferDescriptorSize
+                      : sizes->uniformBufferDescriptorSize;
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
+        return robust ? sizes->robustStorageBufferDescriptorSize
+                      : sizes->storageBufferDescriptorSize;
+    default:
+        return sizes->accelerationStructureDescriptorSize;
+    }
+}
+
+static uint32_t stride_of(const RlDevice *device, VkMutableDescriptorTypeListEXT types) {
+    size_t stride = 0;
+    for (uint32_t i = 0; i < types.descriptorTypeCount; i++)
+        stride = RL_MAX(stride, descriptor_size(device, types.pDescriptorTypes[i]));
+    return (uint32_t)stride;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_layout(VkDevice handle,
@@ -61,11 +110,21 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_layout(VkDevice handle,
     RlSetLayout *layout = result == VK_SUCCESS ? rl_new(RlSetLayout) : NULL;
     if (!layout)
         return result;
-    for (uint32_t i = 0; i < info->bindingCount; i++)
-        if (may_hold_structures(info, i))
-            (void)rl_array_add(&layout->bindings, (RlBinding){info->pBindings[i].binding,
-                                                              info->pBindings[i].descriptorCount});
     layout->pushed = info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
+    layout->in_buffer =
+        !layout->pushed && info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT;
+    for (uint32_t i = 0; i < info->bindingCount; i++) {
+        const VkMutableDescriptorTypeListEXT types = types_of(info, i);
+        RlBinding binding = {info->pBindings[i].binding, info->pBindings[i].descriptorCount};
+        if (!binding.count || !may_hold_structures(types))
+            continue;
+        if (layout->in_buffer) {
+            binding.stride = stride_of(device, types);
+            device->vk.GetDescriptorSetLayoutBindingOffsetEXT(handle, *created, binding.number,
+                                                              &binding.offset);
+        }
+        (void)rl_array_add(&layout->bindings, binding);
+    }
     rl_array_sort(&layout->bindings, compare_bindings);
     size_t slots = 0;
     RL_EACH (binding, &layout->bindings) {
@@ -84,31 +143,47 @@ static VKAPI_ATTR void VKAPI_CALL destroy_layout(VkDevice handle, VkDescriptorSe
     device->vk.DestroyDescriptorSetLayout(handle, layout, allocator);
 }
 
-/* All that we keep of a pipeline layout is the one set that can be pushed. */
+static void free_pipeline_layout(void *data) {
+    PipelineLayout *layout = data;
+    if (!layout)
+        return;
+    RL_EACH (set, layout)
+        rl_set_layout_unref(*set);
+    rl_array_free(layout);
+    free(layout);
+}
+
+/* A set that is allocated knows its own layout, so only the others are kept. */
 static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
                                                              const VkPipelineLayoutCreateInfo *info,
                                                              const VkAllocationCallbacks *allocator,
                                                              VkPipelineLayout *created) {
     RlDevice *device = rl_device_of(handle);
     VkResult result = device->vk.CreatePipelineLayout(handle, info, allocator, created);
-    for (uint32_t i = 0; result == VK_SUCCESS && i < info->setLayoutCount; i++) {
-        RlSetLayout *layout = rl_table_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
-        if (layout && layout->pushed &&
-            rl_table_add(&device->push_layouts, RL_KEY(*created), layout))
-            rl_share(&layout->shares);
+    PipelineLayout *layout = result == VK_SUCCESS ? rl_new(PipelineLayout) : NULL;
+    for (uint32_t i = 0; layout && i < info->setLayoutCount; i++) {
+        RlSetLayout *set = rl_table_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
+        if (!set || !(set->pushed || set->in_buffer) || !rl_array_reserve(layout, i + 1))
+            continue;
+        rl_share(&set->shares);
+        layout->items[i] = set;
+        layout->count = i + 1;
     }
+    if (!layout || !layout->count ||
+        !rl_table_add(&device->pipeline_layouts, RL_KEY(*created), layout))
+        free_pipeline_layout(layout);
     return result;
 }
 
 static VKAPI_ATTR void VKAPI_CALL destroy_pipeline_layout(VkDevice handle, VkPipelineLayout layout,
                                                           const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    rl_set_layout_unref(rl_table_remove(&device->push_layouts, RL_KEY(layout)));
+    free_pipeline_layout(rl_table_remove(&device->pipeline_layouts, RL_KEY(layout)));
     device->vk.DestroyPipelineLayout(handle, layout, allocator);
 }
 
 void rl_layouts_close(RlDevice *device) {
-    rl_table_clear(&device->push_layouts, rl_set_layout_unref);
+    rl_table_clear(&device->pipeline_layouts, free_pipeline_layout);
     rl_table_clear(&device->set_layouts, rl_set_layout_unref);
 }
 

@@ -71,7 +71,7 @@ static void add_trace(Preparation *plan, const RlOp *op) {
     RlDevice *device = plan->queue->device;
     for (size_t i = plan->open_draws; op->kind == RL_OP_DRAW && i < own->count; i++) {
         if (rl_pipelines_share_shader(own->items[i]->call->pipeline, op->call->pipeline)) {
-            rl_trace_bind(own->items[i], device, op->call);
+            rl_trace_bind(own->items[i], device, op);
             return;
         }
     }

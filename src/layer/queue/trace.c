@@ -10,7 +10,8 @@ RlTrace *rl_trace_new(RlDevice *device, const RlOp *op, RlLabel *labels) {
     trace->labels = labels;
     trace->area = op->area;
     trace->device_id = device->id;
-    rl_trace_bind(trace, device, op->call);
+    trace->may_bind_null = device->can.null_descriptors;
+    rl_trace_bind(trace, device, op);
     return trace;
 }
 
@@ -19,12 +20,16 @@ static void add_bound(RlTrace *trace, RlDevice *device, const RlDescriptors *des
         RlBoundStructure bound = {descriptor->set, descriptor->binding, descriptor->element,
                                   rl_structure_find(device, descriptor->structure)};
         bound.address = bound.structure ? bound.structure->address : 0;
+        bound.is_null = !descriptor->structure;
         if (!rl_array_add(&trace->bound, bound))
             rl_structure_unref(bound.structure);
     }
 }
 
-void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlCall *call) {
+void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlOp *op) {
+    const RlCall *call = op->call;
+    (void)rl_array_add(&trace->calls,
+                       (RlTraceCall){rl_call_ref(op->call), rl_block_ref(op->block)});
     RlDescriptors in_sets = {0};
     RL_EACH (set, &call->sets)
         rl_set_list(device, set->handle, set->index, &in_sets);
@@ -48,6 +53,11 @@ bool rl_trace_is_empty(const RlTrace *trace) {
 
 void rl_trace_free(RlTrace *trace) {
     rl_call_unref(trace->call);
+    RL_EACH (part, &trace->calls) {
+        rl_call_unref(part->call);
+        rl_block_unref(part->block);
+    }
+    rl_array_free(&trace->calls);
     rl_label_unref(trace->labels);
     RL_EACH (bound, &trace->bound)
         rl_structure_unref(bound->structure);

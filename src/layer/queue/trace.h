@@ -7,7 +7,13 @@ typedef struct {
     uint32_t set, binding, element;
     RlStructureObject *structure;
     VkDeviceAddress address; /* Of the structure, or 0. It may have been built through an alias. */
+    bool is_null;
 } RlBoundStructure;
+
+typedef struct {
+    RlCall *call;
+    RlBlock *block; /* With the copy of its descriptors, or NULL. */
+} RlTraceCall;
 
 /* Where the shaders of a batch write their rays. */
 typedef struct {
@@ -18,10 +24,12 @@ typedef struct {
 } RlLogUse;
 
 typedef struct {
-    RlCall *call;
+    RlCall *call; /* The first. */
+    RL_ARRAY(RlTraceCall) calls;
     RlLabel *labels;
     VkExtent2D area;
     RL_ARRAY(RlBoundStructure) bound;
+    bool may_bind_null; /* Its device has null descriptors. */
     uint32_t device_id;
     uint64_t queue_id;
     uint64_t sequence; /* 0 until it is known to run. */
@@ -31,8 +39,8 @@ typedef struct {
 
 /* Takes `labels`. NULL if there is no memory. */
 RlTrace *rl_trace_new(RlDevice *device, const RlOp *op, RlLabel *labels);
-/* Adds the structures that a call has bound, as its sets are now. */
-void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlCall *call);
+/* Adds the structures that the call of an op has bound, as its sets are now. */
+void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlOp *op);
 /* In workgroups, for a compute shader. NULL for a draw, and while it is not known. */
 const uint32_t *rl_trace_size(const RlTrace *trace);
 /* Whether it is known to launch nothing. */

@@ -2,8 +2,8 @@
 #include "capture/limits.h"
 #include "layer/options.h"
 #include "layer/save/save.h"
+#include "layer/save/traced-tlases.h"
 #include "layer/settings.h"
-#include "layer/spirv/log.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,8 +19,7 @@ typedef struct {
 typedef struct {
     RlWriter *writer;
     const RlSnapshot *snapshot;
-    RL_ARRAY(const RlSavedBuild *) tlases; /* Those that exist during the trace. */
-    size_t next_build;
+    RlTlasFinder tlases;
     Span *spans;
     bool *time_taken; /* For each timed trace. */
     size_t next_timed;
@@ -29,57 +28,8 @@ typedef struct {
     RlSavedDispatches saved;
 } Saver;
 
-static void move_to(Saver *saver, const RlTrace *trace) {
-    const RlSnapshot *snapshot = saver->snapshot;
-    saver->trace = trace;
-    for (; saver->next_build < snapshot->builds.count; saver->next_build++) {
-        const RlSavedBuild *saved = &snapshot->builds.items[saver->next_build];
-        if (saved->build->info.sequence > trace->sequence)
-            break;
-        if (saved->is_top && saved->index != RL_NONE)
-            (void)rl_array_add(&saver->tlases, saved);
-    }
-    size_t kept = 0;
-    RL_EACH (tlas, &saver->tlases)
-        if (rl_exists_at(*tlas, trace->sequence))
-            saver->tlases.items[kept++] = *tlas;
-    saver->tlases.count = kept;
-}
-
-/* With neither a structure nor an address to go by, the TLAS is known if there is no other. */
-static uint32_t find_built(const Saver *saver, const RlStructureObject *structure,
-                           VkDeviceAddress address) {
-    uint32_t index = RL_NONE, count = 0;
-    RL_EACH (entry, &saver->tlases) {
-        const RlSavedBuild *tlas = *entry;
-        if (tlas->build->structure->device_id != saver->trace->device_id ||
-            (structure && tlas->build->structure != structure) ||
-            (address && tlas->address != address))
-            continue;
-        index = tlas->index;
-        count++;
-    }
-    return structure || address || count == 1 ? index : RL_NONE;
-}
-
 static uint32_t find_tlas(const RlTlasReference *reference, void *data) {
-    const Saver *saver = data;
-    if (reference->by_address)
-        return reference->address ? find_built(saver, NULL, reference->address) : RL_NONE;
-    const RlBoundStructure *used = NULL;
-    RL_EACH (bound, &saver->trace->bound) {
-        if (bound->set != reference->set || bound->binding != reference->binding ||
-            bound->element != reference->element)
-            continue;
-        /* The draws of a pass may have bound different ones. */
-        if (!bound->structure || (used && used->structure != bound->structure))
-            return RL_NONE;
-        used = bound;
-    }
-    if (used)
-        return find_built(saver, used->address ? NULL : used->structure, used->address);
-    /* Where the sets are followed, an absent descriptor is a null one. */
-    return saver->trace->call->sets.count ? RL_NONE : find_built(saver, NULL, 0);
+    return rl_tlas_finder_find(&((const Saver *)data)->tlases, reference);
 }
 
 static void add_rays(const RlRayRecord *rays, size_t count, void *data) {
@@ -191,6 +141,8 @@ static void begin_dispatch(Saver *saver, const uint32_t size[3]) {
         .gpu_time_ns = time,
         .time_is_instrumented = time && trace->call->pipeline->stages.shader_ids.count,
         .sequence = trace->sequence,
+        .groups =
+            trace->call->point == VK_PIPELINE_BIND_POINT_COMPUTE ? rl_trace_size(trace) : NULL,
     };
     rl_writer_begin_dispatch(saver->writer, &desc);
 }
@@ -252,6 +204,7 @@ RlSavedDispatches rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapsho
     const RlTraces *traces = &snapshot->traces;
     Saver saver = {.writer = writer,
                    .snapshot = snapshot,
+                   .tlases = {snapshot},
                    .spans = rl_allocate(traces->count, sizeof(Span)),
                    .time_taken = rl_allocate(snapshot->timed.count, sizeof(bool))};
     size_t count = saver.spans && saver.time_taken ? traces->count : 0;
@@ -261,10 +214,11 @@ RlSavedDispatches rl_save_dispatches(RlWriter *writer, const RlSnapshot *snapsho
     }
     RlLog log = {0};
     for (size_t i = 0; i < count && !rl_writer_failed(writer); i++) {
-        move_to(&saver, traces->items[i]);
+        saver.trace = traces->items[i];
+        rl_tlas_finder_move_to(&saver.tlases, saver.trace);
         save_dispatch(&saver, saver.spans[i], &log);
     }
-    rl_array_free(&saver.tlases);
+    rl_tlas_finder_clear(&saver.tlases);
     free(saver.spans);
     free(saver.time_taken);
     return saver.saved;

@@ -82,6 +82,8 @@ void rl_save_system(RlWriter *writer, const RlGpuFacts *gpu) {
         .cpu_logical_cores = system_count(_SC_NPROCESSORS_ONLN),
         .system_memory_bytes = system_count(_SC_PHYS_PAGES) * system_count(_SC_PAGESIZE),
         .os_name = os,
+        .engine = gpu->engine[0] ? gpu->engine : NULL,
+        .software = gpu->software,
     };
     rl_writer_set_system(writer, &system);
 }

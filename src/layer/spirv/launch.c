@@ -10,13 +10,26 @@ static bool out_of_memory(const RlLaunchReader *reader) {
     return reader->rays.failed || reader->verdicts.failed || reader->waves.failed;
 }
 
+/* A ray that met anything shows that its TLAS was not null after all. */
+static void settle_null_tlas(RlRayRecord *ray) {
+    ray->tlas = RL_NONE;
+    if (ray->verdict_count || ray->result == RL_RESULT_HIT || ray->result == RL_RESULT_OCCLUDED)
+        return;
+    ray->has |= RL_HAS_NULL_TLAS;
+    ray->result = RL_RESULT_MISS;
+}
+
 /* A ray's candidates are all judged before any later ray's, so its verdicts are in one run. */
 static void hand_over(RlLaunchReader *reader) {
     RlRayRecord *rays = (RlRayRecord *)reader->rays.data;
     size_t count = pending_rays(reader), verdict = 0;
-    for (size_t i = 0; i < count; verdict += rays[i++].verdict_count)
+    for (size_t i = 0; i < count; verdict += rays[i++].verdict_count) {
         if (rays[i].verdict_count > 0)
             rays[i].verdicts = (const RlVerdict *)reader->verdicts.data + verdict;
+        if (rays[i].tlas == RL_LOG_NULL_TLAS)
+            settle_null_tlas(&rays[i]);
+        reader->rays_without_tlas += rays[i].tlas == RL_NONE && !(rays[i].has & RL_HAS_NULL_TLAS);
+    }
     if (count > 0)
         reader->span->add_rays(rays, count, reader->span->data);
     reader->ray_count += count;
@@ -72,7 +85,6 @@ static RlRayRecord *add_ray(RlLaunchReader *reader, const RlLogArguments *argume
                          .tlas = find_tlas(reader, arguments)};
     memcpy(ray->ray.origin, arguments->origin, sizeof ray->ray.origin);
     memcpy(ray->ray.direction, arguments->direction, sizeof ray->ray.direction);
-    reader->rays_without_tlas += ray->tlas == RL_NONE;
     if (reader->current != RL_NONE) {
         ray->has |= RL_HAS_PARENT;
         ray->parent = reader->current;

@@ -46,6 +46,9 @@ typedef struct {
     uint32_t cursor;   /* The highest value that it reached. */
 } RlLog;
 
+/* In place of an index: the shader traced a null TLAS, which is legal and misses. */
+#define RL_LOG_NULL_TLAS (RL_NONE - 1)
+
 /* How a shader named a TLAS. */
 typedef struct {
     bool by_address;
@@ -61,7 +64,7 @@ typedef struct {
      * draw. Rays from outside are left out, and the dispatch is then incomplete. */
     uint32_t width, height, depth;
     bool is_pipeline; /* vkCmdTraceRays*, as opposed to ray queries in a dispatch or a draw. */
-    /* The index of a TLAS in the capture, or RL_NONE. Answers are cached during a decode. */
+    /* An index in the capture, RL_LOG_NULL_TLAS or RL_NONE. Answers are cached during a decode. */
     uint32_t (*find_tlas)(const RlTlasReference *reference, void *data);
     /* Takes the rays, a batch at a time in launch order, as for rl_writer_add_rays. */
     void (*add_rays)(const RlRayRecord *rays, size_t count, void *data);

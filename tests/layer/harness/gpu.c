@@ -16,9 +16,9 @@ on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageT
 
 static void open_instance(Gpu *gpu) {
     const char *extensions[] = {"VK_EXT_debug_utils", "VK_KHR_surface", PRESENTING};
-    const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                           .pApplicationName = "Layer test",
-                                           .apiVersion = VK_API_VERSION_1_3};
+    const VkApplicationInfo application = {
+        VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Layer test",
+        .pEngineName = g_getenv(ENV_ENGINE), .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
         .enabledExtensionCount = G_N_ELEMENTS(extensions), .ppEnabledExtensionNames = extensions};

@@ -22,6 +22,9 @@ typedef struct {
 #define RAY_QUERIES "VK_KHR_ray_query"
 #define PRESENTING "VK_EXT_headless_surface"
 
+/* A variable with the engine name that a program gives. */
+#define ENV_ENGINE "RL_TEST_ENGINE"
+
 #define TYPE_MAINTENANCE_5_FEATURES ((VkStructureType)1000470000)
 
 enum { GPU_MAX_QUEUES = 2 };

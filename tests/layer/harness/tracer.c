@@ -48,6 +48,17 @@ Region gpu_shader_table(Gpu *gpu, VkPipeline pipeline, uint32_t first_group, uin
     return (Region){table.address + start, HANDLE_BYTES, size};
 }
 
+void tracer_add_layout(Tracer *tracer, const VkDescriptorSetLayoutCreateInfo *set) {
+    Gpu *gpu = tracer->gpu;
+    CHECK(vkCreateDescriptorSetLayout(gpu->device, set, NULL, &tracer->set_layout));
+    gpu_own(gpu, vkDestroyDescriptorSetLayout, tracer->set_layout);
+    const VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                               .setLayoutCount = 1,
+                                               .pSetLayouts = &tracer->set_layout};
+    CHECK(vkCreatePipelineLayout(gpu->device, &layout, NULL, &tracer->layout));
+    gpu_own(gpu, vkDestroyPipelineLayout, tracer->layout);
+}
+
 Tracer tracer_new_layout(Gpu *gpu, VkPipelineBindPoint point) {
     Tracer tracer = {gpu, .point = point};
     tracer.image = gpu_buffer(gpu, NULL, TRACER_LAUNCHES * sizeof(uint32_t));
@@ -57,13 +68,7 @@ Tracer tracer_new_layout(Gpu *gpu, VkPipelineBindPoint point) {
     const VkDescriptorSetLayoutCreateInfo set = {
         VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 2,
         .pBindings = bindings};
-    CHECK(vkCreateDescriptorSetLayout(gpu->device, &set, NULL, &tracer.set_layout));
-    gpu_own(gpu, vkDestroyDescriptorSetLayout, tracer.set_layout);
-    const VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                               .setLayoutCount = 1,
-                                               .pSetLayouts = &tracer.set_layout};
-    CHECK(vkCreatePipelineLayout(gpu->device, &layout, NULL, &tracer.layout));
-    gpu_own(gpu, vkDestroyPipelineLayout, tracer.layout);
+    tracer_add_layout(&tracer, &set);
     return tracer;
 }
 
@@ -150,6 +155,7 @@ void tracer_add_graphics_pipeline(Tracer *tracer, const char *fragment, VkExtent
         VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         &(VkPipelineRenderingCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
                                          .depthAttachmentFormat = depth_format},
+        .flags = tracer->flags,
         .stageCount = 2,
         .pStages = stages,
         .pVertexInputState =

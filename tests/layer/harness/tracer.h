@@ -25,8 +25,8 @@ typedef struct {
     Buffer image; /* At binding 1, with a word for each launch. */
 
     /* Optional, for the pipeline that is added next. */
-    const void *chain;           /* Not for graphics. */
-    VkPipelineCreateFlags flags; /* The same. */
+    const void *chain; /* Not for graphics. */
+    VkPipelineCreateFlags flags;
     VkDeferredOperationKHR deferred;
     VkRenderPass pass;
     uint32_t subpass;
@@ -40,6 +40,8 @@ Tracer tracer_new_compute(Gpu *gpu, const char *shader);
 Tracer tracer_new_preferring_queries(Gpu *gpu);
 /* Just the layout and the image. */
 Tracer tracer_new_layout(Gpu *gpu, VkPipelineBindPoint point);
+/* Gives a tracer a layout with this one set. */
+void tracer_add_layout(Tracer *tracer, const VkDescriptorSetLayoutCreateInfo *set);
 /* Adds a ray-tracing pipeline with this ray generation shader to a tracer that has a layout. */
 void tracer_add_pipeline(Tracer *tracer, const char *raygen);
 void tracer_add_pipeline_from(Tracer *tracer, VkPipelineShaderStageCreateInfo raygen);

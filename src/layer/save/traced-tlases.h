@@ -1,0 +1,19 @@
+/* Finds the TLAS that a shader named, among those that existed when it ran. */
+#pragma once
+
+#include "layer/save/snapshot.h"
+#include "layer/spirv/log.h"
+
+/* Start from zero, with `snapshot` set. */
+typedef struct {
+    const RlSnapshot *snapshot;
+    const RlTrace *trace;
+    RL_ARRAY(const RlSavedBuild *) tlases; /* Those that exist during the trace. */
+    size_t next_build;
+} RlTlasFinder;
+
+/* Traces must come in execution order. */
+void rl_tlas_finder_move_to(RlTlasFinder *finder, const RlTrace *trace);
+/* Its index in the capture, RL_LOG_NULL_TLAS, or RL_NONE if it is not known. */
+uint32_t rl_tlas_finder_find(const RlTlasFinder *finder, const RlTlasReference *reference);
+void rl_tlas_finder_clear(RlTlasFinder *finder);
