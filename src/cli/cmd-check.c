@@ -70,8 +70,8 @@ static RlCheck *make_check(RlInvocation *invocation, GError **error) {
 }
 
 static bool run(RlInvocation *invocation, GError **error) {
-    static const int statuses[RL_OUTCOME_COUNT] = {[RL_OUTCOME_FAILED] = RL_EXIT_CHECK_FAILED,
-                                                   [RL_OUTCOME_ERROR] = RL_EXIT_ERROR};
+    static const int statuses[RL_OUTCOME_COUNT] = {
+        [RL_OUTCOME_FAILED] = RL_EXIT_CHECK_FAILED, [RL_OUTCOME_ERROR] = RL_EXIT_ERROR};
     const char *const inputs[] = {invocation->arguments[0], baseline_path, budget_argument};
     if (report_folder && !rl_report_prepare(report_folder, inputs, G_N_ELEMENTS(inputs), error))
         return false;
@@ -80,7 +80,8 @@ static bool run(RlInvocation *invocation, GError **error) {
     if (!check) {
         /* An older report must not stand in for this run, least of all one that passed. */
         if (report_folder && problem && problem->code != RL_ERROR_CANCELLED)
-            rl_report_write_error(problem->message, report_folder, inputs, G_N_ELEMENTS(inputs), NULL);
+            rl_report_write_error(problem->message, report_folder, inputs, G_N_ELEMENTS(inputs),
+                                  NULL);
         g_propagate_error(error, g_steal_pointer(&problem));
         return false;
     }

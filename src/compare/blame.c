@@ -23,9 +23,8 @@ void rl_check_blame_scene(const RlCheck *check, RlCheckResult *result, const RlS
         return;
     rl_check_set_cause(result, RL_CAUSE_SCENE);
     const RlRises *rises = of_any_hits ? &effect->any_hit_rises : &effect->loop_rises;
-    g_autofree char *label =
-        g_strconcat(of_any_hits ? "any-hit calls" : "loops", " per ray",
-                    result->subject ? " of " : NULL, result->subject, NULL);
+    g_autofree char *label = g_strconcat(of_any_hits ? "any-hit calls" : "loops", " per ray",
+                                         result->subject ? " of " : NULL, result->subject, NULL);
     for (unsigned i = 0; i < rises->count; i++)
         blame_structure(check, result, rises->rises[i].structure, label, &rises->rises[i].per_ray,
                         RL_UNIT_PER_RAY);
@@ -38,7 +37,8 @@ void rl_check_blame_rise(const RlCheck *check, RlCheckResult *result,
     const RlSceneEffect *effect = &dispatch->scene;
     double rays[RL_SIDES] = {dispatch->rays.values[RL_BEFORE], dispatch->rays.values[RL_AFTER]};
     double count = rays[RL_AFTER] / rays[RL_BEFORE] - 1;
-    double scene = rl_change_share(of_any_hits ? &effect->any_hits_per_ray : &effect->loops_per_ray);
+    double scene =
+        rl_change_share(of_any_hits ? &effect->any_hits_per_ray : &effect->loops_per_ray);
     double view = rl_change_share(of_any_hits ? &dispatch->view_any_hits : &dispatch->view);
     double most = fmax(fmax(scene, view), count);
     /* A part that is small beside the whole rise is not its cause. */
@@ -99,10 +99,11 @@ void rl_check_blame_dispatches(const RlCheck *check, RlCheckResult *result,
         g_autofree char *rays =
             rl_text_counted((uint64_t)row->rays.values[RL_AFTER], "ray", "rays");
         rl_check_add_suspect(
-            result, (RlSuspect){{RL_NONE, RL_NONE},
-                                g_strdup(row->title),
-                                g_strdup_printf("%s take %s loops, %s", rays,
-                                                rl_unit_text(RL_UNIT_COUNT, greatest->amounts[i]).text,
-                                                rl_provenance_name(row->loops.sources[RL_AFTER]))});
+            result,
+            (RlSuspect){{RL_NONE, RL_NONE},
+                        g_strdup(row->title),
+                        g_strdup_printf("%s take %s loops, %s", rays,
+                                        rl_unit_text(RL_UNIT_COUNT, greatest->amounts[i]).text,
+                                        rl_provenance_name(row->loops.sources[RL_AFTER]))});
     }
 }

@@ -51,7 +51,8 @@ static gboolean is_same_suspect(const void *left, const void *right) {
 static void add_to_cause(RlCause *cause, RlCheckResult *result) {
     cause->outcome = MAX(cause->outcome, result->outcome);
     g_ptr_array_add(cause->results, result);
-    for (guint i = 0; i < result->suspects->len && cause->suspects->len < SUSPECTS_OF_A_CAUSE; i++) {
+    for (guint i = 0; i < result->suspects->len && cause->suspects->len < SUSPECTS_OF_A_CAUSE;
+         i++) {
         RlSuspect *suspect = &g_array_index(result->suspects, RlSuspect, i);
         if (!g_ptr_array_find_with_equal_func(cause->suspects, suspect, is_same_suspect, NULL))
             g_ptr_array_add(cause->suspects, suspect);

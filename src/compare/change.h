@@ -5,7 +5,13 @@
 #include "base/text.h"
 
 typedef enum { RL_BEFORE, RL_AFTER, RL_SIDES } RlSide;
-typedef enum { RL_UNIT_COUNT, RL_UNIT_BYTES, RL_UNIT_PER_RAY, RL_UNIT_SHARE, RL_UNIT_NANOSECONDS } RlUnit;
+typedef enum {
+    RL_UNIT_COUNT,
+    RL_UNIT_BYTES,
+    RL_UNIT_PER_RAY,
+    RL_UNIT_SHARE,
+    RL_UNIT_NANOSECONDS
+} RlUnit;
 
 static inline RlSide rl_other_side(RlSide side) {
     return side == RL_BEFORE ? RL_AFTER : RL_BEFORE;

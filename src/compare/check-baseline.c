@@ -11,8 +11,10 @@ static void check_memory(RlGate gate) {
     else if (unknown[RL_AFTER] < unknown[RL_BEFORE])
         gate.baseline_gap = "some structures are of unknown size";
     else if (unknown[RL_AFTER])
-        rl_check_note(gate.check, "Memory leaves out the structures of unknown size, of which each "
-                                  "side has %s.", rl_text_count(unknown[RL_AFTER]).text);
+        rl_check_note(gate.check,
+                      "Memory leaves out the structures of unknown size, of which each "
+                      "side has %s.",
+                      rl_text_count(unknown[RL_AFTER]).text);
     RlCheckResult *failure = rl_gate_judge(&gate, &memory, change, 0);
     if (!failure)
         return;
@@ -35,8 +37,9 @@ static void check_contents(const RlGate *gate) {
     RlCheckResult *result = rl_check_add(gate->check, "regression", "contents", NULL, RL_NONE);
     result->baseline = (double)unknown[RL_BEFORE];
     result->value = (double)unknown[RL_AFTER];
-    rl_check_conclude(result, RL_OUTCOME_ERROR, "Instances and TLASes of unknown contents: %s → %s.",
-                      rl_text_count(unknown[RL_BEFORE]).text, rl_text_count(unknown[RL_AFTER]).text);
+    rl_check_conclude(
+        result, RL_OUTCOME_ERROR, "Instances and TLASes of unknown contents: %s → %s.",
+        rl_text_count(unknown[RL_BEFORE]).text, rl_text_count(unknown[RL_AFTER]).text);
     rl_check_set_cause(result, RL_CAUSE_GAP);
 }
 
@@ -47,9 +50,9 @@ static double gain_from_view(const RlComparison *comparison) {
     for (guint i = 0; i < comparison->dispatches->len; i++) {
         const RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
         if (row->new_view)
-            gain = fmax(gain, rl_change_value(&row->hit_share, RL_AFTER) /
-                                  fmax(row->hit_share.values[RL_BEFORE],
-                                       1 / row->rays.values[RL_BEFORE]));
+            gain = fmax(
+                gain, rl_change_value(&row->hit_share, RL_AFTER) /
+                          fmax(row->hit_share.values[RL_BEFORE], 1 / row->rays.values[RL_BEFORE]));
     }
     return 2 * gain;
 }
@@ -109,8 +112,8 @@ static void check_added(const RlGate *gate, Sums *sums) {
 
 static void check_removed(const RlGate *gate, const Sums *sums) {
     const RlDispatchChange *all = &sums->all;
-    bool had_rays = sums->single.rays.values[RL_BEFORE] > 0 ||
-                    rl_gaps_lack_rays(&sums->single.gaps[RL_BEFORE]);
+    bool had_rays =
+        sums->single.rays.values[RL_BEFORE] > 0 || rl_gaps_lack_rays(&sums->single.gaps[RL_BEFORE]);
     if (!had_rays || all->rays.values[RL_AFTER] > 0 || rl_gaps_lack_rays(&all->gaps[RL_AFTER]))
         return;
     RlCheckResult *result = rl_check_add(gate->check, "regression", "loop_count", NULL, RL_NONE);

@@ -34,7 +34,8 @@ static void leave_unjudged(RlCheckResult *result, RlLimit limit, const char *why
         return;
     }
     rl_check_conclude(result, excused ? RL_OUTCOME_SKIPPED : RL_OUTCOME_ERROR,
-                      "%s: unknown, so the budget cannot be judged: %s.", measures[limit].label, why);
+                      "%s: unknown, so the budget cannot be judged: %s.", measures[limit].label,
+                      why);
     if (!excused)
         rl_check_set_cause(result, cause);
 }
@@ -77,8 +78,8 @@ static void check_memory(RlCheck *check, double most) {
     }
     RlCheckResult *result = add_result(check, RL_LIMIT_MEMORY, most, NULL, RL_NONE);
     if (!total.source)
-        leave_unjudged(result, RL_LIMIT_MEMORY, "the size of a structure is not known", RL_CAUSE_GAP,
-                       false);
+        leave_unjudged(result, RL_LIMIT_MEMORY, "the size of a structure is not known",
+                       RL_CAUSE_GAP, false);
     if (!total.source || !judge(result, RL_LIMIT_MEMORY, (double)total.value, total.source))
         return;
     if (check->comparison && rl_change_amount(&check->comparison->memory) > 0) {
@@ -163,13 +164,14 @@ static bool blame_loops(const Judging *judging, RlCheckResult *result, GError **
     return true;
 }
 
-/* A frame may have a pass with nothing to do, but a limit that meets no ray at all tests nothing. */
+/* A frame may have a pass with nothing to do, but a limit that meets no ray at all tests nothing.
+ */
 static void judge_no_rays(const Judging *judging, RlCheckResult *result, const RlLimits *limits,
                           RlLimit limit) {
     const RlComparison *comparison = judging->check->comparison;
     bool had_none =
-        comparison &&
-        rl_change_value(&rl_comparison_dispatch(comparison, result->dispatch)->rays, RL_BEFORE) == 0;
+        comparison && rl_change_value(&rl_comparison_dispatch(comparison, result->dispatch)->rays,
+                                      RL_BEFORE) == 0;
     leave_unjudged(result, limit, "it traced no rays", RL_CAUSE_NO_RAYS,
                    had_none || g_hash_table_contains(judging->with_rays[limit], limits));
 }
@@ -262,7 +264,10 @@ bool rl_check_budget(RlCheck *check, const RlCheckOptions *options, RlJob *job, 
     g_autoptr(RlRerunner) rerunner = rl_rerunner_new(rl_analysis_tracer(check->analysis), job);
     g_autoptr(GHashTable) means = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) percentiles = g_hash_table_new(NULL, NULL);
-    Judging judging = {check, options, rerunner,
-                       {[RL_LIMIT_MEAN_LOOPS] = means, [RL_LIMIT_P99_LOOPS] = percentiles}, job};
+    Judging judging = {check,
+                       options,
+                       rerunner,
+                       {[RL_LIMIT_MEAN_LOOPS] = means, [RL_LIMIT_P99_LOOPS] = percentiles},
+                       job};
     return check_dispatches(&judging, markers, error);
 }

@@ -27,7 +27,8 @@ static const RlFinding *find_rule(const GPtrArray *findings, const char *rule) {
     return NULL;
 }
 
-/* A fault of random rays affects a few more or fewer in each run; one more object is never noise. */
+/* A fault of random rays affects a few more or fewer in each run; one more object is never noise.
+ */
 static void check_error(RlCheck *check, const RlFinding *finding, const RlFinding *known,
                         double max_regression) {
     RlCheckResult *result = rl_check_add(check, "capture", finding->rule, NULL, RL_NONE);
@@ -38,11 +39,10 @@ static void check_error(RlCheck *check, const RlFinding *finding, const RlFindin
         result->limit = floor(result->baseline * (1 + (spread ? 0 : max_regression / 100)));
     }
     bool passes = result->value <= result->limit;
-    rl_check_conclude(result, passes ? RL_OUTCOME_PASSED : RL_OUTCOME_FAILED,
-                      "%s: %s affected%s%s%s.", finding->title,
-                      rl_text_count(finding->affected).text, known ? ", and " : "",
-                      known ? rl_text_count(known->affected).text : "",
-                      known ? " in the baseline" : "");
+    rl_check_conclude(
+        result, passes ? RL_OUTCOME_PASSED : RL_OUTCOME_FAILED, "%s: %s affected%s%s%s.",
+        finding->title, rl_text_count(finding->affected).text, known ? ", and " : "",
+        known ? rl_text_count(known->affected).text : "", known ? " in the baseline" : "");
     if (passes) {
         rl_check_note(check, "An error that the baseline has too: %s", finding->message);
         return;
@@ -97,8 +97,8 @@ static void report_gaps(RlCheck *check, const RlCheckOptions *options, const RlG
     g_autofree char *marker =
         rl_dispatch_marker(&rl_analysis_capture(check->analysis)->dispatches[dispatch]);
     bool shared = rl_check_baseline_shares_gaps(check, dispatch, options->max_regression);
-    bool needed = options->baseline ? !shared
-                                    : options->budget && !rl_budget_frees(options->budget, marker);
+    bool needed =
+        options->baseline ? !shared : options->budget && !rl_budget_frees(options->budget, marker);
     RlCheckResult *result = rl_check_add(check, "capture", "completeness", title, dispatch);
     if (!needed) {
         rl_check_conclude(result, RL_OUTCOME_SKIPPED, "Not judged in full: %s.%s", text,
@@ -107,9 +107,10 @@ static void report_gaps(RlCheck *check, const RlCheckOptions *options, const RlG
     }
     rl_check_conclude(result, RL_OUTCOME_ERROR, "It cannot be judged: %s.", text);
     rl_check_set_cause(result, RL_CAUSE_GAP);
-    const char *old = check->comparison
-                          ? rl_comparison_dispatch(check->comparison, dispatch)->incomplete[RL_BEFORE]
-                          : NULL;
+    const char *old =
+        check->comparison
+            ? rl_comparison_dispatch(check->comparison, dispatch)->incomplete[RL_BEFORE]
+            : NULL;
     if (old)
         result->remark =
             g_strdup_printf("The baseline's gap is smaller, or of another kind: %s.", old);

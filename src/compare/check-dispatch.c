@@ -30,8 +30,9 @@ static void judge_scene(RlGate gate, const SceneMeasures *measures, const RlScen
         return;
     /* These are the same rays on both sides, however many the baseline lacks. */
     gate.baseline_gap = NULL;
-    rl_check_blame_scene(gate.check, rl_gate_judge(&gate, &measures->loops, effect->loops_per_ray, 0),
-                         effect, false);
+    rl_check_blame_scene(gate.check,
+                         rl_gate_judge(&gate, &measures->loops, effect->loops_per_ray, 0), effect,
+                         false);
     if (!all || rl_change_source(&effect->loops_per_ray) == RL_UNKNOWN)
         return;
     rl_check_blame_scene(gate.check,
@@ -59,8 +60,8 @@ static void judge_rays(RlGate gate, const RlDispatchChange *dispatch) {
 /* Invalid rays miss, so where they are enough to explain the fall, their error is its cause. */
 static void judge_hits(const RlGate *gate, const RlDispatchChange *dispatch) {
     const double *rays = dispatch->rays.values;
-    RlCheckResult *failure =
-        rl_gate_judge_hits(gate, &hits, &dispatch->hit_share, fmin(rays[RL_BEFORE], rays[RL_AFTER]));
+    RlCheckResult *failure = rl_gate_judge_hits(gate, &hits, &dispatch->hit_share,
+                                                fmin(rays[RL_BEFORE], rays[RL_AFTER]));
     if (!failure)
         return;
     double more_invalid = (double)dispatch->invalid_rays[RL_AFTER] / rays[RL_AFTER] -
@@ -72,8 +73,8 @@ static void judge_hits(const RlGate *gate, const RlDispatchChange *dispatch) {
 void rl_gate_judge_totals(const RlGate *gate, const RlDispatchChange *dispatch) {
     judge_rays(*gate, dispatch);
     judge_hits(gate, dispatch);
-    rl_check_blame_rise(gate->check, rl_gate_judge(gate, &loop_count, dispatch->loops, 0),
-                        dispatch, false);
+    rl_check_blame_rise(gate->check, rl_gate_judge(gate, &loop_count, dispatch->loops, 0), dispatch,
+                        false);
     if (rl_change_source(&dispatch->any_hit_calls) == RL_UNKNOWN)
         return;
     double slack = RL_LEAST_ANY_HITS_PER_RAY * dispatch->rays.values[RL_AFTER];
@@ -101,7 +102,8 @@ static void report_no_rays(const RlGate *gate, const RlDispatchChange *dispatch)
     result->value = 0;
     result->source = dispatch->rays.sources[RL_AFTER];
     g_autofree char *text = rl_change_text(&dispatch->rays, RL_UNIT_COUNT);
-    rl_check_conclude(result, RL_OUTCOME_ERROR, "Rays: %s, so its loops per ray are unknown.", text);
+    rl_check_conclude(result, RL_OUTCOME_ERROR, "Rays: %s, so its loops per ray are unknown.",
+                      text);
     rl_check_set_cause(result, RL_CAUSE_NO_RAYS);
 }
 

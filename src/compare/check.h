@@ -8,7 +8,8 @@
 
 typedef enum {
     RL_OUTCOME_PASSED,
-    RL_OUTCOME_SKIPPED, /* It is left out, and the message says why. It is never a check's outcome. */
+    RL_OUTCOME_SKIPPED, /* It is left out, and the message says why. It is never a check's outcome.
+                         */
     RL_OUTCOME_FAILED,
     RL_OUTCOME_ERROR, /* It cannot be judged, which is never a pass. */
     RL_OUTCOME_COUNT,

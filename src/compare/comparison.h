@@ -76,7 +76,7 @@ typedef struct {
     RlSceneEffect scene; /* Of the old rays. */
     RlChange view;       /* Loops per ray of the old and of the new rays, both on the new scene. */
     RlChange view_any_hits; /* The same for any-hit calls. */
-    bool camera_moved;   /* Both store a camera, and they differ. */
+    bool camera_moved;      /* Both store a camera, and they differ. */
     /* The camera moved far enough to explain other rays, and the shader's settings stayed. */
     bool new_view;
     RlSceneEffect new_view_scene; /* With a new view: of the new rays. */
@@ -104,13 +104,13 @@ typedef struct {
     RlProvenance memory_source;
 
     RlChange memory, loops, hit_share;
-    RlChange known_memory; /* Without the structures of unknown size, */
+    RlChange known_memory;            /* Without the structures of unknown size, */
     uint32_t unknown_sizes[RL_SIDES]; /* of which there are so many. */
-    uint64_t blases[RL_SIDES];    /* Live ones, as is the memory. */
-    uint64_t instances[RL_SIDES]; /* In the TLASes that rays traced; with no rays, in all. */
-    RlSceneEffect scene;          /* Over all dispatches. */
-    bool unreliable_times; /* A software driver took those of one side. */
-    bool sampled_views;    /* There are no old rays, so a seeded sample of views stood in. */
+    uint64_t blases[RL_SIDES];        /* Live ones, as is the memory. */
+    uint64_t instances[RL_SIDES];     /* In the TLASes that rays traced; with no rays, in all. */
+    RlSceneEffect scene;              /* Over all dispatches. */
+    bool unreliable_times;            /* A software driver took those of one side. */
+    bool sampled_views; /* There are no old rays, so a seeded sample of views stood in. */
 
     uint32_t structure_count;
     RlStructureChange *structures; /* What changed comes first, by its cost. */

@@ -66,7 +66,8 @@ char *rl_dispatch_change_cause(const RlDispatchChange *dispatch) {
         g_string_append_c(text, '.');
     if (rl_dispatch_hits_fell(dispatch))
         g_string_append_printf(
-            text, "%sThe share of rays that hit fell from %s to %s, so less work is no improvement.",
+            text,
+            "%sThe share of rays that hit fell from %s to %s, so less work is no improvement.",
             text->len ? " " : "", rl_text_percent(dispatch->hit_share.values[RL_BEFORE]).text,
             rl_text_percent(dispatch->hit_share.values[RL_AFTER]).text);
     return g_string_free(text, text->len == 0);

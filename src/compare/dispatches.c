@@ -53,8 +53,8 @@ static bool count_row(RlComparison *comparison, RlDispatchChange *row, RlJob *jo
         both_modelled &= totals[side].replayed && totals[side].any_hits_source == RL_MODELLED;
         /* Whether a ray hits does not depend on the tree, so a replay's hits compare with any. */
         bool replayed_hits =
-            totals[side].replayed && totals[side].compared_rays + totals[side].uncounted_rays <
-                                         totals[side].decided_rays;
+            totals[side].replayed &&
+            totals[side].compared_rays + totals[side].uncounted_rays < totals[side].decided_rays;
         hits_source =
             rl_provenance_join(hits_source, replayed_hits ? RL_MODELLED : totals[side].rays_source);
         any_replayed |= totals[side].rays_without_shader_calls > 0;
@@ -162,8 +162,8 @@ void rl_dispatch_change_add(RlDispatchChange *sum, RlSide into, const RlDispatch
                         ? 1
                         : dispatch->rays.values[from] / sum->rays.values[into];
     share += (dispatch->hit_share.values[from] - share) * weight;
-    RlProvenance source = rl_provenance_join(sum->hit_share.sources[into],
-                                             dispatch->hit_share.sources[from]);
+    RlProvenance source =
+        rl_provenance_join(sum->hit_share.sources[into], dispatch->hit_share.sources[from]);
     rl_change_set(&sum->hit_share, into, share, source);
     RlProvenance *other = &sum->hit_share.sources[rl_other_side(into)];
     if (*other != RL_UNKNOWN)

@@ -25,7 +25,8 @@ static uint64_t key_of_dispatch(RlSide side, uint32_t index, const void *data) {
     if (keying->round >= SIZE)
         return keying->round == ANY
                    ? 1
-                   : rl_key_join(0, rl_dispatch_launches(&keying->captures[side]->dispatches[index]));
+                   : rl_key_join(0,
+                                 rl_dispatch_launches(&keying->captures[side]->dispatches[index]));
     const char *marker = keying->markers[side][index];
     if (keying->round == INNERMOST_PART && strrchr(marker, '/'))
         marker = strrchr(marker, '/') + 1;

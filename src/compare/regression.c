@@ -22,7 +22,8 @@ RlCheckResult *rl_gate_judge(const RlGate *gate, const RlMeasure *measure, RlCha
         bool of_baseline = !isnan(result->value);
         const char *gap = of_baseline ? gate->baseline_gap : NULL;
         rl_check_conclude(result, RL_OUTCOME_ERROR, "%s cannot be compared: %s%s%s.",
-                          measure->label, text, gap ? ", and in the baseline " : "", gap ? gap : "");
+                          measure->label, text, gap ? ", and in the baseline " : "",
+                          gap ? gap : "");
         rl_check_set_cause(result, of_baseline ? RL_CAUSE_BASELINE_GAP : RL_CAUSE_GAP);
         return NULL;
     }

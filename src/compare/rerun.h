@@ -1,4 +1,5 @@
-/* Traces a dispatch's rays on any scene, in time that grows with the rays and not with the scene. */
+/* Traces a dispatch's rays on any scene, in time that grows with the rays and not with the scene.
+ */
 #pragma once
 
 #include "analysis/analysis.h"

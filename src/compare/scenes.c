@@ -165,14 +165,15 @@ static bool measure_view(Replaying *replaying, RlDispatchChange *row, GError **e
     RlRerun runs[RL_SIDES] = {replaying->last.runs[RL_AFTER]};
     for (RlSide side = 0; side < RL_SIDES; side++) {
         dispatches[side] = rl_dispatch_on(replaying->comparison, row, side);
-        const uint32_t *tlases = side == RL_AFTER ? NULL : replaying->match->tlas_counterparts[side];
+        const uint32_t *tlases =
+            side == RL_AFTER ? NULL : replaying->match->tlas_counterparts[side];
         if ((side == RL_AFTER || runs[side].rejected) &&
             !rl_rerun(replaying->rerunners[RL_AFTER], dispatches[side], tlases, RL_REJECT_NONE,
                       &runs[side], error))
             return false;
         rl_change_set(&row->view, side, rl_per_ray(runs[side].loops, runs[side].rays), RL_MODELLED);
-        rl_change_set(&row->view_any_hits, side, rl_per_ray(runs[side].any_hit_calls, runs[side].rays),
-                      RL_MODELLED);
+        rl_change_set(&row->view_any_hits, side,
+                      rl_per_ray(runs[side].any_hit_calls, runs[side].rays), RL_MODELLED);
     }
     const RlRaySettings *before = &runs[RL_BEFORE].settings, *after = &runs[RL_AFTER].settings;
     row->new_view = row->camera_moved && fabs(rl_change_amount(&row->view)) > 0 &&

@@ -18,7 +18,8 @@ static void end(FILE *stream) {
 }
 
 static void write_case(const RlCheckResult *result, FILE *stream) {
-    static const char *const elements[RL_OUTCOME_COUNT] = {"system-out", "skipped", "failure", "error"};
+    static const char *const elements[RL_OUTCOME_COUNT] = {"system-out", "skipped", "failure",
+                                                           "error"};
     const char *element = elements[result->outcome];
     g_autofree char *name = rl_check_result_name(result);
     rl_markup_write(stream, "<testcase classname=\"raylens.%s\" name=\"%s\"><%s", result->kind,

@@ -11,7 +11,8 @@
 /* Later dispatches have no pictures, which keeps the page to a few megabytes. */
 enum { PICTURED_DISPATCHES = 8, PICTURE_SIDE = 720, THUMBNAIL_SIDE = 192 };
 
-static const char *const outcome_titles[RL_OUTCOME_COUNT] = {"Passed", "Left out", "Failed", "Not judged"};
+static const char *const outcome_titles[RL_OUTCOME_COUNT] = {"Passed", "Left out", "Failed",
+                                                             "Not judged"};
 
 typedef struct {
     const RlCheck *check;

@@ -27,10 +27,10 @@ typedef enum {
 typedef struct {
     uint64_t seed; /* Of the scene and the rays. */
     Way way;
-    float move;           /* Of the camera, sideways. */
-    unsigned frame;       /* In the markers. */
-    bool renamed;         /* So are all passes, */
-    bool reordered;       /* and they come in the other order. */
+    float move;            /* Of the camera, sideways. */
+    unsigned frame;        /* In the markers. */
+    bool renamed;          /* So are all passes, */
+    bool reordered;        /* and they come in the other order. */
     uint32_t invalid_rays; /* Of the large pass. */
 } Frame;
 
@@ -68,8 +68,8 @@ static void add_pass(RlCapture *capture, const Frame *frame, const char *name, u
             record.ray.origin[0] = NAN;
         g_array_append_val(rays, record);
     }
-    g_autofree char *marker = g_strdup_printf("Frame %u/%s%s", frame->frame, name,
-                                              frame->renamed ? ", renamed" : "");
+    g_autofree char *marker =
+        g_strdup_printf("Frame %u/%s%s", frame->frame, name, frame->renamed ? ", renamed" : "");
     rl_test_add_dispatch(capture, marker, side, side, (RlRayRecord *)rays->data, rays->len);
     capture->dispatches[capture->dispatch_count - 1].camera = camera;
 }
@@ -116,7 +116,8 @@ static void test_costlier_never_passes(void) {
     static const float moves[] = {0, 0.001F, 0.5F, 4};
     RlRandom random = rl_random_seed(2024);
     for (unsigned round = 0; round < 12 * WAY_COUNT; round++) {
-        Frame before = {rl_random_below(&random, 1000), .invalid_rays = rl_random_below(&random, 2)};
+        Frame before = {rl_random_below(&random, 1000),
+                        .invalid_rays = rl_random_below(&random, 2)};
         Frame after = before;
         after.way = round % WAY_COUNT;
         after.move = moves[rl_random_below(&random, G_N_ELEMENTS(moves))];
