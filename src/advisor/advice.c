@@ -21,15 +21,15 @@ static void record_savings(RlFinding *finding, const RlReplayed *replayed) {
     finding->after = *after;
     finding->saving = rl_saving(before->loops, after->loops);
     finding->any_hit_saving = rl_saving(before->any_hit_calls, after->any_hit_calls);
-    finding->memory_saving = rl_saving(before->memory, after->memory);
-    finding->bytes_saved =
-        (RlFigure){before->memory - MIN(after->memory, before->memory), RL_MODELLED};
 }
 
-static void withdraw_fix(RlFinding *finding) {
-    g_ptr_array_set_size(finding->edits, 0);
-    record_savings(finding, &(RlReplayed){0});
-    finding->bytes_saved = (RlFigure){0};
+/* A rule that removes whole BLASes has already added up their sizes. */
+static void record_memory_saving(RlFinding *finding) {
+    uint64_t before = finding->before.memory, after = finding->after.memory;
+    if (finding->bytes_saved.source != RL_UNKNOWN)
+        return;
+    finding->memory_saving = rl_saving(before, after);
+    finding->bytes_saved = (RlFigure){before - MIN(after, before), RL_MODELLED};
 }
 
 /* A fix stays on offer only if it keeps the hits and adds no loops. */
@@ -45,39 +45,70 @@ static bool confirm(const RlInquiry *inquiry, const RlRule *rule, RlFinding *fin
     record_savings(finding, &sample);
     if (!rl_hits_are_kept(&sample) ||
         (rule->kind == RL_RULE_WORK && work_saved(finding) < RL_NOISE)) {
-        withdraw_fix(finding);
+        rl_finding_withdraw_fix(finding);
         return true;
     }
     if (!rl_trial_replay(trial, confirming_replay(inquiry->study), &all, job, error))
         return false;
     record_savings(finding, &all);
+    record_memory_saving(finding);
     if (all.after.loops > all.before.loops)
-        withdraw_fix(finding);
+        rl_finding_withdraw_fix(finding);
     return true;
 }
 
-static bool apply_rule(RlInquiry *inquiry, const RlRule *rule, GPtrArray *findings,
+static void word(const RlInquiry *inquiry, const RlRule *rule, RlFinding *finding) {
+    const RlReporting *reporting = &inquiry->reporting;
+    bool worthwhile = fmax(work_saved(finding), finding->memory_saving) >= RL_WORTHWHILE_SAVING;
+    RlSeverity severity = rule->kind == RL_RULE_ERROR ? RL_SEVERITY_ERROR
+                          : worthwhile                ? RL_SEVERITY_WARNING
+                                                      : RL_SEVERITY_NOTE;
+    finding->severity = MAX(severity, reporting->ceiling);
+    rl_finding_conclude(finding, reporting->problem ? reporting->problem : rule->problem,
+                        reporting->caveat);
+    g_autofree char *own_fix = finding->fix;
+    finding->fix = rl_in_api_terms(inquiry->capture, own_fix ? own_fix : rule->fix);
+    if (finding->edits->len == 0)
+        return;
+    finding->shader_impact = rl_in_api_terms(inquiry->capture, rule->shader_impact);
+    if (reporting->shares_saving)
+        rl_finding_share_saving(finding);
+}
+
+static bool check_rule(RlInquiry *inquiry, const RlRule *rule, GPtrArray *findings,
                        GError **error) {
     g_autoptr(RlFinding) finding = rl_finding_new(rule->name, rule->title);
-    inquiry->stands_without_fix = false;
     if (!rl_job_check(inquiry->job, error) || !rule->check(inquiry, finding, error))
         return false;
     if (finding->object_count == 0)
         return true;
     if (finding->edits->len > 0 && !confirm(inquiry, rule, finding, error))
         return false;
-    if (rule->kind == RL_RULE_WORK && finding->edits->len == 0 && !inquiry->stands_without_fix)
+    if (rule->kind == RL_RULE_WORK && finding->edits->len == 0 &&
+        !inquiry->reporting.stands_without_fix)
         return true;
-
-    if (rule->kind == RL_RULE_ERROR)
-        finding->severity = RL_SEVERITY_ERROR;
-    else if (fmax(work_saved(finding), finding->memory_saving) >= RL_WORTHWHILE_SAVING)
-        finding->severity = RL_SEVERITY_WARNING;
-    rl_finding_conclude(finding, rule->problem);
-    finding->fix = rl_rule_fix(rule, inquiry->capture);
-    finding->shader_impact = finding->edits->len ? rule->shader_impact : NULL;
-    g_ptr_array_add(findings, g_steal_pointer(&finding));
+    word(inquiry, rule, finding);
+    if (inquiry->study || finding->severity == RL_SEVERITY_ERROR)
+        g_ptr_array_add(findings, g_steal_pointer(&finding));
     return true;
+}
+
+/* What is not yet known to be static is looked at last, and gives a note that says so. */
+static bool apply_rule(RlInquiry *inquiry, const RlRule *rule, GPtrArray *findings,
+                       GError **error) {
+    guint earlier = findings->len;
+    inquiry->trusts_unproven = false;
+    inquiry->reporting = (RlReporting){0};
+    if (!check_rule(inquiry, rule, findings, error))
+        return false;
+    if (findings->len > earlier || !rule->needs_static || !inquiry->has_unproven)
+        return true;
+    inquiry->trusts_unproven = true;
+    inquiry->reporting = (RlReporting){
+        RL_SEVERITY_NOTE,
+        .caveat = "This holds only for BLASes that never change, and these were built too recently "
+                  "to tell. A recording made 30 frames later would show it."};
+    return check_rule(inquiry, rule, findings, error);
 }
 
 static int by_rank(const void *left, const void *right) {

@@ -43,11 +43,12 @@ typedef struct {
     /* How much it affects in all: rays, primitives or instances, by rule. Where a rule leaves this
      * at 0, it becomes `object_count`. */
     uint64_t affected;
+    double weight;   /* Of all objects, listed or not. */
     GArray *objects; /* RlCulprit; at least one, and at most RL_MAX_LISTED_OBJECTS. */
 
-    GPtrArray *edits;          /* RlEdit; empty unless a replay confirmed the fix. */
-    const char *shader_impact; /* With edits: what they change for shaders. */
-    RlCost before, after;      /* With edits: over `before.rays` rays. */
+    GPtrArray *edits;     /* RlEdit; empty unless a replay confirmed the fix. */
+    char *shader_impact;  /* With edits: what they change for shaders. */
+    RlCost before, after; /* With edits: over `before.rays` rays. */
     /* Shares of the capture's loops, any-hit calls and memory; NaN where unknown. */
     double saving, any_hit_saving, memory_saving;
     RlFigure bytes_saved;

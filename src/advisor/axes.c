@@ -300,10 +300,41 @@ static void drop_empty_parts(RlPartition *partition, uint64_t primitives) {
     partition->count = MAX(used, 1);
 }
 
+RlAxes rl_axes_nearest(const RlAxes *frame) {
+    RlAxes best = *frame;
+    float greatest = -INFINITY; /* The trace, which falls as the angle grows. */
+    for (int x = 0; x < 6; x++)
+        for (int y = 0; y < 6; y++) {
+            if (x / 2 == y / 2)
+                continue;
+            RlAxes other;
+            float signs[3] = {x % 2 ? -1 : 1, y % 2 ? -1 : 1};
+            signs[2] = signs[0] * signs[1] * (y / 2 == (x / 2 + 1) % 3 ? 1.0F : -1.0F);
+            const int sources[3] = {x / 2, y / 2, 3 - x / 2 - y / 2};
+            for (int row = 0; row < 3; row++)
+                for (int column = 0; column < 3; column++)
+                    other.rows[row][column] = signs[row] * frame->rows[sources[row]][column] + 0.0F;
+            float trace = other.rows[0][0] + other.rows[1][1] + other.rows[2][2];
+            if (trace > greatest) {
+                greatest = trace;
+                best = other;
+            }
+        }
+    return best;
+}
+
+double rl_axes_rotation(const RlAxes *frame, float axis[3]) {
+    const float(*m)[3] = frame->rows;
+    vec3 twice_sine = {m[2][1] - m[1][2], m[0][2] - m[2][0], m[1][0] - m[0][1]};
+    glm_vec3_normalize_to(twice_sine, axis);
+    return atan2f(glm_vec3_norm(twice_sine), m[0][0] + m[1][1] + m[2][2] - 1);
+}
+
 bool rl_axes_partition(const RlBlas *blas, const RlAxesSet *set, RlPartition *partition,
                        GError **error) {
     partition->count = set->count;
-    memcpy(partition->frames, set->frames, sizeof set->frames);
+    for (uint32_t i = 0; i < set->count; i++)
+        partition->frames[i] = rl_axes_nearest(&set->frames[i]);
     partition->part_of = rl_try_new(uint8_t, blas->primitive_count, "a split", error);
     if (!partition->part_of || set->count == 1)
         return partition->part_of != NULL;

@@ -18,3 +18,9 @@ uint32_t rl_axes_search(const RlBlas *blas, RlAxesSet sets[RL_MAX_PARTS]);
 /* Gives each triangle to the frame that suits it. */
 bool rl_axes_partition(const RlBlas *blas, const RlAxesSet *set, RlPartition *partition,
                        GError **error);
+
+/* Of the 24 frames that give the same boxes, the one that turns least, so that up stays up. */
+RlAxes rl_axes_nearest(const RlAxes *frame);
+
+/* The angle in radians, and the unit axis, of the right-handed rotation that a frame applies. */
+double rl_axes_rotation(const RlAxes *frame, float axis[3]);

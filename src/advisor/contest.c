@@ -2,7 +2,6 @@
 
 #include "advisor/axes.h"
 #include "base/order.h"
-#include "base/text.h"
 #include "base/vector.h"
 
 /* These bound the time, whatever the size of the capture: the costliest BLASes go first. */
@@ -139,7 +138,7 @@ static bool count_confirmed(const Field *field, guint *confirmed, GError **error
     return true;
 }
 
-bool rl_contest_run(const RlContest *contest, const RlInquiry *inquiry, RlFinding *finding,
+bool rl_contest_run(const RlContest *contest, RlInquiry *inquiry, RlFinding *finding,
                     GError **error) {
     g_autoptr(GArray) entrants = choose_entrants(contest, inquiry, error);
     Field field = {contest, inquiry, entrants};
@@ -158,10 +157,8 @@ bool rl_contest_run(const RlContest *contest, const RlInquiry *inquiry, RlFindin
         g_ptr_array_add(finding->edits, edit);
         g_autofree char *change = contest->describe(inquiry, edit);
         rl_finding_add(finding, inquiry->capture, rl_location_blas(entrant->blas),
-                       entrant->before - entrant->after,
-                       "It takes %s of all loops. %s, it takes %s fewer.",
-                       rl_text_percent(rl_inquiry_share(inquiry, entrant->blas)).text, change,
-                       rl_text_percent(1 - entrant->after / entrant->before).text);
+                       entrant->before - entrant->after, "%s", change);
     }
+    inquiry->reporting.shares_saving = true;
     return true;
 }

@@ -11,10 +11,10 @@ typedef struct {
     bool (*concerns)(const RlInquiry *inquiry, uint32_t blas);
     /* Adds up to RL_MAX_PROPOSALS edits of that BLAS. It runs on several threads. */
     bool (*propose)(const RlInquiry *inquiry, uint32_t blas, GPtrArray *edits, GError **error);
-    /* Starts a sentence such as "Split into 4 parts". Free it with g_free. */
+    /* A sentence such as "Split it into 4 parts." Free it with g_free. */
     char *(*describe)(const RlInquiry *inquiry, const RlEdit *edit);
 } RlContest;
 
 /* Adds the winners to the finding, as objects and as edits. */
-bool rl_contest_run(const RlContest *contest, const RlInquiry *inquiry, RlFinding *finding,
+bool rl_contest_run(const RlContest *contest, RlInquiry *inquiry, RlFinding *finding,
                     GError **error);

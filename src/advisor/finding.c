@@ -37,12 +37,13 @@ void rl_finding_free(RlFinding *finding) {
         return;
     g_free(finding->message);
     g_free(finding->fix);
+    g_free(finding->shader_impact);
     g_array_unref(finding->objects);
     g_ptr_array_unref(finding->edits);
     g_free(finding);
 }
 
-static char *with_name(const char *kind, uint32_t index, const char *name) {
+char *rl_finding_title(const char *kind, uint32_t index, const char *name) {
     return name && *name ? g_strdup_printf("%s %u (%s)", kind, index, name)
                          : g_strdup_printf("%s %u", kind, index);
 }
@@ -52,28 +53,29 @@ static void identify(const RlCapture *capture, RlCulprit *culprit) {
     culprit->blas = location->blas;
     if (location->dispatch != RL_NONE) {
         g_autofree char *marker = rl_dispatch_marker(&capture->dispatches[location->dispatch]);
-        culprit->title = with_name("Dispatch", location->dispatch, marker);
+        culprit->title = rl_finding_title("Dispatch", location->dispatch, marker);
     } else if (location->instance != RL_NONE) {
         const RlTlas *tlas = capture->tlases[location->tlas];
-        const RlBlas *blas =
-            rl_capture_instance_blas(capture, &tlas->instances[location->instance]);
-        const char *name = rl_tlas_instance_name(tlas, location->instance);
+        const char *name = rl_capture_instance_name(capture, tlas, location->instance);
+        if (culprit->blas == RL_NONE)
+            culprit->blas = tlas->instances[location->instance].blas;
+        else if (!name) /* The BLAS that it has lost. */
+            name = capture->blases[culprit->blas]->base.name;
         g_autofree char *kind = g_strdup_printf("TLAS %u, instance", location->tlas);
-        culprit->title =
-            with_name(kind, location->instance, name || !blas ? name : blas->base.name);
-        culprit->blas = tlas->instances[location->instance].blas;
+        culprit->title = rl_finding_title(kind, location->instance, name);
     } else if (location->blas != RL_NONE) {
         culprit->title =
-            with_name("BLAS", location->blas, capture->blases[location->blas]->base.name);
+            rl_finding_title("BLAS", location->blas, capture->blases[location->blas]->base.name);
     } else {
         culprit->title =
-            with_name("TLAS", location->tlas, capture->tlases[location->tlas]->base.name);
+            rl_finding_title("TLAS", location->tlas, capture->tlases[location->tlas]->base.name);
     }
 }
 
 void rl_finding_add(RlFinding *finding, const RlCapture *capture, RlLocation location,
                     double weight, const char *format, ...) {
     finding->object_count++;
+    finding->weight += weight;
     GArray *objects = finding->objects;
     guint position = objects->len;
     while (position > 0 && g_array_index(objects, RlCulprit, position - 1).weight < weight)
@@ -90,14 +92,22 @@ void rl_finding_add(RlFinding *finding, const RlCapture *capture, RlLocation loc
     g_array_set_size(objects, MIN(objects->len, RL_MAX_LISTED_OBJECTS));
 }
 
-void rl_finding_conclude(RlFinding *finding, const char *problem) {
+void rl_finding_withdraw_fix(RlFinding *finding) {
+    g_ptr_array_set_size(finding->edits, 0);
+    finding->before = finding->after = (RlCost){0};
+    finding->saving = finding->any_hit_saving = finding->memory_saving = NAN;
+    finding->bytes_saved = (RlFigure){0};
+}
+
+void rl_finding_conclude(RlFinding *finding, const char *problem, const char *caveat) {
     if (finding->affected == 0)
         finding->affected = finding->object_count;
-    const char *first = g_array_index(finding->objects, RlCulprit, 0).title;
-    finding->message = finding->object_count == 1
-                           ? g_strdup_printf("%s: %s.", problem, first)
-                           : g_strdup_printf("%s: %s and %s more.", problem, first,
-                                             rl_text_count(finding->object_count - 1).text);
+    GString *text = g_string_new(problem);
+    g_string_append_printf(text, ": %s", g_array_index(finding->objects, RlCulprit, 0).title);
+    if (finding->object_count > 1)
+        g_string_append_printf(text, " and %s more", rl_text_count(finding->object_count - 1).text);
+    g_string_append_printf(text, ".%s%s", caveat ? " " : "", caveat ? caveat : "");
+    finding->message = g_string_free(text, FALSE);
 }
 
 const RlCulprit *rl_finding_find_blas(const RlFinding *finding, uint32_t blas) {
@@ -108,6 +118,23 @@ const RlCulprit *rl_finding_find_blas(const RlFinding *finding, uint32_t blas) {
 }
 
 static const double shown = 0.0005; /* Less would read as 0.0%. */
+
+static RlShortText share_text(double share) {
+    return share < shown ? (RlShortText){"under 0.1%"} : rl_text_percent(share);
+}
+
+void rl_finding_share_saving(RlFinding *finding) {
+    for (guint i = 0; finding->object_count > 1 && i < finding->objects->len; i++) {
+        RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, i);
+        double share =
+            finding->saving * (finding->weight > 0 ? culprit->weight / finding->weight
+                                                   : 1.0 / (double)finding->object_count);
+        g_autofree char *evidence = culprit->evidence;
+        culprit->evidence =
+            g_strdup_printf("%s Its part of the saving is %s%s of all loops.", evidence,
+                            share < shown ? "" : "about ", share_text(share).text);
+    }
+}
 
 static void add_share(GPtrArray *phrases, double share, const char *what) {
     if (share >= shown)
@@ -123,7 +150,7 @@ char *rl_finding_saving_text(const RlFinding *finding) {
     if (finding->bytes_saved.value && (finding->memory_saving >= shown || phrases->len == 0))
         g_ptr_array_add(phrases, g_strdup_printf("%s (%s of the memory)",
                                                  rl_text_bytes(finding->bytes_saved.value).text,
-                                                 rl_text_percent(finding->memory_saving).text));
+                                                 share_text(finding->memory_saving).text));
     if (phrases->len == 0)
         return NULL;
     GString *text = g_string_new("Saves ");

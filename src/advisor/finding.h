@@ -12,8 +12,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFinding, rl_finding_free)
 void rl_finding_add(RlFinding *finding, const RlCapture *capture, RlLocation location,
                     double weight, const char *format, ...) G_GNUC_PRINTF(5, 6);
 
-/* Words the message from `problem` and the first object. */
-void rl_finding_conclude(RlFinding *finding, const char *problem);
+/* "BLAS 3 (Bridge)"; `name` may be NULL. Free it with g_free. */
+char *rl_finding_title(const char *kind, uint32_t index, const char *name);
+
+/* Drops the edits, and every saving. */
+void rl_finding_withdraw_fix(RlFinding *finding);
+
+/* Tells each object its part of the loops saved, so that the parts add up to the whole. */
+void rl_finding_share_saving(RlFinding *finding);
+
+/* Words the message from `problem`, the first object and `caveat`, which may be NULL. */
+void rl_finding_conclude(RlFinding *finding, const char *problem, const char *caveat);
 
 static inline RlLocation rl_location_blas(uint32_t blas) {
     return rl_location_structure((RlTarget){.is_blas = true, .index = blas});

@@ -39,7 +39,7 @@ static bool sample_block(const RlRayBlock *block, uint32_t number, unsigned work
         if (!is_drawn(run, sampling->run_chance))
             continue;
         ray.launch %= RL_BLOCK_LAUNCHES;
-        ray.has &= RL_HAS_NULL_TLAS;
+        ray.has &= RL_HAS_NULL_TLAS | RL_HAS_SHADER_CALLS;
         drawn[kept++] = ray;
     }
     if (kept == 0)

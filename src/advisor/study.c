@@ -3,17 +3,23 @@
 #include "advisor/sample.h"
 #include "advisor/trial.h"
 #include "advisor/views.h"
-void rl_cost_of_structures(const RlScene *scene, const bool *removed, RlCost *cost) {
+#include "model/objects.h"
+
+void rl_cost_of_structures(const RlStudy *study, const RlScene *scene, const bool *removed,
+                           RlCost *cost) {
+    const RlCapture *capture = scene->capture;
     cost->memory = cost->instances = cost->blases = 0;
-    for (uint32_t i = 0; i < scene->capture->blas_count; i++) {
-        if (removed && removed[i])
+    for (uint32_t i = 0; i < capture->blas_count; i++) {
+        if ((removed && removed[i]) || !rl_capture_is_counted(capture, (RlTarget){true, i}))
             continue;
         cost->blases++;
         cost->memory += scene->blas_trees[i]->modelled_size;
     }
-    for (uint32_t i = 0; i < scene->capture->tlas_count; i++) {
-        cost->instances += scene->capture->tlases[i]->tally.instances;
-        cost->memory += scene->tlas_trees[i]->modelled_size;
+    for (uint32_t i = 0; i < capture->tlas_count; i++) {
+        if (rl_scope_counts(&study->scope[i]))
+            cost->instances += capture->tlases[i]->tally.instances;
+        if (rl_capture_is_counted(capture, (RlTarget){.index = i}))
+            cost->memory += scene->tlas_trees[i]->modelled_size;
     }
 }
 
@@ -43,7 +49,7 @@ static bool attribute_costs(RlStudy *study, RlJob *job, GError **error) {
         return false;
     RlCost *cost = &study->cost;
     *cost = (RlCost){.rays = breakdown->rays, .loops = breakdown->loops};
-    rl_cost_of_structures(rl_tracer_scene(study->tracer), NULL, cost);
+    rl_cost_of_structures(study, rl_tracer_scene(study->tracer), NULL, cost);
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlInstanceCost *costs = breakdown->instances[t];
         for (uint32_t i = 0; costs && i < capture->tlases[t]->instance_count; i++) {
@@ -55,7 +61,8 @@ static bool attribute_costs(RlStudy *study, RlJob *job, GError **error) {
 }
 
 static bool add_views(RlStudy *study, RlJob *job, GError **error) {
-    g_autoptr(RlCapture) capture = rl_capture_with_sampled_views(study->capture, job, error);
+    g_autoptr(RlCapture) capture =
+        rl_capture_with_views_of(study->capture, study->scope, job, error);
     g_autoptr(RlScene) scene =
         capture ? rl_scene_derive(rl_tracer_scene(study->tracer), capture, job, error) : NULL;
     RlTracer *tracer = scene ? rl_tracer_derive(study->tracer, scene, job, error) : NULL;
@@ -73,7 +80,7 @@ static bool take_sample(RlStudy *study, RlJob *job, GError **error) {
     g_autoptr(GPtrArray) no_edits = g_ptr_array_new();
     g_autoptr(RlTrial) trial =
         study->sample ? rl_trial_new(study, no_edits, RL_APPLY_DRAFT, job, error) : NULL;
-    rl_cost_of_structures(rl_tracer_scene(study->tracer), NULL, &study->sample_cost);
+    rl_cost_of_structures(study, rl_tracer_scene(study->tracer), NULL, &study->sample_cost);
     study->sample_work =
         trial ? rl_trial_work_by_blas(trial, &study->sample_cost, job, error) : NULL;
     return study->sample_work != NULL;
@@ -81,7 +88,8 @@ static bool take_sample(RlStudy *study, RlJob *job, GError **error) {
 
 RlStudy *rl_study_new(RlAnalysis *analysis, RlJob *job, GError **error) {
     g_autoptr(RlStudy) study = g_new0(RlStudy, 1);
-    study->tracer = own_tracer(analysis, job, error);
+    study->scope = rl_scope_new(analysis, job, error);
+    study->tracer = study->scope ? own_tracer(analysis, job, error) : NULL;
     if (!study->tracer)
         return NULL;
     study->rebuilt = study->tracer != rl_analysis_tracer(analysis);
@@ -98,6 +106,7 @@ void rl_study_free(RlStudy *study) {
         return;
     if (study->sample)
         rl_sample_free(study->sample, study->capture->dispatch_count);
+    g_free(study->scope);
     g_free(study->sample_work);
     rl_breakdown_free(study->breakdown);
     rl_tracer_unref(study->tracer); /* It holds the capture. */

@@ -4,11 +4,13 @@
 
 #include "advisor/advice.h"
 #include "advisor/edit/apply.h"
+#include "advisor/scope.h"
 #include "analysis/breakdown.h"
 
 struct RlStudy {
     RlCapture *capture; /* With a dispatch of sampled views if it had no rays to replay. */
     RlTracer *tracer;
+    RlTlasScope *scope;
     bool sampled_views;
     bool rebuilt; /* It has a driver's trees, which were set aside. */
 
@@ -24,5 +26,7 @@ RlStudy *rl_study_new(RlAnalysis *analysis, RlJob *job, GError **error);
 void rl_study_free(RlStudy *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlStudy, rl_study_free)
 
-/* Fills memory, instances and blases, leaving out the BLASes marked in `removed`, if given. */
-void rl_cost_of_structures(const RlScene *scene, const bool *removed, RlCost *cost);
+/* Fills memory, instances and blases for the study's capture or an edit of it. It counts live
+ * objects, less the BLASes marked in `removed` if that is given, and the instances in scope. */
+void rl_cost_of_structures(const RlStudy *study, const RlScene *scene, const bool *removed,
+                           RlCost *cost);

@@ -134,7 +134,8 @@ bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed,
         if (!replay_dispatch(trial, i, flags, replayed, job, error))
             return false;
     replayed->before = flags & RL_REPLAY_SAMPLE ? study->sample_cost : study->cost;
-    rl_cost_of_structures(rl_tracer_scene(trial->tracer), trial->edited.removed, &replayed->after);
+    rl_cost_of_structures(study, rl_tracer_scene(trial->tracer), trial->edited.removed,
+                          &replayed->after);
     return true;
 }
 

@@ -21,12 +21,14 @@ typedef struct {
 } View;
 
 /* A TLAS's chance goes by its instances, so a tiny one for a preview does not get half the rays. */
-static uint32_t pick_tlas(const RlCapture *capture, RlRandom *random) {
+static uint32_t pick_tlas(const RlCapture *capture, const RlTlasScope *scope, RlRandom *random) {
     uint64_t total = 0;
     for (uint32_t t = 0; t < capture->tlas_count; t++)
-        total += capture->tlases[t]->tally.instances;
+        total += rl_scope_counts(&scope[t]) ? capture->tlases[t]->tally.instances : 0;
     uint64_t chosen = total ? rl_random_next(random) % total : 0;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
+        if (!rl_scope_counts(&scope[t]))
+            continue;
         if (chosen < capture->tlases[t]->tally.instances)
             return t;
         chosen -= capture->tlases[t]->tally.instances;
@@ -49,9 +51,9 @@ static RlBox pick_instance_box(const RlCapture *capture, const RlTlas *tlas, RlR
 }
 
 /* Half of the views take in the whole TLAS, and half stand near one of its instances. */
-static View make_view(const RlCapture *capture, unsigned number) {
+static View make_view(const RlCapture *capture, const RlTlasScope *scope, unsigned number) {
     RlRandom random = rl_random_seed(number + 1);
-    View view = {.tlas = pick_tlas(capture, &random), .forward = {0, 0, 1}};
+    View view = {.tlas = pick_tlas(capture, scope, &random), .forward = {0, 0, 1}};
     float height = rl_random_range(&random, -0.9F, 0.9F);
     float angle = rl_random_range(&random, 0, 2 * GLM_PIf), radius = sqrtf(1 - height * height);
     glm_vec3_copy((vec3){radius * cosf(angle), height, radius * sinf(angle)}, view.forward);
@@ -81,10 +83,11 @@ static RlRayRecord make_ray(View *view, uint32_t x, uint32_t y) {
     return record;
 }
 
-RlCapture *rl_capture_with_sampled_views(const RlCapture *base, RlJob *job, GError **error) {
+RlCapture *rl_capture_with_views_of(const RlCapture *base, const RlTlasScope *scope, RlJob *job,
+                                    GError **error) {
     View views[VIEWS];
     for (unsigned i = 0; i < VIEWS; i++)
-        views[i] = make_view(base, i);
+        views[i] = make_view(base, scope, i);
     size_t count = views[0].tlas == RL_NONE ? 0 : (size_t)SIDE * SIDE;
     g_autofree RlRayRecord *rays = rl_try_new(RlRayRecord, count, "rays", error);
     g_autoptr(RlCapture) capture = rays ? rl_capture_derive(base, error) : NULL;
@@ -98,13 +101,18 @@ RlCapture *rl_capture_with_sampled_views(const RlCapture *base, RlJob *job, GErr
     if (!source)
         return NULL;
     capture->dispatches = g_renew(RlDispatch, capture->dispatches, capture->dispatch_count + 1);
-    capture->dispatches[capture->dispatch_count++] =
-        (RlDispatch){.api = g_strdup("vkCmdTraceRaysKHR"),
-                     .markers = g_strsplit("Sampled views", "/", -1),
-                     .width = SIDE,
-                     .height = SIDE,
-                     .depth = 1,
-                     .simulated = true,
-                     .source = source};
+    capture->dispatches[capture->dispatch_count++] = (RlDispatch){
+        .api = g_strdup(rl_capture_is_directx(base) ? "DispatchRays" : "vkCmdTraceRaysKHR"),
+        .markers = g_strsplit("Sampled views", "/", -1),
+        .width = SIDE,
+        .height = SIDE,
+        .depth = 1,
+        .simulated = true,
+        .source = source};
     return rl_capture_finish(capture, job, error) ? g_steal_pointer(&capture) : NULL;
+}
+
+RlCapture *rl_capture_with_sampled_views(const RlCapture *capture, RlJob *job, GError **error) {
+    g_autofree RlTlasScope *scope = rl_scope_without_rays(capture, error);
+    return scope ? rl_capture_with_views_of(capture, scope, job, error) : NULL;
 }

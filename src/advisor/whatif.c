@@ -78,8 +78,8 @@ static bool replay_chosen(const RlAdvice *advice, RlWhatIf *what_if, RlJob *job,
             return false;
         rl_replayed_add(&what_if->total, &what_if->dispatches[i]);
     }
-    rl_cost_of_structures(rl_tracer_scene(study->tracer), NULL, &what_if->total.before);
-    rl_cost_of_structures(rl_tracer_scene(trial->tracer), NULL, &what_if->total.after);
+    rl_cost_of_structures(study, rl_tracer_scene(study->tracer), NULL, &what_if->total.before);
+    rl_cost_of_structures(study, rl_tracer_scene(trial->tracer), NULL, &what_if->total.after);
     rl_analysis_unref(what_if->after);
     what_if->after = rl_analysis_new_for_tracer(trial->tracer);
     return true;

@@ -6,6 +6,8 @@ test_programs += {
                      'dependencies': [advisor_dep]},
   'advisor-errors': {'sources': files('test-errors.c') + advisor_stage,
                      'dependencies': [advisor_dep], 'suite': ['threads']},
+  'advisor-frames': {'sources': files('test-frames.c') + advisor_stage,
+                     'dependencies': [advisor_dep]},
   'advisor-whatif': {'sources': files('test-whatif.c') + advisor_stage,
                      'dependencies': [export_dep], 'depends': [cli_program]},
 }

@@ -132,7 +132,25 @@ void add_camera_rays(RlCapture *capture, uint32_t side, uint32_t flags, RlDecide
     rl_test_add_dispatch(capture, "Camera", side, side, records, count);
 }
 
+RlTlas *add_tlas_copy(RlCapture *capture) {
+    const RlTlas *first = capture->tlases[0];
+    RlTlas *tlas = rl_tlas_new();
+    tlas->base.build.address = first->base.build.address + 0x100 * (uint64_t)capture->tlas_count;
+    tlas->instance_count = first->instance_count;
+    tlas->instances = g_memdup2(first->instances, sizeof(RlInstance) * first->instance_count);
+    capture->tlases = g_renew(RlTlas *, capture->tlases, capture->tlas_count + 1);
+    capture->tlases[capture->tlas_count++] = tlas;
+    g_assert_true(rl_capture_finish(capture, NULL, NULL));
+    return tlas;
+}
+
+void add_ray(RlCapture *capture, uint32_t tlas, RlRay ray, uint64_t sequence) {
+    rl_test_add_dispatch(capture, "Ray", 1, 1, &(RlRayRecord){ray, 0, tlas}, 1);
+    capture->dispatches[capture->dispatch_count - 1].sequence = sequence;
+}
+
 RlAnalysis *analyse(RlCapture *capture) {
+    g_assert_true(rl_capture_finish(capture, NULL, NULL)); /* A test may have changed sequences. */
     RlAnalysis *analysis = rl_analysis_new(capture, NULL, NULL, NULL);
     g_assert_nonnull(analysis);
     rl_capture_unref(capture);

@@ -38,6 +38,11 @@ RlBlas *beams_blas(unsigned count, const float (*directions)[3], unsigned direct
  * `decide` plays the any-hit shader, and may be NULL. */
 void add_camera_rays(RlCapture *capture, uint32_t side, uint32_t flags, RlDecideFunc decide);
 
+/* Appends a TLAS with the instances of TLAS 0, and returns it. */
+RlTlas *add_tlas_copy(RlCapture *capture);
+/* Adds a dispatch of one ray that traces that TLAS. */
+void add_ray(RlCapture *capture, uint32_t tlas, RlRay ray, uint64_t sequence);
+
 /* Takes the capture. */
 RlAnalysis *analyse(RlCapture *capture);
 /* The stage with 96 x 96 camera rays. */

@@ -48,10 +48,10 @@ static void test_unused(void) {
     RlCapture *capture = stage_finish(&stage);
     capture->tlases[0]->instances[3].blas_address = capture->blases[hidden]->base.build.address;
     g_autoptr(RlAnalysis) analysis = analyse(capture);
-    const RlFinding *finding = expect_finding(analysis, "unused-blas", RL_SEVERITY_WARNING);
+    const RlFinding *finding = expect_finding(analysis, "unused-blas", RL_SEVERITY_NOTE);
     g_assert_cmpuint(finding->object_count, ==, 1);
     g_assert_cmpuint(culprit_at(finding, 0)->blas, ==, 1);
-    g_assert_cmpuint(finding->after.blases, ==, 5);
+    g_assert_cmpuint(finding->after.blases, ==, 4);
 }
 
 static RlAnalysis *analyse_build(RlBuildInfo build) {

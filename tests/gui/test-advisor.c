@@ -1,7 +1,9 @@
 /* From the Summary's advice to a tried fix, and to the file that it writes. */
 #include "advisor/stage.h"
+#include "analysis/breakdown.h"
 #include "formats/load.h"
 #include "gui/harness.h"
+#include "gui/window/window.h"
 
 static RlCapture *make_capture(void) {
     Stage stage = stage_new();
@@ -56,9 +58,56 @@ static void test_objects_are_links(void) {
     g_assert_cmpuint(rl_gui_location(window)->blas, ==, 1);
 }
 
+static char *loop_count_of_fix(RlTestWindow *window) {
+    rl_gui_click(rl_gui_find(rl_gui_find(window, "misaligned-geometry"), "Try this fix"));
+    return g_strdup(rl_gui_value(window, "Loop count"));
+}
+
+static char *output_of(RlTestRun run) {
+    g_assert_cmpint(run.status, ==, 0);
+    g_free(run.err);
+    return run.out;
+}
+
+static uint64_t loops_in(const char *path) {
+    g_autoptr(RlCapture) capture = rl_capture_load(path, RL_LOAD_FULL, NULL, NULL);
+    g_assert_nonnull(capture);
+    g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, NULL, NULL);
+    g_autoptr(RlBreakdown) breakdown = rl_breakdown_of_capture(analysis, NULL, NULL);
+    return breakdown->loops;
+}
+
+/* The built-in demo keeps its rays in memory, where a file's are read afresh each time. */
+static void test_built_in_demo_agrees_with_its_file(void) {
+    g_autofree char *demo = rl_test_path("demo.rlcap"), *fixed = rl_test_path("cli.rlcap");
+    g_free(output_of(rl_test_cli("demo", "-o", demo)));
+    g_autofree char *promised = output_of(rl_test_cli("whatif", demo, "-o", fixed));
+
+    g_autoptr(RlTestWindow) window = rl_gui_new_window();
+    RlLocation advisor = rl_location_pane(RL_PANE_ADVISOR);
+    rl_window_open_demo(RL_WINDOW(window), &advisor);
+    rl_gui_wait_until(rl_gui_look_for(window, "misaligned-geometry"));
+    rl_gui_settle();
+    g_autofree char *first = loop_count_of_fix(window);
+    rl_assert_contains(first, "→");
+    rl_assert_contains(promised, first);
+    rl_gui_click(rl_gui_find(window, "All findings"));
+    g_autofree char *second = loop_count_of_fix(window);
+    g_assert_cmpstr(second, ==, first);
+
+    g_autofree char *saved = rl_test_path("saved.rlcap"), *exported = rl_test_path("export.rlcap");
+    rl_gui_click(rl_gui_find(window, "Save Result…"));
+    rl_gui_choose_file(saved);
+    rl_gui_keys("ctrl+e");
+    rl_gui_choose_file(exported);
+    g_assert_cmpuint(loops_in(saved), ==, loops_in(fixed));
+    g_assert_cmpuint(loops_in(exported), ==, loops_in(demo));
+}
+
 int main(int argc, char **argv) {
     rl_gui_init(&argc, &argv);
     g_test_add_func("/advisor/from-summary-to-a-saved-fix", test_from_summary_to_a_saved_fix);
     g_test_add_func("/advisor/objects-are-links", test_objects_are_links);
+    g_test_add_func("/advisor/built-in-demo", test_built_in_demo_agrees_with_its_file);
     return rl_gui_run();
 }

@@ -1,5 +1,6 @@
 #include "advisor/edit/editor.h"
 #include "advisor/edit/reshape.h"
+#include "model/objects.h"
 
 static const uint64_t address_step = UINT64_C(1) << 32;
 
@@ -118,8 +119,6 @@ static RlBlas *with_new_settings(RlBlas *source, const RlBlasPlan *plan, GError 
         blas->base.build.is_update = false;
         blas->base.build.updates = 0;
     }
-    /* It is no longer an update of the build that the capture has before it. */
-    blas->base.build.has_predecessor = false;
     return blas;
 }
 
@@ -176,6 +175,8 @@ static bool *find_removed(const RlEditor *editor, GError **error) {
     for (size_t i = 0; i < editor->blases.count; i++)
         removed[i] = i >= base->blas_count || editor->plans[i].remove;
     mark_used(base->tlases, base->tlas_count, removed, true);
+    for (uint32_t i = 0; i < base->blas_count; i++) /* An object goes with all its versions. */
+        removed[i] |= editor->plans[rl_capture_object(base, (RlTarget){true, i})->current].remove;
     mark_used(editor->tlases, base->tlas_count, removed, false);
     return removed;
 }

@@ -20,6 +20,38 @@ GPtrArray *rl_edit_array_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)rl_edit_free);
 }
 
+RlEdit *rl_merge_new(uint32_t tlas, GArray *instances) {
+    RlEdit *edit = rl_edit_new(RL_EDIT_MERGE, tlas);
+    edit->instances = g_array_ref(instances);
+    return edit;
+}
+
+bool rl_same_transform(const RlInstance *a, const RlInstance *b) {
+    for (size_t i = 0; i < 12; i++)
+        if (a->transform[i] != b->transform[i])
+            return false;
+    return true;
+}
+
+static const RlInstance *member_at(const RlCapture *capture, const RlEdit *merge, guint position) {
+    return &capture->tlases[merge->target]
+                ->instances[g_array_index(merge->instances, uint32_t, position)];
+}
+
+bool rl_merge_is_co_located(const RlCapture *capture, const RlEdit *merge) {
+    for (guint i = 1; i < merge->instances->len; i++)
+        if (!rl_same_transform(member_at(capture, merge, 0), member_at(capture, merge, i)))
+            return false;
+    return true;
+}
+
+uint32_t rl_merge_count_mirrored(const RlCapture *capture, const RlEdit *merge) {
+    uint32_t count = 0;
+    for (guint i = 0; i < merge->instances->len; i++)
+        count += rl_transform_determinant(member_at(capture, merge, i)->transform) < 0;
+    return rl_merge_is_co_located(capture, merge) ? 0 : count;
+}
+
 bool rl_is_degenerate(const RlGeometry *geometry, uint32_t primitive) {
     const float *corners[3];
     return !geometry->boxes && rl_geometry_triangle(geometry, primitive, corners) &&

@@ -45,6 +45,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlEdit, rl_edit_free)
 /* An array that owns its edits. */
 GPtrArray *rl_edit_array_new(void);
 
+/* Keeps a reference to `instances`. */
+RlEdit *rl_merge_new(uint32_t tlas, GArray *instances);
+bool rl_same_transform(const RlInstance *a, const RlInstance *b);
+/* Members with one transform keep their own space, so that no transform is baked in. */
+bool rl_merge_is_co_located(const RlCapture *capture, const RlEdit *merge);
+/* The members whose transform is baked in and turns their winding around. */
+uint32_t rl_merge_count_mirrored(const RlCapture *capture, const RlEdit *merge);
+
 /* It only asks whether anything is in the way, yet searches for the closest hit. */
 static inline bool rl_is_slow_shadow_ray(const RlRay *ray) {
     return ray->flags & RL_RAY_SKIP_CLOSEST_HIT && !(ray->flags & RL_RAY_TERMINATE_ON_FIRST_HIT);

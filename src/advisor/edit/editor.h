@@ -24,7 +24,8 @@ typedef struct {
     uint32_t *first_merges, *next_merges;
     RlVector blases; /* Of the result: RlBlas *. */
     RlTlas **tlases;
-    GHashTable *merged; /* The index of a BLAS made of co-located ones, by their indices. */
+    GHashTable
+        *merged; /* The index of a BLAS made by a merge, by its members' indices and transforms. */
     uint64_t next_address;
 } RlEditor;
 

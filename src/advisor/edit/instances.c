@@ -10,6 +10,7 @@ RlTlas *rl_editor_copy_tlas(const RlEditor *editor, const RlTlas *source, uint32
     tlas->base.name = g_strdup(source->base.name);
     tlas->base.bounds = source->base.bounds;
     tlas->base.damaged = source->base.damaged;
+    tlas->base.lifetime = source->base.lifetime;
     RlBuildInfo *build = &tlas->base.build;
     *build = source->base.build;
     build->size = build->compacted_size = build->gpu_time_ns = 0;
@@ -35,27 +36,25 @@ static void point_at(const RlEditor *editor, RlInstance *instance, uint32_t blas
     instance->blas_address = rl_editor_blases(editor)[blas]->base.build.address;
 }
 
-static bool same_transform(const RlInstance *a, const RlInstance *b) {
-    for (size_t i = 0; i < 12; i++)
-        if (a->transform[i] != b->transform[i])
-            return false;
-    return true;
-}
-
 /* Co-located members keep their own space, and then each placement can share the merged BLAS. */
 static uint32_t merged_blas(RlEditor *editor, const RlTlas *tlas, const GArray *slots,
                             bool co_located, GError **error) {
     g_autofree RlMergeMember *members = g_new(RlMergeMember, slots->len);
-    g_autofree uint32_t *sources = g_new(uint32_t, slots->len);
+    GByteArray *sources = g_byte_array_new();
+    g_byte_array_append(sources, &(guint8){co_located}, 1);
     for (guint i = 0; i < slots->len; i++) {
         const RlInstance *instance = &tlas->instances[g_array_index(slots, uint32_t, i)];
-        sources[i] = editor->plans[instance->blas].same_as;
-        members[i] = (RlMergeMember){editor->plans[sources[i]].whole,
-                                     co_located ? NULL : instance->transform};
+        uint32_t source = editor->plans[instance->blas].same_as;
+        members[i] =
+            (RlMergeMember){editor->plans[source].whole, co_located ? NULL : instance->transform};
+        g_byte_array_append(sources, (const guint8 *)&source, sizeof source);
+        if (!co_located)
+            g_byte_array_append(sources, (const guint8 *)instance->transform,
+                                sizeof instance->transform);
     }
-    g_autoptr(GBytes) key = g_bytes_new(sources, slots->len * sizeof *sources);
+    g_autoptr(GBytes) key = g_byte_array_free_to_bytes(sources);
     void *known;
-    if (co_located && g_hash_table_lookup_extended(editor->merged, key, NULL, &known))
+    if (g_hash_table_lookup_extended(editor->merged, key, NULL, &known))
         return GPOINTER_TO_UINT(known);
     RlBlas *blas = rl_blas_merge(members, slots->len, error);
     if (!blas)
@@ -63,7 +62,7 @@ static uint32_t merged_blas(RlEditor *editor, const RlTlas *tlas, const GArray *
     g_autofree char *first = blas->base.name;
     blas->base.name = first ? g_strdup_printf("%s and %u more", first, slots->len - 1) : NULL;
     uint32_t index = rl_editor_add_blas(editor, blas, error);
-    if (co_located && index != RL_NONE)
+    if (index != RL_NONE)
         g_hash_table_insert(editor->merged, g_steal_pointer(&key), GUINT_TO_POINTER(index));
     return index;
 }
@@ -72,12 +71,10 @@ static bool merge(RlEditor *editor, const RlEdit *edit, RlTlas *tlas, bool *merg
                   GError **error) {
     const RlTlas *source = editor->base->tlases[edit->target];
     const uint32_t *slots = &g_array_index(edit->instances, uint32_t, 0);
-    bool co_located = true;
-    for (guint i = 0; i < edit->instances->len; i++) {
+    for (guint i = 0; i < edit->instances->len; i++)
         if (merged[slots[i]])
             return true;
-        co_located &= same_transform(&source->instances[slots[0]], &source->instances[slots[i]]);
-    }
+    bool co_located = rl_merge_is_co_located(editor->base, edit);
     uint32_t blas = merged_blas(editor, source, edit->instances, co_located, error);
     if (blas == RL_NONE)
         return false;

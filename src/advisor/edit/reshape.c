@@ -95,6 +95,7 @@ static RlBlas *blas_like(const RlBlas *source, uint32_t geometry_count, GError *
     blas->kind = source->kind;
     blas->base.name = g_strdup(source->base.name);
     blas->base.damaged = source->base.damaged;
+    blas->base.lifetime = source->base.lifetime;
     RlBuildInfo *build = &blas->base.build;
     *build = source->base.build;
     build->size = build->compacted_size = build->gpu_time_ns = 0;

@@ -1,64 +1,58 @@
 /* Rules about single instances and geometries, as the application gave them. */
+#include "advisor/rules/instances.h"
 #include "advisor/rules/rules.h"
 #include "base/order.h"
 #include "base/text.h"
+#include "model/objects.h"
 
 /* An outlier is this many times as far from the middle as the other instances reach, and stretches
  * the TLAS's diagonal at least half as much. */
 static const double outlier_distance = 20;
 enum { INSTANCES_PER_OUTLIER = 20, LEAST_INSTANCES = 4 };
 
-typedef void InstanceCheck(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
-                           const RlInstance *instance);
-
-static bool check_instances(const RlInquiry *inquiry, RlFinding *finding, InstanceCheck *check) {
-    for (uint32_t t = 0; t < inquiry->capture->tlas_count; t++)
-        for (uint32_t i = 0; i < inquiry->capture->tlases[t]->instance_count; i++)
-            check(inquiry, finding, rl_location_instance(t, i),
-                  &inquiry->capture->tlases[t]->instances[i]);
-    return true;
+/* Of 12, which stands for none. */
+static unsigned first_not_finite(const RlInstance *instance) {
+    unsigned i = 0;
+    while (i < 12 && isfinite(instance->transform[i]))
+        i++;
+    return i;
 }
 
-static void note_missing(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
-                         const RlInstance *instance) {
-    if (rl_instance_state(instance) == RL_STATE_MISSING_BLAS)
-        rl_finding_add(finding, inquiry->capture, location, 0, "There is no BLAS at %s.",
-                       rl_text_address(instance->blas_address).text);
+static bool is_not_finite(const RlInquiry *inquiry, uint32_t tlas, const RlInstance *instance) {
+    return rl_instance_in_tree(instance) && first_not_finite(instance) < 12;
 }
 
-bool rl_rule_missing(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    return check_instances(inquiry, finding, note_missing);
-}
-
-static void note_not_finite(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
-                            const RlInstance *instance) {
-    for (unsigned i = 0; i < 12 && rl_instance_in_tree(instance); i++)
-        if (!isfinite(instance->transform[i])) {
-            rl_finding_add(finding, inquiry->capture, location, 0, "Row %u, column %u is %s.",
-                           i / 4, i % 4, isnan(instance->transform[i]) ? "NaN" : "infinite");
-            return;
-        }
+static void report_not_finite(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+                              const RlInstance *instance, void *data) {
+    unsigned i = first_not_finite(instance);
+    rl_finding_add(finding, inquiry->capture, location, 0, "Row %u, column %u is %s.", i / 4, i % 4,
+                   isnan(instance->transform[i % 12]) ? "NaN" : "infinite");
 }
 
 bool rl_rule_transforms(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    return check_instances(inquiry, finding, note_not_finite);
+    rl_check_instances(inquiry, finding, &(RlInstanceCheck){is_not_finite, report_not_finite});
+    return true;
 }
 
-static void note_zero_scale(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
-                            const RlInstance *instance) {
-    if (rl_instance_state(instance) == RL_STATE_ACTIVE &&
-        rl_transform_determinant(instance->transform) == 0)
-        rl_finding_add(finding, inquiry->capture, location, 0, "Its determinant is 0.");
+static bool has_no_inverse(const RlInquiry *inquiry, uint32_t tlas, const RlInstance *instance) {
+    return rl_instance_state(instance) == RL_STATE_ACTIVE &&
+           rl_transform_determinant(instance->transform) == 0;
+}
+
+static void report_no_inverse(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+                              const RlInstance *instance, void *data) {
+    rl_finding_add(finding, inquiry->capture, location, 0, "Its determinant is 0.");
 }
 
 bool rl_rule_zero_scale(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    return check_instances(inquiry, finding, note_zero_scale);
+    rl_check_instances(inquiry, finding, &(RlInstanceCheck){has_no_inverse, report_no_inverse});
+    return true;
 }
 
 bool rl_rule_null_instances(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     for (uint32_t t = 0; t < inquiry->capture->tlas_count; t++) {
         const RlTlas *tlas = inquiry->capture->tlases[t];
-        if (tlas->tally.null)
+        if (tlas->tally.null && rl_scope_counts(&inquiry->scope[t]))
             rl_finding_add(finding, inquiry->capture, rl_location_structure((RlTarget){.index = t}),
                            (double)tlas->tally.null, "%s of its %s instances %s null.",
                            rl_text_count(tlas->tally.null).text,
@@ -70,7 +64,11 @@ bool rl_rule_null_instances(RlInquiry *inquiry, RlFinding *finding, GError **err
 
 bool rl_rule_empty_blases(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
-        if (!inquiry->capture->blases[i]->empty)
+        const RlBlasUse *use = &inquiry->uses[i];
+        bool exists = use->placed ? !use->superseded
+                                  : rl_capture_is_live(inquiry->capture, (RlTarget){true, i}) &&
+                                        rl_inquiry_sees_end(inquiry, i);
+        if (!inquiry->capture->blases[i]->empty || !exists)
             continue;
         uint64_t count = inquiry->uses[i].instances;
         g_autofree char *instances = rl_text_counted(count, "instance", "instances");
@@ -136,6 +134,8 @@ bool rl_rule_outliers(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
+        if (!rl_scope_counts(&inquiry->scope[t]))
+            continue;
         g_autofree Placed *placed = rl_try_new(Placed, tlas->instance_count, "instances", error);
         g_autofree double *values =
             placed ? rl_try_new(double, tlas->instance_count, "instances", error) : NULL;

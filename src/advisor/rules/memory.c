@@ -1,21 +1,17 @@
 /* Rules about the memory of BLASes. */
 #include "advisor/rules/rules.h"
+#include "advisor/rules/sizes.h"
 #include "analysis/content.h"
 #include "analysis/names.h"
 #include "base/order.h"
 #include "base/text.h"
-#include "base/vector.h"
+#include "model/objects.h"
 
-static RlFigure memory_of(const RlInquiry *inquiry, RlTarget target) {
-    return rl_structure_memory(inquiry->capture, rl_analysis_scene(inquiry->analysis), target);
-}
+enum { STRUCTURE_ALIGNMENT = 256 }; /* In both APIs, so nothing smaller can save a byte. */
 
-static void add_with_size(const RlInquiry *inquiry, RlFinding *finding, uint32_t blas,
-                          const char *evidence) {
-    RlFigure size = memory_of(inquiry, (RlTarget){true, blas});
-    rl_finding_add(finding, inquiry->capture, rl_location_blas(blas), (double)size.value,
-                   "%s It takes %s, %s.", evidence, rl_text_bytes(size.value).text,
-                   rl_provenance_name(size.source));
+static bool can_share(const RlInquiry *inquiry, uint32_t blas) {
+    return rl_inquiry_is_static(inquiry, blas) &&
+           rl_capture_is_counted(inquiry->capture, (RlTarget){true, blas});
 }
 
 static int by_hash(const void *left, const void *right, void *data) {
@@ -33,7 +29,7 @@ static uint32_t *find_first_alike(const RlInquiry *inquiry, GError **error) {
     if (!firsts)
         return NULL;
     for (uint32_t i = 0; i < blases; i++)
-        if (rl_is_static(&inquiry->uses[i]))
+        if (can_share(inquiry, i))
             order[count++] = i;
     qsort_r(order, count, sizeof *order, by_hash, hashes);
     for (uint32_t i = 0; i < count; i++) {
@@ -46,66 +42,42 @@ static uint32_t *find_first_alike(const RlInquiry *inquiry, GError **error) {
 bool rl_rule_duplicates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     const RlCapture *capture = inquiry->capture;
     g_autofree uint32_t *firsts = find_first_alike(inquiry, error);
+    RlSizes sizes = rl_sizes_of(inquiry);
     for (uint32_t i = 0; firsts && i < capture->blas_count; i++) {
-        if (!rl_is_static(&inquiry->uses[i]) || firsts[i] == i ||
+        if (!can_share(inquiry, i) || firsts[i] == i ||
             !rl_same_content(capture->blases[firsts[i]], capture->blases[i]))
             continue;
         RlEdit *edit = rl_edit_new(RL_EDIT_SHARE, i);
         edit->other = firsts[i];
-        g_ptr_array_add(finding->edits, edit);
-        g_autofree char *evidence = g_strdup_printf("It equals BLAS %u.", edit->other);
-        add_with_size(inquiry, finding, i, evidence);
+        g_autofree char *other =
+            rl_finding_title("BLAS", edit->other, capture->blases[edit->other]->base.name);
+        g_autofree char *evidence = g_strdup_printf("It equals %s.", other);
+        rl_sizes_add_removal(&sizes, finding, edit, evidence);
     }
     return firsts != NULL;
 }
 
-/* A driver drops an instance with mask 0 from its tree, and only the address tells what it used. */
-static bool list_dropped_addresses(const RlCapture *capture, RlVector *addresses, GError **error) {
-    for (uint32_t t = 0; t < capture->tlas_count; t++)
-        for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++) {
-            const RlInstance *instance = &capture->tlases[t]->instances[i];
-            if (instance->slot == RL_SLOT_DROPPED &&
-                !rl_vector_append(addresses, &instance->blas_address, 1, error))
-                return false;
-        }
-    if (addresses->items)
-        qsort(addresses->items, addresses->count, sizeof(uint64_t), rl_order_u64);
-    return true;
+/* Whether it is known to exist, and has not been set aside for a compacted copy. */
+static bool is_kept(const RlInquiry *inquiry, uint32_t blas) {
+    const RlLifetime *lifetime = &inquiry->capture->blases[blas]->base.lifetime;
+    RlTarget target = {true, blas};
+    return rl_capture_is_counted(inquiry->capture, target) &&
+           !(lifetime->known && lifetime->compacted_from) &&
+           (inquiry->uses[blas].placed || (rl_inquiry_sees_end(inquiry, blas) &&
+                                           !rl_capture_is_dead_at(inquiry->capture, target, 0)));
 }
 
-static bool is_listed(const RlVector *addresses, uint64_t address) {
-    return addresses->items &&
-           bsearch(&address, addresses->items, addresses->count, sizeof address, rl_order_u64);
-}
-
-bool rl_rule_unused(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    const RlCapture *capture = inquiry->capture;
-    for (uint32_t t = 0; t < capture->tlas_count; t++)
-        if (!rl_structure_contents_known(&capture->tlases[t]->base))
-            return true; /* That TLAS may use any of them. */
-    g_auto(RlVector) dropped = RL_VECTOR(uint64_t, "addresses");
-    if (!list_dropped_addresses(capture, &dropped, error))
-        return false;
-    for (uint32_t i = 0; i < capture->blas_count; i++) {
-        const RlBlasUse *use = &inquiry->uses[i];
-        const RlBuildInfo *build = &capture->blases[i]->base.build;
-        /* Builds of one object share its memory. */
-        if (use->instances > 0 || !use->traceable || use->successor != RL_NONE ||
-            build->has_predecessor || is_listed(&dropped, build->address))
-            continue;
-        g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_REMOVE, i));
-        add_with_size(inquiry, finding, i, "It has no instance.");
-    }
-    return true;
-}
-
-static bool should_be_compacted(const RlBlasUse *use, const RlBuildInfo *build) {
-    /* An engine may make a new object for each frame, which it then builds for speed. */
-    bool transient = build->flags & RL_BUILD_FAST_BUILD && (build->in_frame || build->frames == 0);
-    bool nothing_to_gain = build->size_is_modelled || build->compacted_size >= build->size;
-    return use->traceable && use->successor == RL_NONE && rl_compaction_is_known(build) &&
-           !build->compacted && !transient && !nothing_to_gain &&
-           !rl_is_rebuilt_every_frame(build) && !(use->rebuilt && build->full_builds <= 1);
+static bool should_be_compacted(const RlInquiry *inquiry, uint32_t blas) {
+    const RlBuildInfo *build = &inquiry->capture->blases[blas]->base.build;
+    /* Updates work on a compacted BLAS, where a full build does not. */
+    bool only_updated = build->flags & RL_BUILD_ALLOW_UPDATE &&
+                        !(build->flags & RL_BUILD_FAST_BUILD) && build->full_builds <= 1 &&
+                        (rl_is_long_lived(build) || (build->frames == 0 && !build->in_frame));
+    bool nothing_to_gain = build->size_is_modelled || build->compacted_size >= build->size ||
+                           build->size <= STRUCTURE_ALIGNMENT;
+    return inquiry->uses[blas].traceable && is_kept(inquiry, blas) &&
+           rl_compaction_is_known(build) && !build->compacted && !nothing_to_gain &&
+           (only_updated || rl_inquiry_is_unchanging(inquiry, blas));
 }
 
 /* Only a driver knows what compaction leaves, so this is the one saving that is not replayed. */
@@ -113,12 +85,11 @@ bool rl_rule_compaction(RlInquiry *inquiry, RlFinding *finding, GError **error) 
     const RlCapture *capture = inquiry->capture;
     RlFigure saved = {0, RL_MEASURED};
     uint64_t total = 0;
-    for (uint32_t t = 0; t < capture->tlas_count; t++)
-        total += capture->tlases[t]->base.build.size;
-    for (uint32_t i = 0; i < capture->blas_count; i++) {
-        const RlBuildInfo *build = &capture->blases[i]->base.build;
-        total += build->size;
-        if (!should_be_compacted(&inquiry->uses[i], build))
+    for (uint32_t i = 0; i < capture->blas_count + capture->tlas_count; i++) {
+        RlTarget target = rl_capture_target(capture, i);
+        const RlBuildInfo *build = &rl_capture_structure(capture, target)->build;
+        total += rl_capture_is_counted(capture, target) ? build->size : 0;
+        if (!target.is_blas || !should_be_compacted(inquiry, i))
             continue;
         if (build->compacted_size)
             saved.value += build->size - build->compacted_size;
@@ -138,7 +109,7 @@ bool rl_rule_degenerate(RlInquiry *inquiry, RlFinding *finding, GError **error) 
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
         const RlBlas *blas = inquiry->capture->blases[i];
         uint64_t count = 0;
-        for (uint32_t g = 0; rl_is_static(&inquiry->uses[i]) && g < blas->geometry_count; g++)
+        for (uint32_t g = 0; rl_inquiry_is_static(inquiry, i) && g < blas->geometry_count; g++)
             for (uint32_t p = 0; p < blas->geometries[g].primitive_count; p++)
                 count += rl_is_degenerate(&blas->geometries[g], p);
         if (count == 0)
@@ -159,9 +130,9 @@ bool rl_rule_build_flags(RlInquiry *inquiry, RlFinding *finding, GError **error)
         uint32_t unsuited = 0;
         if (rl_is_rebuilt_every_frame(build) && rl_is_long_lived(build))
             unsuited = RL_BUILD_FAST_TRACE | RL_BUILD_ALLOW_COMPACTION;
-        else if (rl_is_long_lived(build) && !use->updated && !use->rebuilt)
+        else if (use->stability == RL_STATIC && rl_build_age(&blas->base) >= RL_LONG_LIFE_FRAMES)
             unsuited = RL_BUILD_FAST_BUILD | RL_BUILD_ALLOW_UPDATE;
-        if (!(build->flags & unsuited) || use->successor != RL_NONE)
+        if (!(build->flags & unsuited) || !use->placed || use->superseded)
             continue;
         g_autofree char *builds = rl_text_counted(MAX(build->full_builds, 1), "build", "builds");
         g_autofree char *updates = rl_text_counted(build->updates, "update", "updates");

@@ -1,9 +1,9 @@
 /* Rules about instances that stand in each other's way, and would be cheaper as one BLAS. */
+#include "advisor/rules/groups.h"
 #include "advisor/rules/rules.h"
 #include "analysis/overlap.h"
 #include "base/order.h"
 #include "base/random.h"
-#include "base/text.h"
 
 #include <string.h>
 
@@ -37,7 +37,7 @@ static int by_key_then_order(const void *left, const void *right) {
 static bool can_merge(const RlInquiry *inquiry, const RlInstance *instance) {
     float inverse[12];
     return rl_instance_state(instance) == RL_STATE_ACTIVE &&
-           rl_is_static(&inquiry->uses[instance->blas]) &&
+           rl_inquiry_is_static(inquiry, instance->blas) &&
            inquiry->capture->blases[instance->blas]->kind == RL_TRIANGLES &&
            rl_transform_invert(instance->transform, inverse);
 }
@@ -53,30 +53,8 @@ static uint64_t placement_key(const RlInstance *instance) {
     return key;
 }
 
-static void add_group(const RlInquiry *inquiry, RlFinding *finding, uint32_t tlas,
-                      const GArray *slots, const char *relation) {
-    uint64_t entries = 0, loops = 0;
-    for (guint i = 0; i < slots->len; i++) {
-        const RlInstanceCost *cost =
-            &inquiry->study->breakdown->instances[tlas][g_array_index(slots, uint32_t, i)];
-        entries += cost->entries;
-        loops += cost->loops;
-    }
-    const RlCost *all = &inquiry->study->cost;
-    rl_finding_add(
-        finding, inquiry->capture, rl_location_instance(tlas, g_array_index(slots, uint32_t, 0)),
-        (double)entries,
-        "It %s %u others. Together they take %s of all instance intersections and %s of "
-        "all loops.",
-        relation, slots->len - 1,
-        rl_text_percent((double)entries / (double)MAX(all->instance_intersections, 1)).text,
-        rl_text_percent((double)loops / (double)all->loops).text);
-}
-
 static void add_merge(GPtrArray *edits, uint32_t tlas, GArray *slots) {
-    RlEdit *edit = rl_edit_new(RL_EDIT_MERGE, tlas);
-    edit->instances = g_array_ref(slots);
-    g_ptr_array_add(edits, edit);
+    g_ptr_array_add(edits, rl_merge_new(tlas, slots));
 }
 
 /* Merging copies what instancing shared, which a small saving does not pay for. */
@@ -84,6 +62,7 @@ static bool drop_costly_merges(const RlInquiry *inquiry, RlFinding *finding, GEr
     RlReplayed replayed;
     if (finding->edits->len == 0)
         return true;
+    rl_groups_repeat(inquiry, finding->edits);
     if (!rl_inquiry_try(inquiry, finding->edits, &replayed, error))
         return false;
     double growth = (double)replayed.after.memory - (double)replayed.before.memory;
@@ -121,8 +100,6 @@ static void cluster_placement(const RlInquiry *inquiry, RlFinding *finding, uint
             g_array_append_val(slots, members[i]->slot);
             members[i]->slot = RL_NONE;
         }
-        if (inquiry->study->breakdown->instances[tlas])
-            add_group(inquiry, finding, tlas, slots, "shares its place and transform with");
         add_merge(finding->edits, tlas, slots);
     }
 }
@@ -131,6 +108,8 @@ bool rl_rule_co_located(RlInquiry *inquiry, RlFinding *finding, GError **error) 
     const RlCapture *capture = inquiry->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
+        if (!inquiry->scope[t].in_scope)
+            continue;
         g_autofree Entry *entries = rl_try_new(Entry, tlas->instance_count, "instances", error);
         if (!entries || !rl_job_check(inquiry->job, error))
             return false;
@@ -149,13 +128,18 @@ bool rl_rule_co_located(RlInquiry *inquiry, RlFinding *finding, GError **error) 
             cluster_placement(inquiry, finding, t, entries + first, end - first);
         }
     }
-    return drop_costly_merges(inquiry, finding, error);
+    if (!drop_costly_merges(inquiry, finding, error))
+        return false;
+    rl_groups_list(inquiry, finding, finding->edits, "meshes have one transform and overlap");
+    inquiry->reporting.shares_saving = true;
+    return true;
 }
 
 typedef struct {
     const RlInquiry *inquiry;
     GPtrArray *merges, *large; /* RlEdit: the piles that can be merged, and those worth a note. */
     uint32_t tlas;
+    const uint32_t *earlier; /* See rl_find_earlier_tlases. */
     const RlOverlapIndex *index;
     bool *taken;
     uint64_t *baked_triangles;
@@ -179,11 +163,20 @@ static GArray *gather_pile(const Piles *piles, uint32_t seed) {
     return g_array_prepend_val(slots, seed);
 }
 
+static bool has_moved(const Piles *piles, uint32_t slot) {
+    RlTlas *const *tlases = piles->inquiry->capture->tlases;
+    if (piles->earlier[piles->tlas] == RL_NONE)
+        return false;
+    const RlInstance *now = &tlases[piles->tlas]->instances[slot];
+    const RlInstance *then = &tlases[piles->earlier[piles->tlas]]->instances[slot];
+    return now->blas == then->blas && !rl_same_transform(now, then);
+}
+
 static void add_pile(const Piles *piles, GArray *slots) {
     const RlCapture *capture = piles->inquiry->capture;
     const RlInstance *instances = capture->tlases[piles->tlas]->instances;
     const RlInstance *seed = &instances[g_array_index(slots, uint32_t, 0)];
-    bool mergeable = true, one_object = true;
+    bool mergeable = true, one_object = true, moves = false, has_copy = false;
     const RlStudy *study = piles->inquiry->study;
     uint64_t triangles = 0, entries = 0;
     for (guint i = 0; i < slots->len; i++) {
@@ -192,12 +185,16 @@ static void add_pile(const Piles *piles, GArray *slots) {
         mergeable &= can_merge(piles->inquiry, member);
         one_object &=
             i == 0 || (member->blas != seed->blas && placement_key(member) == placement_key(seed));
+        moves |= has_moved(piles, (uint32_t)(member - instances));
+        has_copy |= i > 0 && member->blas == seed->blas && rl_same_transform(member, seed);
         entries += study->breakdown->instances[piles->tlas][member - instances].entries;
         triangles += capture->blases[member->blas]->primitive_count;
     }
     if (one_object && mergeable) /* That has a rule of its own. */
         return;
-    if (mergeable && *piles->baked_triangles + triangles <= MAX_BAKED_TRIANGLES) {
+    /* An exact copy of an instance is a mistake, which merging would only make cheaper. */
+    if (mergeable && !moves && !has_copy &&
+        *piles->baked_triangles + triangles <= MAX_BAKED_TRIANGLES) {
         *piles->baked_triangles += triangles;
         add_merge(piles->merges, piles->tlas, slots);
     }
@@ -230,20 +227,58 @@ static bool find_piles(Piles piles, GError **error) {
     return rl_job_check(piles.inquiry->job, error);
 }
 
+/* A recording shows that instances stay put only once it has watched their TLAS for long. */
+static bool may_move(const RlInquiry *inquiry, const uint32_t *earlier, uint32_t tlas) {
+    const RlStructure *structure = &inquiry->capture->tlases[tlas]->base;
+    const RlBuildInfo *build = &structure->build;
+    bool built_once = build->full_builds <= 1 && build->updates == 0;
+    return build->frames > 0 &&
+           !(rl_is_long_lived(build) && (built_once || earlier[tlas] != RL_NONE));
+}
+
+static void word_merges(RlInquiry *inquiry, RlFinding *finding, const uint32_t *earlier) {
+    bool mirrored = false, unsure = false;
+    for (guint i = 0; i < finding->edits->len; i++) {
+        const RlEdit *pile = finding->edits->pdata[i];
+        mirrored |= rl_merge_count_mirrored(inquiry->capture, pile) > 0;
+        unsure |= inquiry->scope[pile->target].in_scope && may_move(inquiry, earlier, pile->target);
+    }
+    inquiry->reporting.shares_saving = true;
+    if (unsure) {
+        inquiry->reporting.ceiling = RL_SEVERITY_NOTE;
+        inquiry->reporting.caveat = "This holds only if neither they nor their BLASes ever change, "
+                                    "which this capture does not show.";
+    }
+    finding->fix = g_strconcat(
+        "If they never move apart, build them as the geometries of one BLAS, each with its "
+        "transform as the geometry's transformData.",
+        mirrored ? " That flips the winding of a mirrored one, where an instance's transform does "
+                   "not: swap two indices of each of its triangles, which also swaps their "
+                   "barycentrics."
+                 : "",
+        NULL);
+}
+
 bool rl_rule_overlap(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     uint64_t baked_triangles = 0;
     g_autoptr(GPtrArray) large = rl_edit_array_new();
-    Piles piles = {inquiry, finding->edits, large, .baked_triangles = &baked_triangles};
+    g_autofree uint32_t *earlier = rl_find_earlier_tlases(inquiry, error);
+    if (!earlier)
+        return false;
+    Piles piles = {inquiry, finding->edits, large, 0, earlier, .baked_triangles = &baked_triangles};
     for (; piles.tlas < inquiry->capture->tlas_count; piles.tlas++)
         if (inquiry->study->breakdown->instances[piles.tlas] && !find_piles(piles, error))
             return false;
     if (!drop_costly_merges(inquiry, finding, error))
         return false;
-    const GPtrArray *listed = finding->edits->len ? finding->edits : large;
-    for (guint i = 0; i < listed->len; i++) {
-        const RlEdit *pile = listed->pdata[i];
-        add_group(inquiry, finding, pile->target, pile->instances, "has much the same box as");
-    }
-    inquiry->stands_without_fix = large->len > 0;
+    /* Piles that young BLASes keep from merging are left for the pass that trusts those. */
+    if (finding->edits->len > 0)
+        word_merges(inquiry, finding, earlier);
+    else if (inquiry->has_unproven && !inquiry->trusts_unproven)
+        return true;
+    else
+        inquiry->reporting = (RlReporting){.stands_without_fix = true};
+    rl_groups_list(inquiry, finding, finding->edits->len ? finding->edits : large,
+                   "instances have much the same box");
     return true;
 }

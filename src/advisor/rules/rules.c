@@ -38,31 +38,33 @@ static const RlRule rules[] = {
      "instance's transform. Where there are several directions, build one BLAS for each.",
      "Object space is rotated. After a split, primitive indices are renumbered within each part, "
      "and each further part is a new instance with the same custom index, mask and hit-group "
-     "offset. Geometry indices stay."},
+     "offset. Geometry indices stay.",
+     .needs_static = true},
     {"empty-space", "Mostly empty BLAS", RL_RULE_WORK, rl_rule_empty_space,
      "A BLAS's box is mostly empty, so rays enter it for nothing",
      "Build one BLAS for each compact part, and place them all with the same transform.",
      "Primitive indices are renumbered within each part, and each further part is a new instance "
      "with the same custom index, mask and hit-group offset. Geometry indices and object space "
-     "stay."},
+     "stay.",
+     .needs_static = true},
     {"co-located-blases", "One object in many BLASes", RL_RULE_WORK, rl_rule_co_located,
      "BLASes share one place and one transform, so a ray enters each in turn",
-     "Pass the meshes as the geometries of one build, and place that BLAS once.", merge_impact},
+     "Pass the meshes as the geometries of one build, and place that BLAS once.", merge_impact,
+     .needs_static = true},
     {"instance-overlap", "Overlapping instances", RL_RULE_WORK, rl_rule_overlap,
      "Instances' boxes overlap, so a ray enters each in turn",
-     "If they never move apart, build them as the geometries of one BLAS, each with its transform "
-     "as the geometry's transformData.",
-     merge_impact},
+     "Remove any that are there twice, spread the others out, or give them masks that keep rays "
+     "from those that they need not see.",
+     merge_impact, .needs_static = true},
     {"worn-by-updates", "BLAS worn by updates", RL_RULE_WORK, rl_rule_worn_by_updates,
      "Updates have stretched a tree that was built for another shape",
      "Use VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR every few frames, or when the shape has "
      "changed much. The saving does not count the time of that build.",
      no_impact},
     {"needless-any-hit", "Any-hit shader never rejects", RL_RULE_WORK, rl_rule_needless_any_hit,
-     "Geometry is not opaque, yet its any-hit shader rejected nothing in this capture",
-     "Set VK_GEOMETRY_OPAQUE_BIT_KHR on the geometry, and leave "
-     "VK_GEOMETRY_INSTANCE_FORCE_NO_OPAQUE_BIT_KHR off its instances.",
-     "The any-hit shader no longer runs for it, so any side effect of that shader is lost."},
+     "An any-hit shader runs for geometry on which it rejected nothing in this capture", NULL,
+     "The any-hit shader no longer runs for it, and ray queries commit it without asking. Any side "
+     "effect of that code is lost, and so is any hole that this capture's rays did not meet."},
     {"slow-shadow-rays", "Shadow rays search on", RL_RULE_WORK, rl_rule_shadow_rays,
      "Rays skip the closest-hit shader, yet search for the closest hit",
      "Add gl_RayFlagsTerminateOnFirstHitEXT to the ray flags.",
@@ -79,19 +81,22 @@ static const RlRule rules[] = {
     {"duplicate-blas", "Duplicate BLAS", RL_RULE_OTHER, rl_rule_duplicates,
      "BLASes hold the same geometry as another",
      "Build it once, and point the accelerationStructureReference of every instance at that BLAS.",
-     no_impact},
+     no_impact, .needs_static = true},
     {"unused-blas", "Unused BLAS", RL_RULE_OTHER, rl_rule_unused,
      "No instance in this capture refers to a BLAS",
-     "Destroy it, or build it only when it is first placed, unless other frames need it.",
+     "Nothing is wrong with a model that is loaded ahead of its use. Destroy it if no later frame "
+     "needs it.",
      no_impact},
     {"no-compaction", "No compaction", RL_RULE_OTHER, rl_rule_compaction,
      "BLASes that stay are not compacted",
      "Build with ALLOW_COMPACTION, query the compacted size, and copy with "
-     "VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR."},
+     "VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR.",
+     .needs_static = true},
     {"degenerate-triangles", "Degenerate triangles", RL_RULE_OTHER, rl_rule_degenerate,
      "Triangles without area take memory, and are never hit",
      "Remove them from the index buffer that the build reads.",
-     "Primitive indices are renumbered, so shaders must read the same trimmed index buffer."},
+     "Primitive indices are renumbered, so shaders must read the same trimmed index buffer.",
+     .needs_static = true},
     {"build-flags", "Unsuited build flags", RL_RULE_OTHER, rl_rule_build_flags,
      "Build flags do not suit how often a BLAS is built",
      "Use PREFER_FAST_TRACE for what is built once, PREFER_FAST_BUILD for what is built every "
@@ -113,7 +118,7 @@ const RlRule *rl_rules(void) {
     return rules;
 }
 
-char *rl_rule_fix(const RlRule *rule, const RlCapture *capture) {
+char *rl_in_api_terms(const RlCapture *capture, const char *text) {
     static const char *const in_directx[][2] = {
         {"accelerationStructureReference", "AccelerationStructure address"},
         {"VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR", "a build without PERFORM_UPDATE"},
@@ -124,9 +129,15 @@ char *rl_rule_fix(const RlRule *rule, const RlCapture *capture) {
          "D3D12_RAYTRACING_INSTANCE_FLAG_FORCE_NON_OPAQUE"},
         {"gl_RayFlagsTerminateOnFirstHitEXT", "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH"},
         {"transformData", "Transform3x4"},
+        {"custom index", "InstanceID"},
+        {"hit-group offset", "InstanceContributionToHitGroupIndex"},
+        {"a mask", "an InstanceMask"},
+        {"a barrier", "a UAV barrier"},
+        {"Destroy it", "Release or reuse its memory"},
+        {"query the compacted size", "emit the COMPACTED_SIZE postbuild info"},
     };
-    GString *fix = g_string_new(rule->fix);
+    GString *worded = g_string_new(text);
     for (size_t i = 0; rl_capture_is_directx(capture) && i < G_N_ELEMENTS(in_directx); i++)
-        g_string_replace(fix, in_directx[i][0], in_directx[i][1], 0);
-    return g_string_free(fix, FALSE);
+        g_string_replace(worded, in_directx[i][0], in_directx[i][1], 0);
+    return g_string_free(worded, FALSE);
 }

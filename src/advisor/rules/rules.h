@@ -3,7 +3,8 @@
 
 #include "advisor/inquiry.h"
 
-/* Adds what it objects to, and the edits that would fix it. With no object there is no finding. */
+/* Adds what it objects to, and the edits that would fix it. With no object there is no finding.
+ * It may set the finding's `fix`, in Vulkan's words, where the evidence calls for another one. */
 typedef bool RlRuleFunc(RlInquiry *inquiry, RlFinding *finding, GError **error);
 
 typedef enum {
@@ -16,16 +17,17 @@ typedef struct {
     const char *name, *title;
     RlRuleKind kind;
     RlRuleFunc *check;
-    const char *problem; /* The message, up to the names of the objects. */
-    const char *fix;
+    const char *problem;       /* The message, up to the names of the objects. */
+    const char *fix;           /* NULL if the rule always words its own. */
     const char *shader_impact; /* For a rule that has edits. */
+    bool needs_static;         /* Its fix is right only for BLASes that never change. */
 } RlRule;
 
 /* Ends with a row that has no name. */
 const RlRule *rl_rules(void);
 
-/* The fix in the words of the capture's API. Free it with g_free. */
-char *rl_rule_fix(const RlRule *rule, const RlCapture *capture);
+/* A text that uses Vulkan's words, in those of the capture's API. Free it with g_free. */
+char *rl_in_api_terms(const RlCapture *capture, const char *text);
 
 /* shape.c */
 RlRuleFunc rl_rule_misaligned, rl_rule_empty_space, rl_rule_worn_by_updates;
@@ -36,11 +38,14 @@ RlRuleFunc rl_rule_needless_any_hit, rl_rule_alpha_tested;
 /* rays.c */
 RlRuleFunc rl_rule_shadow_rays, rl_rule_invalid_rays;
 /* memory.c */
-RlRuleFunc rl_rule_duplicates, rl_rule_unused, rl_rule_compaction, rl_rule_degenerate,
-    rl_rule_build_flags;
+RlRuleFunc rl_rule_duplicates, rl_rule_compaction, rl_rule_degenerate, rl_rule_build_flags;
+/* unused.c */
+RlRuleFunc rl_rule_unused;
+/* missing.c */
+RlRuleFunc rl_rule_missing;
 /* inputs.c */
-RlRuleFunc rl_rule_missing, rl_rule_transforms, rl_rule_outliers, rl_rule_null_instances,
-    rl_rule_zero_scale, rl_rule_empty_blases;
+RlRuleFunc rl_rule_transforms, rl_rule_outliers, rl_rule_null_instances, rl_rule_zero_scale,
+    rl_rule_empty_blases;
 /* history.c */
 RlRuleFunc rl_rule_stale_tlases;
 /* updates.c */

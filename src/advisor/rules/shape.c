@@ -15,7 +15,7 @@ static const RlTree *tree_of(const RlInquiry *inquiry, uint32_t blas) {
 }
 
 static bool can_turn(const RlInquiry *inquiry, uint32_t blas) {
-    return rl_is_static(&inquiry->uses[blas]) &&
+    return rl_inquiry_is_static(inquiry, blas) &&
            inquiry->capture->blases[blas]->kind == RL_TRIANGLES;
 }
 
@@ -48,15 +48,18 @@ static bool propose_axes(const RlInquiry *inquiry, uint32_t index, GPtrArray *ed
 
 static char *describe_axes(const RlInquiry *inquiry, const RlEdit *edit) {
     if (edit->partition.count > 1)
-        return g_strdup_printf("Split into %u parts, each on its own axes", edit->partition.count);
-    GString *text = g_string_new("Turned to the axes ");
-    for (int axis = 0; axis < 3; axis++) {
-        const float *row = edit->partition.frames[0].rows[axis];
-        g_string_append_printf(text, "(%s, %s, %s)%s", rl_text_fixed(row[0], 3).text,
-                               rl_text_fixed(row[1], 3).text, rl_text_fixed(row[2], 3).text,
-                               (const char *[]){", ", " and ", ""}[axis]);
-    }
-    return g_string_free(text, FALSE);
+        return g_strdup_printf("Split it into %u parts, each on its own axes.",
+                               edit->partition.count);
+    float axis[3];
+    double degrees = rl_axes_rotation(&edit->partition.frames[0], axis) * 180 / G_PI;
+    for (int i = 0; i < 3; i++)
+        if (fabsf(axis[i]) > 0.99999F)
+            return g_strdup_printf("Rotate its vertices %s° about %c.",
+                                   rl_text_fixed(axis[i] < 0 ? -degrees : degrees, 1).text,
+                                   "XYZ"[i]);
+    return g_strdup_printf("Rotate its vertices %s° about (%s, %s, %s).",
+                           rl_text_fixed(degrees, 1).text, rl_text_fixed(axis[0], 3).text,
+                           rl_text_fixed(axis[1], 3).text, rl_text_fixed(axis[2], 3).text);
 }
 
 bool rl_rule_misaligned(RlInquiry *inquiry, RlFinding *finding, GError **error) {
@@ -65,7 +68,7 @@ bool rl_rule_misaligned(RlInquiry *inquiry, RlFinding *finding, GError **error) 
 }
 
 static bool is_mostly_empty(const RlInquiry *inquiry, uint32_t blas) {
-    return rl_is_static(&inquiry->uses[blas]) &&
+    return rl_inquiry_is_static(inquiry, blas) &&
            rl_clusters_find(tree_of(inquiry, blas), RL_MAX_PARTS).box_area < mostly_empty;
 }
 
@@ -101,7 +104,7 @@ static char *describe_clusters(const RlInquiry *inquiry, const RlEdit *edit) {
     double area = 0;
     for (size_t i = 0; i < RL_MAX_PARTS; i++)
         area += rl_box_area(&boxes[i]);
-    return g_strdup_printf("Split into %u parts whose boxes have %s of its area",
+    return g_strdup_printf("Split it into %u parts whose boxes have %s of its area.",
                            edit->partition.count,
                            rl_text_percent(area / rl_box_area(&blas->base.bounds)).text);
 }
@@ -113,7 +116,8 @@ bool rl_rule_empty_space(RlInquiry *inquiry, RlFinding *finding, GError **error)
 
 static bool was_refitted(const RlInquiry *inquiry, uint32_t index) {
     const RlBlas *blas = inquiry->capture->blases[index];
-    for (uint32_t g = 0; inquiry->uses[index].traceable && g < blas->geometry_count; g++)
+    const RlBlasUse *use = &inquiry->uses[index];
+    for (uint32_t g = 0; use->traceable && !use->superseded && g < blas->geometry_count; g++)
         if (blas->geometries[g].built_from)
             return true;
     return false;
@@ -128,7 +132,7 @@ static bool propose_rebuild(const RlInquiry *inquiry, uint32_t blas, GPtrArray *
 static char *describe_rebuild(const RlInquiry *inquiry, const RlEdit *edit) {
     uint32_t count = inquiry->capture->blases[edit->target]->base.build.updates;
     g_autofree char *updates = rl_text_counted(count, "update", "updates");
-    return g_strdup_printf("Built anew after %s", count ? updates : "its updates");
+    return g_strdup_printf("Build it anew, after %s.", count ? updates : "its updates");
 }
 
 bool rl_rule_worn_by_updates(RlInquiry *inquiry, RlFinding *finding, GError **error) {

@@ -1,0 +1,180 @@
+#include "advisor/any-hits.h"
+
+#include "analysis/walk.h"
+#include "trace/replay.h"
+
+typedef struct {
+    const RlStudy *study;
+    RlAnyHitEvidence *evidence;
+    bool simulated; /* Such a dispatch logs each acceptance that is no guess. */
+} Pass;
+
+static void add_facts(RlGeometryEvidence *geometry, unsigned facts) {
+    if ((atomic_load_explicit(&geometry->facts, memory_order_relaxed) & facts) != facts)
+        atomic_fetch_or(&geometry->facts, facts);
+}
+
+/* NULL if a recorded index is out of range. */
+static RlGeometryEvidence *find_geometry(const Pass *pass, uint32_t tlas, uint32_t instance,
+                                         uint32_t geometry) {
+    const RlCapture *capture = pass->study->capture;
+    if (instance >= capture->tlases[tlas]->instance_count)
+        return NULL;
+    uint32_t blas = capture->tlases[tlas]->instances[instance].blas;
+    bool found = blas != RL_NONE && capture->blases[blas]->kind == RL_TRIANGLES &&
+                 geometry < capture->blases[blas]->geometry_count;
+    return found ? &rl_any_hit_evidence_of(pass->evidence, blas)[geometry] : NULL;
+}
+
+static unsigned reason_for_call(const Pass *pass, const RlRayRecord *ray, uint32_t instance) {
+    uint8_t flags = pass->study->capture->tlases[ray->tlas]->instances[instance].flags;
+    return ray->ray.flags & RL_RAY_NO_OPAQUE     ? 0
+           : flags & RL_INSTANCE_FORCE_NO_OPAQUE ? RL_ANY_HIT_BY_INSTANCE
+                                                 : RL_ANY_HIT_BY_GEOMETRY;
+}
+
+static void add_acceptance(const Pass *pass, const RlRayRecord *ray, uint32_t instance,
+                           RlGeometryEvidence *geometry) {
+    if (atomic_load_explicit(&geometry->facts, memory_order_relaxed) & RL_ANY_HIT_REJECTS)
+        return;
+    add_facts(geometry, reason_for_call(pass, ray, instance));
+    atomic_fetch_add_explicit(&geometry->acceptances, 1, memory_order_relaxed);
+}
+
+/* Returns whether the ray may have had a rejection that it did not log. */
+static bool add_verdicts(const Pass *pass, const RlRayRecord *ray) {
+    uint32_t logged = 0;
+    for (uint32_t i = 0; i < ray->verdict_count; i++) {
+        const RlVerdict *verdict = &ray->verdicts[i];
+        RlGeometryEvidence *geometry =
+            find_geometry(pass, ray->tlas, verdict->instance, verdict->geometry);
+        logged += !verdict->accepted;
+        if (geometry && verdict->accepted)
+            add_acceptance(pass, ray, verdict->instance, geometry);
+        else if (geometry)
+            add_facts(geometry, RL_ANY_HIT_REJECTS);
+    }
+    if (!(ray->has & RL_HAS_SHADER_CALLS) || ray->any_hit_rejections == RL_NONE)
+        return ray->result == RL_RESULT_UNKNOWN ||
+               (ray->has & RL_HAS_SHADER_CALLS && ray->any_hit_calls > 1 + ray->verdict_count);
+    return ray->any_hit_rejections > logged;
+}
+
+static bool ends_on_closest_hit(const RlRayRecord *ray) {
+    return ray->result == RL_RESULT_HIT && !(ray->ray.flags & RL_RAY_TERMINATE_ON_FIRST_HIT);
+}
+
+typedef struct {
+    const Pass *pass;
+    const RlRayRecord *rays;
+    bool unlogged[RL_REPLAY_BATCH]; /* See add_verdicts. */
+} Candidates;
+
+/* An occluded ray does not say which candidate stopped it, so only a recorded hit is accepted. */
+static bool add_candidate(size_t position, RlHit *hit, void *data) {
+    const Candidates *batch = data;
+    const RlRayRecord *ray = &batch->rays[position];
+    bool accepts = rl_replay_accepts(ray, hit);
+    RlGeometryEvidence *geometry =
+        find_geometry(batch->pass, ray->tlas, hit->instance, hit->geometry);
+    /* A hit group may have no any-hit shader. */
+    if (!geometry || (ray->has & RL_HAS_SHADER_CALLS && ray->any_hit_calls == 0))
+        return accepts;
+    if (ray->result == RL_RESULT_MISS ||
+        (ends_on_closest_hit(ray) && !accepts && hit->t < ray->t * (1 - RL_DISTANCE_TOLERANCE)))
+        add_facts(geometry, RL_ANY_HIT_REJECTS);
+    else if (batch->unlogged[position] && !ends_on_closest_hit(ray))
+        add_facts(geometry, RL_ANY_HIT_IN_DOUBT);
+    else if (accepts && ray->result == RL_RESULT_HIT && ray->verdict_count == 0 &&
+             !batch->pass->simulated)
+        add_acceptance(batch->pass, ray, hit->instance, geometry);
+    return accepts;
+}
+
+static bool add_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+                      GError **error) {
+    const Pass *pass = data;
+    RlRay rays[RL_REPLAY_BATCH];
+    RlTraceResult results[RL_REPLAY_BATCH];
+    Candidates batch = {pass};
+    for (uint32_t first = 0, count; first < block->ray_count; first += count) {
+        batch.rays = block->rays + first;
+        uint32_t tlas = batch.rays[0].tlas, limit = MIN(block->ray_count - first, RL_REPLAY_BATCH);
+        for (count = 0; count < limit && batch.rays[count].tlas == tlas; count++) {
+            const RlRayRecord *ray = &batch.rays[count];
+            rays[count] = ray->ray;
+            if (ray->ray.flags & (RL_RAY_CULL_OPAQUE | RL_RAY_CULL_NO_OPAQUE))
+                atomic_store(&pass->evidence->culls_by_opacity, true);
+            if (tlas != RL_NONE)
+                batch.unlogged[count] = add_verdicts(pass, ray);
+            else if (!(ray->has & RL_HAS_NULL_TLAS))
+                atomic_store(&pass->evidence->rays_unseen, true);
+        }
+        if (tlas != RL_NONE)
+            rl_trace_rays(pass->study->tracer, (RlTarget){.index = tlas}, rays, count,
+                          &(RlTraceOptions){add_candidate, &batch}, results);
+    }
+    return true;
+}
+
+static bool add_dispatches(Pass pass, const RlDispatch *dispatches, RlJob *job, GError **error) {
+    for (uint32_t i = 0; i < pass.study->capture->dispatch_count; i++) {
+        pass.simulated = pass.study->capture->dispatches[i].simulated;
+        RlWalk walk = {"", add_block, .data = &pass};
+        if (!rl_walk_dispatch(&dispatches[i], &walk, job, error))
+            return false;
+        const RlCensus *census = rl_dispatch_peek_census(&dispatches[i]);
+        if (walk.lost_launches || !census->rays_known || census->incomplete || census->damage)
+            atomic_store(&pass.evidence->rays_unseen, true);
+    }
+    return true;
+}
+
+static bool list_geometries(const RlCapture *capture, RlAnyHitEvidence *evidence, GError **error) {
+    uint32_t count = capture->blas_count;
+    uint32_t *last = evidence->last_version = rl_try_new(uint32_t, count, "BLASes", error);
+    size_t *starts = last ? rl_try_new(size_t, (size_t)count + 1, "BLASes", error) : NULL;
+    evidence->first_geometry = starts;
+    if (!starts)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        last[i] = i;
+    for (uint32_t i = count; i-- > 0;) {
+        const RlBlas *blas = capture->blases[i];
+        uint32_t earlier = blas->base.build.predecessor;
+        if (blas->base.build.has_predecessor && earlier < i && blas->geometries &&
+            capture->blases[earlier]->geometry_count == blas->geometry_count)
+            last[earlier] = last[i];
+    }
+    for (uint32_t i = 0; i < count; i++)
+        starts[i + 1] = starts[i] + (last[i] == i ? capture->blases[i]->geometry_count : 0);
+    evidence->geometries = rl_try_new(RlGeometryEvidence, starts[count], "geometries", error);
+    return evidence->geometries != NULL;
+}
+
+RlAnyHitEvidence *rl_any_hit_evidence_new(const RlStudy *study, RlJob *job, GError **error) {
+    g_autoptr(RlAnyHitEvidence) evidence = g_new0(RlAnyHitEvidence, 1);
+    Pass pass = {study, evidence};
+    /* The sample usually shows every geometry to reject, which spares a pass over all rays. */
+    if (!list_geometries(study->capture, evidence, error) ||
+        !add_dispatches(pass, study->sample, job, error))
+        return NULL;
+    bool undecided = false;
+    for (size_t g = 0; g < evidence->first_geometry[study->capture->blas_count]; g++) {
+        RlGeometryEvidence *geometry = &evidence->geometries[g];
+        undecided |= atomic_exchange(&geometry->acceptances, 0) &&
+                     !(atomic_load(&geometry->facts) & RL_ANY_HIT_REJECTS);
+    }
+    if (undecided && !add_dispatches(pass, study->capture->dispatches, job, error))
+        return NULL;
+    return g_steal_pointer(&evidence);
+}
+
+void rl_any_hit_evidence_free(RlAnyHitEvidence *evidence) {
+    if (!evidence)
+        return;
+    g_free(evidence->last_version);
+    g_free(evidence->first_geometry);
+    g_free(evidence->geometries);
+    g_free(evidence);
+}

@@ -1,0 +1,16 @@
+/* A pass over instances, for the rules that judge each on its own. */
+#pragma once
+
+#include "advisor/inquiry.h"
+
+typedef struct {
+    bool (*is_faulty)(const RlInquiry *inquiry, uint32_t tlas, const RlInstance *instance);
+    /* Adds it to the finding. */
+    void (*report)(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+                   const RlInstance *instance, void *data);
+    void *data;
+} RlInstanceCheck;
+
+/* Reports each faulty instance of the traced TLASes once, however many versions hold it. If there
+ * is none, those of the frame's other builds make a note. */
+void rl_check_instances(RlInquiry *inquiry, RlFinding *finding, const RlInstanceCheck *check);

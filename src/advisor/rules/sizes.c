@@ -1,0 +1,40 @@
+#include "advisor/rules/sizes.h"
+
+#include "base/text.h"
+#include "model/objects.h"
+
+static RlFigure shown_size(const RlInquiry *inquiry, RlTarget target) {
+    return rl_structure_memory(inquiry->capture, rl_analysis_scene(inquiry->analysis), target);
+}
+
+RlSizes rl_sizes_of(const RlInquiry *inquiry) {
+    const RlCapture *capture = inquiry->capture;
+    RlSizes sizes = {inquiry, RL_MEASURED};
+    for (uint32_t i = 0; i < capture->blas_count + capture->tlas_count; i++) {
+        RlTarget target = rl_capture_target(capture, i);
+        if (!rl_capture_is_counted(capture, target))
+            continue;
+        RlFigure size = shown_size(inquiry, target);
+        if (target.is_blas && inquiry->uses[i].traceable && size.source != RL_MEASURED)
+            return (RlSizes){inquiry, RL_MODELLED, inquiry->study->cost.memory};
+        sizes.total += size.value;
+    }
+    return sizes;
+}
+
+uint64_t rl_sizes_blas(const RlSizes *sizes, uint32_t blas) {
+    return sizes->source == RL_MEASURED
+               ? shown_size(sizes->inquiry, (RlTarget){true, blas}).value
+               : rl_tracer_scene(sizes->inquiry->study->tracer)->blas_trees[blas]->modelled_size;
+}
+
+void rl_sizes_add_removal(const RlSizes *sizes, RlFinding *finding, RlEdit *edit,
+                          const char *evidence) {
+    uint64_t size = rl_sizes_blas(sizes, edit->target);
+    g_ptr_array_add(finding->edits, edit);
+    finding->bytes_saved = (RlFigure){finding->bytes_saved.value + size, sizes->source};
+    finding->memory_saving = (double)finding->bytes_saved.value / (double)sizes->total;
+    rl_finding_add(finding, sizes->inquiry->capture, rl_location_blas(edit->target), (double)size,
+                   "%s It takes %s, %s.", evidence, rl_text_bytes(size).text,
+                   rl_provenance_name(sizes->source));
+}

@@ -1,0 +1,18 @@
+/* Sizes for the rules that remove whole BLASes. They are all the driver's or all ours, so that a
+ * finding's objects add up to its saving. */
+#pragma once
+
+#include "advisor/inquiry.h"
+
+typedef struct {
+    const RlInquiry *inquiry;
+    RlProvenance source;
+    uint64_t total; /* Of the live TLASes and BLASes. */
+} RlSizes;
+
+RlSizes rl_sizes_of(const RlInquiry *inquiry);
+uint64_t rl_sizes_blas(const RlSizes *sizes, uint32_t blas);
+
+/* Takes an edit that removes its target, lists that BLAS, and adds its size to the saving. */
+void rl_sizes_add_removal(const RlSizes *sizes, RlFinding *finding, RlEdit *edit,
+                          const char *evidence);

@@ -1,0 +1,165 @@
+/* The rule about BLASes that no TLAS refers to. One frame cannot tell a leak from a model that is
+ * loaded ahead, so it takes a recording's history to make this a warning. */
+#include "advisor/rules/rules.h"
+#include "advisor/rules/sizes.h"
+#include "analysis/content.h"
+#include "base/order.h"
+#include "base/text.h"
+#include "base/vector.h"
+#include "model/objects.h"
+
+enum { ABANDONED_FRAMES = 300 };
+
+typedef enum { IN_USE, IDLE, ABANDONED } Idleness;
+
+static void sort_keys(const RlVector *keys) {
+    if (keys->items)
+        qsort(keys->items, keys->count, sizeof(uint64_t), rl_order_u64);
+}
+
+static bool has_key(const RlVector *keys, uint64_t key) {
+    return keys->items && bsearch(&key, keys->items, keys->count, sizeof key, rl_order_u64);
+}
+
+/* Last frame's TLAS counts too: what it alone holds is one of a set that takes turns. A driver
+ * drops an instance with mask 0 from its tree, and only the address tells what it used. */
+static bool clear_referenced(const RlCapture *capture, uint8_t *idleness, GError **error) {
+    g_auto(RlVector) dropped = RL_VECTOR(uint64_t, "addresses");
+    for (uint32_t t = 0; t < capture->tlas_count; t++)
+        for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++) {
+            const RlInstance *instance = &capture->tlases[t]->instances[i];
+            if (instance->blas != RL_NONE)
+                idleness[rl_capture_object(capture, (RlTarget){true, instance->blas})->current] =
+                    IN_USE;
+            if (instance->slot == RL_SLOT_DROPPED &&
+                !rl_vector_append(&dropped, &instance->blas_address, 1, error))
+                return false;
+        }
+    sort_keys(&dropped);
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        if (has_key(&dropped, capture->blases[i]->base.build.address))
+            idleness[i] = IN_USE;
+    return true;
+}
+
+static bool may_be_compacted_from(const RlStructure *structure) {
+    return !structure->lifetime.known && !structure->build.compacted &&
+           structure->build.flags & RL_BUILD_ALLOW_COMPACTION;
+}
+
+/* Where a file does not say what was compacted from, a compacted copy of it shows that. */
+static bool clear_compacted_from(const RlInquiry *inquiry, uint8_t *idleness, GError **error) {
+    const RlCapture *capture = inquiry->capture;
+    bool any = false;
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        any |= idleness[i] != IN_USE && may_be_compacted_from(&capture->blases[i]->base);
+    if (!any)
+        return true;
+    g_autofree uint64_t *hashes = rl_content_hashes(capture, inquiry->job, error);
+    if (!hashes)
+        return false;
+    g_auto(RlVector) copies = RL_VECTOR(uint64_t, "hashes");
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        if (capture->blases[i]->base.build.compacted &&
+            !rl_vector_append(&copies, &hashes[i], 1, error))
+            return false;
+    sort_keys(&copies);
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        if (may_be_compacted_from(&capture->blases[i]->base) && has_key(&copies, hashes[i]))
+            idleness[i] = IN_USE;
+    return true;
+}
+
+static Idleness idleness_of(const RlInquiry *inquiry, uint32_t index) {
+    const RlStructure *structure = &inquiry->capture->blases[index]->base;
+    const RlLifetime *life = &structure->lifetime;
+    RlTarget target = {true, index};
+    if (!inquiry->uses[index].traceable || !rl_capture_is_counted(inquiry->capture, target) ||
+        rl_capture_is_dead_at(inquiry->capture, target, 0) || (life->known && life->compacted_from))
+        return IN_USE;
+    if (!life->known || !life->use_known)
+        return structure->build.full_builds > 1 || structure->build.updates > 0 ? IN_USE : IDLE;
+    if (!life->was_in_tlas)
+        return IDLE;
+    if (life->frames_unused >= ABANDONED_FRAMES && rl_inquiry_sees_end(inquiry, index))
+        return ABANDONED;
+    return life->frames_unused >= RL_LONG_LIFE_FRAMES ? IDLE : IN_USE;
+}
+
+/* What was built together with a BLAS that has yet to be placed is part of a preloaded set. */
+static bool excuse_preloaded(const RlCapture *capture, uint8_t *idleness, GError **error) {
+    g_auto(RlVector) ages = RL_VECTOR(uint64_t, "BLASes");
+    for (uint32_t i = 0; i < capture->blas_count; i++) {
+        const RlStructure *structure = &capture->blases[i]->base;
+        uint64_t age = rl_build_age(structure);
+        if (idleness[i] == IDLE && !structure->lifetime.was_in_tlas &&
+            !rl_vector_append(&ages, &age, 1, error))
+            return false;
+    }
+    sort_keys(&ages);
+    for (uint32_t i = 0; i < capture->blas_count; i++) {
+        uint64_t age = rl_build_age(&capture->blases[i]->base);
+        if (idleness[i] == ABANDONED &&
+            (has_key(&ages, age - 1) || has_key(&ages, age) || has_key(&ages, age + 1)))
+            idleness[i] = IDLE;
+    }
+    return true;
+}
+
+static char *describe_use(const RlLifetime *life) {
+    if (!life->known || !life->use_known)
+        return g_strdup("It has no instance.");
+    g_autofree char *frames = rl_text_counted(life->frames_unused, "frame", "frames");
+    if (life->was_in_tlas)
+        return g_strdup_printf("It was last in a TLAS %s ago.", frames);
+    return life->frames_unused
+               ? g_strdup_printf("It was built %s ago, and has never been in a TLAS.", frames)
+               : g_strdup("It was built in this frame, and is in no TLAS yet.");
+}
+
+static void report(RlInquiry *inquiry, RlFinding *finding, const uint8_t *idleness) {
+    const RlCapture *capture = inquiry->capture;
+    RlSizes sizes = rl_sizes_of(inquiry);
+    uint64_t abandoned = 0;
+    for (uint32_t i = 0; i < capture->blas_count; i++)
+        abandoned += idleness[i] == ABANDONED ? rl_sizes_blas(&sizes, i) : 0;
+    bool warns = abandoned && (double)abandoned >= RL_WORTHWHILE_SAVING * (double)sizes.total;
+    bool alive = true;
+    for (uint32_t i = 0; i < capture->blas_count; i++) {
+        if (idleness[i] < (warns ? ABANDONED : IDLE))
+            continue;
+        alive &= rl_inquiry_sees_end(inquiry, i);
+        g_autofree char *evidence = describe_use(&capture->blases[i]->base.lifetime);
+        rl_sizes_add_removal(&sizes, finding, rl_edit_new(RL_EDIT_REMOVE, i), evidence);
+    }
+    if (warns) {
+        inquiry->reporting.problem = "BLASes have been kept long after their last use";
+        finding->fix = g_strdup("Destroy it once its last instance is gone, unless it is needed "
+                                "again soon.");
+        return;
+    }
+    inquiry->reporting.ceiling = RL_SEVERITY_NOTE;
+    inquiry->reporting.caveat =
+        alive ? "Other frames may need what this one does not."
+              : "Other frames may need what this one does not, and this capture cannot show "
+                "whether the program has already released it.";
+    if (!alive)
+        rl_finding_withdraw_fix(finding);
+}
+
+bool rl_rule_unused(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    const RlCapture *capture = inquiry->capture;
+    for (uint32_t t = 0; t < capture->tlas_count; t++)
+        if (!rl_structure_contents_known(&capture->tlases[t]->base) &&
+            (inquiry->scope[t].in_scope || rl_capture_is_live(capture, (RlTarget){.index = t})))
+            return true; /* That TLAS may use any of them. */
+    g_autofree uint8_t *idleness = rl_try_new(uint8_t, capture->blas_count, "BLASes", error);
+    for (uint32_t i = 0; idleness && i < capture->blas_count; i++)
+        idleness[i] = (uint8_t)idleness_of(inquiry, i);
+    if (!idleness || !clear_referenced(capture, idleness, error) ||
+        !clear_compacted_from(inquiry, idleness, error) ||
+        !excuse_preloaded(capture, idleness, error))
+        return false;
+    report(inquiry, finding, idleness);
+    return true;
+}
