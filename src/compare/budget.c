@@ -202,15 +202,21 @@ bool rl_budget_frees(const RlBudget *budget, const char *marker) {
     return isinf(most);
 }
 
-bool rl_marker_matches(const char *marker, const char *wanted) {
-    g_autofree char *path = rl_without_frame_numbers(marker);
-    g_autofree char *parts = rl_without_frame_numbers(wanted);
-    size_t length = strlen(parts);
-    for (const char *part = path;; part++) {
-        if (strncmp(part, parts, length) == 0 && (!part[length] || part[length] == '/'))
+static bool has_parts(const char *marker, const char *wanted) {
+    size_t length = strlen(wanted);
+    for (const char *part = marker;; part++) {
+        if (strncmp(part, wanted, length) == 0 && (!part[length] || part[length] == '/'))
             return true;
         part = strchr(part, '/');
         if (!part)
             return false;
     }
+}
+
+bool rl_marker_matches(const char *marker, const char *wanted) {
+    if (!rl_has_frame_number(wanted))
+        return has_parts(marker, wanted);
+    g_autofree char *path = rl_without_frame_numbers(marker);
+    g_autofree char *parts = rl_without_frame_numbers(wanted);
+    return has_parts(path, parts);
 }

@@ -85,11 +85,32 @@ static void add_single(RlCheck *check, Sums *sums, const RlDispatchChange *row) 
                   side == RL_AFTER ? "capture" : "baseline");
 }
 
-/* The rises of the totals that have failed since result `first` come of the new dispatches. */
+/* The cause of the failed dispatch whose figure rose most, among the first `count` results. */
+static const char *cause_of_greatest_rise(const RlCheck *check, const char *metric, guint count) {
+    const char *cause = NULL;
+    double greatest = 0;
+    for (guint i = 0; i < count; i++) {
+        const RlCheckResult *result = check->results->pdata[i];
+        if (result->outcome == RL_OUTCOME_FAILED && g_str_equal(result->metric, metric) &&
+            result->value - result->baseline > greatest) {
+            greatest = result->value - result->baseline;
+            cause = result->cause;
+        }
+    }
+    return cause;
+}
+
+/* The totals from result `first` on rose by the new dispatches, unless those add too little. */
 static void blame_added(const RlCheck *check, const Sums *sums, guint first) {
+    const double *single = sums->single.loops.values;
+    bool minor = single[RL_AFTER] - single[RL_BEFORE] < rl_change_amount(&sums->all.loops) / 2;
     for (guint i = first; i < check->results->len; i++) {
         RlCheckResult *result = check->results->pdata[i];
         if (result->outcome != RL_OUTCOME_FAILED || result->value < result->baseline)
+            continue;
+        result->cause =
+            minor && !result->subject ? cause_of_greatest_rise(check, result->metric, first) : NULL;
+        if (result->cause)
             continue;
         rl_check_set_cause(result, RL_CAUSE_NEW_DISPATCHES);
         rl_check_blame_dispatches(check, result, &sums->added);

@@ -129,7 +129,8 @@ void rl_gate_judge_dispatch(RlGate gate, const RlDispatchChange *dispatch, doubl
     /* A gap that is new has a result of its own. */
     bool counted = rl_gaps_within(after, before, gate.allowed);
     bool emptied = rl_change_value(&dispatch->rays, RL_AFTER) == 0 &&
-                   (dispatch->rays.values[RL_BEFORE] > 0 || rl_gaps_lack_rays(before));
+                   (dispatch->rays.values[RL_BEFORE] > 0 ||
+                    (rl_gaps_lack_rays(before) && !rl_gaps_lack_rays(after)));
     bool own = counted && !emptied && !dispatch->new_view;
     if (own)
         rl_gate_judge_totals(&gate, dispatch);

@@ -37,13 +37,12 @@ static size_t number_length(const char *text) {
     return length;
 }
 
-static bool ends_with_frame(const GString *text) {
+static bool follows_frame(const char *text, size_t end) {
     static const char word[] = "frame";
-    size_t end = text->len;
-    while (end > 0 && strchr(" #:=_-[(", text->str[end - 1]))
+    while (end > 0 && strchr(" #:=_-[(", text[end - 1]))
         end--;
     return end >= strlen(word) &&
-           g_ascii_strncasecmp(text->str + end - strlen(word), word, strlen(word)) == 0;
+           g_ascii_strncasecmp(text + end - strlen(word), word, strlen(word)) == 0;
 }
 
 /* With `keep`, spares the numbers that are no frame's: all, or with `only` those in that set. */
@@ -56,11 +55,19 @@ static char *mask_numbers(const char *text, bool keep, GHashTable *only) {
             continue;
         }
         g_autofree char *number = g_strndup(text, length);
-        bool kept = keep && !ends_with_frame(out) && (!only || g_hash_table_contains(only, number));
+        bool kept = keep && !follows_frame(out->str, out->len) &&
+                    (!only || g_hash_table_contains(only, number));
         g_string_append(out, kept ? number : "\1");
         text += length;
     }
     return g_string_free(out, FALSE);
+}
+
+bool rl_has_frame_number(const char *marker) {
+    for (size_t i = 0; marker[i]; i++)
+        if (g_ascii_isdigit(marker[i]) && follows_frame(marker, i))
+            return true;
+    return false;
 }
 
 char *rl_without_frame_numbers(const char *marker) {

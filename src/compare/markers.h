@@ -10,6 +10,7 @@ char **rl_dispatch_markers(const RlCapture *capture);
  * without one. */
 char **rl_dispatch_titles(const RlCapture *capture);
 
+bool rl_has_frame_number(const char *marker);
 /* A form for matching, in which "Frame 120/Bounce 2" and "Frame 7/Bounce 2" are equal. */
 char *rl_without_frame_numbers(const char *marker);
 /* The same for every number. */

@@ -154,6 +154,9 @@ static void test_a_larger_or_another_gap_is_not_the_same(void) {
     expect_gap(check_of(with_census(100, 49, true, "the buffer was full after 49 rays"),
                         incomplete(), NULL, 5),
                RL_OUTCOME_PASSED, "the same gap");
+    expect_gap(check_of(with_census(100, 0, true, "no room"), with_census(100, 0, true, "no room"),
+                        NULL, 5),
+               RL_OUTCOME_PASSED, "the same gap");
     RlCapture *more = partly_deserialized();
     forget_contents(more, 2);
     g_autoptr(RlCheck) check = check_of(more, partly_deserialized(), NULL, 5);

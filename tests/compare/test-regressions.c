@@ -146,6 +146,14 @@ static void test_a_nudged_camera_excuses_nothing(void) {
                      "number of rays", "Frame 0/Shadows: rays; Frame 0/Shadows: loop_count");
 }
 
+static void test_a_small_new_pass_is_not_blamed(void) {
+    RlCapture *after = YARD(.worse = true);
+    add_rays_down(after, "Picking", 1, 0, 0);
+    expect_one_cause(check_of(after, YARD(0), NULL, 20), "scene",
+                     "Camera: loop_count (BLAS 2: Fence); "
+                     "Camera: scene_loops_per_ray (BLAS 2: Fence); loop_count");
+}
+
 static void test_fewer_hits_are_no_improvement(void) {
     RlCheck *check = check_of(FRAME(WRONG_MASK), FRAME(AS_IT_IS), NULL, 5);
     for (guint i = 0; i < check->results->len; i++) {
@@ -182,6 +190,7 @@ int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/regressions/costlier-never-passes", test_costlier_never_passes);
     g_test_add_func("/regressions/nudged-camera", test_a_nudged_camera_excuses_nothing);
+    g_test_add_func("/regressions/small-new-pass", test_a_small_new_pass_is_not_blamed);
     g_test_add_func("/regressions/fewer-hits", test_fewer_hits_are_no_improvement);
     g_test_add_func("/regressions/errors", test_errors_compare_by_what_they_affect);
     g_test_add_func("/regressions/new-view", test_a_new_view_sees_its_own_regressions);
