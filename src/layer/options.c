@@ -77,14 +77,21 @@ static void read_rays(void) {
     options.ray_buffer_bytes = (mebibytes ? mebibytes : RL_RAY_BUFFER_DEFAULT_MIB) << 20;
 }
 
+/* Wine writes a Windows path over the first argument, which leaves the short name stale. */
+static const char *find_program_name(void) {
+    const char *name = program_invocation_name;
+    for (const char *at = name; *at; at++)
+        if (*at == '/' || *at == '\\')
+            name = at + 1;
+    return name;
+}
+
 static void read_options(void) {
     const char *output = variable(RL_ENV_OUTPUT), *file = variable(RL_ENV_TRIGGER_FILE);
     const char *key = variable(RL_ENV_KEY), *signal = variable(RL_ENV_SIGNAL);
     const char *trigger = variable(RL_ENV_TRIGGER);
-    /* Under Wine the program's name is a Windows path. */
-    const char *program = strrchr(program_invocation_short_name, '\\');
-    program = program ? program + 1 : program_invocation_short_name;
-    make_absolute(options.output, output ? output : program, output ? "" : ".rlcap");
+    snprintf(options.program, sizeof options.program, "%s", find_program_name());
+    make_absolute(options.output, output ? output : options.program, output ? "" : ".rlcap");
     if (file)
         make_absolute(options.trigger_file, file, "");
     if (key)

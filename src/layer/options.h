@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     char output[PATH_MAX];       /* Absolute, since the program may change its folder. */
     char trigger_file[PATH_MAX]; /* Likewise, or empty. */
+    char program[NAME_MAX + 1];
     char key[64];
     int signal;
     RlWhen when;

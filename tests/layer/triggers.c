@@ -3,7 +3,9 @@
 #include "layer/harness/tracer.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <gio/gio.h>
+#include <glib/gstdio.h>
 #include <raylens/trigger.h>
 #include <signal.h>
 #include <string.h>
@@ -209,6 +211,21 @@ static void start_under_wine(void) {
     compute();
 }
 
+static void start_with_a_windows_path(void) {
+    static char path[] = "Z:\\Games\\game.exe", stale[] = "";
+    g_autofree char *folder = g_path_get_dirname(g_getenv("RAYLENS_OUTPUT"));
+    g_assert_cmpint(g_chdir(folder), ==, 0);
+    g_unsetenv("RAYLENS_OUTPUT");
+    program_invocation_name = path;
+    program_invocation_short_name = stale;
+    compute();
+}
+
+static void test_a_windows_program_names_its_capture(void) {
+    g_auto(RlRecorded) run = rl_record(start_with_a_windows_path);
+    assert_file("game.exe.rlcap", ALL_SIZES);
+}
+
 static void test_usr1_is_unsafe_under_wine(void) {
     g_auto(RlRecorded) unsafe = rl_record(start_under_wine, "RAYLENS_SIGNAL=USR1");
     rl_assert_contains(unsafe.err, "USR1 is unsafe under Wine");
@@ -230,5 +247,6 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/triggers/key", test_a_key_gives_one_capture, PRESENTING);
     rl_layer_test_add("/layer/triggers/settings", test_bad_settings_are_named);
     rl_layer_test_add("/layer/triggers/wine", test_usr1_is_unsafe_under_wine);
+    rl_layer_test_add("/layer/triggers/windows-name", test_a_windows_program_names_its_capture);
     return g_test_run();
 }

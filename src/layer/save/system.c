@@ -1,7 +1,8 @@
 /* System information: the GPU from its driver, and the host from the kernel. */
 #include "layer/save/save.h"
 
-#include <errno.h>
+#include "layer/options.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -72,7 +73,7 @@ void rl_save_system(RlWriter *writer, const RlGpuFacts *gpu) {
         .driver_version = gpu->driver_version[0] ? gpu->driver_version : NULL,
         .api = "Vulkan",
         .api_version = version,
-        .application = gpu->application[0] ? gpu->application : program_invocation_short_name,
+        .application = gpu->application[0] ? gpu->application : rl_options()->program,
         .gpu_vendor_id = gpu->vendor_id,
         .gpu_device_id = gpu->device_id,
         .gpu_memory_bytes = gpu->memory_bytes,
