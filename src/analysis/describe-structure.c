@@ -1,10 +1,11 @@
 /* The words of the TLAS and BLAS Properties panes. */
 #include "analysis/content.h"
-#include "analysis/describe-object.h"
 #include "analysis/fit.h"
 #include "analysis/names.h"
+#include "analysis/object-state.h"
 #include "analysis/properties.h"
 #include "base/text.h"
+#include "model/objects.h"
 
 static const char *yes_or_no(bool value) {
     return value ? "yes" : "no";
@@ -50,6 +51,40 @@ static void describe_build(RlProperties *out, const RlCapture *capture, RlTarget
         rl_properties_add_count(out, "Age in frames", build->frames);
     if (build->gpu_time_ns)
         rl_describe_time(out, "GPU time", capture, build->gpu_time_ns);
+}
+
+static void add_frames_ago(RlProperties *out, const char *label, uint32_t frames) {
+    g_autofree char *counted = rl_text_counted(frames, "frame ago", "frames ago");
+    rl_properties_add(out, label, frames ? counted : "in this frame");
+}
+
+static void describe_lifetime(RlProperties *out, const RlLifetime *lifetime) {
+    add_frames_ago(out, "Built", lifetime->frames_since_build);
+    if (lifetime->use_known && lifetime->was_in_tlas)
+        add_frames_ago(out, "Last in a TLAS", lifetime->frames_unused);
+    else if (lifetime->use_known)
+        rl_properties_add(out, "Last in a TLAS", "never");
+    if (lifetime->compacted_from)
+        rl_properties_add(out, "Source of a compacted copy", "yes");
+    if (lifetime->end > RL_END_REPLACED) {
+        add_frames_ago(out, "Ended", lifetime->frames_since_end);
+        rl_properties_add(out, "Cause", rl_build_end_name(lifetime->end));
+    }
+}
+
+static void describe_object(RlProperties *out, const RlCapture *capture, RlTarget target) {
+    const RlObjectBuild *build = rl_capture_object(capture, target);
+    const RlLifetime *lifetime = &rl_capture_structure(capture, target)->lifetime;
+    rl_properties_section(out, "Lifetime");
+    rl_properties_add(out, "State", rl_object_state_name(capture, target))->tooltip =
+        "The Summary counts the objects that are live while rays are traced, each once.";
+    if (build->current != target.index)
+        rl_properties_add_structure(out, "Same object as", capture,
+                                    (RlTarget){target.is_blas, build->current});
+    if (build->versions > 1)
+        rl_properties_add_count(out, "Versions in the capture", build->versions);
+    if (lifetime->known)
+        describe_lifetime(out, lifetime);
 }
 
 static void describe_memory(RlProperties *out, const RlScene *scene, RlTarget target) {
@@ -147,8 +182,7 @@ RlProperties *rl_describe_structure(RlAnalysis *analysis, RlTarget target, RlJob
         describe_tlas_contents(out, capture->tlases[target.index]);
     describe_memory(out, scene, target);
     describe_build(out, capture, target);
-    rl_properties_section(out, "Lifetime");
-    rl_describe_object(out, capture, target);
+    describe_object(out, capture, target);
     if (source == RL_UNKNOWN)
         return out;
     rl_properties_section(out, "Bounds");

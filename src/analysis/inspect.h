@@ -1,7 +1,7 @@
 /* One launch's rays, the steps of one ray, and why a ray missed an instance. */
 #pragma once
 
-#include "analysis/properties.h"
+#include "analysis/analysis.h"
 
 typedef struct {
     uint32_t dispatch, launch;
@@ -15,9 +15,6 @@ RlLaunchRays *rl_launch_rays_new(RlAnalysis *analysis, uint32_t dispatch, uint32
                                  RlJob *job, GError **error);
 void rl_launch_rays_free(RlLaunchRays *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlLaunchRays, rl_launch_rays_free)
-
-/* Arguments, flags, result and counters, with links to what it hit. */
-RlProperties *rl_describe_ray(const RlAnalysis *analysis, const RlLaunchRays *launch, uint32_t ray);
 
 /* The nodes that a replay of the ray takes up, in order: one for each loop. Free with g_free. */
 RlStep *rl_ray_steps(const RlAnalysis *analysis, const RlRayRecord *ray, uint32_t *count,

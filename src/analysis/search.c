@@ -1,7 +1,7 @@
 #include "analysis/search.h"
 
-#include "analysis/describe-object.h"
 #include "analysis/names.h"
+#include "analysis/object-state.h"
 #include "base/text.h"
 #include "model/objects.h"
 

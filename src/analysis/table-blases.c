@@ -1,7 +1,7 @@
 /* The BLASes of one TLAS, or of the whole capture. */
-#include "analysis/describe-object.h"
 #include "analysis/fit.h"
 #include "analysis/names.h"
+#include "analysis/object-state.h"
 #include "analysis/tables.h"
 #include "model/objects.h"
 

@@ -1,5 +1,5 @@
 /* The structures that were built during the captured frame. */
-#include "analysis/describe-object.h"
+#include "analysis/object-state.h"
 #include "analysis/tables.h"
 #include "base/order.h"
 

@@ -1,5 +1,5 @@
-#include "analysis/describe-object.h"
 #include "analysis/names.h"
+#include "analysis/object-state.h"
 #include "export/json.h"
 #include "export/summary-writer.h"
 

@@ -1,4 +1,5 @@
 /* Rays whose work cannot be counted in full are never taken for cheap ones. */
+#include "analysis/describe-ray.h"
 #include "analysis/inspect.h"
 #include "analysis/tables.h"
 #include "compare/verdicts.h"

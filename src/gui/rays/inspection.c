@@ -1,6 +1,7 @@
 #include "gui/rays/inspection.h"
 
 #include "analysis/describe-launches.h"
+#include "analysis/describe-ray.h"
 #include "gui/pane.h"
 
 void rl_inspection_free(RlInspection *inspection) {

@@ -1,7 +1,9 @@
 /* The words for a build's place in the life of its object. */
 #pragma once
 
-#include "analysis/properties.h"
+#include "analysis/tlas-usage.h"
+
+const char *rl_build_end_name(RlBuildEnd end);
 
 /* "live", "earlier version", "destroyed" and so on. */
 const char *rl_object_state_name(const RlCapture *capture, RlTarget target);
@@ -10,6 +12,3 @@ const char *rl_object_state_name(const RlCapture *capture, RlTarget target);
  * there is nothing to say. `usage` may be NULL. */
 const char *rl_structure_remark(const RlCapture *capture, const RlTlasUsage *usage,
                                 RlTarget target);
-
-/* Adds rows for its state, its other builds, its end and its last use, as far as they are known. */
-void rl_describe_object(RlProperties *properties, const RlCapture *capture, RlTarget target);
