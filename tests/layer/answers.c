@@ -80,6 +80,89 @@ static void make_quad(Gpu *gpu, Quad *quad) {
     quad->triangles->indexData.deviceAddress = indices.address;
 }
 
+static double total(const cJSON *info, const char *key) {
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(cJSON_GetObjectItem(info, "summary"), key));
+}
+
+/* Prints the size that the driver asks for. */
+static void refit_many_times(void) {
+    Gpu *gpu = gpu_open();
+    Quad quad;
+    make_quad(gpu, &quad);
+    Structure blas = gpu_build(gpu, &quad.build, "Sail");
+    for (int i = 0; i < 50; i++) {
+        quad.vertices[2] += 0.01F;
+        gpu_run_build(gpu, &quad.build, blas, &blas);
+    }
+    g_print("%u", (unsigned)blas.size);
+    trace_and_close(gpu, blas);
+}
+
+static void test_a_refitted_blas_counts_once(void) {
+    g_auto(RlRecorded) run = rl_record(refit_many_times);
+    g_autoptr(cJSON) info = ask("info", &run);
+    g_assert_cmpfloat(total(info, "total_blases"), ==, 1);
+    g_assert_cmpfloat(total(info, "blas_memory"), ==, g_ascii_strtod(run.out, NULL));
+    assert_errors(&run, 0);
+}
+
+static void destroy_what_is_unused(void) {
+    Gpu *gpu = gpu_open();
+    Build wall = wall_build(gpu, 3, 1), spare = wall_build(gpu, 5, 2);
+    Structure kept = gpu_build(gpu, &wall, "Kept");
+    gpu_destroy(gpu, gpu_build(gpu, &spare, "Spare").handle);
+    g_print("%u", (unsigned)kept.size);
+    trace_and_close(gpu, kept);
+}
+
+static void test_a_destroyed_blas_is_in_no_count_and_no_advice(void) {
+    g_auto(RlRecorded) run = rl_record(destroy_what_is_unused);
+    g_autoptr(cJSON) info = ask("info", &run);
+    g_assert_cmpfloat(total(info, "total_blases"), ==, 1);
+    g_assert_cmpfloat(total(info, "blas_memory"), ==, g_ascii_strtod(run.out, NULL));
+    g_autofree char *findings = advice(&run, NULL);
+    g_assert_null(strstr(findings, "Spare"));
+}
+
+/* "Barrel" goes in frame 2, and the rays come in frame 22. Its memory stays, and no ray nears it.
+ */
+static void free_a_blas(bool after_the_tlas) {
+    Gpu *gpu = gpu_open();
+    Tracer tracer = tracer_new(gpu);
+    Build wall = wall_build(gpu, 3, 1), barrel = wall_build(gpu, 2, 1);
+    Structure kept = gpu_build(gpu, &wall, "Kept"), freed = gpu_build(gpu, &barrel, "Barrel");
+    const Instance instances[] = {instance_of(kept, 0), instance_of(freed, 500)};
+    Structure tlas = after_the_tlas ? gpu_tlas(gpu, instances, 2, NULL) : (Structure){0};
+    gpu_present(gpu);
+    gpu_destroy(gpu, freed.handle);
+    for (int frame = 2; frame < 22; frame++)
+        gpu_present(gpu);
+    tracer_run(&tracer, after_the_tlas ? tlas : gpu_tlas(gpu, instances, 2, NULL));
+    gpu_present(gpu);
+    gpu_close(gpu);
+}
+
+static void free_before_the_tlas(void) {
+    free_a_blas(false);
+}
+
+static void free_after_the_tlas(void) {
+    free_a_blas(true);
+}
+
+static void test_a_freed_blas_is_named(void) {
+    void (*const programs[])(void) = {free_before_the_tlas, free_after_the_tlas};
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
+        g_auto(RlRecorded) run = rl_record(programs[i], UNVALIDATED);
+        assert_errors(&run, 1, "missing-blas", "instance 1", "Barrel", "destroyed 20 frames ago",
+                      i ? "after the TLAS" : "before the TLAS");
+        g_autoptr(cJSON) info = ask("info", &run);
+        g_assert_cmpfloat(total(info, "total_blases"), ==, 1);
+        g_autofree char *findings = advice(&run, NULL);
+        g_assert_null(strstr(findings, "unused-blas"));
+    }
+}
+
 /* Each BLAS is built in one submission, and updated in two more. */
 static void update_blases_wrongly(void) {
     static const char *const names[] = {"Count",  "Flags", "Index", "Limit",
@@ -215,6 +298,10 @@ static void test_an_index_is_the_programs_own(void) {
 
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);
+    rl_layer_test_add("/layer/answers/refits", test_a_refitted_blas_counts_once);
+    rl_layer_test_add("/layer/answers/destroyed",
+                      test_a_destroyed_blas_is_in_no_count_and_no_advice);
+    rl_layer_test_add("/layer/answers/freed", test_a_freed_blas_is_named, PRESENTING, LAVAPIPE);
     rl_layer_test_add("/layer/answers/blas-updates",
                       test_a_blas_update_is_named_once_and_remembered, LAVAPIPE);
     rl_layer_test_add("/layer/answers/tlas-updates",

@@ -373,6 +373,7 @@ static void outlive_many(void) {
 static void test_only_the_dead_that_may_matter_are_kept(void) {
     g_auto(RlRecorded) run =
         rl_record(outlive_many, UNVALIDATED_ON_MOCK, "RAYLENS_TRIGGER=request");
+    g_assert_cmpuint(run.capture->tlases[0]->instances[0].blas, ==, index_of(run.capture, "Held"));
     g_autoptr(RlCapture) capture = rl_load_recorded("capture-2.rlcap");
     g_assert_cmpuint(capture->blas_count, ==, 3);
     g_assert_cmpuint(blas_named(capture, "Recent")->lifetime.end, ==, RL_END_DESTROYED);
