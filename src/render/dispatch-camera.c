@@ -142,7 +142,7 @@ bool rl_dispatch_camera(RlUpSurvey *survey, const RlDispatch *dispatch, RlDispat
     for (uint32_t z = 0;
          out->source == RL_VIEW_FROM_GEOMETRY && z < MIN(dispatch->depth, SLICES_TRIED); z++) {
         g_auto(RlVector) samples = RL_VECTOR(RlSampledRay, "a dispatch's camera");
-        if (!rl_sample_rays(dispatch, z, &samples, job, error))
+        if (!rl_dispatch_sample_rays(dispatch, z, &samples, job, error))
             return false;
         estimate(survey, dispatch, &samples, out);
     }

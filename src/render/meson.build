@@ -13,6 +13,7 @@ render_sources = files(
   'overlay.c',
   'projection.c',
   'ray-sample.c',
+  'ray-view.c',
   'shading.c',
   'stage.c',
   'thumbnail.c',

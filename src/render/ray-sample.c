@@ -57,8 +57,8 @@ static bool sample_band(const Slice *slice, uint32_t from, uint32_t to, RlVector
     return true;
 }
 
-bool rl_sample_rays(const RlDispatch *dispatch, uint32_t z, RlVector *samples, RlJob *job,
-                    GError **error) {
+bool rl_dispatch_sample_rays(const RlDispatch *dispatch, uint32_t z, RlVector *samples, RlJob *job,
+                             GError **error) {
     if (rl_dispatch_launches(dispatch) == 0)
         return true;
     const RlCensus *census = rl_dispatch_census(dispatch, job, error);

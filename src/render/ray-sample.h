@@ -13,5 +13,5 @@ typedef struct {
 
 /* Appends RlSampledRay: the early rays of some launches of one slice in z, less those that no
  * camera traces. The choice is the same every time. A block that cannot be read adds nothing. */
-bool rl_sample_rays(const RlDispatch *dispatch, uint32_t slice, RlVector *samples, RlJob *job,
-                    GError **error);
+bool rl_dispatch_sample_rays(const RlDispatch *dispatch, uint32_t slice, RlVector *samples,
+                             RlJob *job, GError **error);

@@ -1,5 +1,6 @@
 #include "formats/load.h"
 #include "formats/rlcap/save.h"
+#include "render/ray-view.h"
 #include "render/row.h"
 #include "render/town.h"
 #include "support/files.h"
@@ -258,6 +259,24 @@ static void test_a_room_shows_its_shape(void) {
     g_assert_cmpfloat(floor - ceiling, >, 0.15);
 }
 
+/* From where all of so long a ray would fit in the picture, there is only the room's outside. */
+static void test_a_ray_in_a_room_is_seen_from_within(void) {
+    g_autoptr(RlCapture) capture = rl_test_town(RL_UP_Z, RL_TOWN_ROOFED);
+    g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, NULL, NULL);
+    g_auto(RlView) view = {rl_stage_new(analysis, (RlTarget){0}, NULL, NULL)};
+    static const float rays[][2][3] = {
+        {{-19, 0, 5}, {20, 3, 6}}, {{0, 0, 0}, {0, 0.1F, 10}}, {{19, 19, 4}, {12, 20, 5}}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rays); i++) {
+        RlViewCamera camera = rl_camera_for_segment(&view, rays[i][0], rays[i][1], 2);
+        g_assert_true(fabsf(camera.eye[0]) < 20 && fabsf(camera.eye[1]) < 20 &&
+                      fabsf(camera.eye[2] - 5) < 5 && camera.up_axis == RL_UP_Z);
+        RlProjection projection = rl_projection(&camera, NULL, 200, 100);
+        float at[3];
+        g_assert_true(rl_projection_point(&projection, rays[i][1], at));
+        g_assert_true(at[0] >= 0 && at[0] <= 200 && at[1] >= 0 && at[1] <= 100);
+    }
+}
+
 static void test_real_frames(void) {
     static const struct {
         const char *file;
@@ -295,6 +314,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/first-view/render", test_render_starts_at_the_main_tlas_and_its_camera);
     g_test_add_func("/first-view/own-head", test_the_players_own_head_is_left_out);
     g_test_add_func("/first-view/room", test_a_room_shows_its_shape);
+    g_test_add_func("/first-view/ray-in-a-room", test_a_ray_in_a_room_is_seen_from_within);
     g_test_add_func("/first-view/real-frames", test_real_frames);
     return g_test_run();
 }

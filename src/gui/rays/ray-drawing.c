@@ -1,5 +1,7 @@
 #include "gui/rays/ray-drawing.h"
 
+#include "render/ray-view.h"
+
 #include <cglm/cglm.h>
 
 #define CHOSEN_COLOR RL_RGB(0xFFE14DU)
@@ -86,25 +88,11 @@ void rl_frame_ray(RlSceneView *view, const RlInspection *inspection) {
     RlOverlaySegment segment;
     if (!segment_of(shown->stage, inspection, inspection->ray, &segment))
         return;
-    RlBox box = RL_BOX_EMPTY;
-    rl_box_add_point(&box, segment.from);
-    rl_box_add_point(&box, segment.to);
-    RlViewCamera camera = rl_camera_for_box(&box, shown->stage->cameras->up_axis, 1);
-    camera.mirrored = shown->stage->cameras->mirrored;
-
-    vec3 along, side, back;
-    glm_vec3_sub(segment.to, segment.from, along);
-    glm_vec3_normalize(along);
-    glm_vec3_cross(along, camera.up, side);
-    if (glm_vec3_norm(side) > 0.2F) { /* A steep ray is seen well from anywhere. */
-        glm_vec3_scale_as(side, 1, back);
-        glm_vec3_muladds(along, -0.6F, back);
-        glm_vec3_muladds(camera.up, 0.6F, back);
-        glm_vec3_scale_as(back, rl_camera_distance(&camera), back);
-        glm_vec3_add(camera.target, back, camera.eye);
-    }
+    int width = gtk_widget_get_width(GTK_WIDGET(view));
+    int height = gtk_widget_get_height(GTK_WIDGET(view));
+    float aspect = width > 0 && height > 0 ? (float)width / (float)height : 1;
+    RlViewCamera camera = rl_camera_for_segment(shown, segment.from, segment.to, aspect);
     rl_scene_view_set_camera(view, &camera);
-    rl_scene_view_frame_box(view, &box);
 }
 
 void rl_frame_step(RlSceneView *view, const RlInspection *inspection, uint32_t step) {

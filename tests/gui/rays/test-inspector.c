@@ -125,6 +125,18 @@ static void assert_cause(RlTestWindow *window, const char *cause) {
     rl_assert_contains(text, cause);
 }
 
+static void test_an_instance_goes_by_the_name_of_its_blas(void) {
+    RlCapture *capture = rl_sample_rays();
+    capture->blases[0]->base.name = g_strdup("Crate");
+    g_autoptr(RlTestWindow) window = rl_gui_show(capture);
+    rl_gui_go(window, rl_location_ray(0, RL_SAMPLE_WORST, 0));
+    rl_gui_keys("ctrl+m c r a t e");
+    assert_cause(window, "Instance 0: Crate");
+    rl_gui_keys("alt+Down");
+    rl_gui_find(window, "Lit. Geometry colours, where given. Boxes of our tree, not the driver's "
+                        "(modelled)");
+}
+
 static void test_why_missed(void) {
     g_autoptr(RlTestWindow) window = show_worst();
     rl_gui_keys("ctrl+m 1");
@@ -154,5 +166,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/inspector/table-order", test_table_order);
     g_test_add_func("/inspector/stepping", test_stepping);
     g_test_add_func("/inspector/why-missed", test_why_missed);
+    g_test_add_func("/inspector/name-of-the-blas", test_an_instance_goes_by_the_name_of_its_blas);
     return rl_gui_run();
 }
