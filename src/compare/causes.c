@@ -12,10 +12,8 @@ static const char *const texts[RL_CAUSE_COUNT] = {
     [RL_CAUSE_SCENE] = "Changes to the scene cost more.",
     [RL_CAUSE_MORE_RAYS] = "The number of rays rose.",
     [RL_CAUSE_OTHER_RAYS] = "The frame traces different rays, as from a new view or other flags.",
-    [RL_CAUSE_RECORDED_COUNTS] = "Counts rose that a replay puts down to neither scene nor rays, "
-                                 "as after a change of shader or driver.",
-    [RL_CAUSE_FEWER_HITS] = "Far fewer rays hit anything, as when a mask, a flag or a distance is "
-                            "wrong, or geometry is missing.",
+    [RL_CAUSE_RECORDED_COUNTS] = "Recorded counts rose, as from a new shader or driver.",
+    [RL_CAUSE_FEWER_HITS] = "Far fewer rays hit, as from a wrong mask or missing geometry.",
     [RL_CAUSE_NEW_DISPATCHES] = "New dispatches add work.",
     [RL_CAUSE_SCENE_OVER_BUDGET] = "The scene is larger than the budget allows.",
     [RL_CAUSE_RAYS_OVER_BUDGET] = "Rays take more loops than the budget allows.",

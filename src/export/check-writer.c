@@ -104,7 +104,7 @@ static void append_results(GString *text, const RlCheck *check, RlOutcome outcom
     }
 }
 
-/* A run that does not pass leaves out the checks that did, so that a CI log ends with its causes.
+/* A run that does not pass leaves out the checks that did, so that its causes stand out.
  */
 void rl_check_write_text(const RlCheck *check, FILE *stream) {
     g_autoptr(GString) text = g_string_new(NULL);
