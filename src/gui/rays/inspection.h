@@ -1,6 +1,7 @@
 /* All that the Ray Inspector shows of one launch and one of its rays. */
 #pragma once
 
+#include "analysis/properties.h"
 #include "analysis/ray-tree.h"
 #include "analysis/tables.h"
 
