@@ -75,7 +75,7 @@ static void test_every_kind_of_camera_on_every_axis(void) {
  */
 static void test_a_camera_that_faces_along_an_axis(void) {
     static const float pitches[] = {0, -30, -60, 25};
-    for (unsigned i = 0; i < 6 * 4 * G_N_ELEMENTS(pitches); i++) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(pitches) * 6 * 4; i++) {
         RlUpAxis up = (RlUpAxis)(i % 6);
         unsigned quarter = i / 6 % 4;
         RlShot shot = rl_town_shot(up, (float)quarter * 90, pitches[i / 24], 0);

@@ -134,6 +134,7 @@ static void test_launches_with_no_ray_are_out_of_the_range(void) {
     g_autoptr(RlImage) image =
         rl_heat_map_render(&map, &layout, &(RlHeatStyle){0}, &legend, NULL, NULL);
     g_assert_true(legend.low == 40 && legend.high == 80 && !legend.below);
+    rl_assert_color(image->pixels[0], rl_colormap_color(RL_COLORMAP_VIRIDIS, 0));
 
     RlLaunchMap after = map;
     after.values[RL_METRIC_RAYS] = after.values[RL_METRIC_LOOPS] = later;
