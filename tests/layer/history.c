@@ -223,6 +223,28 @@ static void test_a_structure_ends_when_it_is_built_over(void) {
                      g_ascii_strtoull(run.out, NULL, 10));
 }
 
+/* As an engine does that sizes a structure for the most that it may ever hold. */
+static void build_with_room_to_spare(void) {
+    Gpu *gpu = gpu_open();
+    Buffer heap = gpu_device_buffer(gpu, 65536);
+    Build small = wall_build(gpu, 1, 1);
+    for (VkDeviceSize offset = 0; offset < heap.size; offset += 32768) {
+        Structure made = gpu_structure_in(gpu, heap, offset, 32768,
+                                          VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR, NULL);
+        VkCommandBuffer commands = gpu_begin(gpu);
+        gpu_cmd_build(gpu, commands, &small, made, NULL);
+        gpu_run(gpu, commands);
+    }
+    gpu_close(gpu);
+}
+
+static void test_spare_room_is_memory_too(void) {
+    g_auto(RlRecorded) run = rl_record(build_with_room_to_spare, "RAYLENS_TRIGGER=submit:2");
+    g_assert_cmpuint(run.capture->blas_count, ==, 2);
+    for (uint32_t i = 0; i < 2; i++)
+        g_assert_cmpuint(run.capture->blases[i]->base.build.size, ==, 32768);
+}
+
 /* A secondary command buffer runs twice in a primary, which runs twice in a submission. Each run
  * builds from vertices that the one before has shifted. */
 static void repeat_commands(void) {
@@ -279,6 +301,7 @@ int main(int argc, char **argv) {
     rl_layer_test_add("/layer/history/copies", test_clones_compaction_and_deserialization);
     rl_layer_test_add("/layer/history/addresses", test_addresses_are_resolved_in_order);
     rl_layer_test_add("/layer/history/repeats", test_each_run_of_a_command_buffer_counts);
+    rl_layer_test_add("/layer/history/spare-room", test_spare_room_is_memory_too);
     rl_layer_test_add("/layer/history/built-over", test_a_structure_ends_when_it_is_built_over);
     return g_test_run();
 }

@@ -17,6 +17,7 @@ typedef struct {
     RlSnapshot *snapshot;
     RL_ARRAY(Unknown) unknown;
     size_t cut_short;
+    bool sizes_are_allocations;
 } Saver;
 
 static const char no_memory[] = "there was no memory to read them";
@@ -47,6 +48,30 @@ static void mark_unknown(Saver *saver, RlBuildInfo *info, const char *reason) {
     (void)rl_array_add(&saver->unknown, (Unknown){reason, 1});
 }
 
+/* `low` comes first by address. Memory that is merely used again does not count. */
+static bool sizes_overlap(const RlSavedBuild *low, const RlSavedBuild *high) {
+    const RlStructureObject *a = low->build->structure, *b = high->build->structure;
+    VkDeviceAddress end = low->address + a->size;
+    return a->device_id == b->device_id && low->address < high->address && high->address < end &&
+           (end == high->address + b->size || rl_exists_at(low, high->build->info.sequence) ||
+            rl_exists_at(high, low->build->info.sequence));
+}
+
+/* Whether a structure's size at creation is memory that it has to itself. It is not where sizes
+ * overlap: translators from DirectX let each structure reach to the end of its buffer. */
+static bool sizes_are_allocations(const RlSnapshot *snapshot) {
+    if (!strncmp(snapshot->gpu.engine, "vkd3d", strlen("vkd3d")))
+        return false;
+    const RlSavedBuild *before = NULL;
+    RL_EACH (entry, &snapshot->by_address) {
+        const RlSavedBuild *blas = *entry;
+        if (before && sizes_overlap(before, blas))
+            return false;
+        before = blas;
+    }
+    return true;
+}
+
 static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
     const RlBuild *build = saved->build;
     const RlInputs *inputs = build->contents.inputs;
@@ -61,7 +86,9 @@ static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
     info.in_frame = saved->in_frame;
     info.frames = frame > first ? (uint32_t)RL_MIN(frame - first + 1, UINT32_MAX) : 1;
     info.compacted_size = rl_build_compacted_size(build);
-    if (info.compacted && info.compacted_size)
+    if (saver->sizes_are_allocations)
+        info.size = build->structure->size;
+    else if (info.compacted && info.compacted_size)
         info.size = RL_MIN(info.size, info.compacted_size);
     /* A copy has the time of its build only where that would otherwise be in no list. */
     if (readings && !(original && original->wanted))
@@ -141,6 +168,7 @@ static uint32_t save_tlas(Saver *saver, const RlSavedBuild *saved) {
 void rl_save_structures(RlWriter *writer, RlSnapshot *snapshot) {
     Saver saver = {writer, snapshot};
     rl_select_builds(snapshot);
+    saver.sizes_are_allocations = sizes_are_allocations(snapshot);
     rl_lifetimes_prepare(snapshot);
     RL_EACH (saved, &snapshot->builds)
         if (saved->wanted && !saved->is_top && !rl_writer_failed(writer))
