@@ -18,23 +18,25 @@ typedef struct {
     unsigned traits;
     Choice choice;
     bool only_unnamed; /* A guess must not join two objects whose names tell them apart. */
+    bool only_rigid;   /* Copies of an animated model pass through the same poses. */
 } Round;
 
 /* Within one name, the other traits choose among the BLASes that share it. */
 static const Round blas_rounds[] = {
     {NAME | CONTENT | PLACEMENT},
-    {NAME | CONTENT, NEAREST},
+    {NAME | CONTENT, NEAREST, .only_rigid = true},
     {NAME | PLACEMENT | SHAPE, NEAREST},
     {NAME | PLACEMENT, NEAREST},
     {NAME | SHAPE, NEAREST},
     {NAME, NEAREST},
     {CONTENT | PLACEMENT},
-    {CONTENT, NEAREST},
+    {CONTENT, NEAREST, .only_rigid = true},
     {PLACEMENT | BOUNDS, .only_unnamed = true},
     {PLACEMENT | SHAPE, NEAREST, .only_unnamed = true},
     {PLACEMENT, ONLY_UNIQUE, .only_unnamed = true},
-    {SHAPE | BOUNDS, NEAREST, .only_unnamed = true},
+    {SHAPE | BOUNDS, NEAREST, .only_unnamed = true, .only_rigid = true},
     {SHAPE, NEAREST, .only_unnamed = true},
+    {CONTENT, NEAREST},
     {PLACEMENT | DYNAMIC, NEAREST, .only_unnamed = true},
 };
 
@@ -52,7 +54,8 @@ static uint64_t key_of_structure(RlSide side, uint32_t index, const void *data) 
     const Keying *keying = data;
     const RlTraits *traits = &keying->match->traits[side][index];
     bool named = keying->names_tell && traits->keys[RL_TRAIT_NAME] && !traits->name_is_swapped;
-    if (!traits->role || (keying->round.only_unnamed && named))
+    if (!traits->role || (keying->round.only_unnamed && named) ||
+        (keying->round.only_rigid && traits->keys[RL_TRAIT_DYNAMIC]))
         return 0;
     uint64_t key = keying->by_role ? traits->role : 1;
     for (unsigned trait = 0; trait < RL_TRAIT_COUNT; trait++) {

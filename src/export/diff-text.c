@@ -21,7 +21,8 @@ static void write_structure(const RlComparison *comparison, const RlStructureCha
     fprintf(stream, "  %s (%s)\n", printable, fate);
     RlChange loops = rl_structure_change_per_ray(comparison, structure, false);
     RlChange any_hits = rl_structure_change_per_ray(comparison, structure, true);
-    write_figure(stream, "Loops per ray", &loops, RL_UNIT_PER_RAY);
+    if (rl_change_amount(&loops) != 0)
+        write_figure(stream, "Loops per ray", &loops, RL_UNIT_PER_RAY);
     if (fabs(rl_change_amount(&any_hits)) > 0)
         write_figure(stream, "Any-hit calls per ray", &any_hits, RL_UNIT_PER_RAY);
     if (rl_change_amount(&structure->memory) != 0)

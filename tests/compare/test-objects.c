@@ -63,6 +63,27 @@ static void expect_unchanged(const RlComparison *comparison, uint32_t structures
     g_assert_cmpfloat(rl_change_share(&comparison->scene.loops_per_ray), ==, 0);
 }
 
+/* Two unnamed copies of a model, 10 apart. They swap poses, and step aside a little. */
+static RlCapture *dancers(bool later) {
+    RlCapture *capture = rl_capture_new(2, 1, 0, NULL);
+    for (uint32_t i = 0; i < 2; i++)
+        set_blas(capture, i, NULL, cube_blas(i == later ? 1 : 2))->updates = 5;
+    set_tlas(capture, 0, NULL, (uint32_t[]){0, 1}, 2);
+    for (uint32_t i = 0; i < 2; i++)
+        capture->tlases[0]->instances[i].transform[3] = 10 * (float)i + (later ? 0.1F : 0);
+    trace(capture, "View", 0, 1);
+    return finished(capture);
+}
+
+static void test_poses_do_not_swap_objects(void) {
+    g_autoptr(RlComparison) comparison = compare(dancers(false), dancers(true));
+    g_assert_cmpuint(comparison->structure_count, ==, 3);
+    for (uint32_t i = 0; i < 3; i++) {
+        const RlStructureChange *structure = rl_comparison_structure(comparison, i);
+        g_assert_cmpuint(structure->indices[RL_BEFORE], ==, structure->indices[RL_AFTER]);
+    }
+}
+
 static void test_updates_are_one_object(void) {
     g_autoptr(RlComparison) comparison = compare(refitted(2), refitted(40));
     expect_unchanged(comparison, 2);
@@ -170,5 +191,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/objects/each-version-meets-its-own", test_each_version_meets_its_own);
     g_test_add_func("/objects/times-of-a-software-driver", test_times_of_a_software_driver);
     g_test_add_func("/objects/frames-of-a-game", test_frames_of_a_game);
+    g_test_add_func("/objects/poses-do-not-swap-objects", test_poses_do_not_swap_objects);
     return g_test_run();
 }
