@@ -223,6 +223,7 @@ static void start_with_a_windows_path(void) {
 
 static void test_a_windows_program_names_its_capture(void) {
     g_auto(RlRecorded) run = rl_record(start_with_a_windows_path);
+    g_assert_null(run.capture);
     assert_file("game.exe.rlcap", ALL_SIZES);
 }
 

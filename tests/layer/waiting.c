@@ -41,12 +41,11 @@ static void submit_step(Program *program, char step, uint32_t width) {
  *
  *     q  a ray query     p  a pipeline     b  a query that waits for the next s     0  size 0
  *     x  a shader that cannot be rewritten     |  a present     ?  a request */
-static void run_script(void) {
+static void run_on_device(const char *script) {
     Gpu *gpu = gpu_open();
     Program program = {gpu, gpu_wall_scene(gpu, 1, NULL), tracer_new_compute(gpu, "idle.comp.spv"),
                        tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR),
                        .timeline = gpu_timeline(gpu)};
-    const char *script = g_getenv(ENV_SCRIPT);
     if (strpbrk(script, "pP"))
         tracer_add_pipeline(&program.pipeline, "idle.rgen.spv");
     for (uint32_t width = 0; *script; script++) {
@@ -62,6 +61,13 @@ static void run_script(void) {
             submit_step(&program, *script, width += TRACER_GROUP_SIDE);
     }
     gpu_close(gpu);
+}
+
+/* A comma starts a new device. */
+static void run_script(void) {
+    g_auto(GStrv) scripts = g_strsplit(g_getenv(ENV_SCRIPT), ",", -1);
+    for (char **script = scripts; *script; script++)
+        run_on_device(*script);
 }
 
 typedef struct {
@@ -116,6 +122,7 @@ static void test_the_last_frame_with_rays(void) {
     const Case cases[] = {
         {"Q|q|Q|q|0|q", "RAYLENS_TRIGGER=exit", "3:12"},
         {"Q|q|Q", "RAYLENS_TRIGGER=exit", "3:12"},
+        {"q|Q|,q|q", "RAYLENS_TRIGGER=exit", "2:8"},
     };
     assert_cases(cases, G_N_ELEMENTS(cases));
 }
@@ -147,7 +154,7 @@ static void test_no_rays_at_all_is_a_warning(void) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(RlRecorded) run = run_case(cases[i]);
-        rl_assert_contains(run.err, "traced no rays. Turn ray tracing on");
+        rl_assert_contains(run.err, "The captured dispatches traced no rays.");
     }
 }
 

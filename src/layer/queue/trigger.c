@@ -268,19 +268,20 @@ RlRecording *rl_trigger_finish(void) {
     judge_candidates(true);
     rl_timing_stop();
     RlRecording *recording = current.recording;
-    if (recording && recording->traces.count &&
-        (!reserve.has_rays || rl_recording_may_have_rays(recording)))
+    bool supersedes = recording && recording->traces.count &&
+                      (!reserve.has_rays || rl_recording_may_have_rays(recording));
+    if (supersedes)
         replace_reserve(NULL, false);
-    bool has_reserve = reserve.recording != NULL;
-    if (has_reserve) {
+    /* `has_rays` stays, so that a later device's frames without rays do not replace the file. */
+    if (reserve.recording) {
         report_work(RL_STATUS_CAPTURING, reserve.recording, 0);
         reserve.recording->due = true;
-        reserve = (__typeof__(reserve)){0};
+        reserve.recording = NULL;
     }
     bool changed = finished_sequence != rl_history_last();
     finished_sequence = rl_history_last();
-    if (!recording || !changed || has_reserve ||
-        !(current.numbered ? current.has_work : recording->traces.count || !ever_traced))
+    if (!recording || !changed ||
+        !(current.numbered ? current.has_work : supersedes || !ever_traced))
         return NULL;
     announce();
     return recording;

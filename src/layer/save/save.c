@@ -33,6 +33,15 @@ static void name_file(char path[PATH_MAX + SUFFIX_BYTES], unsigned number) {
              extension);
 }
 
+/* The file does not hold it, since readers see this for themselves. */
+static void warn_of_no_rays(void) {
+    RlWhen when = rl_options()->when;
+    rl_report(RL_STATUS_WARNING, "The captured dispatches traced no rays. %s",
+              when == RL_WHEN_FRAME || when == RL_WHEN_SUBMIT
+                  ? "Without --frame and --submit, the layer waits for a frame that does."
+                  : "Turn ray tracing on in the program, and capture a scene that uses it.");
+}
+
 static bool write_file(RlSnapshot *snapshot, const char *path, RlError *error) {
     RlWriter *writer = rl_writer_open(path, error);
     if (!writer)
@@ -49,10 +58,8 @@ static bool write_file(RlSnapshot *snapshot, const char *path, RlError *error) {
                         snapshot->blocked_traces);
     else if (!dispatches.count)
         rl_save_warning(writer, "No rays were traced in the work that was captured.");
-    else if (!dispatches.may_have_rays) /* Readers see this for themselves, in older files too. */
-        rl_report(RL_STATUS_WARNING,
-                  "The captured dispatches traced no rays. Turn ray tracing on in the program, go "
-                  "to a scene that uses it, and record with no --frame or --submit.");
+    else if (!dispatches.may_have_rays)
+        warn_of_no_rays();
     return rl_writer_finish(writer, error);
 }
 
