@@ -198,6 +198,14 @@ static void test_search(void) {
         g_test_message("%s", cases[i].query);
         g_assert_cmphex(nodes, ==, cases[i].nodes);
     }
+
+    /* No driver gave an address to the nodes of a tree that Raylens exported. */
+    g_autoptr(RlStage) stage = rl_stage_new(analysis, (RlTarget){0}, NULL, NULL);
+    g_autofree char *title = rl_node_title(stage, 2);
+    g_assert_true(g_str_has_suffix(title, "7080"));
+    tree->modelled = true;
+    g_autofree char *exported = rl_node_title(stage, 2);
+    g_assert_null(strstr(exported, "0x"));
 }
 
 int main(int argc, char **argv) {
