@@ -60,9 +60,9 @@ static bool confirm(const RlInquiry *inquiry, const RlRule *rule, RlFinding *fin
 static void word(const RlInquiry *inquiry, const RlRule *rule, RlFinding *finding) {
     const RlReporting *reporting = &inquiry->reporting;
     bool worthwhile = fmax(work_saved(finding), finding->memory_saving) >= RL_WORTHWHILE_SAVING;
-    RlSeverity severity = rule->kind == RL_RULE_ERROR ? RL_SEVERITY_ERROR
-                          : worthwhile                ? RL_SEVERITY_WARNING
-                                                      : RL_SEVERITY_NOTE;
+    RlSeverity severity = rule->kind == RL_RULE_ERROR                   ? RL_SEVERITY_ERROR
+                          : rule->kind == RL_RULE_WARNING || worthwhile ? RL_SEVERITY_WARNING
+                                                                        : RL_SEVERITY_NOTE;
     finding->severity = MAX(severity, reporting->ceiling);
     rl_finding_conclude(finding, reporting->problem ? reporting->problem : rule->problem,
                         reporting->caveat);
@@ -101,7 +101,7 @@ static bool apply_rule(RlInquiry *inquiry, const RlRule *rule, GPtrArray *findin
     inquiry->reporting = (RlReporting){0};
     if (!check_rule(inquiry, rule, findings, error))
         return false;
-    if (findings->len > earlier || !rule->needs_static || !inquiry->has_unproven)
+    if (findings->len > earlier || !rule->tries_unproven || !inquiry->has_unproven)
         return true;
     inquiry->trusts_unproven = true;
     inquiry->reporting = (RlReporting){
@@ -141,6 +141,25 @@ static GPtrArray *apply_rules(RlAnalysis *analysis, const RlStudy *study, RlJob 
     return g_steal_pointer(&findings);
 }
 
+/* Whether the replay lacks loops that the real frame had. */
+static bool has_gaps(const RlStudy *study) {
+    const RlCapture *capture = study->capture;
+    bool gaps = false;
+    for (uint32_t d = 0; !study->sampled_views && d < capture->dispatch_count; d++) {
+        const RlCensus *census = rl_dispatch_peek_census(&capture->dispatches[d]);
+        gaps |= !census->rays_known || census->incomplete || census->damage;
+    }
+    for (uint32_t t = 0; t < capture->tlas_count; t++) {
+        const RlTlas *tlas = capture->tlases[t];
+        gaps |= study->scope[t].in_scope && !rl_structure_contents_known(&tlas->base);
+        for (uint32_t i = 0; study->scope[t].in_scope && i < tlas->instance_count; i++) {
+            const RlBlas *blas = rl_capture_instance_blas(capture, &tlas->instances[i]);
+            gaps |= blas && !rl_structure_contents_known(&blas->base);
+        }
+    }
+    return gaps;
+}
+
 static char *describe_basis(const RlStudy *study) {
     const RlHardware *hardware = rl_tracer_scene(study->tracer)->hardware;
     bool all = confirming_replay(study) == RL_REPLAY_ALL;
@@ -154,9 +173,12 @@ static char *describe_basis(const RlStudy *study) {
                               rays.text)
             : g_strdup_printf("Savings come from replaying %s %s rays", all ? "all" : "a sample of",
                               rays.text);
-    return g_strdup_printf("%s on modelled trees for %s%s.", replayed,
+    return g_strdup_printf("%s on modelled trees for %s%s.%s", replayed,
                            (hardware ? hardware : rl_hardware_default())->title,
-                           study->rebuilt ? ", not on the driver's" : "");
+                           study->rebuilt ? ", not on the driver's" : "",
+                           has_gaps(study) ? " Some rays or structures of the frame are not in the "
+                                             "capture, so shares are of the rest."
+                                           : "");
 }
 
 static void advice_free(void *data) {

@@ -160,8 +160,15 @@ char *rl_finding_saving_text(const RlFinding *finding) {
                                : i + 1 < phrases->len ? ", "
                                                       : " and ",
                                (const char *)phrases->pdata[i]);
+    double more_calls =
+        (double)finding->after.any_hit_calls - (double)finding->before.any_hit_calls;
+    bool costs_calls = finding->any_hit_saving <= -RL_WORTHWHILE_SAVING &&
+                       more_calls >= RL_LEAST_ANY_HITS_PER_RAY * (double)finding->before.rays;
+    if (costs_calls)
+        g_string_append_printf(text, " for %s more any-hit calls",
+                               rl_text_percent(-finding->any_hit_saving).text);
     if (finding->memory_saving <= -RL_WORTHWHILE_SAVING)
-        g_string_append_printf(text, " for %s more memory",
+        g_string_append_printf(text, " %s %s more memory", costs_calls ? "and" : "for",
                                rl_text_percent(-finding->memory_saving).text);
     g_string_append_printf(text, ", %s", rl_provenance_name(source));
     return g_string_free(text, FALSE);

@@ -35,8 +35,9 @@ typedef struct {
     RlBlasUse *uses;
     RlJob *job;
     RlTlasScope *scope;
-    bool has_unproven;    /* Some BLAS in use is RL_UNPROVEN. */
-    bool trusts_unproven; /* Such BLASes count as static for now. */
+    bool has_unproven;        /* Some BLAS in use is RL_UNPROVEN. */
+    bool trusts_unproven;     /* Such BLASes count as static for now. */
+    bool has_degenerate_rays; /* Set by the rule on invalid rays, to spare a second pass. */
     RlReporting reporting;
 } RlInquiry;
 

@@ -49,6 +49,7 @@ static void write_finding_json(RlJson *json, const RlFinding *finding, uint32_t 
     rl_json_figure(json, "bytes_saved", finding->bytes_saved);
     rl_json_source(json, "memory_source", finding->bytes_saved.source);
     rl_json_integer(json, "object_count", finding->object_count);
+    rl_json_integer(json, "affected", finding->affected);
     rl_json_begin_array(json, "objects");
     for (guint i = 0; i < finding->objects->len; i++) {
         const RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, i);

@@ -24,15 +24,38 @@ static void test_legal_oddities_are_notes(void) {
     stage_put(&stage, cube_blas(1));
     stage_put(&stage, rl_test_blas(NULL, 0));
     stage_place(&stage, RL_NONE, NAN, 0, 0);
-    stage_place(&stage, 0, 3, 0, 0)->transform[5] = 0;
     stage_place(&stage, 0, 6, 0, 0)->transform[5] = 1e-6F;
     g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
     assert_no_errors(analysis);
-    g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 3);
+    g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 2);
     g_assert_cmpuint(culprit_at(expect_finding(analysis, "empty-blas", RL_SEVERITY_NOTE), 0)->blas,
                      ==, 1);
-    g_assert_cmpuint(expect_finding(analysis, "zero-scale", RL_SEVERITY_NOTE)->object_count, ==, 1);
     expect_finding(analysis, "null-instances", RL_SEVERITY_NOTE);
+}
+
+static void test_transform_with_no_inverse(void) {
+    const struct {
+        const char *api;
+        RlSeverity severity;
+        uint64_t instances;
+    } cases[] = {{"Vulkan", RL_SEVERITY_ERROR, 2},
+                 {NULL, RL_SEVERITY_WARNING, 1},
+                 {"DirectX 12", RL_SEVERITY_NOTE, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Stage stage = stage_new();
+        stage_put(&stage, cube_blas(1));
+        stage_place(&stage, 0, 3, 0, 0)->transform[5] = 0;
+        RlInstance *hidden = stage_place(&stage, 0, 6, 0, 0);
+        hidden->transform[0] = hidden->mask = 0;
+        stage_place(&stage, RL_NONE, 0, 0, 0)->transform[0] = 0;
+        RlCapture *capture = stage_finish(&stage);
+        capture->system.api = cases[i].api;
+        add_camera_rays(capture, 8, 0, NULL);
+        g_autoptr(RlAnalysis) analysis = analyse(capture);
+        const RlFinding *finding = expect_finding(analysis, "zero-scale", cases[i].severity);
+        g_assert_cmpuint(finding->affected, ==, cases[i].instances);
+        g_assert_cmpint(!strstr(finding->message, "Vulkan"), ==, i == 2);
+    }
 }
 
 static void test_missing_blases_are_grouped(void) {
@@ -47,6 +70,17 @@ static void test_missing_blases_are_grouped(void) {
     g_assert_cmpuint(finding->objects->len, ==, RL_MAX_LISTED_OBJECTS);
     rl_assert_contains(finding->message, "instance 1 and 999 more");
     rl_assert_contains(culprit_at(finding, 0)->evidence, "0xdead00");
+}
+
+static void test_hidden_missing_blas_is_a_note(void) {
+    Stage stage = stage_new();
+    stage_put(&stage, cube_blas(1));
+    RlInstance *hidden = stage_place(&stage, RL_NONE, 0, 0, 0);
+    hidden->blas_address = 0xdead00;
+    hidden->mask = 0;
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    assert_no_errors(analysis);
+    expect_finding(analysis, "missing-blas", RL_SEVERITY_NOTE);
 }
 
 static void test_nan_transform(void) {
@@ -91,6 +125,55 @@ static void test_invalid_rays(void) {
     g_assert_true(culprit->location.launch == 5000 && culprit->location.ray == 1);
     rl_assert_contains(culprit->evidence, "(0, 50, 0)");
     assert_no_errors(endless);
+}
+
+static RlAnalysis *analyse_rays(const char *api, const RlRay *rays, uint32_t count) {
+    Stage stage = stage_new();
+    stage_put(&stage, rl_test_square());
+    RlCapture *capture = stage_finish(&stage);
+    capture->system.api = api;
+    for (uint32_t i = 0; i < count; i++)
+        add_ray(capture, 0, rays[i], 0);
+    return analyse(capture);
+}
+
+static void test_fix_fits_the_rays(void) {
+    const RlRay reversed = {{0}, 2, {1}, 1, .mask = 1}, lost = {{0}, 0, {NAN}, 1, .mask = 1};
+    g_autoptr(RlAnalysis) one = analyse_rays("DirectX 12", (RlRay[]){reversed, reversed}, 2);
+    const RlFinding *finding = expect_finding(one, "invalid-rays", RL_SEVERITY_ERROR);
+    g_assert_cmpuint(finding->affected, ==, 2);
+    rl_assert_contains(finding->fix, "TMax is below TMin");
+    g_assert_null(strstr(finding->fix, "zero"));
+    g_autoptr(RlAnalysis) both = analyse_rays("Vulkan", (RlRay[]){reversed, lost}, 2);
+    finding = expect_finding(both, "invalid-rays", RL_SEVERITY_ERROR);
+    rl_assert_contains(finding->fix, "tmax is below tmin");
+    rl_assert_contains(finding->fix, "zero vector");
+}
+
+static void test_degenerate_rays_are_legal(void) {
+    const RlRay zero = {.t_max = 1, .mask = 1}, far = {{INFINITY}, 0, {1}, 1, .mask = 1};
+    const struct {
+        const char *api;
+        RlRay ray;
+        const char *rule;
+    } cases[] = {
+        {"Vulkan", zero, "degenerate-rays"},
+        {"DirectX 12", zero, "degenerate-rays"},
+        {"DirectX 12", far, "degenerate-rays"},
+        {"Vulkan", far, "invalid-rays"},
+        {"Vulkan", {.t_min = 2, .t_max = 1, .mask = 1}, "invalid-rays"},
+        {"Vulkan", {.t_max = 1}}, /* Switched off by its mask. */
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(RlAnalysis) analysis = analyse_rays(cases[i].api, &cases[i].ray, 1);
+        g_assert_cmpuint(advice_of(analysis)->findings->len, ==, cases[i].rule != NULL);
+        if (g_strcmp0(cases[i].rule, "invalid-rays") == 0)
+            expect_error(analysis, cases[i].rule);
+        else
+            assert_no_errors(analysis);
+        if (g_strcmp0(cases[i].rule, "degenerate-rays") == 0)
+            expect_finding(analysis, cases[i].rule, RL_SEVERITY_WARNING);
+    }
 }
 
 static void test_flags_that_exclude_each_other(void) {
@@ -237,5 +320,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/advisor/empty-capture", test_empty_capture);
     g_test_add_func("/advisor/each-rule-has-a-section", test_each_rule_has_a_section);
     g_test_add_func("/advisor/exclusive-flags", test_flags_that_exclude_each_other);
+    g_test_add_func("/advisor/no-inverse", test_transform_with_no_inverse);
+    g_test_add_func("/advisor/fix-fits-the-rays", test_fix_fits_the_rays);
+    g_test_add_func("/advisor/degenerate-rays-are-legal", test_degenerate_rays_are_legal);
+    g_test_add_func("/advisor/hidden-missing-blas", test_hidden_missing_blas_is_a_note);
     return g_test_run();
 }

@@ -269,7 +269,8 @@ static void test_directx_has_its_own_words(void) {
     g_autoptr(RlCapture) capture = rl_capture_new(0, 0, 0, NULL);
     capture->system.engine = "vkd3d";
     for (const RlRule *rule = rl_rules(); rule->name; rule++) {
-        g_autofree char *text = g_strjoin(" ", rule->problem, rule->fix, rule->shader_impact, NULL);
+        g_autofree char *text =
+            g_strjoin(" ", rule->fix ? rule->fix : "", rule->shader_impact, NULL);
         g_autofree char *worded = rl_in_api_terms(capture, text);
         if (g_regex_match_simple("VK_|gl_|Vulkan|[dD]estroy|StructureReference|transformData|"
                                  "custom index|maxVertex|firstVertex",

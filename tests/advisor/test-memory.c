@@ -74,6 +74,9 @@ static void test_compaction(void) {
 
     const RlBuildInfo fine[] = {
         {.size = 4000, .compacted = true},
+        {.size = 10000, .full_builds = 1, .frames = 3}, /* Too young to say that it stays. */
+        {.size = 10000, .full_builds = 13, .frames = 40},
+        {.size = 128},
         {.size = 4000, .compacted_size = 4000},
         {.size = 10000, .compacted_size = 4000, .full_builds = 50, .frames = 50},
         {.size = 10000, .in_frame = true, .flags = RL_BUILD_FAST_BUILD},

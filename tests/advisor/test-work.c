@@ -30,6 +30,32 @@ static void test_diagonal_beams_are_turned(void) {
     g_assert_cmpuint(finding->after.instances, ==, finding->before.instances);
 }
 
+/* Beams in the ground plane need only a turn about the up axis, of 45 degrees at most. */
+static void test_smallest_rotation_is_chosen(void) {
+    const struct {
+        float degrees;
+        const char *advice;
+    } cases[] = {{30, " 30.0° about Y"}, {60, " -30.0° about Y"}, {200, " 20.0° about Y"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        RlBlas *blas = beams_blas(100, along_x, 1);
+        float c = cosf(cases[i].degrees * (float)G_PI / 180);
+        float s = sinf(cases[i].degrees * (float)G_PI / 180);
+        for (size_t v = 0; v < blas->geometries[0].vertex_count; v++) {
+            float *at = blas->geometries[0].vertices + v * 3, x = at[0];
+            at[0] = c * x - s * at[2];
+            at[2] = s * x + c * at[2];
+        }
+        rl_blas_measure(blas);
+        Stage stage = stage_new();
+        stage_put(&stage, blas);
+        g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        const RlFinding *finding = finding_of(analysis, "misaligned-geometry");
+        rl_assert_contains(culprit_at(finding, 0)->evidence, cases[i].advice);
+        const RlEdit *edit = finding->edits->pdata[0];
+        g_assert_cmpfloat_with_epsilon(edit->partition.frames[0].rows[1][1], 1, 1e-4);
+    }
+}
+
 static void test_aligned_or_moving_beams_are_left(void) {
     for (int moving = 0; moving < 2; moving++) {
         Stage stage = stage_new();
@@ -76,6 +102,14 @@ static void test_empty_space(void) {
     g_assert_cmpfloat(finding->saving, >, 0.5);
     g_assert_cmpuint(finding->after.instances, >, finding->before.instances);
     g_assert_null(finding_of(compact, "empty-space"));
+
+    /* Each part is rounded to 0.1%. */
+    double sum = 0;
+    for (guint i = 0; i < finding->objects->len; i++) {
+        const char *part = strstr(culprit_at(finding, i)->evidence, "saving is about ");
+        sum += part ? g_ascii_strtod(part + strlen("saving is about "), NULL) / 100 : 0;
+    }
+    g_assert_cmpfloat_with_epsilon(sum, finding->saving, 0.0005 * finding->objects->len);
 }
 
 static void test_a_split_keeps_compact_objects_whole(void) {
@@ -129,7 +163,7 @@ static void test_co_located(void) {
 }
 
 /* Every other instance is mirrored, and the rays cull back faces. */
-static RlAnalysis *analyse_row(float step, uint32_t updates) {
+static RlCapture *make_row(float step, uint32_t updates) {
     Stage stage = stage_new();
     RlBlas *blas = scatter_blas(5, 20, 0.6F, 0.2F);
     blas->base.build.updates = updates;
@@ -142,7 +176,31 @@ static RlAnalysis *analyse_row(float step, uint32_t updates) {
     }
     RlCapture *capture = stage_finish(&stage);
     add_camera_rays(capture, 96, RL_RAY_CULL_BACK_FACING, NULL);
+    return capture;
+}
+
+static RlAnalysis *analyse_row(float step, uint32_t updates) {
+    return analyse(make_row(step, updates));
+}
+
+/* The TLAS is built in every frame, and last frame's is in the capture. */
+static RlAnalysis *analyse_running_row(uint32_t frames, float movement) {
+    RlCapture *capture = make_row(0.03F, 0);
+    capture->tlases[0]->base.build.frames = capture->tlases[0]->base.build.full_builds = frames;
+    add_tlas_copy(capture)->instances[4].transform[3] += movement;
     return analyse(capture);
+}
+
+static void test_moving_instances_are_not_merged(void) {
+    g_autoptr(RlAnalysis) still = analyse_running_row(100, 0);
+    g_autoptr(RlAnalysis) young = analyse_running_row(2, 0);
+    g_autoptr(RlAnalysis) moving = analyse_running_row(100, 0.01F);
+    g_assert_cmpuint(expect_finding(still, "instance-overlap", RL_SEVERITY_WARNING)->after.blases,
+                     ==, 1);
+    rl_assert_contains(expect_finding(young, "instance-overlap", RL_SEVERITY_NOTE)->message,
+                       "only if");
+    g_assert_cmpuint(expect_finding(moving, "instance-overlap", RL_SEVERITY_NOTE)->edits->len, ==,
+                     0);
 }
 
 static void test_overlap(void) {
@@ -152,6 +210,8 @@ static void test_overlap(void) {
     const RlFinding *finding = expect_finding(piled, "instance-overlap", RL_SEVERITY_WARNING);
     g_assert_cmpuint(finding->after.instances, ==, 1);
     g_assert_cmpfloat(finding->memory_saving, <, 0);
+    rl_assert_contains(culprit_at(finding, 0)->evidence, "5 of them are mirrored");
+    rl_assert_contains(finding->fix, "winding");
     finding = expect_finding(moving, "instance-overlap", RL_SEVERITY_NOTE);
     g_assert_true(finding->edits->len == 0 && isnan(finding->saving));
     g_assert_null(finding_of(spaced, "instance-overlap"));
@@ -218,8 +278,53 @@ static void test_any_hit_forced_by_an_instance(void) {
         const RlFinding *finding =
             expect_finding(accepting, "needless-any-hit", RL_SEVERITY_WARNING);
         g_assert_cmpfloat(finding->any_hit_saving, ==, 1);
+        rl_assert_contains(finding->fix, "FORCE_NO_OPAQUE");
+        g_assert_cmpint(strstr(finding->fix, "VK_GEOMETRY_OPAQUE_BIT") == NULL, ==, flags != 0);
         g_assert_null(finding_of(rejecting, "needless-any-hit"));
     }
+}
+
+/* 200 rays like `record` meet a non-opaque square, and then `last` does. */
+static RlAnalysis *analyse_records(RlRayRecord record, RlRayRecord last) {
+    Stage stage = stage_new();
+    stage_put(&stage, rl_test_square())->geometries[0].flags = 0;
+    RlCapture *capture = stage_finish(&stage);
+    RlRayRecord rays[201];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(rays); i++) {
+        rays[i] = i < 200 ? record : last;
+        uint32_t flags = rays[i].ray.flags;
+        rays[i].ray = rl_test_ray_down(0.2F, 0.2F);
+        rays[i].ray.flags = flags;
+        rays[i].launch = i;
+    }
+    rl_test_add_dispatch(capture, "Rays", G_N_ELEMENTS(rays), 1, rays, G_N_ELEMENTS(rays));
+    return analyse(capture);
+}
+
+static void test_any_hit_claims_only_what_rays_show(void) {
+    const RlRayRecord hit = {.result = RL_RESULT_HIT, .t = 10};
+    const RlRayRecord occluded = {.result = RL_RESULT_OCCLUDED};
+    RlRayRecord logged = occluded, unlogged = occluded, no_shader = hit, forced = hit, culls = hit;
+    logged.verdicts = &(RlVerdict){.accepted = 1};
+    logged.verdict_count = 1;
+    unlogged.has = no_shader.has = RL_HAS_SHADER_CALLS;
+    unlogged.any_hit_calls = 2;
+    unlogged.any_hit_rejections = 1;
+    forced.ray.flags = RL_RAY_NO_OPAQUE;
+    culls.ray.flags = RL_RAY_CULL_OPAQUE;
+    const RlRayRecord silent[][2] = {
+        {occluded, occluded},   {hit, unlogged},  {hit, {.result = RL_RESULT_UNKNOWN}},
+        {no_shader, no_shader}, {forced, forced}, {hit, culls}};
+    for (size_t i = 0; i < G_N_ELEMENTS(silent); i++) {
+        g_autoptr(RlAnalysis) analysis = analyse_records(silent[i][0], silent[i][1]);
+        g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 0);
+    }
+    g_autoptr(RlAnalysis) proven = analyse_records(logged, hit);
+    rl_assert_contains(
+        culprit_at(expect_finding(proven, "needless-any-hit", RL_SEVERITY_WARNING), 0)->evidence,
+        "accepted 201 times");
+    g_autoptr(RlAnalysis) partial = analyse_records(hit, (RlRayRecord){.tlas = RL_NONE});
+    expect_finding(partial, "needless-any-hit", RL_SEVERITY_NOTE);
 }
 
 static void test_shadow_rays(void) {
@@ -231,6 +336,9 @@ static void test_shadow_rays(void) {
     capture->system.api = "DirectX 12";
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         add_camera_rays(capture, 48, flags[i], NULL);
+    add_camera_rays(capture, 48, flags[0], NULL); /* Ray queries, which may read their hit. */
+    g_free(capture->dispatches[3].api);
+    capture->dispatches[3].api = g_strdup("Dispatch");
     g_autoptr(RlAnalysis) analysis = analyse(capture);
     const RlFinding *finding = expect_finding(analysis, "slow-shadow-rays", RL_SEVERITY_WARNING);
     g_assert_cmpuint(finding->object_count, ==, 1);
@@ -305,5 +413,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/advisor/split-keeps-objects-whole", test_a_split_keeps_compact_objects_whole);
     g_test_add_func("/advisor/one-object-is-reported-once", test_one_object_is_reported_once);
     g_test_add_func("/advisor/any-hit-forced", test_any_hit_forced_by_an_instance);
+    g_test_add_func("/advisor/any-hit-evidence", test_any_hit_claims_only_what_rays_show);
+    g_test_add_func("/advisor/smallest-rotation", test_smallest_rotation_is_chosen);
+    g_test_add_func("/advisor/moving-instances", test_moving_instances_are_not_merged);
     return g_test_run();
 }

@@ -9,16 +9,25 @@ static uint32_t slot_at(const RlEdit *group, guint member) {
     return g_array_index(group->instances, uint32_t, member);
 }
 
+/* By name where that tells them apart, and else by number. */
 static void append_members(GString *text, const RlCapture *capture, const RlEdit *group) {
     guint count = group->instances->len, named = MIN(count, NAMED_MEMBERS);
+    const char *names[NAMED_MEMBERS];
+    bool distinct = true;
     for (guint i = 0; i < named; i++) {
-        const char *name =
+        names[i] =
             rl_capture_instance_name(capture, capture->tlases[group->target], slot_at(group, i));
+        distinct &= names[i] && *names[i];
+        for (guint other = 0; other < i; other++)
+            distinct &= g_strcmp0(names[i], names[other]) != 0;
+    }
+    g_string_append(text, distinct ? "" : "instances ");
+    for (guint i = 0; i < named; i++) {
         g_string_append(text, i == 0 ? "" : i + 1 == count ? " and " : ", ");
-        if (name && *name)
-            g_string_append(text, name);
+        if (distinct)
+            g_string_append(text, names[i]);
         else
-            g_string_append_printf(text, "instance %u", slot_at(group, i));
+            g_string_append_printf(text, "%u", slot_at(group, i));
     }
     if (count > named)
         g_string_append_printf(text, " and %s more", rl_text_count(count - named).text);
@@ -70,20 +79,20 @@ void rl_groups_list(const RlInquiry *inquiry, RlFinding *finding, const GPtrArra
     }
 }
 
-uint32_t *rl_find_earlier_tlases(const RlInquiry *inquiry, GError **error) {
+uint32_t *rl_find_twin_tlases(const RlInquiry *inquiry, GError **error) {
     const RlCapture *capture = inquiry->capture;
-    uint32_t *earlier = rl_try_new(uint32_t, capture->tlas_count, "TLASes", error);
+    uint32_t *twins = rl_try_new(uint32_t, capture->tlas_count, "TLASes", error);
     g_autoptr(GHashTable) by_slots = g_hash_table_new(NULL, NULL);
-    for (uint32_t t = 0; earlier && t < capture->tlas_count; t++) {
-        const RlTlas *tlas = capture->tlases[t];
-        void *slots = GUINT_TO_POINTER(tlas->instance_count), *other;
-        earlier[t] = g_hash_table_lookup_extended(by_slots, slots, NULL, &other)
-                         ? GPOINTER_TO_UINT(other)
-                         : RL_NONE;
+    for (uint32_t t = 0; t < capture->tlas_count; t++)
         if (!rl_scope_counts(&inquiry->scope[t]))
-            g_hash_table_insert(by_slots, slots, GUINT_TO_POINTER(t));
+            g_hash_table_insert(by_slots, GUINT_TO_POINTER(capture->tlases[t]->instance_count),
+                                GUINT_TO_POINTER(t + 1));
+    for (uint32_t t = 0; twins && t < capture->tlas_count; t++) {
+        void *slots = GUINT_TO_POINTER(capture->tlases[t]->instance_count);
+        uint32_t found = GPOINTER_TO_UINT(g_hash_table_lookup(by_slots, slots));
+        twins[t] = found && found - 1 != t ? found - 1 : RL_NONE;
     }
-    return earlier;
+    return twins;
 }
 
 /* Whether merging those slots of `other` gives the same BLAS. */

@@ -8,9 +8,9 @@
 void rl_groups_list(const RlInquiry *inquiry, RlFinding *finding, const GPtrArray *groups,
                     const char *relation);
 
-/* For each TLAS in scope, another with the same slots from an earlier frame or build, or RL_NONE.
+/* For each TLAS in scope, one with as many slots from another frame or build, or RL_NONE.
  * Free the result with g_free. */
-uint32_t *rl_find_earlier_tlases(const RlInquiry *inquiry, GError **error);
+uint32_t *rl_find_twin_tlases(const RlInquiry *inquiry, GError **error);
 
 /* Adds the same merges for the TLASes that no ray traced, such as last frame's, which would else
  * keep the members' BLASes alive. `edits` is ordered by TLAS. */

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "model/objects.h"
 
+#include <string.h>
+
 /* An outlier is this many times as far from the middle as the other instances reach, and stretches
  * the TLAS's diagonal at least half as much. */
 static const double outlier_distance = 20;
@@ -34,8 +36,15 @@ bool rl_rule_transforms(RlInquiry *inquiry, RlFinding *finding, GError **error) 
     return true;
 }
 
+static bool is_vulkan(const RlCapture *capture) {
+    return capture->system.api && !rl_capture_is_directx(capture) &&
+           g_ascii_strncasecmp(capture->system.api, "Vulkan", strlen("Vulkan")) == 0;
+}
+
 static bool has_no_inverse(const RlInquiry *inquiry, uint32_t tlas, const RlInstance *instance) {
-    return rl_instance_state(instance) == RL_STATE_ACTIVE &&
+    /* Only Vulkan objects to one that a mask hides. */
+    bool hidden = instance->mask == 0 && !is_vulkan(inquiry->capture);
+    return rl_instance_in_tree(instance) && !hidden &&
            rl_transform_determinant(instance->transform) == 0;
 }
 
@@ -44,7 +53,13 @@ static void report_no_inverse(const RlInquiry *inquiry, RlFinding *finding, RlLo
     rl_finding_add(finding, inquiry->capture, location, 0, "Its determinant is 0.");
 }
 
+/* VUID-VkTransformMatrixKHR-matrix-03799. DXR has no such rule, and a model file has no API. */
 bool rl_rule_zero_scale(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    if (rl_capture_is_directx(inquiry->capture))
+        inquiry->reporting = (RlReporting){
+            RL_SEVERITY_NOTE, "An instance's transform has no inverse, so no ray can enter it"};
+    else if (!is_vulkan(inquiry->capture))
+        inquiry->reporting.ceiling = RL_SEVERITY_WARNING;
     rl_check_instances(inquiry, finding, &(RlInstanceCheck){has_no_inverse, report_no_inverse});
     return true;
 }

@@ -91,12 +91,12 @@ bool rl_rule_compaction(RlInquiry *inquiry, RlFinding *finding, GError **error) 
         total += rl_capture_is_counted(capture, target) ? build->size : 0;
         if (!target.is_blas || !should_be_compacted(inquiry, i))
             continue;
-        if (build->compacted_size)
-            saved.value += build->size - build->compacted_size;
-        rl_finding_add(
-            finding, capture, rl_location_blas(i), (double)(build->size - build->compacted_size),
-            "It takes %s, measured. Its compacted size is %s.", rl_text_bytes(build->size).text,
-            build->compacted_size ? rl_text_bytes(build->compacted_size).text : "unknown");
+        uint64_t saving = build->size - build->compacted_size;
+        saved.value += build->compacted_size ? saving : 0;
+        rl_finding_add(finding, capture, rl_location_blas(i), (double)saving,
+                       "It takes %s, measured, and compaction saves %s.",
+                       rl_text_bytes(build->size).text,
+                       build->compacted_size ? rl_text_bytes(saving).text : "an unknown part");
     }
     if (saved.value) {
         finding->bytes_saved = saved;
@@ -122,7 +122,25 @@ bool rl_rule_degenerate(RlInquiry *inquiry, RlFinding *finding, GError **error) 
     return rl_job_check(inquiry->job, error);
 }
 
+static char *word_flags_fix(uint32_t unsuited) {
+    static const struct {
+        uint32_t flag;
+        const char *fix;
+    } fixes[] = {
+        {RL_BUILD_FAST_BUILD, "Use PREFER_FAST_TRACE for what is built once."},
+        {RL_BUILD_FAST_TRACE, "Use PREFER_FAST_BUILD for what is built every frame."},
+        {RL_BUILD_ALLOW_UPDATE, "Drop ALLOW_UPDATE from what will never be updated."},
+        {RL_BUILD_ALLOW_COMPACTION, "Drop ALLOW_COMPACTION from what is built every frame."},
+    };
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(fixes); i++)
+        if (unsuited & fixes[i].flag)
+            g_string_append_printf(text, "%s%s", text->len ? " " : "", fixes[i].fix);
+    return g_string_free(text, FALSE);
+}
+
 bool rl_rule_build_flags(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    uint32_t found = 0;
     for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
         const RlBlas *blas = inquiry->capture->blases[i];
         const RlBuildInfo *build = &blas->base.build;
@@ -134,6 +152,7 @@ bool rl_rule_build_flags(RlInquiry *inquiry, RlFinding *finding, GError **error)
             unsuited = RL_BUILD_FAST_BUILD | RL_BUILD_ALLOW_UPDATE;
         if (!(build->flags & unsuited) || !use->placed || use->superseded)
             continue;
+        found |= build->flags & unsuited;
         g_autofree char *builds = rl_text_counted(MAX(build->full_builds, 1), "build", "builds");
         g_autofree char *updates = rl_text_counted(build->updates, "update", "updates");
         rl_finding_add(
@@ -142,5 +161,6 @@ bool rl_rule_build_flags(RlInquiry *inquiry, RlFinding *finding, GError **error)
             rl_flags_text(inquiry->capture, RL_FLAGS_BUILD, build->flags & unsuited).text, builds,
             updates, rl_text_count(build->frames).text);
     }
+    finding->fix = word_flags_fix(found);
     return true;
 }

@@ -139,7 +139,7 @@ typedef struct {
     const RlInquiry *inquiry;
     GPtrArray *merges, *large; /* RlEdit: the piles that can be merged, and those worth a note. */
     uint32_t tlas;
-    const uint32_t *earlier; /* See rl_find_earlier_tlases. */
+    const uint32_t *twins; /* See rl_find_twin_tlases. */
     const RlOverlapIndex *index;
     bool *taken;
     uint64_t *baked_triangles;
@@ -165,10 +165,10 @@ static GArray *gather_pile(const Piles *piles, uint32_t seed) {
 
 static bool has_moved(const Piles *piles, uint32_t slot) {
     RlTlas *const *tlases = piles->inquiry->capture->tlases;
-    if (piles->earlier[piles->tlas] == RL_NONE)
+    if (piles->twins[piles->tlas] == RL_NONE)
         return false;
     const RlInstance *now = &tlases[piles->tlas]->instances[slot];
-    const RlInstance *then = &tlases[piles->earlier[piles->tlas]]->instances[slot];
+    const RlInstance *then = &tlases[piles->twins[piles->tlas]]->instances[slot];
     return now->blas == then->blas && !rl_same_transform(now, then);
 }
 
@@ -228,20 +228,20 @@ static bool find_piles(Piles piles, GError **error) {
 }
 
 /* A recording shows that instances stay put only once it has watched their TLAS for long. */
-static bool may_move(const RlInquiry *inquiry, const uint32_t *earlier, uint32_t tlas) {
+static bool may_move(const RlInquiry *inquiry, const uint32_t *twins, uint32_t tlas) {
     const RlStructure *structure = &inquiry->capture->tlases[tlas]->base;
     const RlBuildInfo *build = &structure->build;
     bool built_once = build->full_builds <= 1 && build->updates == 0;
     return build->frames > 0 &&
-           !(rl_is_long_lived(build) && (built_once || earlier[tlas] != RL_NONE));
+           !(rl_is_long_lived(build) && (built_once || twins[tlas] != RL_NONE));
 }
 
-static void word_merges(RlInquiry *inquiry, RlFinding *finding, const uint32_t *earlier) {
+static void word_merges(RlInquiry *inquiry, RlFinding *finding, const uint32_t *twins) {
     bool mirrored = false, unsure = false;
     for (guint i = 0; i < finding->edits->len; i++) {
         const RlEdit *pile = finding->edits->pdata[i];
         mirrored |= rl_merge_count_mirrored(inquiry->capture, pile) > 0;
-        unsure |= inquiry->scope[pile->target].in_scope && may_move(inquiry, earlier, pile->target);
+        unsure |= inquiry->scope[pile->target].in_scope && may_move(inquiry, twins, pile->target);
     }
     inquiry->reporting.shares_saving = true;
     if (unsure) {
@@ -262,10 +262,10 @@ static void word_merges(RlInquiry *inquiry, RlFinding *finding, const uint32_t *
 bool rl_rule_overlap(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     uint64_t baked_triangles = 0;
     g_autoptr(GPtrArray) large = rl_edit_array_new();
-    g_autofree uint32_t *earlier = rl_find_earlier_tlases(inquiry, error);
-    if (!earlier)
+    g_autofree uint32_t *twins = rl_find_twin_tlases(inquiry, error);
+    if (!twins)
         return false;
-    Piles piles = {inquiry, finding->edits, large, 0, earlier, .baked_triangles = &baked_triangles};
+    Piles piles = {inquiry, finding->edits, large, 0, twins, .baked_triangles = &baked_triangles};
     for (; piles.tlas < inquiry->capture->tlas_count; piles.tlas++)
         if (inquiry->study->breakdown->instances[piles.tlas] && !find_piles(piles, error))
             return false;
@@ -273,7 +273,7 @@ bool rl_rule_overlap(RlInquiry *inquiry, RlFinding *finding, GError **error) {
         return false;
     /* Piles that young BLASes keep from merging are left for the pass that trusts those. */
     if (finding->edits->len > 0)
-        word_merges(inquiry, finding, earlier);
+        word_merges(inquiry, finding, twins);
     else if (inquiry->has_unproven && !inquiry->trusts_unproven)
         return true;
     else

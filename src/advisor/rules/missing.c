@@ -59,6 +59,11 @@ static bool lacks_blas(const RlInquiry *inquiry, uint32_t tlas, const RlInstance
            rl_capture_is_dead_at(inquiry->capture, (RlTarget){true, instance->blas}, traced);
 }
 
+static bool is_hidden_without_blas(const RlInquiry *inquiry, uint32_t tlas,
+                                   const RlInstance *instance) {
+    return rl_instance_state(instance) == RL_STATE_MASK_ZERO && instance->blas == RL_NONE;
+}
+
 static const char *cause_of_end(const RlCapture *capture, uint32_t blas) {
     RlBuildEnd end = rl_capture_object(capture, (RlTarget){true, blas})->end;
     if (end == RL_END_OVERWRITTEN)
@@ -111,6 +116,13 @@ bool rl_rule_missing(RlInquiry *inquiry, RlFinding *finding, GError **error) {
     bool listed = list_ended(inquiry->capture, &search.ended, error);
     if (listed)
         rl_check_instances(inquiry, finding, &(RlInstanceCheck){lacks_blas, report, &search});
+    if (listed && finding->object_count == 0) {
+        rl_check_instances(inquiry, finding,
+                           &(RlInstanceCheck){is_hidden_without_blas, report, &search});
+        inquiry->reporting = (RlReporting){
+            RL_SEVERITY_NOTE, .caveat = "No ray can enter them, but the TLAS's build may still "
+                                        "read what is at that address."};
+    }
     rl_vector_clear(&search.ended);
     if (search.ended_late && !search.absent)
         finding->fix = g_strdup("Keep each BLAS and its memory until the last dispatch that traces "

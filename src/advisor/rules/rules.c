@@ -1,29 +1,28 @@
 #include "advisor/rules/rules.h"
 
-static const char merge_impact[] =
-    "Instance and geometry indices change: the members become geometries of one instance, with its "
-    "custom index and hit-group offset, so each needs its hit group at that offset plus its "
-    "geometry index. Primitive indices stay. Object space becomes world space, unless all members "
-    "had one transform.";
+#define MERGE_IMPACT                                                                               \
+    "Instance and geometry indices change: the members become geometries of one instance, with "   \
+    "one custom index and hit-group offset. Each needs its hit group at that offset plus its "     \
+    "geometry index times the ray's stride. Primitive indices stay."
 static const char no_impact[] = "None.";
 
 static const RlRule rules[] = {
     {"missing-blas", "Missing BLAS", RL_RULE_ERROR, rl_rule_missing,
      "Instances refer to a BLAS that does not exist",
-     "Keep each BLAS alive for as long as a TLAS over it is traced, and give an instance whose "
-     "BLAS is not ready an accelerationStructureReference of 0."},
+     "Keep each BLAS and its memory for as long as a TLAS over it is built or traced. Leave out an "
+     "instance whose BLAS is gone or not ready, or give it an accelerationStructureReference of 0. "
+     "Either takes a full build of the TLAS: in an update, point it at a BLAS that exists and give "
+     "it a mask of 0."},
     {"nan-transform", "Transform is not finite", RL_RULE_ERROR, rl_rule_transforms,
      "An instance's transform holds NaN or infinity",
-     "Fix the code that writes the transform, or give the instance an "
-     "accelerationStructureReference of 0."},
+     "Fix the code that writes the transform. To hide an instance, give it a valid transform and "
+     "a mask of 0."},
     {"index-out-of-range", "Index out of range", RL_RULE_ERROR, rl_rule_indices,
      "Triangles name vertices that their geometry does not have",
      "Declare enough vertices for the highest index, counted from the start of the vertex buffer. "
      "If there are enough, check the index type, the offsets and the sizes of the buffers."},
     {"invalid-rays", "Invalid rays", RL_RULE_ERROR, rl_rule_invalid_rays,
-     "Rays have arguments for which the result is undefined",
-     "Test the origin, direction, distances and flags in the shader before tracing. A normalised "
-     "zero vector is the usual cause."},
+     "Rays have arguments for which the result is undefined", NULL},
     {"illegal-update", "Illegal update", RL_RULE_ERROR, rl_rule_updates,
      "An update changes what only a full build may",
      "Use VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR whenever counts, flags, indices or the "
@@ -33,29 +32,29 @@ static const RlRule rules[] = {
      "Build or update the TLAS after its BLASes, with a barrier between them."},
 
     {"misaligned-geometry", "Long thin or diagonal geometry", RL_RULE_WORK, rl_rule_misaligned,
-     "Triangles lie across the axes, so their boxes are mostly empty",
-     "Rotate the vertices onto the axes before the build, and put the inverse rotation in the "
-     "instance's transform. Where there are several directions, build one BLAS for each.",
-     "Object space is rotated. After a split, primitive indices are renumbered within each part, "
-     "and each further part is a new instance with the same custom index, mask and hit-group "
-     "offset. Geometry indices stay.",
-     .needs_static = true},
+     "Triangles lie across the axes, so their boxes are mostly empty", NULL,
+     "Object space is rotated, so normals must be too. After a split, primitive indices are "
+     "renumbered within each part, and each further part is a new instance with the same custom "
+     "index, mask and hit-group offset. Geometry indices stay.",
+     .tries_unproven = true},
     {"empty-space", "Mostly empty BLAS", RL_RULE_WORK, rl_rule_empty_space,
      "A BLAS's box is mostly empty, so rays enter it for nothing",
      "Build one BLAS for each compact part, and place them all with the same transform.",
      "Primitive indices are renumbered within each part, and each further part is a new instance "
      "with the same custom index, mask and hit-group offset. Geometry indices and object space "
      "stay.",
-     .needs_static = true},
+     .tries_unproven = true},
     {"co-located-blases", "One object in many BLASes", RL_RULE_WORK, rl_rule_co_located,
      "BLASes share one place and one transform, so a ray enters each in turn",
-     "Pass the meshes as the geometries of one build, and place that BLAS once.", merge_impact,
-     .needs_static = true},
+     "If they never move apart, pass the meshes as the geometries of one build, and place that "
+     "BLAS once.",
+     MERGE_IMPACT, .tries_unproven = true},
     {"instance-overlap", "Overlapping instances", RL_RULE_WORK, rl_rule_overlap,
      "Instances' boxes overlap, so a ray enters each in turn",
      "Remove any that are there twice, spread the others out, or give them masks that keep rays "
      "from those that they need not see.",
-     merge_impact, .needs_static = true},
+     MERGE_IMPACT " Object space becomes world space, unless all members had one transform.",
+     .tries_unproven = true},
     {"worn-by-updates", "BLAS worn by updates", RL_RULE_WORK, rl_rule_worn_by_updates,
      "Updates have stretched a tree that was built for another shape",
      "Use VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR every few frames, or when the shape has "
@@ -68,10 +67,10 @@ static const RlRule rules[] = {
     {"slow-shadow-rays", "Shadow rays search on", RL_RULE_WORK, rl_rule_shadow_rays,
      "Rays skip the closest-hit shader, yet search for the closest hit",
      "Add gl_RayFlagsTerminateOnFirstHitEXT to the ray flags.",
-     "Any-hit shaders stop after the first hit that they accept."},
+     "Any-hit shaders stop after the first hit that they accept, which may not be the closest."},
     {"far-outlier", "Far outlier", RL_RULE_OTHER, rl_rule_outliers,
      "An instance far from all others stretches the TLAS",
-     "To hide an instance, give it an accelerationStructureReference of 0 instead of moving it "
+     "To hide an instance, leave it where it is and give it a mask of 0, instead of moving it "
      "away."},
     {"alpha-tested", "Alpha-tested geometry", RL_RULE_OTHER, rl_rule_alpha_tested,
      "Any-hit shaders reject candidates here",
@@ -81,7 +80,7 @@ static const RlRule rules[] = {
     {"duplicate-blas", "Duplicate BLAS", RL_RULE_OTHER, rl_rule_duplicates,
      "BLASes hold the same geometry as another",
      "Build it once, and point the accelerationStructureReference of every instance at that BLAS.",
-     no_impact, .needs_static = true},
+     no_impact, .tries_unproven = true},
     {"unused-blas", "Unused BLAS", RL_RULE_OTHER, rl_rule_unused,
      "No instance in this capture refers to a BLAS",
      "Nothing is wrong with a model that is loaded ahead of its use. Destroy it if no later frame "
@@ -90,27 +89,29 @@ static const RlRule rules[] = {
     {"no-compaction", "No compaction", RL_RULE_OTHER, rl_rule_compaction,
      "BLASes that stay are not compacted",
      "Build with ALLOW_COMPACTION, query the compacted size, and copy with "
-     "VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR.",
-     .needs_static = true},
+     "VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR."},
     {"degenerate-triangles", "Degenerate triangles", RL_RULE_OTHER, rl_rule_degenerate,
      "Triangles without area take memory, and are never hit",
      "Remove them from the index buffer that the build reads.",
      "Primitive indices are renumbered, so shaders must read the same trimmed index buffer.",
-     .needs_static = true},
+     .tries_unproven = true},
     {"build-flags", "Unsuited build flags", RL_RULE_OTHER, rl_rule_build_flags,
-     "Build flags do not suit how often a BLAS is built",
-     "Use PREFER_FAST_TRACE for what is built once, PREFER_FAST_BUILD for what is built every "
-     "frame, and ALLOW_UPDATE only for what gets updated."},
+     "Build flags do not suit how often a BLAS is built"},
 
     {"empty-blas", "Empty BLAS", RL_RULE_OTHER, rl_rule_empty_blases,
-     "A BLAS has no geometry, which is legal",
+     "A BLAS has no active primitive, which is legal",
      "Skip its build and its instances, unless it stands in for something that is still loading."},
     {"null-instances", "Null instances", RL_RULE_OTHER, rl_rule_null_instances,
      "Instances have no BLAS, which is legal",
-     "Leave them out of the instance buffer, unless their indices must stay."},
-    {"zero-scale", "Zero-scale instances", RL_RULE_OTHER, rl_rule_zero_scale,
-     "Instances have a transform with no inverse, so no ray hits them",
-     "To hide an instance, give it a mask or an accelerationStructureReference of 0."},
+     "Leave them out of the instance buffer, unless their indices must stay. An update cannot "
+     "fill such a slot: reserve it with a real BLAS and a mask of 0 instead."},
+
+    {"zero-scale", "Transform has no inverse", RL_RULE_ERROR, rl_rule_zero_scale,
+     "An instance's transform has no inverse, which Vulkan forbids",
+     "To hide an instance, keep its scale and give it a mask of 0. To flatten one, flatten its "
+     "vertices."},
+    {"degenerate-rays", "Degenerate rays", RL_RULE_WARNING, rl_rule_degenerate_rays,
+     "Rays have no usable direction or origin, which is legal but gives no meaningful result"},
     {0},
 };
 
@@ -131,6 +132,10 @@ char *rl_in_api_terms(const RlCapture *capture, const char *text) {
         {"transformData", "Transform3x4"},
         {"custom index", "InstanceID"},
         {"hit-group offset", "InstanceContributionToHitGroupIndex"},
+        {"tmin", "TMin"},
+        {"tmax", "TMax"},
+        {"a cull mask", "an InstanceInclusionMask"},
+        {"the ray's stride", "MultiplierForGeometryContributionToHitGroupIndex"},
         {"a mask", "an InstanceMask"},
         {"a barrier", "a UAV barrier"},
         {"Destroy it", "Release or reuse its memory"},

@@ -9,7 +9,8 @@ typedef bool RlRuleFunc(RlInquiry *inquiry, RlFinding *finding, GError **error);
 
 typedef enum {
     RL_RULE_ERROR,
-    RL_RULE_WORK, /* Reported only if a replay confirms its fix. */
+    RL_RULE_WARNING, /* Legal, but hardly meant. */
+    RL_RULE_WORK,    /* Reported only if a replay confirms its fix. */
     RL_RULE_OTHER,
 } RlRuleKind;
 
@@ -20,7 +21,7 @@ typedef struct {
     const char *problem;       /* The message, up to the names of the objects. */
     const char *fix;           /* NULL if the rule always words its own. */
     const char *shader_impact; /* For a rule that has edits. */
-    bool needs_static;         /* Its fix is right only for BLASes that never change. */
+    bool tries_unproven; /* It may give a note on BLASes that are not yet known to be static. */
 } RlRule;
 
 /* Ends with a row that has no name. */
@@ -36,7 +37,9 @@ RlRuleFunc rl_rule_co_located, rl_rule_overlap;
 /* opacity.c */
 RlRuleFunc rl_rule_needless_any_hit, rl_rule_alpha_tested;
 /* rays.c */
-RlRuleFunc rl_rule_shadow_rays, rl_rule_invalid_rays;
+RlRuleFunc rl_rule_shadow_rays;
+/* ray-faults.c */
+RlRuleFunc rl_rule_invalid_rays, rl_rule_degenerate_rays;
 /* memory.c */
 RlRuleFunc rl_rule_duplicates, rl_rule_compaction, rl_rule_degenerate, rl_rule_build_flags;
 /* unused.c */

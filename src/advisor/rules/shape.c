@@ -63,8 +63,17 @@ static char *describe_axes(const RlInquiry *inquiry, const RlEdit *edit) {
 }
 
 bool rl_rule_misaligned(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    return rl_contest_run(&(RlContest){can_turn, propose_axes, describe_axes}, inquiry, finding,
-                          error);
+    if (!rl_contest_run(&(RlContest){can_turn, propose_axes, describe_axes}, inquiry, finding,
+                        error))
+        return false;
+    bool splits = false;
+    for (guint i = 0; i < finding->edits->len; i++)
+        splits |= ((const RlEdit *)finding->edits->pdata[i])->partition.count > 1;
+    finding->fix = g_strconcat(
+        "Rotate the vertices onto the axes before the build, and put the inverse rotation in the "
+        "instance's transform.",
+        splits ? " Where there are several directions, build one BLAS for each." : "", NULL);
+    return true;
 }
 
 static bool is_mostly_empty(const RlInquiry *inquiry, uint32_t blas) {

@@ -1,0 +1,186 @@
+/* Rules about rays whose arguments are forbidden, or can hit nothing. */
+#include "advisor/rules/rules.h"
+#include "analysis/walk.h"
+#include "base/text.h"
+
+/* What can be wrong with a ray. The first that applies counts. */
+typedef enum {
+    ORIGIN_NOT_FINITE,
+    DIRECTION_NOT_FINITE,
+    DISTANCE_NAN,
+    NEGATIVE_MINIMUM,
+    REVERSED_DISTANCES,
+    CLASHING_FLAGS,
+    /* No specification forbids these. */
+    ZERO_DIRECTION,
+    INFINITE_IN_DIRECTX,
+    FAULT_COUNT,
+    FIRST_LEGAL = ZERO_DIRECTION,
+} Fault;
+
+static const struct {
+    const char *of_one, *of_many, *fix;
+} faults[FAULT_COUNT] = {
+    {"its origin is not finite", "an origin that is not finite",
+     "Test the origin before tracing; one that comes from the depth of a sky pixel is often not "
+     "finite."},
+    {"its direction is not finite", "a direction that is not finite",
+     "Test the direction before tracing; normalising a zero vector gives NaN."},
+    {"its minimum or maximum distance is not a number", "a distance that is not a number",
+     "Test tmin and tmax for NaN before tracing."},
+    {"its minimum distance is negative", "a negative minimum distance",
+     "Keep tmin at 0 or above, and move the origin back instead."},
+    {"its minimum distance is above its maximum", "a minimum distance above the maximum",
+     "Skip the trace when tmax is below tmin, or raise tmax to tmin. To switch a ray off, give it "
+     "a cull mask of 0."},
+    {"it has flags that exclude each other", "flags that exclude each other",
+     "Give a ray at most one flag about opacity, at most one of the two face culls and skipping "
+     "triangles, and not both skips."},
+    {"its direction is zero", "a zero direction",
+     "Skip the trace when the direction is zero. To switch a ray off, give it a cull mask of 0."},
+    {"its origin or direction is infinite", "an infinite origin or direction",
+     "Skip the trace when the origin or the direction is infinite."},
+};
+
+static bool has_several(uint32_t flags, uint32_t exclusive) {
+    return __builtin_popcount(flags & exclusive) > 1;
+}
+
+static bool flags_clash(uint32_t flags) {
+    return has_several(flags, RL_RAY_OPAQUE | RL_RAY_NO_OPAQUE | RL_RAY_CULL_OPAQUE |
+                                  RL_RAY_CULL_NO_OPAQUE) ||
+           has_several(flags, RL_RAY_SKIP_TRIANGLES | RL_RAY_CULL_BACK_FACING |
+                                  RL_RAY_CULL_FRONT_FACING) ||
+           has_several(flags, RL_RAY_SKIP_TRIANGLES | RL_RAY_SKIP_BOXES);
+}
+
+static bool is_finite(const float v[3]) {
+    return isfinite(v[0]) && isfinite(v[1]) && isfinite(v[2]);
+}
+
+/* Vulkan asks for finite components, and DXR only that none is NaN. */
+static bool is_forbidden(const float v[3], bool directx) {
+    return directx ? isnan(v[0]) || isnan(v[1]) || isnan(v[2]) : !is_finite(v);
+}
+
+/* FAULT_COUNT if it has none. */
+static Fault fault_of(const RlRay *ray, bool directx) {
+    if (is_forbidden(ray->origin, directx))
+        return ORIGIN_NOT_FINITE;
+    if (is_forbidden(ray->direction, directx))
+        return DIRECTION_NOT_FINITE;
+    if (isnan(ray->t_min) || isnan(ray->t_max))
+        return DISTANCE_NAN;
+    if (ray->t_min < 0)
+        return NEGATIVE_MINIMUM;
+    if (ray->t_min > ray->t_max)
+        return REVERSED_DISTANCES;
+    if (flags_clash(ray->flags))
+        return CLASHING_FLAGS;
+    if (ray->mask == 0 || ray->t_min == ray->t_max) /* The program has switched it off. */
+        return FAULT_COUNT;
+    if (ray->direction[0] == 0 && ray->direction[1] == 0 && ray->direction[2] == 0)
+        return ZERO_DIRECTION;
+    return is_finite(ray->origin) && is_finite(ray->direction) ? FAULT_COUNT : INFINITE_IN_DIRECTX;
+}
+
+/* The rays of a dispatch that have one of the faults in question. */
+typedef struct {
+    uint64_t total, counts[FAULT_COUNT];
+    uint32_t launch, position; /* Of the first. */
+    RlRay ray;
+    Fault fault;
+} Tally;
+
+typedef struct {
+    bool directx, legal; /* `legal` says which faults are in question. */
+    Tally *tallies;      /* One for each worker. */
+} Search;
+
+static void add_tally(Tally *into, const Tally *from) {
+    Tally sum = from->total && (!into->total || from->launch < into->launch) ? *from : *into;
+    sum.total = into->total + from->total;
+    for (size_t i = 0; i < FAULT_COUNT; i++)
+        sum.counts[i] = into->counts[i] + from->counts[i];
+    *into = sum;
+}
+
+static bool tally_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
+                        GError **error) {
+    const Search *search = data;
+    Tally tally = {0};
+    for (uint32_t i = 0, start = 0; i < block->ray_count; i++) {
+        const RlRayRecord *record = &block->rays[i];
+        start = record->launch == block->rays[start].launch ? start : i;
+        Fault fault = fault_of(&record->ray, search->directx);
+        if (fault == FAULT_COUNT)
+            continue;
+        tally.counts[fault]++;
+        if ((fault >= FIRST_LEGAL) != search->legal || tally.total++ > 0)
+            continue;
+        tally.launch = record->launch;
+        tally.position = i - start;
+        tally.ray = record->ray;
+        tally.fault = fault;
+    }
+    add_tally(&search->tallies[worker], &tally);
+    return true;
+}
+
+static void report(const RlCapture *capture, RlFinding *finding, uint32_t dispatch,
+                   const Tally *tally, bool legal) {
+    uint32_t xyz[3];
+    rl_dispatch_coordinates(&capture->dispatches[dispatch], tally->launch, xyz);
+    g_autofree char *rays = legal ? rl_text_counted(tally->total, "ray", "rays")
+                                  : rl_text_counted(tally->total, "invalid ray", "invalid rays");
+    g_autoptr(GString) text = g_string_new(rays);
+    g_string_append_printf(text, ". The first is at (%u, %u, %u): %s", xyz[0], xyz[1], xyz[2],
+                           faults[tally->fault].of_one);
+    if (tally->fault == REVERSED_DISTANCES)
+        g_string_append_printf(text, " (%s and %s)", rl_text_real(tally->ray.t_min).text,
+                               rl_text_real(tally->ray.t_max).text);
+    g_string_append_c(text, '.');
+    for (Fault fault = 0; tally->counts[tally->fault] < tally->total && fault < FAULT_COUNT;
+         fault++)
+        if (tally->counts[fault] && (fault >= FIRST_LEGAL) == legal)
+            g_string_append_printf(text, " %s %s %s.", rl_text_count(tally->counts[fault]).text,
+                                   tally->counts[fault] == 1 ? "has" : "have",
+                                   faults[fault].of_many);
+    finding->affected += tally->total;
+    rl_finding_add(finding, capture, rl_location_ray(dispatch, tally->launch, tally->position),
+                   (double)tally->total, "%s", text->str);
+}
+
+static bool find_faults(RlInquiry *inquiry, RlFinding *finding, bool legal, GError **error) {
+    const RlCapture *capture = rl_analysis_capture(inquiry->analysis);
+    unsigned workers = rl_job_threads(inquiry->job);
+    Tally all = {0};
+    for (uint32_t d = 0; d < capture->dispatch_count; d++) {
+        g_autofree Tally *tallies = g_new0(Tally, workers);
+        Search search = {rl_capture_is_directx(capture), legal, tallies};
+        if (!rl_walk_dispatch(&capture->dispatches[d], &(RlWalk){"", tally_block, .data = &search},
+                              inquiry->job, error))
+            return false;
+        for (unsigned i = 1; i < workers; i++)
+            add_tally(tallies, &tallies[i]);
+        if (tallies->total > 0)
+            report(capture, finding, d, tallies, legal);
+        add_tally(&all, tallies);
+    }
+    GString *fix = g_string_new(NULL);
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+        inquiry->has_degenerate_rays |= all.counts[fault] && fault >= FIRST_LEGAL;
+        if (all.counts[fault] && (fault >= FIRST_LEGAL) == legal)
+            g_string_append_printf(fix, "%s%s", fix->len ? " " : "", faults[fault].fix);
+    }
+    finding->fix = g_string_free(fix, FALSE);
+    return true;
+}
+
+bool rl_rule_invalid_rays(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    return find_faults(inquiry, finding, false, error);
+}
+
+bool rl_rule_degenerate_rays(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+    return !inquiry->has_degenerate_rays || find_faults(inquiry, finding, true, error);
+}
