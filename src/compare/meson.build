@@ -2,6 +2,7 @@ compare_sources = files(
   'blame.c',
   'budget.c',
   'causes.c',
+  'change-text.c',
   'change.c',
   'check-baseline.c',
   'check-budget.c',

@@ -1,5 +1,7 @@
 /* What was added, removed and changed, with the cost of each. */
-#include "compare/describe.h"
+#include "compare/table-changes.h"
+
+#include "compare/change-text.h"
 
 typedef struct {
     RlComparison *comparison;

@@ -23,8 +23,10 @@ bool rl_compare_has_measured_memory(RlAnalysis *const sides[RL_SIDES]) {
     return any;
 }
 
-/* With NULL, whether they are all a driver's. A tree with no nodes is anybody's. */
+/* With NULL, whether they are all a driver's. A tree with no nodes is anybody's, but a
+ * capture without any driver's tree is ours. */
 static bool trees_are_for(const RlScene *scene, const RlHardware *hardware) {
+    bool any_stored = false;
     for (uint32_t i = 0; i < structure_count(scene->capture); i++) {
         RlTarget target = rl_capture_target(scene->capture, i);
         const RlTree *tree = rl_scene_tree(scene, target);
@@ -33,8 +35,9 @@ static bool trees_are_for(const RlScene *scene, const RlHardware *hardware) {
                              : rl_tree_source(scene, target) == RL_MEASURED;
         if (!fits && tree->node_count > 0)
             return false;
+        any_stored |= is_stored;
     }
-    return true;
+    return hardware || any_stored;
 }
 
 static const RlHardware *common_hardware(RlAnalysis *const given[RL_SIDES]) {

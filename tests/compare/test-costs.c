@@ -1,6 +1,7 @@
 /* What a change costs, and what is behind it. */
 #include "compare/budget.h"
 #include "compare/describe.h"
+#include "compare/table-changes.h"
 #include "compare/yard.h"
 #include "formats/load.h"
 

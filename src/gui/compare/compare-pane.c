@@ -1,5 +1,6 @@
 /* The open capture against a baseline, which the user may put on either side. */
 #include "compare/describe.h"
+#include "compare/table-changes.h"
 #include "gui/compare/dispatch-change.h"
 #include "gui/pane.h"
 #include "gui/registry.h"
