@@ -40,8 +40,9 @@ bool rl_inquiry_init(RlInquiry *inquiry, RlAnalysis *analysis, const RlStudy *st
     const RlCapture *capture = study ? study->capture : rl_analysis_capture(analysis);
     *inquiry = (RlInquiry){analysis, study, capture, .job = rl_job_new_quiet(job)};
     inquiry->scope = study ? study->scope : rl_scope_new(analysis, job, error);
-    if (inquiry->scope)
-        inquiry->uses = rl_try_new(RlBlasUse, capture->blas_count, "BLASes", error);
+    if (!inquiry->scope)
+        return false;
+    inquiry->uses = rl_try_new(RlBlasUse, capture->blas_count, "BLASes", error);
     if (!inquiry->uses)
         return false;
     for (uint32_t t = 0; t < capture->tlas_count; t++)

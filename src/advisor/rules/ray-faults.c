@@ -31,8 +31,8 @@ static const struct {
     {"its minimum distance is negative", "a negative minimum distance",
      "Keep tmin at 0 or above, and move the origin back instead."},
     {"its minimum distance is above its maximum", "a minimum distance above the maximum",
-     "Skip the trace when tmax is below tmin, or raise tmax to tmin. To switch a ray off, give it "
-     "a cull mask of 0."},
+     "Skip the trace when tmax is below tmin, or raise tmax to tmin. Taking a bias from a short "
+     "distance is the usual cause."},
     {"it has flags that exclude each other", "flags that exclude each other",
      "Give a ray at most one flag about opacity, at most one of the two face culls and skipping "
      "triangles, and not both skips."},
@@ -137,7 +137,7 @@ static void report(const RlCapture *capture, RlFinding *finding, uint32_t dispat
     g_string_append_printf(text, ". The first is at (%u, %u, %u): %s", xyz[0], xyz[1], xyz[2],
                            faults[tally->fault].of_one);
     if (tally->fault == REVERSED_DISTANCES)
-        g_string_append_printf(text, " (%s and %s)", rl_text_real(tally->ray.t_min).text,
+        g_string_append_printf(text, " (%s > %s)", rl_text_real(tally->ray.t_min).text,
                                rl_text_real(tally->ray.t_max).text);
     g_string_append_c(text, '.');
     for (Fault fault = 0; tally->counts[tally->fault] < tally->total && fault < FAULT_COUNT;

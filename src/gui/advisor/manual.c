@@ -13,5 +13,6 @@ char *rl_manual_section(const char *rule) {
     const char *end = strstr(start, "\n#");
     GString *text = g_string_new_len(start, end ? end - start : -1);
     g_string_replace(text, "`", "", 0);
+    g_string_replace(text, "\n> ", "\n", 0);
     return g_strstrip(g_string_free(text, FALSE));
 }
