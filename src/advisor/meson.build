@@ -9,6 +9,7 @@ advisor_sources = files(
   'edit/instances.c',
   'edit/moves.c',
   'edit/reshape.c',
+  'describe.c',
   'finding.c',
   'inquiry.c',
   'rules/groups.c',

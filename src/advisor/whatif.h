@@ -2,7 +2,6 @@
 #pragma once
 
 #include "advisor/trial.h"
-#include "analysis/properties.h"
 
 typedef struct {
     GArray *applied;            /* The findings' indices, as uint32_t. */
@@ -23,6 +22,3 @@ bool rl_finding_saves_work(const RlFinding *finding);
 
 /* The dispatch whose loops fell most, or RL_NONE if none has any. */
 uint32_t rl_what_if_best_dispatch(const RlWhatIf *what_if);
-
-/* Each cost as "before → after (change)", and the hits that changed. */
-RlProperties *rl_describe_what_if(const RlWhatIf *what_if);

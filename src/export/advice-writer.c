@@ -1,5 +1,6 @@
 #include "export/advice-writer.h"
 
+#include "advisor/describe.h"
 #include "base/text.h"
 #include "export/json.h"
 #include "export/summary-writer.h"

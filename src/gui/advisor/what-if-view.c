@@ -1,4 +1,5 @@
 /* A fix's heat maps, before and after, over its figures. */
+#include "advisor/describe.h"
 #include "gui/advisor/parts.h"
 #include "gui/settings.h"
 #include "gui/task.h"
