@@ -27,7 +27,7 @@ threads_dep = dependency('threads')
 zstd_dep = dependency('libzstd', include_type: 'system')
 cjson_dep = dependency('libcjson', include_type: 'system')
 
-subdir('src/capture')
+subdir('src/capture/writer')
 if get_option('writer_only')
   subdir_done()
 endif
@@ -37,8 +37,7 @@ cairo_dep = dependency('cairo', include_type: 'system')
 cglm_dep = dependency('cglm', include_type: 'system').partial_dependency(includes: true)
 embree_dep = cc.find_library('embree3', has_headers: 'embree3/rtcore.h', required: false)
 
-foreach folder : ['base', 'model', 'bvh', 'formats', 'trace', 'import', 'synth', 'analysis',
-                  'advisor', 'compare', 'render', 'export', 'report', 'layer', 'record', 'api', 'cli']
+foreach folder : ['capture/layer', 'base', 'core', 'load', 'analyze', 'present', 'api', 'cli']
   subdir('src' / folder)
 endforeach
 

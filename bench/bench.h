@@ -1,7 +1,7 @@
 /* What the measures of raylens-bench share. docs/performance.md describes each. */
 #pragma once
 
-#include "trace/kernels.h"
+#include "core/trace/kernels.h"
 
 typedef struct {
     char **models; /* NULL-terminated. */

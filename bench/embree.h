@@ -2,7 +2,7 @@
  * It holds the triangles of active instances, all opaque, and knows no masks or flags. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 typedef struct RlEmbree RlEmbree;
 

@@ -2,7 +2,7 @@
  * scene, it knows the triangles of the first TLAS's active instances, and no masks or flags. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 typedef struct {
     bool found;

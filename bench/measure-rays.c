@@ -1,10 +1,10 @@
 /* Rays a second: against Embree, on several threads against one, and on drivers' trees.
  * Also who is right where Embree disagrees. */
+#include "core/trace/reference.h"
 #include "embree.h"
 #include "exact.h"
 #include "race.h"
 #include "report.h"
-#include "trace/reference.h"
 #include "workload.h"
 
 #include <float.h>

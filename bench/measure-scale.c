@@ -1,14 +1,14 @@
 /* Time and memory on large generated captures. Each step runs in a process of its own, so that its
  * peak memory is its own. */
-#include "analysis/summary.h"
+#include "analyze/frame/summary.h"
 #include "base/random.h"
 #include "bench.h"
-#include "export/capture/export.h"
 #include "forest.h"
-#include "formats/load.h"
+#include "load/formats/load.h"
+#include "load/simulate/import.h"
+#include "load/simulate/scratch.h"
+#include "present/export/export.h"
 #include "report.h"
-#include "synth/import.h"
-#include "synth/scratch.h"
 #include "text-grid.h"
 
 #include <errno.h>

@@ -17,7 +17,7 @@ if embree_dep.found()
     'workload.c',
   )
   bench_program = executable('raylens-bench', bench_sources, c_args: strict_args,
-    dependencies: [embree_scene_dep, synth_dep, export_dep])
+    dependencies: [embree_scene_dep, load_dep, export_dep])
 endif
 
 subdir('rra')

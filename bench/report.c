@@ -1,7 +1,7 @@
 #include "report.h"
 
 #include "base/text.h"
-#include "export/json.h"
+#include "present/report/json.h"
 
 enum { COLUMN_WIDTH = 9, FIRST_COLUMN_WIDTH = 18, MAX_MEANS = 8 };
 

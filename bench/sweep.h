@@ -1,7 +1,7 @@
 /* The yardstick for tree quality: a full-sweep SAH build that shares no code with the builder. */
 #pragma once
 
-#include "bvh/tree.h"
+#include "core/bvh/tree.h"
 
 /* A tree's SAH cost: each node's area times its weight. A box node weighs 1, and a leaf 1 for each
  * primitive or instance in it. Divided by the root's area, it is the work that a random ray

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "forest.h"
-#include "synth/open.h"
-#include "synth/passes.h"
-#include "synth/scratch.h"
+#include "load/open.h"
+#include "load/simulate/passes.h"
+#include "load/simulate/scratch.h"
 
 enum { TILE = 16 };
 

@@ -3,14 +3,12 @@
 test_programs = {}
 
 subdir('support')
-foreach folder : ['base', 'model', 'formats', 'capture', 'rra', 'bvh', 'trace', 'import', 'synth',
-                  'analysis', 'advisor', 'compare', 'render', 'export', 'report', 'spirv', 'layer',
-                  'record', 'api', 'cli', 'fuzz', 'layout', 'install']
+foreach folder : ['base', 'core', 'load', 'capture', 'load/record', 'analyze', 'present', 'api', 'cli',
+                  'fuzz', 'layout', 'install']
   subdir(folder)
 endforeach
 if get_option('gui')
   subdir('gui')
-  subdir('viewer')
 endif
 
 test_env = {

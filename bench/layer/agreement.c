@@ -1,7 +1,7 @@
 /* raylens-agreement CAPTURE: replays each recorded ray, and counts those that get the driver's own
  * result. It is stricter than the analyzer, which also accepts a tie between coincident faces. */
-#include "formats/load.h"
-#include "trace/replay.h"
+#include "core/trace/replay.h"
+#include "load/formats/load.h"
 
 #include <inttypes.h>
 #include <stdio.h>

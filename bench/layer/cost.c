@@ -2,8 +2,8 @@
  * the loader picks. Each frame rebuilds a TLAS and traces SIDE x SIDE rays, with shaders that do
  * nothing else, so the layer's share is as large as it gets. The modes take turns, each run in a
  * process of its own, and the figures are medians over the rounds. */
-#include "layer/harness/tracer.h"
-#include "layer/settings.h"
+#include "capture/layer/harness/tracer.h"
+#include "capture/layer/settings.h"
 #include "support/files.h"
 
 #include <glib/gstdio.h>
@@ -124,7 +124,7 @@ static void run_program(int side, int frames, bool capture) {
 
 static void measure(const Mode *mode, const char *side, const char *frames, const char *output,
                     double figures[FIGURES][MAX_ROUNDS], int round) {
-    g_autofree char *layer_folder = rl_test_build_path("src/layer");
+    g_autofree char *layer_folder = rl_test_build_path("src/capture/layer");
     const char *const variables[][2] = {{"VK_ADD_LAYER_PATH", layer_folder},
                                         {"VK_INSTANCE_LAYERS", mode->layer ? RL_LAYER_NAME : ""},
                                         {RL_ENV_TRIGGER, RL_TRIGGER_REQUEST},

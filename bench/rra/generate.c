@@ -3,10 +3,10 @@
 #include "generate.h"
 
 #include "base/random.h"
-#include "bvh/build.h"
-#include "export/capture/export.h"
-#include "formats/container.h"
-#include "formats/rra/layout.h"
+#include "core/bvh/build.h"
+#include "load/formats/container.h"
+#include "load/formats/rra/layout.h"
+#include "present/export/export.h"
 
 #include <glib/gstdio.h>
 

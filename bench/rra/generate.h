@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "capture/rdf-writer.h"
+#include "capture/writer/rdf-writer.h"
 
 typedef struct {
     uint32_t blases;

@@ -2,8 +2,8 @@
  * token for all its lanes at a time. The results and counts are made up. */
 #include "generate.h"
 
-#include "capture/buffer.h"
-#include "formats/rra/layout.h"
+#include "capture/writer/buffer.h"
+#include "load/formats/rra/layout.h"
 
 enum { WIDTH = 1920, HEIGHT = 1080, LANES = 32, WAVES_IN_FLIGHT = 1024, RAYS_PER_LAUNCH = 2 };
 enum { RAY_BYTES = 124, SCATTER = 7919, VERSION = 1 << 16 };

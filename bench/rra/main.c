@@ -2,9 +2,9 @@
  * so that the peak memory is that of opening alone. */
 #include "generate.h"
 
-#include "analysis/summary.h"
+#include "analyze/frame/summary.h"
 #include "base/text.h"
-#include "formats/load.h"
+#include "load/formats/load.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #include "gui/viewer/viewer-pane.h"
 #include "gui/viewer/viewer-settings.h"
 #include "gui/window/window.h"
-#include "synth/open.h"
+#include "load/open.h"
 
 #include <stdio.h>
 

@@ -2,12 +2,12 @@
  * longest that it keeps input waiting. Without a file it makes one with 1,000,000 instances of
  * 50,000 BLASes and a 3840x2160 dispatch. */
 #include "gui/window/window.h"
-#include "formats/rlcap/save.h"
 #include "gui/harness.h"
 #include "gui/registry.h"
 #include "gui/sample.h"
 #include "gui/timing.h"
 #include "gui/widgets/table-view.h"
+#include "load/formats/rlcap/save.h"
 #include "support/scenes.h"
 
 #include <time.h>

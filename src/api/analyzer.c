@@ -1,9 +1,9 @@
 #include <raylens/analyzer.h>
 
 #include "base/text.h"
-#include "capture/utf8.h"
-#include "export/summary-writer.h"
-#include "synth/open.h"
+#include "capture/writer/utf8.h"
+#include "load/open.h"
+#include "present/report/summary-writer.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@ symbol_map = files('raylens.map')
 
 # The version is that of the binary interface. Its first number, the soname's, is never to change.
 raylens_library = shared_library('raylens', 'analyzer.c', version: '1.0.0', install: true,
-  c_args: strict_args, dependencies: [synth_dep, export_dep],
+  c_args: strict_args, dependencies: [load_dep, export_dep],
   objects: capture_library.extract_all_objects(recursive: false),
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'raylens.map',
   link_depends: symbol_map)

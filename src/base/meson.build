@@ -6,6 +6,7 @@ base_sources = files(
   'memory.c',
   'output-file.c',
   'parallel.c',
+  'radix.c',
   'text-file.c',
   'text.c',
   'vector.c',

@@ -1,4 +1,4 @@
-#include "analysis/radix.h"
+#include "base/radix.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* A stable sort of rows by 64-bit keys, in linear time. For this folder only. */
+/* A stable sort of rows by 64-bit keys, in linear time. */
 #pragma once
 
 #include "base/job.h"

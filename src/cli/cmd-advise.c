@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "export/advice-writer.h"
+#include "present/report/advice-writer.h"
 
 static gboolean json, all;
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "export/check-writer.h"
-#include "report/report.h"
+#include "present/report/check-writer.h"
+#include "present/report/report.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "formats/rlcap/save.h"
-#include "synth/demo/demo.h"
+#include "load/formats/rlcap/save.h"
+#include "load/simulate/demo/demo.h"
 
 static char *output;
 

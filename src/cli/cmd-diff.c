@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "export/diff-writer.h"
+#include "present/report/diff-writer.h"
 
 static gboolean json;
 

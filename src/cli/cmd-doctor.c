@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "record/doctor.h"
+#include "load/record/doctor.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "base/output-file.h"
 #include "cli/command.h"
-#include "export/capture/export.h"
+#include "present/export/export.h"
 
 static char *output, *tlas;
 

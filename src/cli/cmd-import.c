@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
 #include "base/text.h"
-#include "formats/load.h"
-#include "synth/import.h"
+#include "load/formats/load.h"
+#include "load/simulate/import.h"
 
 static char *output, *size, *passes, *camera, *up;
 

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "cli/command.h"
-#include "export/summary-writer.h"
+#include "present/report/summary-writer.h"
 
 static gboolean json;
 

@@ -1,6 +1,6 @@
-#include "analysis/catalogue.h"
 #include "cli/command.h"
-#include "export/table-writer.h"
+#include "present/report/table-writer.h"
+#include "present/tables/catalogue.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "base/text.h"
+#include "capture/layer/settings.h"
 #include "cli/command.h"
-#include "layer/settings.h"
-#include "record/original-times.h"
+#include "load/record/original-times.h"
 
 #include <signal.h>
 

@@ -1,8 +1,8 @@
-#include "analysis/tlas-usage.h"
+#include "analyze/frame/tlas-usage.h"
 #include "base/output-file.h"
 #include "cli/command.h"
-#include "render/heat-map.h"
-#include "render/view.h"
+#include "present/render/heat-map.h"
+#include "present/render/view.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 

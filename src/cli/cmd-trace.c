@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/ray-csv.h"
-#include "trace/gaps.h"
+#include "core/trace/gaps.h"
 
 #include <stdio.h>
 

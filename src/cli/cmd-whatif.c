@@ -1,7 +1,7 @@
 #include "base/output-file.h"
 #include "cli/command.h"
-#include "export/advice-writer.h"
-#include "export/capture/export.h"
+#include "present/export/export.h"
+#include "present/report/advice-writer.h"
 
 static char **findings;
 static char *output;

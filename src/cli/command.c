@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
-#include "analysis/summary.h"
+#include "analyze/frame/summary.h"
 #include "base/text.h"
-#include "export/capture/export.h"
-#include "synth/open.h"
+#include "load/open.h"
+#include "present/export/export.h"
 
 RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **error) {
     g_autoptr(RlCapture) capture =

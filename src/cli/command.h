@@ -1,7 +1,7 @@
 /* What the commands of raylens-cli share. Each command is one file that defines an RlCommand. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 enum { RL_EXIT_OK, RL_EXIT_CHECK_FAILED, RL_EXIT_ERROR };
 

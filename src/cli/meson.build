@@ -22,4 +22,4 @@ ray_csv_dep = declare_dependency(dependencies: base_dep,
   link_with: static_library('rl-ray-csv', 'ray-csv.c', dependencies: base_dep, c_args: strict_args))
 
 cli_program = executable('raylens-cli', cli_sources, c_args: strict_args, install: true,
-  dependencies: [ray_csv_dep, synth_dep, report_dep, record_dep])
+  dependencies: [ray_csv_dep, load_dep, export_dep, record_dep])

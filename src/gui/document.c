@@ -3,7 +3,7 @@
 #include "gui/task.h"
 #include "gui/timing.h"
 #include "gui/widgets/basics.h"
-#include "synth/open.h"
+#include "load/open.h"
 
 /* Small dispatches are taken together for this long, as each new summary walks the instances. */
 #define BATCH_MICROSECONDS 200000

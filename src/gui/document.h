@@ -5,7 +5,7 @@
  *   "superseded" (RlCapture *): it has stopped at the outline, since the file now holds this. */
 #pragma once
 
-#include "analysis/summary.h"
+#include "analyze/frame/summary.h"
 
 #include <glib-object.h>
 

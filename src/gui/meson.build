@@ -54,7 +54,7 @@ gui_sources = files(
   'window/welcome.c',
   'window/window.c',
 )
-gui_uses = [gtk_dep, synth_dep, report_dep, record_dep]
+gui_uses = [gtk_dep, load_dep, export_dep, record_dep]
 
 ui_dir = meson.project_source_root() / 'ui'
 gui_resources = gnome.compile_resources('resources', ui_dir / 'resources.xml', c_name: 'rl',

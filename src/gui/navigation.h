@@ -1,7 +1,7 @@
 /* Lets any widget inside the window go somewhere, without knowing the window or other panes. */
 #pragma once
 
-#include "analysis/location.h"
+#include "analyze/frame/location.h"
 
 #include <gtk/gtk.h>
 

@@ -5,8 +5,8 @@
  * /org/raylens/Raylens/FOLDER; a style.css among those resources is loaded at the start. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "analysis/location.h"
+#include "analyze/frame/analysis.h"
+#include "analyze/frame/location.h"
 
 #include <gtk/gtk.h>
 

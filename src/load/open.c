@@ -1,9 +1,9 @@
-#include "synth/open.h"
+#include "load/open.h"
 
 #include "base/output-file.h"
-#include "synth/demo/demo.h"
-#include "synth/import.h"
-#include "synth/scratch.h"
+#include "load/simulate/demo/demo.h"
+#include "load/simulate/import.h"
+#include "load/simulate/scratch.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 /* Opens whatever a user names: a capture as it is, or a model through the importer. */
 #pragma once
 
-#include "formats/load.h"
+#include "load/formats/load.h"
 
 /* A model is imported with the defaults, and is then whole at either depth. */
 RlCapture *rl_capture_open(const char *path, RlLoadDepth depth, RlJob *job, GError **error);

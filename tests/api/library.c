@@ -130,7 +130,7 @@ static void test_writer_as_a_subproject(void) {
         g_autofree char *part = rl_test_source_path(parts[i]);
         g_free(rl_test_output_of("cp", "-R", part, subproject));
     }
-    g_autofree char *writer_sources = rl_test_source_path("src/capture");
+    g_autofree char *writer_sources = rl_test_source_path("src/capture/writer");
     g_autofree char *recipe = rl_test_source_path("tests/api/consumer/meson.build");
     g_autofree char *example = rl_test_source_path("examples/write-capture.c");
     g_free(rl_test_output_of("cp", "-R", writer_sources, sources));

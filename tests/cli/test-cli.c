@@ -1,6 +1,6 @@
 /* The command line's common rules. */
 #include "base/random.h"
-#include "formats/rlcap/save.h"
+#include "load/formats/rlcap/save.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,6 +1,6 @@
 /* What the commands say of a frame with double-buffered TLASes, old versions and dead objects. */
-#include "formats/rlcap/save.h"
-#include "rra/cli-json.h"
+#include "load/formats/rlcap/save.h"
+#include "support/cli-json.h"
 #include "support/game.h"
 #include "support/scenes.h"
 

@@ -1,8 +1,8 @@
 /* The names that scripts rely on are those of interface.txt, and the manuals agree on the options.
  */
-#include "advisor/rules/rules.h"
-#include "compare/budget.h"
-#include "compare/yard.h"
+#include "analyze/advisor/rules/rules.h"
+#include "analyze/compare/budget.h"
+#include "analyze/compare/yard.h"
 
 #include <cjson/cJSON.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* What every command writes: under awkward names, in a German locale, and with nowhere to go. */
-#include "analysis/catalogue.h"
-#include "compare/yard.h"
+#include "analyze/compare/yard.h"
+#include "present/tables/catalogue.h"
 
 #include <cjson/cJSON.h>
 #include <string.h>

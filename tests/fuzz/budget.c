@@ -1,5 +1,5 @@
 /* A budget in any encoding. One that is accepted must set only limits that can be judged. */
-#include "compare/budget.h"
+#include "analyze/compare/budget.h"
 #include "fuzz/fuzz.h"
 
 static void check_limits(const RlLimits *limits) {

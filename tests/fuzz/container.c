@@ -1,5 +1,5 @@
 /* The container as it is on disk, compression included. Both ways to read a chunk must agree. */
-#include "formats/container.h"
+#include "load/formats/container.h"
 #include "fuzz/fuzz.h"
 
 enum { MAX_BYTES = 1 << 20, MAX_CHUNKS = 32 };

@@ -1,10 +1,10 @@
 #include "fuzz/fuzz.h"
 
-#include "advisor/advice.h"
-#include "analysis/catalogue.h"
-#include "analysis/inspect.h"
-#include "export/summary-writer.h"
-#include "formats/load.h"
+#include "analyze/advisor/advice.h"
+#include "analyze/frame/inspect.h"
+#include "load/formats/load.h"
+#include "present/report/summary-writer.h"
+#include "present/tables/catalogue.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

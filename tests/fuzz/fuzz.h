@@ -2,7 +2,7 @@
  * when the product breaks a promise. docs/architecture.md says how to run them. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,5 +1,5 @@
 /* A .gltf or .glb that has no other files. */
-#include "import/gltf/gltf.h"
+#include "load/import/gltf/gltf.h"
 #include "fuzz/fuzz.h"
 
 #include <raylens/writer.h>

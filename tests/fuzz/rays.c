@@ -1,5 +1,5 @@
 /* Ray CSV in any encoding, traced against a square. */
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 #include "base/text-file.h"
 #include "cli/ray-csv.h"
 #include "fuzz/fuzz.h"

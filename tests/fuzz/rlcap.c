@@ -1,8 +1,8 @@
 /* A .rlcap whose chunks are not compressed. Its checksums are put right before it is read. */
-#include "capture/rlcap.h"
-#include "capture/buffer.h"
-#include "formats/container.h"
+#include "capture/writer/rlcap.h"
+#include "capture/writer/buffer.h"
 #include "fuzz/fuzz.h"
+#include "load/formats/container.h"
 
 enum { HEADER_SIZE = 32, DATA_CHECKSUM = 16, HEADER_CHECKSUM = 24 };
 

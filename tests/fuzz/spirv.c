@@ -1,6 +1,6 @@
 /* A SPIR-V module, rewritten for each stage that can trace rays. */
+#include "capture/layer/spirv/rewrite.h"
 #include "fuzz/fuzz.h"
-#include "layer/spirv/rewrite.h"
 
 #include <stdlib.h>
 #include <vulkan/vulkan_core.h>

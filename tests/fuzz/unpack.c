@@ -1,6 +1,6 @@
 /* Makes a seed from a .rlcap or a .rra: the same chunks, not compressed. */
-#include "capture/rdf-writer.h"
-#include "formats/container.h"
+#include "capture/writer/rdf-writer.h"
+#include "load/formats/container.h"
 
 int main(int argc, char **argv) {
     g_autoptr(RlContainer) container = argc == 3 ? rl_container_open(argv[1], NULL) : NULL;

@@ -4,7 +4,7 @@
 #include "gui/application.h"
 #include "gui/settings.h"
 #include "gui/window/window.h"
-#include "synth/open.h"
+#include "load/open.h"
 
 #include <gdk/x11/gdkx.h>
 #include <locale.h>

@@ -16,7 +16,7 @@
  * once the window has settled. */
 #pragma once
 
-#include "analysis/location.h"
+#include "analyze/frame/location.h"
 #include "support/files.h"
 
 #include <gtk/gtk.h>

@@ -31,3 +31,4 @@ test_programs += {
 executable('screenshots', 'screenshots.c', dependencies: harness_dep, link_depends: compiled_schema)
 
 subdir('rays')
+subdir('viewer')

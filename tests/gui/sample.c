@@ -1,6 +1,6 @@
 #include "gui/sample.h"
 
-#include "formats/rlcap/save.h"
+#include "load/formats/rlcap/save.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

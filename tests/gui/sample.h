@@ -1,7 +1,7 @@
 /* Captures for the window's tests, small enough to count on paper. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 /* BLAS 0 "Floor" has 2 triangles, 1 "Fence" 3, and 2 "Spare" none. The TLAS "Yard" has the floor,
  * three fences of which the last has mask 0, an instance of a missing BLAS, and a null one. The

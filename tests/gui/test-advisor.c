@@ -1,9 +1,9 @@
 /* From the Summary's advice to a tried fix, and to the file that it writes. */
-#include "advisor/stage.h"
-#include "analysis/breakdown.h"
-#include "formats/load.h"
+#include "analyze/advisor/stage.h"
+#include "analyze/frame/breakdown.h"
 #include "gui/harness.h"
 #include "gui/window/window.h"
+#include "load/formats/load.h"
 
 static RlCapture *make_capture(void) {
     Stage stage = stage_new();

@@ -1,5 +1,5 @@
 /* The Compare pane. */
-#include "compare/yard.h"
+#include "analyze/compare/yard.h"
 #include "gui/harness.h"
 #include "gui/widgets/legend-view.h"
 

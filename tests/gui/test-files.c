@@ -1,8 +1,8 @@
 /* Opening, closing and exporting, with good files and bad, and in the middle of long work. */
-#include "formats/load.h"
 #include "gui/harness.h"
 #include "gui/sample.h"
 #include "gui/window/window.h"
+#include "load/formats/load.h"
 
 #include <stdatomic.h>
 

@@ -1,11 +1,11 @@
 /* Each kind of long work, when the user leaves in the middle of it and when memory runs out. The
  * linker sends the product's calls of rl_job_begin and rl_try_alloc through this file. */
-#include "compare/yard.h"
-#include "formats/load.h"
+#include "analyze/compare/yard.h"
 #include "gui/harness.h"
 #include "gui/sample.h"
 #include "gui/widgets/file-dialog.h"
 #include "gui/window/window.h"
+#include "load/formats/load.h"
 
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 /* Other people's text stays text, and figures read the same in every locale. */
-#include "compare/yard.h"
+#include "analyze/compare/yard.h"
 #include "gui/harness.h"
 #include "gui/sample.h"
 #include "gui/widgets/basics.h"

@@ -1,7 +1,7 @@
 /* What `meson install` gives, moved to a prefix that the build never heard of. This program is
  * also the one that is recorded. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <glib/gstdio.h>
 

@@ -1,4 +1,4 @@
-#include "rra/cli-json.h"
+#include "support/cli-json.h"
 
 #include <math.h>
 

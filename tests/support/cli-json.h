@@ -1,7 +1,7 @@
 /* The JSON that raylens-cli prints, and the reference captures. */
 #pragma once
 
-#include "formats/json.h"
+#include "load/formats/json.h"
 #include "support/files.h"
 
 /* Runs raylens-cli, which must succeed. */

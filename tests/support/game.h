@@ -1,7 +1,7 @@
 /* A frame as a double-buffered game leaves it, small enough to count on paper. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 /*  BLAS 0 "Level"  1,000 B  live
  *  BLAS 1 "Flag"     100 B  an earlier version of BLAS 2

@@ -1,7 +1,7 @@
 /* Small captures made in memory. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 /* A BLAS of one opaque geometry, from 9 floats a triangle. */
 RlBlas *rl_test_blas(const float *vertices, uint32_t triangles);

@@ -1,5 +1,5 @@
 /* Runs the rules, confirms their fixes by replay, and ranks what is left. */
-#include "advisor/rules/rules.h"
+#include "analyze/advisor/rules/rules.h"
 #include "base/text.h"
 
 /* Up to here a saving is confirmed on every ray; beyond, on the sample. */

@@ -1,9 +1,9 @@
 /* What to fix in a capture. docs/advice.md has a section for each rule. */
 #pragma once
 
-#include "advisor/edit/edit.h"
-#include "analysis/analysis.h"
-#include "analysis/location.h"
+#include "analyze/advisor/edit/edit.h"
+#include "analyze/frame/analysis.h"
+#include "analyze/frame/location.h"
 
 /* A change that saves less than this share of each cost is at most a note. */
 #define RL_WORTHWHILE_SAVING 0.02

@@ -1,7 +1,7 @@
-#include "advisor/any-hits.h"
+#include "analyze/advisor/any-hits.h"
 
-#include "analysis/walk.h"
-#include "trace/replay.h"
+#include "analyze/frame/walk.h"
+#include "core/trace/replay.h"
 
 typedef struct {
     const RlStudy *study;

@@ -2,7 +2,7 @@
  * nothing: it also turns down candidates that a shader accepted and a closer hit then replaced. */
 #pragma once
 
-#include "advisor/study.h"
+#include "analyze/advisor/study.h"
 
 #include <stdatomic.h>
 

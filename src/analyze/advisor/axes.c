@@ -1,6 +1,6 @@
 /* Frames are added greedily. Candidates come from single triangles, and each frame is then fitted
  * to the triangles that chose it. */
-#include "advisor/axes.h"
+#include "analyze/advisor/axes.h"
 
 #include "base/random.h"
 

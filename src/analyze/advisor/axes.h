@@ -1,7 +1,7 @@
 /* Searches for the frames in which a BLAS's triangles have the tightest boxes. */
 #pragma once
 
-#include "advisor/edit/edit.h"
+#include "analyze/advisor/edit/edit.h"
 
 /* The most triangles that a search looks at, which bounds its time. */
 #define RL_AXES_SAMPLE 1024U

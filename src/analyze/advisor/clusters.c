@@ -1,4 +1,4 @@
-#include "advisor/clusters.h"
+#include "analyze/advisor/clusters.h"
 
 /* More parts must shrink the boxes to this share, to be worth their instances. */
 static const double worthwhile = 0.9;

@@ -1,8 +1,8 @@
 /* Cuts a BLAS into compact parts, along the top of its tree. */
 #pragma once
 
-#include "advisor/edit/edit.h"
-#include "bvh/tree.h"
+#include "analyze/advisor/edit/edit.h"
+#include "core/bvh/tree.h"
 
 typedef struct {
     uint32_t count, node_count;

@@ -1,6 +1,6 @@
-#include "advisor/contest.h"
+#include "analyze/advisor/contest.h"
 
-#include "advisor/axes.h"
+#include "analyze/advisor/axes.h"
 #include "base/order.h"
 #include "base/vector.h"
 

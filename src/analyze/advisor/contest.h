@@ -2,7 +2,7 @@
  * tries one edit of every BLAS at once, so the number of replays does not grow with the capture. */
 #pragma once
 
-#include "advisor/inquiry.h"
+#include "analyze/advisor/inquiry.h"
 
 #define RL_MAX_PROPOSALS 3U
 

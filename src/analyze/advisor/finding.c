@@ -1,4 +1,4 @@
-#include "advisor/finding.h"
+#include "analyze/advisor/finding.h"
 
 #include "base/text.h"
 

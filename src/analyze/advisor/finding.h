@@ -1,7 +1,7 @@
 /* Putting a finding together. For the rules. */
 #pragma once
 
-#include "advisor/advice.h"
+#include "analyze/advisor/advice.h"
 
 RlFinding *rl_finding_new(const char *rule, const char *title);
 void rl_finding_free(RlFinding *finding);

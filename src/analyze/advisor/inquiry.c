@@ -1,4 +1,4 @@
-#include "advisor/inquiry.h"
+#include "analyze/advisor/inquiry.h"
 
 static void note_instances(const RlInquiry *inquiry, uint32_t index) {
     const RlTlas *tlas = inquiry->capture->tlases[index];

@@ -1,9 +1,9 @@
 /* What the rules work from. */
 #pragma once
 
-#include "advisor/finding.h"
-#include "advisor/stability.h"
-#include "advisor/trial.h"
+#include "analyze/advisor/finding.h"
+#include "analyze/advisor/stability.h"
+#include "analyze/advisor/trial.h"
 
 /* A saving below this is the builder's noise, and not reported. */
 #define RL_NOISE 0.005

@@ -9,7 +9,6 @@ advisor_sources = files(
   'edit/instances.c',
   'edit/moves.c',
   'edit/reshape.c',
-  'describe.c',
   'finding.c',
   'inquiry.c',
   'rules/groups.c',
@@ -37,7 +36,7 @@ advisor_sources = files(
   'whatif.c',
 )
 
-advisor_uses = [analysis_dep, cglm_dep]
+advisor_uses = [frame_dep, cglm_dep]
 advisor_dep = declare_dependency(include_directories: includes, dependencies: advisor_uses,
   link_with: static_library('rl-advisor', advisor_sources, include_directories: includes,
     dependencies: advisor_uses, c_args: strict_args))

@@ -1,6 +1,6 @@
-#include "advisor/sample.h"
+#include "analyze/advisor/sample.h"
 
-#include "analysis/walk.h"
+#include "analyze/frame/walk.h"
 #include "base/lock.h"
 #include "base/random.h"
 

@@ -1,7 +1,7 @@
 /* A seeded sample of a capture's rays, small enough to replay for each fix that is tried. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 /* For each dispatch, one that has its part of the sample. Their launch indices mean nothing. `rays`
  * is the number in the capture. Each ray has the same chance, so the sample needs no weights. */

@@ -1,8 +1,8 @@
-#include "advisor/scope.h"
+#include "analyze/advisor/scope.h"
 
-#include "advisor/stability.h"
-#include "analysis/launches.h"
-#include "model/objects.h"
+#include "analyze/advisor/stability.h"
+#include "analyze/frame/launches.h"
+#include "core/model/objects.h"
 
 static void note_trace(const RlCapture *capture, RlTlasScope *scope, uint32_t dispatch) {
     scope->in_scope = scope->traced = true;

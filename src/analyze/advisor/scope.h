@@ -1,7 +1,7 @@
 /* Which TLASes the advice is about: those that rays traced, and not last frame's or a spare one. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 typedef struct {
     /* Rays traced it. Where no ray names a TLAS, the frame's live ones stand in. */

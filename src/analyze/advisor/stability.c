@@ -1,6 +1,6 @@
-#include "advisor/stability.h"
+#include "analyze/advisor/stability.h"
 
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 enum { FRAMES_IN_FLIGHT = 4 };
 

@@ -1,7 +1,7 @@
 /* Whether a BLAS stays the same from frame to frame, as far as a capture can tell. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 /* After so many frames, what has not happened to a structure probably will not. */
 #define RL_LONG_LIFE_FRAMES 30U

@@ -1,9 +1,9 @@
-#include "advisor/study.h"
+#include "analyze/advisor/study.h"
 
-#include "advisor/sample.h"
-#include "advisor/trial.h"
-#include "advisor/views.h"
-#include "model/objects.h"
+#include "analyze/advisor/sample.h"
+#include "analyze/advisor/trial.h"
+#include "analyze/advisor/views.h"
+#include "core/model/objects.h"
 
 void rl_cost_of_structures(const RlStudy *study, const RlScene *scene, const bool *removed,
                            RlCost *cost) {

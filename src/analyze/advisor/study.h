@@ -2,10 +2,10 @@
  * comparison have one builder, and a sample of its rays for searching. Read-only once made. */
 #pragma once
 
-#include "advisor/advice.h"
-#include "advisor/edit/apply.h"
-#include "advisor/scope.h"
-#include "analysis/breakdown.h"
+#include "analyze/advisor/advice.h"
+#include "analyze/advisor/edit/apply.h"
+#include "analyze/advisor/scope.h"
+#include "analyze/frame/breakdown.h"
 
 struct RlStudy {
     RlCapture *capture; /* With a dispatch of sampled views if it had no rays to replay. */

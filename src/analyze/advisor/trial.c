@@ -1,7 +1,7 @@
-#include "advisor/trial.h"
+#include "analyze/advisor/trial.h"
 
-#include "analysis/walk.h"
-#include "trace/replay.h"
+#include "analyze/frame/walk.h"
+#include "core/trace/replay.h"
 
 /* Far above what rounding does to most scenes, and far below what a wrong fix would. */
 static const double tolerated_changes = 1e-3;

@@ -1,7 +1,7 @@
 /* Edits applied to a study's capture, built, and replayed. */
 #pragma once
 
-#include "advisor/study.h"
+#include "analyze/advisor/study.h"
 
 typedef struct {
     const RlStudy *study;

@@ -1,4 +1,4 @@
-#include "advisor/views.h"
+#include "analyze/advisor/views.h"
 
 #include "base/random.h"
 

@@ -1,7 +1,7 @@
 /* Rays for a capture that has none. */
 #pragma once
 
-#include "advisor/scope.h"
+#include "analyze/advisor/scope.h"
 
 /* The capture with one more dispatch: seeded views of the largest TLASes in scope, side by side. */
 RlCapture *rl_capture_with_views_of(const RlCapture *capture, const RlTlasScope *scope, RlJob *job,

@@ -1,4 +1,4 @@
-#include "advisor/whatif.h"
+#include "analyze/advisor/whatif.h"
 
 static const RlFinding *finding_at(const RlAdvice *advice, uint32_t index) {
     return advice->findings->pdata[index];

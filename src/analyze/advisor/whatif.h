@@ -1,7 +1,7 @@
 /* Fixes applied to a capture, and what its rays cost before and after, on trees of one builder. */
 #pragma once
 
-#include "advisor/trial.h"
+#include "analyze/advisor/trial.h"
 
 typedef struct {
     GArray *applied;            /* The findings' indices, as uint32_t. */

@@ -1,7 +1,7 @@
 /* Names the objects behind a failure. */
-#include "analysis/names.h"
-#include "compare/change-text.h"
-#include "compare/check-parts.h"
+#include "analyze/compare/change-text.h"
+#include "analyze/compare/check-parts.h"
+#include "analyze/frame/names.h"
 
 static void blame_structure(const RlCheck *check, RlCheckResult *result, uint32_t position,
                             const char *what, const RlChange *change, RlUnit unit) {

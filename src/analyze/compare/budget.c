@@ -1,8 +1,8 @@
-#include "compare/budget.h"
+#include "analyze/compare/budget.h"
 
+#include "analyze/compare/markers.h"
+#include "analyze/compare/nearest.h"
 #include "base/text-file.h"
-#include "compare/markers.h"
-#include "compare/nearest.h"
 
 #include <cJSON.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Limits that a capture must keep to. docs/compare.md specifies the JSON. */
 #pragma once
 
-#include "compare/change.h"
+#include "analyze/compare/change.h"
 
 #define RL_MAX_BUDGET_SIZE (1U << 20)
 

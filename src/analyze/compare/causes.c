@@ -1,5 +1,5 @@
 /* Why a capture does not pass. One cause breaks many checks, and a reader needs it once. */
-#include "compare/check-parts.h"
+#include "analyze/compare/check-parts.h"
 
 enum { SUSPECTS_OF_A_CAUSE = 2 * RL_MAX_SUSPECTS };
 

@@ -1,6 +1,6 @@
-#include "compare/change-text.h"
+#include "analyze/compare/change-text.h"
 
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 
 static const double least_notable_share = 0.005;
 

@@ -1,7 +1,7 @@
 /* Titles and sentences about the changes that a comparison found. Free them with g_free. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analyze/compare/comparison.h"
 
 /* "BLAS 3: Bridge", by its newest number. */
 char *rl_structure_change_title(const RlComparison *comparison, const RlStructureChange *structure);

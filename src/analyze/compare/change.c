@@ -1,4 +1,4 @@
-#include "compare/change.h"
+#include "analyze/compare/change.h"
 
 void rl_change_set(RlChange *change, RlSide side, double value, RlProvenance source) {
     change->values[side] = value;

@@ -1,7 +1,7 @@
 /* One figure on both sides of a comparison. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 #include "base/text.h"
 
 typedef enum { RL_BEFORE, RL_AFTER, RL_SIDES } RlSide;

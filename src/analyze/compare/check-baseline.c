@@ -1,5 +1,5 @@
 /* The regressions of the whole capture, and of the dispatches that only one side has. */
-#include "compare/regression.h"
+#include "analyze/compare/regression.h"
 
 static void check_memory(RlGate gate) {
     static const RlMeasure memory = {"memory", "Memory", RL_UNIT_BYTES};

@@ -1,12 +1,12 @@
 /* Holds a capture's figures, as `info` gives them, against a budget. */
-#include "analysis/tlas-usage.h"
+#include "analyze/compare/check-parts.h"
+#include "analyze/compare/markers.h"
+#include "analyze/compare/nearest.h"
+#include "analyze/compare/ray-loops.h"
+#include "analyze/compare/rerun.h"
+#include "analyze/frame/tlas-usage.h"
 #include "base/order.h"
-#include "compare/check-parts.h"
-#include "compare/markers.h"
-#include "compare/nearest.h"
-#include "compare/ray-loops.h"
-#include "compare/rerun.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 static const struct {
     const char *label;

@@ -1,7 +1,7 @@
 /* What is wrong with the capture itself, and what it does not show. */
-#include "advisor/advice.h"
-#include "compare/check-parts.h"
-#include "compare/markers.h"
+#include "analyze/advisor/advice.h"
+#include "analyze/compare/check-parts.h"
+#include "analyze/compare/markers.h"
 
 enum { WARNINGS_QUOTED = 5 };
 

@@ -1,6 +1,6 @@
 /* The regressions of one dispatch. GPU time is not among them, since it varies from run to run. */
-#include "advisor/advice.h"
-#include "compare/regression.h"
+#include "analyze/advisor/advice.h"
+#include "analyze/compare/regression.h"
 
 static const RlMeasure ray_count = {"rays", "Rays", RL_UNIT_COUNT};
 static const RlMeasure loop_count = {"loop_count", "Loop count", RL_UNIT_COUNT};

@@ -1,8 +1,8 @@
 /* What the parts of a check share. */
 #pragma once
 
-#include "analysis/summary.h"
-#include "compare/check.h"
+#include "analyze/compare/check.h"
+#include "analyze/frame/summary.h"
 
 /* A result that has passed, with no figures and no message yet. `subject` may be NULL. */
 RlCheckResult *rl_check_add(RlCheck *check, const char *kind, const char *metric,

@@ -1,4 +1,4 @@
-#include "compare/check-parts.h"
+#include "analyze/compare/check-parts.h"
 
 const char *rl_outcome_name(RlOutcome outcome) {
     static const char *const names[RL_OUTCOME_COUNT] = {"passed", "skipped", "failed", "error"};

@@ -1,8 +1,8 @@
 /* The gate: a capture held against the advisor's errors, a budget and a baseline. */
 #pragma once
 
-#include "compare/budget.h"
-#include "compare/comparison.h"
+#include "analyze/compare/budget.h"
+#include "analyze/compare/comparison.h"
 
 #define RL_DEFAULT_MAX_REGRESSION 5.0
 

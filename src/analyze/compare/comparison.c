@@ -1,4 +1,4 @@
-#include "compare/parts.h"
+#include "analyze/compare/parts.h"
 
 const char *rl_fate_name(RlFate fate) {
     static const char *const names[RL_FATE_COUNT] = {"unchanged", "changed", "added", "removed",

@@ -2,8 +2,8 @@
  * threads. docs/compare.md has the rules. */
 #pragma once
 
-#include "compare/change.h"
-#include "compare/gaps.h"
+#include "analyze/compare/change.h"
+#include "analyze/compare/gaps.h"
 
 #define RL_MAX_SUSPECTS 3U
 /* As a share of the share of rays that hit before. */

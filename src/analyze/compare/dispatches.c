@@ -1,7 +1,7 @@
 /* The figures of each dispatch, with its own rays on its own scene. */
-#include "compare/markers.h"
-#include "compare/parts.h"
-#include "compare/ray-loops.h"
+#include "analyze/compare/markers.h"
+#include "analyze/compare/parts.h"
+#include "analyze/compare/ray-loops.h"
 
 static bool cameras_differ(const RlCamera *a, const RlCamera *b) {
     bool differ = a->vertical_fov != b->vertical_fov;

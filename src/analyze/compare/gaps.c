@@ -1,7 +1,7 @@
-#include "compare/gaps.h"
+#include "analyze/compare/gaps.h"
 
+#include "analyze/compare/markers.h"
 #include "base/text.h"
-#include "compare/markers.h"
 
 RlGaps rl_gaps_of(const RlDispatch *dispatch, const RlDispatchTotals *totals) {
     const RlCensus *census = rl_dispatch_peek_census(dispatch);

@@ -1,7 +1,7 @@
 /* What the figures of a dispatch leave out. */
 #pragma once
 
-#include "analysis/launches.h"
+#include "analyze/frame/launches.h"
 
 typedef enum {
     RL_GAP_UNRECORDED,

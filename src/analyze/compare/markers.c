@@ -1,4 +1,4 @@
-#include "compare/markers.h"
+#include "analyze/compare/markers.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * with g_strfreev. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 /* One for each dispatch. */
 char **rl_dispatch_markers(const RlCapture *capture);

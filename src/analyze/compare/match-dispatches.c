@@ -1,6 +1,6 @@
 /* Pairs dispatches by their markers, in rounds that take ever less of a marker. */
-#include "compare/markers.h"
-#include "compare/match.h"
+#include "analyze/compare/markers.h"
+#include "analyze/compare/match.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "compare/match.h"
+#include "analyze/compare/match.h"
 
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 enum {
     NAME = 1 << RL_TRAIT_NAME,

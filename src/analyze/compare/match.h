@@ -1,7 +1,7 @@
 /* Which structure or dispatch of one capture is which of the other. */
 #pragma once
 
-#include "compare/traits.h"
+#include "analyze/compare/traits.h"
 
 /* Only builds with a role are paired. */
 typedef struct {

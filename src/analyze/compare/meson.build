@@ -10,7 +10,6 @@ compare_sources = files(
   'check-dispatch.c',
   'check.c',
   'comparison.c',
-  'describe.c',
   'dispatches.c',
   'gaps.c',
   'markers.c',
@@ -24,7 +23,6 @@ compare_sources = files(
   'rerun.c',
   'scenes.c',
   'structures.c',
-  'table-changes.c',
   'terms.c',
   'traits.c',
 )

@@ -1,4 +1,4 @@
-#include "compare/nearest.h"
+#include "analyze/compare/nearest.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "compare/pairing.h"
+#include "analyze/compare/pairing.h"
 
 #include "base/order.h"
 #include "base/random.h"

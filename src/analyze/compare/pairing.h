@@ -1,7 +1,7 @@
 /* Pairs the items of two lists in rounds, each on a weaker key than the last. */
 #pragma once
 
-#include "compare/change.h"
+#include "analyze/compare/change.h"
 
 typedef struct RlKeyedItem RlKeyedItem;
 

@@ -1,8 +1,8 @@
 /* The steps that make a comparison. */
 #pragma once
 
-#include "compare/comparison.h"
-#include "compare/match.h"
+#include "analyze/compare/comparison.h"
+#include "analyze/compare/match.h"
 
 static inline const RlDispatch *rl_dispatch_on(const RlComparison *comparison,
                                                const RlDispatchChange *row, RlSide side) {

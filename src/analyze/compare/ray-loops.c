@@ -1,9 +1,9 @@
-#include "compare/ray-loops.h"
+#include "analyze/compare/ray-loops.h"
 
-#include "analysis/walk.h"
+#include "analyze/frame/walk.h"
 #include "base/order.h"
 #include "base/vector.h"
-#include "trace/replay.h"
+#include "core/trace/replay.h"
 
 enum { BINS = 4096 };
 

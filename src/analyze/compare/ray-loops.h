@@ -1,7 +1,7 @@
 /* The loops of a dispatch's single rays, where a launch map has only their sum for each launch. */
 #pragma once
 
-#include "analysis/launches.h"
+#include "analyze/frame/launches.h"
 
 /* A mean over no rays is NaN. */
 static inline double rl_per_ray(uint64_t count, uint64_t rays) {

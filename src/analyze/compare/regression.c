@@ -1,4 +1,4 @@
-#include "compare/regression.h"
+#include "analyze/compare/regression.h"
 
 static RlCheckResult *add_result(const RlGate *gate, const RlMeasure *measure,
                                  const RlChange *change) {

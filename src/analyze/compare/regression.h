@@ -1,7 +1,7 @@
 /* Holds one figure against the baseline's. */
 #pragma once
 
-#include "compare/check-parts.h"
+#include "analyze/compare/check-parts.h"
 
 typedef struct {
     RlCheck *check;

@@ -1,9 +1,9 @@
-#include "compare/rerun.h"
+#include "analyze/compare/rerun.h"
 
-#include "analysis/breakdown.h"
-#include "analysis/walk.h"
-#include "model/objects.h"
-#include "trace/gaps.h"
+#include "analyze/frame/breakdown.h"
+#include "analyze/frame/walk.h"
+#include "core/model/objects.h"
+#include "core/trace/gaps.h"
 
 bool rl_sparse_costs_init(RlSparseCosts *sparse, size_t size, GError **error) {
     *sparse = (RlSparseCosts){rl_try_new(RlInstanceCost, size, "costs", error)};

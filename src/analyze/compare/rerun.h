@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 /* Recorded hits are indices into one scene only, so they cannot decide on non-opaque and procedural
  * candidates as they do in a replay. */

@@ -1,10 +1,10 @@
 /* Tells a change of content from a change of rays, and finds the structures behind it. */
-#include "advisor/views.h"
-#include "analysis/breakdown.h"
-#include "compare/parts.h"
-#include "compare/ray-loops.h"
-#include "compare/rerun.h"
-#include "model/camera.h"
+#include "analyze/advisor/views.h"
+#include "analyze/compare/parts.h"
+#include "analyze/compare/ray-loops.h"
+#include "analyze/compare/rerun.h"
+#include "analyze/frame/breakdown.h"
+#include "core/model/camera.h"
 
 #include <cglm/vec3.h>
 

@@ -1,6 +1,6 @@
 /* What became of each TLAS and BLAS. */
-#include "compare/parts.h"
-#include "model/objects.h"
+#include "analyze/compare/parts.h"
+#include "core/model/objects.h"
 
 static RlFigure memory_of(const RlScene *scene, RlTarget target, bool measured) {
     if (measured)

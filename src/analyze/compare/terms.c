@@ -1,6 +1,6 @@
 /* Puts two captures on equal terms: a driver's tree or counter is only compared with another. */
-#include "compare/parts.h"
-#include "model/objects.h"
+#include "analyze/compare/parts.h"
+#include "core/model/objects.h"
 
 static uint32_t structure_count(const RlCapture *capture) {
     return capture->blas_count + capture->tlas_count;

@@ -1,7 +1,7 @@
-#include "compare/traits.h"
+#include "analyze/compare/traits.h"
 
-#include "analysis/content.h"
-#include "model/objects.h"
+#include "analyze/frame/content.h"
+#include "core/model/objects.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* What the structures of a capture can be known by in another. Addresses play no part. */
 #pragma once
 
-#include "analysis/tlas-usage.h"
-#include "compare/pairing.h"
+#include "analyze/compare/pairing.h"
+#include "analyze/frame/tlas-usage.h"
 
 /* Each is a key that is 0 if it is absent. */
 typedef enum {

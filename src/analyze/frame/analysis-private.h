@@ -1,7 +1,7 @@
 /* The answers that an analysis remembers. For this folder only. */
 #pragma once
 
-#include "analysis/launches.h"
+#include "analyze/frame/launches.h"
 
 #include <pthread.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/analysis-private.h"
+#include "analyze/frame/analysis-private.h"
 
 #include "base/lock.h"
 

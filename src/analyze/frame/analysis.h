@@ -2,7 +2,7 @@
  * function in this folder that takes an RlJob may take long, and any other returns at once. */
 #pragma once
 
-#include "trace/trace.h"
+#include "core/trace/trace.h"
 
 typedef struct {
     const RlHardware *hardware; /* NULL keeps drivers' trees and measured counters. */

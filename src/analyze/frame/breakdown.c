@@ -1,7 +1,7 @@
-#include "analysis/breakdown.h"
+#include "analyze/frame/breakdown.h"
 
-#include "analysis/walk.h"
-#include "trace/replay.h"
+#include "analyze/frame/walk.h"
+#include "core/trace/replay.h"
 
 typedef struct {
     const RlTracer *tracer;

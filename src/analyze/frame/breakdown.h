@@ -1,8 +1,8 @@
 /* Which BLASes and instances took a dispatch's loops. Always modelled. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "analysis/layout.h"
+#include "analyze/frame/analysis.h"
+#include "analyze/frame/layout.h"
 
 typedef struct {
     uint64_t rays;

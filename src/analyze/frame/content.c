@@ -1,4 +1,4 @@
-#include "analysis/content.h"
+#include "analyze/frame/content.h"
 
 #include "base/random.h"
 

@@ -1,7 +1,7 @@
 /* What is in a BLAS as rays see it, apart from names, addresses and how vertices are indexed. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 /* One for each BLAS; 0 where the contents are not known. Free them with g_free. */
 uint64_t *rl_content_hashes(const RlCapture *capture, RlJob *job, GError **error);

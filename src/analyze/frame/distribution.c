@@ -1,4 +1,4 @@
-#include "analysis/distribution.h"
+#include "analyze/frame/distribution.h"
 
 typedef struct {
     const uint32_t *values, *indices;

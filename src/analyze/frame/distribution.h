@@ -1,8 +1,8 @@
 /* Statistics over launches, or over any other counts. */
 #pragma once
 
-#include "analysis/launches.h"
-#include "analysis/layout.h"
+#include "analyze/frame/launches.h"
+#include "analyze/frame/layout.h"
 
 #define RL_HISTOGRAM_BINS 64U
 

@@ -1,9 +1,9 @@
 /* Cuts a dispatch into bands, and reads each one's rays for waves.c. */
-#include "analysis/divergence.h"
+#include "analyze/frame/divergence.h"
 
-#include "analysis/walk.h"
-#include "analysis/waves.h"
-#include "trace/replay.h"
+#include "analyze/frame/walk.h"
+#include "analyze/frame/waves.h"
+#include "core/trace/replay.h"
 
 #define BAND_LAUNCHES 65536U
 #define WIDEST_TILED 32768U /* A row of tiles has to fit in memory. */

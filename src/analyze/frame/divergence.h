@@ -2,7 +2,7 @@
  * and a lane is useful while its own ray still runs. docs/rays.md has the whole model. */
 #pragma once
 
-#include "analysis/launches.h"
+#include "analyze/frame/launches.h"
 
 typedef enum {
     RL_WAVES_RECORDED, /* By the rays' own wave ids. */

@@ -1,6 +1,6 @@
-#include "analysis/fit.h"
+#include "analyze/frame/fit.h"
 
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 /* Fit scores, which RRA calls "SAH": from 0 to 1, higher being better. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 #define RL_FIT_TOOLTIP "How well the contents fill their box, from 0 to 1; higher is better."
 

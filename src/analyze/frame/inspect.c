@@ -1,6 +1,6 @@
-#include "analysis/inspect.h"
+#include "analyze/frame/inspect.h"
 
-#include "trace/replay.h"
+#include "core/trace/replay.h"
 
 RlLaunchRays *rl_launch_rays_new(RlAnalysis *analysis, uint32_t dispatch, uint32_t launch,
                                  RlJob *job, GError **error) {

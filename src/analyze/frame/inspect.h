@@ -1,7 +1,7 @@
 /* One launch's rays, the steps of one ray, and why a ray missed an instance. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 typedef struct {
     uint32_t dispatch, launch;

@@ -1,10 +1,10 @@
-#include "analysis/launch-sums.h"
+#include "analyze/frame/launch-sums.h"
 
-#include "analysis/walk.h"
+#include "analyze/frame/walk.h"
 #include "base/order.h"
 #include "base/vector.h"
-#include "trace/gaps.h"
-#include "trace/replay.h"
+#include "core/trace/gaps.h"
+#include "core/trace/replay.h"
 
 /* The rays of a block name few TLASes, so each nearly always keeps its place among these. */
 enum { RECENT_TLASES = 16 };

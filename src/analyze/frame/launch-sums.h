@@ -1,7 +1,7 @@
 /* Sums a dispatch's rays. For this folder only; launches.h remembers the results. */
 #pragma once
 
-#include "analysis/launches.h"
+#include "analyze/frame/launches.h"
 
 /* Without `per_launch` the map has its totals and no arrays. */
 RlLaunchMap *rl_launch_map_compute(const RlAnalysis *analysis, uint32_t dispatch, bool replay,

@@ -1,5 +1,5 @@
-#include "analysis/analysis-private.h"
-#include "analysis/launch-sums.h"
+#include "analyze/frame/analysis-private.h"
+#include "analyze/frame/launch-sums.h"
 #include "base/lock.h"
 
 /* Room for two 3840x2160 maps, which is what comparing measured with replayed counts takes. */

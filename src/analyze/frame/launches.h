@@ -1,7 +1,7 @@
 /* What each launch of a dispatch did, summed over its rays. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 typedef enum {
     /* Those that the rays carry, if they do and no hardware model was asked for; else replayed. */

@@ -1,4 +1,4 @@
-#include "analysis/layout.h"
+#include "analyze/frame/layout.h"
 
 #include <math.h>
 

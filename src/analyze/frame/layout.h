@@ -1,7 +1,7 @@
 /* A dispatch laid out as a picture: one slice of a 3D one, or a 1D one folded to a rectangle. */
 #pragma once
 
-#include "model/dispatch.h"
+#include "core/model/dispatch.h"
 
 typedef enum { RL_PLANE_XY, RL_PLANE_XZ, RL_PLANE_YZ } RlPlane;
 

@@ -1,6 +1,6 @@
-#include "analysis/location.h"
+#include "analyze/frame/location.h"
 
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 #include <string.h>
 

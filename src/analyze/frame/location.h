@@ -1,7 +1,7 @@
 /* A place in a capture, as a value. Links, Back and Forward, and --pane all produce one. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 typedef enum {
     RL_PANE_SUMMARY,

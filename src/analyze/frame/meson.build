@@ -1,14 +1,7 @@
-analysis_sources = files(
+frame_sources = files(
   'analysis.c',
   'breakdown.c',
-  'catalogue.c',
   'content.c',
-  'describe-launches.c',
-  'describe-node.c',
-  'describe-ray.c',
-  'describe-structure.c',
-  'describe-summary.c',
-  'describe-system.c',
   'distribution.c',
   'divergence.c',
   'fit.c',
@@ -22,31 +15,15 @@ analysis_sources = files(
   'names.c',
   'object-state.c',
   'overlap.c',
-  'properties.c',
-  'radix.c',
   'ray-tree.c',
   'search.c',
   'summary.c',
-  'table-blases.c',
-  'table-builds.c',
-  'table-coordinates.c',
-  'table-costs.c',
-  'table-divergence.c',
-  'table-filter.c',
-  'table-geometry.c',
-  'table-instances.c',
-  'table-overlaps.c',
-  'table-rays.c',
-  'table-sort.c',
-  'table-steps.c',
-  'table.c',
   'tlas-usage.c',
-  'vocabulary.c',
   'walk.c',
   'waves.c',
 )
 
-analysis_uses = [trace_dep]
-analysis_dep = declare_dependency(include_directories: includes, dependencies: analysis_uses,
-  link_with: static_library('rl-analysis', analysis_sources, include_directories: includes,
-    dependencies: analysis_uses, c_args: strict_args))
+frame_uses = [trace_dep]
+frame_dep = declare_dependency(include_directories: includes, dependencies: frame_uses,
+  link_with: static_library('rl-frame', frame_sources, include_directories: includes,
+    dependencies: frame_uses, c_args: strict_args))

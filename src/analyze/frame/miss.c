@@ -1,10 +1,10 @@
 /* Why a ray missed an instance. Every primitive is tested without the tree, and the one that got
  * furthest through the API's rules gives the answer: RlMissCause lists them in that order. */
-#include "analysis/inspect.h"
+#include "analyze/frame/inspect.h"
 
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 #include "base/text.h"
-#include "trace/replay.h"
+#include "core/trace/replay.h"
 
 #include <float.h>
 

@@ -1,8 +1,8 @@
-#include "analysis/missing-blases.h"
+#include "analyze/frame/missing-blases.h"
 
 #include "base/order.h"
 #include "base/vector.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 /* For each TLAS, the sequence of the last dispatch that is known to have traced it, or 0. */
 static uint64_t *find_last_traces(const RlSummary *summary, GError **error) {

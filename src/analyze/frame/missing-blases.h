@@ -1,7 +1,7 @@
 /* The Summary's count of instances whose BLAS is not in the file, or died under their rays. */
 #pragma once
 
-#include "analysis/summary.h"
+#include "analyze/frame/summary.h"
 
 /* Needs the summary's cards and its usage. */
 bool rl_summary_count_missing(RlSummary *summary, GError **error);

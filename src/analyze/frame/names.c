@@ -1,4 +1,4 @@
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 
 typedef struct {
     RlFlagSet set;

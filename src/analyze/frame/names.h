@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 typedef enum { RL_FLAGS_BUILD, RL_FLAGS_GEOMETRY, RL_FLAGS_INSTANCE, RL_FLAGS_RAY } RlFlagSet;
 

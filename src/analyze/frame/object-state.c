@@ -1,6 +1,6 @@
-#include "analysis/object-state.h"
+#include "analyze/frame/object-state.h"
 
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 const char *rl_build_end_name(RlBuildEnd end) {
     static const char *const names[] = {

@@ -1,7 +1,7 @@
 /* The words for a build's place in the life of its object. */
 #pragma once
 
-#include "analysis/tlas-usage.h"
+#include "analyze/frame/tlas-usage.h"
 
 const char *rl_build_end_name(RlBuildEnd end);
 

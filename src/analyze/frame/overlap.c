@@ -1,7 +1,7 @@
-#include "analysis/overlap.h"
+#include "analyze/frame/overlap.h"
 
 #include "base/order.h"
-#include "bvh/build.h"
+#include "core/bvh/build.h"
 
 enum { MAX_NEIGHBOURS = 256, MAX_VISITS = 4096, PROGRESS_STEP = 4096 };
 

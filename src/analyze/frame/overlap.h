@@ -2,7 +2,7 @@
  * to which the number of rays that must enter both is proportional. */
 #pragma once
 
-#include "bvh/scene.h"
+#include "core/bvh/scene.h"
 
 typedef struct {
     uint32_t first, second; /* Instances. */

@@ -1,6 +1,6 @@
-#include "analysis/ray-tree.h"
+#include "analyze/frame/ray-tree.h"
 
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 #include "base/text.h"
 
 static uint32_t parent_of(const RlLaunchRays *launch, uint32_t ray) {

@@ -1,7 +1,7 @@
 /* A launch's rays as a tree, in which a ray stands under the one whose shader traced it. */
 #pragma once
 
-#include "analysis/inspect.h"
+#include "analyze/frame/inspect.h"
 
 typedef struct {
     uint32_t ray, depth;

@@ -1,9 +1,9 @@
-#include "analysis/search.h"
+#include "analyze/frame/search.h"
 
-#include "analysis/names.h"
-#include "analysis/object-state.h"
+#include "analyze/frame/names.h"
+#include "analyze/frame/object-state.h"
 #include "base/text.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 #include <string.h>
 

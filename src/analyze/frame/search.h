@@ -1,8 +1,8 @@
 /* Finds a TLAS, BLAS, instance, dispatch or ray by name, index or address. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "analysis/location.h"
+#include "analyze/frame/analysis.h"
+#include "analyze/frame/location.h"
 
 typedef struct {
     char *title;  /* "BLAS 12" */

@@ -1,8 +1,8 @@
-#include "analysis/summary.h"
+#include "analyze/frame/summary.h"
 
-#include "analysis/missing-blases.h"
+#include "analyze/frame/missing-blases.h"
 #include "base/text.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 /* The sum of no figures takes the source of the first one added. */
 static void accumulate(RlFigure *sum, bool first, RlFigure figure) {

@@ -1,7 +1,7 @@
 /* The Summary, as far as it is known so far. */
 #pragma once
 
-#include "analysis/tlas-usage.h"
+#include "analyze/frame/tlas-usage.h"
 
 /* A figure that has no source is pending while the summary is incomplete, and else unknown. */
 typedef struct {

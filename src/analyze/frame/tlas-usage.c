@@ -1,7 +1,7 @@
-#include "analysis/tlas-usage.h"
+#include "analyze/frame/tlas-usage.h"
 
 #include "base/order.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 typedef struct {
     const RlTlasUsage *usage;

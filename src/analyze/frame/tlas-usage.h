@@ -1,7 +1,7 @@
 /* Which TLASes the frame's rays traced, and which is the main one. */
 #pragma once
 
-#include "analysis/launches.h"
+#include "analyze/frame/launches.h"
 
 typedef struct {
     /* The one whose rays take most loops, or with no rays the live one with most triangles.

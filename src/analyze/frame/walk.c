@@ -1,4 +1,4 @@
-#include "analysis/walk.h"
+#include "analyze/frame/walk.h"
 
 typedef struct {
     const RlDispatch *dispatch;

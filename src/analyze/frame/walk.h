@@ -1,7 +1,7 @@
 /* A pass over all rays of a dispatch, a block at a time, on the job's threads. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 /* Rays to replay in one call: their results stay in the cache, and fit on the stack. */
 #define RL_REPLAY_BATCH 512U

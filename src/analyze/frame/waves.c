@@ -1,6 +1,6 @@
-#include "analysis/waves.h"
+#include "analyze/frame/waves.h"
 
-#include "analysis/radix.h"
+#include "base/radix.h"
 
 typedef struct {
     const RlBand *band;

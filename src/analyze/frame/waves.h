@@ -1,7 +1,7 @@
 /* Forms the rays of one band of launches into waves, in every order. For divergence.c only. */
 #pragma once
 
-#include "analysis/divergence.h"
+#include "analyze/frame/divergence.h"
 
 #define RL_TILE_SIDE 8U
 #define RL_WIDEST_WAVE 64U

@@ -1,7 +1,7 @@
 /* Names and labels, from VK_EXT_debug_utils and its forerunner VK_EXT_debug_marker. The former
  * belongs to the instance, so these are also called for devices that we do not follow. */
-#include "layer/commands/commands.h"
-#include "layer/queue/queue.h"
+#include "capture/layer/commands/commands.h"
+#include "capture/layer/queue/queue.h"
 
 static VKAPI_ATTR VkResult VKAPI_CALL set_name(VkDevice handle,
                                                const VkDebugUtilsObjectNameInfoEXT *info) {

@@ -1,7 +1,7 @@
-#include "layer/device-setup.h"
+#include "capture/layer/device-setup.h"
 
-#include "layer/options.h"
-#include "layer/worker.h"
+#include "capture/layer/options.h"
+#include "capture/layer/worker.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Making a device: what to enable on it, and what to learn about it. */
 #pragma once
 
-#include "layer/device.h"
-#include "layer/util/chain.h"
+#include "capture/layer/device.h"
+#include "capture/layer/util/chain.h"
 
 VKAPI_ATTR VkResult VKAPI_CALL rl_create_device(VkPhysicalDevice gpu,
                                                 const VkDeviceCreateInfo *info,

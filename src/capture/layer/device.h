@@ -1,10 +1,10 @@
 /* What the layer knows of each instance and device. */
 #pragma once
 
-#include "layer/functions.h"
-#include "layer/util/array.h"
-#include "layer/util/ranges.h"
-#include "layer/util/table.h"
+#include "capture/layer/functions.h"
+#include "capture/layer/util/array.h"
+#include "capture/layer/util/ranges.h"
+#include "capture/layer/util/table.h"
 
 #include <vulkan/vk_layer.h>
 

@@ -1,7 +1,7 @@
 /* What the loader calls: the choice between our function and the next one in the chain. */
-#include "layer/device.h"
-#include "layer/queue/requests.h"
-#include "layer/queue/trigger.h"
+#include "capture/layer/device.h"
+#include "capture/layer/queue/requests.h"
+#include "capture/layer/queue/trigger.h"
 
 #include <raylens/trigger.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The functions of the next layer or the driver, and our replacements for some of them. */
 #pragma once
 
-#include "layer/newer.h"
+#include "capture/layer/newer.h"
 
 /* clang-format off */
 #define RL_DEVICE_FUNCTIONS(X) \

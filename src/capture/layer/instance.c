@@ -1,6 +1,6 @@
-#include "layer/device-setup.h"
-#include "layer/device.h"
-#include "layer/worker.h"
+#include "capture/layer/device-setup.h"
+#include "capture/layer/device.h"
+#include "capture/layer/worker.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
-#include "layer/options.h"
+#include "capture/layer/options.h"
 
-#include "layer/settings.h"
-#include "layer/util/report.h"
+#include "capture/layer/settings.h"
+#include "capture/layer/util/report.h"
 
 #include <errno.h>
 #include <pthread.h>

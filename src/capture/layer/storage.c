@@ -1,6 +1,6 @@
 /* Blocks are slots of equal size in chunks of Vulkan memory. A slot is reused as soon as it is
  * free, so the inputs of a lasting BLAS do not pin the memory of those that change every frame. */
-#include "layer/storage.h"
+#include "capture/layer/storage.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
  * capture is written. A block that is still held when its device goes moves to ordinary memory. */
 #pragma once
 
-#include "layer/device.h"
+#include "capture/layer/device.h"
 
 typedef enum {
     RL_MEMORY_READBACK, /* The GPU writes it, and the host reads it. */

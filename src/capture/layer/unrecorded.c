@@ -1,8 +1,8 @@
-#include "layer/unrecorded.h"
+#include "capture/layer/unrecorded.h"
 
-#include "layer/device.h"
-#include "layer/spirv/rewrite.h"
-#include "layer/util/report.h"
+#include "capture/layer/device.h"
+#include "capture/layer/spirv/rewrite.h"
+#include "capture/layer/util/report.h"
 
 static const struct {
     const char *name, *loss;

@@ -1,15 +1,15 @@
-#include "layer/worker.h"
+#include "capture/layer/worker.h"
 
-#include "layer/options.h"
-#include "layer/queue/blas-use.h"
-#include "layer/queue/dead-blases.h"
-#include "layer/queue/fetch.h"
-#include "layer/queue/requests.h"
-#include "layer/queue/trigger.h"
-#include "layer/save/save.h"
-#include "layer/settings.h"
-#include "layer/util/clock.h"
-#include "layer/util/report.h"
+#include "capture/layer/options.h"
+#include "capture/layer/queue/blas-use.h"
+#include "capture/layer/queue/dead-blases.h"
+#include "capture/layer/queue/fetch.h"
+#include "capture/layer/queue/requests.h"
+#include "capture/layer/queue/trigger.h"
+#include "capture/layer/save/save.h"
+#include "capture/layer/settings.h"
+#include "capture/layer/util/clock.h"
+#include "capture/layer/util/report.h"
 
 #include <inttypes.h>
 #include <signal.h>

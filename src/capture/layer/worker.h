@@ -2,7 +2,7 @@
  * device or the process ends. None of these is called under the layer's lock. */
 #pragma once
 
-#include "layer/device.h"
+#include "capture/layer/device.h"
 
 void rl_worker_on_instance(void);
 void rl_worker_on_device(const RlDevice *device);

@@ -1,4 +1,4 @@
-#include "capture/buffer.h"
+#include "capture/writer/buffer.h"
 
 #include <stdlib.h>
 

@@ -25,6 +25,6 @@ capture_dep = declare_dependency(include_directories: includes, dependencies: ca
   link_with: capture_library)
 
 # For a project that has Raylens as a subproject, and is to see the public headers only.
-public_includes = include_directories('../../include')
+public_includes = include_directories('../../../include')
 meson.override_dependency('raylens-writer',
   declare_dependency(include_directories: public_includes, link_with: capture_library))

@@ -1,6 +1,6 @@
-#include "capture/ray-queue.h"
+#include "capture/writer/ray-queue.h"
 
-#include "capture/limits.h"
+#include "capture/writer/limits.h"
 
 enum {
     /* About 64 MiB. Scattered launches make fewer and larger chunks the more of them can wait. */

@@ -1,8 +1,8 @@
 /* Rays that wait to be written, and their encoding as columns. Start a queue from zero. */
 #pragma once
 
-#include "capture/buffer.h"
-#include "capture/rlcap.h"
+#include "capture/writer/buffer.h"
+#include "capture/writer/rlcap.h"
 
 typedef struct {
     uint32_t words[RL_RLCAP_COLUMNS];

@@ -1,9 +1,9 @@
-#include "capture/rdf-writer.h"
+#include "capture/writer/rdf-writer.h"
 
-#include "capture/buffer.h"
-#include "capture/limits.h"
-#include "capture/temporary-file.h"
-#include "capture/utf8.h"
+#include "capture/writer/buffer.h"
+#include "capture/writer/limits.h"
+#include "capture/writer/temporary-file.h"
+#include "capture/writer/utf8.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
  * with the file's name. For one thread at a time. */
 #pragma once
 
-#include "capture/rdf.h"
+#include "capture/writer/rdf.h"
 
 #include <raylens/types.h>
 

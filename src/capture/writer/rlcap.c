@@ -1,7 +1,7 @@
-#include "capture/rlcap.h"
+#include "capture/writer/rlcap.h"
 
-#include "capture/buffer.h"
-#include "capture/rdf.h"
+#include "capture/writer/buffer.h"
+#include "capture/writer/rdf.h"
 
 /* Compiled in, so that a program which links the writer needs no further library. */
 #define XXH_INLINE_ALL

@@ -1,4 +1,4 @@
-#include "capture/temporary-file.h"
+#include "capture/writer/temporary-file.h"
 
 #include <errno.h>
 #include <stdint.h>

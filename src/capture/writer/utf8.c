@@ -1,6 +1,6 @@
-#include "capture/utf8.h"
+#include "capture/writer/utf8.h"
 
-#include "capture/buffer.h"
+#include "capture/writer/buffer.h"
 
 /* The length of the character at `text`, or 0 if it is not valid. */
 static size_t character_length(const char *text) {

@@ -1,5 +1,5 @@
 /* A BLAS: its geometries in a chunk, and its counts and bounds in the summary. */
-#include "capture/writer-private.h"
+#include "capture/writer/writer-private.h"
 
 enum { VERTEX_FLOATS = 3, BOX_FLOATS = 6 };
 

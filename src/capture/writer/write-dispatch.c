@@ -1,6 +1,6 @@
 /* A dispatch: its rays in chunks, and its description and totals in the summary. */
-#include "capture/ray-queue.h"
-#include "capture/writer-private.h"
+#include "capture/writer/ray-queue.h"
+#include "capture/writer/writer-private.h"
 
 #include <stdlib.h>
 

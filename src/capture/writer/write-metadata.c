@@ -1,7 +1,7 @@
 /* System information, experiments and warnings, as JSON. Integers go in strings: a JSON number
  * would lose bits, and cJSON prints one by the locale. */
-#include "capture/utf8.h"
-#include "capture/writer-private.h"
+#include "capture/writer/utf8.h"
+#include "capture/writer/writer-private.h"
 
 #include <cJSON.h>
 #include <inttypes.h>

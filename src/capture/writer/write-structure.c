@@ -1,5 +1,5 @@
 /* What writing a TLAS and a BLAS have in common. */
-#include "capture/writer-private.h"
+#include "capture/writer/writer-private.h"
 
 enum { STRUCTURE_ALIGNMENT = 256 };
 

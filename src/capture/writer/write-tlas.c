@@ -1,5 +1,5 @@
 /* A TLAS: its instances in a chunk, and its counts and bounds in the summary. */
-#include "capture/writer-private.h"
+#include "capture/writer/writer-private.h"
 
 /* In the order of the summary's record. */
 typedef enum {

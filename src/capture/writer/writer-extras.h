@@ -1,7 +1,7 @@
 /* What only a capture that was read from a file can hold, for writing one out again. */
 #pragma once
 
-#include "capture/buffer.h"
+#include "capture/writer/buffer.h"
 
 #include <raylens/writer.h>
 

@@ -1,11 +1,11 @@
 /* The state that the parts of the writer share. */
 #pragma once
 
-#include "capture/buffer.h"
-#include "capture/limits.h"
-#include "capture/rdf-writer.h"
-#include "capture/rlcap.h"
-#include "capture/writer-extras.h"
+#include "capture/writer/buffer.h"
+#include "capture/writer/limits.h"
+#include "capture/writer/rdf-writer.h"
+#include "capture/writer/rlcap.h"
+#include "capture/writer/writer-extras.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The life of a writer, and the chunks that it ends a file with. */
-#include "capture/writer-private.h"
+#include "capture/writer/writer-private.h"
 
 #include <cJSON.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "bvh/build.h"
+#include "core/bvh/build.h"
 
-#include "bvh/hierarchy.h"
+#include "core/bvh/hierarchy.h"
 
 #include <float.h>
 

@@ -2,7 +2,7 @@
  * of threads. `progress` advances by one for each active primitive or instance. */
 #pragma once
 
-#include "bvh/tree.h"
+#include "core/bvh/tree.h"
 
 RlTree *rl_build_blas(const RlBlas *blas, const RlHardware *hardware, RlJob *job, RlJob *progress,
                       GError **error);

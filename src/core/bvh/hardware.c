@@ -1,4 +1,4 @@
-#include "bvh/hardware.h"
+#include "core/bvh/hardware.h"
 
 #include <glib.h>
 

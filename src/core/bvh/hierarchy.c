@@ -1,9 +1,9 @@
 /* The collapse is the dynamic programme of Ylitie, Karras and Laine (2017): for each binary subtree
  * and each number of child slots, the cheapest way to fill them. */
-#include "bvh/hierarchy.h"
+#include "core/bvh/hierarchy.h"
 
 #include "base/vector.h"
-#include "bvh/split.h"
+#include "core/bvh/split.h"
 
 enum { TASK_PIECES = 1 << 13 }; /* A range up to this size is finished by one thread. */
 

@@ -1,7 +1,7 @@
 /* Sorts pieces into a binary SAH tree, and collapses that to a hardware model's width. */
 #pragma once
 
-#include "bvh/pieces.h"
+#include "core/bvh/pieces.h"
 
 /* Reorders `pieces`. Only the leaves of the result have their boxes, and it is not finished.
  * Advances `progress` by one for each item, and takes its threads from `job`. */

@@ -1,4 +1,4 @@
-#include "bvh/pieces.h"
+#include "core/bvh/pieces.h"
 
 #include "base/vector.h"
 

@@ -2,8 +2,8 @@
  * instance. */
 #pragma once
 
-#include "bvh/tree.h"
-#include "bvh/vector.h"
+#include "core/bvh/tree.h"
+#include "core/bvh/vector.h"
 
 #define RL_PARTNER_BITS 8U
 #define RL_MAX_PARTNER_DISTANCE ((1U << RL_PARTNER_BITS) - 1)

@@ -1,7 +1,7 @@
-#include "bvh/scene.h"
+#include "core/bvh/scene.h"
 
-#include "bvh/build.h"
-#include "bvh/schedule.h"
+#include "core/bvh/build.h"
+#include "core/bvh/schedule.h"
 
 typedef struct {
     RlScene *scene;

@@ -1,7 +1,7 @@
 /* A capture with a tree for each of its structures. Read-only, and shared between threads. */
 #pragma once
 
-#include "bvh/tree.h"
+#include "core/bvh/tree.h"
 
 typedef struct {
     RlCapture *capture;

@@ -1,4 +1,4 @@
-#include "bvh/schedule.h"
+#include "core/bvh/schedule.h"
 
 /* A structure of this size gets all the threads to itself. */
 enum { LARGE_STRUCTURE = 1 << 17 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 typedef struct {
     RlTarget target;

@@ -1,4 +1,4 @@
-#include "bvh/split.h"
+#include "core/bvh/split.h"
 
 enum {
     MAX_BINS = 32,

@@ -1,7 +1,7 @@
 /* Divides a range of pieces in two by the surface area heuristic, over bins. */
 #pragma once
 
-#include "bvh/pieces.h"
+#include "core/bvh/pieces.h"
 
 typedef struct {
     RlBounds bounds;

@@ -1,4 +1,4 @@
-#include "bvh/tree.h"
+#include "core/bvh/tree.h"
 
 RlTree *rl_tree_new(uint32_t node_count, uint32_t item_count, GError **error) {
     g_autoptr(RlTree) tree = g_new0(RlTree, 1);

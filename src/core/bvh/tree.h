@@ -1,8 +1,8 @@
 /* The one tree that serves drivers' structures and ours. Read-only once finished. */
 #pragma once
 
-#include "bvh/hardware.h"
-#include "model/capture.h"
+#include "core/bvh/hardware.h"
+#include "core/model/capture.h"
 
 #define RL_MAX_CHILDREN 8U
 #define RL_MAX_TREE_DEPTH 256U /* The root is at depth 1, and leaves count. */

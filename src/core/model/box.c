@@ -1,4 +1,4 @@
-#include "model/box.h"
+#include "core/model/box.h"
 
 #include <string.h>
 

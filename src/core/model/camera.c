@@ -1,4 +1,4 @@
-#include "model/camera.h"
+#include "core/model/camera.h"
 
 #include <cglm/vec3.h>
 

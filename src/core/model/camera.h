@@ -2,7 +2,7 @@
  * camera the same way. */
 #pragma once
 
-#include "model/box.h"
+#include "core/model/box.h"
 
 #include <raylens/types.h>
 

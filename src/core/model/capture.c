@@ -1,4 +1,4 @@
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
  * and any thread may hold a reference. TLASes, BLASes and dispatches are numbered from 0. */
 #pragma once
 
-#include "model/dispatch.h"
-#include "model/structure.h"
+#include "core/model/dispatch.h"
+#include "core/model/structure.h"
 
 typedef struct RlObjects RlObjects;
 
@@ -18,7 +18,7 @@ typedef struct {
     RlBlas **blases;
     RlTlas **tlases;
     RlDispatch *dispatches;
-    RlObjects *objects; /* See model/objects.h. */
+    RlObjects *objects; /* See core/model/objects.h. */
 
     RlSystemInfo system;
     RlExperiment *experiments;

@@ -1,4 +1,4 @@
-#include "model/dispatch.h"
+#include "core/model/dispatch.h"
 
 #include "base/lock.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/job.h"
-#include "capture/limits.h"
-#include "model/ray-block.h"
+#include "capture/writer/limits.h"
+#include "core/model/ray-block.h"
 
 /* The totals of a dispatch as recorded. Some formats must decode every ray to learn them. */
 typedef struct {

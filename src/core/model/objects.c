@@ -1,4 +1,4 @@
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 #include "base/order.h"
 

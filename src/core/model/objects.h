@@ -3,7 +3,7 @@
  * memory are those of the dispatch at which the objects took most memory. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 typedef enum {
     RL_OBJECT_LIVE,          /* It stands for an object that exists at the peak. */

@@ -1,4 +1,4 @@
-#include "model/dispatch.h"
+#include "core/model/dispatch.h"
 
 RlBlockBuilder *rl_block_builder_new(uint32_t ray_count, size_t verdict_count, GError **error) {
     g_autoptr(RlBlockBuilder) builder = g_new0(RlBlockBuilder, 1);

@@ -1,6 +1,6 @@
-#include "model/structure.h"
+#include "core/model/structure.h"
 
-#include "capture/rlcap.h"
+#include "capture/writer/rlcap.h"
 
 bool rl_address_is_real(uint64_t address) {
     uint64_t top_byte = address & UINT64_C(0xff00000000000000);

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/ref.h"
-#include "model/box.h"
+#include "core/model/box.h"
 
 #include <raylens/types.h>
 
@@ -14,7 +14,8 @@ typedef struct RlTree RlTree; /* Defined by bvh; the model only carries a driver
 typedef struct {
     char *name; /* Valid UTF-8, or NULL; so is all text in the model. */
     RlBuildInfo build;
-    RlLifetime lifetime; /* As stored; model/objects.h also knows what follows from other builds. */
+    RlLifetime
+        lifetime; /* As stored; core/model/objects.h also knows what follows from other builds. */
     RlUpdateCheck update_check;
     RlBox bounds; /* Empty if nothing is in it, or in an outline that does not store bounds. */
     bool damaged; /* Its contents could not be read, which a warning of the capture explains. */

@@ -1,6 +1,6 @@
 /* The counts and bounds of a TLAS, which follow from its instances. */
 #include "base/order.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 #include <stdlib.h>
 

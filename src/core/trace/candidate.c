@@ -1,4 +1,4 @@
-#include "trace/candidate.h"
+#include "core/trace/candidate.h"
 
 static bool try_triangle(RlSearch *search, const RlLocalRay *ray, const RlGeometry *geometry,
                          RlLeafItem item) {

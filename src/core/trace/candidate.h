@@ -2,8 +2,8 @@
  * the closest hit. Every kernel goes through here. */
 #pragma once
 
-#include "trace/gaps.h"
-#include "trace/intersect.h"
+#include "core/trace/gaps.h"
+#include "core/trace/intersect.h"
 
 /* One ray's search for its hit. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Where a traversal cannot count all of a ray's work. */
 #pragma once
 
-#include "trace/trace.h"
+#include "core/trace/trace.h"
 
 /* A ray that has taken more loops enters no further instance. Without that, a small file that
  * stacks many instances of many triangles would cost each ray their product. */

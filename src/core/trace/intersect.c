@@ -1,4 +1,4 @@
-#include "trace/intersect.h"
+#include "core/trace/intersect.h"
 
 static bool all_finite(const float vector[3]) {
     return isfinite(vector[0]) && isfinite(vector[1]) && isfinite(vector[2]);

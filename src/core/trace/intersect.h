@@ -2,7 +2,7 @@
  * same order, so they round the same way. */
 #pragma once
 
-#include "trace/trace.h"
+#include "core/trace/trace.h"
 
 /* Stretches the far end of a slab test past the rounding error of the box and triangle tests, so
  * that a box never hides a triangle in it. */

@@ -1,4 +1,4 @@
-#include "trace/kernels.h"
+#include "core/trace/kernels.h"
 
 static const RlTunedKernel kernels[] = {
     {"portable", rl_trace_batch_portable},

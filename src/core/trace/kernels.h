@@ -1,8 +1,8 @@
 /* The tuned kernels: the code in tuned/, compiled once for each instruction set. */
 #pragma once
 
-#include "trace/packed.h"
-#include "trace/trace.h"
+#include "core/trace/packed.h"
+#include "core/trace/trace.h"
 
 /* The arguments of one call. The target's tree is not empty, and `options` is not NULL. */
 typedef struct {

@@ -1,6 +1,6 @@
-#include "trace/pack-tree.h"
+#include "core/trace/pack-tree.h"
 
-#include "trace/intersect.h"
+#include "core/trace/intersect.h"
 
 #include <sys/mman.h>
 

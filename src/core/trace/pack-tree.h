@@ -1,7 +1,7 @@
 /* Writes the records of one tree. */
 #pragma once
 
-#include "trace/packed.h"
+#include "core/trace/packed.h"
 
 /* A TLAS needs the BLASes of `packed` to be in place. Advances `progress` by one for each node. */
 RlPackedTree *rl_pack_tree(const RlPackedScene *packed, RlTarget target, RlJob *job,

@@ -1,7 +1,7 @@
-#include "trace/packed.h"
+#include "core/trace/packed.h"
 
-#include "bvh/schedule.h"
-#include "trace/pack-tree.h"
+#include "core/bvh/schedule.h"
+#include "core/trace/pack-tree.h"
 
 static bool pack(RlTarget target, RlJob *threads, RlJob *progress, void *data, GError **error) {
     RlPackedScene *packed = data;

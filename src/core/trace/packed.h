@@ -2,7 +2,7 @@
  * each holding all that one step needs. */
 #pragma once
 
-#include "bvh/scene.h"
+#include "core/bvh/scene.h"
 
 #define RL_CACHE_LINE 64U
 

@@ -1,7 +1,7 @@
-#include "trace/reference.h"
+#include "core/trace/reference.h"
 
-#include "trace/candidate.h"
-#include "trace/visits.h"
+#include "core/trace/candidate.h"
+#include "core/trace/visits.h"
 
 /* The ray's way through one tree. The call stack is the traversal's stack. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* The plain traversal that defines the counters. Every other kernel must equal it. */
 #pragma once
 
-#include "trace/trace.h"
+#include "core/trace/trace.h"
 
 /* `options` is not NULL. */
 void rl_reference_trace(const RlScene *scene, RlTarget target, const RlRay *rays, size_t count,

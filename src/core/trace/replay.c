@@ -1,6 +1,6 @@
-#include "trace/replay.h"
+#include "core/trace/replay.h"
 
-#include "trace/gaps.h"
+#include "core/trace/gaps.h"
 
 enum { BATCH = 1024, RANKS = 8, FEW_VERDICTS = 64 };
 

@@ -2,7 +2,7 @@
  * docs/counters.md has the rules. */
 #pragma once
 
-#include "trace/trace.h"
+#include "core/trace/trace.h"
 
 /* Distances that differ by less than this share are taken for the same surface. */
 #define RL_DISTANCE_TOLERANCE 1e-4F

@@ -1,7 +1,7 @@
 /* The counting traversal. docs/counters.md defines the counters and the order of traversal. */
 #pragma once
 
-#include "bvh/scene.h"
+#include "core/bvh/scene.h"
 
 typedef enum { RL_KERNEL_AUTO, RL_KERNEL_REFERENCE } RlKernel;
 

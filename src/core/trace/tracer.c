@@ -1,7 +1,7 @@
-#include "trace/gaps.h"
-#include "trace/kernels.h"
-#include "trace/reference.h"
-#include "trace/visits.h"
+#include "core/trace/gaps.h"
+#include "core/trace/kernels.h"
+#include "core/trace/reference.h"
+#include "core/trace/visits.h"
 
 enum { PARALLEL_BATCH = 2048, LARGEST_BATCH = INT32_MAX };
 

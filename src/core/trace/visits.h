@@ -1,7 +1,7 @@
 /* Which children of a box node a ray visits, and in what order. */
 #pragma once
 
-#include "trace/trace.h"
+#include "core/trace/trace.h"
 
 typedef struct {
     uint32_t count;

@@ -1,7 +1,7 @@
 /* The pieces of the Advisor pane. */
 #pragma once
 
-#include "advisor/whatif.h"
+#include "analyze/advisor/whatif.h"
 
 #include <gtk/gtk.h>
 

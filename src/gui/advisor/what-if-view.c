@@ -1,5 +1,4 @@
 /* A fix's heat maps, before and after, over its figures. */
-#include "advisor/describe.h"
 #include "gui/advisor/parts.h"
 #include "gui/settings.h"
 #include "gui/task.h"
@@ -10,7 +9,8 @@
 #include "gui/widgets/notices.h"
 #include "gui/widgets/properties-view.h"
 #include "gui/widgets/texture.h"
-#include "render/heat-map.h"
+#include "present/describe/what-if.h"
+#include "present/render/heat-map.h"
 
 enum { BEFORE, AFTER, SIDES };
 enum { MAP_HEIGHT = 290, PICTURE_SIDE = 1024 };

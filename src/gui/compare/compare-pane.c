@@ -1,6 +1,4 @@
 /* The open capture against a baseline, which the user may put on either side. */
-#include "compare/describe.h"
-#include "compare/table-changes.h"
 #include "gui/compare/dispatch-change.h"
 #include "gui/pane.h"
 #include "gui/registry.h"
@@ -10,7 +8,9 @@
 #include "gui/widgets/notices.h"
 #include "gui/widgets/properties-view.h"
 #include "gui/widgets/table-view.h"
-#include "synth/open.h"
+#include "load/open.h"
+#include "present/describe/comparison.h"
+#include "present/tables/changes.h"
 
 #define LAST_BASELINE "compare-baseline"
 

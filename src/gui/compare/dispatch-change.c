@@ -1,12 +1,12 @@
 #include "gui/compare/dispatch-change.h"
 
-#include "compare/describe.h"
 #include "gui/task.h"
 #include "gui/widgets/basics.h"
 #include "gui/widgets/legend-view.h"
 #include "gui/widgets/properties-view.h"
 #include "gui/widgets/texture.h"
-#include "report/pictures.h"
+#include "present/describe/comparison.h"
+#include "present/report/pictures.h"
 
 enum { MAP_HEIGHT = 184, MAP_SIDE = 1280, LONGEST_LABEL = 24, LONGEST_CHOICE = 56 };
 

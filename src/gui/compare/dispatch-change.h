@@ -1,7 +1,7 @@
 /* One dispatch of a comparison at a time: a chooser, its three heat maps, and its figures. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analyze/compare/comparison.h"
 
 #include <adwaita.h>
 

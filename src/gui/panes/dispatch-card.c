@@ -1,5 +1,5 @@
 /* A dispatch on the Summary: its traversal statistics, and its shader invocations with a donut. */
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 #include "base/text.h"
 #include "gui/panes/cards.h"
 #include "gui/widgets/basics.h"

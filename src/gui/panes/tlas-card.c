@@ -1,5 +1,5 @@
 /* A TLAS on the Summary: a diagram of its two levels, and the statistics that identify it. */
-#include "analysis/object-state.h"
+#include "analyze/frame/object-state.h"
 #include "base/text.h"
 #include "gui/panes/cards.h"
 #include "gui/widgets/basics.h"

@@ -1,5 +1,4 @@
 /* Ray Dispatches: ties the heat map, its statistics and the tables together. */
-#include "analysis/describe-launches.h"
 #include "gui/pane.h"
 #include "gui/rays/dispatch-tables.h"
 #include "gui/rays/launch-order.h"
@@ -12,6 +11,7 @@
 #include "gui/widgets/basics.h"
 #include "gui/widgets/legend-view.h"
 #include "gui/widgets/notices.h"
+#include "present/describe/launches.h"
 
 #define RL_TYPE_DISPATCHES_PANE (rl_dispatches_pane_get_type())
 G_DECLARE_FINAL_TYPE(RlDispatchesPane, rl_dispatches_pane, RL, DISPATCHES_PANE, RlPane)

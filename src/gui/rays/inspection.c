@@ -1,8 +1,8 @@
 #include "gui/rays/inspection.h"
 
-#include "analysis/describe-launches.h"
-#include "analysis/describe-ray.h"
 #include "gui/pane.h"
+#include "present/describe/launches.h"
+#include "present/describe/ray.h"
 
 void rl_inspection_free(RlInspection *inspection) {
     if (!inspection)

@@ -1,9 +1,9 @@
 /* All that the Ray Inspector shows of one launch and one of its rays. */
 #pragma once
 
-#include "analysis/properties.h"
-#include "analysis/ray-tree.h"
-#include "analysis/tables.h"
+#include "analyze/frame/ray-tree.h"
+#include "present/describe/properties.h"
+#include "present/tables/tables.h"
 
 typedef struct {
     RlAnalysis *analysis;

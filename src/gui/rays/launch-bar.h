@@ -1,7 +1,7 @@
 /* Chooses a launch by its coordinates. Emits "chosen" (guint launch) for the user's changes. */
 #pragma once
 
-#include "model/dispatch.h"
+#include "core/model/dispatch.h"
 
 #include <gtk/gtk.h>
 

@@ -1,7 +1,7 @@
 #include "gui/rays/layout-bar.h"
 
 #include "gui/widgets/basics.h"
-#include "render/image.h"
+#include "present/render/image.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * hidden for any other. Emits "changed" whenever the layout does, except for a new dispatch. */
 #pragma once
 
-#include "analysis/layout.h"
+#include "analyze/frame/layout.h"
 
 #include <gtk/gtk.h>
 

@@ -1,7 +1,7 @@
 #include "gui/rays/map-picture.h"
 
-#include "analysis/describe-launches.h"
 #include "base/text.h"
+#include "present/describe/launches.h"
 
 RlMapOrder *rl_map_order_copy(const RlMapOrder *order) {
     RlMapOrder *copy = g_memdup2(order, sizeof *order);

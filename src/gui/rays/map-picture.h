@@ -1,7 +1,7 @@
 /* The work behind the heat map, which runs on another thread. */
 #pragma once
 
-#include "render/heat-map.h"
+#include "present/render/heat-map.h"
 
 typedef struct {
     RlAnalysis *analysis;

@@ -4,8 +4,8 @@
  *   "pointed" (guint launch): the launch under the pointer, or RL_NONE. */
 #pragma once
 
-#include "analysis/layout.h"
-#include "render/image.h"
+#include "analyze/frame/layout.h"
+#include "present/render/image.h"
 
 #include <gtk/gtk.h>
 

@@ -1,6 +1,6 @@
 #include "gui/rays/miss-panel.h"
 
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 #include "gui/task.h"
 #include "gui/widgets/basics.h"
 

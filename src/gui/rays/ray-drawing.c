@@ -1,6 +1,6 @@
 #include "gui/rays/ray-drawing.h"
 
-#include "render/ray-view.h"
+#include "present/render/ray-view.h"
 
 #include <cglm/cglm.h>
 

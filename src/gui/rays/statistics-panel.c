@@ -1,11 +1,11 @@
 #include "gui/rays/statistics-panel.h"
 
-#include "analysis/describe-launches.h"
 #include "gui/settings.h"
 #include "gui/task.h"
 #include "gui/widgets/histogram.h"
 #include "gui/widgets/properties-view.h"
 #include "gui/widgets/range-slider.h"
+#include "present/describe/launches.h"
 
 struct _RlStatisticsPanel {
     GtkBox parent;

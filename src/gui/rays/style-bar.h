@@ -2,7 +2,7 @@
  * (gboolean other_mode) for the user's changes. */
 #pragma once
 
-#include "render/heat-map.h"
+#include "present/render/heat-map.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
 
 #include "gui/task.h"
 #include "gui/widgets/basics.h"
-#include "record/doctor.h"
+#include "load/record/doctor.h"
 
 struct _RlDoctorView {
     AdwBin parent;

@@ -1,7 +1,7 @@
 #include "gui/record/recorder.h"
 
 #include "gui/task.h"
-#include "record/original-times.h"
+#include "load/record/original-times.h"
 
 /* Shared with the thread, which may outlive the recorder. */
 typedef struct {

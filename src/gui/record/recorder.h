@@ -4,7 +4,7 @@
  * Its last unref ends the program. */
 #pragma once
 
-#include "record/record.h"
+#include "load/record/record.h"
 
 #include <glib-object.h>
 

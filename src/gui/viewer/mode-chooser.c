@@ -1,7 +1,7 @@
 #include "gui/viewer/mode-chooser.h"
 
 #include "gui/widgets/basics.h"
-#include "render/view-modes.h"
+#include "present/render/view-modes.h"
 
 enum { SHARED_COLUMN_ROWS = 6 }; /* A column with fewer also takes the next group. */
 

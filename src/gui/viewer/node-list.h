@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "render/node-set.h"
+#include "present/render/node-set.h"
 
 #include <gtk/gtk.h>
 

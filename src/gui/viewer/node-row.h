@@ -2,7 +2,7 @@
  * 200 rows at a time and heavy rows would stall a search. */
 #pragma once
 
-#include "render/stage.h"
+#include "present/render/stage.h"
 
 #include <gtk/gtk.h>
 

@@ -1,6 +1,6 @@
 #include "gui/viewer/node-text.h"
 
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 
 enum { LISTED_PRIMITIVES = 4, LONGEST_NAME = 200, NODES_BETWEEN_CHECKS = 1 << 14 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "render/stage.h"
+#include "present/render/stage.h"
 
 /* "Instance 7: Bridge", by its own name or else by that of its BLAS. */
 char *rl_instance_title(const RlStage *stage, uint32_t instance);

@@ -4,7 +4,7 @@
  *   "menu-requested" (guint node, double x, double y). */
 #pragma once
 
-#include "render/stage.h"
+#include "present/render/stage.h"
 
 #include <adwaita.h>
 

@@ -10,7 +10,7 @@
 
 #include "gui/pane.h"
 #include "gui/viewer/camera-memory.h"
-#include "render/view.h"
+#include "present/render/view.h"
 
 #define RL_TYPE_SCENE_VIEW (rl_scene_view_get_type())
 G_DECLARE_FINAL_TYPE(RlSceneView, rl_scene_view, RL, SCENE_VIEW, GtkWidget)
@@ -44,7 +44,7 @@ void rl_scene_view_set_control(RlSceneView *view, RlCameraControl control, doubl
 
 /* `dark` is ignored: the background follows the window's style. */
 void rl_scene_view_set_style(RlSceneView *view, const RlViewStyle *style);
-/* Sets of the stage's nodes (see render/node-set.h), to which it adds references. */
+/* Sets of the stage's nodes (see present/render/node-set.h), to which it adds references. */
 void rl_scene_view_set_nodes(RlSceneView *view, GBytes *hidden, GBytes *selected);
 
 /* Copies lines and boxes to draw over the scene, in place of the last ones. It traces nothing. */

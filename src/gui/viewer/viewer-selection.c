@@ -1,6 +1,6 @@
 #include "gui/viewer/viewer-pane.h"
 
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 
 static const RlView *view_of(RlViewerPane *self) {
     return rl_scene_view_get(self->view);

@@ -2,7 +2,7 @@
  * are saved as they change. The TLAS and the BLAS Viewer each have their own. */
 #pragma once
 
-#include "render/view.h"
+#include "present/render/view.h"
 
 #include <gio/gio.h>
 

@@ -1,6 +1,6 @@
 #include "gui/widgets/basics.h"
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 #include "base/text.h"
 #include "gui/navigation.h"
 

@@ -4,7 +4,7 @@
  * "pane-toolbar" for a row of controls above a view, and "link-text" for the colour of a link. */
 #pragma once
 
-#include "analysis/location.h"
+#include "analyze/frame/location.h"
 
 #include <gtk/gtk.h>
 

@@ -1,10 +1,10 @@
 #include "gui/widgets/capture-export.h"
 
-#include "export/capture/export.h"
 #include "gui/task.h"
 #include "gui/widgets/basics.h"
 #include "gui/widgets/file-dialog.h"
 #include "gui/widgets/notices.h"
+#include "present/export/export.h"
 
 enum { MOST_REMARKS = 20 };
 

@@ -1,7 +1,7 @@
 /* Writes a capture for other programs. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 #include <gtk/gtk.h>
 

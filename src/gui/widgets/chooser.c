@@ -1,7 +1,7 @@
 #include "gui/widgets/chooser.h"
 
-#include "analysis/names.h"
-#include "analysis/object-state.h"
+#include "analyze/frame/names.h"
+#include "analyze/frame/object-state.h"
 #include "base/text.h"
 #include "gui/task.h"
 #include "gui/widgets/basics.h"

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "render/legend.h"
+#include "present/render/legend.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
  * can lie over a picture in a GtkOverlay. Its accessible name is the legend in words. */
 #pragma once
 
-#include "render/legend.h"
+#include "present/render/legend.h"
 
 #include <gtk/gtk.h>
 

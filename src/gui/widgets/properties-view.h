@@ -2,7 +2,7 @@
  * not scroll by itself. */
 #pragma once
 
-#include "analysis/properties.h"
+#include "present/describe/properties.h"
 
 #include <adwaita.h>
 

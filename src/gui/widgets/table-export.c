@@ -1,10 +1,10 @@
 /* Takes the rows of a table view to the clipboard or to a file. */
 #include "base/text.h"
-#include "export/table-writer.h"
 #include "gui/task.h"
 #include "gui/widgets/file-dialog.h"
 #include "gui/widgets/notices.h"
 #include "gui/widgets/table-private.h"
+#include "present/report/table-writer.h"
 
 /* The clipboard is handed over on the main thread, and a spreadsheet takes little more. */
 #define MOST_COPIED_ROWS 100000U

@@ -5,7 +5,7 @@
  * "row-selected" (guint row) when the user selects a row, or with RL_NONE none. */
 #pragma once
 
-#include "analysis/tables.h"
+#include "present/tables/tables.h"
 
 #include <adwaita.h>
 

@@ -1,7 +1,7 @@
 /* A rendered picture as GTK shows it. */
 #pragma once
 
-#include "render/image.h"
+#include "present/render/image.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
 
 #include "gui/task.h"
 #include "gui/widgets/texture.h"
-#include "render/thumbnail.h"
+#include "present/render/thumbnail.h"
 
 typedef struct {
     RlAnalysis *analysis;

@@ -2,7 +2,7 @@
  * on screen costs nothing. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 #include <gtk/gtk.h>
 

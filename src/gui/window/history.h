@@ -1,7 +1,7 @@
 /* The locations that Back and Forward move through. */
 #pragma once
 
-#include "analysis/location.h"
+#include "analyze/frame/location.h"
 
 enum { RL_HISTORY_LENGTH = 200 };
 

@@ -2,7 +2,7 @@
 #include "gui/widgets/notices.h"
 #include "gui/window/welcome.h"
 #include "gui/window/window-private.h"
-#include "synth/open.h"
+#include "load/open.h"
 
 typedef struct {
     char *path;         /* NULL for the demo, or for... */

@@ -1,6 +1,6 @@
 #include "gui/window/search.h"
 
-#include "analysis/search.h"
+#include "analyze/frame/search.h"
 #include "gui/registry.h"
 #include "gui/settings.h"
 #include "gui/widgets/basics.h"

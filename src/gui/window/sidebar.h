@@ -1,7 +1,7 @@
 /* The list of panes, by group. Choosing one navigates to it. */
 #pragma once
 
-#include "analysis/location.h"
+#include "analyze/frame/location.h"
 
 #include <gtk/gtk.h>
 

@@ -1,5 +1,5 @@
 /* The window's frame: its pages, header bar and notices. */
-#include "analysis/object-state.h"
+#include "analyze/frame/object-state.h"
 #include "gui/settings.h"
 #include "gui/widgets/basics.h"
 #include "gui/widgets/notices.h"

@@ -1,8 +1,8 @@
 /* The data of a chunk, piece by piece or whole. */
-#include "formats/container.h"
+#include "load/formats/container.h"
 
 #include "base/text.h"
-#include "capture/limits.h"
+#include "capture/writer/limits.h"
 
 #include <zstd.h>
 #include <zstd_errors.h>

@@ -1,11 +1,11 @@
-#include "formats/container.h"
+#include "load/formats/container.h"
 
 #include "base/lfs.h"
 #include "base/ref.h"
 #include "base/text.h"
-#include "capture/limits.h"
-#include "capture/rdf.h"
-#include "formats/reader.h"
+#include "capture/writer/limits.h"
+#include "capture/writer/rdf.h"
+#include "load/formats/reader.h"
 
 #include <errno.h>
 #include <fcntl.h>

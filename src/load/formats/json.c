@@ -1,7 +1,7 @@
-#include "formats/json.h"
+#include "load/formats/json.h"
 
 #include "base/lock.h"
-#include "capture/limits.h"
+#include "capture/writer/limits.h"
 
 #include <errno.h>
 

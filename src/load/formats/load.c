@@ -1,8 +1,8 @@
-#include "formats/load.h"
+#include "load/formats/load.h"
 
 #include "base/text.h"
-#include "formats/rlcap/rlcap.h"
-#include "formats/rra/rra.h"
+#include "load/formats/rlcap/rlcap.h"
+#include "load/formats/rra/rra.h"
 
 bool rl_is_capture_file(const char *path) {
     return rl_container_sniff(path);

@@ -1,7 +1,7 @@
 /* Captures from files, recognised by content. Errors name the file and the cause. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 typedef enum {
     RL_LOAD_FULL,

@@ -1,4 +1,4 @@
-#include "formats/number-map.h"
+#include "load/formats/number-map.h"
 
 #include "base/random.h"
 

@@ -1,4 +1,4 @@
-#include "import/alpha-image.h"
+#include "load/import/alpha-image.h"
 
 #include <stb_image.h>
 #include <webp/decode.h>

@@ -1,7 +1,7 @@
 /* The alpha of a PNG, JPEG, WebP, TGA or BMP image. */
 #pragma once
 
-#include "import/scene.h"
+#include "load/import/scene.h"
 
 typedef struct {
     uint32_t width, height;

@@ -1,4 +1,4 @@
-#include "import/confine.h"
+#include "load/import/confine.h"
 
 #include <sys/resource.h>
 

@@ -1,4 +1,4 @@
-#include "import/files.h"
+#include "load/import/files.h"
 
 #include "base/lfs.h"
 

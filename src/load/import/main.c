@@ -2,14 +2,14 @@
  * libraries that it uses can crash on a bad file. sidecar.h says how it is called. */
 #include "base/memory.h"
 #include "base/text.h"
-#include "import/confine.h"
-#include "import/files.h"
-#include "import/gltf/gltf.h"
-#include "import/ply/ply.h"
-#include "import/sidecar.h"
-#include "import/stl.h"
-#include "import/via-assimp/reader.h"
-#include "import/write.h"
+#include "load/import/confine.h"
+#include "load/import/files.h"
+#include "load/import/gltf/gltf.h"
+#include "load/import/ply/ply.h"
+#include "load/import/sidecar.h"
+#include "load/import/stl.h"
+#include "load/import/via-assimp/reader.h"
+#include "load/import/write.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Ear clipping. Only the neighbours of a clipped ear are tried again, and a k-d tree finds the
  * corners inside a candidate, so that a face of many corners does not take quadratic time. */
-#include "import/polygon.h"
+#include "load/import/polygon.h"
 
 #include "base/order.h"
 

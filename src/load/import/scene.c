@@ -1,6 +1,6 @@
-#include "import/scene.h"
+#include "load/import/scene.h"
 
-#include "capture/limits.h"
+#include "capture/writer/limits.h"
 
 #include <string.h>
 

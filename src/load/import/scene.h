@@ -1,8 +1,8 @@
 /* A model as the readers leave it: meshes, their uses, and what a simulated frame needs. */
 #pragma once
 
-#include "import/sidecar.h"
-#include "model/structure.h"
+#include "core/model/structure.h"
+#include "load/import/sidecar.h"
 
 #include <raylens/writer.h>
 

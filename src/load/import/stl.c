@@ -1,6 +1,6 @@
-#include "import/stl.h"
+#include "load/import/stl.h"
 
-#include "import/words.h"
+#include "load/import/words.h"
 
 #include <string.h>
 

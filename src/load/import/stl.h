@@ -2,8 +2,8 @@
  * ones. */
 #pragma once
 
-#include "import/scene.h"
-#include "import/source.h"
+#include "load/import/scene.h"
+#include "load/import/source.h"
 
 /* Messages give the cause without the file's name. */
 bool rl_stl_read(const RlModelSource *source, RlImportedScene *scene, GError **error);

@@ -1,4 +1,4 @@
-#include "import/words.h"
+#include "load/import/words.h"
 
 #include <string.h>
 

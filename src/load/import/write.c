@@ -1,8 +1,8 @@
-#include "import/write.h"
+#include "load/import/write.h"
 
-#include "import/alpha-image.h"
-#include "import/files.h"
-#include "import/sidecar.h"
+#include "load/import/alpha-image.h"
+#include "load/import/files.h"
+#include "load/import/sidecar.h"
 
 /* Images may hold this many texels between them, and more for each byte of the model's files, so
  * that a small file cannot claim much memory. */

@@ -1,7 +1,7 @@
 /* The two files that raylens-import leaves; see sidecar.h. */
 #pragma once
 
-#include "import/scene.h"
+#include "load/import/scene.h"
 
 /* Decodes the images, and adds a warning to the scene for each that it cannot.
  * `input_bytes`, the size of the model's files, bounds how large they may be. */

@@ -1,11 +1,11 @@
-#include "record/doctor.h"
+#include "load/record/doctor.h"
 
 #include "base/locate.h"
 #include "base/text.h"
-#include "layer/settings.h"
-#include "record/environment.h"
-#include "record/probe.h"
-#include "record/program.h"
+#include "capture/layer/settings.h"
+#include "load/record/environment.h"
+#include "load/record/probe.h"
+#include "load/record/program.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -169,7 +169,8 @@ static char *check_manifest(GArray *checks) {
 
 /* A check whose answer would only repeat an earlier failure is left out. */
 static void examine(GArray *checks, const RlJob *job) {
-    g_autofree char *probe = rl_locate("src/record/raylens-probe", "libexec/raylens/raylens-probe");
+    g_autofree char *probe =
+        rl_locate("src/load/record/raylens-probe", "libexec/raylens/raylens-probe");
     g_auto(Findings) findings =
         probe ? run_probe(probe, NULL, NULL, job)
               : (Findings){.failure = g_strdup("raylens-probe is missing. Install Raylens again")};

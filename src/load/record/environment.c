@@ -1,15 +1,15 @@
-#include "record/environment.h"
+#include "load/record/environment.h"
 
 #include "base/locate.h"
 #include "base/text.h"
-#include "layer/settings.h"
+#include "capture/layer/settings.h"
 
 #include <string.h>
 
 #define INSTALLED_MANIFEST "share/vulkan/explicit_layer.d/" RL_LAYER_MANIFEST
 
 char *rl_find_layer_manifest(GError **error) {
-    g_autofree char *path = rl_locate("src/layer/" RL_LAYER_MANIFEST, INSTALLED_MANIFEST);
+    g_autofree char *path = rl_locate("src/capture/layer/" RL_LAYER_MANIFEST, INSTALLED_MANIFEST);
     if (!path) {
         g_set_error(error, RL_ERROR, RL_ERROR_IO,
                     "the layer's manifest, PREFIX/" INSTALLED_MANIFEST

@@ -1,7 +1,7 @@
-#include "record/original-times.h"
+#include "load/record/original-times.h"
 
-#include "formats/load.h"
-#include "formats/rlcap/save.h"
+#include "load/formats/load.h"
+#include "load/formats/rlcap/save.h"
 
 RlRecording *rl_timing_run_new(RlRecordOptions options, GError **error) {
     options.output = NULL;

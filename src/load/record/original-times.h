@@ -2,7 +2,7 @@
  * come from a timing run: the same work once more, without rays. */
 #pragma once
 
-#include "record/record.h"
+#include "load/record/record.h"
 
 /* The timing run for a recording with these options. It reports no events, since that recording
  * gives the same warnings. */

@@ -1,5 +1,5 @@
 /* raylens-probe: prints what the Vulkan loader offers. With an argument, it needs that layer. */
-#include "record/probe.h"
+#include "load/record/probe.h"
 
 #define VK_NO_PROTOTYPES
 #include <dlfcn.h>

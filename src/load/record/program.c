@@ -1,4 +1,4 @@
-#include "record/program.h"
+#include "load/record/program.h"
 
 #include "base/text.h"
 

@@ -1,11 +1,11 @@
-#include "record/record.h"
+#include "load/record/record.h"
 
 #include "base/output-file.h"
 #include "base/text.h"
-#include "layer/settings.h"
-#include "record/environment.h"
-#include "record/program.h"
-#include "record/status.h"
+#include "capture/layer/settings.h"
+#include "load/record/environment.h"
+#include "load/record/program.h"
+#include "load/record/status.h"
 
 #include <errno.h>
 #include <signal.h>

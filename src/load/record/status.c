@@ -1,4 +1,4 @@
-#include "record/status.h"
+#include "load/record/status.h"
 
 #include <errno.h>
 #include <fcntl.h>

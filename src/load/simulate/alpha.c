@@ -1,4 +1,4 @@
-#include "synth/alpha.h"
+#include "load/simulate/alpha.h"
 
 typedef struct {
     RlAlphaSurface surface;

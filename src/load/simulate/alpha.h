@@ -1,8 +1,8 @@
 /* What the any-hit shaders of a simulated frame know: where non-opaque geometry has holes. */
 #pragma once
 
-#include "import/sidecar.h"
-#include "model/capture.h"
+#include "core/model/capture.h"
+#include "load/import/sidecar.h"
 
 typedef struct {
     float factor;   /* Multiplies the texture. */

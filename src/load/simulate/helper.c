@@ -1,6 +1,6 @@
-#include "synth/helper.h"
+#include "load/simulate/helper.h"
 
-#include "import/sidecar.h"
+#include "load/import/sidecar.h"
 
 #include <gio/gio.h>
 #include <signal.h>

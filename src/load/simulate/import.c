@@ -1,9 +1,9 @@
-#include "synth/import.h"
+#include "load/simulate/import.h"
 
 #include "base/output-file.h"
 #include "base/text.h"
-#include "formats/rlcap/save.h"
-#include "synth/importer.h"
+#include "load/formats/rlcap/save.h"
+#include "load/simulate/importer.h"
 
 #include <cglm/vec3.h>
 #include <raylens/writer.h>

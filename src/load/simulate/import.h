@@ -1,7 +1,7 @@
 /* A model file to a capture, with a simulated frame of rays. */
 #pragma once
 
-#include "synth/passes.h"
+#include "load/simulate/passes.h"
 
 typedef struct {
     uint32_t width, height;

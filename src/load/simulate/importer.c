@@ -1,18 +1,18 @@
-#include "synth/importer.h"
+#include "load/simulate/importer.h"
 
 #include "base/locate.h"
 #include "base/text.h"
-#include "formats/load.h"
-#include "import/sidecar.h"
-#include "synth/helper.h"
-#include "synth/scratch.h"
+#include "load/formats/load.h"
+#include "load/import/sidecar.h"
+#include "load/simulate/helper.h"
+#include "load/simulate/scratch.h"
 
 enum { PATIENCE_MS = 30000 };
 
 static bool run_program(const char *path, const char *capture, const char *sidecar, RlJob *job,
                         GError **error) {
     g_autofree char *program =
-        rl_locate("src/import/raylens-import", "libexec/raylens/raylens-import");
+        rl_locate("src/load/import/raylens-import", "libexec/raylens/raylens-import");
     if (!program)
         return rl_fail(error, RL_ERROR_IO,
                        "not a capture, and raylens-import, which reads models, is not installed");

@@ -1,7 +1,7 @@
 /* Runs raylens-import on a model, and reads what it leaves. */
 #pragma once
 
-#include "synth/alpha.h"
+#include "load/simulate/alpha.h"
 
 typedef struct {
     RlCapture *capture; /* One TLAS, and no dispatches. */

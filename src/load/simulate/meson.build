@@ -1,4 +1,4 @@
-synth_sources = files(
+simulate_sources = files(
   'alpha.c',
   'demo/buildings.c',
   'demo/demo.c',
@@ -9,14 +9,13 @@ synth_sources = files(
   'helper.c',
   'import.c',
   'importer.c',
-  'open.c',
   'passes.c',
   'scratch.c',
   'shaders.c',
   'view.c',
 )
 
-synth_uses = [formats_dep, trace_dep]
-synth_dep = declare_dependency(include_directories: includes, dependencies: synth_uses,
-  link_with: static_library('rl-synth', synth_sources, include_directories: includes,
-    dependencies: synth_uses, c_args: strict_args))
+simulate_uses = [formats_dep, trace_dep]
+simulate_dep = declare_dependency(include_directories: includes, dependencies: simulate_uses,
+  link_with: static_library('rl-simulate', simulate_sources, include_directories: includes,
+    dependencies: simulate_uses, c_args: strict_args))

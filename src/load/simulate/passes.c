@@ -1,7 +1,7 @@
-#include "synth/passes.h"
+#include "load/simulate/passes.h"
 
 #include "base/random.h"
-#include "synth/shaders.h"
+#include "load/simulate/shaders.h"
 
 #include <cglm/vec3.h>
 

@@ -1,9 +1,9 @@
 /* The ray passes of a simulated frame. Each is one dispatch, with a launch for each pixel. */
 #pragma once
 
-#include "synth/alpha.h"
-#include "synth/view.h"
-#include "trace/trace.h"
+#include "core/trace/trace.h"
+#include "load/simulate/alpha.h"
+#include "load/simulate/view.h"
 
 typedef enum { RL_PASS_PRIMARY, RL_PASS_SHADOW, RL_PASS_AO, RL_PASS_BOUNCE, RL_PASS_COUNT } RlPass;
 

@@ -1,4 +1,4 @@
-#include "synth/scratch.h"
+#include "load/simulate/scratch.h"
 
 #include <glib/gstdio.h>
 

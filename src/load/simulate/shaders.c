@@ -1,4 +1,4 @@
-#include "synth/shaders.h"
+#include "load/simulate/shaders.h"
 
 #include "base/text.h"
 #include "base/vector.h"

@@ -2,8 +2,8 @@
  * intersection shader for the ellipsoid within each box, and keeps a record of each ray. */
 #pragma once
 
-#include "synth/alpha.h"
-#include "trace/trace.h"
+#include "core/trace/trace.h"
+#include "load/simulate/alpha.h"
 
 /* For one thread at a time. */
 typedef struct RlPipeline RlPipeline;

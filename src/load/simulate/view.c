@@ -1,4 +1,4 @@
-#include "synth/view.h"
+#include "load/simulate/view.h"
 
 #include <cglm/vec3.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Where a simulated frame is seen and lit from. */
 #pragma once
 
-#include "model/camera.h"
+#include "core/model/camera.h"
 
 typedef struct {
     RlCamera camera;

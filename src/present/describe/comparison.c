@@ -1,4 +1,4 @@
-#include "compare/describe.h"
+#include "present/describe/comparison.h"
 
 static RlProperty *add_change(RlProperties *properties, const char *label, const RlChange *change,
                               RlUnit unit) {

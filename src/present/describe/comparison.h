@@ -2,8 +2,8 @@
  * the side whose objects links lead to. */
 #pragma once
 
-#include "analysis/properties.h"
-#include "compare/change-text.h"
+#include "analyze/compare/change-text.h"
+#include "present/describe/properties.h"
 
 RlProperties *rl_describe_comparison(const RlComparison *comparison);
 RlProperties *rl_describe_dispatch_change(const RlComparison *comparison,

@@ -1,4 +1,4 @@
-#include "analysis/describe-launches.h"
+#include "present/describe/launches.h"
 
 #include "base/text.h"
 

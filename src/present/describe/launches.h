@@ -1,8 +1,8 @@
 /* A dispatch's launches in words and figures, for the whole of it or for a region. */
 #pragma once
 
-#include "analysis/distribution.h"
-#include "analysis/properties.h"
+#include "analyze/frame/distribution.h"
+#include "present/describe/properties.h"
 
 /* Two sections: how `metric` is spread over the launches, which also goes in `spread`; and the sums
  * of all metrics. */

@@ -1,8 +1,8 @@
 /* The words of a viewer's details panel. */
-#include "analysis/fit.h"
-#include "analysis/names.h"
-#include "analysis/properties.h"
+#include "analyze/frame/fit.h"
+#include "analyze/frame/names.h"
 #include "base/text.h"
+#include "present/describe/properties.h"
 
 static void describe_instance(RlProperties *out, const RlCapture *capture, uint32_t tlas,
                               RlLeafItem item) {

@@ -1,6 +1,6 @@
-#include "analysis/properties.h"
+#include "present/describe/properties.h"
 
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 #include "base/text.h"
 
 RlProperties *rl_properties_new(void) {

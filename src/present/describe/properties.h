@@ -1,8 +1,8 @@
 /* Labelled values, already worded, for the panes and commands that list facts about one thing. */
 #pragma once
 
-#include "analysis/location.h"
-#include "analysis/summary.h"
+#include "analyze/frame/location.h"
+#include "analyze/frame/summary.h"
 
 typedef struct {
     const char *section; /* Rows of one section are adjacent. */

@@ -1,9 +1,9 @@
-#include "analysis/describe-ray.h"
+#include "present/describe/ray.h"
 
-#include "analysis/names.h"
+#include "analyze/frame/names.h"
 #include "base/text.h"
-#include "trace/gaps.h"
-#include "trace/replay.h"
+#include "core/trace/gaps.h"
+#include "core/trace/replay.h"
 
 static void describe_arguments(RlProperties *out, const RlCapture *capture,
                                const RlLaunchRays *launch, const RlRayRecord *record) {

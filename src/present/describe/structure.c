@@ -1,11 +1,11 @@
 /* The words of the TLAS and BLAS Properties panes. */
-#include "analysis/content.h"
-#include "analysis/fit.h"
-#include "analysis/names.h"
-#include "analysis/object-state.h"
-#include "analysis/properties.h"
+#include "analyze/frame/content.h"
+#include "analyze/frame/fit.h"
+#include "analyze/frame/names.h"
+#include "analyze/frame/object-state.h"
 #include "base/text.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
+#include "present/describe/properties.h"
 
 static const char *yes_or_no(bool value) {
     return value ? "yes" : "no";

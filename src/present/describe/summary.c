@@ -1,7 +1,7 @@
 /* The words on the Summary. */
-#include "analysis/names.h"
-#include "analysis/properties.h"
+#include "analyze/frame/names.h"
 #include "base/text.h"
+#include "present/describe/properties.h"
 
 enum { LISTED_TLASES = 4 };
 

@@ -1,6 +1,6 @@
 /* The words of System information. */
-#include "analysis/properties.h"
 #include "base/text.h"
+#include "present/describe/properties.h"
 
 static void add_with_unit(RlProperties *out, const char *label, uint64_t value, const char *unit) {
     if (value)

@@ -1,4 +1,4 @@
-#include "advisor/describe.h"
+#include "present/describe/what-if.h"
 
 #include "base/text.h"
 

@@ -1,8 +1,8 @@
 /* The figures of a what-if. */
 #pragma once
 
-#include "advisor/whatif.h"
-#include "analysis/properties.h"
+#include "analyze/advisor/whatif.h"
+#include "present/describe/properties.h"
 
 /* Each cost as "before → after (change)", and the hits that changed. */
 RlProperties *rl_describe_what_if(const RlWhatIf *what_if);

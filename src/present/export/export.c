@@ -1,12 +1,12 @@
-#include "export/capture/export.h"
+#include "present/export/export.h"
 
-#include "analysis/tlas-usage.h"
+#include "analyze/frame/tlas-usage.h"
 #include "base/output-file.h"
 #include "base/text.h"
-#include "export/capture/glb/glb.h"
-#include "export/capture/notes.h"
-#include "export/capture/rra/rra.h"
-#include "formats/rlcap/save.h"
+#include "load/formats/rlcap/save.h"
+#include "present/export/glb/glb.h"
+#include "present/export/notes.h"
+#include "present/export/rra/rra.h"
 
 #include <string.h>
 

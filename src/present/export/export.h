@@ -1,7 +1,7 @@
 /* Writes a capture for other programs, in the format that the file's extension names. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 typedef enum { RL_EXPORT_RLCAP, RL_EXPORT_RRA, RL_EXPORT_GLB } RlExportFormat;
 

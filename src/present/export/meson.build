@@ -1,10 +1,10 @@
-export_sources += files(
+export_sources = files(
   'export.c',
-  'notes.c',
   'glb/document.c',
   'glb/glb.c',
   'glb/shear.c',
   'glb/triangles.c',
+  'notes.c',
   'rra/blas.c',
   'rra/dispatches.c',
   'rra/extras.c',
@@ -16,3 +16,8 @@ export_sources += files(
   'rra/tlas.c',
   'rra/tokens.c',
 )
+
+export_uses = [formats_dep, frame_dep, report_dep]
+export_dep = declare_dependency(include_directories: includes, dependencies: export_uses,
+  link_with: static_library('rl-export', export_sources, include_directories: includes,
+    dependencies: export_uses, c_args: strict_args))

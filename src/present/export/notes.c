@@ -1,4 +1,4 @@
-#include "export/capture/notes.h"
+#include "present/export/notes.h"
 
 #include "base/text.h"
 

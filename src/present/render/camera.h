@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/text.h"
-#include "model/camera.h"
-#include "model/capture.h"
+#include "core/model/camera.h"
+#include "core/model/capture.h"
 
 typedef enum { RL_UP_X, RL_UP_Y, RL_UP_Z, RL_UP_MINUS_X, RL_UP_MINUS_Y, RL_UP_MINUS_Z } RlUpAxis;
 

@@ -1,4 +1,4 @@
-#include "render/color.h"
+#include "present/render/color.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,8 +1,8 @@
-#include "render/dispatch-camera.h"
+#include "present/render/dispatch-camera.h"
 
-#include "render/camera-fit.h"
-#include "render/up-axis.h"
-#include "render/vector.h"
+#include "present/render/camera-fit.h"
+#include "present/render/up-axis.h"
+#include "present/render/vector.h"
 
 enum { SLICES_TRIED = 3, KINDS_TRIED = 6, SURFACE_PROBES = 32 };
 

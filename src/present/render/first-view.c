@@ -1,6 +1,6 @@
-#include "render/first-view.h"
+#include "present/render/first-view.h"
 
-#include "analysis/tlas-usage.h"
+#include "analyze/frame/tlas-usage.h"
 
 enum { PROBES_ACROSS = 16 };
 

@@ -1,7 +1,7 @@
-#include "render/frame-cameras.h"
+#include "present/render/frame-cameras.h"
 
-#include "analysis/tlas-usage.h"
-#include "render/up-axis.h"
+#include "analyze/frame/tlas-usage.h"
+#include "present/render/up-axis.h"
 
 enum { COMPARED_TLASES = 8 };
 

@@ -1,7 +1,7 @@
 /* The cameras of a frame's dispatches, and the way up that they and the geometry give. */
 #pragma once
 
-#include "render/dispatch-camera.h"
+#include "present/render/dispatch-camera.h"
 
 typedef struct {
     RlUpAxis up_axis;

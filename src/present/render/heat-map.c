@@ -1,4 +1,4 @@
-#include "render/heat-map.h"
+#include "present/render/heat-map.h"
 
 #include "base/text.h"
 

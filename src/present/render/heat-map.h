@@ -1,7 +1,7 @@
 /* A dispatch as a picture, with one pixel for each launch. */
 #pragma once
 
-#include "render/legend.h"
+#include "present/render/legend.h"
 
 typedef struct RlHeatMode RlHeatMode;
 

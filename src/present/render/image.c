@@ -1,4 +1,4 @@
-#include "render/image.h"
+#include "present/render/image.h"
 
 #include "base/output-file.h"
 #include "base/vector.h"

@@ -1,4 +1,4 @@
-#include "render/legend.h"
+#include "present/render/legend.h"
 
 #include "base/text.h"
 

@@ -2,9 +2,9 @@
  * window and in a saved picture. */
 #pragma once
 
-#include "analysis/distribution.h"
-#include "render/color.h"
-#include "render/image.h"
+#include "analyze/frame/distribution.h"
+#include "present/render/color.h"
+#include "present/render/image.h"
 
 #define RL_LEGEND_ENTRIES 12U
 

@@ -1,6 +1,6 @@
-#include "render/light.h"
+#include "present/render/light.h"
 
-#include "render/vector.h"
+#include "present/render/vector.h"
 
 enum { PROBES_ACROSS = 16, PROBES = PROBES_ACROSS * PROBES_ACROSS };
 

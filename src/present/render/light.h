@@ -1,7 +1,7 @@
 /* The light of the lit mode: a sun and a sky, and where the sun does not reach, a lamp. */
 #pragma once
 
-#include "render/view.h"
+#include "present/render/view.h"
 
 typedef struct {
     float sky[3], sun[3]; /* Directions: up, and to the sun. */

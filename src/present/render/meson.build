@@ -25,7 +25,7 @@ render_sources = files(
   'view.c',
 )
 
-render_uses = [analysis_dep, cairo_dep]
+render_uses = [frame_dep, cairo_dep]
 render_dep = declare_dependency(include_directories: includes, dependencies: render_uses,
   link_with: static_library('rl-render', render_sources, include_directories: includes,
     dependencies: [render_uses, cglm_dep], c_args: strict_args))

@@ -1,4 +1,4 @@
-#include "render/node-set.h"
+#include "present/render/node-set.h"
 
 static size_t word_count(const RlTree *tree) {
     return tree->node_count / 64 + 1;

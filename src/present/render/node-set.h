@@ -2,7 +2,7 @@
  * layout of RlTraceOptions.hidden, and NULL is the empty set. Returned sets are new references. */
 #pragma once
 
-#include "bvh/tree.h"
+#include "core/bvh/tree.h"
 
 /* Bits to change, which start as `copied`. */
 uint64_t *rl_node_bits_new(const RlTree *tree, GBytes *copied);

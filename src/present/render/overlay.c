@@ -1,4 +1,4 @@
-#include "render/overlay.h"
+#include "present/render/overlay.h"
 
 const uint8_t rl_box_edges[12][2] = {{0, 1}, {2, 3}, {4, 5}, {6, 7}, {0, 2}, {1, 3},
                                      {4, 6}, {5, 7}, {0, 4}, {1, 5}, {2, 6}, {3, 7}};

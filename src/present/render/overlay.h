@@ -2,8 +2,8 @@
  * needs no new tracing. */
 #pragma once
 
-#include "render/camera.h"
-#include "render/color.h"
+#include "present/render/camera.h"
+#include "present/render/color.h"
 
 typedef enum { RL_TIP_NONE, RL_TIP_DOT, RL_TIP_ARROW } RlTip;
 

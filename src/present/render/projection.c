@@ -1,6 +1,6 @@
-#include "render/camera.h"
+#include "present/render/camera.h"
 
-#include "render/vector.h"
+#include "present/render/vector.h"
 
 RlProjection rl_projection(const RlViewCamera *camera, const RlBox *bounds, float width,
                            float height) {

@@ -1,7 +1,7 @@
-#include "render/ray-sample.h"
+#include "present/render/ray-sample.h"
 
 #include "base/random.h"
-#include "trace/trace.h"
+#include "core/trace/trace.h"
 
 enum { BLOCKS = 16, LAUNCHES = 2048, RAYS_OF_A_LAUNCH = 4 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "model/dispatch.h"
+#include "core/model/dispatch.h"
 
 typedef struct {
     RlRay ray;

@@ -1,7 +1,7 @@
 /* Where to stand to see a ray. */
 #pragma once
 
-#include "render/view.h"
+#include "present/render/view.h"
 
 /* A level camera that shows the segment from the side, from where the view's scene does not hide
  * it. In a room too small for that, it looks along the segment. It traces a few dozen rays. */

@@ -1,6 +1,6 @@
-#include "render/shading.h"
+#include "present/render/shading.h"
 
-#include "render/vector.h"
+#include "present/render/vector.h"
 
 #define PLAIN_COLOR RL_RGB(0xCFCBC4U) /* Of geometry that has none. */
 #define BLACK RL_RGB(0U)

@@ -1,7 +1,7 @@
 /* Private to the 3D view: from points of the picture to colours. */
 #pragma once
 
-#include "render/light.h"
+#include "present/render/light.h"
 
 #define RL_BATCH 256U
 

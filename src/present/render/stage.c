@@ -1,4 +1,4 @@
-#include "render/stage.h"
+#include "present/render/stage.h"
 
 static uint64_t key_of(const RlStage *stage, uint32_t instance, uint32_t geometry,
                        uint32_t primitive) {

@@ -2,8 +2,8 @@
  * shared between threads. */
 #pragma once
 
-#include "render/first-view.h"
-#include "render/node-set.h"
+#include "present/render/first-view.h"
+#include "present/render/node-set.h"
 
 typedef struct {
     RlAnalysis *analysis;

@@ -1,6 +1,6 @@
-#include "render/thumbnail.h"
+#include "present/render/thumbnail.h"
 
-#include "render/shading.h"
+#include "present/render/shading.h"
 
 enum { SUBSAMPLES = 4 };
 

@@ -1,9 +1,9 @@
 /* The tree's boxes and the instances' axes. There are thousands, and the scene must be able to
  * hide them, so they are rasterized here against the depths of the picture and not by cairo. */
-#include "render/shading.h"
+#include "present/render/shading.h"
 
 #include "base/vector.h"
-#include "render/vector.h"
+#include "present/render/vector.h"
 
 enum { BOX32, BOX16, ORIENTED, TRIANGLES, PROCEDURAL, INSTANCE, OWN_BOX, TYPE_COUNT };
 enum { LISTED_DEPTHS = 6 };

@@ -1,6 +1,6 @@
-#include "render/up-axis.h"
+#include "present/render/up-axis.h"
 
-#include "render/vector.h"
+#include "present/render/vector.h"
 
 /* What the evidence must exceed for an axis other than Y, and for a negative one. */
 #define Y_PREFERENCE 0.14F

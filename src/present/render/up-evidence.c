@@ -1,8 +1,8 @@
-#include "render/up-evidence.h"
+#include "present/render/up-evidence.h"
 
 #include "base/random.h"
-#include "render/color.h"
-#include "render/vector.h"
+#include "present/render/color.h"
+#include "present/render/vector.h"
 
 enum { POINTS = 1024, RAYS_OF_A_POINT = 4, OUTLIERS_IN_100 = 3 };
 

@@ -3,7 +3,7 @@
  * them, and turn their instances about the vertical. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 /* For each axis. Zero is no evidence. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* What the values of a mode of the 3D view look like: their colours, and its legend. */
-#include "render/view-modes.h"
+#include "present/render/view-modes.h"
 
 #define SET_COLOR RL_RGB(0xF28E2BU)
 #define CLEAR_COLOR RL_RGB(0x7FA6CFU)

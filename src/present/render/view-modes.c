@@ -1,4 +1,4 @@
-#include "render/view-modes.h"
+#include "present/render/view-modes.h"
 
 static const RlTree *blas_tree(const RlSurface *s) {
     return s->stage->scene->blas_trees[s->blas_index];

@@ -1,9 +1,9 @@
 /* The ways to colour the 3D view, as rows of one table. */
 #pragma once
 
-#include "analysis/fit.h"
-#include "render/legend.h"
-#include "render/stage.h"
+#include "analyze/frame/fit.h"
+#include "present/render/legend.h"
+#include "present/render/stage.h"
 
 typedef enum {
     RL_MODE_LIT,

@@ -1,4 +1,4 @@
-#include "render/shading.h"
+#include "present/render/shading.h"
 
 enum { TILE = 16, SUBSAMPLES = 4, EDGE_CONTRAST = 20 };
 

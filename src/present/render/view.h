@@ -1,8 +1,8 @@
 /* The 3D view, traced into a picture. The result does not depend on the number of threads. */
 #pragma once
 
-#include "render/overlay.h"
-#include "render/view-modes.h"
+#include "present/render/overlay.h"
+#include "present/render/view-modes.h"
 
 #define RL_MAX_DRAWN_BOXES 20000U /* Of the tree, the shallowest first; and of instance axes. */
 #define RL_MAX_OUTLINES 64U       /* Selected nodes that get an outline as well as a tint. */

@@ -1,9 +1,9 @@
-#include "export/advice-writer.h"
+#include "present/report/advice-writer.h"
 
-#include "advisor/describe.h"
 #include "base/text.h"
-#include "export/json.h"
-#include "export/summary-writer.h"
+#include "present/describe/what-if.h"
+#include "present/report/json.h"
+#include "present/report/summary-writer.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Findings and what-if results, as `advise` and `whatif` print them. */
 #pragma once
 
-#include "advisor/whatif.h"
+#include "analyze/advisor/whatif.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
-#include "export/check-writer.h"
+#include "present/report/check-writer.h"
 
-#include "export/json.h"
+#include "present/report/json.h"
 
 static void write_result(RlJson *json, const RlCheckResult *result, const RlCapture *capture) {
     g_autofree char *name = rl_check_result_name(result);

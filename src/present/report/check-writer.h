@@ -1,7 +1,7 @@
 /* The results of a check, as `check` prints them. */
 #pragma once
 
-#include "compare/check.h"
+#include "analyze/compare/check.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-#include "export/diff-writer.h"
-#include "export/json.h"
+#include "present/report/diff-writer.h"
+#include "present/report/json.h"
 
 static const char *const side_keys[RL_SIDES] = {"before", "after"};
 

@@ -1,6 +1,6 @@
-#include "compare/describe.h"
-#include "export/diff-writer.h"
-#include "export/summary-writer.h"
+#include "present/describe/comparison.h"
+#include "present/report/diff-writer.h"
+#include "present/report/summary-writer.h"
 
 enum { STRUCTURES_LISTED = 20 };
 

@@ -1,7 +1,7 @@
 /* A comparison, as `diff` prints it. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analyze/compare/comparison.h"
 
 #include <stdio.h>
 

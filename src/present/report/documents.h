@@ -1,7 +1,7 @@
 /* The files of a report. */
 #pragma once
 
-#include "compare/check.h"
+#include "analyze/compare/check.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "export/json.h"
+#include "present/report/json.h"
 
 #include "base/text.h"
 

@@ -2,7 +2,7 @@
  * exact, and numbers do not depend on the locale. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyze/frame/analysis.h"
 
 #include <stdio.h>
 

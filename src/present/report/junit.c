@@ -1,6 +1,6 @@
-#include "export/check-writer.h"
-#include "report/documents.h"
-#include "report/markup.h"
+#include "present/report/check-writer.h"
+#include "present/report/documents.h"
+#include "present/report/markup.h"
 
 #include <string.h>
 

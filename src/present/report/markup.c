@@ -1,4 +1,4 @@
-#include "report/markup.h"
+#include "present/report/markup.h"
 
 #include "base/text.h"
 

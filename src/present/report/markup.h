@@ -1,8 +1,8 @@
 /* Writes HTML and XML in which users' text stays text. */
 #pragma once
 
-#include "analysis/properties.h"
-#include "render/legend.h"
+#include "present/describe/properties.h"
+#include "present/render/legend.h"
 
 #include <stdio.h>
 

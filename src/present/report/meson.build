@@ -1,12 +1,20 @@
 report_sources = files(
+  'advice-writer.c',
+  'check-writer.c',
+  'diff-json.c',
+  'diff-text.c',
+  'json.c',
   'junit.c',
   'markup.c',
   'page.c',
   'pictures.c',
   'report.c',
+  'summary-json.c',
+  'summary-text.c',
+  'table-writer.c',
 )
 
-report_uses = [compare_dep, render_dep, export_dep]
+report_uses = [tables_dep, render_dep]
 report_dep = declare_dependency(include_directories: includes, dependencies: report_uses,
   link_with: static_library('rl-report', report_sources, include_directories: includes,
     dependencies: report_uses, c_args: strict_args))

@@ -1,10 +1,10 @@
 /* index.html: a section for each cause of failure, then every result. */
-#include "advisor/advice.h"
-#include "compare/describe.h"
-#include "render/thumbnail.h"
-#include "report/documents.h"
-#include "report/markup.h"
-#include "report/pictures.h"
+#include "analyze/advisor/advice.h"
+#include "present/describe/comparison.h"
+#include "present/render/thumbnail.h"
+#include "present/report/documents.h"
+#include "present/report/markup.h"
+#include "present/report/pictures.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "report/pictures.h"
+#include "present/report/pictures.h"
 
 typedef struct {
     const RlPictureRequest *request;

@@ -1,8 +1,8 @@
 /* The heat maps of a dispatch before and after, on one scale, and their difference. */
 #pragma once
 
-#include "compare/change.h"
-#include "render/heat-map.h"
+#include "analyze/compare/change.h"
+#include "present/render/heat-map.h"
 
 enum { RL_PICTURE_DIFFERENCE = RL_SIDES, RL_PICTURE_COUNT };
 

@@ -1,8 +1,8 @@
-#include "report/report.h"
+#include "present/report/report.h"
 
 #include "base/output-file.h"
-#include "report/documents.h"
-#include "report/markup.h"
+#include "present/report/documents.h"
+#include "present/report/markup.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The evidence of a check: index.html, which needs no other file, and junit.xml. */
 #pragma once
 
-#include "compare/check.h"
+#include "analyze/compare/check.h"
 
 /* Makes the folder. Call it before long work. It refuses a report that would replace one of
  * `inputs`, among which NULL is passed over, or a file that is no report of ours. */

@@ -1,7 +1,7 @@
-#include "analysis/names.h"
-#include "analysis/object-state.h"
-#include "export/json.h"
-#include "export/summary-writer.h"
+#include "analyze/frame/names.h"
+#include "analyze/frame/object-state.h"
+#include "present/report/json.h"
+#include "present/report/summary-writer.h"
 
 /* The model keeps 0 for a fact that was not reported. */
 static void write_reported(RlJson *json, const char *key, uint64_t value) {

@@ -1,7 +1,7 @@
-#include "analysis/names.h"
-#include "analysis/object-state.h"
+#include "analyze/frame/names.h"
+#include "analyze/frame/object-state.h"
 #include "base/text.h"
-#include "export/summary-writer.h"
+#include "present/report/summary-writer.h"
 
 #include <string.h>
 

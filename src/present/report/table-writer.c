@@ -1,8 +1,8 @@
-#include "export/table-writer.h"
+#include "present/report/table-writer.h"
 
 #include "base/output-file.h"
 #include "base/text.h"
-#include "export/json.h"
+#include "present/report/json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

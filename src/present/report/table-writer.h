@@ -1,7 +1,7 @@
 /* Writes a table for other programs, or for a terminal. */
 #pragma once
 
-#include "analysis/table.h"
+#include "present/tables/table.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* The BLASes of one TLAS, or of the whole capture. */
-#include "analysis/fit.h"
-#include "analysis/names.h"
-#include "analysis/object-state.h"
-#include "analysis/tables.h"
-#include "model/objects.h"
+#include "analyze/frame/fit.h"
+#include "analyze/frame/names.h"
+#include "analyze/frame/object-state.h"
+#include "core/model/objects.h"
+#include "present/tables/tables.h"
 
 typedef struct {
     RlAnalysis *analysis;

@@ -1,7 +1,7 @@
 /* The structures that were built during the captured frame. */
-#include "analysis/object-state.h"
-#include "analysis/tables.h"
+#include "analyze/frame/object-state.h"
 #include "base/order.h"
+#include "present/tables/tables.h"
 
 typedef struct {
     RlAnalysis *analysis;

@@ -1,4 +1,4 @@
-#include "analysis/catalogue.h"
+#include "present/tables/catalogue.h"
 
 const RlTableKind *rl_table_kinds(void) {
     static const RlTableKind kinds[] = {

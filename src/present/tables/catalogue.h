@@ -1,7 +1,7 @@
 /* Every table that can be asked for by name. */
 #pragma once
 
-#include "analysis/tables.h"
+#include "present/tables/tables.h"
 
 typedef enum {
     RL_ABOUT_CAPTURE,

@@ -1,7 +1,7 @@
 /* What was added, removed and changed, with the cost of each. */
-#include "compare/table-changes.h"
+#include "present/tables/changes.h"
 
-#include "compare/change-text.h"
+#include "analyze/compare/change-text.h"
 
 typedef struct {
     RlComparison *comparison;

@@ -1,5 +1,5 @@
 /* A dispatch's launches, each with the sums of its rays. */
-#include "analysis/tables.h"
+#include "present/tables/tables.h"
 
 typedef struct {
     RlAnalysis *analysis;

@@ -1,8 +1,8 @@
 /* Where a dispatch's loops went, ranked: by BLAS, or by instance. */
-#include "analysis/breakdown.h"
-#include "analysis/tables.h"
+#include "analyze/frame/breakdown.h"
 #include "base/order.h"
 #include "base/vector.h"
+#include "present/tables/tables.h"
 
 typedef struct {
     uint32_t tlas, instance, blas; /* All RL_NONE in the row of the top level. */

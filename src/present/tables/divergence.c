@@ -1,6 +1,6 @@
 /* The lanes doing useful work, for each way of forming a dispatch's rays into waves. */
-#include "analysis/divergence.h"
-#include "analysis/tables.h"
+#include "analyze/frame/divergence.h"
+#include "present/tables/tables.h"
 
 enum { ORDER, LANES, SHARE, SOURCE, WAVES, STEPS };
 

@@ -1,7 +1,7 @@
 /* What is in a BLAS: its geometries, and its triangles or procedural boxes. */
-#include "analysis/fit.h"
-#include "analysis/names.h"
-#include "analysis/tables.h"
+#include "analyze/frame/fit.h"
+#include "analyze/frame/names.h"
+#include "present/tables/tables.h"
 
 typedef struct {
     RlAnalysis *analysis;

@@ -1,8 +1,8 @@
 /* The instances of one TLAS, and those of one BLAS in every TLAS. */
-#include "analysis/names.h"
-#include "analysis/tables.h"
+#include "analyze/frame/names.h"
 #include "base/order.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
+#include "present/tables/tables.h"
 
 typedef struct {
     uint32_t tlas, instance;

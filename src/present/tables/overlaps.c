@@ -1,6 +1,6 @@
 /* The pairs of instances whose boxes overlap most. */
-#include "analysis/overlap.h"
-#include "analysis/tables.h"
+#include "analyze/frame/overlap.h"
+#include "present/tables/tables.h"
 
 enum { MAX_PAIRS = 1000 };
 

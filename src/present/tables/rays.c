@@ -1,10 +1,10 @@
 /* Every ray of a dispatch. Unless they are kept, the rays stay on disk and cells come from the
  * blocks that were read last, so going through the rows in order is cheap and jumping is not. */
-#include "analysis/names.h"
-#include "analysis/tables.h"
-#include "analysis/walk.h"
+#include "analyze/frame/names.h"
+#include "analyze/frame/walk.h"
 #include "base/lock.h"
-#include "trace/replay.h"
+#include "core/trace/replay.h"
+#include "present/tables/tables.h"
 
 enum { LOADED_BLOCKS = 16 };
 

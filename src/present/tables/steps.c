@@ -1,6 +1,6 @@
 /* The nodes that one ray takes up, in order. */
-#include "analysis/inspect.h"
-#include "analysis/tables.h"
+#include "analyze/frame/inspect.h"
+#include "present/tables/tables.h"
 
 typedef struct {
     RlAnalysis *analysis;

@@ -1,6 +1,6 @@
 /* Chooses the rows that show some text, and hands them to the sort. */
-#include "analysis/table-sort.h"
 #include "base/text.h"
+#include "present/tables/table-sort.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Turns each cell into an integer that sorts as the cell does, and sorts those by radix. */
-#include "analysis/table-sort.h"
+#include "present/tables/table-sort.h"
 
-#include "analysis/radix.h"
-#include "analysis/vocabulary.h"
+#include "base/radix.h"
+#include "present/tables/vocabulary.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The sort behind rl_table_query. */
 #pragma once
 
-#include "analysis/table.h"
+#include "present/tables/table.h"
 
 /* Reorders `rows`, stably, with unknown cells last. */
 bool rl_table_sort(const RlTable *table, unsigned column, bool descending, uint32_t *rows,

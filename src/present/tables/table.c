@@ -1,5 +1,5 @@
-#include "analysis/tables.h"
 #include "base/text.h"
+#include "present/tables/tables.h"
 
 #include <inttypes.h>
 #include <string.h>

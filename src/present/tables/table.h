@@ -2,9 +2,9 @@
  * demand and cost little, so a view can ask for them as it scrolls. Thread-safe. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "analysis/location.h"
-#include "analysis/names.h"
+#include "analyze/frame/analysis.h"
+#include "analyze/frame/location.h"
+#include "analyze/frame/names.h"
 
 typedef enum {
     RL_CELL_TEXT,

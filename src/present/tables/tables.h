@@ -1,9 +1,9 @@
 /* The tables of a capture. Each keeps the analysis alive. */
 #pragma once
 
-#include "analysis/launches.h"
-#include "analysis/layout.h"
-#include "analysis/table.h"
+#include "analyze/frame/launches.h"
+#include "analyze/frame/layout.h"
+#include "present/tables/table.h"
 
 /* What a table is about. Each reads the fields named at its function, which must be in range. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "analysis/vocabulary.h"
+#include "present/tables/vocabulary.h"
 
 #include "base/order.h"
 #include "base/random.h"

@@ -1,4 +1,4 @@
-#include "advisor/stage.h"
+#include "analyze/advisor/stage.h"
 
 #include "base/random.h"
 

@@ -1,7 +1,7 @@
 /* Scenes for the advisor's tests, within a cube from -10 to 10, and rays that look at them. */
 #pragma once
 
-#include "advisor/advice.h"
+#include "analyze/advisor/advice.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,6 +1,6 @@
 /* Each error, beside the legal case that looks like it. */
-#include "advisor/rules/rules.h"
-#include "advisor/stage.h"
+#include "analyze/advisor/rules/rules.h"
+#include "analyze/advisor/stage.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Advice on frames of running programs, which hold earlier versions, dead objects and young ones.
  */
-#include "advisor/rules/rules.h"
-#include "advisor/stage.h"
-#include "advisor/whatif.h"
-#include "capture/rlcap.h"
+#include "analyze/advisor/rules/rules.h"
+#include "analyze/advisor/stage.h"
+#include "analyze/advisor/whatif.h"
+#include "capture/writer/rlcap.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Each rule about memory, on a scene that triggers it and on one that nearly does. */
-#include "advisor/stage.h"
+#include "analyze/advisor/stage.h"
 
 static RlAnalysis *analyse_twins(RlBuildInfo second_build, float second_side) {
     Stage stage = stage_new();

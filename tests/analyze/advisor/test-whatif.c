@@ -1,8 +1,8 @@
 /* What-if keeps its promises: the saving, the hits, and the file that it writes. */
-#include "advisor/stage.h"
-#include "advisor/whatif.h"
-#include "analysis/launches.h"
-#include "formats/rlcap/save.h"
+#include "analyze/advisor/stage.h"
+#include "analyze/advisor/whatif.h"
+#include "analyze/frame/launches.h"
+#include "load/formats/rlcap/save.h"
 
 #include <cjson/cJSON.h>
 

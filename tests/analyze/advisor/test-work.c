@@ -1,5 +1,5 @@
 /* Each rule about work, on a scene that triggers it and on one that nearly does. */
-#include "advisor/stage.h"
+#include "analyze/advisor/stage.h"
 #include "base/random.h"
 
 #include <string.h>

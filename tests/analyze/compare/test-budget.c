@@ -1,4 +1,4 @@
-#include "compare/budget.h"
+#include "analyze/compare/budget.h"
 #include "support/files.h"
 
 #include <string.h>

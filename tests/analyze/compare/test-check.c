@@ -1,5 +1,5 @@
 /* The gate's verdicts. */
-#include "compare/verdicts.h"
+#include "analyze/compare/verdicts.h"
 
 static void test_itself_passes(void) {
     RlCapture *opaque = YARD(.no_rays = true);

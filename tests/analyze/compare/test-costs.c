@@ -1,9 +1,9 @@
 /* What a change costs, and what is behind it. */
-#include "compare/budget.h"
-#include "compare/describe.h"
-#include "compare/table-changes.h"
-#include "compare/yard.h"
-#include "formats/load.h"
+#include "analyze/compare/budget.h"
+#include "analyze/compare/yard.h"
+#include "load/formats/load.h"
+#include "present/describe/comparison.h"
+#include "present/tables/changes.h"
 
 #include <string.h>
 

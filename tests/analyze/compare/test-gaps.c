@@ -1,8 +1,8 @@
 /* Rays whose work cannot be counted in full are never taken for cheap ones. */
-#include "analysis/describe-ray.h"
-#include "analysis/inspect.h"
-#include "analysis/tables.h"
-#include "compare/verdicts.h"
+#include "analyze/compare/verdicts.h"
+#include "analyze/frame/inspect.h"
+#include "present/describe/ray.h"
+#include "present/tables/tables.h"
 
 static RlCapture *deserialized(void) {
     RlCapture *capture = measured_capture(NULL, 8, 1);

@@ -1,6 +1,6 @@
 /* Which structure is which. */
-#include "advisor/stage.h"
-#include "compare/describe.h"
+#include "analyze/advisor/stage.h"
+#include "present/describe/comparison.h"
 
 typedef struct {
     const char *name;

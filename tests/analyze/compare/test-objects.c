@@ -1,7 +1,7 @@
 /* Comparisons and budgets are of live objects, and of this frame's buffers. */
-#include "compare/describe.h"
-#include "compare/verdicts.h"
-#include "formats/load.h"
+#include "analyze/compare/verdicts.h"
+#include "load/formats/load.h"
+#include "present/describe/comparison.h"
 
 static void set_tlas(RlCapture *capture, uint32_t index, const char *name, const uint32_t *blases,
                      uint32_t count) {

@@ -1,7 +1,7 @@
 /* No way of making a frame costlier gets past the gate, whatever else changes with it. */
+#include "analyze/compare/verdicts.h"
 #include "base/random.h"
-#include "compare/verdicts.h"
-#include "export/check-writer.h"
+#include "present/report/check-writer.h"
 
 #include <cglm/vec3.h>
 

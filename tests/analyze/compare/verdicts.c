@@ -1,4 +1,4 @@
-#include "compare/verdicts.h"
+#include "analyze/compare/verdicts.h"
 
 #include <string.h>
 

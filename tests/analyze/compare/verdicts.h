@@ -1,8 +1,8 @@
 /* Runs the gate on captures in memory. */
 #pragma once
 
-#include "compare/check.h"
-#include "compare/yard.h"
+#include "analyze/compare/check.h"
+#include "analyze/compare/yard.h"
 
 #define YARD(...) yard_new((Yard){__VA_ARGS__})
 

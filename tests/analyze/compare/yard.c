@@ -1,6 +1,6 @@
-#include "compare/yard.h"
+#include "analyze/compare/yard.h"
 
-#include "export/capture/export.h"
+#include "present/export/export.h"
 
 RlCapture *yard_new(Yard yard) {
     static const float upright[][3] = {{0, 1, 0}}, diagonal[][3] = {{1, 1, 1}};

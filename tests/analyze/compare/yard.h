@@ -1,8 +1,8 @@
 /* A small scene in two states: BLAS 0 is "Floor", 1 "Crates" and 2 the fence. */
 #pragma once
 
-#include "advisor/stage.h"
-#include "compare/comparison.h"
+#include "analyze/advisor/stage.h"
+#include "analyze/compare/comparison.h"
 
 /* Zero is the good state, with one dispatch of 48 x 48 rays whose marker is "Camera". */
 typedef struct {

@@ -1,10 +1,8 @@
 test_programs += {
-  'analysis-summary': {'sources': files('test-summary.c'), 'dependencies': [analysis_dep]},
-  'analysis-rays': {'sources': files('test-rays.c'), 'dependencies': [analysis_dep],
+  'frame-summary': {'sources': files('test-summary.c'), 'dependencies': [tables_dep]},
+  'frame-rays': {'sources': files('test-rays.c'), 'dependencies': [tables_dep],
                     'suite': ['threads']},
-  'analysis-divergence': {'sources': files('test-divergence.c'), 'dependencies': [analysis_dep],
+  'frame-divergence': {'sources': files('test-divergence.c'), 'dependencies': [tables_dep],
                           'suite': ['threads']},
-  'analysis-miss': {'sources': files('test-miss.c'), 'dependencies': [analysis_dep]},
-  'analysis-tables': {'sources': files('test-tables.c'), 'dependencies': [analysis_dep],
-                      'suite': ['threads']},
+  'frame-miss': {'sources': files('test-miss.c'), 'dependencies': [tables_dep]},
 }

@@ -1,5 +1,5 @@
 /* Waves, on dispatches whose counts were worked out on paper. */
-#include "analysis/divergence.h"
+#include "analyze/frame/divergence.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,5 +1,5 @@
 /* Each cause of a miss: a ray down onto a square, with one thing changed. */
-#include "analysis/inspect.h"
+#include "analyze/frame/inspect.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,7 +1,7 @@
 /* Launch maps, regions, statistics, shares and steps agree with one another. */
-#include "analysis/breakdown.h"
-#include "analysis/distribution.h"
-#include "analysis/inspect.h"
+#include "analyze/frame/breakdown.h"
+#include "analyze/frame/distribution.h"
+#include "analyze/frame/inspect.h"
 #include "base/random.h"
 #include "support/files.h"
 #include "support/scenes.h"

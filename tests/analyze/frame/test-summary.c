@@ -1,8 +1,8 @@
 /* The Summary, search and navigation, on a capture small enough to count by eye. */
-#include "analysis/properties.h"
-#include "analysis/ray-tree.h"
-#include "analysis/search.h"
-#include "analysis/summary.h"
+#include "analyze/frame/ray-tree.h"
+#include "analyze/frame/search.h"
+#include "analyze/frame/summary.h"
+#include "present/describe/properties.h"
 #include "support/files.h"
 #include "support/game.h"
 #include "support/scenes.h"

@@ -1,6 +1,6 @@
 /* Several buffers or structures at one address, of which the program keeps only one valid. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <string.h>
 

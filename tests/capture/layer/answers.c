@@ -1,6 +1,6 @@
 /* From a program's mistake, or a habit that looks like one, to what `info` and `advise` say. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <cJSON.h>
 #include <math.h>

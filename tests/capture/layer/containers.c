@@ -1,6 +1,6 @@
 /* The layer's own table and range tree, against plain arrays. */
-#include "layer/util/ranges.h"
-#include "layer/util/table.h"
+#include "capture/layer/util/ranges.h"
+#include "capture/layer/util/table.h"
 #include "support/files.h"
 
 enum { ITEMS = 200, STEPS = 20000 };

@@ -1,6 +1,6 @@
 /* The less usual ways to create a pipeline. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 static void create_deferred(void) {
     Gpu *gpu = gpu_open();

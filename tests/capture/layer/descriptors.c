@@ -1,8 +1,8 @@
 /* TLASes in descriptor buffers, and null ones. TLAS k holds a wall at t = k + 1, so the driver's
  * own hit tells which one a ray really used. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
-#include "layer/newer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
+#include "capture/layer/newer.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What a discrete GPU has and lavapipe lacks, on the mock driver. */
-#include "layer/commands/readings.h"
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/commands/readings.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <raylens/trigger.h>
 

@@ -1,7 +1,7 @@
 /* Dispatches: their sizes, markers, order and times, however they were recorded and submitted. */
-#include "capture/limits.h"
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
+#include "capture/writer/limits.h"
 
 static void assert_dispatch(const RlCapture *capture, uint32_t index, const char *api,
                             const char *size, const char *marker) {

@@ -1,7 +1,7 @@
 /* Pipelines and sets that are displaced by what the layer does not follow. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
-#include "layer/newer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
+#include "capture/layer/newer.h"
 
 #define TYPE_SHADER_OBJECT_FEATURES ((VkStructureType)1000482000)
 #define TYPE_SHADER_CREATE_INFO ((VkStructureType)1000482002)

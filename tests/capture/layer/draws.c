@@ -1,6 +1,6 @@
 /* Ray queries in fragment shaders, whose rays are bounded by render passes. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 /* `pass` is null for dynamic rendering. */
 static Tracer new_drawer(Gpu *gpu, VkRenderPass pass, uint32_t subpass) {

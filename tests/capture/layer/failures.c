@@ -1,6 +1,6 @@
 /* Calls that the driver fails, on the mock driver. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <raylens/trigger.h>
 

@@ -1,6 +1,6 @@
 /* Updates, copies and destruction, and which build each instance and ray then refers to. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Build inputs, in every layout that Vulkan allows. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* How and when structures end, when each was last in a TLAS, and whose name an unnamed one has. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
-#include "layer/newer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
+#include "capture/layer/newer.h"
 
 #include <raylens/trigger.h>
 

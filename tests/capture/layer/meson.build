@@ -15,7 +15,7 @@ layer_harness_dep = declare_dependency(dependencies: layer_harness_uses,
 subdir('mock')
 layer_test_depends = [layer, mock_driver, mock_wine] + layer_test_shaders
 
-layer_util = meson.project_source_root() / 'src/layer/util'
+layer_util = meson.project_source_root() / 'src/capture/layer/util'
 test_programs += {'layer-containers': {'dependencies': [threads_dep],
   'sources': files('containers.c', layer_util / 'array.c', layer_util / 'ranges.c',
                    layer_util / 'report.c', layer_util / 'table.c')}}
@@ -35,3 +35,4 @@ subdir('rays')
 
 test_programs += {'layer-waiting': {'sources': files('waiting.c'),
   'dependencies': [layer_harness_dep], 'depends': layer_test_depends + ray_test_shaders}}
+subdir('spirv')

@@ -1,7 +1,7 @@
 /* Builds and commands that few drivers offer, on the mock driver. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
-#include "layer/newer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
+#include "capture/layer/newer.h"
 
 #define TYPE_DISPATCH_INDIRECT_INFO_2 ((VkStructureType)1000318011)
 #define TYPE_STRUCTURE_INFO_2 ((VkStructureType)1000318015)

@@ -1,8 +1,8 @@
 /* The program comes first: it runs the same whatever the layer does, and hears once of a failure.
  */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
-#include "layer/newer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
+#include "capture/layer/newer.h"
 
 #include <glib/gstdio.h>
 #include <linux/capability.h>
@@ -219,7 +219,7 @@ static void test_a_binary_that_the_program_keeps_is_its_own(void) {
 }
 
 static void test_only_the_entry_point_is_exported(void) {
-    g_autofree char *library = rl_test_build_path("src/layer/libVkLayer_raylens.so");
+    g_autofree char *library = rl_test_build_path("src/capture/layer/libVkLayer_raylens.so");
     g_auto(RlTestRun) symbols =
         rl_test_run((const char *[]){"nm", "--dynamic", "--defined-only", "--format=just-symbols",
                                      library, NULL},

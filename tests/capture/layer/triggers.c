@@ -1,6 +1,6 @@
 /* Which work each trigger captures. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -206,7 +206,7 @@ static void test_bad_settings_are_named(void) {
 }
 
 static void start_under_wine(void) {
-    g_autofree char *library = rl_test_build_path("tests/layer/mock/ntdll.so");
+    g_autofree char *library = rl_test_build_path("tests/capture/layer/mock/ntdll.so");
     g_assert_nonnull(dlopen(library, RTLD_NOW));
     compute();
 }

@@ -1,7 +1,7 @@
 /* Extensions that are not recorded get a warning when they are used, and only then. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
-#include "layer/newer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
+#include "capture/layer/newer.h"
 
 #include <string.h>
 

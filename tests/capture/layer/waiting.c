@@ -1,6 +1,6 @@
 /* Triggers wait for work that traces a ray, and not only runs a shader that could. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <raylens/trigger.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A wrong call gives an error that names the file and the fault, and leaves no file. */
-#include "capture/limits.h"
+#include "capture/writer/limits.h"
 #include "support/files.h"
 
 #include <raylens/writer.h>

@@ -1,5 +1,5 @@
 /* The target is replaced whole, or not at all. */
-#include "formats/expect.h"
+#include "load/formats/expect.h"
 #include "support/files.h"
 
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "bvh/random-scene.h"
+#include "core/bvh/random-scene.h"
 
 enum { SOUP_GEOMETRIES = 3, BOXES = 40 };
 

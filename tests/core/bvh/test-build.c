@@ -1,6 +1,6 @@
-#include "bvh/build.h"
-#include "bvh/random-scene.h"
-#include "bvh/scene.h"
+#include "core/bvh/build.h"
+#include "core/bvh/random-scene.h"
+#include "core/bvh/scene.h"
 #include "support/files.h"
 
 static RlTree *build(const RlBlas *blas, const char *hardware, unsigned threads) {

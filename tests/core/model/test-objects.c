@@ -1,5 +1,5 @@
 /* Which builds stand for the frame's objects. */
-#include "model/objects.h"
+#include "core/model/objects.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,7 +1,7 @@
-#include "trace/rig.h"
+#include "core/trace/rig.h"
 
-#include "trace/kernels.h"
-#include "trace/reference.h"
+#include "core/trace/kernels.h"
+#include "core/trace/reference.h"
 
 enum { COPIES = 32 };
 

@@ -2,9 +2,9 @@
  * bit for bit. So whatever a test asserts of a result holds for all of them. */
 #pragma once
 
-#include "bvh/random-scene.h"
+#include "core/bvh/random-scene.h"
+#include "core/trace/trace.h"
 #include "support/files.h"
-#include "trace/trace.h"
 
 typedef struct {
     RlCapture *capture;

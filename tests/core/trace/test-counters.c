@@ -4,7 +4,7 @@
  *   z = 4   |       |  node 2: a leaf from z = 3 to 4, with triangle 3
  *   z = 1   +-------+  node 3: a leaf far to the side, with triangle 4
  */
-#include "trace/rig.h"
+#include "core/trace/rig.h"
 
 #define FLAT(x, z) x, 0, z, (x) + 1, 0, z, x, 1, z
 

@@ -1,5 +1,5 @@
 /* The rules of the "Ray Traversal" chapter of the Vulkan specification. */
-#include "trace/rig.h"
+#include "core/trace/rig.h"
 
 static const RlBox unit_box = {{0, 0, -1}, {1, 1, 0}};
 

@@ -1,5 +1,5 @@
 /* Hits against independent answers, and the cases at which traversals tend to fail. */
-#include "trace/rig.h"
+#include "core/trace/rig.h"
 
 #ifdef HAVE_EMBREE
 #include "embree.h"

@@ -1,6 +1,6 @@
 /* The tuned kernels against the reference, on everything at once. The rig does the comparing. */
-#include "trace/candidate.h"
-#include "trace/rig.h"
+#include "core/trace/candidate.h"
+#include "core/trace/rig.h"
 
 enum { RAYS = 2000, INSTANCES = 48 };
 

@@ -1,5 +1,5 @@
-#include "trace/replay.h"
-#include "trace/rig.h"
+#include "core/trace/replay.h"
+#include "core/trace/rig.h"
 
 /* From the top: non-opaque squares at z = 3 and 2, a procedural box from 1 to 0, an opaque floor.
  */

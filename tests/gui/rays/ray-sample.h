@@ -1,7 +1,7 @@
 /* A capture with measured rays whose figures are easy to work out. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 /* Unit squares: instance 0 at the origin, 1 behind it, and 2 in front of it with a mask that no ray
  * has. Dispatch 0 is 8x4. Its left half hits instance 0 and its right half misses, though launch 7

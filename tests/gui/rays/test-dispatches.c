@@ -2,8 +2,8 @@
 #include "gui/harness.h"
 #include "gui/rays/map-view.h"
 #include "gui/widgets/table-view.h"
+#include "present/render/color.h"
 #include "ray-sample.h"
-#include "render/color.h"
 
 #define assert_value(window, label, value) g_assert_cmpstr(rl_gui_value(window, label), ==, value)
 

@@ -1,7 +1,7 @@
 #include "gui/settings.h"
-#include "render/town.h"
+#include "gui/viewer/drive.h"
+#include "present/render/town.h"
 #include "support/scenes.h"
-#include "viewer/drive.h"
 
 static RlViewCamera camera_of(RlTestWindow *window) {
     return rl_viewer_state(window)->camera;

@@ -1,4 +1,4 @@
-#include "viewer/drive.h"
+#include "gui/viewer/drive.h"
 
 /* The smallest window is the quickest to trace and to paint. */
 enum { WIDTH = 1100, HEIGHT = 620 };

@@ -3,7 +3,7 @@
 
 #include "gui/harness.h"
 #include "gui/viewer/scene-view.h"
-#include "render/row.h"
+#include "present/render/row.h"
 
 /* Goes to the TLAS Viewer, and looks down on the row. Returns `window`. */
 RlTestWindow *rl_viewer_open(RlTestWindow *window);

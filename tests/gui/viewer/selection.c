@@ -1,7 +1,7 @@
+#include "gui/viewer/drive.h"
 #include "gui/viewer/node-row.h"
 #include "gui/viewer/node-text.h"
 #include "support/scenes.h"
-#include "viewer/drive.h"
 
 #define assert_selected(window, bits)                                                              \
     g_assert_cmphex(rl_viewer_members(rl_viewer_state(window)->selected), ==, bits)

@@ -1,7 +1,7 @@
 /* The fields that format 1 gained after its release. tests/data/format-1-additions.rlcap holds this
  * capture too, so its contents must not change. */
-#include "formats/expect.h"
-#include "formats/rlcap/save.h"
+#include "load/formats/expect.h"
+#include "load/formats/rlcap/save.h"
 #include "support/files.h"
 
 enum { BLASES = 3 };

@@ -1,9 +1,9 @@
 /* A bad file is refused with its name and the cause, or opens with only its broken part lost. */
-#include "capture/buffer.h"
-#include "formats/chunks.h"
-#include "formats/container.h"
-#include "formats/expect.h"
-#include "formats/rlcap/save.h"
+#include "capture/writer/buffer.h"
+#include "load/formats/chunks.h"
+#include "load/formats/container.h"
+#include "load/formats/expect.h"
+#include "load/formats/rlcap/save.h"
 #include "support/files.h"
 
 #include <malloc.h>

@@ -1,8 +1,8 @@
-#include "formats/chunks.h"
+#include "load/formats/chunks.h"
 
-#include "capture/buffer.h"
-#include "formats/rlcap/parts.h"
-#include "formats/sample.h"
+#include "capture/writer/buffer.h"
+#include "load/formats/rlcap/parts.h"
+#include "load/formats/sample.h"
 #include "support/files.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
  * past them. It lays the container out by itself and compresses nothing. */
 #pragma once
 
-#include "capture/rlcap.h"
+#include "capture/writer/rlcap.h"
 
 #include <glib.h>
 

@@ -1,4 +1,4 @@
-#include "formats/expect.h"
+#include "load/formats/expect.h"
 
 #include "support/files.h"
 

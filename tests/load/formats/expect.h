@@ -1,7 +1,7 @@
 /* Assertions that a loaded capture holds what the writer was given. */
 #pragma once
 
-#include "formats/sample.h"
+#include "load/formats/sample.h"
 
 /* Loads on one thread, and fails the test on an error. */
 RlCapture *rl_expect_load(const char *path, RlLoadDepth depth);

@@ -13,3 +13,5 @@ test_programs += {
 }
 
 test('format-page', find_program('python3'), args: files('test_format_page.py'))
+
+subdir('rra')

@@ -1,9 +1,9 @@
 /* What the writer is given comes back. */
-#include "capture/buffer.h"
-#include "formats/chunks.h"
-#include "formats/expect.h"
-#include "formats/reader.h"
-#include "formats/rlcap/save.h"
+#include "capture/writer/buffer.h"
+#include "load/formats/chunks.h"
+#include "load/formats/expect.h"
+#include "load/formats/reader.h"
+#include "load/formats/rlcap/save.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

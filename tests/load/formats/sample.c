@@ -1,4 +1,4 @@
-#include "formats/sample.h"
+#include "load/formats/sample.h"
 
 #include "support/files.h"
 

@@ -2,7 +2,7 @@
  * its contents must not change. */
 #pragma once
 
-#include "formats/load.h"
+#include "load/formats/load.h"
 
 #include <raylens/writer.h>
 

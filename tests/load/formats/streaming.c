@@ -1,6 +1,6 @@
 /* Dispatches that are too large for the writer's queue, and several threads at once. */
 #include "base/random.h"
-#include "formats/expect.h"
+#include "load/formats/expect.h"
 #include "support/files.h"
 
 #include <malloc.h>

@@ -1,4 +1,4 @@
-#include "import/draco-encoder.h"
+#include "load/import/draco-encoder.h"
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>

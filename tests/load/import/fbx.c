@@ -1,5 +1,5 @@
 /* What an FBX scene shows: visibility, levels of detail, skins and blend shapes. */
-#include "import/models.h"
+#include "load/import/models.h"
 
 #include <gio/gio.h>
 #include <string.h>

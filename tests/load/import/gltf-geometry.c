@@ -1,7 +1,7 @@
 /* glTF's accessors, primitives and containers. */
-#include "import/draco-encoder.h"
-#include "import/gltf/gltf.h"
-#include "import/reading.h"
+#include "load/import/draco-encoder.h"
+#include "load/import/gltf/gltf.h"
+#include "load/import/reading.h"
 
 #include <meshoptimizer.h>
 #include <string.h>

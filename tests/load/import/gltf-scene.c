@@ -1,6 +1,6 @@
 /* glTF's nodes, extensions and materials. */
-#include "import/gltf/gltf.h"
-#include "import/reading.h"
+#include "load/import/gltf/gltf.h"
+#include "load/import/reading.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Small models that ask for a great deal are refused, without the memory that they ask for. */
-#include "import/confine.h"
-#include "import/models.h"
+#include "load/import/confine.h"
+#include "load/import/models.h"
 
 #include <sys/resource.h>
 

@@ -1,6 +1,6 @@
-models_dep = declare_dependency(dependencies: [synth_dep, gltf_dep],
+models_dep = declare_dependency(dependencies: [load_dep, gltf_dep],
   link_with: static_library('rl-test-models', 'models.c', 'reading.c',
-    dependencies: [support_dep, synth_dep, gltf_dep]))
+    dependencies: [support_dep, load_dep, gltf_dep]))
 model_programs = [cli_program, importer]
 
 test_programs += {

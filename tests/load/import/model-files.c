@@ -1,5 +1,5 @@
 /* Models as files, through raylens-cli and its helper program. */
-#include "import/models.h"
+#include "load/import/models.h"
 
 #include <glib/gstdio.h>
 #include <raylens/writer.h>

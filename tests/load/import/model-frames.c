@@ -1,5 +1,5 @@
 /* The simulated frame of a model: what its alpha proves, and how its rays fare far away. */
-#include "import/models.h"
+#include "load/import/models.h"
 
 #include <string.h>
 #include <webp/encode.h>
@@ -19,11 +19,11 @@ static char *write_leaf(const char *material, const char *texture, const char *u
     RlTestGltf gltf = rl_test_gltf_triangle();
     rl_test_gltf_add(&gltf, (float[]){0, 0, 1, 0, 0, 1}, sizeof(float[6]),
                      "'componentType':5126,'type':'VEC2','count':3");
-    g_autofree char *members = g_strdup_printf(RL_TEST_MESH(
-                                                   "'attributes':{'POSITION':0,'TEXCOORD_0':1},'"
-                                                   "material':0") ",'materials':[{%s}],'textures':["
-                                                                  "{%s}],'images':[{'uri':'%s'}]",
-                                               material, texture, uri);
+    g_autofree char *members =
+        g_strdup_printf(RL_TEST_MESH("'attributes':{'POSITION':0,'TEXCOORD_0':1},'"
+                                     "material':0") ",'materials':[{%s}],'textures':["
+                                                    "{%s}],'images':[{'uri':'%s'}]",
+                        material, texture, uri);
     g_autofree char *json = rl_test_gltf_embedded(&gltf, members);
     return rl_test_write("leaf.gltf", json, -1);
 }

@@ -1,5 +1,5 @@
 /* Public models against figures computed without Raylens, and against Embree's hits. */
-#include "import/models.h"
+#include "load/import/models.h"
 
 #include <cJSON.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "import/models.h"
+#include "load/import/models.h"
 
-#include "formats/load.h"
+#include "load/formats/load.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Small models written by tests, and what becomes of them. Free strings with g_free. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 #include "support/files.h"
 
 /* Starts out zeroed. JSON is given with ' in place of ". */

@@ -1,6 +1,6 @@
-#include "import/ply/ply.h"
-#include "import/reading.h"
-#include "import/stl.h"
+#include "load/import/ply/ply.h"
+#include "load/import/reading.h"
+#include "load/import/stl.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Concave faces. The triangles of a face keep its winding and add up to its area, which a sum over
  * its edges gives; together that means that they cover it exactly. */
 #include "base/random.h"
-#include "import/models.h"
-#include "import/polygon.h"
+#include "load/import/models.h"
+#include "load/import/polygon.h"
 
 static GArray *new_outline(void) {
     return g_array_new(FALSE, FALSE, sizeof(float[3]));

@@ -1,6 +1,6 @@
-#include "import/reading.h"
+#include "load/import/reading.h"
 
-#include "import/gltf/gltf.h"
+#include "load/import/gltf/gltf.h"
 
 #include <string.h>
 

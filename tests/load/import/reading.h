@@ -1,9 +1,9 @@
 /* Calls the readers that take bytes, within the test's own process. */
 #pragma once
 
-#include "import/models.h"
-#include "import/scene.h"
-#include "import/source.h"
+#include "load/import/models.h"
+#include "load/import/scene.h"
+#include "load/import/source.h"
 
 typedef bool (*RlTestReader)(const RlModelSource *source, RlImportedScene *scene, GError **error);
 

@@ -1,6 +1,6 @@
 /* `doctor`, on machines that each lack one thing. */
-#include "layer/harness/record.h"
-#include "record/doctor.h"
+#include "capture/layer/harness/record.h"
+#include "load/record/doctor.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>
@@ -61,7 +61,7 @@ static void test_missing_driver(void) {
 }
 
 static RlTestRun doctor_with_plain_driver(const char *behaviour) {
-    g_autofree char *library = rl_test_build_path("tests/record/libplain-driver.so");
+    g_autofree char *library = rl_test_build_path("tests/load/record/libplain-driver.so");
     g_autofree char *text =
         g_strdup_printf("{\"file_format_version\": \"1.0.0\", \"ICD\": "
                         "{\"library_path\": \"%s\", \"api_version\": \"1.0.0\"}}",
@@ -83,11 +83,11 @@ static void test_driver_that_crashes(void) {
 static void test_incomplete_installation(void) {
     const char *driver = g_getenv("RL_TEST_VULKAN_DRIVER");
     g_autofree char *cli = install("src/cli/raylens-cli", "bin/raylens-cli");
-    g_free(install("src/record/raylens-probe", "libexec/raylens/raylens-probe"));
+    g_free(install("src/load/record/raylens-probe", "libexec/raylens/raylens-probe"));
     g_auto(RlTestRun) no_manifest = doctor(cli, driver, NULL, NULL);
     assert_missing(&no_manifest, "missing  manifest");
 
-    g_autofree char *manifest = install("src/layer/VkLayer_raylens.json", MANIFEST);
+    g_autofree char *manifest = install("src/capture/layer/VkLayer_raylens.json", MANIFEST);
     g_assert_true(g_file_set_contents(
         manifest,
         "{\"file_format_version\": \"1.1.0\", \"layer\": {\"name\": \"VK_LAYER_RAYLENS_capture\", "

@@ -1,5 +1,6 @@
-/* `record`, with shell scripts that report what the layer would. tests/layer has real programs. */
-#include "record/record.h"
+/* `record`, with shell scripts that report what the layer would. tests/capture/layer has real
+ * programs. */
+#include "load/record/record.h"
 #include "support/files.h"
 
 #include <glib/gstdio.h>
@@ -66,7 +67,7 @@ static void test_other_layers_are_kept(void) {
     environment = g_environ_setenv(environment, "VK_LAYER_PATH", "/theirs", true);
     g_auto(RlTestRun) run = record("", "echo $VK_INSTANCE_LAYERS $VK_LAYER_PATH", environment);
     g_assert_true(g_str_has_prefix(run.out, "VK_LAYER_RAYLENS_capture:A:B /"));
-    g_assert_true(g_str_has_suffix(run.out, "/src/layer:/theirs\n"));
+    g_assert_true(g_str_has_suffix(run.out, "/src/capture/layer:/theirs\n"));
 }
 
 static void test_directx_markers_are_on_unless_the_user_chose(void) {

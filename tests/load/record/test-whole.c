@@ -1,6 +1,6 @@
 /* `record` with the real layer, driver and analyzer. This program is also the one recorded. */
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 #include <string.h>
 
@@ -79,7 +79,7 @@ static int draw_sometimes(void) {
 }
 
 static void choose_driver(void) {
-    g_autofree char *cache = rl_test_build_path("tests/layer/shader-cache");
+    g_autofree char *cache = rl_test_build_path("tests/capture/layer/shader-cache");
     g_setenv("MESA_SHADER_CACHE_DIR", cache, false);
     g_setenv("VK_DRIVER_FILES", g_getenv("RL_TEST_VULKAN_DRIVER"), true);
 }

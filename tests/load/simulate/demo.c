@@ -1,6 +1,6 @@
+#include "core/trace/replay.h"
+#include "load/open.h"
 #include "support/files.h"
-#include "synth/open.h"
-#include "trace/replay.h"
 
 static RlCapture *demo;
 

@@ -1,5 +1,5 @@
 /* Small shell programs stand in for an importer that misbehaves. */
-#include "synth/helper.h"
+#include "load/simulate/helper.h"
 #include "support/files.h"
 
 enum { PATIENT_MS = 600000 };

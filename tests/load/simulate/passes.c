@@ -1,6 +1,6 @@
 /* The simulated frame of an import: its options, its camera, and its alpha test. */
-#include "import/models.h"
-#include "synth/open.h"
+#include "load/import/models.h"
+#include "load/open.h"
 
 #include <cairo.h>
 #include <gio/gio.h>

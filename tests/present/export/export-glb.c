@@ -1,10 +1,10 @@
 /* An exported .glb, imported again. */
 #include "base/output-file.h"
-#include "export/capture/export.h"
-#include "export/capture/glb/shear.h"
-#include "formats/reader.h"
-#include "rra/brute-force.h"
-#include "rra/cli-json.h"
+#include "load/formats/reader.h"
+#include "load/formats/rra/brute-force.h"
+#include "present/export/export.h"
+#include "present/export/glb/shear.h"
+#include "support/cli-json.h"
 #include "support/scenes.h"
 
 static RlTracer *reimport(const char *model) {

@@ -1,10 +1,10 @@
 /* `export` to .rra and back, through the real program. */
-#include "capture/rlcap.h"
-#include "export/capture/export.h"
-#include "formats/load.h"
-#include "model/objects.h"
-#include "rra/cli-json.h"
-#include "rra/handmade.h"
+#include "capture/writer/rlcap.h"
+#include "core/model/objects.h"
+#include "load/formats/load.h"
+#include "load/formats/rra/handmade.h"
+#include "present/export/export.h"
+#include "support/cli-json.h"
 
 #include <raylens/writer.h>
 #include <unistd.h>

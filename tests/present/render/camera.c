@@ -1,5 +1,5 @@
-#include "render/overlay.h"
-#include "render/row.h"
+#include "present/render/overlay.h"
+#include "present/render/row.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,6 +1,6 @@
-#include "formats/rlcap/save.h"
-#include "render/heat-map.h"
-#include "render/row.h"
+#include "load/formats/rlcap/save.h"
+#include "present/render/heat-map.h"
+#include "present/render/row.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,8 +1,8 @@
-#include "formats/load.h"
-#include "formats/rlcap/save.h"
-#include "render/ray-view.h"
-#include "render/row.h"
-#include "render/town.h"
+#include "load/formats/load.h"
+#include "load/formats/rlcap/save.h"
+#include "present/render/ray-view.h"
+#include "present/render/row.h"
+#include "present/render/town.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,5 +1,5 @@
-#include "render/heat-map.h"
-#include "render/row.h"
+#include "present/render/heat-map.h"
+#include "present/render/row.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,4 +1,4 @@
-#include "render/row.h"
+#include "present/render/row.h"
 
 #include "support/scenes.h"
 

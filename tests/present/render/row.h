@@ -14,7 +14,7 @@
  * split; the rest is geometry 1. Not opaque. */
 #pragma once
 
-#include "render/view.h"
+#include "present/render/view.h"
 
 #define RL_ROW_RED RL_RGB(0xE02020U)
 

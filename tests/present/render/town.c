@@ -1,4 +1,4 @@
-#include "render/town.h"
+#include "present/render/town.h"
 
 #include "support/scenes.h"
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/random.h"
-#include "render/first-view.h"
-#include "render/vector.h"
+#include "present/render/first-view.h"
+#include "present/render/vector.h"
 
 /* A point that is `east`, `north` and `height` from the middle of the floor, which is 40 across. */
 vec3s rl_town_point(RlUpAxis up, float east, float north, float height);

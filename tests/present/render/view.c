@@ -1,5 +1,5 @@
-#include "render/row.h"
-#include "render/thumbnail.h"
+#include "present/render/row.h"
+#include "present/render/thumbnail.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,7 +1,7 @@
 /* `diff`, `check` and the report, as a CI job sees them. */
-#include "compare/yard.h"
-#include "formats/json.h"
-#include "report/pictures.h"
+#include "analyze/compare/yard.h"
+#include "load/formats/json.h"
+#include "present/report/pictures.h"
 
 #include <stdio.h>
 #include <string.h>

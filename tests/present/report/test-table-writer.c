@@ -1,6 +1,6 @@
 /* Tables as text, CSV and JSON: their sources, their units, and names that look like code. */
-#include "analysis/catalogue.h"
-#include "export/table-writer.h"
+#include "present/report/table-writer.h"
+#include "present/tables/catalogue.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,3 +1,3 @@
 test_programs += {
-  'export-tables': {'sources': files('test-table-writer.c'), 'dependencies': [export_dep]},
+  'tables': {'sources': files('test-tables.c'), 'dependencies': [tables_dep], 'suite': ['threads']},
 }

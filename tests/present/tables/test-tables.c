@@ -1,6 +1,6 @@
 /* Sorting and filtering, for every table. */
-#include "analysis/catalogue.h"
 #include "base/random.h"
+#include "present/tables/catalogue.h"
 #include "support/files.h"
 #include "support/scenes.h"
 

@@ -1,6 +1,6 @@
-#include "advisor/edit/editor.h"
-#include "advisor/edit/reshape.h"
-#include "model/objects.h"
+#include "analyze/advisor/edit/editor.h"
+#include "analyze/advisor/edit/reshape.h"
+#include "core/model/objects.h"
 
 static const uint64_t address_step = UINT64_C(1) << 32;
 

@@ -1,7 +1,7 @@
 /* A capture with edits applied. It shares what they leave alone with the original. */
 #pragma once
 
-#include "advisor/edit/moves.h"
+#include "analyze/advisor/edit/moves.h"
 
 typedef enum {
     /* For a replay only. BLASes keep their numbers, so that their trees can be reused; instances

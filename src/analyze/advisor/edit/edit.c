@@ -1,4 +1,4 @@
-#include "advisor/edit/edit.h"
+#include "analyze/advisor/edit/edit.h"
 
 RlEdit *rl_edit_new(RlEditKind kind, uint32_t target) {
     RlEdit *edit = g_new0(RlEdit, 1);

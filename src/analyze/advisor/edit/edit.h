@@ -2,7 +2,7 @@
  * capture, so any of them can be applied together. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 #define RL_MAX_PARTS 16U
 

@@ -1,7 +1,7 @@
 /* The state of applying edits. For this folder only. */
 #pragma once
 
-#include "advisor/edit/apply.h"
+#include "analyze/advisor/edit/apply.h"
 #include "base/vector.h"
 
 /* What becomes of one BLAS of the original. */

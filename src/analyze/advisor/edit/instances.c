@@ -1,6 +1,6 @@
 /* What edits do to the instances of a TLAS. */
-#include "advisor/edit/editor.h"
-#include "advisor/edit/reshape.h"
+#include "analyze/advisor/edit/editor.h"
+#include "analyze/advisor/edit/reshape.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "advisor/edit/moves.h"
+#include "analyze/advisor/edit/moves.h"
 
-#include "advisor/edit/reshape.h"
+#include "analyze/advisor/edit/reshape.h"
 
 RlMoves *rl_moves_new(RlCapture *base, GError **error) {
     g_autofree RlPrimitiveMoves **blases =

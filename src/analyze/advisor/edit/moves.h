@@ -1,7 +1,7 @@
 /* Where edits put each instance and primitive, so that recorded hits can follow them. */
 #pragma once
 
-#include "advisor/edit/edit.h"
+#include "analyze/advisor/edit/edit.h"
 
 /* A BLAS whose primitives are renumbered. The arrays count through its geometries. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "advisor/edit/reshape.h"
+#include "analyze/advisor/edit/reshape.h"
 
 #include <string.h>
 

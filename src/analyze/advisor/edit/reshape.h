@@ -1,7 +1,7 @@
 /* New BLASes made from old ones. They have no driver's tree, size or time. */
 #pragma once
 
-#include "advisor/edit/edit.h"
+#include "analyze/advisor/edit/edit.h"
 
 #define RL_PART_DROPPED UINT8_MAX
 

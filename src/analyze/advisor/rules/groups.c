@@ -1,7 +1,7 @@
-#include "advisor/rules/groups.h"
+#include "analyze/advisor/rules/groups.h"
 
 #include "base/text.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 enum { NAMED_MEMBERS = 3 };
 

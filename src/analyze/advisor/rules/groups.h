@@ -1,7 +1,7 @@
 /* Groups of instances that a rule would merge, each held as an RL_EDIT_MERGE. */
 #pragma once
 
-#include "advisor/inquiry.h"
+#include "analyze/advisor/inquiry.h"
 
 /* Lists each group once, however many versions of its TLAS hold it. `relation` follows the number
  * of members: "meshes have one transform and overlap". */

@@ -1,5 +1,5 @@
 /* The rule about the order of builds. */
-#include "advisor/rules/rules.h"
+#include "analyze/advisor/rules/rules.h"
 
 /* The build that changed a BLAS after `sequence`, or RL_NONE. */
 static uint32_t change_after(const RlInquiry *inquiry, uint32_t blas, uint64_t sequence) {

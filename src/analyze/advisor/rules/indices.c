@@ -1,5 +1,5 @@
 /* The rule about the vertices that triangles name. */
-#include "advisor/rules/rules.h"
+#include "analyze/advisor/rules/rules.h"
 #include "base/text.h"
 
 /* The triangles of one geometry that have one fault. */

@@ -1,9 +1,9 @@
 /* Rules about single instances and geometries, as the application gave them. */
-#include "advisor/rules/instances.h"
-#include "advisor/rules/rules.h"
+#include "analyze/advisor/rules/instances.h"
+#include "analyze/advisor/rules/rules.h"
 #include "base/order.h"
 #include "base/text.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "advisor/rules/instances.h"
+#include "analyze/advisor/rules/instances.h"
 
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 static void check_tlas(const RlInquiry *inquiry, RlFinding *finding, const RlInstanceCheck *check,
                        uint32_t index) {

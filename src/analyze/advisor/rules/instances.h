@@ -1,7 +1,7 @@
 /* A pass over instances, for the rules that judge each on its own. */
 #pragma once
 
-#include "advisor/inquiry.h"
+#include "analyze/advisor/inquiry.h"
 
 typedef struct {
     bool (*is_faulty)(const RlInquiry *inquiry, uint32_t tlas, const RlInstance *instance);

@@ -1,11 +1,11 @@
 /* Rules about the memory of BLASes. */
-#include "advisor/rules/rules.h"
-#include "advisor/rules/sizes.h"
-#include "analysis/content.h"
-#include "analysis/names.h"
+#include "analyze/advisor/rules/rules.h"
+#include "analyze/advisor/rules/sizes.h"
+#include "analyze/frame/content.h"
+#include "analyze/frame/names.h"
 #include "base/order.h"
 #include "base/text.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 enum { STRUCTURE_ALIGNMENT = 256 }; /* In both APIs, so nothing smaller can save a byte. */
 

@@ -1,7 +1,7 @@
 /* Rules about instances that stand in each other's way, and would be cheaper as one BLAS. */
-#include "advisor/rules/groups.h"
-#include "advisor/rules/rules.h"
-#include "analysis/overlap.h"
+#include "analyze/advisor/rules/groups.h"
+#include "analyze/advisor/rules/rules.h"
+#include "analyze/frame/overlap.h"
 #include "base/order.h"
 #include "base/random.h"
 

@@ -1,10 +1,10 @@
 /* The rule about instances whose BLAS never existed, or has ended. */
-#include "advisor/rules/instances.h"
-#include "advisor/rules/rules.h"
+#include "analyze/advisor/rules/instances.h"
+#include "analyze/advisor/rules/rules.h"
 #include "base/order.h"
 #include "base/text.h"
 #include "base/vector.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 typedef struct {
     uint64_t address, end_sequence;

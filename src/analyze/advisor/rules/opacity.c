@@ -1,6 +1,6 @@
 /* Rules about any-hit shaders. */
-#include "advisor/any-hits.h"
-#include "advisor/rules/rules.h"
+#include "analyze/advisor/any-hits.h"
+#include "analyze/advisor/rules/rules.h"
 #include "base/text.h"
 
 enum { LEAST_ACCEPTANCES = 100 }; /* Fewer say too little about a texture. */

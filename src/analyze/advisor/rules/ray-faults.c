@@ -1,6 +1,6 @@
 /* Rules about rays whose arguments are forbidden, or can hit nothing. */
-#include "advisor/rules/rules.h"
-#include "analysis/walk.h"
+#include "analyze/advisor/rules/rules.h"
+#include "analyze/frame/walk.h"
 #include "base/text.h"
 
 /* What can be wrong with a ray. The first that applies counts. */

@@ -1,5 +1,5 @@
 /* The rule about rays that search further than they need to. */
-#include "advisor/rules/rules.h"
+#include "analyze/advisor/rules/rules.h"
 #include "base/text.h"
 
 /* A ray query runs no closest-hit shader, so that flag does not say that its hit goes unread. */

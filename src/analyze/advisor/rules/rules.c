@@ -1,4 +1,4 @@
-#include "advisor/rules/rules.h"
+#include "analyze/advisor/rules/rules.h"
 
 #define MERGE_IMPACT                                                                               \
     "Instance and geometry indices change: the members become geometries of one instance, with "   \

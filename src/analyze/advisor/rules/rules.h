@@ -1,7 +1,7 @@
 /* The rules. Each is one function here, one row in rules.c, and one section in docs/advice.md. */
 #pragma once
 
-#include "advisor/inquiry.h"
+#include "analyze/advisor/inquiry.h"
 
 /* Adds what it objects to, and the edits that would fix it. With no object there is no finding.
  * It may set the finding's `fix`, in Vulkan's words, where the evidence calls for another one. */

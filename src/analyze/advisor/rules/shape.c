@@ -1,8 +1,8 @@
 /* Rules about the tree of one BLAS. Each proposes edits, and replays decide among them. */
-#include "advisor/axes.h"
-#include "advisor/clusters.h"
-#include "advisor/contest.h"
-#include "advisor/rules/rules.h"
+#include "analyze/advisor/axes.h"
+#include "analyze/advisor/clusters.h"
+#include "analyze/advisor/contest.h"
+#include "analyze/advisor/rules/rules.h"
 #include "base/order.h"
 #include "base/text.h"
 

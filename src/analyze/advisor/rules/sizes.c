@@ -1,7 +1,7 @@
-#include "advisor/rules/sizes.h"
+#include "analyze/advisor/rules/sizes.h"
 
 #include "base/text.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 static RlFigure shown_size(const RlInquiry *inquiry, RlTarget target) {
     return rl_structure_memory(inquiry->capture, rl_analysis_scene(inquiry->analysis), target);

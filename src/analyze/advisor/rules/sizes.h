@@ -2,7 +2,7 @@
  * finding's objects add up to its saving. */
 #pragma once
 
-#include "advisor/inquiry.h"
+#include "analyze/advisor/inquiry.h"
 
 typedef struct {
     const RlInquiry *inquiry;

@@ -1,12 +1,12 @@
 /* The rule about BLASes that no TLAS refers to. One frame cannot tell a leak from a model that is
  * loaded ahead, so it takes a recording's history to make this a warning. */
-#include "advisor/rules/rules.h"
-#include "advisor/rules/sizes.h"
-#include "analysis/content.h"
+#include "analyze/advisor/rules/rules.h"
+#include "analyze/advisor/rules/sizes.h"
+#include "analyze/frame/content.h"
 #include "base/order.h"
 #include "base/text.h"
 #include "base/vector.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
 
 enum { ABANDONED_FRAMES = 300 };
 

@@ -1,6 +1,6 @@
 /* The rule about what an update may change. */
-#include "advisor/rules/rules.h"
-#include "analysis/names.h"
+#include "analyze/advisor/rules/rules.h"
+#include "analyze/frame/names.h"
 #include "base/text.h"
 
 enum { DXR_PERFORM_UPDATE = 0x20, ALLOW_MICROMAP_UPDATE = 0x40 };

@@ -1,8 +1,8 @@
 /* The pipelines and descriptors that a command buffer has bound. */
-#include "layer/commands/commands.h"
+#include "capture/layer/commands/commands.h"
 
-#include "layer/objects/layouts.h"
-#include "layer/objects/templates.h"
+#include "capture/layer/objects/layouts.h"
+#include "capture/layer/objects/templates.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Commands that fill acceleration structures. */
-#include "layer/commands/fills.h"
-#include "layer/commands/measure.h"
-#include "layer/queue/trigger.h"
+#include "capture/layer/commands/fills.h"
+#include "capture/layer/commands/measure.h"
+#include "capture/layer/queue/trigger.h"
 
 typedef VkAccelerationStructureBuildGeometryInfoKHR BuildInfo;
 typedef VkAccelerationStructureBuildRangeInfoKHR Range;

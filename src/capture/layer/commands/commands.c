@@ -1,7 +1,7 @@
-#include "layer/commands/commands.h"
+#include "capture/layer/commands/commands.h"
 
-#include "layer/commands/measure.h"
-#include "layer/util/chain.h"
+#include "capture/layer/commands/measure.h"
+#include "capture/layer/util/chain.h"
 
 typedef struct {
     uint32_t family;

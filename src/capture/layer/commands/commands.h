@@ -1,8 +1,8 @@
 /* The program's command buffers. The program keeps each to one thread at a time. */
 #pragma once
 
-#include "layer/commands/op.h"
-#include "layer/objects/buffers.h"
+#include "capture/layer/commands/op.h"
+#include "capture/layer/objects/buffers.h"
 
 enum { RL_MAX_SETS = 32 };
 typedef enum { RL_POINT_GRAPHICS, RL_POINT_COMPUTE, RL_POINT_RAYS, RL_POINT_COUNT } RlPoint;

@@ -1,7 +1,7 @@
 /* Ray-tracing dispatches, and compute dispatches with ray queries. */
-#include "layer/commands/measure.h"
-#include "layer/objects/buffers.h"
-#include "layer/queue/trigger.h"
+#include "capture/layer/commands/measure.h"
+#include "capture/layer/objects/buffers.h"
+#include "capture/layer/queue/trigger.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Render passes, the draws in them that have ray queries, and generated commands. */
-#include "layer/commands/measure.h"
-#include "layer/unrecorded.h"
-#include "layer/util/chain.h"
+#include "capture/layer/commands/measure.h"
+#include "capture/layer/unrecorded.h"
+#include "capture/layer/util/chain.h"
 
 /* The areas of a device group take the place of the one that is given. */
 static VkExtent2D far_corner(VkRect2D given, const void *chain) {

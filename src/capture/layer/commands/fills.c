@@ -1,6 +1,6 @@
-#include "layer/commands/fills.h"
+#include "capture/layer/commands/fills.h"
 
-#include "layer/unrecorded.h"
+#include "capture/layer/unrecorded.h"
 
 static RlOp new_op(RlDevice *device, RlOpKind kind, VkAccelerationStructureKHR target,
                    VkAccelerationStructureKHR source) {

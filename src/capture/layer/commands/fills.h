@@ -1,7 +1,7 @@
 /* The ops that fill a structure, whether a command buffer or the host runs them. */
 #pragma once
 
-#include "layer/commands/op.h"
+#include "capture/layer/commands/op.h"
 
 /* A build or an update. The caller adds its inputs. */
 RlOp rl_op_build(RlDevice *device, const VkAccelerationStructureBuildGeometryInfoKHR *info);

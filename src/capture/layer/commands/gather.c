@@ -1,6 +1,6 @@
-#include "layer/commands/gather.h"
+#include "capture/layer/commands/gather.h"
 
-#include "layer/storage.h"
+#include "capture/layer/storage.h"
 
 #include "gather-spirv.h"
 

@@ -1,7 +1,7 @@
 /* Copies that follow pointers or indices which only the GPU can see, done by gather.comp. */
 #pragma once
 
-#include "layer/device.h"
+#include "capture/layer/device.h"
 
 /* Element i of the output is read at keys[i], or at base + keys[i] * stride. As in the shader. */
 typedef struct {

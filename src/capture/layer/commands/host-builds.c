@@ -1,8 +1,8 @@
 /* Builds and copies on the host. Few drivers offer them, and we do not read their inputs. One that
  * is deferred counts from its start, since the program may not use its target until it ends. */
-#include "layer/commands/fills.h"
-#include "layer/queue/history.h"
-#include "layer/queue/order.h"
+#include "capture/layer/commands/fills.h"
+#include "capture/layer/queue/history.h"
+#include "capture/layer/queue/order.h"
 
 /* Takes what `op` holds. */
 static void apply(RlOp op) {

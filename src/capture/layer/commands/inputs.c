@@ -1,6 +1,6 @@
-#include "layer/commands/inputs.h"
+#include "capture/layer/commands/inputs.h"
 
-#include "capture/limits.h"
+#include "capture/writer/limits.h"
 
 enum { ALIGNMENT = 16, INSTANCE_BYTES = sizeof(VkAccelerationStructureInstanceKHR) };
 

@@ -1,11 +1,11 @@
 /* The inputs of one build: where the program has them, and where they go in a block of ours. */
 #pragma once
 
-#include "layer/commands/gather.h"
-#include "layer/commands/readings.h"
-#include "layer/commands/vertex-formats.h"
-#include "layer/objects/buffers.h"
-#include "layer/storage.h"
+#include "capture/layer/commands/gather.h"
+#include "capture/layer/commands/readings.h"
+#include "capture/layer/commands/vertex-formats.h"
+#include "capture/layer/objects/buffers.h"
+#include "capture/layer/storage.h"
 
 typedef enum { RL_LEVEL_UNKNOWN, RL_LEVEL_TOP, RL_LEVEL_BOTTOM } RlLevel;
 

@@ -1,6 +1,6 @@
-#include "layer/commands/labels.h"
+#include "capture/layer/commands/labels.h"
 
-#include "capture/limits.h"
+#include "capture/writer/limits.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Stacks of debug labels. A stack never changes, so a dispatch keeps its own by reference. */
 #pragma once
 
-#include "layer/util/array.h"
+#include "capture/layer/util/array.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
-#include "layer/commands/measure.h"
+#include "capture/layer/commands/measure.h"
 
-#include "layer/spirv/log.h"
+#include "capture/layer/spirv/log.h"
 
 enum { POOL_QUERIES = 32 };
 

@@ -1,7 +1,7 @@
 /* Commands that fill the RlReadings of a block. None may be recorded inside a render pass. */
 #pragma once
 
-#include "layer/commands/commands.h"
+#include "capture/layer/commands/commands.h"
 
 typedef struct {
     VkQueryPool pool; /* Null if the queue has no clock. */

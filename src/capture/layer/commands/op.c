@@ -1,4 +1,4 @@
-#include "layer/commands/op.h"
+#include "capture/layer/commands/op.h"
 
 RlCall *rl_call_ref(RlCall *call) {
     if (call)

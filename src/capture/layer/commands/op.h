@@ -1,10 +1,10 @@
 /* The commands that matter to a capture, as a command buffer keeps them until it is submitted. */
 #pragma once
 
-#include "layer/commands/labels.h"
-#include "layer/objects/descriptor-buffers.h"
-#include "layer/objects/pipelines.h"
-#include "layer/objects/structures.h"
+#include "capture/layer/commands/labels.h"
+#include "capture/layer/objects/descriptor-buffers.h"
+#include "capture/layer/objects/pipelines.h"
+#include "capture/layer/objects/structures.h"
 
 typedef struct {
     uint32_t index;

@@ -1,4 +1,4 @@
-#include "layer/commands/update-check.h"
+#include "capture/layer/commands/update-check.h"
 
 #include <string.h>
 

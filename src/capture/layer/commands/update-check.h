@@ -2,7 +2,7 @@
  * BLAS's primitives became active, since they get the positions of the last full build. */
 #pragma once
 
-#include "layer/objects/structures.h"
+#include "capture/layer/objects/structures.h"
 
 /* Compares the descriptions, which the host has for every update. Either may be NULL. */
 RlUpdateCheck rl_check_update_inputs(const RlInputs *source, const RlInputs *update);

@@ -1,7 +1,7 @@
-#include "layer/commands/vertex-formats.h"
+#include "capture/layer/commands/vertex-formats.h"
 
-#include "layer/newer.h"
-#include "layer/util/array.h"
+#include "capture/layer/newer.h"
+#include "capture/layer/util/array.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "layer/objects/backing.h"
+#include "capture/layer/objects/backing.h"
 
-#include "layer/objects/buffers.h"
-#include "layer/queue/history.h"
-#include "layer/queue/order.h"
+#include "capture/layer/objects/buffers.h"
+#include "capture/layer/queue/history.h"
+#include "capture/layer/queue/order.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The structures in one buffer, which end with it or with its memory. Under the layer's lock. */
 #pragma once
 
-#include "layer/device.h"
+#include "capture/layer/device.h"
 
 #include <raylens/types.h>
 

@@ -1,6 +1,6 @@
-#include "layer/objects/buffers.h"
+#include "capture/layer/objects/buffers.h"
 
-#include "layer/util/chain.h"
+#include "capture/layer/util/chain.h"
 
 /* The program has one share, and each command buffer that holds it has others. */
 typedef struct RlBuffer {

@@ -1,7 +1,7 @@
 /* The program's buffers, found by device address. */
 #pragma once
 
-#include "layer/objects/backing.h"
+#include "capture/layer/objects/backing.h"
 
 typedef struct {
     VkBuffer buffer;

@@ -1,6 +1,6 @@
-#include "layer/objects/descriptor-buffers.h"
+#include "capture/layer/objects/descriptor-buffers.h"
 
-#include "capture/rlcap.h"
+#include "capture/writer/rlcap.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
  * so it copies them, and the bytes are looked up among those that the driver has handed out. */
 #pragma once
 
-#include "layer/objects/buffers.h"
-#include "layer/objects/layouts.h"
+#include "capture/layer/objects/buffers.h"
+#include "capture/layer/objects/layouts.h"
 
 /* The descriptors of one binding that may hold structures. */
 typedef struct {

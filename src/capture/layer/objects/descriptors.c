@@ -1,7 +1,7 @@
-#include "layer/objects/descriptors.h"
+#include "capture/layer/objects/descriptors.h"
 
-#include "layer/objects/layouts.h"
-#include "layer/util/chain.h"
+#include "capture/layer/objects/layouts.h"
+#include "capture/layer/util/chain.h"
 
 typedef struct {
     RlSetLayout *layout;

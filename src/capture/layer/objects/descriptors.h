@@ -1,7 +1,7 @@
 /* Which acceleration structure each descriptor holds. Other descriptors are not followed. */
 #pragma once
 
-#include "layer/device.h"
+#include "capture/layer/device.h"
 
 typedef struct {
     uint32_t set, binding, element;

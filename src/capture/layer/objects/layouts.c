@@ -1,6 +1,6 @@
-#include "layer/objects/layouts.h"
+#include "capture/layer/objects/layouts.h"
 
-#include "layer/util/chain.h"
+#include "capture/layer/util/chain.h"
 
 /* For each set, its layout or NULL. */
 typedef RL_ARRAY(RlSetLayout *) PipelineLayout;

@@ -1,7 +1,7 @@
 /* Where descriptor sets have room for acceleration structures. Other layouts are not followed. */
 #pragma once
 
-#include "layer/objects/descriptors.h"
+#include "capture/layer/objects/descriptors.h"
 
 typedef struct {
     uint32_t number, count;

@@ -1,6 +1,6 @@
-#include "layer/objects/pipelines.h"
+#include "capture/layer/objects/pipelines.h"
 
-#include "layer/options.h"
+#include "capture/layer/options.h"
 
 #include <raylens/types.h>
 

@@ -1,7 +1,7 @@
 /* The pipelines that trace rays. Others are not followed. */
 #pragma once
 
-#include "layer/objects/shaders.h"
+#include "capture/layer/objects/shaders.h"
 
 /* Read-only. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* A module is rewritten when a pipeline is made from it: only then is its entry point known. */
-#include "layer/objects/shaders.h"
+#include "capture/layer/objects/shaders.h"
 
-#include "layer/spirv/rewrite.h"
-#include "layer/storage.h"
+#include "capture/layer/spirv/rewrite.h"
+#include "capture/layer/storage.h"
 
 #include <stdarg.h>
 #include <stdio.h>

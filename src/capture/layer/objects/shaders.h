@@ -1,8 +1,8 @@
 /* Shaders that trace rays, and their rewritten forms. */
 #pragma once
 
-#include "layer/device.h"
-#include "layer/util/chain.h"
+#include "capture/layer/device.h"
+#include "capture/layer/util/chain.h"
 
 enum {
     RL_RAY_STAGES = VK_SHADER_STAGE_RAYGEN_BIT_KHR | VK_SHADER_STAGE_ANY_HIT_BIT_KHR |

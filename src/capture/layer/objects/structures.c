@@ -1,9 +1,9 @@
-#include "layer/objects/structures.h"
+#include "capture/layer/objects/structures.h"
 
-#include "layer/objects/buffers.h"
-#include "layer/queue/history.h"
-#include "layer/queue/order.h"
-#include "layer/queue/trigger.h"
+#include "capture/layer/objects/buffers.h"
+#include "capture/layer/queue/history.h"
+#include "capture/layer/queue/order.h"
+#include "capture/layer/queue/trigger.h"
 
 /* What only this file needs to know. */
 typedef struct {

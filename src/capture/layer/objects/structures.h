@@ -1,8 +1,8 @@
 /* Acceleration structure objects, and the builds that have filled them. */
 #pragma once
 
-#include "layer/commands/inputs.h"
-#include "layer/objects/backing.h"
+#include "capture/layer/commands/inputs.h"
+#include "capture/layer/objects/backing.h"
 
 typedef struct RlBuild RlBuild;
 

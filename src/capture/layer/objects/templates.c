@@ -1,4 +1,4 @@
-#include "layer/objects/templates.h"
+#include "capture/layer/objects/templates.h"
 
 #include <string.h>
 

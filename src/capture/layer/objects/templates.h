@@ -1,7 +1,7 @@
 /* Descriptor update templates that write acceleration structures. */
 #pragma once
 
-#include "layer/objects/descriptors.h"
+#include "capture/layer/objects/descriptors.h"
 
 /* Adds what the template makes of `data` to `found`, as descriptors of set number `index`. Returns
  * the bind point that a template for push descriptors was made for. */

@@ -1,8 +1,8 @@
-#include "layer/queue/batch.h"
+#include "capture/layer/queue/batch.h"
 
-#include "capture/limits.h"
-#include "layer/queue/fetch.h"
-#include "layer/queue/ray-log.h"
+#include "capture/layer/queue/fetch.h"
+#include "capture/layer/queue/ray-log.h"
+#include "capture/writer/limits.h"
 
 typedef struct {
     RlBatch *batch;

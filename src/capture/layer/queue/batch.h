@@ -1,9 +1,9 @@
 /* One VkSubmitInfo: what it will do, and the command buffers that we add to it. */
 #pragma once
 
-#include "layer/commands/commands.h"
-#include "layer/queue/queue.h"
-#include "layer/queue/recording.h"
+#include "capture/layer/commands/commands.h"
+#include "capture/layer/queue/queue.h"
+#include "capture/layer/queue/recording.h"
 
 typedef struct {
     VkSemaphore semaphore;

@@ -1,6 +1,6 @@
-#include "layer/queue/blas-use.h"
+#include "capture/layer/queue/blas-use.h"
 
-#include "layer/queue/recording.h"
+#include "capture/layer/queue/recording.h"
 
 #include <string.h>
 

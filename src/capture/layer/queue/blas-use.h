@@ -2,7 +2,7 @@
  * the layer's own thread, so that the program's threads pay nothing for its instances. */
 #pragma once
 
-#include "layer/objects/structures.h"
+#include "capture/layer/objects/structures.h"
 
 /* The TLASes that have had an address; all 0 if none has. */
 typedef struct {

@@ -1,7 +1,7 @@
-#include "layer/queue/candidates.h"
+#include "capture/layer/queue/candidates.h"
 
-#include "layer/queue/queue.h"
-#include "layer/spirv/log.h"
+#include "capture/layer/queue/queue.h"
+#include "capture/layer/spirv/log.h"
 
 #include <string.h>
 

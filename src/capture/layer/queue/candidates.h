@@ -2,7 +2,7 @@
  * not, and only the log tells, once the GPU has done the work. Under the layer's lock. */
 #pragma once
 
-#include "layer/queue/recording.h"
+#include "capture/layer/queue/recording.h"
 
 typedef struct {
     RlRecording *recording; /* Closed. */

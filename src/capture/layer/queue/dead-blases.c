@@ -1,9 +1,9 @@
-#include "layer/queue/dead-blases.h"
+#include "capture/layer/queue/dead-blases.h"
 
-#include "layer/queue/blas-use.h"
-#include "layer/queue/history.h"
-#include "layer/queue/recording.h"
-#include "layer/queue/trigger.h"
+#include "capture/layer/queue/blas-use.h"
+#include "capture/layer/queue/history.h"
+#include "capture/layer/queue/recording.h"
+#include "capture/layer/queue/trigger.h"
 
 enum { NEWEST_KEPT = 8192 };
 

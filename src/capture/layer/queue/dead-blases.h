@@ -2,7 +2,7 @@
  * still refers to. The newest are kept, and all that TLASes refer to. */
 #pragma once
 
-#include "layer/objects/structures.h"
+#include "capture/layer/objects/structures.h"
 
 /* Both under the layer's lock. */
 void rl_dead_blases_add(const RlBuild *build);

@@ -1,6 +1,6 @@
-#include "layer/queue/fetch.h"
+#include "capture/layer/queue/fetch.h"
 
-#include "layer/util/clock.h"
+#include "capture/layer/util/clock.h"
 
 static const double patience_seconds = 10;
 

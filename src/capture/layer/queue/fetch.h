@@ -2,8 +2,8 @@
  * more than the builds do. This brings over those that a capture needs. Under the layer's lock. */
 #pragma once
 
-#include "layer/objects/structures.h"
-#include "layer/queue/queue.h"
+#include "capture/layer/objects/structures.h"
+#include "capture/layer/queue/queue.h"
 
 void rl_fetch_want(const RlBuild *build);
 /* Sets the references of a new TLAS. Of instances in device memory, only they are brought over. */

@@ -1,11 +1,11 @@
-#include "layer/queue/history.h"
+#include "capture/layer/queue/history.h"
 
-#include "layer/commands/update-check.h"
-#include "layer/queue/blas-use.h"
-#include "layer/queue/dead-blases.h"
-#include "layer/queue/fetch.h"
-#include "layer/queue/recording.h"
-#include "layer/queue/trigger.h"
+#include "capture/layer/commands/update-check.h"
+#include "capture/layer/queue/blas-use.h"
+#include "capture/layer/queue/dead-blases.h"
+#include "capture/layer/queue/fetch.h"
+#include "capture/layer/queue/recording.h"
+#include "capture/layer/queue/trigger.h"
 
 static uint64_t sequence, ends;
 static RlBuilds live;

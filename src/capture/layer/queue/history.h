@@ -1,7 +1,7 @@
 /* What each structure holds, in the order in which the GPU runs things. Under the layer's lock. */
 #pragma once
 
-#include "layer/commands/op.h"
+#include "capture/layer/commands/op.h"
 
 /* Builds and dispatches are numbered together, from 1. */
 uint64_t rl_history_next(void);

@@ -1,7 +1,7 @@
-#include "layer/queue/order.h"
+#include "capture/layer/queue/order.h"
 
-#include "layer/queue/history.h"
-#include "layer/util/chain.h"
+#include "capture/layer/queue/history.h"
+#include "capture/layer/util/chain.h"
 
 /* A timeline is the highest value that the host, or a batch in the history, signals. */
 static uint64_t *timeline_of(RlDevice *device, VkSemaphore semaphore) {

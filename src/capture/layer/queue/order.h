@@ -2,7 +2,7 @@
  * batch may wait for a timeline value that a later call signals. Under the layer's lock. */
 #pragma once
 
-#include "layer/queue/batch.h"
+#include "capture/layer/queue/batch.h"
 
 /* Takes the batch. */
 void rl_order_add(RlQueue *queue, RlBatch *batch);

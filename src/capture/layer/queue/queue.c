@@ -1,9 +1,9 @@
-#include "layer/queue/queue.h"
+#include "capture/layer/queue/queue.h"
 
-#include "layer/queue/batch.h"
-#include "layer/queue/fetch.h"
-#include "layer/queue/order.h"
-#include "layer/util/clock.h"
+#include "capture/layer/queue/batch.h"
+#include "capture/layer/queue/fetch.h"
+#include "capture/layer/queue/order.h"
+#include "capture/layer/util/clock.h"
 
 static RlQueues queues;
 static uint64_t last_serial;

@@ -1,8 +1,8 @@
 /* The program's queues, and the submissions whose end we wait to see. Under the layer's lock. */
 #pragma once
 
-#include "layer/commands/labels.h"
-#include "layer/storage.h"
+#include "capture/layer/commands/labels.h"
+#include "capture/layer/storage.h"
 
 typedef struct RlBatch RlBatch;
 

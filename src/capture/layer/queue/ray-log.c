@@ -1,12 +1,12 @@
 /* Queues run in no order that we know or may impose. So each captured batch arms the log itself,
  * and the cursor is rewound when the log is disarmed, long before the next capture. Only a capture
  * that follows another at once must rewind it while other queues may be running. */
-#include "layer/queue/ray-log.h"
+#include "capture/layer/queue/ray-log.h"
 
-#include "layer/commands/measure.h"
-#include "layer/options.h"
-#include "layer/spirv/log.h"
-#include "layer/util/report.h"
+#include "capture/layer/commands/measure.h"
+#include "capture/layer/options.h"
+#include "capture/layer/spirv/log.h"
+#include "capture/layer/util/report.h"
 
 enum { SMALLEST_LOG = 1 << 20 };
 

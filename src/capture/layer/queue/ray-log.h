@@ -1,8 +1,8 @@
 /* Turns the shaders' log on and off. A device has one log at a time, which all its queues share. */
 #pragma once
 
-#include "layer/queue/queue.h"
-#include "layer/queue/recording.h"
+#include "capture/layer/queue/queue.h"
+#include "capture/layer/queue/recording.h"
 
 /* While the device is made. Leaves its `control` NULL on failure. */
 void rl_ray_log_open(RlDevice *device);

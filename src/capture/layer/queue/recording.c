@@ -1,9 +1,9 @@
-#include "layer/queue/recording.h"
+#include "capture/layer/queue/recording.h"
 
-#include "capture/limits.h"
-#include "layer/queue/fetch.h"
-#include "layer/queue/history.h"
-#include "layer/spirv/log.h"
+#include "capture/layer/queue/fetch.h"
+#include "capture/layer/queue/history.h"
+#include "capture/layer/spirv/log.h"
+#include "capture/writer/limits.h"
 
 #include <string.h>
 

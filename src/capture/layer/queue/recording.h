@@ -1,7 +1,7 @@
 /* The work that one capture covers, held until the GPU has done it. Under the layer's lock. */
 #pragma once
 
-#include "layer/queue/trace.h"
+#include "capture/layer/queue/trace.h"
 
 typedef struct {
     uint32_t device_id;

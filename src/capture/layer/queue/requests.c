@@ -1,8 +1,8 @@
-#include "layer/queue/requests.h"
+#include "capture/layer/queue/requests.h"
 
-#include "layer/options.h"
-#include "layer/settings.h"
-#include "layer/util/report.h"
+#include "capture/layer/options.h"
+#include "capture/layer/settings.h"
+#include "capture/layer/util/report.h"
 
 #include <dlfcn.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
 /* vkQueueSubmit, vkQueueSubmit2 and vkQueuePresentKHR. */
-#include "layer/queue/fetch.h"
-#include "layer/queue/order.h"
-#include "layer/queue/ray-log.h"
-#include "layer/queue/trigger.h"
-#include "layer/util/chain.h"
+#include "capture/layer/queue/fetch.h"
+#include "capture/layer/queue/order.h"
+#include "capture/layer/queue/ray-log.h"
+#include "capture/layer/queue/trigger.h"
+#include "capture/layer/util/chain.h"
 
 /* What differs between VkSubmitInfo and VkSubmitInfo2. */
 typedef struct {

@@ -1,7 +1,7 @@
-#include "layer/queue/timing.h"
+#include "capture/layer/queue/timing.h"
 
-#include "layer/queue/queue.h"
-#include "layer/util/clock.h"
+#include "capture/layer/queue/queue.h"
+#include "capture/layer/util/clock.h"
 
 /* How long a program may take to go on, once the captured work has ended. */
 static const double patience_seconds = 2;

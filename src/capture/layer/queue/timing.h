@@ -2,7 +2,7 @@
  * that follows it, which runs with the log off. Under the layer's lock. */
 #pragma once
 
-#include "layer/queue/recording.h"
+#include "capture/layer/queue/recording.h"
 
 /* Starts recording times for a capture that has just closed, if it logged rays. */
 void rl_timing_start(RlRecording *capture);

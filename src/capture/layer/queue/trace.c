@@ -1,4 +1,4 @@
-#include "layer/queue/trace.h"
+#include "capture/layer/queue/trace.h"
 
 RlTrace *rl_trace_new(RlDevice *device, const RlOp *op, RlLabel *labels) {
     RlTrace *trace = rl_new(RlTrace);

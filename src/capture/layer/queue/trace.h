@@ -1,7 +1,7 @@
 /* One execution of a dispatch, or of the draws of one render pass that share a shader. */
 #pragma once
 
-#include "layer/commands/op.h"
+#include "capture/layer/commands/op.h"
 
 typedef struct {
     uint32_t set, binding, element;

@@ -1,12 +1,12 @@
-#include "layer/queue/trigger.h"
+#include "capture/layer/queue/trigger.h"
 
-#include "layer/options.h"
-#include "layer/queue/candidates.h"
-#include "layer/queue/history.h"
-#include "layer/queue/requests.h"
-#include "layer/queue/timing.h"
-#include "layer/settings.h"
-#include "layer/util/report.h"
+#include "capture/layer/options.h"
+#include "capture/layer/queue/candidates.h"
+#include "capture/layer/queue/history.h"
+#include "capture/layer/queue/requests.h"
+#include "capture/layer/queue/timing.h"
+#include "capture/layer/settings.h"
+#include "capture/layer/util/report.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* Decides which work is captured. Under the layer's lock, unless it says otherwise. */
 #pragma once
 
-#include "layer/queue/batch.h"
+#include "capture/layer/queue/batch.h"
 
 /* These two need no lock. */
 uint64_t rl_trigger_frame(void);

@@ -1,9 +1,9 @@
 /* Writes each dispatch, with its time and the rays of its span of the log. */
-#include "capture/limits.h"
-#include "layer/options.h"
-#include "layer/save/save.h"
-#include "layer/save/traced-tlases.h"
-#include "layer/settings.h"
+#include "capture/layer/options.h"
+#include "capture/layer/save/save.h"
+#include "capture/layer/save/traced-tlases.h"
+#include "capture/layer/settings.h"
+#include "capture/writer/limits.h"
 
 #include <stdio.h>
 #include <string.h>

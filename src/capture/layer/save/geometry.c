@@ -1,4 +1,4 @@
-#include "layer/save/geometry.h"
+#include "capture/layer/save/geometry.h"
 
 #include <math.h>
 #include <string.h>

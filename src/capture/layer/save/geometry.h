@@ -1,8 +1,8 @@
 /* Turns the copied inputs of a BLAS into what the writer takes. */
 #pragma once
 
-#include "layer/objects/structures.h"
-#include "layer/util/chain.h"
+#include "capture/layer/objects/structures.h"
+#include "capture/layer/util/chain.h"
 
 #include <raylens/writer.h>
 

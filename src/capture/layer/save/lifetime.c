@@ -1,7 +1,7 @@
-#include "layer/save/lifetime.h"
+#include "capture/layer/save/lifetime.h"
 
-#include "layer/queue/blas-use.h"
-#include "layer/unrecorded.h"
+#include "capture/layer/queue/blas-use.h"
+#include "capture/layer/unrecorded.h"
 
 void rl_lifetimes_prepare(const RlSnapshot *snapshot) {
     uint64_t frame = snapshot->recording->frame;

@@ -1,7 +1,7 @@
 /* What a capture says of the past and the end of each build. */
 #pragma once
 
-#include "layer/save/snapshot.h"
+#include "capture/layer/save/snapshot.h"
 
 /* Takes in the TLASes up to the snapshot's end. It comes after the choice of the wanted builds. */
 void rl_lifetimes_prepare(const RlSnapshot *snapshot);

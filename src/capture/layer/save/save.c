@@ -1,8 +1,8 @@
-#include "layer/save/save.h"
+#include "capture/layer/save/save.h"
 
-#include "layer/options.h"
-#include "layer/settings.h"
-#include "layer/util/report.h"
+#include "capture/layer/options.h"
+#include "capture/layer/settings.h"
+#include "capture/layer/util/report.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Writes a snapshot as a .rlcap. One thread at a time, while no device is being destroyed. */
 #pragma once
 
-#include "layer/save/snapshot.h"
+#include "capture/layer/save/snapshot.h"
 
 /* Chooses the file's name and reports how it went. NULL stands for a lack of memory. */
 void rl_save(RlSnapshot *snapshot);

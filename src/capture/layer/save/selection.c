@@ -1,4 +1,4 @@
-#include "layer/save/selection.h"
+#include "capture/layer/save/selection.h"
 
 #include <string.h>
 

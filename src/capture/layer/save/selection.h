@@ -1,7 +1,7 @@
 /* Which builds a capture holds, and which of them each instance refers to. */
 #pragma once
 
-#include "layer/save/snapshot.h"
+#include "capture/layer/save/snapshot.h"
 
 /* Sets `wanted` and `in_tlas`. */
 void rl_select_builds(RlSnapshot *snapshot);

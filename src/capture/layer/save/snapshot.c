@@ -1,7 +1,7 @@
-#include "layer/save/snapshot.h"
+#include "capture/layer/save/snapshot.h"
 
-#include "layer/queue/dead-blases.h"
-#include "layer/queue/history.h"
+#include "capture/layer/queue/dead-blases.h"
+#include "capture/layer/queue/history.h"
 
 static int compare_builds(const void *a, const void *b) {
     return RL_COMPARE(((const RlSavedBuild *)a)->build->info.sequence,

@@ -1,7 +1,7 @@
 /* A recording as it stands at one moment, so that it can be saved without the layer's lock. */
 #pragma once
 
-#include "layer/queue/recording.h"
+#include "capture/layer/queue/recording.h"
 
 #include <raylens/writer.h>
 

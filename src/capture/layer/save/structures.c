@@ -1,9 +1,9 @@
 /* Writes the builds that a capture holds. */
-#include "layer/commands/update-check.h"
-#include "layer/save/geometry.h"
-#include "layer/save/lifetime.h"
-#include "layer/save/save.h"
-#include "layer/save/selection.h"
+#include "capture/layer/commands/update-check.h"
+#include "capture/layer/save/geometry.h"
+#include "capture/layer/save/lifetime.h"
+#include "capture/layer/save/save.h"
+#include "capture/layer/save/selection.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* System information: the GPU from its driver, and the host from the kernel. */
-#include "layer/save/save.h"
+#include "capture/layer/save/save.h"
 
-#include "layer/options.h"
+#include "capture/layer/options.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "layer/save/traced-tlases.h"
+#include "capture/layer/save/traced-tlases.h"
 
 /* The draws of a pass may have bound different ones, and then it is not known. */
 typedef struct {

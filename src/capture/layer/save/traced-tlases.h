@@ -1,8 +1,8 @@
 /* Finds the TLAS that a shader named, among those that existed when it ran. */
 #pragma once
 
-#include "layer/save/snapshot.h"
-#include "layer/spirv/log.h"
+#include "capture/layer/save/snapshot.h"
+#include "capture/layer/spirv/log.h"
 
 /* Start from zero, with `snapshot` set. */
 typedef struct {

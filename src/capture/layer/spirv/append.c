@@ -1,6 +1,6 @@
-#include "layer/spirv/append.h"
+#include "capture/layer/spirv/append.h"
 
-#include "layer/spirv/log.h"
+#include "capture/layer/spirv/log.h"
 
 enum { ADDRESS, CAPACITY, CURSOR, CONTROL_MEMBERS };
 enum { UNIT_SHIFT = 4 };

@@ -1,8 +1,8 @@
 /* The shader's side of the log: the code that takes room for a record, and stores into it. */
 #pragma once
 
-#include "layer/spirv/builder.h"
-#include "layer/spirv/records.h"
+#include "capture/layer/spirv/builder.h"
+#include "capture/layer/spirv/records.h"
 
 typedef struct {
     RlBuilder *builder;

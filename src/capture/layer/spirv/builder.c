@@ -1,4 +1,4 @@
-#include "layer/spirv/builder.h"
+#include "capture/layer/spirv/builder.h"
 
 void rl_builder_init(RlBuilder *builder, const RlModule *module) {
     *builder = (RlBuilder){.module = module, .bound = module->bound};

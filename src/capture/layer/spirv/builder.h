@@ -2,8 +2,8 @@
  * and later calls are harmless, so a caller can emit a whole function and check once. */
 #pragma once
 
-#include "capture/buffer.h"
-#include "layer/spirv/module.h"
+#include "capture/layer/spirv/module.h"
+#include "capture/writer/buffer.h"
 
 enum { RL_SMALL_CONSTANTS = 32, RL_MAX_BUILT_INS = 12 };
 

@@ -1,4 +1,4 @@
-#include "layer/spirv/early-tests.h"
+#include "capture/layer/spirv/early-tests.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

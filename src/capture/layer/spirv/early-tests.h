@@ -2,7 +2,7 @@
  * and hidden fragments would trace rays that they never did; asking for early tests prevents it. */
 #pragma once
 
-#include "layer/spirv/module.h"
+#include "capture/layer/spirv/module.h"
 
 /* Whether a fragment shader can be given early tests with no change to what it does. False also
  * if it has them already. */

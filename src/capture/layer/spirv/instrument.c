@@ -1,7 +1,7 @@
-#include "layer/spirv/instrument.h"
+#include "capture/layer/spirv/instrument.h"
 
-#include "layer/spirv/operands.h"
-#include "layer/spirv/probes.h"
+#include "capture/layer/spirv/operands.h"
+#include "capture/layer/spirv/probes.h"
 
 #include <stdlib.h>
 

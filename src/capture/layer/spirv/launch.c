@@ -1,4 +1,4 @@
-#include "layer/spirv/launch.h"
+#include "capture/layer/spirv/launch.h"
 
 enum { BATCH_RAYS = 4096 };
 

@@ -1,9 +1,9 @@
 /* Turns the records of one launch after another into rays. */
 #pragma once
 
-#include "capture/buffer.h"
-#include "layer/spirv/log.h"
-#include "layer/spirv/records.h"
+#include "capture/layer/spirv/log.h"
+#include "capture/layer/spirv/records.h"
+#include "capture/writer/buffer.h"
 
 enum { RL_TLAS_CACHE_SIZE = 64 };
 

@@ -1,8 +1,8 @@
 /* Picks a span's records out of the log, and sorts them by launch. */
-#include "layer/spirv/log.h"
+#include "capture/layer/spirv/log.h"
 
-#include "layer/settings.h"
-#include "layer/spirv/launch.h"
+#include "capture/layer/settings.h"
+#include "capture/layer/spirv/launch.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #define SPV_ENABLE_UTILITY_CODE
-#include "layer/spirv/module.h"
+#include "capture/layer/spirv/module.h"
 
 #include <stdlib.h>
 #include <string.h>

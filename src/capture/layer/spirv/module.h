@@ -2,7 +2,7 @@
  * the module safely; every accessor takes any id and any operand position. */
 #pragma once
 
-#include "layer/spirv/rewrite.h"
+#include "capture/layer/spirv/rewrite.h"
 
 #include <spirv/unified1/spirv.h>
 

@@ -1,6 +1,6 @@
-#include "layer/spirv/operands.h"
+#include "capture/layer/spirv/operands.h"
 
-#include "layer/spirv/records.h"
+#include "capture/layer/spirv/records.h"
 
 /* Compilers make chains of two or three links; a damaged module can make a loop. */
 enum { MAX_LINKS = 32 };

@@ -3,7 +3,7 @@
  * companion variable: for a TLAS with the name it was bound by, for a query with its ticket. */
 #pragma once
 
-#include "layer/spirv/builder.h"
+#include "capture/layer/spirv/builder.h"
 
 typedef struct {
     RlBuilder *builder;

@@ -1,4 +1,4 @@
-#include "layer/spirv/probes.h"
+#include "capture/layer/spirv/probes.h"
 
 #include <raylens/types.h>
 

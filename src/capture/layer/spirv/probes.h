@@ -2,7 +2,7 @@
  * blocks and branches stay as they are. */
 #pragma once
 
-#include "layer/spirv/append.h"
+#include "capture/layer/spirv/append.h"
 
 enum { RL_ARGUMENT_UNITS = 3, RL_MAX_QUERY_TYPES = 16 };
 

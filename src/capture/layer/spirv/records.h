@@ -3,7 +3,7 @@
  * second is the launch index, and the records of one launch lie in the order of its events. */
 #pragma once
 
-#include "layer/spirv/rewrite.h"
+#include "capture/layer/spirv/rewrite.h"
 
 typedef enum {
     RL_LOG_RAYGEN = 1,   /* tag, launch, width, height */

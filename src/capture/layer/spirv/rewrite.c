@@ -1,8 +1,8 @@
 /* Decides whether a shader can be rewritten, and puts the new module together. */
-#include "layer/spirv/rewrite.h"
+#include "capture/layer/spirv/rewrite.h"
 
-#include "layer/spirv/early-tests.h"
-#include "layer/spirv/instrument.h"
+#include "capture/layer/spirv/early-tests.h"
+#include "capture/layer/spirv/instrument.h"
 
 #include <stdio.h>
 #include <vulkan/vulkan_core.h>

@@ -1,6 +1,6 @@
-#include "layer/util/array.h"
+#include "capture/layer/util/array.h"
 
-#include "layer/util/report.h"
+#include "capture/layer/util/report.h"
 
 #include <string.h>
 

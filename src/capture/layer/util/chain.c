@@ -1,4 +1,4 @@
-#include "layer/util/chain.h"
+#include "capture/layer/util/chain.h"
 
 #include <fcntl.h>
 #include <sys/syscall.h>

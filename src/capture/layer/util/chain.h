@@ -1,7 +1,7 @@
 /* Reading and changing pNext chains, which are the program's and may be read-only. */
 #pragma once
 
-#include "layer/util/array.h"
+#include "capture/layer/util/array.h"
 
 #include <vulkan/vulkan.h>
 

@@ -1,4 +1,4 @@
-#include "layer/util/ranges.h"
+#include "capture/layer/util/ranges.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
-#include "layer/util/report.h"
+#include "capture/layer/util/report.h"
 
-#include "layer/settings.h"
+#include "capture/layer/settings.h"
 
 #include <fcntl.h>
 #include <pthread.h>

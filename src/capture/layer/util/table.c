@@ -1,6 +1,6 @@
-#include "layer/util/table.h"
+#include "capture/layer/util/table.h"
 
-#include "layer/util/array.h"
+#include "capture/layer/util/array.h"
 
 static size_t home_of(const RlTable *table, uint64_t key) {
     return (size_t)(((key ^ key >> 32) * UINT64_C(0x9E3779B97F4A7C15)) >> 32) &

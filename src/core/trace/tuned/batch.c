@@ -1,6 +1,6 @@
 /* Decides which rays of a batch travel as packets, and which join the stream. Either way gives the
  * same results, so this only affects speed. */
-#include "trace/tuned/lanes.h"
+#include "core/trace/tuned/lanes.h"
 
 enum { WINDOW = 4096, LONGEST_PAUSE = 16 };
 

@@ -1,7 +1,7 @@
 /* A ray on its way through the stream, and the queues in which such rays wait. */
 #pragma once
 
-#include "trace/tuned/space.h"
+#include "core/trace/tuned/space.h"
 
 enum { RAYS_IN_FLIGHT = 32 }; /* More would not stay in the first-level cache. */
 

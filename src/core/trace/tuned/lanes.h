@@ -2,8 +2,8 @@
  * with a bit for each. */
 #pragma once
 
-#include "bvh/vector.h"
-#include "trace/tuned/tuned.h"
+#include "core/bvh/vector.h"
+#include "core/trace/tuned/tuned.h"
 
 #if defined(__AVX512F__)
 #define RL_LANES 16U

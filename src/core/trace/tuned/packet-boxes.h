@@ -1,7 +1,7 @@
 /* A packet's steps at box nodes. */
 #pragma once
 
-#include "trace/tuned/packet.h"
+#include "core/trace/tuned/packet.h"
 
 /* A node's children, with the rays that hit each and where they enter it. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* A packet's steps at leaves. */
 #pragma once
 
-#include "trace/tuned/packet.h"
+#include "core/trace/tuned/packet.h"
 
 static inline RlSearch *lend_search(Packet *packet, unsigned lane) {
     RlSearch *search = &packet->search;

@@ -1,7 +1,7 @@
 /* Traces neighbouring rays together, one in each lane. They share a stack whose entries say which
  * rays they are for, arranged so that each ray meets its own nodes in its own order. */
-#include "trace/tuned/packet-boxes.h"
-#include "trace/tuned/packet-leaves.h"
+#include "core/trace/tuned/packet-boxes.h"
+#include "core/trace/tuned/packet-leaves.h"
 
 /* Returns the number of steps. */
 RL_INLINE uint32_t empty_stack(Packet *packet, const RlPacketEntry *bottom) {

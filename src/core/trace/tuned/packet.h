@@ -1,7 +1,7 @@
 /* The state of a packet of rays. */
 #pragma once
 
-#include "trace/tuned/lanes.h"
+#include "core/trace/tuned/lanes.h"
 
 #include <float.h>
 

@@ -2,7 +2,7 @@
  * operations and their order are those of rl_slab_test. */
 #pragma once
 
-#include "trace/tuned/space.h"
+#include "core/trace/tuned/space.h"
 
 #ifdef __AVX2__
 typedef int32_t RlInt8 __attribute__((vector_size(32)));

@@ -2,7 +2,7 @@
  * of rl_triangle_test. */
 #pragma once
 
-#include "trace/tuned/space.h"
+#include "core/trace/tuned/space.h"
 
 /* A value for each corner of RL_TRIANGLES_AT_ONCE triangles, which start four lanes apart. */
 #ifdef __AVX2__

@@ -1,8 +1,8 @@
 /* One ray in the space of one tree: RlLocalRay, in the form that vector tests load. */
 #pragma once
 
-#include "bvh/vector.h"
-#include "trace/tuned/tuned.h"
+#include "core/bvh/vector.h"
+#include "core/trace/tuned/tuned.h"
 
 #include <float.h>
 

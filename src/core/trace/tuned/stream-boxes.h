@@ -1,8 +1,8 @@
 /* The stream's steps at box nodes. */
 #pragma once
 
-#include "trace/tuned/flight.h"
-#include "trace/tuned/ray-boxes.h"
+#include "core/trace/tuned/flight.h"
+#include "core/trace/tuned/ray-boxes.h"
 
 RL_INLINE void count_box(Flight *flight, const RlPackedBox *box, unsigned hits) {
     flight->counters.loops++;

@@ -1,8 +1,8 @@
 /* The stream's steps at leaves. */
 #pragma once
 
-#include "trace/tuned/flight.h"
-#include "trace/tuned/ray-triangles.h"
+#include "core/trace/tuned/flight.h"
+#include "core/trace/tuned/ray-triangles.h"
 
 /* After a candidate. A search that ended drops its stack, but still leaves its instance. */
 RL_INLINE void follow_search(const RlBatch *batch, Flight *flight) {

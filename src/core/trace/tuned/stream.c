@@ -1,8 +1,8 @@
 /* Traces unrelated rays many at a time. Each waits in a queue for the kind of node that it takes up
  * next, while that node is fetched. A queue is worked off in several short loops with no branch
  * that depends on a ray, so that the processor overlaps the steps of many rays. */
-#include "trace/tuned/stream-boxes.h"
-#include "trace/tuned/stream-leaves.h"
+#include "core/trace/tuned/stream-boxes.h"
+#include "core/trace/tuned/stream-leaves.h"
 
 enum { QUEUES = 2 * RL_REF_OUTER, BOX_ROUNDS = 3 };
 

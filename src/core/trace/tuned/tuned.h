@@ -1,9 +1,9 @@
 /* What the parts of a tuned kernel share. RL_INSTRUCTIONS names the set being compiled for. */
 #pragma once
 
-#include "trace/candidate.h"
-#include "trace/kernels.h"
-#include "trace/visits.h"
+#include "core/trace/candidate.h"
+#include "core/trace/kernels.h"
+#include "core/trace/visits.h"
 
 #define RL_TUNED(name) G_PASTE(name##_, RL_INSTRUCTIONS)
 #define rl_trace_batch RL_TUNED(rl_trace_batch)

@@ -1,5 +1,5 @@
 /* Finding the chunks of a .rlcap, and checking them against their checksums. */
-#include "formats/rlcap/parts.h"
+#include "load/formats/rlcap/parts.h"
 
 #include "base/order.h"
 

@@ -1,7 +1,7 @@
 /* The metadata chunk: system information, experiments and warnings, as JSON. */
-#include "formats/rlcap/parts.h"
+#include "load/formats/rlcap/parts.h"
 
-#include "formats/json.h"
+#include "load/formats/json.h"
 
 /* Text points into `object`. A value of the wrong type counts as absent. */
 static void read_fields(const cJSON *object, const RlMetadataField *fields, void *record) {

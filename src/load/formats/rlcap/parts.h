@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/vector.h"
-#include "capture/rlcap.h"
-#include "formats/container.h"
-#include "formats/reader.h"
-#include "model/capture.h"
+#include "capture/writer/rlcap.h"
+#include "core/model/capture.h"
+#include "load/formats/container.h"
+#include "load/formats/reader.h"
 
 /* A chunk whose header passed its checksum. */
 typedef struct {

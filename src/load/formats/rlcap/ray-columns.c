@@ -1,5 +1,5 @@
 /* A chunk of rays, from columns of byte planes back to records. */
-#include "formats/rlcap/parts.h"
+#include "load/formats/rlcap/parts.h"
 
 enum { TILE = 128 }; /* Rays that are put together at once, so that they stay in the cache. */
 

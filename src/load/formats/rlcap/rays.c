@@ -1,5 +1,5 @@
 /* The source of a dispatch's rays: it merges the fragments of a block, and checks each ray. */
-#include "formats/rlcap/parts.h"
+#include "load/formats/rlcap/parts.h"
 
 #include "base/text.h"
 

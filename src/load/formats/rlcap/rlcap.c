@@ -1,9 +1,9 @@
 /* Loads a .rlcap: the summary and the metadata make an outline, and the other chunks fill it. */
-#include "formats/rlcap/rlcap.h"
+#include "load/formats/rlcap/rlcap.h"
 
 #include "base/text.h"
-#include "formats/damage.h"
-#include "formats/rlcap/parts.h"
+#include "load/formats/damage.h"
+#include "load/formats/rlcap/parts.h"
 
 enum { SUMMARY_ATTEMPTS = 2, MAX_NAMED_LOSSES = 100 };
 

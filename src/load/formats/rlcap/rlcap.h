@@ -1,8 +1,8 @@
 /* The captures of Raylens itself. docs/format.md is the specification. */
 #pragma once
 
-#include "formats/container.h"
-#include "formats/load.h"
+#include "load/formats/container.h"
+#include "load/formats/load.h"
 
 /* Whether the container holds a .rlcap file's chunks. */
 bool rl_rlcap_recognise(const RlContainer *container);

@@ -1,6 +1,6 @@
-#include "formats/rlcap/save.h"
+#include "load/formats/rlcap/save.h"
 
-#include "capture/writer-extras.h"
+#include "capture/writer/writer-extras.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A model to a .rlcap file. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 #include <raylens/writer.h>
 

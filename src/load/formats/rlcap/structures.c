@@ -1,5 +1,5 @@
 /* The contents of a BLAS or TLAS chunk. */
-#include "formats/rlcap/parts.h"
+#include "load/formats/rlcap/parts.h"
 
 enum { MIN_GEOMETRY_SIZE = 32 };
 

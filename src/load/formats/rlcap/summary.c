@@ -1,5 +1,5 @@
 /* The summary chunk: every structure and dispatch, without its contents. */
-#include "formats/rlcap/parts.h"
+#include "load/formats/rlcap/parts.h"
 
 /* No record is shorter, which bounds their number before any is read. */
 enum { MIN_RECORD_SIZE = 100 };

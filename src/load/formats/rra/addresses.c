@@ -1,7 +1,7 @@
-#include "formats/rra/addresses.h"
+#include "load/formats/rra/addresses.h"
 
 #include "base/order.h"
-#include "formats/rra/layout.h"
+#include "load/formats/rra/layout.h"
 
 #include <raylens/types.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
-#include "formats/rra/contents.h"
+#include "load/formats/rra/contents.h"
 
 #include "base/text.h"
-#include "formats/reader.h"
-#include "formats/rra/leaf.h"
-#include "formats/rra/walk.h"
+#include "load/formats/reader.h"
+#include "load/formats/rra/leaf.h"
+#include "load/formats/rra/walk.h"
 
 bool rl_rra_reserve_placeholders(RlRraContext *context, uint64_t count, size_t size,
                                  const char *what, GError **error) {

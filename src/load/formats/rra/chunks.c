@@ -1,4 +1,4 @@
-#include "formats/rra/chunks.h"
+#include "load/formats/rra/chunks.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 /* The chunks of one id, in the order that gives them their numbers. */
 #pragma once
 
-#include "formats/container.h"
+#include "load/formats/container.h"
 
 typedef struct {
     const RlChunk **items;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/vector.h"
-#include "formats/rra/header.h"
-#include "model/capture.h"
+#include "core/model/capture.h"
+#include "load/formats/rra/header.h"
 
 /* What the structures of one file share while they are decoded, on any number of threads. */
 typedef struct {

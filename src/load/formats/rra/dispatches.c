@@ -1,8 +1,8 @@
-#include "formats/rra/dispatches.h"
+#include "load/formats/rra/dispatches.h"
 
 #include "base/text.h"
-#include "formats/damage.h"
-#include "formats/rra/ray-source.h"
+#include "load/formats/damage.h"
+#include "load/formats/rra/ray-source.h"
 
 enum { NAMED_LOSSES = 20, MAX_METADATA_BYTES = 1 << 20 };
 /* Offsets in the record of counters. */

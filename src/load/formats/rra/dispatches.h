@@ -1,9 +1,9 @@
 /* The dispatches of a file: their metadata now, and a source that decodes their rays later. */
 #pragma once
 
-#include "formats/rra/chunks.h"
-#include "formats/rra/extras.h"
-#include "formats/rra/names.h"
+#include "load/formats/rra/chunks.h"
+#include "load/formats/rra/extras.h"
+#include "load/formats/rra/names.h"
 
 typedef struct {
     RlContainer *container;

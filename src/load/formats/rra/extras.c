@@ -1,8 +1,8 @@
-#include "formats/rra/extras.h"
+#include "load/formats/rra/extras.h"
 
-#include "bvh/tree.h"
-#include "formats/damage.h"
-#include "formats/rlcap/parts.h"
+#include "core/bvh/tree.h"
+#include "load/formats/damage.h"
+#include "load/formats/rlcap/parts.h"
 
 typedef struct {
     char *api;

@@ -2,8 +2,8 @@
  * are modelled. docs/rra.md has their layout. */
 #pragma once
 
-#include "formats/container.h"
-#include "model/capture.h"
+#include "core/model/capture.h"
+#include "load/formats/container.h"
 
 #define RL_RRA_EXTRAS_CHUNK "FromRaylens"
 #define RL_RRA_EXTRAS_INFO_CHUNK "FromRaylensInfo"

@@ -1,8 +1,8 @@
-#include "formats/rra/header.h"
+#include "load/formats/rra/header.h"
 
 #include "base/text.h"
-#include "capture/limits.h"
-#include "formats/reader.h"
+#include "capture/writer/limits.h"
+#include "load/formats/reader.h"
 
 bool rl_rra_header_read_chunk(RlRraHeader *header, RlContainer *container, GError **error) {
     g_autoptr(GBytes) bytes = rl_container_read_header(container, header->chunk, error);

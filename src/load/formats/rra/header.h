@@ -1,9 +1,9 @@
 /* A structure's chunk: where its parts are, and what its header says. */
 #pragma once
 
-#include "formats/container.h"
-#include "formats/rra/layout.h"
-#include "model/structure.h"
+#include "core/model/structure.h"
+#include "load/formats/container.h"
+#include "load/formats/rra/layout.h"
 
 typedef struct {
     const RlChunk *chunk;

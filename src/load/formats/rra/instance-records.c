@@ -1,6 +1,6 @@
-#include "formats/rra/instance-records.h"
+#include "load/formats/rra/instance-records.h"
 
-#include "formats/reader.h"
+#include "load/formats/reader.h"
 
 enum { RECORD_SIZE = 64, RECORD_TRANSFORM = 16 };
 

@@ -1,7 +1,7 @@
 /* On RT IP 3.1, an instance's index and transform are in a record apart from its node. */
 #pragma once
 
-#include "formats/rra/walk.h"
+#include "load/formats/rra/walk.h"
 
 /* For each instance node of a tree from rl_rra_walk, by node index, its record. Fails unless each
  * record's transform is the inverse of its node's. Free the array with g_free. */

@@ -1,7 +1,7 @@
-#include "formats/rra/leaf.h"
+#include "load/formats/rra/leaf.h"
 
-#include "formats/reader.h"
-#include "formats/rra/walk.h"
+#include "load/formats/reader.h"
+#include "load/formats/rra/walk.h"
 
 enum { PACKET_BITS = 1024, PAIR_BITS = 29, GEOMETRY_MASK = 0xFFFFFF };
 

@@ -2,7 +2,7 @@
  * RT IP 3.1's compressed packets. */
 #pragma once
 
-#include "formats/rra/header.h"
+#include "load/formats/rra/header.h"
 
 enum { RL_RRA_MAX_LEAF_PRIMITIVES = 128 };
 

@@ -1,8 +1,8 @@
-#include "formats/rra/rra.h"
+#include "load/formats/rra/rra.h"
 
-#include "formats/rra/chunks.h"
-#include "formats/rra/dispatches.h"
-#include "formats/rra/system.h"
+#include "load/formats/rra/chunks.h"
+#include "load/formats/rra/dispatches.h"
+#include "load/formats/rra/system.h"
 
 enum { NEWEST_HISTORY_VERSION = 2 };
 

@@ -1,10 +1,10 @@
-#include "formats/rra/names.h"
+#include "load/formats/rra/names.h"
 
 #include "base/vector.h"
-#include "formats/damage.h"
-#include "formats/number-map.h"
-#include "formats/reader.h"
-#include "formats/rra/chunks.h"
+#include "load/formats/damage.h"
+#include "load/formats/number-map.h"
+#include "load/formats/reader.h"
+#include "load/formats/rra/chunks.h"
 
 enum { MAX_CHUNKS = 1 << 20 };
 /* A name is stored once and can be used many times, so the copies need a bound of their own. */

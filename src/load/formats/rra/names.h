@@ -1,7 +1,7 @@
 /* The application's text: labels of structures, and the markers around dispatches. */
 #pragma once
 
-#include "formats/rra/structures.h"
+#include "load/formats/rra/structures.h"
 
 typedef struct RlRraNames RlRraNames;
 

@@ -1,8 +1,8 @@
 /* The tokens of a block of launches, joined into rays. */
 #include "base/random.h"
-#include "formats/number-map.h"
-#include "formats/rra/addresses.h"
-#include "formats/rra/ray-source.h"
+#include "load/formats/number-map.h"
+#include "load/formats/rra/addresses.h"
+#include "load/formats/rra/ray-source.h"
 
 enum { CALL_SITE_WORD = 16, CALL_WORD, PARENT_WORD };
 

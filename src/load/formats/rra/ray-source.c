@@ -1,9 +1,9 @@
-#include "formats/rra/ray-source.h"
+#include "load/formats/rra/ray-source.h"
 
 #include "base/text.h"
-#include "formats/damage.h"
-#include "formats/number-map.h"
-#include "formats/rra/addresses.h"
+#include "load/formats/damage.h"
+#include "load/formats/number-map.h"
+#include "load/formats/rra/addresses.h"
 
 enum { RESIDENT_BYTES = 192 << 20, BATCH_BYTES = 32 << 20, MAX_STRAY_IDS = 1 << 25 };
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/vector.h"
-#include "formats/rra/regroup.h"
-#include "formats/rra/structures.h"
-#include "formats/rra/tokens.h"
+#include "load/formats/rra/regroup.h"
+#include "load/formats/rra/structures.h"
+#include "load/formats/rra/tokens.h"
 
 /* What the dispatches of a capture share. */
 typedef struct {

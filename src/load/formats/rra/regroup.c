@@ -1,9 +1,9 @@
-#include "formats/rra/regroup.h"
+#include "load/formats/rra/regroup.h"
 
 #include "base/lock.h"
 #include "base/text.h"
-#include "capture/buffer.h"
-#include "formats/rra/addresses.h"
+#include "capture/writer/buffer.h"
+#include "load/formats/rra/addresses.h"
 
 #include <errno.h>
 #include <fcntl.h>

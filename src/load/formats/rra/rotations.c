@@ -1,4 +1,4 @@
-#include "formats/rra/rotations.h"
+#include "load/formats/rra/rotations.h"
 
 #include <math.h>
 #include <pthread.h>

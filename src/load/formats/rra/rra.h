@@ -1,8 +1,8 @@
 /* The .rra captures of AMD's drivers and Mesa RADV. */
 #pragma once
 
-#include "formats/container.h"
-#include "formats/load.h"
+#include "load/formats/container.h"
+#include "load/formats/load.h"
 
 /* Whether the container holds a .rra file's chunks. */
 bool rl_rra_recognise(const RlContainer *container);

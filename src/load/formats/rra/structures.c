@@ -1,10 +1,10 @@
-#include "formats/rra/structures.h"
+#include "load/formats/rra/structures.h"
 
 #include "base/text.h"
-#include "formats/damage.h"
-#include "formats/rra/addresses.h"
-#include "formats/rra/chunks.h"
-#include "formats/rra/contents.h"
+#include "load/formats/damage.h"
+#include "load/formats/rra/addresses.h"
+#include "load/formats/rra/chunks.h"
+#include "load/formats/rra/contents.h"
 
 enum { OLDEST_VERSION = 15, NEWEST_VERSION = 16, NAMED_LOSSES = 20 };
 enum { PREFETCH_AHEAD = 128, PREFETCH_BYTES = 4096 };

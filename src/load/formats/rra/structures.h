@@ -1,8 +1,8 @@
 /* All the TLASes and BLASes of a file, from their chunks into a capture. */
 #pragma once
 
-#include "formats/load.h"
-#include "formats/rra/header.h"
+#include "load/formats/load.h"
+#include "load/formats/rra/header.h"
 
 typedef struct {
     RlRraHeader *blases, *tlases;

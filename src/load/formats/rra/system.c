@@ -1,9 +1,9 @@
-#include "formats/rra/system.h"
+#include "load/formats/rra/system.h"
 
 #include "base/text.h"
-#include "formats/damage.h"
-#include "formats/json.h"
-#include "formats/reader.h"
+#include "load/formats/damage.h"
+#include "load/formats/json.h"
+#include "load/formats/reader.h"
 
 enum { AMD_VENDOR_ID = 0x1002, HZ_IN_MHZ = 1000000 };
 

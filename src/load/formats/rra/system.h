@@ -1,8 +1,8 @@
 /* The chunks that describe the machine: API, GPU, system and driver settings. */
 #pragma once
 
-#include "formats/container.h"
-#include "model/capture.h"
+#include "core/model/capture.h"
+#include "load/formats/container.h"
 
 enum { RL_RRA_ASIC_SIZE = 608, RL_RRA_ASIC_NAME_SIZE = 256 };
 

@@ -1,9 +1,9 @@
-#include "formats/rra/contents.h"
+#include "load/formats/rra/contents.h"
 
 #include "base/text.h"
-#include "formats/reader.h"
-#include "formats/rra/addresses.h"
-#include "formats/rra/instance-records.h"
+#include "load/formats/reader.h"
+#include "load/formats/rra/addresses.h"
+#include "load/formats/rra/instance-records.h"
 
 enum { LOW_24 = 0xFFFFFF, NARROW_FLAGS = 55 };
 /* A node's offset, in small nodes, fits this many bits; a BLAS's index fits the rest of 48. */

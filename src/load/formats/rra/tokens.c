@@ -1,4 +1,4 @@
-#include "formats/rra/tokens.h"
+#include "load/formats/rra/tokens.h"
 
 enum { WINDOW_SIZE = 256 << 10 };
 

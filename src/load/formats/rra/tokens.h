@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/job.h"
-#include "formats/container.h"
-#include "formats/reader.h"
-#include "formats/rra/layout.h"
+#include "load/formats/container.h"
+#include "load/formats/reader.h"
+#include "load/formats/rra/layout.h"
 
 enum { RL_RRA_TOKEN_HEAD = 8, RL_RRA_BEGIN_WORDS = 16, RL_RRA_BEGIN_2_WORDS = 19 };
 

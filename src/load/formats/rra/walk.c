@@ -1,8 +1,8 @@
-#include "formats/rra/walk.h"
+#include "load/formats/rra/walk.h"
 
 #include "base/vector.h"
-#include "formats/reader.h"
-#include "formats/rra/rotations.h"
+#include "load/formats/reader.h"
+#include "load/formats/rra/rotations.h"
 
 #include <float.h>
 

@@ -1,8 +1,8 @@
 /* A driver's box nodes, walked into a tree. */
 #pragma once
 
-#include "bvh/tree.h"
-#include "formats/rra/header.h"
+#include "core/bvh/tree.h"
+#include "load/formats/rra/header.h"
 
 static inline uint32_t rl_rra_pointer_type(const RlRraHeader *header, uint32_t pointer) {
     return pointer & (rl_rra_header_is_wide(header) ? 15U : 7U);

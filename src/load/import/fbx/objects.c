@@ -1,4 +1,4 @@
-#include "import/fbx/objects.h"
+#include "load/import/fbx/objects.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * visibility, levels of detail, the weights of blend shapes, and which bone is which. */
 #pragma once
 
-#include "import/fbx/records.h"
+#include "load/import/fbx/records.h"
 
 typedef struct {
     int64_t id;

@@ -1,7 +1,7 @@
-#include "import/fbx/pose.h"
+#include "load/import/fbx/pose.h"
 
 #include "base/order.h"
-#include "model/box.h"
+#include "core/model/box.h"
 
 #include <stdlib.h>
 

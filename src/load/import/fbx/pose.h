@@ -1,7 +1,7 @@
 /* Where blend shapes and a skin put the vertices of an FBX mesh. */
 #pragma once
 
-#include "import/fbx/objects.h"
+#include "load/import/fbx/objects.h"
 
 /* Whether the mesh is skinned, and so posed in world space. */
 bool rl_fbx_is_skinned(const RlFbxObject *geometry);

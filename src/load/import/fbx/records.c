@@ -1,4 +1,4 @@
-#include "import/fbx/records.h"
+#include "load/import/fbx/records.h"
 
 #include <limits.h>
 #include <stb_image.h>

@@ -1,7 +1,7 @@
 /* An FBX file, binary or text, as a tree of named records that hold values. */
 #pragma once
 
-#include "import/words.h"
+#include "load/import/words.h"
 
 typedef struct RlFbxRecord {
     RlWords name, values;

@@ -1,4 +1,4 @@
-#include "import/gltf/accessor.h"
+#include "load/import/gltf/accessor.h"
 
 #include <inttypes.h>
 #include <string.h>

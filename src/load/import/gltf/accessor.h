@@ -1,7 +1,7 @@
 /* Typed elements in a glTF buffer, with sparse replacements and normalization applied. */
 #pragma once
 
-#include "import/gltf/document.h"
+#include "load/import/gltf/document.h"
 
 typedef struct {
     const uint8_t *data; /* NULL when every element is zero. */

@@ -1,6 +1,6 @@
-#include "import/gltf/document.h"
+#include "load/import/gltf/document.h"
 
-#include "import/gltf/meshopt.h"
+#include "load/import/gltf/meshopt.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
  * defaults, so a reader can take a whole object and check once. A NULL object has no members. */
 #pragma once
 
-#include "import/scene.h"
-#include "import/source.h"
+#include "load/import/scene.h"
+#include "load/import/source.h"
 
 #include <cJSON.h>
 

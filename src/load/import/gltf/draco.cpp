@@ -1,4 +1,4 @@
-#include "import/gltf/draco.h"
+#include "load/import/gltf/draco.h"
 
 #include <draco/compression/decode.h>
 

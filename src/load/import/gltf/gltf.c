@@ -1,8 +1,8 @@
-#include "import/gltf/gltf.h"
+#include "load/import/gltf/gltf.h"
 
-#include "import/gltf/accessor.h"
-#include "import/gltf/mesh.h"
-#include "import/gltf/nodes.h"
+#include "load/import/gltf/accessor.h"
+#include "load/import/gltf/mesh.h"
+#include "load/import/gltf/nodes.h"
 
 #include <string.h>
 

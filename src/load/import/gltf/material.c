@@ -1,6 +1,6 @@
-#include "import/gltf/material.h"
+#include "load/import/gltf/material.h"
 
-#include "import/gltf/accessor.h"
+#include "load/import/gltf/accessor.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "import/gltf/mesh.h"
+#include "load/import/gltf/mesh.h"
 
-#include "import/gltf/material.h"
+#include "load/import/gltf/material.h"
 
 /* Adds what one set of four joints a vertex contributes. False if there is no such set. */
 static bool add_joint_set(RlGltf *gltf, const RlGltfPrimitive *primitive, const RlGltfPose *pose,

@@ -1,7 +1,7 @@
 /* A glTF mesh, in one pose, as a BLAS. */
 #pragma once
 
-#include "import/gltf/document.h"
+#include "load/import/gltf/document.h"
 
 typedef struct {
     const cJSON *weights; /* The first weight of the morph targets, or NULL. */

@@ -1,4 +1,4 @@
-#include "import/gltf/meshopt.h"
+#include "load/import/gltf/meshopt.h"
 
 #include <meshoptimizer.h>
 #include <string.h>

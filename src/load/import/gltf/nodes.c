@@ -1,4 +1,4 @@
-#include "import/gltf/nodes.h"
+#include "load/import/gltf/nodes.h"
 
 void rl_gltf_compose(const RlGltfPlacement *placement, float transform[12]) {
     const float *q = placement->rotation;

@@ -1,7 +1,7 @@
 /* The hierarchy of a glTF file: which nodes are shown, and where each is. */
 #pragma once
 
-#include "import/gltf/document.h"
+#include "load/import/gltf/document.h"
 
 typedef struct {
     float (*world)[12]; /* For every node, since joints may lie outside the scene. */

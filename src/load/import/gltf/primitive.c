@@ -1,8 +1,8 @@
-#include "import/gltf/primitive.h"
+#include "load/import/gltf/primitive.h"
 
 #include "base/order.h"
-#include "capture/limits.h"
-#include "import/gltf/accessor.h"
+#include "capture/writer/limits.h"
+#include "load/import/gltf/accessor.h"
 
 #include <stdlib.h>
 

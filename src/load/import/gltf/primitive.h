@@ -1,8 +1,8 @@
 /* The triangles and vertex attributes of one glTF primitive, plain or compressed. */
 #pragma once
 
-#include "import/gltf/document.h"
-#include "import/gltf/draco.h"
+#include "load/import/gltf/document.h"
+#include "load/import/gltf/draco.h"
 
 typedef struct {
     const cJSON *object;

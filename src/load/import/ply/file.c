@@ -1,4 +1,4 @@
-#include "import/ply/file.h"
+#include "load/import/ply/file.h"
 
 #include <string.h>
 

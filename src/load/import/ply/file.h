@@ -1,7 +1,7 @@
 /* The header of a PLY file, and the values after it one by one. */
 #pragma once
 
-#include "import/words.h"
+#include "load/import/words.h"
 
 typedef struct RlPlyType RlPlyType;
 

@@ -1,7 +1,7 @@
-#include "import/ply/ply.h"
+#include "load/import/ply/ply.h"
 
-#include "import/ply/file.h"
-#include "import/polygon.h"
+#include "load/import/ply/file.h"
+#include "load/import/polygon.h"
 
 typedef struct {
     RlPlyFile *file;

@@ -2,8 +2,8 @@
  * elements that it does not know, or whose binary data starts with a line feed. */
 #pragma once
 
-#include "import/scene.h"
-#include "import/source.h"
+#include "load/import/scene.h"
+#include "load/import/source.h"
 
 /* Messages give the cause without the file's name. */
 bool rl_ply_read(const RlModelSource *source, RlImportedScene *scene, GError **error);

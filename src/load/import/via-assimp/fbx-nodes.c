@@ -1,7 +1,7 @@
-#include "import/via-assimp/fbx-nodes.h"
+#include "load/import/via-assimp/fbx-nodes.h"
 
-#include "import/fbx/pose.h"
-#include "import/via-assimp/meshes.h"
+#include "load/import/fbx/pose.h"
+#include "load/import/via-assimp/meshes.h"
 
 #include <string.h>
 

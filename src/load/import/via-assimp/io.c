@@ -1,7 +1,7 @@
-#include "import/via-assimp/io.h"
+#include "load/import/via-assimp/io.h"
 
-#include "import/files.h"
-#include "import/scene.h"
+#include "load/import/files.h"
+#include "load/import/scene.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Files for Assimp, served from a model source so that it never opens one itself. */
 #pragma once
 
-#include "import/source.h"
+#include "load/import/source.h"
 
 #include <assimp/cfileio.h>
 

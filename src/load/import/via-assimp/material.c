@@ -1,4 +1,4 @@
-#include "import/via-assimp/material.h"
+#include "load/import/via-assimp/material.h"
 
 #include <assimp/material.h>
 #include <string.h>

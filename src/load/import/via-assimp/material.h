@@ -1,8 +1,8 @@
 /* Colour and transparency from Assimp's materials. */
 #pragma once
 
-#include "import/scene.h"
-#include "import/source.h"
+#include "load/import/scene.h"
+#include "load/import/source.h"
 
 #include <assimp/scene.h>
 

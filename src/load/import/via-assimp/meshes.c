@@ -1,6 +1,6 @@
-#include "import/via-assimp/meshes.h"
+#include "load/import/via-assimp/meshes.h"
 
-#include "import/polygon.h"
+#include "load/import/polygon.h"
 
 #include <assimp/material.h>
 #include <string.h>

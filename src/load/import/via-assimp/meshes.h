@@ -1,7 +1,7 @@
 /* Assimp's meshes as BLASes and instances. */
 #pragma once
 
-#include "import/via-assimp/material.h"
+#include "load/import/via-assimp/material.h"
 
 /* Adds a BLAS with a geometry for each of those meshes that has polygons. Unless `posed` is NULL,
  * it holds for each mesh a GArray of the positions that replace its own. */

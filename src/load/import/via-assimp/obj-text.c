@@ -1,6 +1,6 @@
-#include "import/via-assimp/obj-text.h"
+#include "load/import/via-assimp/obj-text.h"
 
-#include "import/words.h"
+#include "load/import/words.h"
 
 /* The next word of a statement, which a backslash continues on the next line. */
 static bool take_argument(RlWords *text, RlWords *line, RlWords *word) {

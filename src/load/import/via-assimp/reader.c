@@ -1,9 +1,9 @@
-#include "import/via-assimp/reader.h"
+#include "load/import/via-assimp/reader.h"
 
-#include "import/via-assimp/fbx-nodes.h"
-#include "import/via-assimp/io.h"
-#include "import/via-assimp/meshes.h"
-#include "import/via-assimp/obj-text.h"
+#include "load/import/via-assimp/fbx-nodes.h"
+#include "load/import/via-assimp/io.h"
+#include "load/import/via-assimp/meshes.h"
+#include "load/import/via-assimp/obj-text.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>

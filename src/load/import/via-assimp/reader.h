@@ -1,8 +1,8 @@
 /* FBX and OBJ, through Assimp. */
 #pragma once
 
-#include "import/scene.h"
-#include "import/source.h"
+#include "load/import/scene.h"
+#include "load/import/source.h"
 
 /* Messages give the cause without the file's name. */
 bool rl_fbx_read(const RlModelSource *source, RlImportedScene *scene, GError **error);

@@ -1,5 +1,5 @@
 /* The demo's village and bridge. */
-#include "synth/demo/props.h"
+#include "load/simulate/demo/props.h"
 
 static const float STOREY = 3, HOUSE_DEPTH = 6.5F;
 

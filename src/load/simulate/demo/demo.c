@@ -1,7 +1,7 @@
-#include "synth/demo/demo.h"
+#include "load/simulate/demo/demo.h"
 
-#include "synth/demo/props.h"
-#include "synth/demo/valley.h"
+#include "load/simulate/demo/props.h"
+#include "load/simulate/demo/valley.h"
 
 enum { WIDTH = 640, HEIGHT = 360 };
 

@@ -1,4 +1,4 @@
-#include "synth/demo/mesh.h"
+#include "load/simulate/demo/mesh.h"
 
 static const struct {
     const char *name;

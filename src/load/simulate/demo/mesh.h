@@ -1,7 +1,7 @@
 /* Shapes for the demo, gathered into a BLAS with a geometry for each material. */
 #pragma once
 
-#include "model/structure.h"
+#include "core/model/structure.h"
 
 #include <cglm/struct/vec3.h>
 

@@ -1,5 +1,5 @@
 /* The demo's trees and rocks. */
-#include "synth/demo/props.h"
+#include "load/simulate/demo/props.h"
 
 #include "base/random.h"
 

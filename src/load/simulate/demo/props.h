@@ -1,8 +1,8 @@
 /* The things that stand in the demo's valley. Each but the bridge stands on its origin. */
 #pragma once
 
-#include "synth/alpha.h"
-#include "synth/demo/mesh.h"
+#include "load/simulate/alpha.h"
+#include "load/simulate/demo/mesh.h"
 
 RlBlas *rl_prop_conifer(const char *name, RlMaterial needles, float height, float radius);
 RlBlas *rl_prop_broadleaf(const char *name, RlMaterial leaves, uint64_t seed);

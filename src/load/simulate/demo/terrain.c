@@ -1,4 +1,4 @@
-#include "synth/demo/terrain.h"
+#include "load/simulate/demo/terrain.h"
 
 #include "base/random.h"
 

@@ -1,7 +1,7 @@
 /* The demo's valley: a river and a lake between mountains. Metres, with y up and the water at 0. */
 #pragma once
 
-#include "synth/demo/mesh.h"
+#include "load/simulate/demo/mesh.h"
 
 enum { RL_TERRAIN_TILES = 4 }; /* Along each side. */
 

@@ -1,9 +1,9 @@
-#include "synth/demo/valley.h"
+#include "load/simulate/demo/valley.h"
 
 #include "base/random.h"
-#include "capture/rlcap.h"
-#include "synth/demo/props.h"
-#include "synth/demo/terrain.h"
+#include "capture/writer/rlcap.h"
+#include "load/simulate/demo/props.h"
+#include "load/simulate/demo/terrain.h"
 
 typedef enum {
     BRIDGE,

@@ -1,7 +1,7 @@
 /* Lays out the demo's scene. */
 #pragma once
 
-#include "model/capture.h"
+#include "core/model/capture.h"
 
 enum { RL_VALLEY_SCENE, RL_VALLEY_SHADOW_CASTERS, RL_VALLEY_TLAS_COUNT };
 

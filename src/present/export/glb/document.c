@@ -1,7 +1,7 @@
-#include "export/capture/glb/document.h"
+#include "present/export/glb/document.h"
 
-#include "export/capture/glb/shear.h"
-#include "export/json.h"
+#include "present/export/glb/shear.h"
+#include "present/report/json.h"
 
 enum { UNSIGNED_INT = 5125, FLOAT = 5126, ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };
 

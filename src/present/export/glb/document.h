@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/vector.h"
-#include "export/capture/glb/triangles.h"
-#include "model/capture.h"
+#include "core/model/capture.h"
+#include "present/export/glb/triangles.h"
 
 #include <stdio.h>
 

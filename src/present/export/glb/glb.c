@@ -1,12 +1,12 @@
-#include "export/capture/glb/glb.h"
+#include "present/export/glb/glb.h"
 
 #include "base/output-file.h"
-#include "capture/rlcap.h"
-#include "export/capture/glb/document.h"
-#include "export/capture/glb/shear.h"
-#include "export/capture/notes.h"
-#include "formats/number-map.h"
-#include "model/objects.h"
+#include "capture/writer/rlcap.h"
+#include "core/model/objects.h"
+#include "load/formats/number-map.h"
+#include "present/export/glb/document.h"
+#include "present/export/glb/shear.h"
+#include "present/export/notes.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "export/capture/glb/shear.h"
+#include "present/export/glb/shear.h"
 
 #include <math.h>
 #include <stddef.h>

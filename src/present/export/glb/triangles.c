@@ -1,4 +1,4 @@
-#include "export/capture/glb/triangles.h"
+#include "present/export/glb/triangles.h"
 
 #include "base/random.h"
 

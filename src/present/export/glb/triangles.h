@@ -1,8 +1,8 @@
 /* A geometry as the indexed triangles of a glTF primitive. */
 #pragma once
 
-#include "capture/buffer.h"
-#include "model/structure.h"
+#include "capture/writer/buffer.h"
+#include "core/model/structure.h"
 
 typedef struct {
     size_t offset; /* Of its 32-bit indices, which its positions follow. */

@@ -1,5 +1,5 @@
 /* The leaves and the tables of a BLAS. */
-#include "export/capture/rra/parts.h"
+#include "present/export/rra/parts.h"
 
 /* The triangles of a node are (v0, v1, v2) and (v1, v3, v2). */
 typedef struct {

@@ -1,5 +1,5 @@
 /* The two chunks of each dispatch: its tokens, streamed, and its metadata. */
-#include "export/capture/rra/tokens.h"
+#include "present/export/rra/tokens.h"
 
 enum { HISTORY_VERSION = 1 << 16 | 1, BLOCKS_PER_THREAD = 4, LIGHT_HISTORY = 1 };
 

@@ -1,9 +1,9 @@
-/* The chunks that formats/rra/extras.h reads. */
-#include "formats/rra/extras.h"
+/* The chunks that load/formats/rra/extras.h reads. */
+#include "load/formats/rra/extras.h"
 
-#include "capture/rlcap.h"
-#include "capture/writer-extras.h"
-#include "export/capture/rra/parts.h"
+#include "capture/writer/rlcap.h"
+#include "capture/writer/writer-extras.h"
+#include "present/export/rra/parts.h"
 
 #include <inttypes.h>
 

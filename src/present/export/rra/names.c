@@ -1,5 +1,5 @@
 /* The string table, with the labels of structures, and the markers of dispatches. */
-#include "export/capture/rra/parts.h"
+#include "present/export/rra/parts.h"
 
 #include "base/text.h"
 

@@ -1,11 +1,11 @@
 /* The steps of writing a .rra. A failure of the container is left in its writer. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "capture/buffer.h"
-#include "capture/rdf-writer.h"
-#include "export/json.h"
-#include "formats/rra/layout.h"
+#include "analyze/frame/analysis.h"
+#include "capture/writer/buffer.h"
+#include "capture/writer/rdf-writer.h"
+#include "load/formats/rra/layout.h"
+#include "present/report/json.h"
 
 /* Where a structure goes. Offsets count from its header, as the format's do. */
 typedef struct {

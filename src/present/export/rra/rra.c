@@ -1,8 +1,8 @@
-#include "export/capture/rra/rra.h"
+#include "present/export/rra/rra.h"
 
-#include "export/capture/notes.h"
-#include "export/capture/rra/parts.h"
-#include "model/objects.h"
+#include "core/model/objects.h"
+#include "present/export/notes.h"
+#include "present/export/rra/parts.h"
 
 #include <stdlib.h>
 

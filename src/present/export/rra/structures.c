@@ -1,5 +1,5 @@
 /* A chunk for each structure: its headers, its box nodes and its parent links. */
-#include "export/capture/rra/parts.h"
+#include "present/export/rra/parts.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 /* The chunks that tell RRA about the machine. Raylens itself reads its extras instead. */
-#include "export/capture/rra/parts.h"
+#include "present/export/rra/parts.h"
 
-#include "formats/rra/system.h"
+#include "load/formats/rra/system.h"
 
 #define HZ_IN_MHZ UINT64_C(1000000)
 

@@ -1,6 +1,6 @@
 /* The instance nodes of a TLAS: a slot for each instance in the application's order, then one for
  * each further leaf of a rebraided instance. */
-#include "export/capture/rra/parts.h"
+#include "present/export/rra/parts.h"
 
 enum { LOW_24 = 0xFFFFFF };
 

@@ -1,7 +1,7 @@
-#include "export/capture/rra/tokens.h"
+#include "present/export/rra/tokens.h"
 
-#include "analysis/walk.h"
-#include "trace/replay.h"
+#include "analyze/frame/walk.h"
+#include "core/trace/replay.h"
 
 enum { MAX_CALLS = 65535, WAVE_SIZE = 32, VERDICT_IGNORED = 0, VERDICT_ACCEPTED = 1 };
 enum { FIELDS = RL_HAS_SHADER_TABLE | RL_HAS_WAVE | RL_HAS_COUNTERS | RL_HAS_SHADER_CALLS };

@@ -1,7 +1,7 @@
 /* Rays as the tokens of ray history. */
 #pragma once
 
-#include "export/capture/rra/parts.h"
+#include "present/export/rra/parts.h"
 
 typedef struct {
     RlBuffer bytes;

@@ -1,4 +1,4 @@
-#include "layer/harness/gpu.h"
+#include "capture/layer/harness/gpu.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "layer/harness/record.h"
+#include "capture/layer/harness/record.h"
 
 #include <glib/gstdio.h>
 #include <stdio.h>
@@ -21,9 +21,9 @@ void rl_layer_test_init(int *argc, char ***argv) {
 }
 
 static char **program_environment(const char *output) {
-    g_autofree char *layer_folder = rl_test_build_path("src/layer");
-    g_autofree char *mock_folder = rl_test_build_path("tests/layer/mock");
-    g_autofree char *cache = rl_test_build_path("tests/layer/shader-cache");
+    g_autofree char *layer_folder = rl_test_build_path("src/capture/layer");
+    g_autofree char *mock_folder = rl_test_build_path("tests/capture/layer/mock");
+    g_autofree char *cache = rl_test_build_path("tests/capture/layer/shader-cache");
     /* Of the loader's lists, the first folder's layers come closest to the program. */
     g_autofree char *layer_path =
         g_strconcat(layer_folder, ":/usr/share/vulkan/explicit_layer.d:", mock_folder, NULL);

@@ -2,10 +2,10 @@
  * Khronos validation beneath that. */
 #pragma once
 
-#include "formats/load.h"
-#include "layer/harness/gpu.h"
-#include "layer/mock/mock.h"
-#include "layer/settings.h"
+#include "capture/layer/harness/gpu.h"
+#include "capture/layer/mock/mock.h"
+#include "capture/layer/settings.h"
+#include "load/formats/load.h"
 #include "support/files.h"
 
 /* Variables for other stacks of layers. Validation may be older than an extension, and does not

@@ -1,4 +1,4 @@
-#include "layer/harness/structures.h"
+#include "capture/layer/harness/structures.h"
 
 #include <string.h>
 

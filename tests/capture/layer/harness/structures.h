@@ -1,7 +1,7 @@
 /* Acceleration structures for test programs. */
 #pragma once
 
-#include "layer/harness/gpu.h"
+#include "capture/layer/harness/gpu.h"
 
 typedef VkAccelerationStructureGeometryKHR Geometry;
 typedef VkAccelerationStructureBuildRangeInfoKHR Range;

@@ -1,5 +1,5 @@
 /* Command buffers, submissions and presents. */
-#include "layer/harness/gpu.h"
+#include "capture/layer/harness/gpu.h"
 
 VkCommandBuffer gpu_begin_with(Gpu *gpu, VkCommandBufferLevel level,
                                VkCommandBufferUsageFlags flags) {

@@ -1,4 +1,4 @@
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/tracer.h"
 
 #include "support/files.h"
 
@@ -17,7 +17,7 @@ static void free_code(VkDevice device, void *code, const VkAllocationCallbacks *
 }
 
 VkShaderModuleCreateInfo gpu_shader_code(Gpu *gpu, const char *path) {
-    g_autofree char *folder = rl_test_build_path("tests/layer");
+    g_autofree char *folder = rl_test_build_path("tests/capture/layer");
     g_autofree char *file = g_build_filename(folder, path, NULL);
     char *code = NULL;
     VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};

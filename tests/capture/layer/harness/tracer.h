@@ -2,11 +2,11 @@
  * launch. They have the TLAS at binding 0, and write 1 for a miss and 2 for a hit. */
 #pragma once
 
-#include "layer/harness/structures.h"
+#include "capture/layer/harness/structures.h"
 
 typedef VkStridedDeviceAddressRegionKHR Region;
 
-/* `path` is a compiled shader in the build tree's tests/layer, such as "trace.rgen.spv". */
+/* `path` is a compiled shader in the build tree's tests/capture/layer, such as "trace.rgen.spv". */
 VkPipelineShaderStageCreateInfo gpu_stage(Gpu *gpu, VkShaderStageFlagBits stage, const char *path);
 /* Its code alone, which the GPU owns. */
 VkShaderModuleCreateInfo gpu_shader_code(Gpu *gpu, const char *path);

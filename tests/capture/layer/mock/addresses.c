@@ -1,6 +1,6 @@
 /* Commands that take device addresses, for those at the start of a buffer. */
-#include "layer/mock/private.h"
-#include "layer/newer.h"
+#include "capture/layer/mock/private.h"
+#include "capture/layer/newer.h"
 
 static GHashTable *buffers; /* By address. */
 G_LOCK_DEFINE_STATIC(buffers);

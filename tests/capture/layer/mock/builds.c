@@ -1,5 +1,5 @@
 /* The kinds of build that lavapipe lacks. */
-#include "layer/mock/private.h"
+#include "capture/layer/mock/private.h"
 
 typedef VkAccelerationStructureBuildGeometryInfoKHR BuildInfo;
 typedef VkAccelerationStructureBuildRangeInfoKHR Range;

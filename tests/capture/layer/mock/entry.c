@@ -1,4 +1,4 @@
-#include "layer/mock/private.h"
+#include "capture/layer/mock/private.h"
 
 #include <vulkan/vk_layer.h>
 

@@ -1,5 +1,5 @@
 /* Calls that fail on request. A lost device stays lost. */
-#include "layer/mock/private.h"
+#include "capture/layer/mock/private.h"
 
 static _Atomic VkResult next_failure;
 static _Atomic bool lost;

@@ -1,5 +1,5 @@
 /* Three types of memory. What the host maps of the cached one is a stale copy until invalidated. */
-#include "layer/mock/private.h"
+#include "capture/layer/mock/private.h"
 
 #include <string.h>
 

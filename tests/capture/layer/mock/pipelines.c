@@ -1,5 +1,5 @@
 /* Compute pipelines from shader module identifiers, which lavapipe lacks. */
-#include "layer/mock/private.h"
+#include "capture/layer/mock/private.h"
 
 static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t count,
                                const VkComputePipelineCreateInfo *infos,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "layer/mock/mock.h"
+#include "capture/layer/mock/mock.h"
 
 #include <glib.h>
 #include <stdbool.h>

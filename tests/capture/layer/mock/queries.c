@@ -1,6 +1,6 @@
 /* Every compacted size is MOCK_COMPACTED_SIZE. */
-#include "layer/mock/private.h"
-#include "layer/newer.h"
+#include "capture/layer/mock/private.h"
+#include "capture/layer/newer.h"
 
 static VkQueryPool last_sizes; /* The pool that was last asked for a compacted size. */
 

@@ -1,6 +1,6 @@
 /* Two queues on top of one. A batch is held back until the timeline value that it waits for is
  * sure to come, so the other queue's later work can overtake it. */
-#include "layer/mock/private.h"
+#include "capture/layer/mock/private.h"
 
 enum { QUEUES = 2, MAX_COMMANDS = 8 };
 

@@ -1,5 +1,5 @@
 /* Counts the dispatches that may start before the timestamp ahead of them is written. */
-#include "layer/mock/private.h"
+#include "capture/layer/mock/private.h"
 
 static _Thread_local bool stamp_is_open;
 static _Atomic unsigned early_dispatches;

@@ -1,6 +1,6 @@
 /* Every way to give a shader its TLAS. TLAS k holds a wall at t = k + 1, so the driver's own hit
  * tells which one a ray really used. */
-#include "layer/rays/columns.h"
+#include "capture/layer/rays/columns.h"
 
 enum { TLASES = 9, SETS = 3, ARRAY_BINDING = 5, ARRAY_LENGTH = 3 };
 

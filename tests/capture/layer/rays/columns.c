@@ -1,6 +1,6 @@
-#include "layer/rays/columns.h"
+#include "capture/layer/rays/columns.h"
 
-#include "trace/replay.h"
+#include "core/trace/replay.h"
 
 #include <stdio.h>
 #include <string.h>

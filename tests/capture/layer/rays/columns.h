@@ -7,8 +7,8 @@
  *     3  nothing; instance 3 is the triangles again, behind column 0 */
 #pragma once
 
-#include "layer/harness/record.h"
-#include "layer/harness/tracer.h"
+#include "capture/layer/harness/record.h"
+#include "capture/layer/harness/tracer.h"
 
 enum { COLUMNS = 4, COLUMN_LAUNCHES = COLUMNS * COLUMNS };
 

@@ -1,5 +1,5 @@
 /* Ray queries in a fragment shader, behind a depth test. */
-#include "layer/rays/columns.h"
+#include "capture/layer/rays/columns.h"
 
 static const VkFormat depth_format = VK_FORMAT_D16_UNORM;
 static const VkRect2D area = {{0, 0}, {COLUMNS, COLUMNS}};

@@ -1,5 +1,5 @@
 /* What rewritten shaders log on a real driver, against counts known on paper. */
-#include "layer/rays/columns.h"
+#include "capture/layer/rays/columns.h"
 
 int main(int argc, char **argv) {
     rl_layer_test_init(&argc, &argv);

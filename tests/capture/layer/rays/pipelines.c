@@ -3,7 +3,7 @@
  * The any-hit shader rejects odd primitives, and ends the ray at primitive 2. The intersection
  * shader reports all but primitive 3. In column 0 the closest-hit shader calls the callable, then
  * traces a shadow ray with miss index 1, which instance 3 blocks in rows 0 and 1. */
-#include "layer/rays/columns.h"
+#include "capture/layer/rays/columns.h"
 
 #include <string.h>
 

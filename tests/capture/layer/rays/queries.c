@@ -1,5 +1,5 @@
 /* Ray queries in a compute shader, on the scene of columns.h. */
-#include "layer/rays/columns.h"
+#include "capture/layer/rays/columns.h"
 
 static void query_columns(void) {
     Gpu *gpu = gpu_open();

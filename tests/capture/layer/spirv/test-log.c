@@ -1,6 +1,6 @@
 /* The decoder, on logs written here record by record. */
-#include "layer/spirv/log.h"
-#include "layer/spirv/records.h"
+#include "capture/layer/spirv/log.h"
+#include "capture/layer/spirv/records.h"
 #include "support/files.h"
 
 #include <string.h>

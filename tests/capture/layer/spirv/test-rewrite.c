@@ -1,5 +1,6 @@
-/* The rewriter against spirv-val. What the new shaders log is tested in tests/layer/rays. */
-#include "layer/spirv/rewrite.h"
+/* The rewriter against spirv-val. What the new shaders log is tested in tests/capture/layer/rays.
+ */
+#include "capture/layer/spirv/rewrite.h"
 #include "support/files.h"
 
 #include <spirv/unified1/spirv.h>
@@ -47,7 +48,7 @@ static void run_tool(const char *command, const char *first, const char *second)
 }
 
 static Shader build(const char *command, const char *file, Stage stage) {
-    g_autofree char *relative = g_strconcat("tests/spirv/shaders/", file, NULL);
+    g_autofree char *relative = g_strconcat("tests/capture/layer/spirv/shaders/", file, NULL);
     g_autofree char *source = rl_test_source_path(relative), *output = rl_test_path("in.spv");
     run_tool(command, output, source);
     Shader shader = {.options = {.entry_point = "main",

@@ -1,10 +1,10 @@
 /* Files that are refused, and damage that costs one structure. */
-#include "analysis/summary.h"
-#include "capture/buffer.h"
-#include "export/capture/export.h"
-#include "formats/load.h"
-#include "rra/cli-json.h"
-#include "rra/handmade.h"
+#include "analyze/frame/summary.h"
+#include "capture/writer/buffer.h"
+#include "load/formats/load.h"
+#include "load/formats/rra/handmade.h"
+#include "present/export/export.h"
+#include "support/cli-json.h"
 
 static void expect_refusal(RlRdfWriter *writer, const char *cause) {
     g_autofree char *path = rl_handmade_finish(writer);

@@ -1,7 +1,7 @@
-#include "rra/brute-force.h"
+#include "load/formats/rra/brute-force.h"
 
 #include "base/random.h"
-#include "formats/load.h"
+#include "load/formats/load.h"
 
 RlTracer *rl_open_tracer(const char *path, const char *hardware) {
     g_autoptr(GError) error = NULL;

@@ -1,7 +1,7 @@
 /* Hits found without a tree or a kernel, in double precision, to check both against. */
 #pragma once
 
-#include "trace/trace.h"
+#include "core/trace/trace.h"
 
 /* Loads and builds, or fails the test. `hardware` is a model's name, or NULL. */
 RlTracer *rl_open_tracer(const char *path, const char *hardware);

@@ -1,6 +1,6 @@
 /* `info --json` and `list` against what AMD's loader reports for the reference files. Where RRA's
  * definition differs (docs/rra.md), the expected value is worked out from its figures. */
-#include "rra/cli-json.h"
+#include "support/cli-json.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* The trees and triangles decoded from the reference files: their digests, and what rays hit. */
-#include "analysis/distribution.h"
-#include "export/capture/export.h"
-#include "formats/rra/rotations.h"
-#include "rra/brute-force.h"
-#include "rra/cli-json.h"
+#include "analyze/frame/distribution.h"
+#include "load/formats/rra/brute-force.h"
+#include "load/formats/rra/rotations.h"
+#include "present/export/export.h"
+#include "support/cli-json.h"
 
 static uint64_t hash_words(const void *words, size_t count) {
     uint64_t hash = UINT64_C(0xcbf29ce484222325);

@@ -1,4 +1,4 @@
-#include "rra/handmade.h"
+#include "load/formats/rra/handmade.h"
 
 #include "support/scenes.h"
 

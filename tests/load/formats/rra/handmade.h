@@ -1,8 +1,8 @@
 /* Small .rra files written word by word from the format's description, without the exporter. */
 #pragma once
 
-#include "capture/rdf-writer.h"
-#include "rra/brute-force.h"
+#include "capture/writer/rdf-writer.h"
+#include "load/formats/rra/brute-force.h"
 #include "support/files.h"
 
 enum { RL_BLAS_ADDRESS = 0x20000, RL_TLAS_ADDRESS = 0x10000, RL_METADATA_SIZE = 256 };

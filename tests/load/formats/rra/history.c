@@ -1,8 +1,8 @@
 /* Ray history: tokens to rays, markers, and what damage costs. */
-#include "analysis/summary.h"
-#include "formats/load.h"
-#include "formats/rra/regroup.h"
-#include "rra/handmade.h"
+#include "analyze/frame/summary.h"
+#include "load/formats/load.h"
+#include "load/formats/rra/handmade.h"
+#include "load/formats/rra/regroup.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 /* The nodes of RT IP 1.1 and 2.0, in both drivers' variants. */
-#include "rra/handmade.h"
+#include "load/formats/rra/handmade.h"
 
 static void expect_box(const RlBox *box, RlBox expected) {
     g_assert_cmpmem(box, sizeof *box, &expected, sizeof expected);

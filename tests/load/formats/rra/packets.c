@@ -1,5 +1,5 @@
 /* The nodes of RT IP 3.1: quantized and oriented boxes, primitive packets and instances. */
-#include "rra/handmade.h"
+#include "load/formats/rra/handmade.h"
 
 typedef struct {
     uint32_t *words;

@@ -1,6 +1,6 @@
 /* What the releases of Mesa RADV write in their own way. */
-#include "rra/cli-json.h"
-#include "rra/handmade.h"
+#include "load/formats/rra/handmade.h"
+#include "support/cli-json.h"
 
 enum { FLAGS_WORD = (RL_LEAVES + 52) / 4, MESA_22_3 = 0, MESA_25_0 = 8 << 16 };
 

@@ -1,0 +1,16 @@
+describe_sources = files(
+  'comparison.c',
+  'launches.c',
+  'node.c',
+  'properties.c',
+  'ray.c',
+  'structure.c',
+  'summary.c',
+  'system.c',
+  'what-if.c',
+)
+
+describe_uses = [compare_dep]
+describe_dep = declare_dependency(include_directories: includes, dependencies: describe_uses,
+  link_with: static_library('rl-describe', describe_sources, include_directories: includes,
+    dependencies: describe_uses, c_args: strict_args))

@@ -1,0 +1,5 @@
+subdir('describe')
+subdir('tables')
+subdir('render')
+subdir('report')
+subdir('export')

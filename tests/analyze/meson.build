@@ -1,0 +1,3 @@
+subdir('frame')
+subdir('advisor')
+subdir('compare')

@@ -1,0 +1,2 @@
+subdir('writer')
+subdir('layer')

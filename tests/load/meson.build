@@ -1,0 +1,3 @@
+subdir('formats')
+subdir('import')
+subdir('simulate')

@@ -1,0 +1,4 @@
+subdir('tables')
+subdir('render')
+subdir('report')
+subdir('export')
