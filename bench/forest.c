@@ -1,7 +1,7 @@
 #include "forest.h"
 
 #include "base/random.h"
-#include "load/simulate/view.h"
+#include "load/simulate/frame-setup.h"
 
 #include <cglm/vec3.h>
 #include <raylens/writer.h>

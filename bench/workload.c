@@ -8,7 +8,8 @@
 
 enum { TILE = 16 };
 
-static const RlPass passes[RL_RAY_KINDS] = {RL_PASS_PRIMARY, RL_PASS_SHADOW, RL_PASS_BOUNCE};
+static const RlSimulatedPass passes[RL_RAY_KINDS] = {RL_PASS_PRIMARY, RL_PASS_SHADOW,
+                                                     RL_PASS_BOUNCE};
 
 const char *rl_ray_kind_name(size_t kind) {
     return rl_pass_name(passes[kind]);
@@ -60,8 +61,8 @@ static int by_place(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static GArray *rays_of_pass(const RlBenchSettings *settings, RlSimulation *simulation, RlPass pass,
-                            GError **error) {
+static GArray *rays_of_pass(const RlBenchSettings *settings, RlSimulation *simulation,
+                            RlSimulatedPass pass, GError **error) {
     g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(PlacedRay));
     RlShaderCounts invocations = {0};
     if (!rl_simulation_run(simulation, pass, collect, &(Collector){settings, placed}, &invocations,
@@ -84,7 +85,7 @@ static bool add_rays(const RlBenchSettings *settings, RlWorkload *workload, GErr
     RlCamera camera = capture->dispatch_count > 0 ? capture->dispatches[0].camera : (RlCamera){0};
     if (camera.vertical_fov == 0)
         camera = rl_camera_framing(bounds, 1, (float)settings->width / (float)settings->height);
-    RlView view = rl_view_new(&camera, bounds, settings->width, settings->height);
+    RlFrameSetup view = rl_frame_setup_new(&camera, bounds, settings->width, settings->height);
     g_autoptr(RlAlphaSet) all_solid = rl_alpha_set_new(capture, error);
     if (!all_solid)
         return false;

@@ -142,7 +142,7 @@ static gboolean take_step(void *data) {
     GtkWidget *search = gtk_widget_get_first_child(adw_bin_get_child(ADW_BIN(pane->tree)));
     GtkWidget *list =
         gtk_scrolled_window_get_child(GTK_SCROLLED_WINDOW(gtk_widget_get_next_sibling(search)));
-    guint middle = rl_scene_view_get(pane->view)->stage->tlas->instance_count / 2;
+    guint middle = rl_scene_view_get(pane->view)->viewed->tlas->instance_count / 2;
     if (step == 0)
         rl_pane_navigate(RL_PANE(pane), rl_location_instance(0, middle));
     else if (step == 1 || step == 6)
@@ -163,7 +163,7 @@ static void measure_tree(RlViewerPane *pane) {
                                         "isolating them",          "focusing on them",
                                         "going back to the tree"};
     printf("The main thread's longest stall (CPU time), with %u nodes:\n",
-           rl_scene_view_get(pane->view)->stage->tree->node_count);
+           rl_scene_view_get(pane->view)->viewed->tree->node_count);
     rl_timing_take_longest_turn();
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         g_idle_add(take_step, pane);

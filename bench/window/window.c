@@ -48,7 +48,7 @@ static char *make_file(void) {
     rl_test_add_dispatch(capture, "Grid", WIDTH, HEIGHT, NULL, 0);
     rl_ray_source_unref(capture->dispatches[0].source);
     capture->dispatches[0].source = rl_ray_source_new(
-        &grid, NULL, &(RlCensus){.rays_known = true, .rays = (uint64_t)WIDTH * HEIGHT});
+        &grid, NULL, &(RlRayTotals){.rays_known = true, .rays = (uint64_t)WIDTH * HEIGHT});
     char *path = g_build_filename(g_get_home_dir(), "crowd.rlcap", NULL);
     g_autoptr(GError) error = NULL;
     rl_rlcap_save(capture, path, NULL, &error);

@@ -82,18 +82,19 @@ static bool choose_scope(const RlTableKind *kind, RlAnalysis *analysis, uint32_t
 
 static bool warn_about_rays(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                             GError **error) {
-    const RlCensus *census =
-        rl_dispatch_census(&rl_analysis_capture(analysis)->dispatches[scope->dispatch], job, error);
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(
+        &rl_analysis_capture(analysis)->dispatches[scope->dispatch], job, error);
     RlDispatchTotals totals;
-    if (census && census->damage)
-        rl_cli_warn("warning: %s", census->damage);
-    if (census && census->incomplete)
-        rl_cli_warn("warning: dispatch %u is incomplete: %s", scope->dispatch, census->incomplete);
+    if (ray_totals && ray_totals->damage)
+        rl_cli_warn("warning: %s", ray_totals->damage);
+    if (ray_totals && ray_totals->incomplete)
+        rl_cli_warn("warning: dispatch %u is incomplete: %s", scope->dispatch,
+                    ray_totals->incomplete);
     if (rl_dispatch_peek_totals(analysis, scope->dispatch, scope->counters, &totals) &&
         totals.lost_launches)
         rl_cli_warn("warning: some rays of dispatch %u are damaged, and are left out",
                     scope->dispatch);
-    return census != NULL;
+    return ray_totals != NULL;
 }
 
 static bool print_table(const RlTable *table, uint32_t limit, RlJob *job, GError **error) {

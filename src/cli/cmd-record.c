@@ -110,13 +110,13 @@ static void catch_signals(bool catch) {
     }
 }
 
-static bool run_program(RlRecording *recording, RlInvocation *invocation, GError **error) {
+static bool run_program(RlRecordedProgram *recording, RlInvocation *invocation, GError **error) {
     running_job = invocation->job;
     interrupts = 0;
     catch_signals(true);
-    bool saved = rl_recording_run(recording, invocation->job, error);
+    bool saved = rl_recorded_program_run(recording, invocation->job, error);
     catch_signals(false);
-    const char *failure = rl_recording_program_failure(recording);
+    const char *failure = rl_recorded_program_program_failure(recording);
     if (failure) {
         rl_cli_warn("%s", failure);
         invocation->exit_status = RL_EXIT_CHECK_FAILED;
@@ -124,13 +124,13 @@ static bool run_program(RlRecording *recording, RlInvocation *invocation, GError
     return saved;
 }
 
-static bool run_once(RlRecording *recording, const RlRecordOptions *record,
+static bool run_once(RlRecordedProgram *recording, const RlRecordOptions *record,
                      RlInvocation *invocation, GError **error) {
     if (!run_program(recording, invocation, error))
         return false;
     const char *caveat = NULL;
-    for (const char *const *path = rl_recording_captures(recording); *path && !no_rays && !caveat;
-         path++)
+    for (const char *const *path = rl_recorded_program_captures(recording);
+         *path && !no_rays && !caveat; path++)
         caveat = rl_find_time_caveat(*path, NULL);
     bool repeats = record->trigger != RL_RECORD_REQUEST && !key && !signal_name;
     if (caveat)
@@ -140,9 +140,9 @@ static bool run_once(RlRecording *recording, const RlRecordOptions *record,
     return true;
 }
 
-static bool run_twice(RlRecording *recording, RlRecordOptions record, RlInvocation *invocation,
-                      GError **error) {
-    g_autoptr(RlRecording) timing = rl_timing_run_new(record, error);
+static bool run_twice(RlRecordedProgram *recording, RlRecordOptions record,
+                      RlInvocation *invocation, GError **error) {
+    g_autoptr(RlRecordedProgram) timing = rl_timing_run_new(record, error);
     if (!timing)
         return false;
     rl_cli_warn("run 1 of 2: timing the original shaders");
@@ -153,7 +153,7 @@ static bool run_twice(RlRecording *recording, RlRecordOptions record, RlInvocati
         return false;
     if (rl_timing_run_correct(timing, recording) && !rl_job_cancelled(invocation->job)) {
         rl_cli_warn("one more run: timing frame %" G_GUINT64_FORMAT ", which has the rays",
-                    rl_recording_frame(recording));
+                    rl_recorded_program_frame(recording));
         run_program(timing, invocation, NULL); /* If it fails, a warning says what is missing. */
     }
     g_auto(GStrv) warnings = rl_take_original_times(recording, timing, invocation->job);
@@ -171,8 +171,8 @@ static bool run(RlInvocation *invocation, GError **error) {
                               .no_rays = no_rays,
                               .stop_after_capture = stop,
                               .on_event = print_event};
-    g_autoptr(RlRecording) recording =
-        read_options(&record, error) ? rl_recording_new(&record, error) : NULL;
+    g_autoptr(RlRecordedProgram) recording =
+        read_options(&record, error) ? rl_recorded_program_new(&record, error) : NULL;
     if (!recording)
         return false;
     return time_originals ? run_twice(recording, record, invocation, error)

@@ -41,7 +41,7 @@ static const GOptionEntry options[] = {
 typedef struct {
     uint32_t width, height; /* 0 if not given. */
     RlColormap colormap;
-    RlRange range;
+    RlValueRange range;
     RlPlane plane;
     RlUpAxis up_axis;
     const RlViewMode *view_mode;
@@ -85,9 +85,9 @@ static bool read_mode(Request *request, GError **error) {
 }
 
 static bool read_range(Request *request, GError **error) {
-    RlRange *range = &request->range;
+    RlValueRange *range = &request->range;
     char *middle, *end = NULL;
-    *range = (RlRange){true, g_ascii_strtod(range_text, &middle)};
+    *range = (RlValueRange){true, g_ascii_strtod(range_text, &middle)};
     if (middle != range_text && *middle == ':')
         range->high = g_ascii_strtod(middle + 1, &end);
     if (!end || *end || !(range->low >= 0 && range->low < range->high && isfinite(range->high)))
@@ -149,12 +149,12 @@ static bool choose_target(RlAnalysis *analysis, uint32_t looker, RlTarget *targe
 
 static bool aim(RlView *view, const Request *request, uint32_t looker, float aspect,
                 GError **error) {
-    const RlStage *stage = view->stage;
-    RlFirstView first = rl_stage_first_view(stage, aspect);
-    if (looker != RL_NONE && !rl_stage_look_as(stage, looker, &first, error))
+    const RlViewedStructure *viewed = view->viewed;
+    RlFirstView first = rl_viewed_structure_first_view(viewed, aspect);
+    if (looker != RL_NONE && !rl_viewed_structure_look_as(viewed, looker, &first, error))
         return false;
     if (up_name)
-        rl_first_view_set_up_axis(&first, request->up_axis, &stage->bounds, aspect);
+        rl_first_view_set_up_axis(&first, request->up_axis, &viewed->bounds, aspect);
     view->camera = first.camera;
     if (camera_text) {
         /* It means the same whatever was estimated from the rays. */
@@ -163,7 +163,7 @@ static bool aim(RlView *view, const Request *request, uint32_t looker, float asp
         view->camera.orthographic = false;
         return rl_camera_parse(&view->camera, camera_text, error);
     }
-    view->hidden = rl_stage_in_the_way(stage, &first);
+    view->hidden = rl_viewed_structure_in_the_way(viewed, &first);
     if (view->hidden)
         rl_cli_warn("Instances that the camera's rays mask out would block the view, and are left "
                     "out.");
@@ -178,20 +178,21 @@ static RlImage *render_view(RlAnalysis *analysis, const Request *request, RlLege
                                         "dispatch", &looker, error)) ||
         !choose_target(analysis, looker, &target, job, error))
         return NULL;
-    g_autoptr(RlStage) stage = rl_stage_new(analysis, target, job, error);
-    if (!stage)
+    g_autoptr(RlViewedStructure) viewed = rl_viewed_structure_new(analysis, target, job, error);
+    if (!viewed)
         return NULL;
-    if (rl_stage_empty_reason(stage))
-        rl_cli_warn("warning: there is nothing to see. %s", rl_stage_empty_reason(stage));
+    if (rl_viewed_structure_empty_reason(viewed))
+        rl_cli_warn("warning: there is nothing to see. %s",
+                    rl_viewed_structure_empty_reason(viewed));
 
     uint32_t width = request->width ? request->width : DEFAULT_WIDTH;
     uint32_t height = request->height ? request->height : DEFAULT_HEIGHT;
-    g_auto(RlView) view = {rl_stage_ref(stage), .style = {.mode = request->view_mode,
-                                                          .colormap = request->colormap,
-                                                          .range = request->range,
-                                                          .wireframe = wireframe,
-                                                          .boxes = boxes,
-                                                          .dark = dark}};
+    g_auto(RlView) view = {rl_viewed_structure_ref(viewed), .style = {.mode = request->view_mode,
+                                                                      .colormap = request->colormap,
+                                                                      .range = request->range,
+                                                                      .wireframe = wireframe,
+                                                                      .boxes = boxes,
+                                                                      .dark = dark}};
     if (!aim(&view, request, looker, (float)width / (float)height, error))
         return NULL;
     g_autoptr(RlFrame) frame = rl_view_render(&view, width, height, RL_QUALITY_FINAL, job, error);

@@ -26,9 +26,9 @@ void rl_cli_warn_about_lost_rays(const RlAnalysis *analysis, const char *path) {
     const RlCapture *capture = rl_analysis_capture(analysis);
     g_autofree char *name = rl_text_from_path(path);
     for (uint32_t i = 0; i < capture->dispatch_count; i++) {
-        const RlCensus *census = rl_dispatch_peek_census(&capture->dispatches[i]);
-        if (census && census->damage)
-            rl_cli_warn("%s: warning: %s", name, census->damage);
+        const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(&capture->dispatches[i]);
+        if (ray_totals && ray_totals->damage)
+            rl_cli_warn("%s: warning: %s", name, ray_totals->damage);
         if (rl_dispatch_has_lost_rays(&capture->dispatches[i]))
             rl_cli_warn("%s: warning: Dispatch %u: some of its rays are damaged or could not be "
                         "read, and are left out.",

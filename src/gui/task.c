@@ -20,10 +20,10 @@ typedef struct {
 typedef struct {
     GDestroyNotify call;
     void *data;
-} Errand;
+} DeferredCall;
 
 static GList *tasks; /* Newest first, abandoned ones included. */
-static atomic_uint errands_pending;
+static atomic_uint deferred_calls_pending;
 /* While a task's `done` runs: lets the next step of the same work keep the bar on screen. */
 static gint64 inherited_show_from;
 
@@ -51,21 +51,21 @@ GObject *rl_tasks_monitor(void) {
     return monitor;
 }
 
-static void run_errand(void *data, void *unused) {
-    Errand *errand = data;
-    rl_run_with_spare_stack(errand->call, errand->data);
-    g_free(errand);
-    atomic_fetch_sub(&errands_pending, 1);
+static void run_deferred_call(void *data, void *unused) {
+    DeferredCall *deferred_call = data;
+    rl_run_with_spare_stack(deferred_call->call, deferred_call->data);
+    g_free(deferred_call);
+    atomic_fetch_sub(&deferred_calls_pending, 1);
     g_main_context_wakeup(NULL);
 }
 
 static void call_on_thread(GDestroyNotify call, void *data) {
     static GThreadPool *pool;
     if (!pool)
-        pool = g_thread_pool_new(run_errand, NULL, -1, FALSE, NULL);
-    atomic_fetch_add(&errands_pending, 1);
-    /* If no thread can be made, the errand waits in the queue for one that is running. */
-    g_thread_pool_push(pool, g_memdup2(&(Errand){call, data}, sizeof(Errand)), NULL);
+        pool = g_thread_pool_new(run_deferred_call, NULL, -1, FALSE, NULL);
+    atomic_fetch_add(&deferred_calls_pending, 1);
+    /* If no thread can be made, the call waits in the queue for one that is running. */
+    g_thread_pool_push(pool, g_memdup2(&(DeferredCall){call, data}, sizeof(DeferredCall)), NULL);
 }
 
 void rl_free_later(void *data, GDestroyNotify free_func) {
@@ -204,5 +204,5 @@ void rl_tasks_cancel_shown(void) {
 }
 
 bool rl_tasks_busy(void) {
-    return tasks || atomic_load(&errands_pending) > 0;
+    return tasks || atomic_load(&deferred_calls_pending) > 0;
 }

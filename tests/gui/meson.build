@@ -13,7 +13,7 @@ foreach name : ['files', 'keyboard', 'panes', 'settings', 'summary', 'tables']
   test_programs += {'gui-' + name: gui_test + {'sources': files('test-' + name + '.c')}}
 endforeach
 test_programs += {
-  'gui-advisor': gui_test + {'sources': files('test-advisor.c') + advisor_stage,
+  'gui-advisor': gui_test + {'sources': files('test-advisor.c') + advisor_scenes,
                              'depends': [compiled_schema, cli_program]},
   'gui-compare': gui_test + {'sources': files('test-compare.c') + compare_yard},
   'gui-text': gui_test + {'sources': files('test-text.c') + compare_yard},

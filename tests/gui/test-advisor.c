@@ -1,17 +1,17 @@
 /* From the Summary's advice to a tried fix, and to the file that it writes. */
-#include "analyze/advisor/stage.h"
+#include "analyze/advisor/scene-builder.h"
 #include "analyze/frame/breakdown.h"
 #include "gui/harness.h"
 #include "gui/window/window.h"
 #include "load/formats/load.h"
 
 static RlCapture *make_capture(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
-    stage_put(&stage, beams_blas(40, (const float[][3]){{1, 1, 1}}, 1))->base.name =
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(1));
+    builder_put(&builder, beams_blas(40, (const float[][3]){{1, 1, 1}}, 1))->base.name =
         g_strdup("<b>Beams</b> & co");
-    stage_place(&stage, RL_NONE, 0, 0, 0)->blas_address = 0xdead00;
-    RlCapture *capture = stage_finish(&stage);
+    builder_place(&builder, RL_NONE, 0, 0, 0)->blas_address = 0xdead00;
+    RlCapture *capture = builder_finish(&builder);
     add_camera_rays(capture, 64, 0, NULL);
     return capture;
 }

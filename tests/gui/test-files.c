@@ -141,12 +141,12 @@ static void test_file_overwritten_while_open(void) {
 /* Rays that take as long to decode as the test likes. */
 static atomic_bool decoding, may_finish;
 
-static bool decode_slowly(void *data, RlCensus *census, RlJob *job, GError **error) {
+static bool decode_slowly(void *data, RlRayTotals *ray_totals, RlJob *job, GError **error) {
     decoding = true;
     while (!may_finish && !rl_job_cancelled(job))
         g_usleep(1000);
     decoding = false;
-    census->rays_known = true;
+    ray_totals->rays_known = true;
     return rl_job_check(job, error);
 }
 

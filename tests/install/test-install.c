@@ -100,7 +100,7 @@ static void test_records_a_program(void) {
         rl_test_output_of(cli, "record", "-o", output, "--ray-buffer", "1", "--", self, "--draw"));
     g_autoptr(RlCapture) capture = rl_capture_load(output, RL_LOAD_FULL, NULL, NULL);
     g_assert_cmpuint(capture->dispatch_count, ==, 1);
-    g_assert_cmpuint(rl_recorded_census(capture, 0)->rays, >, 0);
+    g_assert_cmpuint(rl_recorded_ray_totals(capture, 0)->rays, >, 0);
 }
 
 int main(int argc, char **argv) {

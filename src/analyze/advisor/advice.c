@@ -5,8 +5,8 @@
 /* Up to here a saving is confirmed on every ray; beyond, on the sample. */
 static const uint64_t max_confirming_rays = UINT64_C(1) << 23;
 
-static unsigned confirming_replay(const RlStudy *study) {
-    return study->cost.rays <= max_confirming_rays ? RL_REPLAY_ALL : RL_REPLAY_SAMPLE;
+static unsigned confirming_replay(const RlBaseline *baseline) {
+    return baseline->cost.rays <= max_confirming_rays ? RL_REPLAY_ALL : RL_REPLAY_SAMPLE;
 }
 
 static double work_saved(const RlFinding *finding) {
@@ -33,11 +33,11 @@ static void record_memory_saving(RlFinding *finding) {
 }
 
 /* A fix stays on offer only if it keeps the hits and adds no loops. */
-static bool confirm(const RlInquiry *inquiry, const RlRule *rule, RlFinding *finding,
+static bool confirm(const RlRuleContext *context, const RlRule *rule, RlFinding *finding,
                     GError **error) {
-    RlJob *job = inquiry->job;
+    RlJob *job = context->job;
     g_autoptr(RlTrial) trial =
-        rl_trial_new(inquiry->study, finding->edits, RL_APPLY_DRAFT, job, error);
+        rl_trial_new(context->baseline, finding->edits, RL_APPLY_DRAFT, job, error);
     RlReplayed sample, all;
     if (!trial ||
         !rl_trial_replay(trial, RL_REPLAY_SAMPLE | RL_REPLAY_COMPARING, &sample, job, error))
@@ -48,7 +48,7 @@ static bool confirm(const RlInquiry *inquiry, const RlRule *rule, RlFinding *fin
         rl_finding_withdraw_fix(finding);
         return true;
     }
-    if (!rl_trial_replay(trial, confirming_replay(inquiry->study), &all, job, error))
+    if (!rl_trial_replay(trial, confirming_replay(context->baseline), &all, job, error))
         return false;
     record_savings(finding, &all);
     record_memory_saving(finding);
@@ -57,8 +57,8 @@ static bool confirm(const RlInquiry *inquiry, const RlRule *rule, RlFinding *fin
     return true;
 }
 
-static void word(const RlInquiry *inquiry, const RlRule *rule, RlFinding *finding) {
-    const RlReporting *reporting = &inquiry->reporting;
+static void word(const RlRuleContext *context, const RlRule *rule, RlFinding *finding) {
+    const RlReporting *reporting = &context->reporting;
     bool worthwhile = fmax(work_saved(finding), finding->memory_saving) >= RL_WORTHWHILE_SAVING;
     RlSeverity severity = rule->kind == RL_RULE_ERROR                   ? RL_SEVERITY_ERROR
                           : rule->kind == RL_RULE_WARNING || worthwhile ? RL_SEVERITY_WARNING
@@ -67,48 +67,48 @@ static void word(const RlInquiry *inquiry, const RlRule *rule, RlFinding *findin
     rl_finding_conclude(finding, reporting->problem ? reporting->problem : rule->problem,
                         reporting->caveat);
     g_autofree char *own_fix = finding->fix;
-    finding->fix = rl_in_api_terms(inquiry->capture, own_fix ? own_fix : rule->fix);
+    finding->fix = rl_in_api_terms(context->capture, own_fix ? own_fix : rule->fix);
     if (finding->edits->len == 0)
         return;
-    finding->shader_impact = rl_in_api_terms(inquiry->capture, rule->shader_impact);
+    finding->shader_impact = rl_in_api_terms(context->capture, rule->shader_impact);
     if (reporting->shares_saving)
         rl_finding_share_saving(finding);
 }
 
-static bool check_rule(RlInquiry *inquiry, const RlRule *rule, GPtrArray *findings,
+static bool check_rule(RlRuleContext *context, const RlRule *rule, GPtrArray *findings,
                        GError **error) {
     g_autoptr(RlFinding) finding = rl_finding_new(rule->name, rule->title);
-    if (!rl_job_check(inquiry->job, error) || !rule->check(inquiry, finding, error))
+    if (!rl_job_check(context->job, error) || !rule->check(context, finding, error))
         return false;
     if (finding->object_count == 0)
         return true;
-    if (finding->edits->len > 0 && !confirm(inquiry, rule, finding, error))
+    if (finding->edits->len > 0 && !confirm(context, rule, finding, error))
         return false;
     if (rule->kind == RL_RULE_WORK && finding->edits->len == 0 &&
-        !inquiry->reporting.stands_without_fix)
+        !context->reporting.stands_without_fix)
         return true;
-    word(inquiry, rule, finding);
-    if (inquiry->study || finding->severity == RL_SEVERITY_ERROR)
+    word(context, rule, finding);
+    if (context->baseline || finding->severity == RL_SEVERITY_ERROR)
         g_ptr_array_add(findings, g_steal_pointer(&finding));
     return true;
 }
 
 /* What is not yet known to be static is looked at last, and gives a note that says so. */
-static bool apply_rule(RlInquiry *inquiry, const RlRule *rule, GPtrArray *findings,
+static bool apply_rule(RlRuleContext *context, const RlRule *rule, GPtrArray *findings,
                        GError **error) {
     guint earlier = findings->len;
-    inquiry->trusts_unproven = false;
-    inquiry->reporting = (RlReporting){0};
-    if (!check_rule(inquiry, rule, findings, error))
+    context->trusts_unproven = false;
+    context->reporting = (RlReporting){0};
+    if (!check_rule(context, rule, findings, error))
         return false;
-    if (findings->len > earlier || !rule->tries_unproven || !inquiry->has_unproven)
+    if (findings->len > earlier || !rule->tries_unproven || !context->has_unproven)
         return true;
-    inquiry->trusts_unproven = true;
-    inquiry->reporting = (RlReporting){
+    context->trusts_unproven = true;
+    context->reporting = (RlReporting){
         RL_SEVERITY_NOTE,
         .caveat = "This holds only for BLASes that never change, and these were built too recently "
                   "to tell. A recording made 30 frames later would show it."};
-    return check_rule(inquiry, rule, findings, error);
+    return check_rule(context, rule, findings, error);
 }
 
 static int by_rank(const void *left, const void *right) {
@@ -124,35 +124,36 @@ static int by_rank(const void *left, const void *right) {
     return 0;
 }
 
-static GPtrArray *apply_rules(RlAnalysis *analysis, const RlStudy *study, RlJob *job,
+static GPtrArray *apply_rules(RlAnalysis *analysis, const RlBaseline *baseline, RlJob *job,
                               GError **error) {
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)rl_finding_free);
-    g_auto(RlInquiry) inquiry = {0};
-    if (!rl_inquiry_init(&inquiry, analysis, study, job, error))
+    g_auto(RlRuleContext) context = {0};
+    if (!rl_rule_context_init(&context, analysis, baseline, job, error))
         return NULL;
     uint64_t count = 0;
     while (rl_rules()[count].name)
         count++;
-    rl_job_begin(job, study ? "Trying fixes" : "Looking for errors", count);
+    rl_job_begin(job, baseline ? "Trying fixes" : "Looking for errors", count);
     for (const RlRule *rule = rl_rules(); rule->name; rule++, rl_job_advance(job, 1))
-        if ((study || rule->kind == RL_RULE_ERROR) && !apply_rule(&inquiry, rule, findings, error))
+        if ((baseline || rule->kind == RL_RULE_ERROR) &&
+            !apply_rule(&context, rule, findings, error))
             return NULL;
     g_ptr_array_sort(findings, by_rank);
     return g_steal_pointer(&findings);
 }
 
 /* Whether the replay lacks loops that the real frame had. */
-static bool has_gaps(const RlStudy *study) {
-    const RlCapture *capture = study->capture;
+static bool has_gaps(const RlBaseline *baseline) {
+    const RlCapture *capture = baseline->capture;
     bool gaps = false;
-    for (uint32_t d = 0; !study->sampled_views && d < capture->dispatch_count; d++) {
-        const RlCensus *census = rl_dispatch_peek_census(&capture->dispatches[d]);
-        gaps |= !census->rays_known || census->incomplete || census->damage;
+    for (uint32_t d = 0; !baseline->sampled_views && d < capture->dispatch_count; d++) {
+        const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(&capture->dispatches[d]);
+        gaps |= !ray_totals->rays_known || ray_totals->incomplete || ray_totals->damage;
     }
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
-        gaps |= study->scope[t].in_scope && !rl_structure_contents_known(&tlas->base);
-        for (uint32_t i = 0; study->scope[t].in_scope && i < tlas->instance_count; i++) {
+        gaps |= baseline->scope[t].in_scope && !rl_structure_contents_known(&tlas->base);
+        for (uint32_t i = 0; baseline->scope[t].in_scope && i < tlas->instance_count; i++) {
             const RlBlas *blas = rl_capture_instance_blas(capture, &tlas->instances[i]);
             gaps |= blas && !rl_structure_contents_known(&blas->base);
         }
@@ -160,14 +161,14 @@ static bool has_gaps(const RlStudy *study) {
     return gaps;
 }
 
-static char *describe_basis(const RlStudy *study) {
-    const RlHardware *hardware = rl_tracer_scene(study->tracer)->hardware;
-    bool all = confirming_replay(study) == RL_REPLAY_ALL;
-    RlShortText rays = rl_text_count(all ? study->cost.rays : study->sample_cost.rays);
-    if (study->cost.loops == 0)
+static char *describe_basis(const RlBaseline *baseline) {
+    const RlHardware *hardware = rl_tracer_scene(baseline->tracer)->hardware;
+    bool all = confirming_replay(baseline) == RL_REPLAY_ALL;
+    RlShortText rays = rl_text_count(all ? baseline->cost.rays : baseline->sample_cost.rays);
+    if (baseline->cost.loops == 0)
         return g_strdup("There is nothing to trace in this capture, so no fix was replayed.");
     g_autofree char *replayed =
-        study->sampled_views
+        baseline->sampled_views
             ? g_strdup_printf("The capture has no rays to replay, so savings come from a seeded "
                               "sample of views (%s rays)",
                               rays.text)
@@ -175,28 +176,29 @@ static char *describe_basis(const RlStudy *study) {
                               rays.text);
     return g_strdup_printf("%s on modelled trees for %s%s.%s", replayed,
                            (hardware ? hardware : rl_hardware_default())->title,
-                           study->rebuilt ? ", not on the driver's" : "",
-                           has_gaps(study) ? " Some rays or structures of the frame are not in the "
-                                             "capture, so shares are of the rest."
-                                           : "");
+                           baseline->rebuilt ? ", not on the driver's" : "",
+                           has_gaps(baseline)
+                               ? " Some rays or structures of the frame are not in the "
+                                 "capture, so shares are of the rest."
+                               : "");
 }
 
 static void advice_free(void *data) {
     RlAdvice *advice = data;
     g_ptr_array_unref(advice->findings);
     g_free(advice->basis);
-    rl_study_free(advice->study);
+    rl_baseline_free(advice->baseline);
     g_free(advice);
 }
 
 static void *advise(RlAnalysis *analysis, RlJob *job, GError **error) {
-    g_autoptr(RlStudy) study = rl_study_new(analysis, job, error);
-    GPtrArray *findings = study ? apply_rules(analysis, study, job, error) : NULL;
+    g_autoptr(RlBaseline) baseline = rl_baseline_new(analysis, job, error);
+    GPtrArray *findings = baseline ? apply_rules(analysis, baseline, job, error) : NULL;
     if (!findings)
         return NULL;
     RlAdvice *advice = g_new(RlAdvice, 1);
-    *advice = (RlAdvice){findings, study->sampled_views, describe_basis(study)};
-    advice->study = g_steal_pointer(&study);
+    *advice = (RlAdvice){findings, baseline->sampled_views, describe_basis(baseline)};
+    advice->baseline = g_steal_pointer(&baseline);
     return advice;
 }
 

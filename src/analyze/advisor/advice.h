@@ -30,7 +30,7 @@ typedef struct {
     uint32_t blas; /* Itself, or that of an instance; else RL_NONE. */
     char *title, *evidence;
     double weight; /* The heaviest come first. */
-} RlCulprit;
+} RlFindingObject;
 
 /* One rule's verdict on the whole capture. Text is plain. */
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
      * at 0, it becomes `object_count`. */
     uint64_t affected;
     double weight;   /* Of all objects, listed or not. */
-    GArray *objects; /* RlCulprit; at least one, and at most RL_MAX_LISTED_OBJECTS. */
+    GArray *objects; /* RlFindingObject; at least one, and at most RL_MAX_LISTED_OBJECTS. */
 
     GPtrArray *edits;     /* RlEdit; empty unless a replay confirmed the fix. */
     char *shader_impact;  /* With edits: what they change for shaders. */
@@ -54,13 +54,13 @@ typedef struct {
     RlFigure bytes_saved;
 } RlFinding;
 
-typedef struct RlStudy RlStudy;
+typedef struct RlBaseline RlBaseline;
 
 typedef struct {
-    GPtrArray *findings; /* RlFinding: errors, then warnings, then notes; the costliest first. */
-    bool sampled_views;  /* The capture has no rays, so a seeded sample of views stood in. */
-    char *basis;         /* A sentence on which rays and trees the savings come from. */
-    RlStudy *study;      /* For what-if. */
+    GPtrArray *findings;  /* RlFinding: errors, then warnings, then notes; the costliest first. */
+    bool sampled_views;   /* The capture has no rays, so a seeded sample of views stood in. */
+    char *basis;          /* A sentence on which rays and trees the savings come from. */
+    RlBaseline *baseline; /* For what-if. */
 } RlAdvice;
 
 /* Computed once, and valid as long as the analysis. */
@@ -70,7 +70,7 @@ const RlAdvice *rl_advice_get(RlAnalysis *analysis, RlJob *job, GError **error);
 GPtrArray *rl_advice_errors(RlAnalysis *analysis, RlJob *job, GError **error);
 
 /* The finding's entry for a BLAS or for one of its instances, or NULL. */
-const RlCulprit *rl_finding_find_blas(const RlFinding *finding, uint32_t blas);
+const RlFindingObject *rl_finding_find_blas(const RlFinding *finding, uint32_t blas);
 
 /* "Saves 42.0% of the loops and 3.1% of the any-hit calls, modelled", or NULL if nothing is known
  * to be saved. Free it with g_free. */

@@ -4,7 +4,7 @@
 #include "core/trace/replay.h"
 
 typedef struct {
-    const RlStudy *study;
+    const RlBaseline *baseline;
     RlAnyHitEvidence *evidence;
     bool simulated; /* Such a dispatch logs each acceptance that is no guess. */
 } Pass;
@@ -17,7 +17,7 @@ static void add_facts(RlGeometryEvidence *geometry, unsigned facts) {
 /* NULL if a recorded index is out of range. */
 static RlGeometryEvidence *find_geometry(const Pass *pass, uint32_t tlas, uint32_t instance,
                                          uint32_t geometry) {
-    const RlCapture *capture = pass->study->capture;
+    const RlCapture *capture = pass->baseline->capture;
     if (instance >= capture->tlases[tlas]->instance_count)
         return NULL;
     uint32_t blas = capture->tlases[tlas]->instances[instance].blas;
@@ -27,7 +27,7 @@ static RlGeometryEvidence *find_geometry(const Pass *pass, uint32_t tlas, uint32
 }
 
 static unsigned reason_for_call(const Pass *pass, const RlRayRecord *ray, uint32_t instance) {
-    uint8_t flags = pass->study->capture->tlases[ray->tlas]->instances[instance].flags;
+    uint8_t flags = pass->baseline->capture->tlases[ray->tlas]->instances[instance].flags;
     return ray->ray.flags & RL_RAY_NO_OPAQUE     ? 0
            : flags & RL_INSTANCE_FORCE_NO_OPAQUE ? RL_ANY_HIT_BY_INSTANCE
                                                  : RL_ANY_HIT_BY_GEOMETRY;
@@ -111,20 +111,21 @@ static bool add_block(const RlRayBlock *block, uint32_t number, unsigned worker,
                 atomic_store(&pass->evidence->rays_unseen, true);
         }
         if (tlas != RL_NONE)
-            rl_trace_rays(pass->study->tracer, (RlTarget){.index = tlas}, rays, count,
+            rl_trace_rays(pass->baseline->tracer, (RlTarget){.index = tlas}, rays, count,
                           &(RlTraceOptions){add_candidate, &batch}, results);
     }
     return true;
 }
 
 static bool add_dispatches(Pass pass, const RlDispatch *dispatches, RlJob *job, GError **error) {
-    for (uint32_t i = 0; i < pass.study->capture->dispatch_count; i++) {
-        pass.simulated = pass.study->capture->dispatches[i].simulated;
+    for (uint32_t i = 0; i < pass.baseline->capture->dispatch_count; i++) {
+        pass.simulated = pass.baseline->capture->dispatches[i].simulated;
         RlWalk walk = {"", add_block, .data = &pass};
         if (!rl_walk_dispatch(&dispatches[i], &walk, job, error))
             return false;
-        const RlCensus *census = rl_dispatch_peek_census(&dispatches[i]);
-        if (walk.lost_launches || !census->rays_known || census->incomplete || census->damage)
+        const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(&dispatches[i]);
+        if (walk.lost_launches || !ray_totals->rays_known || ray_totals->incomplete ||
+            ray_totals->damage)
             atomic_store(&pass.evidence->rays_unseen, true);
     }
     return true;
@@ -152,20 +153,20 @@ static bool list_geometries(const RlCapture *capture, RlAnyHitEvidence *evidence
     return evidence->geometries != NULL;
 }
 
-RlAnyHitEvidence *rl_any_hit_evidence_new(const RlStudy *study, RlJob *job, GError **error) {
+RlAnyHitEvidence *rl_any_hit_evidence_new(const RlBaseline *baseline, RlJob *job, GError **error) {
     g_autoptr(RlAnyHitEvidence) evidence = g_new0(RlAnyHitEvidence, 1);
-    Pass pass = {study, evidence};
+    Pass pass = {baseline, evidence};
     /* The sample usually shows every geometry to reject, which spares a pass over all rays. */
-    if (!list_geometries(study->capture, evidence, error) ||
-        !add_dispatches(pass, study->sample, job, error))
+    if (!list_geometries(baseline->capture, evidence, error) ||
+        !add_dispatches(pass, baseline->sample, job, error))
         return NULL;
     bool undecided = false;
-    for (size_t g = 0; g < evidence->first_geometry[study->capture->blas_count]; g++) {
+    for (size_t g = 0; g < evidence->first_geometry[baseline->capture->blas_count]; g++) {
         RlGeometryEvidence *geometry = &evidence->geometries[g];
         undecided |= atomic_exchange(&geometry->acceptances, 0) &&
                      !(atomic_load(&geometry->facts) & RL_ANY_HIT_REJECTS);
     }
-    if (undecided && !add_dispatches(pass, study->capture->dispatches, job, error))
+    if (undecided && !add_dispatches(pass, baseline->capture->dispatches, job, error))
         return NULL;
     return g_steal_pointer(&evidence);
 }

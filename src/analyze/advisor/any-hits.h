@@ -2,7 +2,7 @@
  * nothing: it also turns down candidates that a shader accepted and a closer hit then replaced. */
 #pragma once
 
-#include "analyze/advisor/study.h"
+#include "analyze/advisor/baseline.h"
 
 #include <stdatomic.h>
 
@@ -28,7 +28,7 @@ typedef struct {
     atomic_bool rays_unseen;      /* Some were not recorded, or cannot be replayed. */
 } RlAnyHitEvidence;
 
-RlAnyHitEvidence *rl_any_hit_evidence_new(const RlStudy *study, RlJob *job, GError **error);
+RlAnyHitEvidence *rl_any_hit_evidence_new(const RlBaseline *baseline, RlJob *job, GError **error);
 void rl_any_hit_evidence_free(RlAnyHitEvidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlAnyHitEvidence, rl_any_hit_evidence_free)
 

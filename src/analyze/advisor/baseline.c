@@ -1,11 +1,11 @@
-#include "analyze/advisor/study.h"
+#include "analyze/advisor/baseline.h"
 
 #include "analyze/advisor/sample.h"
 #include "analyze/advisor/trial.h"
 #include "analyze/advisor/views.h"
 #include "core/model/objects.h"
 
-void rl_cost_of_structures(const RlStudy *study, const RlScene *scene, const bool *removed,
+void rl_cost_of_structures(const RlBaseline *baseline, const RlScene *scene, const bool *removed,
                            RlCost *cost) {
     const RlCapture *capture = scene->capture;
     cost->memory = cost->instances = cost->blases = 0;
@@ -16,7 +16,7 @@ void rl_cost_of_structures(const RlStudy *study, const RlScene *scene, const boo
         cost->memory += scene->blas_trees[i]->modelled_size;
     }
     for (uint32_t i = 0; i < capture->tlas_count; i++) {
-        if (rl_scope_counts(&study->scope[i]))
+        if (rl_scope_counts(&baseline->scope[i]))
             cost->instances += capture->tlases[i]->tally.instances;
         if (rl_capture_is_counted(capture, (RlTarget){.index = i}))
             cost->memory += scene->tlas_trees[i]->modelled_size;
@@ -40,16 +40,17 @@ static RlTracer *own_tracer(RlAnalysis *analysis, RlJob *job, GError **error) {
     return scene ? rl_tracer_derive(rl_analysis_tracer(analysis), scene, job, error) : NULL;
 }
 
-static bool attribute_costs(RlStudy *study, RlJob *job, GError **error) {
-    const RlCapture *capture = study->capture;
-    g_autoptr(RlAnalysis) analysis = rl_analysis_new_for_tracer(study->tracer);
-    rl_breakdown_free(study->breakdown);
-    const RlBreakdown *breakdown = study->breakdown = rl_breakdown_of_capture(analysis, job, error);
+static bool attribute_costs(RlBaseline *baseline, RlJob *job, GError **error) {
+    const RlCapture *capture = baseline->capture;
+    g_autoptr(RlAnalysis) analysis = rl_analysis_new_for_tracer(baseline->tracer);
+    rl_breakdown_free(baseline->breakdown);
+    const RlBreakdown *breakdown = baseline->breakdown =
+        rl_breakdown_of_capture(analysis, job, error);
     if (!breakdown)
         return false;
-    RlCost *cost = &study->cost;
+    RlCost *cost = &baseline->cost;
     *cost = (RlCost){.rays = breakdown->rays, .loops = breakdown->loops};
-    rl_cost_of_structures(study, rl_tracer_scene(study->tracer), NULL, cost);
+    rl_cost_of_structures(baseline, rl_tracer_scene(baseline->tracer), NULL, cost);
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlInstanceCost *costs = breakdown->instances[t];
         for (uint32_t i = 0; costs && i < capture->tlases[t]->instance_count; i++) {
@@ -60,55 +61,56 @@ static bool attribute_costs(RlStudy *study, RlJob *job, GError **error) {
     return true;
 }
 
-static bool add_views(RlStudy *study, RlJob *job, GError **error) {
+static bool add_views(RlBaseline *baseline, RlJob *job, GError **error) {
     g_autoptr(RlCapture) capture =
-        rl_capture_with_views_of(study->capture, study->scope, job, error);
+        rl_capture_with_views_of(baseline->capture, baseline->scope, job, error);
     g_autoptr(RlScene) scene =
-        capture ? rl_scene_derive(rl_tracer_scene(study->tracer), capture, job, error) : NULL;
-    RlTracer *tracer = scene ? rl_tracer_derive(study->tracer, scene, job, error) : NULL;
+        capture ? rl_scene_derive(rl_tracer_scene(baseline->tracer), capture, job, error) : NULL;
+    RlTracer *tracer = scene ? rl_tracer_derive(baseline->tracer, scene, job, error) : NULL;
     if (!tracer)
         return false;
-    rl_tracer_unref(study->tracer);
-    study->tracer = tracer;
-    study->capture = capture;
-    study->sampled_views = true;
-    return attribute_costs(study, job, error);
+    rl_tracer_unref(baseline->tracer);
+    baseline->tracer = tracer;
+    baseline->capture = capture;
+    baseline->sampled_views = true;
+    return attribute_costs(baseline, job, error);
 }
 
-static bool take_sample(RlStudy *study, RlJob *job, GError **error) {
-    study->sample = rl_sample_new(study->capture, study->cost.rays, job, error);
+static bool take_sample(RlBaseline *baseline, RlJob *job, GError **error) {
+    baseline->sample = rl_sample_new(baseline->capture, baseline->cost.rays, job, error);
     g_autoptr(GPtrArray) no_edits = g_ptr_array_new();
     g_autoptr(RlTrial) trial =
-        study->sample ? rl_trial_new(study, no_edits, RL_APPLY_DRAFT, job, error) : NULL;
-    rl_cost_of_structures(study, rl_tracer_scene(study->tracer), NULL, &study->sample_cost);
-    study->sample_work =
-        trial ? rl_trial_work_by_blas(trial, &study->sample_cost, job, error) : NULL;
-    return study->sample_work != NULL;
+        baseline->sample ? rl_trial_new(baseline, no_edits, RL_APPLY_DRAFT, job, error) : NULL;
+    rl_cost_of_structures(baseline, rl_tracer_scene(baseline->tracer), NULL,
+                          &baseline->sample_cost);
+    baseline->sample_work =
+        trial ? rl_trial_work_by_blas(trial, &baseline->sample_cost, job, error) : NULL;
+    return baseline->sample_work != NULL;
 }
 
-RlStudy *rl_study_new(RlAnalysis *analysis, RlJob *job, GError **error) {
-    g_autoptr(RlStudy) study = g_new0(RlStudy, 1);
-    study->scope = rl_scope_new(analysis, job, error);
-    study->tracer = study->scope ? own_tracer(analysis, job, error) : NULL;
-    if (!study->tracer)
+RlBaseline *rl_baseline_new(RlAnalysis *analysis, RlJob *job, GError **error) {
+    g_autoptr(RlBaseline) baseline = g_new0(RlBaseline, 1);
+    baseline->scope = rl_scope_new(analysis, job, error);
+    baseline->tracer = baseline->scope ? own_tracer(analysis, job, error) : NULL;
+    if (!baseline->tracer)
         return NULL;
-    study->rebuilt = study->tracer != rl_analysis_tracer(analysis);
-    study->capture = rl_analysis_capture(analysis);
-    if (!attribute_costs(study, job, error) ||
-        (study->cost.loops == 0 && !add_views(study, job, error)) ||
-        !take_sample(study, job, error))
+    baseline->rebuilt = baseline->tracer != rl_analysis_tracer(analysis);
+    baseline->capture = rl_analysis_capture(analysis);
+    if (!attribute_costs(baseline, job, error) ||
+        (baseline->cost.loops == 0 && !add_views(baseline, job, error)) ||
+        !take_sample(baseline, job, error))
         return NULL;
-    return g_steal_pointer(&study);
+    return g_steal_pointer(&baseline);
 }
 
-void rl_study_free(RlStudy *study) {
-    if (!study)
+void rl_baseline_free(RlBaseline *baseline) {
+    if (!baseline)
         return;
-    if (study->sample)
-        rl_sample_free(study->sample, study->capture->dispatch_count);
-    g_free(study->scope);
-    g_free(study->sample_work);
-    rl_breakdown_free(study->breakdown);
-    rl_tracer_unref(study->tracer); /* It holds the capture. */
-    g_free(study);
+    if (baseline->sample)
+        rl_sample_free(baseline->sample, baseline->capture->dispatch_count);
+    g_free(baseline->scope);
+    g_free(baseline->sample_work);
+    rl_breakdown_free(baseline->breakdown);
+    rl_tracer_unref(baseline->tracer); /* It holds the capture. */
+    g_free(baseline);
 }

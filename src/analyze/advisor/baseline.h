@@ -7,7 +7,7 @@
 #include "analyze/advisor/scope.h"
 #include "analyze/frame/breakdown.h"
 
-struct RlStudy {
+struct RlBaseline {
     RlCapture *capture; /* With a dispatch of sampled views if it had no rays to replay. */
     RlTracer *tracer;
     RlTlasScope *scope;
@@ -22,11 +22,11 @@ struct RlStudy {
     double *sample_work; /* See rl_trial_work_by_blas. */
 };
 
-RlStudy *rl_study_new(RlAnalysis *analysis, RlJob *job, GError **error);
-void rl_study_free(RlStudy *study);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlStudy, rl_study_free)
+RlBaseline *rl_baseline_new(RlAnalysis *analysis, RlJob *job, GError **error);
+void rl_baseline_free(RlBaseline *baseline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBaseline, rl_baseline_free)
 
-/* Fills memory, instances and blases for the study's capture or an edit of it. It counts live
+/* Fills memory, instances and blases for the baseline's capture or an edit of it. It counts live
  * objects, less the BLASes marked in `removed` if that is given, and the instances in scope. */
-void rl_cost_of_structures(const RlStudy *study, const RlScene *scene, const bool *removed,
+void rl_cost_of_structures(const RlBaseline *baseline, const RlScene *scene, const bool *removed,
                            RlCost *cost);

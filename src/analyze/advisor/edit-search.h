@@ -2,19 +2,19 @@
  * tries one edit of every BLAS at once, so the number of replays does not grow with the capture. */
 #pragma once
 
-#include "analyze/advisor/inquiry.h"
+#include "analyze/advisor/rule-context.h"
 
 #define RL_MAX_PROPOSALS 3U
 
 typedef struct {
     /* Whether the rule concerns a BLAS at all. It must be quick. */
-    bool (*concerns)(const RlInquiry *inquiry, uint32_t blas);
+    bool (*concerns)(const RlRuleContext *context, uint32_t blas);
     /* Adds up to RL_MAX_PROPOSALS edits of that BLAS. It runs on several threads. */
-    bool (*propose)(const RlInquiry *inquiry, uint32_t blas, GPtrArray *edits, GError **error);
+    bool (*propose)(const RlRuleContext *context, uint32_t blas, GPtrArray *edits, GError **error);
     /* A sentence such as "Split it into 4 parts." Free it with g_free. */
-    char *(*describe)(const RlInquiry *inquiry, const RlEdit *edit);
-} RlContest;
+    char *(*describe)(const RlRuleContext *context, const RlEdit *edit);
+} RlEditSearch;
 
 /* Adds the winners to the finding, as objects and as edits. */
-bool rl_contest_run(const RlContest *contest, RlInquiry *inquiry, RlFinding *finding,
-                    GError **error);
+bool rl_edit_search_run(const RlEditSearch *search, RlRuleContext *context, RlFinding *finding,
+                        GError **error);

@@ -12,10 +12,10 @@ double rl_saving(uint64_t before, uint64_t after) {
     return before ? ((double)before - (double)after) / (double)before : NAN;
 }
 
-static void culprit_clear(void *data) {
-    RlCulprit *culprit = data;
-    g_free(culprit->title);
-    g_free(culprit->evidence);
+static void object_clear(void *data) {
+    RlFindingObject *object = data;
+    g_free(object->title);
+    g_free(object->evidence);
 }
 
 RlFinding *rl_finding_new(const char *rule, const char *title) {
@@ -23,12 +23,12 @@ RlFinding *rl_finding_new(const char *rule, const char *title) {
     *finding = (RlFinding){.rule = rule,
                            .title = title,
                            .severity = RL_SEVERITY_NOTE,
-                           .objects = g_array_new(FALSE, FALSE, sizeof(RlCulprit)),
+                           .objects = g_array_new(FALSE, FALSE, sizeof(RlFindingObject)),
                            .edits = rl_edit_array_new(),
                            .saving = NAN,
                            .any_hit_saving = NAN,
                            .memory_saving = NAN};
-    g_array_set_clear_func(finding->objects, culprit_clear);
+    g_array_set_clear_func(finding->objects, object_clear);
     return finding;
 }
 
@@ -48,26 +48,26 @@ char *rl_finding_title(const char *kind, uint32_t index, const char *name) {
                          : g_strdup_printf("%s %u", kind, index);
 }
 
-static void identify(const RlCapture *capture, RlCulprit *culprit) {
-    const RlLocation *location = &culprit->location;
-    culprit->blas = location->blas;
+static void identify(const RlCapture *capture, RlFindingObject *object) {
+    const RlLocation *location = &object->location;
+    object->blas = location->blas;
     if (location->dispatch != RL_NONE) {
         g_autofree char *marker = rl_dispatch_marker(&capture->dispatches[location->dispatch]);
-        culprit->title = rl_finding_title("Dispatch", location->dispatch, marker);
+        object->title = rl_finding_title("Dispatch", location->dispatch, marker);
     } else if (location->instance != RL_NONE) {
         const RlTlas *tlas = capture->tlases[location->tlas];
         const char *name = rl_capture_instance_name(capture, tlas, location->instance);
-        if (culprit->blas == RL_NONE)
-            culprit->blas = tlas->instances[location->instance].blas;
+        if (object->blas == RL_NONE)
+            object->blas = tlas->instances[location->instance].blas;
         else if (!name) /* The BLAS that it has lost. */
-            name = capture->blases[culprit->blas]->base.name;
+            name = capture->blases[object->blas]->base.name;
         g_autofree char *kind = g_strdup_printf("TLAS %u, instance", location->tlas);
-        culprit->title = rl_finding_title(kind, location->instance, name);
+        object->title = rl_finding_title(kind, location->instance, name);
     } else if (location->blas != RL_NONE) {
-        culprit->title =
+        object->title =
             rl_finding_title("BLAS", location->blas, capture->blases[location->blas]->base.name);
     } else {
-        culprit->title =
+        object->title =
             rl_finding_title("TLAS", location->tlas, capture->tlases[location->tlas]->base.name);
     }
 }
@@ -78,17 +78,17 @@ void rl_finding_add(RlFinding *finding, const RlCapture *capture, RlLocation loc
     finding->weight += weight;
     GArray *objects = finding->objects;
     guint position = objects->len;
-    while (position > 0 && g_array_index(objects, RlCulprit, position - 1).weight < weight)
+    while (position > 0 && g_array_index(objects, RlFindingObject, position - 1).weight < weight)
         position--;
     if (position == RL_MAX_LISTED_OBJECTS)
         return;
-    RlCulprit culprit = {.location = location, .weight = weight};
-    identify(capture, &culprit);
+    RlFindingObject object = {.location = location, .weight = weight};
+    identify(capture, &object);
     va_list arguments;
     va_start(arguments, format);
-    culprit.evidence = g_strdup_vprintf(format, arguments);
+    object.evidence = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_array_insert_val(objects, position, culprit);
+    g_array_insert_val(objects, position, object);
     g_array_set_size(objects, MIN(objects->len, RL_MAX_LISTED_OBJECTS));
 }
 
@@ -103,17 +103,17 @@ void rl_finding_conclude(RlFinding *finding, const char *problem, const char *ca
     if (finding->affected == 0)
         finding->affected = finding->object_count;
     GString *text = g_string_new(problem);
-    g_string_append_printf(text, ": %s", g_array_index(finding->objects, RlCulprit, 0).title);
+    g_string_append_printf(text, ": %s", g_array_index(finding->objects, RlFindingObject, 0).title);
     if (finding->object_count > 1)
         g_string_append_printf(text, " and %s more", rl_text_count(finding->object_count - 1).text);
     g_string_append_printf(text, ".%s%s", caveat ? " " : "", caveat ? caveat : "");
     finding->message = g_string_free(text, FALSE);
 }
 
-const RlCulprit *rl_finding_find_blas(const RlFinding *finding, uint32_t blas) {
+const RlFindingObject *rl_finding_find_blas(const RlFinding *finding, uint32_t blas) {
     for (guint i = 0; i < finding->objects->len; i++)
-        if (g_array_index(finding->objects, RlCulprit, i).blas == blas)
-            return &g_array_index(finding->objects, RlCulprit, i);
+        if (g_array_index(finding->objects, RlFindingObject, i).blas == blas)
+            return &g_array_index(finding->objects, RlFindingObject, i);
     return NULL;
 }
 
@@ -125,12 +125,12 @@ static RlShortText share_text(double share) {
 
 void rl_finding_share_saving(RlFinding *finding) {
     for (guint i = 0; finding->object_count > 1 && i < finding->objects->len; i++) {
-        RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, i);
+        RlFindingObject *object = &g_array_index(finding->objects, RlFindingObject, i);
         double share =
-            finding->saving * (finding->weight > 0 ? culprit->weight / finding->weight
+            finding->saving * (finding->weight > 0 ? object->weight / finding->weight
                                                    : 1.0 / (double)finding->object_count);
-        g_autofree char *evidence = culprit->evidence;
-        culprit->evidence =
+        g_autofree char *evidence = object->evidence;
+        object->evidence =
             g_strdup_printf("%s Its part of the saving is %s%s of all loops.", evidence,
                             share < shown ? "" : "about ", share_text(share).text);
     }

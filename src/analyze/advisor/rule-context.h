@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     RlAnalysis *analysis;
-    const RlStudy *study; /* NULL when only errors are asked for. */
+    const RlBaseline *baseline; /* NULL when only errors are asked for. */
     const RlCapture *capture;
     RlBlasUse *uses;
     RlJob *job;
@@ -39,30 +39,30 @@ typedef struct {
     bool trusts_unproven;     /* Such BLASes count as static for now. */
     bool has_degenerate_rays; /* Set by the rule on invalid rays, to spare a second pass. */
     RlReporting reporting;
-} RlInquiry;
+} RlRuleContext;
 
-bool rl_inquiry_init(RlInquiry *inquiry, RlAnalysis *analysis, const RlStudy *study, RlJob *job,
-                     GError **error);
-void rl_inquiry_clear(RlInquiry *inquiry);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlInquiry, rl_inquiry_clear)
+bool rl_rule_context_init(RlRuleContext *context, RlAnalysis *analysis, const RlBaseline *baseline,
+                          RlJob *job, GError **error);
+void rl_rule_context_clear(RlRuleContext *context);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlRuleContext, rl_rule_context_clear)
 
-static inline bool rl_inquiry_is_unchanging(const RlInquiry *inquiry, uint32_t blas) {
-    return inquiry->uses[blas].stability >= (inquiry->trusts_unproven ? RL_UNPROVEN : RL_STATIC);
+static inline bool rl_rule_context_is_unchanging(const RlRuleContext *context, uint32_t blas) {
+    return context->uses[blas].stability >= (context->trusts_unproven ? RL_UNPROVEN : RL_STATIC);
 }
 
 /* In use, and the same in every frame, so that it can be reshaped or shared once and for all. */
-static inline bool rl_inquiry_is_static(const RlInquiry *inquiry, uint32_t blas) {
-    return inquiry->uses[blas].traceable && inquiry->uses[blas].placed &&
-           rl_inquiry_is_unchanging(inquiry, blas);
+static inline bool rl_rule_context_is_static(const RlRuleContext *context, uint32_t blas) {
+    return context->uses[blas].traceable && context->uses[blas].placed &&
+           rl_rule_context_is_unchanging(context, blas);
 }
 
 /* Whether the capture would show that the BLAS is gone. DirectX has no call that destroys one, and
  * the first recordings kept destroyed ones unmarked. */
-bool rl_inquiry_sees_end(const RlInquiry *inquiry, uint32_t blas);
+bool rl_rule_context_sees_end(const RlRuleContext *context, uint32_t blas);
 
 /* The share of all loops that are inside a BLAS. */
-double rl_inquiry_share(const RlInquiry *inquiry, uint32_t blas);
+double rl_rule_context_share(const RlRuleContext *context, uint32_t blas);
 
 /* Builds the edits and replays the sample. */
-bool rl_inquiry_try(const RlInquiry *inquiry, const GPtrArray *edits, RlReplayed *replayed,
-                    GError **error);
+bool rl_rule_context_try(const RlRuleContext *context, const GPtrArray *edits, RlReplayed *replayed,
+                         GError **error);

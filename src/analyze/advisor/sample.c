@@ -78,12 +78,13 @@ static bool sample_dispatch(const RlDispatch *dispatch, Sampling *sampling, RlDi
     RlWalk walk = {"Sampling rays", sample_block, block_is_drawn, sampling};
     if (!rl_walk_dispatch(dispatch, &walk, job, error))
         return false;
-    RlCensus census = {.rays_known = true};
+    RlRayTotals ray_totals = {.rays_known = true};
     for (guint i = 0; i < pieces->len; i++) {
         RlDispatch piece = dispatch_of(pieces->pdata[i], 1);
-        census.rays += rl_dispatch_peek_census(&piece)->rays;
+        ray_totals.rays += rl_dispatch_peek_ray_totals(&piece)->rays;
     }
-    *sample = dispatch_of(rl_ray_source_new(&class, g_ptr_array_ref(pieces), &census), pieces->len);
+    *sample =
+        dispatch_of(rl_ray_source_new(&class, g_ptr_array_ref(pieces), &ray_totals), pieces->len);
     return true;
 }
 

@@ -11,8 +11,9 @@ static void note_trace(const RlCapture *capture, RlTlasScope *scope, uint32_t di
         scope->last_dispatch = dispatch;
 }
 
-static bool may_have_rays(const RlCensus *census) {
-    return !census->rays_known || census->rays > 0 || census->incomplete || census->damage;
+static bool may_have_rays(const RlRayTotals *ray_totals) {
+    return !ray_totals->rays_known || ray_totals->rays > 0 || ray_totals->incomplete ||
+           ray_totals->damage;
 }
 
 /* With one TLAS there is no choice, and so no ray to read. */
@@ -80,10 +81,11 @@ RlTlasScope *rl_scope_new(RlAnalysis *analysis, RlJob *job, GError **error) {
         return NULL;
     bool rays = capture->dispatch_count == 0, named = false;
     for (uint32_t d = 0; d < capture->dispatch_count; d++) {
-        const RlCensus *census = rl_dispatch_census(&capture->dispatches[d], job, error);
-        if (!census || (may_have_rays(census) && !note_dispatch(analysis, d, scope, job, error)))
+        const RlRayTotals *ray_totals = rl_dispatch_ray_totals(&capture->dispatches[d], job, error);
+        if (!ray_totals ||
+            (may_have_rays(ray_totals) && !note_dispatch(analysis, d, scope, job, error)))
             return NULL;
-        rays |= may_have_rays(census);
+        rays |= may_have_rays(ray_totals);
     }
     for (uint32_t t = 0; t < capture->tlas_count; t++)
         named |= scope[t].in_scope;

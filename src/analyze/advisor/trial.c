@@ -7,15 +7,15 @@
 static const double tolerated_changes = 1e-3;
 static const double loops_to_enter = 1.5; /* The instance's leaf, and a share of the boxes above. */
 
-RlTrial *rl_trial_new(const RlStudy *study, const GPtrArray *edits, RlApplyMode mode, RlJob *job,
-                      GError **error) {
+RlTrial *rl_trial_new(const RlBaseline *baseline, const GPtrArray *edits, RlApplyMode mode,
+                      RlJob *job, GError **error) {
     g_autoptr(RlTrial) trial = g_new0(RlTrial, 1);
-    trial->study = study;
-    if (!rl_edits_apply(study->capture, edits, mode, &trial->edited, job, error))
+    trial->baseline = baseline;
+    if (!rl_edits_apply(baseline->capture, edits, mode, &trial->edited, job, error))
         return NULL;
     g_autoptr(RlScene) scene =
-        rl_scene_derive(rl_tracer_scene(study->tracer), trial->edited.capture, job, error);
-    trial->tracer = scene ? rl_tracer_derive(study->tracer, scene, job, error) : NULL;
+        rl_scene_derive(rl_tracer_scene(baseline->tracer), trial->edited.capture, job, error);
+    trial->tracer = scene ? rl_tracer_derive(baseline->tracer, scene, job, error) : NULL;
     return trial->tracer ? g_steal_pointer(&trial) : NULL;
 }
 
@@ -91,7 +91,7 @@ static bool visit_block(const RlRayBlock *block, uint32_t number, unsigned worke
     const RlTrial *trial = replay->trial;
     RlReplayed sums = {0};
     g_autofree RlTraceResult *before =
-        replay->comparing ? replay_block(trial->study->tracer, block, NULL, &sums.before, error)
+        replay->comparing ? replay_block(trial->baseline->tracer, block, NULL, &sums.before, error)
                           : NULL;
     if (replay->comparing && !before)
         return false;
@@ -108,8 +108,9 @@ static bool visit_block(const RlRayBlock *block, uint32_t number, unsigned worke
 
 static bool replay_dispatch(const RlTrial *trial, uint32_t index, unsigned flags,
                             RlReplayed *replayed, RlJob *job, GError **error) {
-    const RlStudy *study = trial->study;
-    const RlDispatch *all = flags & RL_REPLAY_SAMPLE ? study->sample : study->capture->dispatches;
+    const RlBaseline *baseline = trial->baseline;
+    const RlDispatch *all =
+        flags & RL_REPLAY_SAMPLE ? baseline->sample : baseline->capture->dispatches;
     g_autofree RlReplayed *sums = g_new0(RlReplayed, rl_job_threads(job));
     Replay replay = {trial, index, flags & RL_REPLAY_COMPARING, sums};
     RlWalk walk = {"Replaying rays", visit_block, .data = &replay};
@@ -128,21 +129,21 @@ bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t dispatch, RlReplaye
 
 bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed, RlJob *job,
                      GError **error) {
-    const RlStudy *study = trial->study;
+    const RlBaseline *baseline = trial->baseline;
     *replayed = (RlReplayed){0};
-    for (uint32_t i = 0; i < study->capture->dispatch_count; i++)
+    for (uint32_t i = 0; i < baseline->capture->dispatch_count; i++)
         if (!replay_dispatch(trial, i, flags, replayed, job, error))
             return false;
-    replayed->before = flags & RL_REPLAY_SAMPLE ? study->sample_cost : study->cost;
-    rl_cost_of_structures(study, rl_tracer_scene(trial->tracer), trial->edited.removed,
+    replayed->before = flags & RL_REPLAY_SAMPLE ? baseline->sample_cost : baseline->cost;
+    rl_cost_of_structures(baseline, rl_tracer_scene(trial->tracer), trial->edited.removed,
                           &replayed->after);
     return true;
 }
 
 static bool attribute_sample(const RlTrial *trial, RlInstanceCost **costs, RlCost *cost, RlJob *job,
                              GError **error) {
-    for (uint32_t d = 0; d < trial->study->capture->dispatch_count; d++) {
-        const RlDispatch *sample = &trial->study->sample[d];
+    for (uint32_t d = 0; d < trial->baseline->capture->dispatch_count; d++) {
+        const RlDispatch *sample = &trial->baseline->sample[d];
         for (uint32_t number = 0; number < rl_dispatch_blocks(sample); number++) {
             g_autoptr(RlRayBlock) block = rl_dispatch_read_block(sample, number, job, error);
             if (!block || !rl_job_check(job, error))
@@ -164,7 +165,7 @@ static double work_of(const RlInstanceCost *cost) {
 }
 
 double *rl_trial_work_by_blas(const RlTrial *trial, RlCost *cost, RlJob *job, GError **error) {
-    const RlCapture *base = trial->study->capture, *edited = trial->edited.capture;
+    const RlCapture *base = trial->baseline->capture, *edited = trial->edited.capture;
     g_autoptr(RlBreakdown) breakdown = rl_breakdown_new_empty(edited, error);
     for (uint32_t t = 0; breakdown && t < edited->tlas_count; t++) {
         breakdown->instances[t] =

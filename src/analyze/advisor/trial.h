@@ -1,17 +1,17 @@
-/* Edits applied to a study's capture, built, and replayed. */
+/* Edits applied to a baseline's capture, built, and replayed. */
 #pragma once
 
-#include "analyze/advisor/study.h"
+#include "analyze/advisor/baseline.h"
 
 typedef struct {
-    const RlStudy *study;
+    const RlBaseline *baseline;
     RlEdited edited;
     RlTracer *tracer;
 } RlTrial;
 
 /* `edits` holds RlEdit. */
-RlTrial *rl_trial_new(const RlStudy *study, const GPtrArray *edits, RlApplyMode mode, RlJob *job,
-                      GError **error);
+RlTrial *rl_trial_new(const RlBaseline *baseline, const GPtrArray *edits, RlApplyMode mode,
+                      RlJob *job, GError **error);
 void rl_trial_free(RlTrial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTrial, rl_trial_free)
 

@@ -24,14 +24,15 @@ bool rl_finding_saves_work(const RlFinding *finding) {
 static bool choose_all_that_help(const RlAdvice *advice, GArray *chosen, RlJob *job,
                                  GError **error) {
     g_autoptr(RlJob) quiet = rl_job_new_quiet(job);
-    RlCost best = advice->study->sample_cost;
+    RlCost best = advice->baseline->sample_cost;
     rl_job_begin(job, "Combining fixes", advice->findings->len);
     for (uint32_t i = 0; i < advice->findings->len; i++, rl_job_advance(job, 1)) {
         if (!rl_finding_saves_work(finding_at(advice, i)))
             continue;
         g_array_append_val(chosen, i);
         g_autoptr(GPtrArray) edits = edits_of(advice, chosen);
-        g_autoptr(RlTrial) trial = rl_trial_new(advice->study, edits, RL_APPLY_DRAFT, quiet, error);
+        g_autoptr(RlTrial) trial =
+            rl_trial_new(advice->baseline, edits, RL_APPLY_DRAFT, quiet, error);
         RlReplayed replayed;
         if (!trial || !rl_trial_replay(trial, RL_REPLAY_SAMPLE, &replayed, quiet, error))
             return false;
@@ -65,19 +66,20 @@ static bool choose_named(const RlAdvice *advice, const uint32_t *findings, size_
 }
 
 static bool replay_chosen(const RlAdvice *advice, RlWhatIf *what_if, RlJob *job, GError **error) {
-    const RlStudy *study = advice->study;
+    const RlBaseline *baseline = advice->baseline;
     g_autoptr(GPtrArray) edits = edits_of(advice, what_if->applied);
-    g_autoptr(RlTrial) trial = rl_trial_new(study, edits, RL_APPLY_FINAL, job, error);
+    g_autoptr(RlTrial) trial = rl_trial_new(baseline, edits, RL_APPLY_FINAL, job, error);
     if (!trial)
         return false;
     what_if->total = (RlReplayed){0};
-    for (uint32_t i = 0; i < study->capture->dispatch_count; i++) {
+    for (uint32_t i = 0; i < baseline->capture->dispatch_count; i++) {
         if (!rl_trial_replay_dispatch(trial, i, &what_if->dispatches[i], job, error))
             return false;
         rl_replayed_add(&what_if->total, &what_if->dispatches[i]);
     }
-    rl_cost_of_structures(study, rl_tracer_scene(study->tracer), NULL, &what_if->total.before);
-    rl_cost_of_structures(study, rl_tracer_scene(trial->tracer), NULL, &what_if->total.after);
+    rl_cost_of_structures(baseline, rl_tracer_scene(baseline->tracer), NULL,
+                          &what_if->total.before);
+    rl_cost_of_structures(baseline, rl_tracer_scene(trial->tracer), NULL, &what_if->total.after);
     rl_analysis_unref(what_if->after);
     what_if->after = rl_analysis_new_for_tracer(trial->tracer);
     return true;
@@ -87,8 +89,8 @@ RlWhatIf *rl_what_if_new(const RlAdvice *advice, const uint32_t *findings, size_
                          GError **error) {
     g_autoptr(RlWhatIf) what_if = g_new0(RlWhatIf, 1);
     GArray *chosen = what_if->applied = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    what_if->before = rl_analysis_new_for_tracer(advice->study->tracer);
-    what_if->dispatches = g_new0(RlReplayed, advice->study->capture->dispatch_count + 1);
+    what_if->before = rl_analysis_new_for_tracer(advice->baseline->tracer);
+    what_if->dispatches = g_new0(RlReplayed, advice->baseline->capture->dispatch_count + 1);
     if (count ? !choose_named(advice, findings, count, chosen, error)
               : !choose_all_that_help(advice, chosen, job, error))
         return NULL;

@@ -7,14 +7,14 @@ static void blame_structure(const RlCheck *check, RlCheckResult *result, uint32_
                             const char *what, const RlChange *change, RlUnit unit) {
     const RlStructureChange *structure = rl_comparison_structure(check->comparison, position);
     g_autofree char *figures = rl_change_text(change, unit);
-    g_autofree char *fate = rl_structure_change_text(structure);
-    RlSuspect suspect = {.title = rl_structure_change_title(check->comparison, structure),
-                         .evidence =
-                             g_strdup_printf("%s %s, %s; %s", what, figures,
-                                             rl_provenance_name(rl_change_source(change)), fate)};
+    g_autofree char *status = rl_structure_change_text(structure);
+    RlContributor contributor = {
+        .title = rl_structure_change_title(check->comparison, structure),
+        .evidence = g_strdup_printf("%s %s, %s; %s", what, figures,
+                                    rl_provenance_name(rl_change_source(change)), status)};
     for (RlSide side = 0; side < RL_SIDES; side++)
-        suspect.blases[side] = structure->is_blas ? structure->indices[side] : RL_NONE;
-    rl_check_add_suspect(result, suspect);
+        contributor.blases[side] = structure->is_blas ? structure->indices[side] : RL_NONE;
+    rl_check_add_contributor(result, contributor);
 }
 
 void rl_check_blame_scene(const RlCheck *check, RlCheckResult *result, const RlSceneEffect *effect,
@@ -54,8 +54,8 @@ void rl_check_blame_rise(const RlCheck *check, RlCheckResult *result,
 }
 
 void rl_greatest_add(RlGreatest *greatest, uint32_t item, double amount) {
-    for (unsigned place = RL_MAX_SUSPECTS; place-- > 0 && amount > greatest->amounts[place];) {
-        if (place + 1 < RL_MAX_SUSPECTS) {
+    for (unsigned place = RL_MAX_CONTRIBUTORS; place-- > 0 && amount > greatest->amounts[place];) {
+        if (place + 1 < RL_MAX_CONTRIBUTORS) {
             greatest->items[place + 1] = greatest->items[place];
             greatest->amounts[place + 1] = greatest->amounts[place];
         }
@@ -66,7 +66,7 @@ void rl_greatest_add(RlGreatest *greatest, uint32_t item, double amount) {
 
 /* Not if it is small beside the first. */
 static bool is_worth_naming(const RlGreatest *greatest, unsigned place) {
-    return place < RL_MAX_SUSPECTS && greatest->amounts[place] > greatest->amounts[0] / 10;
+    return place < RL_MAX_CONTRIBUTORS && greatest->amounts[place] > greatest->amounts[0] / 10;
 }
 
 void rl_check_blame_growth(const RlCheck *check, RlCheckResult *result) {
@@ -85,10 +85,11 @@ void rl_check_blame_greatest(const RlCheck *check, RlCheckResult *result,
     for (unsigned i = 0; is_worth_naming(greatest, i); i++) {
         uint32_t blas = greatest->items[i];
         RlShortText amount = rl_unit_text(unit, greatest->amounts[i]);
-        rl_check_add_suspect(
-            result, (RlSuspect){{RL_NONE, blas},
-                                rl_numbered_name("BLAS", blas, capture->blases[blas]->base.name),
-                                g_strconcat(amount.text, " ", what, NULL)});
+        rl_check_add_contributor(
+            result,
+            (RlContributor){{RL_NONE, blas},
+                            rl_numbered_name("BLAS", blas, capture->blases[blas]->base.name),
+                            g_strconcat(amount.text, " ", what, NULL)});
     }
 }
 
@@ -98,12 +99,12 @@ void rl_check_blame_dispatches(const RlCheck *check, RlCheckResult *result,
         const RlDispatchChange *row = rl_comparison_dispatch(check->comparison, greatest->items[i]);
         g_autofree char *rays =
             rl_text_counted((uint64_t)row->rays.values[RL_AFTER], "ray", "rays");
-        rl_check_add_suspect(
+        rl_check_add_contributor(
             result,
-            (RlSuspect){{RL_NONE, RL_NONE},
-                        g_strdup(row->title),
-                        g_strdup_printf("%s take %s loops, %s", rays,
-                                        rl_unit_text(RL_UNIT_COUNT, greatest->amounts[i]).text,
-                                        rl_provenance_name(row->loops.sources[RL_AFTER]))});
+            (RlContributor){{RL_NONE, RL_NONE},
+                            g_strdup(row->title),
+                            g_strdup_printf("%s take %s loops, %s", rays,
+                                            rl_unit_text(RL_UNIT_COUNT, greatest->amounts[i]).text,
+                                            rl_provenance_name(row->loops.sources[RL_AFTER]))});
     }
 }

@@ -1,7 +1,7 @@
 /* Why a capture does not pass. One cause breaks many checks, and a reader needs it once. */
 #include "analyze/compare/check-parts.h"
 
-enum { SUSPECTS_OF_A_CAUSE = 2 * RL_MAX_SUSPECTS };
+enum { CONTRIBUTORS_OF_A_CAUSE = 2 * RL_MAX_CONTRIBUTORS };
 
 static const char *const texts[RL_CAUSE_COUNT] = {
     [RL_CAUSE_DAMAGE] = "The capture's file is damaged.",
@@ -28,7 +28,7 @@ void rl_check_set_cause(RlCheckResult *result, RlCauseKind kind) {
 static void free_cause(void *data) {
     RlCause *cause = data;
     g_ptr_array_unref(cause->results);
-    g_ptr_array_unref(cause->suspects);
+    g_ptr_array_unref(cause->contributors);
     g_free(cause);
 }
 
@@ -42,18 +42,19 @@ static RlCause *cause_of(RlCheck *check, const RlCheckResult *result) {
     return cause;
 }
 
-static gboolean is_same_suspect(const void *left, const void *right) {
-    return g_str_equal(((const RlSuspect *)left)->title, ((const RlSuspect *)right)->title);
+static gboolean is_same_contributor(const void *left, const void *right) {
+    return g_str_equal(((const RlContributor *)left)->title, ((const RlContributor *)right)->title);
 }
 
 static void add_to_cause(RlCause *cause, RlCheckResult *result) {
     cause->outcome = MAX(cause->outcome, result->outcome);
     g_ptr_array_add(cause->results, result);
-    for (guint i = 0; i < result->suspects->len && cause->suspects->len < SUSPECTS_OF_A_CAUSE;
-         i++) {
-        RlSuspect *suspect = &g_array_index(result->suspects, RlSuspect, i);
-        if (!g_ptr_array_find_with_equal_func(cause->suspects, suspect, is_same_suspect, NULL))
-            g_ptr_array_add(cause->suspects, suspect);
+    for (guint i = 0;
+         i < result->contributors->len && cause->contributors->len < CONTRIBUTORS_OF_A_CAUSE; i++) {
+        RlContributor *contributor = &g_array_index(result->contributors, RlContributor, i);
+        if (!g_ptr_array_find_with_equal_func(cause->contributors, contributor, is_same_contributor,
+                                              NULL))
+            g_ptr_array_add(cause->contributors, contributor);
     }
 }
 

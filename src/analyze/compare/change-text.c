@@ -12,7 +12,7 @@ char *rl_structure_change_title(const RlComparison *comparison,
 }
 
 char *rl_structure_change_text(const RlStructureChange *structure) {
-    GString *text = g_string_new(rl_fate_name(structure->fate));
+    GString *text = g_string_new(rl_change_status_name(structure->status));
     const char *separator = ": ";
     for (RlAspect aspect = 0; aspect < RL_ASPECT_COUNT; aspect++)
         if (structure->aspects >> aspect & 1) {

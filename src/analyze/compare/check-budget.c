@@ -87,7 +87,7 @@ static void check_memory(RlCheck *check, double most) {
         rl_check_blame_growth(check, result);
     }
     g_autofree char *what = g_strconcat("of memory, ", rl_provenance_name(total.source), NULL);
-    if (result->suspects->len == 0)
+    if (result->contributors->len == 0)
         rl_check_blame_greatest(check, result, &largest, RL_UNIT_BYTES, what);
 }
 
@@ -212,7 +212,7 @@ static bool check_dispatches(Judging *judging, char **markers, GError **error) {
     const RlBudget *budget = judging->options->budget;
     for (uint32_t i = 0; i < capture->dispatch_count; i++)
         for (RlLimit limit = RL_LIMIT_MEAN_LOOPS; limit < RL_LIMIT_COUNT; limit++) {
-            if (rl_dispatch_peek_census(&capture->dispatches[i])->rays == 0)
+            if (rl_dispatch_peek_ray_totals(&capture->dispatches[i])->rays == 0)
                 continue;
             g_hash_table_add(judging->with_rays[limit], (void *)&budget->overall);
             g_hash_table_add(judging->with_rays[limit],

@@ -51,11 +51,11 @@ static void check_error(RlCheck *check, const RlFinding *finding, const RlFindin
     result->remark = g_strdup(finding->fix);
     if (g_str_equal(finding->rule, "invalid-rays"))
         check->invalid_rays = result->cause;
-    for (guint o = 0; o < MIN(finding->objects->len, RL_MAX_SUSPECTS); o++) {
-        const RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, o);
-        rl_check_add_suspect(result, (RlSuspect){{RL_NONE, culprit->blas},
-                                                 g_strdup(culprit->title),
-                                                 g_strdup(culprit->evidence)});
+    for (guint o = 0; o < MIN(finding->objects->len, RL_MAX_CONTRIBUTORS); o++) {
+        const RlFindingObject *object = &g_array_index(finding->objects, RlFindingObject, o);
+        rl_check_add_contributor(result, (RlContributor){{RL_NONE, object->blas},
+                                                         g_strdup(object->title),
+                                                         g_strdup(object->evidence)});
     }
 }
 

@@ -11,7 +11,7 @@ void rl_check_conclude(RlCheckResult *result, RlOutcome outcome, const char *for
     G_GNUC_PRINTF(3, 4);
 void rl_check_note(RlCheck *check, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Takes the strings. */
-void rl_check_add_suspect(RlCheckResult *result, RlSuspect suspect);
+void rl_check_add_contributor(RlCheckResult *result, RlContributor contributor);
 
 /* All but the advisor's errors, which are their own causes. */
 typedef enum {
@@ -45,8 +45,8 @@ void rl_check_blame_growth(const RlCheck *check, RlCheckResult *result);
 
 /* The few items that have most of something, the greatest first. Start with zeroes. */
 typedef struct {
-    uint32_t items[RL_MAX_SUSPECTS];
-    double amounts[RL_MAX_SUSPECTS];
+    uint32_t items[RL_MAX_CONTRIBUTORS];
+    double amounts[RL_MAX_CONTRIBUTORS];
 } RlGreatest;
 
 void rl_greatest_add(RlGreatest *greatest, uint32_t item, double amount);

@@ -5,10 +5,10 @@ const char *rl_outcome_name(RlOutcome outcome) {
     return names[outcome];
 }
 
-static void clear_suspect(void *data) {
-    RlSuspect *suspect = data;
-    g_free(suspect->title);
-    g_free(suspect->evidence);
+static void clear_contributor(void *data) {
+    RlContributor *contributor = data;
+    g_free(contributor->title);
+    g_free(contributor->evidence);
 }
 
 static void free_result(void *data) {
@@ -16,7 +16,7 @@ static void free_result(void *data) {
     g_free(result->subject);
     g_free(result->message);
     g_free(result->remark);
-    g_array_unref(result->suspects);
+    g_array_unref(result->contributors);
     g_free(result);
 }
 
@@ -25,8 +25,8 @@ RlCheckResult *rl_check_add(RlCheck *check, const char *kind, const char *metric
     RlCheckResult *result = g_new(RlCheckResult, 1);
     *result = (RlCheckResult){kind, metric, g_strdup(subject), dispatch, RL_OUTCOME_PASSED};
     result->value = result->baseline = result->limit = NAN;
-    result->suspects = g_array_new(FALSE, FALSE, sizeof(RlSuspect));
-    g_array_set_clear_func(result->suspects, clear_suspect);
+    result->contributors = g_array_new(FALSE, FALSE, sizeof(RlContributor));
+    g_array_set_clear_func(result->contributors, clear_contributor);
     g_ptr_array_add(check->results, result);
     return result;
 }
@@ -39,8 +39,8 @@ void rl_check_conclude(RlCheckResult *result, RlOutcome outcome, const char *for
     result->outcome = outcome;
 }
 
-void rl_check_add_suspect(RlCheckResult *result, RlSuspect suspect) {
-    g_array_append_val(result->suspects, suspect);
+void rl_check_add_contributor(RlCheckResult *result, RlContributor contributor) {
+    g_array_append_val(result->contributors, contributor);
 }
 
 void rl_check_note(RlCheck *check, const char *format, ...) {

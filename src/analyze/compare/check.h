@@ -22,7 +22,7 @@ const char *rl_outcome_name(RlOutcome outcome);
 typedef struct {
     uint32_t blases[RL_SIDES]; /* In the baseline and the capture; RL_NONE where it is no BLAS. */
     char *title, *evidence;
-} RlSuspect;
+} RlContributor;
 
 /* The verdict on one thing. Text is plain. */
 typedef struct {
@@ -35,16 +35,16 @@ typedef struct {
     RlProvenance source;
     const char *cause; /* A sentence that results share; NULL unless it failed or is an error. */
     char *message;
-    char *remark;     /* More on the cause, or the fix; or NULL. */
-    GArray *suspects; /* RlSuspect, the likeliest first. */
+    char *remark;         /* More on the cause, or the fix; or NULL. */
+    GArray *contributors; /* RlContributor, the likeliest first. */
 } RlCheckResult;
 
 /* One reason why the capture does not pass. It borrows from the results. */
 typedef struct {
     const char *text;
-    RlOutcome outcome;   /* The worst of its results'. */
-    GPtrArray *results;  /* RlCheckResult */
-    GPtrArray *suspects; /* RlSuspect: the first few of the results', each once. */
+    RlOutcome outcome;       /* The worst of its results'. */
+    GPtrArray *results;      /* RlCheckResult */
+    GPtrArray *contributors; /* RlContributor: the first few of the results', each once. */
 } RlCause;
 
 typedef struct {

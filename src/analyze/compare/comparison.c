@@ -1,9 +1,9 @@
 #include "analyze/compare/parts.h"
 
-const char *rl_fate_name(RlFate fate) {
-    static const char *const names[RL_FATE_COUNT] = {"unchanged", "changed", "added", "removed",
-                                                     "unknown"};
-    return names[fate];
+const char *rl_change_status_name(RlChangeStatus status) {
+    static const char *const names[RL_STATUS_COUNT] = {"unchanged", "changed", "added", "removed",
+                                                       "unknown"};
+    return names[status];
 }
 
 const char *rl_aspect_name(RlAspect aspect) {

@@ -5,21 +5,21 @@
 #include "analyze/compare/change.h"
 #include "analyze/compare/gaps.h"
 
-#define RL_MAX_SUSPECTS 3U
+#define RL_MAX_CONTRIBUTORS 3U
 /* As a share of the share of rays that hit before. */
 #define RL_LARGE_FALL_OF_HITS 0.25
 
 typedef enum {
-    RL_FATE_UNCHANGED,
-    RL_FATE_CHANGED,
-    RL_FATE_ADDED,
-    RL_FATE_REMOVED,
-    RL_FATE_UNKNOWN, /* It is on both sides, but its contents are not known on one. */
-    RL_FATE_COUNT,
-} RlFate;
+    RL_STATUS_UNCHANGED,
+    RL_STATUS_CHANGED,
+    RL_STATUS_ADDED,
+    RL_STATUS_REMOVED,
+    RL_STATUS_UNKNOWN, /* It is on both sides, but its contents are not known on one. */
+    RL_STATUS_COUNT,
+} RlChangeStatus;
 
 /* "unchanged", "changed", "added", "removed" or "unknown". */
-const char *rl_fate_name(RlFate fate);
+const char *rl_change_status_name(RlChangeStatus status);
 
 typedef enum {
     RL_ASPECT_NAME,
@@ -37,7 +37,7 @@ const char *rl_aspect_name(RlAspect aspect);
 typedef struct {
     bool is_blas;
     uint32_t indices[RL_SIDES];
-    RlFate fate;
+    RlChangeStatus status;
     unsigned aspects; /* A bit for each RlAspect that differs. */
     RlChange memory;
     uint64_t primitives[RL_SIDES], instances[RL_SIDES];
@@ -53,7 +53,7 @@ typedef struct {
 
 typedef struct {
     unsigned count;
-    RlRise rises[RL_MAX_SUSPECTS]; /* The likeliest cause first. */
+    RlRise rises[RL_MAX_CONTRIBUTORS]; /* The likeliest cause first. */
 } RlRises;
 
 /* The same rays on both scenes, which leaves the change of content alone. Modelled. A side is
@@ -114,7 +114,7 @@ typedef struct {
 
     uint32_t structure_count;
     RlStructureChange *structures; /* What changed comes first, by its cost. */
-    uint32_t fates[RL_FATE_COUNT];
+    uint32_t statuses[RL_STATUS_COUNT];
     GArray *dispatches; /* RlDispatchChange: the new ones in order, then those removed. */
     GPtrArray *notes;   /* Sentences on what the figures rest on. */
     RlRefCount references;

@@ -4,18 +4,18 @@
 #include "base/text.h"
 
 RlGaps rl_gaps_of(const RlDispatch *dispatch, const RlDispatchTotals *totals) {
-    const RlCensus *census = rl_dispatch_peek_census(dispatch);
+    const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(dispatch);
     uint64_t launches = MAX(rl_dispatch_launches(dispatch), 1);
     return (RlGaps){
         {
-            [RL_GAP_UNRECORDED] = census->rays_known ? 0 : launches,
-            [RL_GAP_INCOMPLETE] = census->rays_known && census->incomplete ? launches : 0,
-            [RL_GAP_UNREADABLE] = totals->lost_launches || census->damage ? launches : 0,
+            [RL_GAP_UNRECORDED] = ray_totals->rays_known ? 0 : launches,
+            [RL_GAP_INCOMPLETE] = ray_totals->rays_known && ray_totals->incomplete ? launches : 0,
+            [RL_GAP_UNREADABLE] = totals->lost_launches || ray_totals->damage ? launches : 0,
             [RL_GAP_UNKNOWN_TLAS] = totals->untraced_rays,
             [RL_GAP_UNKNOWN_CONTENTS] = totals->unknown_content_rays,
             [RL_GAP_CUT_SHORT] = totals->cut_short_rays,
         },
-        census->incomplete};
+        ray_totals->incomplete};
 }
 
 void rl_gaps_add(RlGaps *into, const RlGaps *from) {

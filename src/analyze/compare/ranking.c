@@ -6,7 +6,7 @@ static int costliest_first(const void *left, const void *right) {
     double keys[2][3];
     for (int i = 0; i < 2; i++) {
         const RlStructureChange *row = i ? right : left;
-        keys[i][0] = row->fate != RL_FATE_UNCHANGED;
+        keys[i][0] = row->status != RL_STATUS_UNCHANGED;
         keys[i][1] = fabs((double)row->costs[RL_AFTER].loops - (double)row->costs[RL_BEFORE].loops);
         keys[i][2] = fmax(fabs(rl_change_amount(&row->memory)), 0);
     }

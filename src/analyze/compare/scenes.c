@@ -34,7 +34,7 @@ typedef struct {
 /* An untouched structure can only cost more because of another, and a TLAS has changed whenever
  * any of its instances has. */
 static int suspicion(const RlStructureChange *row) {
-    bool touched = row->fate == RL_FATE_ADDED || row->aspects & ~(1U << RL_ASPECT_NAME);
+    bool touched = row->status == RL_STATUS_ADDED || row->aspects & ~(1U << RL_ASPECT_NAME);
     return touched ? 1 + row->is_blas : 0;
 }
 
@@ -70,11 +70,11 @@ static RlRises find_rises(const RlComparison *comparison, const Work *work, bool
             continue;
         unsigned place = found.count;
         for (; place > 0 && is_likelier(comparison, &rise, &found.rises[place - 1]); place--)
-            if (place < RL_MAX_SUSPECTS)
+            if (place < RL_MAX_CONTRIBUTORS)
                 found.rises[place] = found.rises[place - 1];
-        if (place < RL_MAX_SUSPECTS)
+        if (place < RL_MAX_CONTRIBUTORS)
             found.rises[place] = rise;
-        found.count = MIN(found.count + 1, RL_MAX_SUSPECTS);
+        found.count = MIN(found.count + 1, RL_MAX_CONTRIBUTORS);
     }
     return found;
 }

@@ -37,7 +37,9 @@ static void judge_pair(const RlComparison *comparison, const RlStructureMatch *m
     };
     for (unsigned aspect = 0; aspect < RL_ASPECT_COUNT; aspect++)
         row->aspects |= (unsigned)differs[aspect] << aspect;
-    row->fate = row->aspects ? RL_FATE_CHANGED : known ? RL_FATE_UNCHANGED : RL_FATE_UNKNOWN;
+    row->status = row->aspects ? RL_STATUS_CHANGED
+                  : known      ? RL_STATUS_UNCHANGED
+                               : RL_STATUS_UNKNOWN;
 }
 
 static void add_row(RlComparison *comparison, const RlStructureMatch *match,
@@ -66,12 +68,12 @@ static void add_row(RlComparison *comparison, const RlStructureMatch *match,
             comparison->instances[side] += row.instances[side];
     }
     if (row.indices[RL_BEFORE] == RL_NONE)
-        row.fate = RL_FATE_ADDED;
+        row.status = RL_STATUS_ADDED;
     else if (row.indices[RL_AFTER] == RL_NONE)
-        row.fate = RL_FATE_REMOVED;
+        row.status = RL_STATUS_REMOVED;
     else
         judge_pair(comparison, match, &row);
-    comparison->fates[row.fate]++;
+    comparison->statuses[row.status]++;
     comparison->structures[comparison->structure_count++] = row;
 }
 

@@ -66,12 +66,12 @@ static bool choose_counters(RlComparison *comparison, RlJob *job, GError **error
         const RlScene *scene = rl_analysis_scene(comparison->sides[side]);
         for (uint32_t i = 0; i < scene->capture->dispatch_count; i++) {
             const RlDispatch *dispatch = &scene->capture->dispatches[i];
-            const RlCensus *census = rl_dispatch_census(dispatch, job, error);
-            if (!census)
+            const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+            if (!ray_totals)
                 return false;
-            bool measured = census->has_counters && !dispatch->counters_are_modelled;
+            bool measured = ray_totals->has_counters && !dispatch->counters_are_modelled;
             any_measured |= measured;
-            all_measured &= !scene->hardware && (measured || census->rays == 0);
+            all_measured &= !scene->hardware && (measured || ray_totals->rays == 0);
         }
     }
     comparison->counters = all_measured && any_measured ? RL_COUNTERS_BEST : RL_COUNTERS_REPLAYED;

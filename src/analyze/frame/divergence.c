@@ -20,7 +20,7 @@ typedef struct {
     uint32_t strips_in_slice, strips, strips_in_band;
     RlWaveTally *tallies; /* One for each worker. */
     RlJob *job;
-} Study;
+} WaveCount;
 
 typedef struct {
     RlLane *lanes;
@@ -31,34 +31,36 @@ static uint32_t divide_up(uint32_t count, uint32_t by) {
     return (count + by - 1) / by;
 }
 
-static void plan_bands(Study *study) {
-    const RlDispatch *dispatch = study->dispatch;
-    study->tiled = dispatch->width > 1 && dispatch->height > 1 && dispatch->width <= WIDEST_TILED;
-    study->strips_in_slice = divide_up(dispatch->height, RL_TILE_SIDE);
-    study->strips = study->tiled ? study->strips_in_slice * dispatch->depth
-                                 : divide_up(rl_dispatch_launches(dispatch), BAND_LAUNCHES);
-    study->strips_in_band =
-        study->tiled ? MAX(1, BAND_LAUNCHES / (dispatch->width * RL_TILE_SIDE)) : 1;
+static void plan_bands(WaveCount *counting) {
+    const RlDispatch *dispatch = counting->dispatch;
+    counting->tiled =
+        dispatch->width > 1 && dispatch->height > 1 && dispatch->width <= WIDEST_TILED;
+    counting->strips_in_slice = divide_up(dispatch->height, RL_TILE_SIDE);
+    counting->strips = counting->tiled ? counting->strips_in_slice * dispatch->depth
+                                       : divide_up(rl_dispatch_launches(dispatch), BAND_LAUNCHES);
+    counting->strips_in_band =
+        counting->tiled ? MAX(1, BAND_LAUNCHES / (dispatch->width * RL_TILE_SIDE)) : 1;
 }
 
-static uint32_t strip_start(const Study *study, uint32_t strip) {
-    const RlDispatch *dispatch = study->dispatch;
-    if (strip >= study->strips)
+static uint32_t strip_start(const WaveCount *counting, uint32_t strip) {
+    const RlDispatch *dispatch = counting->dispatch;
+    if (strip >= counting->strips)
         return rl_dispatch_launches(dispatch);
-    if (!study->tiled)
+    if (!counting->tiled)
         return strip * BAND_LAUNCHES;
-    uint32_t z = strip / study->strips_in_slice, y = strip % study->strips_in_slice * RL_TILE_SIDE;
+    uint32_t z = strip / counting->strips_in_slice,
+             y = strip % counting->strips_in_slice * RL_TILE_SIDE;
     return (z * dispatch->height + y) * dispatch->width;
 }
 
-static uint32_t place_of(const Study *study, uint32_t launch) {
-    if (!study->tiled)
+static uint32_t place_of(const WaveCount *counting, uint32_t launch) {
+    if (!counting->tiled)
         return launch;
     uint32_t xyz[3];
-    rl_dispatch_coordinates(study->dispatch, launch, xyz);
-    uint32_t strip = xyz[2] * study->strips_in_slice + xyz[1] / RL_TILE_SIDE;
+    rl_dispatch_coordinates(counting->dispatch, launch, xyz);
+    uint32_t strip = xyz[2] * counting->strips_in_slice + xyz[1] / RL_TILE_SIDE;
     uint32_t tile =
-        strip % study->strips_in_band * divide_up(study->dispatch->width, RL_TILE_SIDE) +
+        strip % counting->strips_in_band * divide_up(counting->dispatch->width, RL_TILE_SIDE) +
         xyz[0] / RL_TILE_SIDE;
     return (tile * RL_TILE_SIDE + xyz[1] % RL_TILE_SIDE) * RL_TILE_SIDE + xyz[0] % RL_TILE_SIDE;
 }
@@ -109,27 +111,27 @@ static bool make_room(Lanes *lanes, size_t more, GError **error) {
     return true;
 }
 
-static void add_lane(const Study *study, Lanes *lanes, const RlRayRecord *ray,
+static void add_lane(const WaveCount *counting, Lanes *lanes, const RlRayRecord *ray,
                      const RlTraceResult *replayed) {
     const RlLane *last = lanes->count ? &lanes->lanes[lanes->count - 1] : NULL;
     uint32_t own_loops = ray->has & RL_HAS_COUNTERS ? ray->loop_count : 0;
     lanes->lanes[lanes->count++] =
         (RlLane){.launch = ray->launch,
                  .turn = last && last->launch == ray->launch ? last->turn + 1 : 0,
-                 .place = place_of(study, ray->launch),
+                 .place = place_of(counting, ray->launch),
                  .loops = replayed ? replayed->counters.loops : own_loops,
                  .direction = direction_key(ray->ray.direction),
-                 .hit_group = hit_group_key(study->capture, ray, replayed),
+                 .hit_group = hit_group_key(counting->capture, ray, replayed),
                  .wave = ray->wave,
                  .has_wave = ray->has & RL_HAS_WAVE};
 }
 
 /* A damaged block is passed over, as it is in the dispatch's totals, which count its launches. */
-static bool add_block(const Study *study, uint32_t number, uint32_t begin, uint32_t end,
+static bool add_block(const WaveCount *counting, uint32_t number, uint32_t begin, uint32_t end,
                       Lanes *lanes, GError **error) {
     g_autoptr(GError) failure = NULL;
     g_autoptr(RlRayBlock) block =
-        rl_dispatch_read_block(study->dispatch, number, study->job, &failure);
+        rl_dispatch_read_block(counting->dispatch, number, counting->job, &failure);
     if (!block && failure->code != RL_ERROR_CANCELLED && failure->code != RL_ERROR_MEMORY)
         return true;
     if (!block) {
@@ -146,34 +148,35 @@ static bool add_block(const Study *study, uint32_t number, uint32_t begin, uint3
     RlTraceResult results[RL_REPLAY_BATCH];
     for (; first < last; first += RL_REPLAY_BATCH) {
         uint32_t count = MIN(last - first, RL_REPLAY_BATCH);
-        if (study->tracer)
-            rl_replay_rays(study->tracer, block->rays + first, count, NULL, results);
+        if (counting->tracer)
+            rl_replay_rays(counting->tracer, block->rays + first, count, NULL, results);
         for (uint32_t i = 0; i < count; i++)
-            add_lane(study, lanes, &block->rays[first + i], study->tracer ? &results[i] : NULL);
+            add_lane(counting, lanes, &block->rays[first + i],
+                     counting->tracer ? &results[i] : NULL);
     }
-    return rl_job_check(study->job, error);
+    return rl_job_check(counting->job, error);
 }
 
-static bool study_band(size_t index, unsigned worker, void *data, GError **error) {
-    const Study *study = data;
-    uint32_t begin = strip_start(study, (uint32_t)index * study->strips_in_band);
-    uint32_t end = strip_start(study, ((uint32_t)index + 1) * study->strips_in_band);
+static bool count_band(size_t index, unsigned worker, void *data, GError **error) {
+    const WaveCount *counting = data;
+    uint32_t begin = strip_start(counting, (uint32_t)index * counting->strips_in_band);
+    uint32_t end = strip_start(counting, ((uint32_t)index + 1) * counting->strips_in_band);
     uint32_t reach = rl_next_wave_start(end), blocks = divide_up(reach, RL_BLOCK_LAUNCHES);
     Lanes lanes = {0};
     bool done = true;
     for (uint32_t block = begin / RL_BLOCK_LAUNCHES;
-         done && (block = rl_dispatch_next_block(study->dispatch, block)) < blocks; block++)
-        done = add_block(study, block, begin, reach, &lanes, error);
+         done && (block = rl_dispatch_next_block(counting->dispatch, block)) < blocks; block++)
+        done = add_block(counting, block, begin, reach, &lanes, error);
     done = done && rl_form_waves(&(RlBand){begin, end, lanes.lanes, (uint32_t)lanes.count},
-                                 &study->tallies[worker], study->job, error);
+                                 &counting->tallies[worker], counting->job, error);
     g_free(lanes.lanes);
-    rl_job_advance(study->job, 1);
+    rl_job_advance(counting->job, 1);
     return done;
 }
 
-static void add_row(RlDivergence *out, const Study *study, unsigned size, RlWaveUse row) {
-    for (unsigned worker = 0; worker < rl_job_threads(study->job); worker++) {
-        const RlWaveSum *sum = &study->tallies[worker].sums[row.order][size];
+static void add_row(RlDivergence *out, const WaveCount *counting, unsigned size, RlWaveUse row) {
+    for (unsigned worker = 0; worker < rl_job_threads(counting->job); worker++) {
+        const RlWaveSum *sum = &counting->tallies[worker].sums[row.order][size];
         row.waves += sum->waves;
         row.steps += sum->steps;
         row.loops += sum->loops;
@@ -181,18 +184,18 @@ static void add_row(RlDivergence *out, const Study *study, unsigned size, RlWave
     out->rows[out->count++] = row;
 }
 
-static void add_recorded_row(RlDivergence *out, const Study *study, RlProvenance counters) {
+static void add_recorded_row(RlDivergence *out, const WaveCount *counting, RlProvenance counters) {
     uint32_t lanes = 1;
     bool real = false;
-    for (unsigned worker = 0; worker < rl_job_threads(study->job); worker++) {
-        real |= study->tallies[worker].ids_are_real;
-        while (lanes < study->tallies[worker].widest_recorded)
+    for (unsigned worker = 0; worker < rl_job_threads(counting->job); worker++) {
+        real |= counting->tallies[worker].ids_are_real;
+        while (lanes < counting->tallies[worker].widest_recorded)
             lanes *= 2;
     }
     if (real)
-        add_row(out, study, 0,
+        add_row(out, counting, 0,
                 (RlWaveUse){RL_WAVES_RECORDED, lanes,
-                            .source = study->dispatch->simulated ? RL_MODELLED : counters});
+                            .source = counting->dispatch->simulated ? RL_MODELLED : counters});
 }
 
 bool rl_divergence(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choice,
@@ -204,21 +207,21 @@ bool rl_divergence(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choi
     if (totals.loops == 0)
         return true;
     g_autofree RlWaveTally *tallies = g_new0(RlWaveTally, rl_job_threads(job));
-    Study study = {.dispatch = &rl_analysis_capture(analysis)->dispatches[dispatch],
-                   .capture = rl_analysis_capture(analysis),
-                   .tracer = totals.replayed ? rl_analysis_tracer(analysis) : NULL,
-                   .tallies = tallies,
-                   .job = job};
-    plan_bands(&study);
-    uint32_t bands = divide_up(study.strips, study.strips_in_band);
+    WaveCount counting = {.dispatch = &rl_analysis_capture(analysis)->dispatches[dispatch],
+                          .capture = rl_analysis_capture(analysis),
+                          .tracer = totals.replayed ? rl_analysis_tracer(analysis) : NULL,
+                          .tallies = tallies,
+                          .job = job};
+    plan_bands(&counting);
+    uint32_t bands = divide_up(counting.strips, counting.strips_in_band);
     rl_job_begin(job, "Forming waves", bands);
-    if (!rl_parallel_for(job, bands, study_band, &study, error))
+    if (!rl_parallel_for(job, bands, count_band, &counting, error))
         return false;
-    add_recorded_row(out, &study, totals.counters_source);
+    add_recorded_row(out, &counting, totals.counters_source);
     for (unsigned size = 0; size < 2; size++)
-        for (RlWaveOrder order = study.tiled ? RL_WAVES_TILES : RL_WAVES_LINEAR;
+        for (RlWaveOrder order = counting.tiled ? RL_WAVES_TILES : RL_WAVES_LINEAR;
              order < RL_WAVE_ORDER_COUNT; order++)
-            add_row(out, &study, size, (RlWaveUse){order, 32U << size, .source = RL_MODELLED});
+            add_row(out, &counting, size, (RlWaveUse){order, 32U << size, .source = RL_MODELLED});
     return true;
 }
 

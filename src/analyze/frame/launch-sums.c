@@ -248,15 +248,15 @@ static bool sum_dispatch(const RlAnalysis *analysis, const RlDispatch *dispatch,
 RlLaunchMap *rl_launch_map_compute(const RlAnalysis *analysis, uint32_t dispatch_index, bool replay,
                                    bool per_launch, RlJob *job, GError **error) {
     const RlDispatch *dispatch = &rl_analysis_capture(analysis)->dispatches[dispatch_index];
-    const RlCensus *census = rl_dispatch_census(dispatch, job, error);
-    if (!census)
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+    if (!ray_totals)
         return NULL;
     g_autoptr(RlLaunchMap) map = rl_try_new(RlLaunchMap, 1, "a heat map", error);
     if (!map)
         return NULL;
     map->dispatch = dispatch_index;
     map->launches = rl_dispatch_launches(dispatch);
-    if (!census->rays_known)
+    if (!ray_totals->rays_known)
         return g_steal_pointer(&map);
     if (per_launch && !allocate_arrays(map, error))
         return NULL;

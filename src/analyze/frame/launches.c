@@ -26,9 +26,9 @@ RlProvenance rl_launch_map_source(const RlLaunchMap *map, RlMetric metric) {
     }
 }
 
-static bool needs_replay(const RlAnalysis *analysis, const RlCensus *census,
+static bool needs_replay(const RlAnalysis *analysis, const RlRayTotals *ray_totals,
                          RlCounterChoice choice) {
-    return choice == RL_COUNTERS_REPLAYED || !census->has_counters ||
+    return choice == RL_COUNTERS_REPLAYED || !ray_totals->has_counters ||
            (choice == RL_COUNTERS_BEST && rl_analysis_scene(analysis)->hardware);
 }
 
@@ -80,10 +80,10 @@ static RlLaunchMap *recall(RlAnalysis *analysis, RlCountedDispatch *slot, bool p
 static RlLaunchMap *count(RlAnalysis *analysis, uint32_t index, RlCounterChoice choice,
                           bool per_launch, RlJob *job, GError **error) {
     const RlDispatch *dispatch = &analysis->capture->dispatches[index];
-    const RlCensus *census = rl_dispatch_census(dispatch, job, error);
-    if (!census)
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+    if (!ray_totals)
         return NULL;
-    bool replay = needs_replay(analysis, census, choice);
+    bool replay = needs_replay(analysis, ray_totals, choice);
     RlCountedDispatch *slot = slot_of(analysis, index, replay);
     if (!rl_job_lock(job, &slot->computing, error))
         return NULL;
@@ -91,7 +91,7 @@ static RlLaunchMap *count(RlAnalysis *analysis, uint32_t index, RlCounterChoice 
     if (!map) {
         /* A dispatch with few rays for its size must not cost memory that nobody asked for. */
         uint32_t launches = rl_dispatch_launches(dispatch);
-        bool cheap = rl_launch_map_bytes(launches) <= CHEAP_MAP && census->rays >= launches / 8;
+        bool cheap = rl_launch_map_bytes(launches) <= CHEAP_MAP && ray_totals->rays >= launches / 8;
         map = rl_launch_map_compute(analysis, index, replay, per_launch || cheap, job, error);
         if (map)
             remember(analysis, slot, map);
@@ -115,12 +115,13 @@ bool rl_dispatch_totals(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice
 
 bool rl_dispatch_peek_totals(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choice,
                              RlDispatchTotals *totals) {
-    const RlCensus *census = rl_dispatch_peek_census(&analysis->capture->dispatches[dispatch]);
-    if (!census)
+    const RlRayTotals *ray_totals =
+        rl_dispatch_peek_ray_totals(&analysis->capture->dispatches[dispatch]);
+    if (!ray_totals)
         return false;
     RL_LOCKED(&analysis->lock);
     const RlCountedDispatch *slot =
-        slot_of(analysis, dispatch, needs_replay(analysis, census, choice));
+        slot_of(analysis, dispatch, needs_replay(analysis, ray_totals, choice));
     if (slot->has_totals)
         *totals = slot->totals;
     return slot->has_totals;

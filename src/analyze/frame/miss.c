@@ -17,7 +17,7 @@ typedef struct {
     RlRay unlimited; /* In object space, from its origin to infinity. */
     bool ended;      /* On some other hit, at `end`. */
     float end;
-} Inquiry;
+} MissQuery;
 
 typedef struct {
     RlMissCause cause;
@@ -74,29 +74,29 @@ static RlBox possible_box(const RlGeometry *geometry, uint32_t primitive) {
     return box;
 }
 
-static RlMissCause judge_inactive(const Inquiry *inquiry, const RlGeometry *geometry, RlHit *hit) {
+static RlMissCause judge_inactive(const MissQuery *query, const RlGeometry *geometry, RlHit *hit) {
     RlBox box = possible_box(geometry, hit->primitive);
     bool anywhere = true;
     for (int axis = 0; axis < 3; axis++)
         anywhere &= box.max[axis] == 1e30F;
-    if (anywhere && !rl_box_is_empty(&inquiry->blas->base.bounds))
-        box = inquiry->blas->base.bounds;
-    return rl_intersect_box(&inquiry->unlimited, &box, hit) ? RL_MISS_INACTIVE_PRIMITIVE
-                                                            : RL_MISS_PASSES_BY;
+    if (anywhere && !rl_box_is_empty(&query->blas->base.bounds))
+        box = query->blas->base.bounds;
+    return rl_intersect_box(&query->unlimited, &box, hit) ? RL_MISS_INACTIVE_PRIMITIVE
+                                                          : RL_MISS_PASSES_BY;
 }
 
-static bool is_opaque(const Inquiry *inquiry, const RlHit *hit) {
-    return rl_is_opaque(inquiry->blas->geometries[hit->geometry].flags, inquiry->instance->flags,
-                        inquiry->record->ray.flags);
+static bool is_opaque(const MissQuery *query, const RlHit *hit) {
+    return rl_is_opaque(query->blas->geometries[hit->geometry].flags, query->instance->flags,
+                        query->record->ray.flags);
 }
 
-static RlMissCause judge_shaders(const Inquiry *inquiry, const RlHit *hit) {
-    const RlRayRecord *record = inquiry->record;
-    if (!hit->procedural && is_opaque(inquiry, hit))
+static RlMissCause judge_shaders(const MissQuery *query, const RlHit *hit) {
+    const RlRayRecord *record = query->record;
+    if (!hit->procedural && is_opaque(query, hit))
         return RL_MISS_UNEXPLAINED;
     for (uint32_t i = 0; i < record->verdict_count; i++) {
         const RlVerdict *verdict = &record->verdicts[i];
-        if (verdict->instance == inquiry->index && verdict->geometry == hit->geometry &&
+        if (verdict->instance == query->index && verdict->geometry == hit->geometry &&
             verdict->primitive == hit->primitive)
             return verdict->accepted ? RL_MISS_UNEXPLAINED : RL_MISS_ANY_HIT;
     }
@@ -106,9 +106,9 @@ static RlMissCause judge_shaders(const Inquiry *inquiry, const RlHit *hit) {
     return nothing_rejected ? RL_MISS_UNEXPLAINED : RL_MISS_ANY_HIT;
 }
 
-static RlMissCause judge_intersection(const Inquiry *inquiry, RlHit *hit, bool within_range) {
-    const RlRay *ray = &inquiry->record->ray;
-    uint32_t instance_flags = inquiry->instance->flags;
+static RlMissCause judge_intersection(const MissQuery *query, RlHit *hit, bool within_range) {
+    const RlRay *ray = &query->record->ray;
+    uint32_t instance_flags = query->instance->flags;
     if (!within_range)
         return hit->t <= ray->t_min ? RL_MISS_T_MIN : RL_MISS_T_MAX;
     if (ray->flags & (hit->procedural ? RL_RAY_SKIP_BOXES : RL_RAY_SKIP_TRIANGLES))
@@ -117,12 +117,11 @@ static RlMissCause judge_intersection(const Inquiry *inquiry, RlHit *hit, bool w
     if (!hit->procedural && !(instance_flags & RL_INSTANCE_CULL_DISABLE) &&
         ray->flags & (hit->front_face ? RL_RAY_CULL_FRONT_FACING : RL_RAY_CULL_BACK_FACING))
         return RL_MISS_FACING;
-    if (ray->flags & (is_opaque(inquiry, hit) ? RL_RAY_CULL_OPAQUE : RL_RAY_CULL_NO_OPAQUE))
+    if (ray->flags & (is_opaque(query, hit) ? RL_RAY_CULL_OPAQUE : RL_RAY_CULL_NO_OPAQUE))
         return RL_MISS_OPACITY;
-    RlMissCause shaders = judge_shaders(inquiry, hit);
+    RlMissCause shaders = judge_shaders(query, hit);
     bool first_hit_ends = ray->flags & RL_RAY_TERMINATE_ON_FIRST_HIT;
-    if (inquiry->ended &&
-        (inquiry->end <= hit->t || (first_hit_ends && shaders != RL_MISS_ANY_HIT)))
+    if (query->ended && (query->end <= hit->t || (first_hit_ends && shaders != RL_MISS_ANY_HIT)))
         return RL_MISS_CLOSER_HIT;
     return shaders;
 }
@@ -140,21 +139,21 @@ static bool intersect(const RlGeometry *geometry, const RlRay *ray, RlHit *hit) 
     return met;
 }
 
-static Candidate judge(const Inquiry *inquiry, uint32_t geometry_index, uint32_t primitive) {
-    const RlGeometry *geometry = &inquiry->blas->geometries[geometry_index];
+static Candidate judge(const MissQuery *query, uint32_t geometry_index, uint32_t primitive) {
+    const RlGeometry *geometry = &query->blas->geometries[geometry_index];
     RlHit hit = {
         .geometry = geometry_index, .primitive = primitive, .procedural = geometry->boxes != NULL};
     RlBox box = rl_geometry_primitive_box(geometry, primitive);
     if (rl_box_is_empty(&box)) {
         RlHit scratch = hit;
-        return (Candidate){judge_inactive(inquiry, geometry, &scratch), hit};
+        return (Candidate){judge_inactive(query, geometry, &scratch), hit};
     }
-    if (!intersect(geometry, &inquiry->unlimited, &hit))
+    if (!intersect(geometry, &query->unlimited, &hit))
         return (Candidate){RL_MISS_PASSES_BY, hit};
-    RlRay limited = inquiry->unlimited;
-    limited.t_min = inquiry->record->ray.t_min;
-    limited.t_max = inquiry->record->ray.t_max;
-    RlMissCause cause = judge_intersection(inquiry, &hit, intersect(geometry, &limited, &hit));
+    RlRay limited = query->unlimited;
+    limited.t_min = query->record->ray.t_min;
+    limited.t_max = query->record->ray.t_max;
+    RlMissCause cause = judge_intersection(query, &hit, intersect(geometry, &limited, &hit));
     return (Candidate){cause, hit};
 }
 
@@ -165,20 +164,20 @@ static bool only_this_primitive(size_t ray, RlHit *candidate, void *data) {
            candidate->primitive == wanted->primitive;
 }
 
-static bool trees_hide(const Inquiry *inquiry, const RlTracer *tracer, RlHit hit) {
-    RlRay ray = inquiry->record->ray;
+static bool trees_hide(const MissQuery *query, const RlTracer *tracer, RlHit hit) {
+    RlRay ray = query->record->ray;
     ray.flags = RL_RAY_NO_OPAQUE;
-    hit.instance = inquiry->index;
+    hit.instance = query->index;
     RlTraceResult result;
-    rl_trace_rays(tracer, (RlTarget){.index = inquiry->tlas}, &ray, 1,
+    rl_trace_rays(tracer, (RlTarget){.index = query->tlas}, &ray, 1,
                   &(RlTraceOptions){.decide = only_this_primitive, .decide_data = &hit}, &result);
     return !result.found;
 }
 
-static bool describe_candidate(const Inquiry *inquiry, const Candidate *best,
+static bool describe_candidate(const MissQuery *query, const Candidate *best,
                                RlMissReport *report) {
-    const RlCapture *capture = inquiry->scene->capture;
-    const RlRay *ray = &inquiry->record->ray;
+    const RlCapture *capture = query->scene->capture;
+    const RlRay *ray = &query->record->ray;
     const RlHit *hit = &best->hit;
     if (best->cause == RL_MISS_PASSES_BY)
         return conclude(report, best->cause, "None of its primitives lies on the ray.");
@@ -208,10 +207,10 @@ static bool describe_candidate(const Inquiry *inquiry, const Candidate *best,
                         subject, hit->front_face ? "front" : "back", flags.text);
     case RL_MISS_OPACITY:
         return conclude(report, best->cause, "%s, but is %s, which the ray culls: %s.", subject,
-                        is_opaque(inquiry, hit) ? "opaque" : "non-opaque", flags.text);
+                        is_opaque(query, hit) ? "opaque" : "non-opaque", flags.text);
     case RL_MISS_CLOSER_HIT:
         return conclude(report, best->cause, "%s, but the ray had ended on another hit, at t = %s.",
-                        subject, rl_text_real(inquiry->end).text);
+                        subject, rl_text_real(query->end).text);
     case RL_MISS_ANY_HIT:
         return conclude(report, best->cause, "%s, and its %s shader did not accept it.", subject,
                         hit->procedural ? "intersection or any-hit" : "any-hit");
@@ -228,40 +227,40 @@ static bool describe_candidate(const Inquiry *inquiry, const Candidate *best,
     }
 }
 
-static bool explain_without_geometry(Inquiry *inquiry, const RlTraceResult *replayed,
+static bool explain_without_geometry(MissQuery *query, const RlTraceResult *replayed,
                                      RlMissReport *report) {
-    const RlRayRecord *record = inquiry->record;
-    const RlInstance *instance = inquiry->instance;
+    const RlRayRecord *record = query->record;
+    const RlInstance *instance = query->instance;
     if (record->tlas == RL_NONE)
         return conclude(report, RL_MISS_OTHER_TLAS,
                         rl_ray_tlas_is_unknown(record)
                             ? "The ray's TLAS is not in the capture."
                             : "The ray was traced against a null TLAS, so it misses everything.");
-    if (record->tlas != inquiry->tlas)
+    if (record->tlas != query->tlas)
         return conclude(report, RL_MISS_OTHER_TLAS,
                         "The ray was traced against TLAS %u, and the instance is in TLAS %u.",
-                        record->tlas, inquiry->tlas);
+                        record->tlas, query->tlas);
     if (rl_ray_problem(&record->ray))
         return conclude(report, RL_MISS_INVALID_RAY, "The ray is invalid: %s.",
                         rl_ray_problem(&record->ray));
-    if (record->result == RL_RESULT_HIT && record->instance == inquiry->index)
+    if (record->result == RL_RESULT_HIT && record->instance == query->index)
         return conclude(report, RL_MISS_NOT_MISSED, "The ray hit this instance.");
     if (record->result != RL_RESULT_HIT && record->result != RL_RESULT_MISS && replayed->found &&
-        replayed->hit.instance == inquiry->index)
+        replayed->hit.instance == query->index)
         return conclude(report, RL_MISS_NOT_MISSED,
                         "What the ray hit was not recorded; its replay hits this instance.");
-    if (!inquiry->blas)
+    if (!query->blas)
         return conclude(report, RL_MISS_INACTIVE_INSTANCE, "The instance has no BLAS (%s).",
                         rl_instance_state_name(rl_instance_state(instance)));
     if (!(instance->mask & record->ray.mask))
         return conclude(report, RL_MISS_MASK,
                         "The instance's mask 0x%02x and the ray's cull mask 0x%02x share no bit.",
                         instance->mask, record->ray.mask & 0xFF);
-    if (!rl_structure_contents_known(&inquiry->blas->base))
+    if (!rl_structure_contents_known(&query->blas->base))
         return conclude(report, RL_MISS_UNEXPLAINED, "The contents of its BLAS are not known.");
-    if (inquiry->blas->primitive_count == 0)
+    if (query->blas->primitive_count == 0)
         return conclude(report, RL_MISS_INACTIVE_INSTANCE, "The instance's BLAS is empty.");
-    if (!rl_ray_to_object(&record->ray, instance, &inquiry->unlimited))
+    if (!rl_ray_to_object(&record->ray, instance, &query->unlimited))
         return conclude(report, RL_MISS_INACTIVE_INSTANCE,
                         "The instance's transform is singular or not finite.");
     return false;
@@ -273,31 +272,30 @@ bool rl_explain_miss(const RlAnalysis *analysis, const RlRayRecord *ray, uint32_
     const RlTracer *tracer = rl_analysis_tracer(analysis);
     RlTraceResult replayed;
     rl_replay_rays(tracer, ray, 1, NULL, &replayed);
-    Inquiry inquiry = {rl_analysis_scene(analysis), ray, tlas, instance,
+    MissQuery query = {rl_analysis_scene(analysis), ray, tlas, instance,
                        &capture->tlases[tlas]->instances[instance]};
-    inquiry.blas = rl_capture_instance_blas(capture, inquiry.instance);
-    inquiry.ended =
-        ray->result == RL_RESULT_HIT || (ray->result != RL_RESULT_MISS && replayed.found);
-    inquiry.end = ray->result == RL_RESULT_HIT ? ray->t : replayed.hit.t;
+    query.blas = rl_capture_instance_blas(capture, query.instance);
+    query.ended = ray->result == RL_RESULT_HIT || (ray->result != RL_RESULT_MISS && replayed.found);
+    query.end = ray->result == RL_RESULT_HIT ? ray->t : replayed.hit.t;
     *report = (RlMissReport){.geometry = RL_NONE, .primitive = RL_NONE};
-    if (explain_without_geometry(&inquiry, &replayed, report))
+    if (explain_without_geometry(&query, &replayed, report))
         return true;
 
-    inquiry.unlimited.t_min = 0;
-    inquiry.unlimited.t_max = FLT_MAX;
+    query.unlimited.t_min = 0;
+    query.unlimited.t_max = FLT_MAX;
     Candidate best = {.cause = RL_MISS_PASSES_BY};
-    for (uint32_t g = 0; g < inquiry.blas->geometry_count; g++)
-        for (uint32_t p = 0; p < inquiry.blas->geometries[g].primitive_count; p++) {
+    for (uint32_t g = 0; g < query.blas->geometry_count; g++)
+        for (uint32_t p = 0; p < query.blas->geometries[g].primitive_count; p++) {
             if (p % 65536 == 0 && !rl_job_check(job, error))
                 return false;
-            Candidate next = judge(&inquiry, g, p);
+            Candidate next = judge(&query, g, p);
             if (next.cause > best.cause || (next.cause == best.cause && next.hit.t < best.hit.t))
                 best = next;
         }
     if (best.cause >= RL_MISS_ANY_HIT &&
-        (trees_hide(&inquiry, tracer, best.hit) ||
+        (trees_hide(&query, tracer, best.hit) ||
          (best.cause == RL_MISS_UNEXPLAINED &&
-          rl_capture_later_build(capture, tlas, inquiry.instance->blas) != RL_NONE)))
+          rl_capture_later_build(capture, tlas, query.instance->blas) != RL_NONE)))
         best.cause = RL_MISS_STALE_BOUNDS;
-    return describe_candidate(&inquiry, &best, report);
+    return describe_candidate(&query, &best, report);
 }

@@ -110,10 +110,10 @@ static void add_totals(RlDispatchSummary *card) {
                                                     : NULL;
 }
 
-static void warn_about_rays(RlSummary *summary, uint32_t index, const RlCensus *census) {
+static void warn_about_rays(RlSummary *summary, uint32_t index, const RlRayTotals *ray_totals) {
     const RlDispatchTotals *totals = &summary->dispatches[index].totals;
-    if (census->damage)
-        g_ptr_array_add(summary->warnings, g_strdup(census->damage));
+    if (ray_totals->damage)
+        g_ptr_array_add(summary->warnings, g_strdup(ray_totals->damage));
     if (totals->lost_launches)
         g_ptr_array_add(summary->warnings,
                         g_strdup_printf("Dispatch %u: the rays of %s launches are damaged or could "
@@ -136,7 +136,7 @@ static void warn_about_rays(RlSummary *summary, uint32_t index, const RlCensus *
                         g_strdup_printf("Dispatch %u: the limit on loops cut %s of its rays short, "
                                         "so its counts are too low and a replay may lack hits.",
                                         index, rl_text_count(totals->cut_short_rays).text));
-    summary->damaged |= census->damage || totals->lost_launches;
+    summary->damaged |= ray_totals->damage || totals->lost_launches;
 }
 
 static void summarise_dispatch(RlSummary *summary, RlAnalysis *analysis, uint32_t index) {
@@ -149,19 +149,19 @@ static void summarise_dispatch(RlSummary *summary, RlAnalysis *analysis, uint32_
     card->pending =
         !analysis || !rl_dispatch_peek_totals(analysis, index, RL_COUNTERS_BEST, &card->totals);
     summary->complete &= !card->pending;
-    const RlCensus *census = rl_dispatch_peek_census(dispatch);
-    if (!census)
+    const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(dispatch);
+    if (!ray_totals)
         return;
     RlProvenance source = dispatch->simulated ? RL_MODELLED : RL_MEASURED;
-    card->incomplete = census->incomplete;
-    if (census->rays_known)
-        card->rays = (RlFigure){census->rays, source};
+    card->incomplete = ray_totals->incomplete;
+    if (ray_totals->rays_known)
+        card->rays = (RlFigure){ray_totals->rays, source};
     for (unsigned type = 0; type < RL_SHADER_TYPE_COUNT; type++)
-        if (census->invocations.known >> type & 1)
-            card->invocations[type] = (RlFigure){census->invocations.calls[type], source};
+        if (ray_totals->invocations.known >> type & 1)
+            card->invocations[type] = (RlFigure){ray_totals->invocations.calls[type], source};
     if (!card->pending)
         add_totals(card);
-    warn_about_rays(summary, index, census);
+    warn_about_rays(summary, index, ray_totals);
 }
 
 /* A TLAS's rays are unknown until all are counted, and where none was recorded. */
@@ -182,11 +182,11 @@ static void add_usage(RlSummary *summary) {
 const char *rl_no_rays_warning(const RlCapture *capture) {
     bool recorded = true, explained = false;
     for (uint32_t i = 0; i < capture->dispatch_count; i++) {
-        const RlCensus *census = rl_dispatch_peek_census(&capture->dispatches[i]);
-        if (!census || census->rays || census->damage)
+        const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(&capture->dispatches[i]);
+        if (!ray_totals || ray_totals->rays || ray_totals->damage)
             return NULL;
-        recorded &= census->rays_known && !census->incomplete;
-        explained |= census->incomplete != NULL;
+        recorded &= ray_totals->rays_known && !ray_totals->incomplete;
+        explained |= ray_totals->incomplete != NULL;
     }
     if (capture->dispatch_count == 0)
         return NULL;
@@ -242,7 +242,8 @@ typedef struct {
 static bool decode_dispatch(size_t index, unsigned worker, void *data, GError **error) {
     const Decoding *decoding = data;
     g_autoptr(RlJob) quiet = rl_job_new_quiet(decoding->job);
-    bool decoded = rl_dispatch_census(&decoding->capture->dispatches[index], quiet, error) != NULL;
+    bool decoded =
+        rl_dispatch_ray_totals(&decoding->capture->dispatches[index], quiet, error) != NULL;
     rl_job_advance(decoding->job, 1);
     return decoded;
 }

@@ -45,9 +45,9 @@ uint32_t *rl_tlas_usage_order(const RlTlasUsage *usage, const RlCapture *capture
 
 static void add_dispatch(RlTlasUsage *usage, const RlDispatch *dispatch,
                          const RlDispatchTotals *totals) {
-    const RlCensus *census = rl_dispatch_peek_census(dispatch);
+    const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(dispatch);
     usage->traced |= totals->tlas_count > 0;
-    usage->exhaustive &= census->rays_known && !census->incomplete && !census->damage &&
+    usage->exhaustive &= ray_totals->rays_known && !ray_totals->incomplete && !ray_totals->damage &&
                          !totals->untraced_rays && !totals->lost_launches;
     for (const RlTlasUse *use = totals->tlases; use && use < totals->tlases + totals->tlas_count;
          use++) {

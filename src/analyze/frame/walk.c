@@ -31,10 +31,10 @@ static bool walk_block(size_t index, unsigned worker, void *data, GError **error
 }
 
 bool rl_walk_dispatch(const RlDispatch *dispatch, RlWalk *walk, RlJob *job, GError **error) {
-    const RlCensus *census = rl_dispatch_census(dispatch, job, error);
-    if (!census)
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+    if (!ray_totals)
         return false;
-    uint32_t blocks = census->rays ? rl_dispatch_blocks(dispatch) : 0;
+    uint32_t blocks = ray_totals->rays ? rl_dispatch_blocks(dispatch) : 0;
     g_autofree uint32_t *numbers = g_new(uint32_t, blocks);
     uint32_t count = 0;
     for (uint32_t i = 0; (i = rl_dispatch_next_block(dispatch, i)) < blocks; i++)

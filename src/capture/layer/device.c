@@ -18,7 +18,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static RlTable devices;
+static RlHashMap devices;
 static pthread_mutex_t layer_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Every command asks for its device, so each thread remembers the last one. */
@@ -50,13 +50,13 @@ RlDevice *rl_device_of(const void *handle) {
     if (last_used.key != key || last_used.changes != changes) {
         last_used.key = key;
         last_used.changes = changes;
-        last_used.device = rl_table_get(&devices, key);
+        last_used.device = rl_hash_map_get(&devices, key);
     }
     return last_used.device;
 }
 
 void rl_devices_visit(void (*visit)(void *device, void *data), void *data) {
-    rl_table_visit(&devices, visit, data);
+    rl_hash_map_visit(&devices, visit, data);
 }
 
 void rl_full_barrier(const RlDevice *device, VkCommandBuffer commands) {
@@ -145,7 +145,7 @@ VKAPI_ATTR VkResult VKAPI_CALL rl_create_device(VkPhysicalDevice gpu,
     device->handle = *handle;
     device->instance = instance;
     load_functions(device, instance);
-    if (!rl_table_add(&devices, rl_dispatch_key(*handle), device)) {
+    if (!rl_hash_map_add(&devices, rl_dispatch_key(*handle), device)) {
         device->vk.DestroyDevice(*handle, allocator);
         free(device);
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -178,7 +178,7 @@ static void stop_following(RlDevice *device) {
 }
 
 static void forget_device(RlDevice *device) {
-    rl_table_remove(&devices, rl_dispatch_key(device->handle));
+    rl_hash_map_remove(&devices, rl_dispatch_key(device->handle));
     if (device->can.ray_tracing)
         stop_following(device);
     device_changes++;

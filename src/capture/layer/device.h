@@ -3,8 +3,8 @@
 
 #include "capture/layer/functions.h"
 #include "capture/layer/util/array.h"
+#include "capture/layer/util/hash-map.h"
 #include "capture/layer/util/ranges.h"
-#include "capture/layer/util/table.h"
 
 #include <vulkan/vk_layer.h>
 
@@ -64,13 +64,13 @@ typedef struct {
     VkQueueFamilyProperties families[RL_MAX_FAMILIES];
     uint32_t used_families[RL_MAX_FAMILIES], used_family_count;
 
-    RlTable buffers, memories, structures, set_layouts, pipeline_layouts, sets, set_pools,
+    RlHashMap buffers, memories, structures, set_layouts, pipeline_layouts, sets, set_pools,
         templates, modules, pipelines, command_pools, command_buffers, queues, timelines;
     atomic_uint tracing_graphics_pipelines;
     atomic_bool binds_shader_objects; /* Which we do not follow, and so cannot bind again. */
 
     pthread_rwlock_t ranges_lock;
-    RlRange *ranges; /* Of the buffers whose address the program asked for. */
+    RlAddressRange *ranges; /* Of the buffers whose address the program asked for. */
 
     RlQueue *own_queue; /* One that can copy, for when the program cannot be using it; or NULL. */
     RlStorage *storage;
@@ -82,8 +82,8 @@ typedef struct {
 
     /* Under the layer's lock. */
     RlBlock *armed_log;
-    RlRange *built;    /* The memory that each live build takes. */
-    RlTable addresses; /* Has each structure's address once for every handle at it. */
+    RlAddressRange *built; /* The memory that each live build takes. */
+    RlHashMap addresses;   /* Has each structure's address once for every handle at it. */
 } RlDevice;
 
 /* By any dispatchable handle that belongs to it. */

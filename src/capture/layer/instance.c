@@ -4,10 +4,10 @@
 
 #include <stdio.h>
 
-static RlTable instances;
+static RlHashMap instances;
 
 RlVulkanInstance *rl_instance_of(const void *handle) {
-    return rl_table_get(&instances, rl_dispatch_key(handle));
+    return rl_hash_map_get(&instances, rl_dispatch_key(handle));
 }
 
 void *rl_find_loader_link(const void *chain, VkStructureType type, VkLayerFunction function) {
@@ -64,7 +64,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     if (application && application->pEngineName)
         snprintf(instance->engine, sizeof instance->engine, "%s", application->pEngineName);
     load_functions(instance);
-    if (!rl_table_add(&instances, rl_dispatch_key(*handle), instance)) {
+    if (!rl_hash_map_add(&instances, rl_dispatch_key(*handle), instance)) {
         instance->DestroyInstance(*handle, allocator);
         free(instance);
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -76,7 +76,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
 static VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle,
                                                    const VkAllocationCallbacks *allocator) {
     RlVulkanInstance *instance =
-        handle ? rl_table_remove(&instances, rl_dispatch_key(handle)) : NULL;
+        handle ? rl_hash_map_remove(&instances, rl_dispatch_key(handle)) : NULL;
     if (!instance)
         return;
     rl_devices_abandon(instance);

@@ -69,7 +69,7 @@ layer_sources = files(
   'util/chain.c',
   'util/ranges.c',
   'util/report.c',
-  'util/table.c',
+  'util/hash-map.c',
   'worker.c',
 )
 

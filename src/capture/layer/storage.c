@@ -10,11 +10,11 @@ enum { SMALLEST_SLOT = 256, STEPS_PER_DOUBLING = 4, SIZE_CLASSES = 40 * STEPS_PE
 static const VkDeviceSize first_chunk = 128 << 10, largest_chunk = 32 << 20;
 
 typedef struct {
-    RL_ARRAY(RlChunk *) chunks;
+    RL_ARRAY(RlMemoryChunk *) chunks;
     size_t first_open; /* No chunk before this one has a free slot. */
 } SizeClass;
 
-struct RlChunk {
+struct RlMemoryChunk {
     RlDevice *device;
     SizeClass *size_class;
     size_t position; /* In its class. */
@@ -57,7 +57,7 @@ static int rate_memory(VkMemoryPropertyFlags flags, RlMemoryKind kind) {
     return visible ? 4 * cached + 2 * !local + coherent : -1;
 }
 
-static bool allocate_memory(RlChunk *chunk, RlMemoryKind kind) {
+static bool allocate_memory(RlMemoryChunk *chunk, RlMemoryKind kind) {
     RlDevice *device = chunk->device;
     VkMemoryRequirements needs;
     device->vk.GetBufferMemoryRequirements(device->handle, chunk->buffer, &needs);
@@ -83,7 +83,7 @@ static bool allocate_memory(RlChunk *chunk, RlMemoryKind kind) {
     return false;
 }
 
-static bool create_buffer(RlChunk *chunk, RlMemoryKind kind) {
+static bool create_buffer(RlMemoryChunk *chunk, RlMemoryKind kind) {
     RlDevice *device = chunk->device;
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -112,7 +112,7 @@ static bool create_buffer(RlChunk *chunk, RlMemoryKind kind) {
                                 (void **)&chunk->data) == VK_SUCCESS;
 }
 
-static void free_chunk(RlChunk *chunk) {
+static void free_chunk(RlMemoryChunk *chunk) {
     RlDevice *device = chunk->device;
     device->vk.DestroyBuffer(device->handle, chunk->buffer, NULL);
     device->vk.FreeMemory(device->handle, chunk->memory, NULL);
@@ -121,15 +121,15 @@ static void free_chunk(RlChunk *chunk) {
     free(chunk);
 }
 
-static RlChunk *add_chunk(RlDevice *device, RlMemoryKind kind, SizeClass *size_class,
-                          VkDeviceSize slot_size) {
-    RlChunk *chunk = rl_new(RlChunk);
+static RlMemoryChunk *add_chunk(RlDevice *device, RlMemoryKind kind, SizeClass *size_class,
+                                VkDeviceSize slot_size) {
+    RlMemoryChunk *chunk = rl_new(RlMemoryChunk);
     if (!chunk)
         return NULL;
     size_t position = size_class->chunks.count;
     VkDeviceSize bytes = RL_MIN(first_chunk << RL_MIN(position, 16), largest_chunk);
     uint32_t slots = (uint32_t)RL_MAX(bytes / slot_size, 1);
-    *chunk = (RlChunk){
+    *chunk = (RlMemoryChunk){
         .device = device,
         .size_class = size_class,
         .position = position,
@@ -148,7 +148,7 @@ static RlChunk *add_chunk(RlDevice *device, RlMemoryKind kind, SizeClass *size_c
     return chunk;
 }
 
-static RlChunk *find_room(RlDevice *device, RlMemoryKind kind, VkDeviceSize size) {
+static RlMemoryChunk *find_room(RlDevice *device, RlMemoryKind kind, VkDeviceSize size) {
     size_t index = 0;
     while (slot_size_of(index + STEPS_PER_DOUBLING) < size)
         index += STEPS_PER_DOUBLING;
@@ -167,7 +167,7 @@ RlBlock *rl_block_new(RlDevice *device, RlMemoryKind kind, VkDeviceSize size) {
     if (!block)
         return NULL;
     pthread_mutex_lock(&storage_lock);
-    RlChunk *chunk = find_room(device, kind, size);
+    RlMemoryChunk *chunk = find_room(device, kind, size);
     if (chunk) {
         uint32_t slot = chunk->free_slots[--chunk->free_count];
         chunk->blocks[slot] = block;
@@ -204,7 +204,7 @@ void rl_block_unref(RlBlock *block) {
     if (!block || !rl_unshare(&block->shares))
         return;
     pthread_mutex_lock(&storage_lock);
-    RlChunk *chunk = block->chunk;
+    RlMemoryChunk *chunk = block->chunk;
     if (chunk) {
         uint32_t slot = (uint32_t)(block->offset / chunk->slot_size);
         chunk->blocks[slot] = NULL;
@@ -224,7 +224,7 @@ const void *rl_block_read_start(const RlBlock *block, VkDeviceSize size) {
         block = block->on_host;
     if (!block || !block->filled)
         return NULL;
-    const RlChunk *chunk = block->chunk;
+    const RlMemoryChunk *chunk = block->chunk;
     if (chunk && chunk->data && !chunk->coherent) {
         /* No driver's atom is larger than the smallest slot. */
         VkDeviceSize start = block->offset / SMALLEST_SLOT * SMALLEST_SLOT;
@@ -249,7 +249,7 @@ void rl_storage_open(RlDevice *device) {
 static void trim_class(SizeClass *size_class) {
     size_t kept = 0;
     RL_EACH (entry, &size_class->chunks) {
-        RlChunk *chunk = *entry;
+        RlMemoryChunk *chunk = *entry;
         if (chunk->free_count == chunk->slot_count && !chunk->used_lately) {
             free_chunk(chunk);
             continue;

@@ -12,7 +12,7 @@ typedef enum {
     RL_MEMORY_KINDS,
 } RlMemoryKind;
 
-typedef struct RlChunk RlChunk;
+typedef struct RlMemoryChunk RlMemoryChunk;
 
 struct RlBlock {
     RlShares shares;
@@ -20,10 +20,10 @@ struct RlBlock {
     VkDeviceSize offset, size; /* `size` may be lowered to what is worth keeping. */
     VkDeviceAddress address;   /* A multiple of 16; 0 on a device without addresses. */
     RlMemoryKind kind;
-    uint8_t *data;      /* NULL for RL_MEMORY_DEVICE. */
-    atomic_bool filled; /* The work that writes it has ended. */
-    RlChunk *chunk;     /* NULL once the device is gone. */
-    bool overwritten;   /* By commands that can run again, so only copies of it are read. */
+    uint8_t *data;        /* NULL for RL_MEMORY_DEVICE. */
+    atomic_bool filled;   /* The work that writes it has ended. */
+    RlMemoryChunk *chunk; /* NULL once the device is gone. */
+    bool overwritten;     /* By commands that can run again, so only copies of it are read. */
 
     /* Under the layer's lock, for fetch.c. */
     uint64_t queue_id; /* Of the last submission that used it. */

@@ -107,7 +107,7 @@ static void finish(void) {
         save_all(NULL);
 }
 
-static void explain_no_capture(RlProgress progress) {
+static void explain_no_capture(RlTriggerProgress progress) {
     const RlOptions *options = rl_options();
     bool by_frame = options->when == RL_WHEN_FRAME;
     const char *unit = by_frame ? "frame" : "submission";
@@ -139,7 +139,7 @@ static void on_exit_of_process(void) {
         exited = true;
         rl_layer_lock();
         bool pending = rl_recordings_exist();
-        RlProgress progress = rl_trigger_progress();
+        RlTriggerProgress progress = rl_trigger_progress();
         rl_layer_unlock();
         if (pending) {
             wait_for_gpu(NULL);

@@ -26,7 +26,7 @@ typedef struct {
 } Subtree;
 
 typedef struct {
-    RlRange range, halves[2];
+    RlPieceRange range, halves[2];
     Subtree subtree;
     size_t first_half; /* The tasks of its halves, or 0 if it was finished in one go. */
 } Task;
@@ -41,14 +41,14 @@ typedef struct {
     RlTree *tree;
 } Builder;
 
-static void subtree_of_piece(const RlRange *range, Subtree *out) {
+static void subtree_of_piece(const RlPieceRange *range, Subtree *out) {
     float cost = rl_bounds_half_area(range->bounds) * (leaf_cost + piece_cost);
     for (size_t i = 0; i < RL_MAX_CHILDREN; i++)
         out->costs[i] = cost;
     out->fork = 0;
 }
 
-static void subtree_join(const Builder *builder, const RlRange *range, uint32_t middle,
+static void subtree_join(const Builder *builder, const RlPieceRange *range, uint32_t middle,
                          const Subtree *first, const Subtree *second, Subtree *out) {
     Fork *fork = &builder->forks[middle];
     *fork = (Fork){.halves = {first->fork, second->fork}};
@@ -78,23 +78,23 @@ static void subtree_join(const Builder *builder, const RlRange *range, uint32_t 
     out->fork = middle;
 }
 
-static void split(const Builder *builder, const RlRange *range, RlRange halves[2]) {
+static void split(const Builder *builder, const RlPieceRange *range, RlPieceRange halves[2]) {
     RlPiece *pieces = builder->input->pieces;
     uint32_t hittable = builder->input->count - builder->input->unhittable;
     if (range->begin < hittable && hittable < range->end) {
-        halves[0] = rl_range_measure(pieces, range->begin, hittable, range->depth + 1);
-        halves[1] = rl_range_measure(pieces, hittable, range->end, range->depth + 1);
+        halves[0] = rl_piece_range_measure(pieces, range->begin, hittable, range->depth + 1);
+        halves[1] = rl_piece_range_measure(pieces, hittable, range->end, range->depth + 1);
     } else {
-        rl_range_split(pieces, range, halves);
+        rl_piece_range_split(pieces, range, halves);
     }
 }
 
-static void build_subtree(const Builder *builder, const RlRange *range, Subtree *out) {
+static void build_subtree(const Builder *builder, const RlPieceRange *range, Subtree *out) {
     if (range->end - range->begin == 1) {
         subtree_of_piece(range, out);
         return;
     }
-    RlRange halves[2];
+    RlPieceRange halves[2];
     Subtree first, second;
     split(builder, range, halves);
     build_subtree(builder, &halves[0], &first);
@@ -106,7 +106,7 @@ static Task *task_at(const Builder *builder, size_t index) {
     return (Task *)builder->tasks->items + index;
 }
 
-static bool is_large(const RlRange *range) {
+static bool is_large(const RlPieceRange *range) {
     return range->end - range->begin > TASK_PIECES;
 }
 
@@ -126,7 +126,8 @@ static bool run_task(size_t index, unsigned worker, void *data, GError **error) 
 
 /* Each round splits every large range once and finishes the small ones. */
 static bool build_forks(Builder *builder, RlJob *job, GError **error) {
-    Task root = {.range = rl_range_measure(builder->input->pieces, 0, builder->input->count, 0)};
+    Task root = {.range =
+                     rl_piece_range_measure(builder->input->pieces, 0, builder->input->count, 0)};
     if (!rl_vector_append(builder->tasks, &root, 1, error))
         return false;
     while (builder->round < builder->tasks->count) {

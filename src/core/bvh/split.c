@@ -26,20 +26,21 @@ static inline RlFloat4 centre_of(RlBounds bounds) {
     return bounds.min * 0.25F + bounds.max * 0.25F;
 }
 
-static inline void range_add(RlRange *range, RlBounds bounds) {
+static inline void range_add(RlPieceRange *range, RlBounds bounds) {
     RlFloat4 centre = centre_of(bounds);
     range->bounds = rl_bounds_union(bounds, range->bounds);
     range->centres = rl_bounds_union((RlBounds){centre, centre}, range->centres);
 }
 
-RlRange rl_range_measure(const RlPiece *pieces, uint32_t begin, uint32_t end, uint32_t depth) {
-    RlRange range = {rl_bounds_empty(), rl_bounds_empty(), begin, end, depth};
+RlPieceRange rl_piece_range_measure(const RlPiece *pieces, uint32_t begin, uint32_t end,
+                                    uint32_t depth) {
+    RlPieceRange range = {rl_bounds_empty(), rl_bounds_empty(), begin, end, depth};
     for (uint32_t i = begin; i < end; i++)
         range_add(&range, rl_piece_bounds(&pieces[i]));
     return range;
 }
 
-static Grid grid_for(const RlRange *range) {
+static Grid grid_for(const RlPieceRange *range) {
     int count = (int)MIN(MAX_BINS, 4 + (range->end - range->begin) / 4);
     RlFloat4 extent = range->centres.max - range->centres.min;
     RlInt4 usable = extent > 1e-30F;
@@ -51,7 +52,8 @@ static inline RlInt4 bins_of(const Grid *grid, RlBounds bounds) {
     return __builtin_convertvector((centre_of(bounds) - grid->origin) * grid->scale, RlInt4);
 }
 
-static void fill_bins(const RlPiece *pieces, const RlRange *range, const Grid *grid, Bins *bins) {
+static void fill_bins(const RlPiece *pieces, const RlPieceRange *range, const Grid *grid,
+                      Bins *bins) {
     for (int i = 0; i < grid->count; i++) {
         bins->bounds[i][0] = bins->bounds[i][1] = bins->bounds[i][2] = rl_bounds_empty();
         bins->counts[i] = (RlInt4){0};
@@ -114,7 +116,8 @@ static bool find_plane(const Bins *bins, int count, Plane *plane) {
 }
 
 /* Swaps every piece, moved or not: a branch on the side would mostly be mispredicted. */
-static uint32_t partition(RlPiece *pieces, const RlRange *range, const Grid *grid, Plane plane) {
+static uint32_t partition(RlPiece *pieces, const RlPieceRange *range, const Grid *grid,
+                          Plane plane) {
     uint32_t middle = range->begin;
     for (uint32_t i = range->begin; i < range->end; i++) {
         RlPiece piece = pieces[i];
@@ -144,7 +147,7 @@ static uint32_t split_three(RlPiece *pieces, uint32_t begin) {
     return begin + 1;
 }
 
-static uint32_t choose_middle(RlPiece *pieces, const RlRange *range) {
+static uint32_t choose_middle(RlPiece *pieces, const RlPieceRange *range) {
     uint32_t count = range->end - range->begin, half = range->begin + count / 2;
     if (count == 3)
         return split_three(pieces, range->begin);
@@ -159,8 +162,8 @@ static uint32_t choose_middle(RlPiece *pieces, const RlRange *range) {
     return find_plane(&bins, grid.count, &plane) ? partition(pieces, range, &grid, plane) : half;
 }
 
-void rl_range_split(RlPiece *pieces, const RlRange *range, RlRange halves[2]) {
+void rl_piece_range_split(RlPiece *pieces, const RlPieceRange *range, RlPieceRange halves[2]) {
     uint32_t middle = choose_middle(pieces, range);
-    halves[0] = rl_range_measure(pieces, range->begin, middle, range->depth + 1);
-    halves[1] = rl_range_measure(pieces, middle, range->end, range->depth + 1);
+    halves[0] = rl_piece_range_measure(pieces, range->begin, middle, range->depth + 1);
+    halves[1] = rl_piece_range_measure(pieces, middle, range->end, range->depth + 1);
 }

@@ -7,7 +7,7 @@ enum { CACHED_BLOCKS = 4 };
 struct RlRaySource {
     const RlRaySourceClass *class;
     void *data;
-    RlCensus census;
+    RlRayTotals ray_totals;
     atomic_bool prepared, lost_rays;
     pthread_mutex_t preparing;
 
@@ -19,20 +19,21 @@ struct RlRaySource {
     RlRefCount references;
 };
 
-static void census_clear(RlCensus *census) {
-    g_free(census->incomplete);
-    g_free(census->damage);
-    *census = (RlCensus){0};
+static void ray_totals_clear(RlRayTotals *ray_totals) {
+    g_free(ray_totals->incomplete);
+    g_free(ray_totals->damage);
+    *ray_totals = (RlRayTotals){0};
 }
 
-RlRaySource *rl_ray_source_new(const RlRaySourceClass *class, void *data, const RlCensus *census) {
-    g_assert((census == NULL) == (class->prepare != NULL));
+RlRaySource *rl_ray_source_new(const RlRaySourceClass *class, void *data,
+                               const RlRayTotals *ray_totals) {
+    g_assert((ray_totals == NULL) == (class->prepare != NULL));
     RlRaySource *source = g_new0(RlRaySource, 1);
     source->class = class;
     source->data = data;
-    if (census)
-        source->census = *census;
-    atomic_init(&source->prepared, census != NULL);
+    if (ray_totals)
+        source->ray_totals = *ray_totals;
+    atomic_init(&source->prepared, ray_totals != NULL);
     pthread_mutex_init(&source->preparing, NULL);
     pthread_mutex_init(&source->cache_lock, NULL);
     return source;
@@ -50,7 +51,7 @@ void rl_ray_source_unref(RlRaySource *source) {
         rl_ray_block_unref(source->cache[i].block);
     if (source->class->free)
         source->class->free(source->data);
-    census_clear(&source->census);
+    ray_totals_clear(&source->ray_totals);
     pthread_mutex_destroy(&source->preparing);
     pthread_mutex_destroy(&source->cache_lock);
     g_free(source);
@@ -61,16 +62,16 @@ void rl_dispatch_copy(const RlDispatch *dispatch, RlDispatch *copy) {
     copy->api = g_strdup(dispatch->api);
     copy->markers = g_strdupv(dispatch->markers);
     copy->source = dispatch->source ? rl_ray_source_ref(dispatch->source) : NULL;
-    copy->outline_census = NULL;
+    copy->outline_ray_totals = NULL;
 }
 
 void rl_dispatch_clear(RlDispatch *dispatch) {
     g_free(dispatch->api);
     g_strfreev(dispatch->markers);
     rl_ray_source_unref(dispatch->source);
-    if (dispatch->outline_census)
-        census_clear(dispatch->outline_census);
-    g_free(dispatch->outline_census);
+    if (dispatch->outline_ray_totals)
+        ray_totals_clear(dispatch->outline_ray_totals);
+    g_free(dispatch->outline_ray_totals);
     *dispatch = (RlDispatch){0};
 }
 
@@ -85,26 +86,26 @@ char *rl_dispatch_marker(const RlDispatch *dispatch) {
     return dispatch->markers ? g_strjoinv("/", dispatch->markers) : g_strdup("");
 }
 
-const RlCensus *rl_dispatch_peek_census(const RlDispatch *dispatch) {
+const RlRayTotals *rl_dispatch_peek_ray_totals(const RlDispatch *dispatch) {
     if (!dispatch->source)
-        return dispatch->outline_census;
-    return atomic_load(&dispatch->source->prepared) ? &dispatch->source->census : NULL;
+        return dispatch->outline_ray_totals;
+    return atomic_load(&dispatch->source->prepared) ? &dispatch->source->ray_totals : NULL;
 }
 
-const RlCensus *rl_dispatch_census(const RlDispatch *dispatch, RlJob *job, GError **error) {
+const RlRayTotals *rl_dispatch_ray_totals(const RlDispatch *dispatch, RlJob *job, GError **error) {
     RlRaySource *source = dispatch->source;
     if (atomic_load(&source->prepared))
-        return &source->census;
+        return &source->ray_totals;
     if (!rl_job_lock(job, &source->preparing, error))
         return NULL;
     bool ready = atomic_load(&source->prepared) ||
-                 source->class->prepare(source->data, &source->census, job, error);
+                 source->class->prepare(source->data, &source->ray_totals, job, error);
     if (ready)
         atomic_store(&source->prepared, true);
     else
-        census_clear(&source->census);
+        ray_totals_clear(&source->ray_totals);
     pthread_mutex_unlock(&source->preparing);
-    return ready ? &source->census : NULL;
+    return ready ? &source->ray_totals : NULL;
 }
 
 uint32_t rl_dispatch_next_block(const RlDispatch *dispatch, uint32_t block) {
@@ -114,7 +115,7 @@ uint32_t rl_dispatch_next_block(const RlDispatch *dispatch, uint32_t block) {
 
 RlRayBlock *rl_dispatch_read_block(const RlDispatch *dispatch, uint32_t block, RlJob *job,
                                    GError **error) {
-    if (!rl_dispatch_census(dispatch, job, error))
+    if (!rl_dispatch_ray_totals(dispatch, job, error))
         return NULL;
     GError *failure = NULL;
     RlRayBlock *rays = dispatch->source->class->read_block(dispatch->source->data, block, &failure);

@@ -13,15 +13,15 @@ typedef struct {
     RlShaderCounts invocations;
     char *incomplete; /* Why rays are absent, or NULL. */
     char *damage;     /* A warning about what could not be read, or NULL. */
-} RlCensus;
+} RlRayTotals;
 
 typedef struct RlRaySource RlRaySource;
 
 /* What a format implements. Blocks are read from several threads at once. */
 typedef struct {
-    /* Optional; never runs twice at once, nor again after it succeeded. Fills the census and does
-     * whatever indexing read_block needs. Damage is no failure: it goes in the census. */
-    bool (*prepare)(void *data, RlCensus *census, RlJob *job, GError **error);
+    /* Optional; never runs twice at once, nor again after it succeeded. Fills the ray totals and
+     * does whatever indexing read_block needs. Damage is no failure: it goes in the ray totals. */
+    bool (*prepare)(void *data, RlRayTotals *ray_totals, RlJob *job, GError **error);
     /* A block with no rays is not an error. */
     RlRayBlock *(*read_block)(void *data, uint32_t block, GError **error);
     void (*free)(void *data);
@@ -29,13 +29,15 @@ typedef struct {
     uint32_t (*next_block)(void *data, uint32_t block);
 } RlRaySourceClass;
 
-/* Takes `data`, and the strings of `census`, which is NULL exactly when there is a `prepare`. */
-RlRaySource *rl_ray_source_new(const RlRaySourceClass *class, void *data, const RlCensus *census);
+/* Takes `data`, and the strings of `ray_totals`, which is NULL exactly when there is a `prepare`.
+ */
+RlRaySource *rl_ray_source_new(const RlRaySourceClass *class, void *data,
+                               const RlRayTotals *ray_totals);
 RlRaySource *rl_ray_source_ref(RlRaySource *source);
 void rl_ray_source_unref(RlRaySource *source);
 
-/* A source over rays in memory, in launch order; it copies them and their verdicts. The census
- * holds their number and `invocations`, which may be NULL. */
+/* A source over rays in memory, in launch order; it copies them and their verdicts. The ray totals
+ * hold their number and `invocations`, which may be NULL. */
 RlRaySource *rl_ray_source_new_from_rays(const RlRayRecord *rays, size_t count,
                                          const RlShaderCounts *invocations, GError **error);
 
@@ -47,11 +49,11 @@ typedef struct {
     RlCamera camera;
     uint64_t gpu_time_ns; /* 0 if unknown. */
     uint64_t sequence;
-    bool simulated;             /* Its rays and shader counts are modelled, not measured. */
-    bool counters_are_modelled; /* So are the counters that its rays carry, if any. */
-    bool time_is_instrumented;  /* `gpu_time_ns` is that of shaders with logging code added. */
-    RlRaySource *source;        /* Never NULL in a capture that is not an outline. */
-    RlCensus *outline_census;   /* In an outline, if the file stores the totals. */
+    bool simulated;                  /* Its rays and shader counts are modelled, not measured. */
+    bool counters_are_modelled;      /* So are the counters that its rays carry, if any. */
+    bool time_is_instrumented;       /* `gpu_time_ns` is that of shaders with logging code added. */
+    RlRaySource *source;             /* Never NULL in a capture that is not an outline. */
+    RlRayTotals *outline_ray_totals; /* In an outline, if the file stores the totals. */
 } RlDispatch;
 
 void rl_dispatch_copy(const RlDispatch *dispatch, RlDispatch *copy);
@@ -71,12 +73,12 @@ void rl_dispatch_coordinates(const RlDispatch *dispatch, uint32_t launch, uint32
 char *rl_dispatch_marker(const RlDispatch *dispatch);
 
 /* The totals, decoding the dispatch first if need be. They live as long as the dispatch. */
-const RlCensus *rl_dispatch_census(const RlDispatch *dispatch, RlJob *job, GError **error);
+const RlRayTotals *rl_dispatch_ray_totals(const RlDispatch *dispatch, RlJob *job, GError **error);
 /* Never waits: NULL while the totals are not known. */
-const RlCensus *rl_dispatch_peek_census(const RlDispatch *dispatch);
+const RlRayTotals *rl_dispatch_peek_ray_totals(const RlDispatch *dispatch);
 
 /* The first block from `block` on that may have rays; past the last block if there is none. It
- * keeps a pass over a vast dispatch with few rays short. The census must be known. */
+ * keeps a pass over a vast dispatch with few rays short. The ray totals must be known. */
 uint32_t rl_dispatch_next_block(const RlDispatch *dispatch, uint32_t block);
 
 /* Reads a block, for a pass over many of them. Thread-safe. */

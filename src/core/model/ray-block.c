@@ -107,10 +107,10 @@ RlRaySource *rl_ray_source_new_from_rays(const RlRayRecord *rays, size_t count,
     RlRayBlock *all = rl_block_builder_end(copy_rays(rays, count, error));
     if (!all)
         return NULL;
-    RlCensus census = {.rays_known = true, .rays = count};
+    RlRayTotals ray_totals = {.rays_known = true, .rays = count};
     for (size_t i = 0; i < count; i++)
-        census.has_counters |= (rays[i].has & RL_HAS_COUNTERS) != 0;
+        ray_totals.has_counters |= (rays[i].has & RL_HAS_COUNTERS) != 0;
     if (invocations)
-        census.invocations = *invocations;
-    return rl_ray_source_new(&class, all, &census);
+        ray_totals.invocations = *invocations;
+    return rl_ray_source_new(&class, all, &ray_totals);
 }

@@ -1,20 +1,21 @@
 #include "core/trace/candidate.h"
 
-static bool try_triangle(RlSearch *search, const RlLocalRay *ray, const RlGeometry *geometry,
+static bool try_triangle(RlHitSearch *search, const RlLocalRay *ray, const RlGeometry *geometry,
                          RlLeafItem item) {
     const float *corners[3];
     RlHit hit = {.geometry = item.geometry, .primitive = item.primitive};
     return rl_geometry_triangle(geometry, item.primitive, corners) &&
            rl_triangle_test(ray, corners, search->t_max, &hit) &&
-           rl_search_offer_triangle(search, &hit, geometry->flags);
+           rl_hit_search_offer_triangle(search, &hit, geometry->flags);
 }
 
-static bool try_procedural(RlSearch *search, const RlLocalRay *ray, const RlGeometry *geometry,
+static bool try_procedural(RlHitSearch *search, const RlLocalRay *ray, const RlGeometry *geometry,
                            RlLeafItem item) {
     RlBox box = rl_geometry_primitive_box(geometry, item.primitive);
     bool opaque = rl_is_opaque(geometry->flags, search->instance_flags, search->ray_flags);
     float span[2];
-    if (!rl_slab_test(ray, &box, search->t_max, span) || rl_search_culls_opacity(search, opaque))
+    if (!rl_slab_test(ray, &box, search->t_max, span) ||
+        rl_hit_search_culls_opacity(search, opaque))
         return false;
     RlHit hit = {.t = span[0],
                  .instance = search->instance,
@@ -22,19 +23,19 @@ static bool try_procedural(RlSearch *search, const RlLocalRay *ray, const RlGeom
                  .primitive = item.primitive,
                  .procedural = true};
     search->counters->intersection_calls++;
-    if (!rl_search_decide(search, &hit))
+    if (!rl_hit_search_decide(search, &hit))
         return false;
     /* Unlike a triangle, it may lie at either end of the ray; but of two hits the first stays. */
     bool in_reach = search->result->found ? hit.t < search->t_max : hit.t <= search->t_max;
     if (!in_reach || hit.t < ray->t_min)
         return false;
     search->counters->any_hit_calls += !opaque;
-    rl_search_commit(search, &hit);
+    rl_hit_search_commit(search, &hit);
     return true;
 }
 
-void rl_search_leaf(RlSearch *search, const RlLocalRay *ray, const RlBlas *blas, const RlTree *tree,
-                    const RlNode *leaf, RlStep *step) {
+void rl_hit_search_leaf(RlHitSearch *search, const RlLocalRay *ray, const RlBlas *blas,
+                        const RlTree *tree, const RlNode *leaf, RlStep *step) {
     bool triangles = leaf->kind == RL_NODE_TRIANGLES;
     if (search->ray_flags & (triangles ? RL_RAY_SKIP_TRIANGLES : RL_RAY_SKIP_BOXES))
         return;

@@ -15,11 +15,11 @@ typedef struct {
     uint32_t instance, instance_flags; /* RL_NONE and 0 outside an instance. */
     float t_max;
     bool ended; /* It wanted any hit, and has one. */
-} RlSearch;
+} RlHitSearch;
 
 /* Sets all but `options` and `counters`. */
-static inline void rl_search_start(RlSearch *search, const RlRay *ray, size_t position,
-                                   RlTraceResult *result) {
+static inline void rl_hit_search_start(RlHitSearch *search, const RlRay *ray, size_t position,
+                                       RlTraceResult *result) {
     search->result = result;
     search->position = position;
     search->ray_flags = ray->flags;
@@ -38,8 +38,8 @@ static inline void rl_count_entries(const RlTraceOptions *options, uint32_t inst
 }
 
 /* Charges an instance for one entry, and for the work since the counters were at `before`. */
-static inline void rl_search_add_cost(const RlSearch *search, uint32_t instance,
-                                      const RlCounters *before) {
+static inline void rl_hit_search_add_cost(const RlHitSearch *search, uint32_t instance,
+                                          const RlCounters *before) {
     const RlCounters *now = search->counters;
     RlInstanceCost *cost = &search->options->instance_costs[instance];
     rl_count_entries(search->options, instance, 1);
@@ -48,23 +48,23 @@ static inline void rl_search_add_cost(const RlSearch *search, uint32_t instance,
     cost->any_hit_rejections += now->any_hit_rejections - before->any_hit_rejections;
 }
 
-static inline bool rl_search_culls_opacity(const RlSearch *search, bool opaque) {
+static inline bool rl_hit_search_culls_opacity(const RlHitSearch *search, bool opaque) {
     return search->ray_flags & (opaque ? RL_RAY_CULL_OPAQUE : RL_RAY_CULL_NO_OPAQUE);
 }
 
 /* Whether a triangle of this geometry is accepted whichever way it faces, with no shader. */
-static inline bool rl_search_takes_any(const RlSearch *search, uint32_t geometry_flags) {
+static inline bool rl_hit_search_takes_any(const RlHitSearch *search, uint32_t geometry_flags) {
     uint32_t culls = RL_RAY_CULL_BACK_FACING | RL_RAY_CULL_FRONT_FACING | RL_RAY_CULL_OPAQUE;
     return !(search->ray_flags & culls) &&
            rl_is_opaque(geometry_flags, search->instance_flags, search->ray_flags);
 }
 
-static inline bool rl_search_decide(const RlSearch *search, RlHit *candidate) {
+static inline bool rl_hit_search_decide(const RlHitSearch *search, RlHit *candidate) {
     const RlTraceOptions *options = search->options;
     return !options->decide || options->decide(search->position, candidate, options->decide_data);
 }
 
-static inline void rl_search_commit(RlSearch *search, const RlHit *hit) {
+static inline void rl_hit_search_commit(RlHitSearch *search, const RlHit *hit) {
     search->result->found = true;
     search->result->hit = *hit;
     search->t_max = hit->t;
@@ -73,7 +73,8 @@ static inline void rl_search_commit(RlSearch *search, const RlHit *hit) {
 
 /* `hit` comes from the triangle test, with its geometry and primitive added. True if it is now the
  * closest hit. */
-static inline bool rl_search_offer_triangle(RlSearch *search, RlHit *hit, uint32_t geometry_flags) {
+static inline bool rl_hit_search_offer_triangle(RlHitSearch *search, RlHit *hit,
+                                                uint32_t geometry_flags) {
     RlCounters *counters = search->counters;
     hit->instance = search->instance;
     hit->front_face ^= (search->instance_flags & RL_INSTANCE_FLIP_FACING) != 0;
@@ -81,21 +82,21 @@ static inline bool rl_search_offer_triangle(RlSearch *search, RlHit *hit, uint32
     if (search->ray_flags & face && !(search->instance_flags & RL_INSTANCE_CULL_DISABLE))
         return false;
     bool opaque = rl_is_opaque(geometry_flags, search->instance_flags, search->ray_flags);
-    if (rl_search_culls_opacity(search, opaque))
+    if (rl_hit_search_culls_opacity(search, opaque))
         return false;
     if (!opaque) {
         RlHit candidate = *hit; /* An any-hit shader cannot move a triangle's hit. */
         counters->any_hit_calls++;
-        if (!rl_search_decide(search, &candidate)) {
+        if (!rl_hit_search_decide(search, &candidate)) {
             counters->any_hit_rejections++;
             return false;
         }
     }
     counters->triangle_hits++;
-    rl_search_commit(search, hit);
+    rl_hit_search_commit(search, hit);
     return true;
 }
 
 /* Tests the primitives of a leaf, whatever their kind, and counts them in `step`. */
-void rl_search_leaf(RlSearch *search, const RlLocalRay *ray, const RlBlas *blas, const RlTree *tree,
-                    const RlNode *leaf, RlStep *step);
+void rl_hit_search_leaf(RlHitSearch *search, const RlLocalRay *ray, const RlBlas *blas,
+                        const RlTree *tree, const RlNode *leaf, RlStep *step);

@@ -13,11 +13,11 @@ typedef struct {
     size_t count;
     const RlTraceOptions *options;
     RlTraceResult *results;
-} RlBatch;
+} RlRayBatch;
 
 typedef struct {
     const char *name;
-    void (*trace)(const RlBatch *batch);
+    void (*trace)(const RlRayBatch *batch);
 } RlTunedKernel;
 
 /* Those that this processor can run, the slowest first. There is always one. */
@@ -27,6 +27,6 @@ const RlTunedKernel *rl_tuned_kernels(size_t *count);
 RlTracer *rl_tracer_new_with_kernel(RlScene *scene, const RlTunedKernel *kernel, RlJob *job,
                                     GError **error);
 
-void rl_trace_batch_portable(const RlBatch *batch);
-void rl_trace_batch_avx2(const RlBatch *batch);
-void rl_trace_batch_avx512(const RlBatch *batch);
+void rl_trace_batch_portable(const RlRayBatch *batch);
+void rl_trace_batch_avx2(const RlRayBatch *batch);
+void rl_trace_batch_avx512(const RlRayBatch *batch);

@@ -12,7 +12,7 @@ typedef enum {
     RL_PACKED_TURNED_BOX, /* An RlPackedTurnedBox. */
     RL_PACKED_TRIANGLES,  /* An RlPackedTriangle for each. */
     RL_PACKED_INSTANCE,   /* An RlPackedInstance. */
-    RL_PACKED_OTHER,      /* Any other leaf: its index in the tree, for rl_search_leaf. */
+    RL_PACKED_OTHER,      /* Any other leaf: its index in the tree, for rl_hit_search_leaf. */
     /* Marks on a ray's stack, with no record. */
     RL_PACKED_LEAVE, /* The end of an instance. */
     RL_PACKED_END,

@@ -7,7 +7,7 @@
 typedef struct {
     const RlScene *scene;
     const RlRay *world_ray;
-    RlSearch *search;
+    RlHitSearch *search;
     const RlTree *tree;
     const RlTlas *tlas; /* One of these two owns the tree. */
     const RlBlas *blas;
@@ -18,7 +18,7 @@ typedef struct {
 static void take_up(const Walk *walk, uint32_t index);
 
 static void report(const Walk *walk, RlStep *step) {
-    const RlSearch *search = walk->search;
+    const RlHitSearch *search = walk->search;
     step->t_max = search->t_max;
     if (search->options->on_step)
         search->options->on_step(search->position, step, search->options->step_data);
@@ -80,7 +80,7 @@ static void take_up_instance(const Walk *walk, RlLeafItem item, RlStep *step) {
     counters->instances++;
     enter_instance(walk, instance, item);
     if (walk->search->options->instance_costs)
-        rl_search_add_cost(walk->search, item.instance, &before);
+        rl_hit_search_add_cost(walk->search, item.instance, &before);
 }
 
 static void take_up(const Walk *walk, uint32_t index) {
@@ -93,7 +93,7 @@ static void take_up(const Walk *walk, uint32_t index) {
         take_up_instance(walk, walk->tree->items[node->first], &step);
     } else {
         if (node->kind != RL_NODE_INSTANCE && walk->blas)
-            rl_search_leaf(walk->search, &walk->ray, walk->blas, walk->tree, node, &step);
+            rl_hit_search_leaf(walk->search, &walk->ray, walk->blas, walk->tree, node, &step);
         report(walk, &step);
     }
 }
@@ -102,8 +102,8 @@ void rl_reference_trace(const RlScene *scene, RlTarget target, const RlRay *rays
                         const RlTraceOptions *options, RlTraceResult *results) {
     for (size_t i = 0; i < count; i++) {
         const RlRay *ray = &rays[i];
-        RlSearch search = {.options = options, .counters = &results[i].counters};
-        rl_search_start(&search, ray, i, &results[i]);
+        RlHitSearch search = {.options = options, .counters = &results[i].counters};
+        rl_hit_search_start(&search, ray, i, &results[i]);
         Walk walk = {.scene = scene,
                      .world_ray = ray,
                      .search = &search,

@@ -110,7 +110,7 @@ void rl_trace_rays(const RlTracer *tracer, RlTarget target, const RlRay *rays, s
     }
     const RlPackedScene *packed = tracer->packed;
     const RlPackedTree *tree = (target.is_blas ? packed->blases : packed->tlases)[target.index];
-    tracer->kernel->trace(&(RlBatch){packed, target, tree, rays, count, options, results});
+    tracer->kernel->trace(&(RlRayBatch){packed, target, tree, rays, count, options, results});
 }
 
 typedef struct {

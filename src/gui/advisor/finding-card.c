@@ -32,7 +32,7 @@ GtkWidget *rl_finding_line_new(const RlFinding *finding, uint32_t index) {
     RlLocation link = rl_location_pane(RL_PANE_ADVISOR);
     link.finding = index;
     GtkWidget *first =
-        rl_line_new(g_array_index(finding->objects, RlCulprit, 0).title, "property-name");
+        rl_line_new(g_array_index(finding->objects, RlFindingObject, 0).title, "property-name");
     gtk_widget_set_tooltip_text(first, finding->message);
     return make_heading(finding, rl_link_button_new(finding->title, link), first);
 }
@@ -49,9 +49,10 @@ static void list_more(Listing *listing, GtkWidget *button) {
     guint end = MIN(listing->shown + (listing->shown ? MORE_OBJECTS : FIRST_OBJECTS),
                     finding->objects->len);
     for (; listing->shown < end; listing->shown++) {
-        const RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, listing->shown);
-        GtkWidget *link = rl_link_button_new(culprit->title, culprit->location);
-        GtkWidget *evidence = rl_paragraph_new(culprit->evidence, "property-name");
+        const RlFindingObject *object =
+            &g_array_index(finding->objects, RlFindingObject, listing->shown);
+        GtkWidget *link = rl_link_button_new(object->title, object->location);
+        GtkWidget *evidence = rl_paragraph_new(object->evidence, "property-name");
         gtk_widget_set_valign(link, GTK_ALIGN_START);
         gtk_widget_set_size_request(link, 200, -1);
         gtk_widget_set_hexpand(evidence, TRUE);

@@ -71,7 +71,7 @@ static void *paint(void *input, RlJob *job, GError **error) {
                                      : NULL;
         if (!painting->images[side])
             return NULL;
-        style.range = (RlRange){true, painting->legend.low, painting->legend.high};
+        style.range = (RlValueRange){true, painting->legend.low, painting->legend.high};
     }
     return g_steal_pointer(&painting);
 }

@@ -29,9 +29,9 @@ static bool find_worst(RlAnalysis *analysis, RlTableScope *scope, RlJob *job, GE
     return true;
 }
 
-static char *explain_no_rays(const RlCensus *census) {
-    g_autofree char *caveats = rl_dispatch_caveats(census, NULL);
-    if (!census->rays_known)
+static char *explain_no_rays(const RlRayTotals *ray_totals) {
+    g_autofree char *caveats = rl_dispatch_caveats(ray_totals, NULL);
+    if (!ray_totals->rays_known)
         return g_steal_pointer(&caveats);
     return caveats ? g_strconcat("No ray of this launch is in the capture. ", caveats, NULL)
                    : g_strdup("This launch traced no rays.");
@@ -57,8 +57,8 @@ void *rl_inspection_make(void *input, RlJob *job, GError **error) {
                           .ray = request->location.ray};
     const RlDispatch *dispatch =
         &rl_analysis_capture(request->analysis)->dispatches[scope.dispatch];
-    const RlCensus *census = rl_dispatch_census(dispatch, job, error);
-    if (!census)
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+    if (!ray_totals)
         return NULL;
     g_autoptr(RlInspection) self = g_new0(RlInspection, 1);
     self->analysis = rl_analysis_ref(request->analysis);
@@ -70,7 +70,7 @@ void *rl_inspection_make(void *input, RlJob *job, GError **error) {
         return NULL;
     self->launch = rl_launch_rays_new(self->analysis, scope.dispatch, scope.launch, job, error);
     if (self->launch && self->launch->count == 0)
-        self->absence = explain_no_rays(census);
+        self->absence = explain_no_rays(ray_totals);
     else if (!self->launch || !add_ray(self, &scope, job, error))
         return NULL;
     return g_steal_pointer(&self);

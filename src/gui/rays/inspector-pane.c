@@ -28,7 +28,7 @@ struct _RlInspectorPane {
 
     RlInspection *inspection; /* NULL unless it has rays. */
     uint32_t step;
-    bool wants_framing; /* It waits for the stage. */
+    bool wants_framing; /* It waits for the viewed structure. */
 };
 
 G_DEFINE_FINAL_TYPE(RlInspectorPane, rl_inspector_pane, RL_TYPE_PANE)
@@ -51,12 +51,12 @@ static const RlDispatch *dispatch_of(RlInspectorPane *self) {
 }
 
 /* NULL until there is something to draw, and something to draw it on. */
-static const RlStage *stage_of(RlInspectorPane *self) {
-    return self->inspection ? rl_scene_view_get(self->view)->stage : NULL;
+static const RlViewedStructure *viewed_of(RlInspectorPane *self) {
+    return self->inspection ? rl_scene_view_get(self->view)->viewed : NULL;
 }
 
 static void draw(RlInspectorPane *self) {
-    if (!stage_of(self))
+    if (!viewed_of(self))
         return;
     rl_draw_inspection(self->view, self->inspection, self->step);
     if (self->wants_framing)
@@ -72,36 +72,36 @@ static void restyle(RlInspectorPane *self) {
 }
 
 static void tint_missed(RlInspectorPane *self) {
-    const RlStage *stage = stage_of(self);
-    if (!stage)
+    const RlViewedStructure *viewed = viewed_of(self);
+    if (!viewed)
         return;
-    uint32_t instance = rl_miss_panel_instance(self->miss, stage->target.index);
+    uint32_t instance = rl_miss_panel_instance(self->miss, viewed->target.index);
     g_autoptr(GBytes) leaves =
-        instance != RL_NONE ? rl_stage_leaves(stage, instance, RL_NONE, RL_NONE) : NULL;
+        instance != RL_NONE ? rl_viewed_structure_leaves(viewed, instance, RL_NONE, RL_NONE) : NULL;
     rl_scene_view_set_nodes(self->view, NULL, leaves);
 }
 
-static void on_stage_changed(RlInspectorPane *self) {
+static void on_viewed_changed(RlInspectorPane *self) {
     draw(self);
     tint_missed(self);
 }
 
 static void on_picked(RlInspectorPane *self, const RlPick *pick) {
-    if (stage_of(self))
-        rl_miss_panel_ask(self->miss, stage_of(self)->target.index,
+    if (viewed_of(self))
+        rl_miss_panel_ask(self->miss, viewed_of(self)->target.index,
                           pick->found ? pick->hit.instance : RL_NONE);
 }
 
 static void on_pick_activated(RlInspectorPane *self, const RlPick *pick) {
-    if (stage_of(self))
+    if (viewed_of(self))
         rl_pane_navigate(RL_PANE(self),
-                         rl_location_instance(stage_of(self)->target.index, pick->hit.instance));
+                         rl_location_instance(viewed_of(self)->target.index, pick->hit.instance));
 }
 
 static void show_step(RlInspectorPane *self, guint step) {
     self->step = step;
     draw(self);
-    if (stage_of(self) && gtk_check_button_get_active(self->follow))
+    if (viewed_of(self) && gtk_check_button_get_active(self->follow))
         rl_frame_step(self->view, self->inspection, step);
 }
 
@@ -134,7 +134,7 @@ static void show_inspection(RlInspectorPane *self, RlInspection *inspection) {
     gtk_widget_set_visible(GTK_WIDGET(self->overlay), tlas != RL_NONE);
     if (tlas != RL_NONE)
         rl_scene_view_load(self->view, inspection->analysis, (RlTarget){.index = tlas});
-    self->wants_framing = !stage_of(self) || !gtk_toggle_button_get_active(self->lock);
+    self->wants_framing = !viewed_of(self) || !gtk_toggle_button_get_active(self->lock);
     restyle(self);
     draw(self);
 }
@@ -293,7 +293,7 @@ static void rl_inspector_pane_class_init(RlInspectorPaneClass *class) {
     gtk_widget_class_bind_template_child(widget, RlInspectorPane, lock);
     gtk_widget_class_bind_template_child(widget, RlInspectorPane, masked);
     gtk_widget_class_bind_template_callback(widget, restyle);
-    gtk_widget_class_bind_template_callback(widget, on_stage_changed);
+    gtk_widget_class_bind_template_callback(widget, on_viewed_changed);
     gtk_widget_class_bind_template_callback(widget, tint_missed);
     gtk_widget_class_bind_template_callback(widget, on_picked);
     gtk_widget_class_bind_template_callback(widget, on_pick_activated);

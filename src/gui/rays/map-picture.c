@@ -63,21 +63,21 @@ static bool paint(RlMapPicture *picture, const RlMapOrder *order, RlJob *job, GE
 void *rl_map_picture_make(void *input, RlJob *job, GError **error) {
     const RlMapOrder *order = input;
     const RlDispatch *dispatch = &rl_analysis_capture(order->analysis)->dispatches[order->dispatch];
-    const RlCensus *census = rl_dispatch_census(dispatch, job, error);
-    if (!census)
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+    if (!ray_totals)
         return NULL;
     g_autoptr(RlMapPicture) picture = g_new0(RlMapPicture, 1);
     picture->mode = order->style.mode;
     picture->layout = order->layout;
     picture->counters = rl_map_order_counters(order);
-    picture->can_replay = census->has_counters && !dispatch->counters_are_modelled;
+    picture->can_replay = ray_totals->has_counters && !dispatch->counters_are_modelled;
     picture->map =
         rl_launch_map_get(order->analysis, order->dispatch, picture->counters, job, error);
     if (!picture->map ||
         (order->replay && picture->can_replay && !compare(picture, order, job, error)))
         return NULL;
-    picture->caveats = rl_dispatch_caveats(census, &picture->map->totals);
-    if (!census->rays_known)
+    picture->caveats = rl_dispatch_caveats(ray_totals, &picture->map->totals);
+    if (!ray_totals->rays_known)
         picture->absence = g_steal_pointer(&picture->caveats);
     else if (!paint(picture, order, job, error))
         return NULL;

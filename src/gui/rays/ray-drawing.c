@@ -33,12 +33,12 @@ static float reach_of(const RlRay *ray, const RlBox *scene) {
 }
 
 /* False for a ray that has no place in this picture. */
-static bool segment_of(const RlStage *stage, const RlInspection *inspection, uint32_t index,
-                       RlOverlaySegment *segment) {
+static bool segment_of(const RlViewedStructure *viewed, const RlInspection *inspection,
+                       uint32_t index, RlOverlaySegment *segment) {
     const RlRay *ray = &inspection->launch->rays[index].ray;
     RlHit hit;
     bool ends = rl_ray_end(inspection->launch, index, &hit), chosen = index == inspection->ray;
-    float t = ends ? hit.t : reach_of(ray, &stage->bounds);
+    float t = ends ? hit.t : reach_of(ray, &viewed->bounds);
     *segment = (RlOverlaySegment){.color = chosen ? CHOSEN_COLOR
                                            : ends ? HIT_COLOR
                                                   : MISS_COLOR,
@@ -65,13 +65,13 @@ static RlOverlayBox box_of(const RlInspection *inspection, uint32_t step) {
 }
 
 void rl_draw_inspection(RlSceneView *view, const RlInspection *inspection, uint32_t step) {
-    const RlStage *stage = rl_scene_view_get(view)->stage;
+    const RlViewedStructure *viewed = rl_scene_view_get(view)->viewed;
     RlOverlaySegment segments[MOST_RAYS + 1];
     size_t segment_count = 0, box_count = 0;
     for (uint32_t ray = 0; ray < MIN(inspection->launch->count, MOST_RAYS); ray++)
         segment_count +=
-            ray != inspection->ray && segment_of(stage, inspection, ray, &segments[segment_count]);
-    segment_count += segment_of(stage, inspection, inspection->ray, &segments[segment_count]);
+            ray != inspection->ray && segment_of(viewed, inspection, ray, &segments[segment_count]);
+    segment_count += segment_of(viewed, inspection, inspection->ray, &segments[segment_count]);
 
     RlOverlayBox boxes[TRAIL + 1];
     for (uint32_t i = step - MIN(step, TRAIL); step < inspection->step_count && i <= step; i++) {
@@ -86,7 +86,7 @@ void rl_draw_inspection(RlSceneView *view, const RlInspection *inspection, uint3
 void rl_frame_ray(RlSceneView *view, const RlInspection *inspection) {
     const RlView *shown = rl_scene_view_get(view);
     RlOverlaySegment segment;
-    if (!segment_of(shown->stage, inspection, inspection->ray, &segment))
+    if (!segment_of(shown->viewed, inspection, inspection->ray, &segment))
         return;
     int width = gtk_widget_get_width(GTK_WIDGET(view));
     int height = gtk_widget_get_height(GTK_WIDGET(view));

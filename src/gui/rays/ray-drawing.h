@@ -1,5 +1,5 @@
-/* A launch's rays and one ray's steps in the 3D view, whose stage must be ready. `step` is a
- * position in the inspection's steps, or RL_NONE. */
+/* A launch's rays and one ray's steps in the 3D view, whose viewed structure must be ready. `step`
+ * is a position in the inspection's steps, or RL_NONE. */
 #pragma once
 
 #include "gui/rays/inspection.h"

@@ -20,7 +20,7 @@ struct _RlStatisticsPanel {
     RlDistribution spread;
     RlLegend legend;
     bool shares_axis; /* The colours and the histogram show the same count. */
-    RlRange range;
+    RlValueRange range;
     bool updating;
 };
 
@@ -69,7 +69,7 @@ static void set_spin(GtkSpinButton *spin, double value, int decimals) {
 
 static void show_range(RlStatisticsPanel *self) {
     if (!self->range.fixed)
-        self->range = (RlRange){false, self->legend.low, self->legend.high};
+        self->range = (RlValueRange){false, self->legend.low, self->legend.high};
     self->updating = true;
     gtk_check_button_set_active(self->automatic, !self->range.fixed);
     set_spin(self->low, self->range.low, self->legend.decimals);
@@ -120,7 +120,7 @@ uint32_t rl_statistics_panel_worst(RlStatisticsPanel *self) {
     return self->spread.maximum ? self->spread.worst : RL_NONE;
 }
 
-RlRange rl_statistics_panel_range(RlStatisticsPanel *self) {
+RlValueRange rl_statistics_panel_range(RlStatisticsPanel *self) {
     return self->range;
 }
 
@@ -128,7 +128,7 @@ void rl_statistics_panel_reset_range(RlStatisticsPanel *self) {
     self->range.fixed = false;
 }
 
-static void change_range(RlStatisticsPanel *self, RlRange range) {
+static void change_range(RlStatisticsPanel *self, RlValueRange range) {
     if (self->updating)
         return;
     self->range = range;
@@ -137,7 +137,7 @@ static void change_range(RlStatisticsPanel *self, RlRange range) {
 }
 
 static void on_slid(RlStatisticsPanel *self) {
-    RlRange range = {.fixed = true};
+    RlValueRange range = {.fixed = true};
     rl_range_slider_get(self->slider, &range.low, &range.high);
     change_range(self, range);
 }
@@ -147,11 +147,11 @@ static void on_typed(RlStatisticsPanel *self, GtkSpinButton *changed) {
     double gap = pow(10, -self->legend.decimals);
     if (changed == self->high)
         low = fmax(0, fmin(low, high - gap));
-    change_range(self, (RlRange){true, low, fmax(high, low + gap)});
+    change_range(self, (RlValueRange){true, low, fmax(high, low + gap)});
 }
 
 static void on_automatic_toggled(RlStatisticsPanel *self) {
-    RlRange range = self->range;
+    RlValueRange range = self->range;
     range.fixed = !gtk_check_button_get_active(self->automatic);
     change_range(self, range);
 }

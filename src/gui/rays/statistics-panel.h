@@ -15,6 +15,6 @@ void rl_statistics_panel_show(RlStatisticsPanel *panel, const RlMapPicture *pict
 /* The first launch that has the maximum, or RL_NONE. */
 uint32_t rl_statistics_panel_worst(RlStatisticsPanel *panel);
 
-RlRange rl_statistics_panel_range(RlStatisticsPanel *panel);
+RlValueRange rl_statistics_panel_range(RlStatisticsPanel *panel);
 /* Makes it automatic again. */
 void rl_statistics_panel_reset_range(RlStatisticsPanel *panel);

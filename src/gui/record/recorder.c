@@ -5,8 +5,8 @@
 
 /* Shared with the thread, which may outlive the recorder. */
 typedef struct {
-    RlRecording *recording;
-    RlRecording *timing; /* Runs first; NULL unless the original shaders are timed. */
+    RlRecordedProgram *recording;
+    RlRecordedProgram *timing; /* Runs first; NULL unless the original shaders are timed. */
     GWeakRef recorder;
 } Run;
 
@@ -19,8 +19,8 @@ G_DEFINE_FINAL_TYPE(RlRecorder, rl_recorder, G_TYPE_OBJECT)
 
 static void run_clear(void *data) {
     Run *run = data;
-    g_clear_pointer(&run->recording, rl_recording_free);
-    g_clear_pointer(&run->timing, rl_recording_free);
+    g_clear_pointer(&run->recording, rl_recorded_program_free);
+    g_clear_pointer(&run->timing, rl_recorded_program_free);
     g_weak_ref_clear(&run->recorder);
 }
 
@@ -58,23 +58,24 @@ static void on_event(RlRecordEvent event, const char *text, void *run) {
 
 static void add_original_times(Run *run, RlJob *job) {
     if (rl_timing_run_correct(run->timing, run->recording))
-        rl_recording_run(run->timing, job, NULL); /* If it fails, a warning says what is missing. */
+        rl_recorded_program_run(run->timing, job,
+                                NULL); /* If it fails, a warning says what is missing. */
     g_auto(GStrv) warnings = rl_take_original_times(run->recording, run->timing, job);
     for (char **warning = warnings; *warning; warning++)
         post(RL_RECORD_WARNING, *warning, run);
-    for (const char *const *path = rl_recording_captures(run->recording); *path; path++)
+    for (const char *const *path = rl_recorded_program_captures(run->recording); *path; path++)
         post(RL_RECORD_SAVED, *path, run);
 }
 
 static void *run_program(void *input, RlJob *job, GError **error) {
     Run *run = input;
-    if (run->timing && !rl_recording_run(run->timing, job, error))
+    if (run->timing && !rl_recorded_program_run(run->timing, job, error))
         return NULL;
-    if (!rl_recording_run(run->recording, job, error))
+    if (!rl_recorded_program_run(run->recording, job, error))
         return NULL;
     if (run->timing)
         add_original_times(run, job);
-    return g_strdup(rl_recording_program_failure(run->recording));
+    return g_strdup(rl_recorded_program_program_failure(run->recording));
 }
 
 static void on_ended(void *owner, void *failure) {
@@ -89,7 +90,7 @@ static void on_failed(void *owner, const GError *error) {
 static const RlTaskClass run_task = {NULL, run_program, on_ended, on_failed, run_release, g_free};
 
 bool rl_recorder_capture_now(RlRecorder *self, GError **error) {
-    return rl_recording_capture_now(self->run->recording, error);
+    return rl_recorded_program_capture_now(self->run->recording, error);
 }
 
 static void rl_recorder_finalize(GObject *object) {
@@ -115,7 +116,7 @@ RlRecorder *rl_recorder_new(RlRecordOptions options, bool time_originals, GError
     options.on_event = on_event;
     options.data = self->run;
     options.stop_after_capture = time_originals;
-    self->run->recording = rl_recording_new(&options, error);
+    self->run->recording = rl_recorded_program_new(&options, error);
     if (!self->run->recording)
         return NULL;
     self->run->timing = time_originals ? rl_timing_run_new(options, error) : NULL;

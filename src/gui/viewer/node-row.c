@@ -74,19 +74,19 @@ static void set_icon(GtkWidget *image, const char *name) {
         gtk_image_set_from_icon_name(GTK_IMAGE(image), name);
 }
 
-void rl_node_row_set(RlNodeRow *self, const RlStage *stage, RlNodeRowState state) {
+void rl_node_row_set(RlNodeRow *self, const RlViewedStructure *viewed, RlNodeRowState state) {
     GtkWidget *widget = GTK_WIDGET(self);
     if (state.indent != self->state.indent)
         gtk_widget_queue_allocate(widget);
     self->state = state;
-    g_autofree char *title = rl_node_title(stage, state.node);
+    g_autofree char *title = rl_node_title(viewed, state.node);
     gtk_inscription_set_text(GTK_INSCRIPTION(self->title), title);
     set_icon(self->expander,
              !state.can_open ? NULL : (state.open ? "pan-down-symbolic" : "pan-end-symbolic"));
     set_icon(self->eye, state.hidden ? "view-conceal-symbolic" : "view-reveal-symbolic");
     (state.hidden ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, "hidden");
-    (rl_node_problem(stage, state.node) ? gtk_widget_add_css_class
-                                        : gtk_widget_remove_css_class)(widget, "error");
+    (rl_node_problem(viewed, state.node) ? gtk_widget_add_css_class
+                                         : gtk_widget_remove_css_class)(widget, "error");
     g_autofree char *spoken =
         g_strconcat(title, !state.can_open ? "" : (state.open ? ", expanded" : ", collapsed"),
                     state.hidden ? ", hidden" : "", NULL);

@@ -2,7 +2,7 @@
  * 200 rows at a time and heavy rows would stall a search. */
 #pragma once
 
-#include "present/render/stage.h"
+#include "present/render/viewed-structure.h"
 
 #include <gtk/gtk.h>
 
@@ -15,7 +15,7 @@ typedef struct {
     bool can_open, open, hidden;
 } RlNodeRowState;
 
-void rl_node_row_set(RlNodeRow *row, const RlStage *stage, RlNodeRowState state);
+void rl_node_row_set(RlNodeRow *row, const RlViewedStructure *viewed, RlNodeRowState state);
 const RlNodeRowState *rl_node_row_state(RlNodeRow *row);
 
 typedef enum { RL_ROW_EXPANDER, RL_ROW_TITLE, RL_ROW_EYE } RlNodeRowPart;

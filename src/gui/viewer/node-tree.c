@@ -12,7 +12,7 @@ struct _RlNodeTree {
     AdwBin parent;
     GtkWidget *search, *view, *status, *status_line, *source;
     RlNodeList *list;
-    RlStage *stage;
+    RlViewedStructure *viewed;
     GBytes *hidden;
     uint32_t current;
     bool enters_when_found; /* Return was pressed before the matches were there. */
@@ -27,9 +27,9 @@ static RlNodeRow *row_in(GtkWidget *cell) {
 }
 
 static void fill_row(RlNodeTree *self, RlNodeRow *row, uint32_t node) {
-    const RlTree *tree = self->stage->tree;
+    const RlTree *tree = self->viewed->tree;
     bool nested = !rl_node_list_shows_results(self->list);
-    rl_node_row_set(row, self->stage,
+    rl_node_row_set(row, self->viewed,
                     (RlNodeRowState){
                         .node = node,
                         .indent = nested ? rl_tree_depth(tree, node) - 1 : 0,
@@ -40,10 +40,10 @@ static void fill_row(RlNodeTree *self, RlNodeRow *row, uint32_t node) {
 }
 
 static void refresh_rows(RlNodeTree *self) {
-    for (GtkWidget *cell = gtk_widget_get_first_child(self->view); cell && self->stage;
+    for (GtkWidget *cell = gtk_widget_get_first_child(self->view); cell && self->viewed;
          cell = gtk_widget_get_next_sibling(cell)) {
         RlNodeRow *row = row_in(cell);
-        if (row && rl_node_row_state(row)->node < self->stage->tree->node_count)
+        if (row && rl_node_row_state(row)->node < self->viewed->tree->node_count)
             fill_row(self, row, rl_node_row_state(row)->node);
     }
 }
@@ -81,10 +81,10 @@ static void focus_node(RlNodeTree *self, uint32_t node, bool select) {
 }
 
 static void update_status(RlNodeTree *self) {
-    gtk_widget_set_visible(self->status_line, self->stage != NULL);
-    if (!self->stage)
+    gtk_widget_set_visible(self->status_line, self->viewed != NULL);
+    if (!self->viewed)
         return;
-    const RlTree *tree = self->stage->tree;
+    const RlTree *tree = self->viewed->tree;
     bool results = rl_node_list_shows_results(self->list);
     g_autofree char *count =
         results ? rl_text_counted(g_list_model_get_n_items(G_LIST_MODEL(self->list)), "match",
@@ -94,17 +94,17 @@ static void update_status(RlNodeTree *self) {
                                 ? g_strdup(count)
                                 : g_strdup_printf("%s, depth %u", count, tree->max_depth);
     gtk_label_set_text(GTK_LABEL(self->status), text);
-    rl_source_tag_set(self->source, rl_tree_source(self->stage->scene, self->stage->target));
+    rl_source_tag_set(self->source, rl_tree_source(self->viewed->scene, self->viewed->target));
 }
 
 typedef struct {
-    RlStage *stage;
+    RlViewedStructure *viewed;
     char *text;
 } Query;
 
 static void free_query(void *data) {
     Query *query = data;
-    rl_stage_unref(query->stage);
+    rl_viewed_structure_unref(query->viewed);
     g_free(query->text);
     g_free(query);
 }
@@ -112,7 +112,7 @@ static void free_query(void *data) {
 static void *search(void *input, RlJob *job, GError **error) {
     const Query *query = input;
     RlVector found;
-    return rl_node_search(query->stage, query->text, &found, job, error)
+    return rl_node_search(query->viewed, query->text, &found, job, error)
                ? g_memdup2(&found, sizeof found)
                : NULL;
 }
@@ -149,8 +149,8 @@ static void on_search_changed(RlNodeTree *self) {
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->search))));
     rl_task_abandon(self, &search_task);
     self->enters_when_found = false;
-    if (self->stage && text[0]) {
-        Query query = {rl_stage_ref(self->stage), g_steal_pointer(&text)};
+    if (self->viewed && text[0]) {
+        Query query = {rl_viewed_structure_ref(self->viewed), g_steal_pointer(&text)};
         rl_task_start(self, &search_task, g_memdup2(&query, sizeof query));
     } else if (rl_node_list_shows_results(self->list)) {
         show_results(self, NULL);
@@ -214,7 +214,7 @@ static gboolean on_key(RlNodeTree *self, guint key, guint code, GdkModifierType 
     if (!row || modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK))
         return FALSE;
     RlNodeRowState state = *rl_node_row_state(row);
-    const RlTree *tree = self->stage->tree;
+    const RlTree *tree = self->viewed->tree;
     if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && modifiers & GDK_SHIFT_MASK))
         request_menu(self, row, (float)gtk_widget_get_width(GTK_WIDGET(row)) / 2);
     else if (key != GDK_KEY_Left && key != GDK_KEY_Right)
@@ -238,14 +238,14 @@ static gboolean focus(GtkWidget *widget, GtkDirectionType direction) {
     return taken;
 }
 
-void rl_node_tree_set_stage(RlNodeTree *self, RlStage *stage) {
+void rl_node_tree_set_viewed(RlNodeTree *self, RlViewedStructure *viewed) {
     rl_node_list_set_tree(self->list, NULL, NULL);
-    rl_clear_later(&self->stage, rl_stage_unref);
+    rl_clear_later(&self->viewed, rl_viewed_structure_unref);
     g_clear_pointer(&self->hidden, g_bytes_unref);
-    self->stage = stage ? rl_stage_ref(stage) : NULL;
+    self->viewed = viewed ? rl_viewed_structure_ref(viewed) : NULL;
     self->current = RL_NONE;
     g_autoptr(GError) error = NULL;
-    if (stage && !rl_node_list_set_tree(self->list, stage->tree, &error))
+    if (viewed && !rl_node_list_set_tree(self->list, viewed->tree, &error))
         rl_show_error(GTK_WIDGET(self), error);
     rl_task_abandon(self, &search_task);
     on_search_stopped(self);
@@ -282,7 +282,7 @@ static void dispose(GObject *object) {
         rl_node_list_set_tree(self->list, NULL, NULL);
     g_clear_object(&self->list);
     g_clear_pointer(&self->hidden, g_bytes_unref);
-    rl_clear_later(&self->stage, rl_stage_unref);
+    rl_clear_later(&self->viewed, rl_viewed_structure_unref);
     G_OBJECT_CLASS(rl_node_tree_parent_class)->dispose(object);
 }
 

@@ -4,7 +4,7 @@
  *   "menu-requested" (guint node, double x, double y). */
 #pragma once
 
-#include "present/render/stage.h"
+#include "present/render/viewed-structure.h"
 
 #include <adwaita.h>
 
@@ -12,7 +12,7 @@
 G_DECLARE_FINAL_TYPE(RlNodeTree, rl_node_tree, RL, NODE_TREE, AdwBin)
 
 /* Adds a reference; NULL empties it. */
-void rl_node_tree_set_stage(RlNodeTree *tree, RlStage *stage);
+void rl_node_tree_set_viewed(RlNodeTree *tree, RlViewedStructure *viewed);
 /* `current`, a selected node or RL_NONE, is scrolled into view when it changes. */
 void rl_node_tree_set_nodes(RlNodeTree *tree, GBytes *hidden, GBytes *selected, uint32_t current);
 void rl_node_tree_set_all_open(RlNodeTree *tree, bool open);

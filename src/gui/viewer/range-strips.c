@@ -20,12 +20,12 @@ G_DEFINE_FINAL_TYPE(RlRangeStrips, rl_range_strips, GTK_TYPE_BOX)
 
 static void update_counts(RlRangeStrips *self) {
     const RlFrame *frame = rl_scene_view_last_frame(self->view);
-    RlRange range = rl_scene_view_get(self->view)->style.range;
+    RlValueRange range = rl_scene_view_get(self->view)->style.range;
     if (!frame || !gtk_widget_get_visible(self->counts_strip))
         return;
     rl_histogram_set(self->histogram, &frame->counts, &frame->legend);
     if (!range.fixed)
-        range = (RlRange){false, frame->legend.low, frame->legend.high};
+        range = (RlValueRange){false, frame->legend.low, frame->legend.high};
     rl_range_slider_set(self->count_slider, 0, frame->counts.maximum, range.low, range.high);
     self->updating = true;
     gtk_check_button_set_active(GTK_CHECK_BUTTON(self->automatic), !range.fixed);
@@ -40,18 +40,18 @@ static void update_counts(RlRangeStrips *self) {
 void rl_range_strips_update(RlRangeStrips *self) {
     const RlView *view = rl_scene_view_get(self->view);
     const RlViewStyle *style = &view->style;
-    bool seen = !view->stage || !rl_stage_empty_reason(view->stage);
+    bool seen = !view->viewed || !rl_viewed_structure_empty_reason(view->viewed);
     gtk_widget_set_visible(self->counts_strip, seen && rl_view_mode_counts(rl_view_mode(view)));
     gtk_widget_set_visible(self->traversal, rl_view_mode(view)->kind == RL_MODE_COUNTER);
     gtk_widget_set_visible(self->boxes_strip, seen && style->boxes);
     update_counts(self);
-    if (!view->stage)
+    if (!view->viewed)
         return;
-    gtk_widget_set_visible(self->own_boxes, view->stage->tlas != NULL);
-    rl_range_slider_set(self->depth_slider, 1, view->stage->tree->max_depth, style->first_depth,
+    gtk_widget_set_visible(self->own_boxes, view->viewed->tlas != NULL);
+    rl_range_slider_set(self->depth_slider, 1, view->viewed->tree->max_depth, style->first_depth,
                         style->last_depth);
     g_autofree char *depths = g_strdup_printf("%u to %u of %u", style->first_depth,
-                                              style->last_depth, view->stage->tree->max_depth);
+                                              style->last_depth, view->viewed->tree->max_depth);
     gtk_label_set_text(GTK_LABEL(self->depth_label), depths);
 }
 
@@ -64,7 +64,7 @@ static void on_range_slid(RlRangeStrips *self) {
     double low, high;
     rl_range_slider_get(self->count_slider, &low, &high);
     /* A typed end may lie beyond the track; moving the other handle leaves it there. */
-    RlRange range = rl_scene_view_get(self->view)->style.range;
+    RlValueRange range = rl_scene_view_get(self->view)->style.range;
     bool low_moved = range.fixed && low != range.low && low < range.high;
     set_range(self, TRUE, low, low_moved ? range.high : high);
 }
@@ -79,13 +79,13 @@ static void on_range_typed(RlRangeStrips *self, GtkWidget *changed) {
 }
 
 static void on_depths_slid(RlRangeStrips *self) {
-    const RlStage *stage = rl_scene_view_get(self->view)->stage;
+    const RlViewedStructure *viewed = rl_scene_view_get(self->view)->viewed;
     double first, last;
     rl_range_slider_get(self->depth_slider, &first, &last);
     /* The end of the track means all of them, also in a deeper tree. */
     rl_viewer_setting_set(self->settings, "depths", "(uu)", (guint32)first,
-                          stage && last < stage->tree->max_depth ? (guint32)last
-                                                                 : RL_MAX_TREE_DEPTH);
+                          viewed && last < viewed->tree->max_depth ? (guint32)last
+                                                                   : RL_MAX_TREE_DEPTH);
 }
 
 static void rl_range_strips_class_init(RlRangeStripsClass *class) {

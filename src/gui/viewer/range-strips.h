@@ -9,5 +9,5 @@ G_DECLARE_FINAL_TYPE(RlRangeStrips, rl_range_strips, RL, RANGE_STRIPS, GtkBox)
 
 /* Borrows both. `settings` are those of viewer-settings.h. */
 void rl_range_strips_attach(RlRangeStrips *strips, RlSceneView *view, GActionGroup *settings);
-/* Call it when the view's style or stage has changed. */
+/* Call it when the view's style or viewed structure has changed. */
 void rl_range_strips_update(RlRangeStrips *strips);

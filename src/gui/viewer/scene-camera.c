@@ -4,7 +4,7 @@
 #include "gui/widgets/notices.h"
 
 typedef struct {
-    RlStage *stage;
+    RlViewedStructure *viewed;
     uint32_t dispatch;
 } Look;
 
@@ -12,19 +12,19 @@ static void move_to(RlSceneView *self, const RlViewCamera *camera) {
     self->view.camera = *camera;
     self->camera_state.at_home = false;
     gtk_widget_set_visible(self->readout, FALSE);
-    rl_scene_pictures_invalidate(self, RL_PASS_COARSE);
+    rl_scene_pictures_invalidate(self, RL_REFINEMENT_COARSE);
     g_signal_emit_by_name(self, "camera-changed");
 }
 
 static void free_look(void *look) {
-    rl_stage_unref(((Look *)look)->stage);
+    rl_viewed_structure_unref(((Look *)look)->viewed);
     g_free(look);
 }
 
 static void *find_camera(void *input, RlJob *job, GError **error) {
     const Look *look = input;
     RlFirstView view;
-    return rl_stage_look_as(look->stage, look->dispatch, &view, error)
+    return rl_viewed_structure_look_as(look->viewed, look->dispatch, &view, error)
                ? g_memdup2(&view.camera, sizeof view.camera)
                : NULL;
 }
@@ -60,7 +60,7 @@ static RlViewCamera home_camera(const RlSceneView *self, float aspect) {
     RlFirstView home = self->first_view;
     bool own_axes = self->camera_state.own_axes;
     rl_first_view_set_up_axis(&home, own_axes ? last->up_axis : home.camera.up_axis,
-                              &self->view.stage->bounds, aspect);
+                              &self->view.viewed->bounds, aspect);
     home.camera.orthographic |= last->orthographic;
     if (own_axes)
         home.camera.mirrored = last->mirrored;
@@ -68,7 +68,7 @@ static RlViewCamera home_camera(const RlSceneView *self, float aspect) {
 }
 
 void rl_scene_camera_grant_wishes(RlSceneView *self) {
-    if (!self->view.stage || self->width == 0 || self->height == 0)
+    if (!self->view.viewed || self->width == 0 || self->height == 0)
         return;
     float aspect = (float)self->width / (float)self->height;
     if (self->wants_home || !rl_camera_is_valid(&self->view.camera)) {
@@ -77,8 +77,8 @@ void rl_scene_camera_grant_wishes(RlSceneView *self) {
         move_to(self, &home);
         self->camera_state.at_home = true;
     }
-    if (self->wanted_dispatch < self->view.stage->capture->dispatch_count) {
-        Look look = {rl_stage_ref(self->view.stage), self->wanted_dispatch};
+    if (self->wanted_dispatch < self->view.viewed->capture->dispatch_count) {
+        Look look = {rl_viewed_structure_ref(self->view.viewed), self->wanted_dispatch};
         self->wanted_dispatch = RL_NONE;
         rl_task_start(self, &look_task, g_memdup2(&look, sizeof look));
     }

@@ -24,13 +24,13 @@ static unsigned flight_bit(guint key) {
 }
 
 static void fly(RlSceneView *self, unsigned keys, double seconds) {
-    if (!self->view.stage)
+    if (!self->view.viewed)
         return;
     RlViewCamera camera = self->view.camera;
     double effort = seconds * self->input.speed * (self->input.hurried ? HURRY : 1);
     /* The distance to the target tells the scale at which the user works. */
     double scale =
-        fmax(rl_camera_distance(&camera), rl_box_diagonal(&self->view.stage->bounds) / 200);
+        fmax(rl_camera_distance(&camera), rl_box_diagonal(&self->view.viewed->bounds) / 200);
     float step = (float)(effort * scale * 0.6);
     for (unsigned i = 0; i < G_N_ELEMENTS(flight_keys); i++) {
         if (!(keys >> i & 1))

@@ -48,13 +48,13 @@ static void on_traced(void *owner, void *result) {
     RlScenePictures *pictures = &self->pictures;
     Picture *picture = result;
     RlImage *image = g_steal_pointer(&picture->frame->image);
-    if (pictures->running == RL_PASS_COARSE) {
+    if (pictures->running == RL_REFINEMENT_COARSE) {
         double affordable =
             (double)image->width * image->height * COARSE_SECONDS / picture->seconds;
         pictures->coarse_rays =
             fmax(FEWEST_COARSE_RAYS, pictures->coarse_rays * 0.6 + affordable * 0.4);
     }
-    pictures->running = RL_PASS_NONE;
+    pictures->running = RL_REFINEMENT_NONE;
     g_clear_object(&pictures->texture);
     pictures->texture = rl_texture_from_image(image);
     pictures->frame = *picture->frame;
@@ -69,7 +69,7 @@ static void on_traced(void *owner, void *result) {
 
 static void on_failed(void *owner, const GError *error) {
     RlSceneView *self = owner;
-    self->pictures.running = self->pictures.next = RL_PASS_NONE;
+    self->pictures.running = self->pictures.next = RL_REFINEMENT_NONE;
     rl_show_error(owner, error);
 }
 
@@ -105,25 +105,27 @@ static void start(RlSceneView *self) {
         return;
     }
     RlScenePictures *pictures = &self->pictures;
-    RlPass pass = pictures->next;
+    RlRefinement pass = pictures->next;
     double full = gtk_widget_get_scale_factor(GTK_WIDGET(self)), scale = full;
-    if (pass == RL_PASS_COARSE)
+    if (pass == RL_REFINEMENT_COARSE)
         scale = fmin(full, sqrt(pictures->coarse_rays / self->width / self->height));
     /* Counts are never smoothed, so their full-size pass is the final one. */
-    if (pass == RL_PASS_FULL_SIZE && rl_view_mode_counts(rl_view_mode(&self->view)))
-        pass = RL_PASS_FINAL;
+    if (pass == RL_REFINEMENT_FULL_SIZE && rl_view_mode_counts(rl_view_mode(&self->view)))
+        pass = RL_REFINEMENT_FINAL;
     Request request = {rl_view_copy(&self->view), (uint32_t)fmax(1, round(self->width * scale)),
                        (uint32_t)fmax(1, round(self->height * scale)),
-                       pass == RL_PASS_FINAL ? RL_QUALITY_FINAL : RL_QUALITY_DRAFT};
+                       pass == RL_REFINEMENT_FINAL ? RL_QUALITY_FINAL : RL_QUALITY_DRAFT};
     pictures->running = pass;
     /* Where the coarse pass is nearly sharp, the final one is near enough too. */
-    pictures->next = pass == RL_PASS_COARSE && scale > full / 2 ? RL_PASS_FINAL : pass + 1;
+    pictures->next =
+        pass == RL_REFINEMENT_COARSE && scale > full / 2 ? RL_REFINEMENT_FINAL : pass + 1;
     rl_task_start(self, &trace_task, g_memdup2(&request, sizeof request));
 }
 
 static bool can_start(RlSceneView *self) {
-    return self->pictures.running == RL_PASS_NONE && self->pictures.next != RL_PASS_NONE &&
-           self->view.stage && !rl_stage_empty_reason(self->view.stage) && self->width > 0 &&
+    return self->pictures.running == RL_REFINEMENT_NONE &&
+           self->pictures.next != RL_REFINEMENT_NONE && self->view.viewed &&
+           !rl_viewed_structure_empty_reason(self->view.viewed) && self->width > 0 &&
            self->height > 0 && !self->wants_home && rl_camera_is_valid(&self->view.camera) &&
            gtk_widget_get_mapped(GTK_WIDGET(self));
 }
@@ -140,18 +142,19 @@ void rl_scene_pictures_continue(RlSceneView *self) {
     g_clear_handle_id(&self->pictures.rest_timer, g_source_remove);
     if (!can_start(self))
         return;
-    if (self->pictures.next != RL_PASS_COARSE && (self->input.dragging || self->input.held_keys))
+    if (self->pictures.next != RL_REFINEMENT_COARSE &&
+        (self->input.dragging || self->input.held_keys))
         self->pictures.rest_timer = g_timeout_add(REST_MILLISECONDS, on_rest, self);
     else
         start(self);
 }
 
-void rl_scene_pictures_invalidate(RlSceneView *self, RlPass first) {
+void rl_scene_pictures_invalidate(RlSceneView *self, RlRefinement first) {
     RlScenePictures *pictures = &self->pictures;
     pictures->next = MIN(pictures->next, first);
-    if (pictures->running != RL_PASS_COARSE) {
+    if (pictures->running != RL_REFINEMENT_COARSE) {
         rl_task_abandon(self, &trace_task);
-        pictures->running = RL_PASS_NONE;
+        pictures->running = RL_REFINEMENT_NONE;
     }
     rl_scene_pictures_continue(self);
 }
@@ -162,9 +165,9 @@ void rl_scene_pictures_clear(RlSceneView *self) {
     rl_task_abandon(self, &trace_task);
     g_clear_handle_id(&self->pictures.rest_timer, g_source_remove);
     g_clear_object(&self->pictures.texture);
-    self->pictures.running = self->pictures.next = RL_PASS_NONE;
+    self->pictures.running = self->pictures.next = RL_REFINEMENT_NONE;
 }
 
 void rl_scene_pictures_init(RlSceneView *self) {
-    self->pictures = (RlScenePictures){RL_PASS_NONE, RL_PASS_NONE, FIRST_COARSE_RAYS};
+    self->pictures = (RlScenePictures){RL_REFINEMENT_NONE, RL_REFINEMENT_NONE, FIRST_COARSE_RAYS};
 }

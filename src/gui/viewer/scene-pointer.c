@@ -9,7 +9,7 @@
 #define ZOOM_STEP 0.85
 
 static bool is_ready(const RlSceneView *self) {
-    return self->view.stage && self->pictures.texture;
+    return self->view.viewed && self->pictures.texture;
 }
 
 RlPick rl_scene_view_pick(RlSceneView *self, double x, double y) {
@@ -127,8 +127,8 @@ static char *describe_pick(const RlView *view, const RlPick *pick) {
                             : rl_text_fixed(pick->value, 2).text,
                         pick->found ? "  ·  " : "");
     const RlHit *hit = &pick->hit;
-    if (pick->found && view->stage->tlas) {
-        g_autofree char *name = rl_instance_title(view->stage, hit->instance);
+    if (pick->found && view->viewed->tlas) {
+        g_autofree char *name = rl_instance_title(view->viewed, hit->instance);
         g_string_append(text, name);
     } else if (pick->found) {
         g_string_append_printf(text, "%s %u of geometry %u", hit->procedural ? "Box" : "Triangle",

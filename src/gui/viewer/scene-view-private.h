@@ -5,12 +5,17 @@
 #include "gui/widgets/legend-view.h"
 
 /* A picture is traced in these steps, each shown as it comes. */
-typedef enum { RL_PASS_COARSE, RL_PASS_FULL_SIZE, RL_PASS_FINAL, RL_PASS_NONE } RlPass;
+typedef enum {
+    RL_REFINEMENT_COARSE,
+    RL_REFINEMENT_FULL_SIZE,
+    RL_REFINEMENT_FINAL,
+    RL_REFINEMENT_NONE
+} RlRefinement;
 
 typedef struct {
-    RlPass next;        /* What is still to be started. */
-    RlPass running;     /* RL_PASS_NONE if nothing is. */
-    double coarse_rays; /* As many as this machine traces in the time for a frame. */
+    RlRefinement next;    /* What is still to be started. */
+    RlRefinement running; /* RL_REFINEMENT_NONE if nothing is. */
+    double coarse_rays;   /* As many as this machine traces in the time for a frame. */
     guint rest_timer;
     GdkTexture *texture; /* On screen, or NULL. */
     RlViewCamera camera; /* The texture's, which the overlay must match. */
@@ -42,7 +47,7 @@ struct _RlSceneView {
     RlView view;
     GArray *segments, *boxes;
 
-    /* What the camera is to do, in this order, once the stage and the size are known. */
+    /* What the camera is to do, in this order, once the viewed structure and the size are known. */
     bool wants_home;
     uint32_t wanted_dispatch;
     bool wants_quietly;
@@ -58,7 +63,7 @@ struct _RlSceneView {
 /* scene-pictures.c */
 void rl_scene_pictures_init(RlSceneView *view);
 /* The view has changed: traces it again from this pass on. */
-void rl_scene_pictures_invalidate(RlSceneView *view, RlPass first);
+void rl_scene_pictures_invalidate(RlSceneView *view, RlRefinement first);
 /* Starts the next pass, unless it must wait. */
 void rl_scene_pictures_continue(RlSceneView *view);
 void rl_scene_pictures_clear(RlSceneView *view);
@@ -70,7 +75,7 @@ void rl_scene_camera_forget_wishes(RlSceneView *view);
 /* scene-pointer.c and scene-keys.c */
 void rl_scene_pointer_attach(RlSceneView *view);
 void rl_scene_keys_attach(RlSceneView *view);
-/* Nothing is found while there is no stage. */
+/* Nothing is found while there is no viewed structure. */
 RlPick rl_scene_view_pick(RlSceneView *view, double x, double y);
 /* By pixels of the widget. What lies at `depth` follows the pointer. */
 void rl_scene_view_pan(RlSceneView *view, double right, double down, float depth);

@@ -13,30 +13,30 @@ typedef struct {
 } Order;
 
 typedef struct {
-    RlStage *stage;
+    RlViewedStructure *viewed;
     RlFirstView first_view;
     GBytes *in_the_way;
-} Staged;
+} Prepared;
 
 static void free_order(void *order) {
     rl_analysis_unref(((Order *)order)->analysis);
     g_free(order);
 }
 
-static void free_staged(void *staged) {
-    rl_stage_unref(((Staged *)staged)->stage);
-    g_clear_pointer(&((Staged *)staged)->in_the_way, g_bytes_unref);
-    g_free(staged);
+static void free_prepared(void *prepared) {
+    rl_viewed_structure_unref(((Prepared *)prepared)->viewed);
+    g_clear_pointer(&((Prepared *)prepared)->in_the_way, g_bytes_unref);
+    g_free(prepared);
 }
 
-static void *prepare_stage(void *input, RlJob *job, GError **error) {
+static void *prepare_viewed(void *input, RlJob *job, GError **error) {
     const Order *order = input;
-    Staged staged = {rl_stage_new(order->analysis, order->target, job, error)};
-    if (!staged.stage)
+    Prepared prepared = {rl_viewed_structure_new(order->analysis, order->target, job, error)};
+    if (!prepared.viewed)
         return NULL;
-    staged.first_view = rl_stage_first_view(staged.stage, RL_DEFAULT_ASPECT);
-    staged.in_the_way = rl_stage_in_the_way(staged.stage, &staged.first_view);
-    return g_memdup2(&staged, sizeof staged);
+    prepared.first_view = rl_viewed_structure_first_view(prepared.viewed, RL_DEFAULT_ASPECT);
+    prepared.in_the_way = rl_viewed_structure_in_the_way(prepared.viewed, &prepared.first_view);
+    return g_memdup2(&prepared, sizeof prepared);
 }
 
 static void explain(RlSceneView *self, const char *title, const char *detail) {
@@ -45,38 +45,38 @@ static void explain(RlSceneView *self, const char *title, const char *detail) {
     gtk_widget_set_visible(self->empty, detail != NULL);
 }
 
-static void on_stage_ready(void *owner, void *result) {
+static void on_viewed_ready(void *owner, void *result) {
     RlSceneView *self = owner;
-    g_autofree Staged *staged = result;
-    self->view.stage = staged->stage;
-    self->first_view = staged->first_view;
-    self->in_the_way = staged->in_the_way;
-    explain(self, "Nothing to See", rl_stage_empty_reason(staged->stage));
-    g_signal_emit_by_name(self, "stage-changed");
+    g_autofree Prepared *prepared = result;
+    self->view.viewed = prepared->viewed;
+    self->first_view = prepared->first_view;
+    self->in_the_way = prepared->in_the_way;
+    explain(self, "Nothing to See", rl_viewed_structure_empty_reason(prepared->viewed));
+    g_signal_emit_by_name(self, "structure-changed");
     rl_scene_camera_grant_wishes(self);
-    rl_scene_pictures_invalidate(self, RL_PASS_COARSE);
+    rl_scene_pictures_invalidate(self, RL_REFINEMENT_COARSE);
 }
 
-static void on_stage_failed(void *owner, const GError *error) {
+static void on_viewed_failed(void *owner, const GError *error) {
     RlSceneView *self = owner;
     rl_clear_later(&self->analysis, rl_analysis_unref); /* So that asking again tries again. */
     explain(self, "No 3D View", error->message);
 }
 
-static const RlTaskClass stage_task = {
+static const RlTaskClass viewed_task = {
     .title = "Preparing the 3D view",
-    .run = prepare_stage,
-    .done = on_stage_ready,
-    .failed = on_stage_failed,
+    .run = prepare_viewed,
+    .done = on_viewed_ready,
+    .failed = on_viewed_failed,
     .free_input = free_order,
-    .free_result = free_staged,
+    .free_result = free_prepared,
 };
 
 static void unload(RlSceneView *self) {
-    rl_task_abandon(self, &stage_task);
+    rl_task_abandon(self, &viewed_task);
     rl_scene_camera_forget_wishes(self);
     rl_scene_pictures_clear(self);
-    rl_clear_later(&self->view.stage, rl_stage_unref);
+    rl_clear_later(&self->view.viewed, rl_viewed_structure_unref);
     rl_view_clear(&self->view);
     g_clear_pointer(&self->in_the_way, g_bytes_unref);
     rl_clear_later(&self->analysis, rl_analysis_unref);
@@ -95,7 +95,7 @@ void rl_scene_view_load(RlSceneView *self, RlAnalysis *analysis, RlTarget target
     gtk_widget_set_visible(self->readout, FALSE);
     gtk_widget_queue_draw(GTK_WIDGET(self));
     Order order = {rl_analysis_ref(analysis), target};
-    rl_task_start(self, &stage_task, g_memdup2(&order, sizeof order));
+    rl_task_start(self, &viewed_task, g_memdup2(&order, sizeof order));
 }
 
 const RlView *rl_scene_view_get(RlSceneView *self) {
@@ -122,7 +122,7 @@ void rl_scene_view_set_style(RlSceneView *self, const RlViewStyle *style) {
         return;
     self->view.style = wanted;
     gtk_widget_set_visible(self->readout, FALSE);
-    rl_scene_pictures_invalidate(self, RL_PASS_COARSE);
+    rl_scene_pictures_invalidate(self, RL_REFINEMENT_COARSE);
 }
 
 static void on_dark_changed(RlSceneView *self) {
@@ -138,12 +138,12 @@ static bool replace_set(GBytes **set, GBytes *with) {
 }
 
 void rl_scene_view_set_nodes(RlSceneView *self, GBytes *hidden, GBytes *selected) {
-    g_return_if_fail(self->view.stage || (!hidden && !selected));
+    g_return_if_fail(self->view.viewed || (!hidden && !selected));
     if (replace_set(&self->view.hidden, hidden))
-        rl_scene_pictures_invalidate(self, RL_PASS_COARSE);
+        rl_scene_pictures_invalidate(self, RL_REFINEMENT_COARSE);
     /* Outlines show a selection at once, so its tint is not worth a flash of coarse pixels. */
     if (replace_set(&self->view.selected, selected))
-        rl_scene_pictures_invalidate(self, RL_PASS_FINAL);
+        rl_scene_pictures_invalidate(self, RL_REFINEMENT_FINAL);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -191,7 +191,7 @@ static void add_picture(RlSceneView *self, GtkSnapshot *snapshot, float width, f
     graphene_rect_t whole = GRAPHENE_RECT_INIT(0, 0, width, height);
     gtk_snapshot_append_texture(snapshot, self->pictures.texture, &whole);
     RlProjection projection =
-        rl_projection(&self->pictures.camera, &self->view.stage->bounds, width, height);
+        rl_projection(&self->pictures.camera, &self->view.viewed->bounds, width, height);
     g_autoptr(GArray) boxes = rl_scene_view_all_boxes(self);
     /* A GPU renderer uploads all of a cairo node's area, so the gizmo alone takes only its corner.
      */
@@ -233,11 +233,11 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
     self->width = width;
     self->height = height;
     rl_scene_camera_grant_wishes(self);
-    rl_scene_pictures_invalidate(self, RL_PASS_COARSE);
+    rl_scene_pictures_invalidate(self, RL_REFINEMENT_COARSE);
 }
 
 static void on_scale_changed(RlSceneView *self) {
-    rl_scene_pictures_invalidate(self, RL_PASS_FULL_SIZE);
+    rl_scene_pictures_invalidate(self, RL_REFINEMENT_FULL_SIZE);
 }
 
 static void map(GtkWidget *widget) {
@@ -273,7 +273,7 @@ static void rl_scene_view_class_init(RlSceneViewClass *class) {
     widget_class->map = map;
     gtk_widget_class_set_css_name(widget_class, "sceneview");
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
-    add_signal("stage-changed", 0, 0, 0);
+    add_signal("structure-changed", 0, 0, 0);
     add_signal("camera-changed", 0, 0, 0);
     add_signal("frame-shown", 0, 0, 0);
     add_signal("picked", 2, G_TYPE_BOOLEAN, 0);

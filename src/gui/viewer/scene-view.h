@@ -1,6 +1,6 @@
 /* The 3D view as a widget: traced on worker threads, coarse while the camera moves and in full at
  * rest, with its legend and axis gizmo. The mouse and the keyboard move its camera. Signals:
- *   "stage-changed": the structure that was asked for is ready.
+ *   "structure-changed": the structure that was asked for is ready.
  *   "camera-changed": by the user or by a function below.
  *   "frame-shown": a new picture is on screen.
  *   "picked" (const RlPick *, gboolean extend): a click or Space, also on nothing. Ctrl extends.
@@ -19,7 +19,7 @@ G_DECLARE_FINAL_TYPE(RlSceneView, rl_scene_view, RL, SCENE_VIEW, GtkWidget)
  * after this call. Asking for the same structure again does nothing. Another one drops what was
  * hidden and selected, but not the style or the overlay. */
 void rl_scene_view_load(RlSceneView *view, RlAnalysis *analysis, RlTarget target);
-/* Borrowed: what is shown. Its stage is NULL until "stage-changed". */
+/* Borrowed: what is shown. Its `viewed` is NULL until "structure-changed". */
 const RlView *rl_scene_view_get(RlSceneView *view);
 /* The last picture's legend and counts; its image is NULL. NULL before the first picture. */
 const RlFrame *rl_scene_view_last_frame(RlSceneView *view);
@@ -44,7 +44,8 @@ void rl_scene_view_set_control(RlSceneView *view, RlCameraControl control, doubl
 
 /* `dark` is ignored: the background follows the window's style. */
 void rl_scene_view_set_style(RlSceneView *view, const RlViewStyle *style);
-/* Sets of the stage's nodes (see present/render/node-set.h), to which it adds references. */
+/* Sets of the viewed structure's nodes (see present/render/node-set.h), to which it adds
+ * references. */
 void rl_scene_view_set_nodes(RlSceneView *view, GBytes *hidden, GBytes *selected);
 
 /* Copies lines and boxes to draw over the scene, in place of the last ones. It traces nothing. */

@@ -45,7 +45,7 @@ static void set_button_text(GtkWidget *button, const char *name, const char *tex
 
 static void apply_settings(RlViewerPane *self) {
     const RlView *view = rl_scene_view_get(self->view);
-    RlViewStyle style = rl_viewer_settings_style(self->settings, view->stage);
+    RlViewStyle style = rl_viewer_settings_style(self->settings, view->viewed);
     rl_scene_view_set_style(self->view, &style);
     rl_scene_view_set_control(self->view, rl_viewer_settings_control(self->settings),
                               rl_viewer_settings_speed(self->settings));
@@ -81,8 +81,8 @@ static void remember_camera(RlViewerPane *self) {
         return;
     g_clear_handle_id(&self->remember_timer, g_source_remove);
     const RlView *view = rl_scene_view_get(self->view);
-    if (view->stage)
-        rl_camera_remember(view->stage->capture, self->target, &view->camera,
+    if (view->viewed)
+        rl_camera_remember(view->viewed->capture, self->target, &view->camera,
                            rl_scene_view_camera_state(self->view));
 }
 
@@ -92,11 +92,11 @@ static gboolean on_remember_timer(void *self) {
 }
 
 static void on_camera_changed(RlViewerPane *self) {
-    if (!self->remember_timer && rl_scene_view_get(self->view)->stage)
+    if (!self->remember_timer && rl_scene_view_get(self->view)->viewed)
         self->remember_timer = g_timeout_add(REMEMBER_AFTER_MILLISECONDS, on_remember_timer, self);
 }
 
-static void on_stage_changed(RlViewerPane *self) {
+static void on_viewed_changed(RlViewerPane *self) {
     apply_settings(self);
     rl_viewer_selection_reset(self);
     rl_viewer_selection_follow_location(self);
@@ -105,7 +105,7 @@ static void on_stage_changed(RlViewerPane *self) {
 static void show(RlPane *pane, const RlLocation *location) {
     RlViewerPane *self = RL_VIEWER_PANE(pane);
     uint32_t index = self->target.is_blas ? location->blas : location->tlas;
-    if (index == self->target.index && rl_scene_view_get(self->view)->stage) {
+    if (index == self->target.index && rl_scene_view_get(self->view)->viewed) {
         rl_viewer_selection_follow_location(self);
         return;
     }
@@ -173,7 +173,7 @@ static void build(RlPane *pane) {
     rl_viewer_setting_get(self->settings, "panel-width", "i", &width);
     gtk_paned_set_position(GTK_PANED(self->split), MAX(width, 0));
     g_signal_connect_swapped(self->split, "notify::position", G_CALLBACK(on_panel_resized), self);
-    g_signal_connect_swapped(self->view, "stage-changed", G_CALLBACK(on_stage_changed), self);
+    g_signal_connect_swapped(self->view, "structure-changed", G_CALLBACK(on_viewed_changed), self);
     g_signal_connect_swapped(self->view, "camera-changed", G_CALLBACK(on_camera_changed), self);
     g_signal_connect_swapped(self->view, "unmap", G_CALLBACK(remember_camera), self);
     g_signal_connect_object(self->settings, "action-state-changed", G_CALLBACK(on_setting_changed),

@@ -29,7 +29,7 @@ struct _RlViewerPane {
 /* viewer-selection.c: what is selected and hidden, in the tree, the view and the location. */
 void rl_viewer_selection_install(GtkWidgetClass *class);
 void rl_viewer_selection_attach(RlViewerPane *pane);
-/* Starts afresh on the view's stage, which may be NULL. */
+/* Starts afresh on the view's viewed structure, which may be NULL. */
 void rl_viewer_selection_reset(RlViewerPane *pane);
 /* Selects and frames what the pane's location names, if that has changed. */
 void rl_viewer_selection_follow_location(RlViewerPane *pane);

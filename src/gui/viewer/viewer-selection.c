@@ -7,7 +7,7 @@ static const RlView *view_of(RlViewerPane *self) {
 }
 
 static const RlTree *tree_of(RlViewerPane *self) {
-    return view_of(self)->stage->tree;
+    return view_of(self)->viewed->tree;
 }
 
 /* NULL for a box node, and for RL_NONE. */
@@ -20,19 +20,19 @@ static const RlLeafItem *first_item(RlViewerPane *self, uint32_t index) {
 static uint32_t blas_of(RlViewerPane *self, uint32_t node) {
     const RlLeafItem *item = first_item(self, node);
     return item && !self->target.is_blas
-               ? view_of(self)->stage->tlas->instances[item->instance].blas
+               ? view_of(self)->viewed->tlas->instances[item->instance].blas
                : RL_NONE;
 }
 
 /* The leaves of the current instance or primitive, if the driver put it in several. */
 static GBytes *siblings_of_current(RlViewerPane *self) {
     const RlLeafItem *item = first_item(self, self->current);
-    const RlStage *stage = view_of(self)->stage;
-    uint32_t first =
-        item ? rl_stage_first_item(stage, item->instance, item->geometry, item->primitive)
-             : RL_NONE;
-    return first != RL_NONE && rl_stage_next_item(stage, first) != RL_NONE
-               ? rl_stage_leaves(stage, item->instance, item->geometry, item->primitive)
+    const RlViewedStructure *viewed = view_of(self)->viewed;
+    uint32_t first = item ? rl_viewed_structure_first_item(viewed, item->instance, item->geometry,
+                                                           item->primitive)
+                          : RL_NONE;
+    return first != RL_NONE && rl_viewed_structure_next_item(viewed, first) != RL_NONE
+               ? rl_viewed_structure_leaves(viewed, item->instance, item->geometry, item->primitive)
                : NULL;
 }
 
@@ -45,7 +45,7 @@ static void update_details(RlViewerPane *self) {
     const RlView *view = view_of(self);
     uint32_t count = rl_node_set_count(view->selected);
     g_autoptr(RlProperties) properties =
-        count ? rl_describe_node(view->stage->analysis, self->target, self->current) : NULL;
+        count ? rl_describe_node(view->viewed->analysis, self->target, self->current) : NULL;
     g_autoptr(GBytes) siblings = siblings_of_current(self);
     if (properties && siblings) {
         rl_properties_section(properties, self->target.is_blas ? "Splitting" : "Rebraiding");
@@ -124,8 +124,8 @@ static void on_picked(RlViewerPane *self, const RlPick *pick, gboolean extend) {
 }
 
 static void frame_nodes(RlViewerPane *self, GBytes *nodes) {
-    const RlStage *stage = view_of(self)->stage;
-    RlBox box = nodes ? rl_stage_set_bounds(stage, nodes) : stage->bounds;
+    const RlViewedStructure *viewed = view_of(self)->viewed;
+    RlBox box = nodes ? rl_viewed_structure_set_bounds(viewed, nodes) : viewed->bounds;
     rl_scene_view_frame_box(self->view, &box);
 }
 
@@ -177,7 +177,7 @@ static void on_tree_menu(RlViewerPane *self, guint node, double x, double y) {
 
 static void on_select_command(GtkWidget *widget, const char *name, GVariant *parameter) {
     RlViewerPane *self = RL_VIEWER_PANE(widget);
-    if (!view_of(self)->stage)
+    if (!view_of(self)->viewed)
         return;
     g_autoptr(GBytes) nodes = NULL;
     if (g_str_equal(name, "viewer.select-visible"))
@@ -192,7 +192,7 @@ static void on_select_command(GtkWidget *widget, const char *name, GVariant *par
 static void on_command(GtkWidget *widget, const char *name, GVariant *parameter) {
     RlViewerPane *self = RL_VIEWER_PANE(widget);
     const RlView *view = view_of(self);
-    if (!view->stage)
+    if (!view->viewed)
         return;
     if (g_str_equal(name, "viewer.focus"))
         frame_nodes(self, view->selected);
@@ -233,14 +233,14 @@ void rl_viewer_selection_attach(RlViewerPane *self) {
 }
 
 void rl_viewer_selection_reset(RlViewerPane *self) {
-    rl_node_tree_set_stage(self->tree, view_of(self)->stage);
+    rl_node_tree_set_viewed(self->tree, view_of(self)->viewed);
     self->shown = rl_location_structure(self->target);
     set_selected(self, NULL, RL_NONE);
     set_nodes(self, rl_scene_view_in_the_way(self->view), NULL);
 }
 
 static void explain_absence(RlViewerPane *self, const RlLocation *location) {
-    const RlTlas *tlas = view_of(self)->stage->tlas;
+    const RlTlas *tlas = view_of(self)->viewed->tlas;
     g_autofree char *text = NULL;
     if (tlas)
         text = g_strdup_printf(
@@ -258,14 +258,15 @@ void rl_viewer_selection_follow_location(RlViewerPane *self) {
     const RlLocation *to = rl_pane_location(RL_PANE(self));
     const RlView *view = view_of(self);
     bool is_blas = self->target.is_blas;
-    if (!view->stage ||
+    if (!view->viewed ||
         (is_blas ? to->geometry == self->shown.geometry && to->primitive == self->shown.primitive
                  : to->instance == self->shown.instance))
         return;
     self->shown = *to;
     bool named = (is_blas ? to->geometry : to->instance) != RL_NONE;
     g_autoptr(GBytes) leaves =
-        named ? rl_stage_leaves(view->stage, to->instance, to->geometry, to->primitive) : NULL;
+        named ? rl_viewed_structure_leaves(view->viewed, to->instance, to->geometry, to->primitive)
+              : NULL;
     set_selected(self, leaves, RL_NONE);
     if (leaves) {
         set_hidden(self, rl_node_set_show(tree_of(self), view->hidden, leaves));

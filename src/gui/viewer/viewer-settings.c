@@ -68,15 +68,15 @@ static unsigned choice(GActionGroup *settings, const char *name) {
     return 0;
 }
 
-static RlRange range_of(GActionGroup *settings) {
+static RlValueRange range_of(GActionGroup *settings) {
     gboolean fixed;
     double low, high;
     rl_viewer_setting_get(settings, "range", "(bdd)", &fixed, &low, &high);
-    return fixed && low >= 0 && low < high && high <= G_MAXUINT32 ? (RlRange){true, low, high}
-                                                                  : (RlRange){0};
+    return fixed && low >= 0 && low < high && high <= G_MAXUINT32 ? (RlValueRange){true, low, high}
+                                                                  : (RlValueRange){0};
 }
 
-RlViewStyle rl_viewer_settings_style(GActionGroup *settings, const RlStage *stage) {
+RlViewStyle rl_viewer_settings_style(GActionGroup *settings, const RlViewedStructure *viewed) {
     g_autofree char *mode = NULL, *colormap = NULL;
     rl_viewer_setting_get(settings, "mode", "s", &mode);
     rl_viewer_setting_get(settings, "colormap", "s", &colormap);
@@ -99,7 +99,7 @@ RlViewStyle rl_viewer_settings_style(GActionGroup *settings, const RlStage *stag
         g_snprintf(name, sizeof name, "mask-%u", bit);
         style.masked_out |= (uint8_t)(flag(settings, name) ? 0 : 1U << bit);
     }
-    uint32_t first, last, deepest = stage ? MAX(stage->tree->max_depth, 1) : RL_MAX_TREE_DEPTH;
+    uint32_t first, last, deepest = viewed ? MAX(viewed->tree->max_depth, 1) : RL_MAX_TREE_DEPTH;
     rl_viewer_setting_get(settings, "depths", "(uu)", &first, &last);
     style.first_depth = CLAMP(first, 1, deepest);
     style.last_depth = CLAMP(last, style.first_depth, deepest);

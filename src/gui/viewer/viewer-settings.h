@@ -13,8 +13,8 @@ void rl_viewer_settings_reset(GActionGroup *settings);
 void rl_viewer_setting_get(GActionGroup *settings, const char *name, const char *format, ...);
 void rl_viewer_setting_set(GActionGroup *settings, const char *name, const char *format, ...);
 
-/* `stage`, which may be NULL, limits the depths of the boxes to those of its tree. */
-RlViewStyle rl_viewer_settings_style(GActionGroup *settings, const RlStage *stage);
+/* `viewed`, which may be NULL, limits the depths of the boxes to those of its tree. */
+RlViewStyle rl_viewer_settings_style(GActionGroup *settings, const RlViewedStructure *viewed);
 RlCameraControl rl_viewer_settings_control(GActionGroup *settings);
 /* A factor for rl_scene_view_set_control. The setting "speed" is its logarithm to base 2. */
 double rl_viewer_settings_speed(GActionGroup *settings);

@@ -8,7 +8,7 @@
 
 enum { MOST_MATCHES = 10, PICTURE_SIZE = 32, TITLE_CHARACTERS = 34 };
 
-struct _RlSearch {
+struct _RlSearchPopover {
     GtkPopover parent;
     GtkEditable *entry;
     GtkListBox *results;
@@ -17,7 +17,7 @@ struct _RlSearch {
     bool goes_when_found; /* Return was pressed before the matches were there. */
 };
 
-G_DEFINE_FINAL_TYPE(RlSearch, rl_search, GTK_TYPE_POPOVER)
+G_DEFINE_FINAL_TYPE(RlSearchPopover, rl_search_popover, GTK_TYPE_POPOVER)
 
 typedef struct {
     RlCapture *capture;
@@ -39,7 +39,7 @@ static void *find(void *input, RlJob *job, GError **error) {
                      error);
 }
 
-static GtkWidget *make_picture(RlSearch *self, const RlLocation *location) {
+static GtkWidget *make_picture(RlSearchPopover *self, const RlLocation *location) {
     RlAnalysis *analysis = rl_document_analysis(rl_capture_view_document(self->view));
     GtkWidget *image = gtk_image_new_from_icon_name(rl_registry_find(location->pane)->icon);
     gtk_widget_set_size_request(image, PICTURE_SIZE, PICTURE_SIZE);
@@ -51,7 +51,7 @@ static GtkWidget *make_picture(RlSearch *self, const RlLocation *location) {
     return image;
 }
 
-static GtkWidget *make_row(RlSearch *self, const RlMatch *match) {
+static GtkWidget *make_row(RlSearchPopover *self, const RlMatch *match) {
     GtkWidget *title = rl_line_new(match->title, NULL);
     gtk_label_set_max_width_chars(GTK_LABEL(title), TITLE_CHARACTERS);
     GtkWidget *detail = rl_line_new(match->detail, "dim-label");
@@ -68,13 +68,13 @@ static GtkWidget *make_row(RlSearch *self, const RlMatch *match) {
     return row;
 }
 
-static void clear_results(RlSearch *self) {
+static void clear_results(RlSearchPopover *self) {
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->results, 0));)
         gtk_list_box_remove(self->results, GTK_WIDGET(row));
     gtk_widget_set_visible(self->nothing, FALSE);
 }
 
-static void go_to_row(RlSearch *self, GtkListBoxRow *row) {
+static void go_to_row(RlSearchPopover *self, GtkListBoxRow *row) {
     RlLocation link = *(const RlLocation *)g_object_get_data(G_OBJECT(row), "location");
     gtk_popover_popdown(GTK_POPOVER(self));
     rl_navigate(GTK_WIDGET(self), link);
@@ -82,7 +82,7 @@ static void go_to_row(RlSearch *self, GtkListBoxRow *row) {
 
 static const RlTaskClass find_task;
 
-static void on_return(RlSearch *self) {
+static void on_return(RlSearchPopover *self) {
     GtkListBoxRow *row = gtk_list_box_get_selected_row(self->results);
     self->goes_when_found = rl_task_running(self, &find_task);
     if (row && !self->goes_when_found)
@@ -90,7 +90,7 @@ static void on_return(RlSearch *self) {
 }
 
 static void on_found(void *owner, void *result) {
-    RlSearch *self = owner;
+    RlSearchPopover *self = owner;
     g_autoptr(GArray) matches = result;
     clear_results(self);
     if (!rl_capture_view_document(self->view))
@@ -107,7 +107,7 @@ static void on_found(void *owner, void *result) {
 static const RlTaskClass find_task = {NULL, find,          on_found,
                                       NULL, question_free, (GDestroyNotify)g_array_unref};
 
-static void on_text_changed(RlSearch *self) {
+static void on_text_changed(RlSearchPopover *self) {
     RlDocument *document = rl_capture_view_document(self->view);
     const char *text = gtk_editable_get_text(self->entry);
     self->goes_when_found = false;
@@ -125,7 +125,7 @@ static void on_text_changed(RlSearch *self) {
 }
 
 /* The arrows move through the matches while the focus stays in the entry. */
-static gboolean on_key(RlSearch *self, guint key) {
+static gboolean on_key(RlSearchPopover *self, guint key) {
     if (key != GDK_KEY_Down && key != GDK_KEY_Up)
         return FALSE;
     GtkListBox *results = self->results;
@@ -136,17 +136,17 @@ static gboolean on_key(RlSearch *self, guint key) {
     return TRUE;
 }
 
-static void on_closed(RlSearch *self) {
+static void on_closed(RlSearchPopover *self) {
     gtk_editable_set_text(self->entry, "");
 }
 
-static void rl_search_class_init(RlSearchClass *class) {
+static void rl_search_popover_class_init(RlSearchPopoverClass *class) {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     gtk_widget_class_set_template_from_resource(widget, RL_RESOURCE_PREFIX "/search.ui");
-    gtk_widget_class_bind_template_child(widget, RlSearch, entry);
-    gtk_widget_class_bind_template_child(widget, RlSearch, results);
-    gtk_widget_class_bind_template_child(widget, RlSearch, hint);
-    gtk_widget_class_bind_template_child(widget, RlSearch, nothing);
+    gtk_widget_class_bind_template_child(widget, RlSearchPopover, entry);
+    gtk_widget_class_bind_template_child(widget, RlSearchPopover, results);
+    gtk_widget_class_bind_template_child(widget, RlSearchPopover, hint);
+    gtk_widget_class_bind_template_child(widget, RlSearchPopover, nothing);
     gtk_widget_class_bind_template_callback(widget, on_text_changed);
     gtk_widget_class_bind_template_callback(widget, on_return);
     gtk_widget_class_bind_template_callback(widget, on_closed);
@@ -154,7 +154,7 @@ static void rl_search_class_init(RlSearchClass *class) {
     gtk_widget_class_bind_template_callback(widget, gtk_popover_popdown);
 }
 
-static void rl_search_init(RlSearch *self) {
+static void rl_search_popover_init(RlSearchPopover *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     GtkEventController *keys = gtk_event_controller_key_new();
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
@@ -163,7 +163,7 @@ static void rl_search_init(RlSearch *self) {
 }
 
 GtkWidget *rl_search_popover_new(RlCaptureView *view) {
-    RlSearch *self = g_object_new(RL_TYPE_SEARCH, NULL);
+    RlSearchPopover *self = g_object_new(RL_TYPE_SEARCH_POPOVER, NULL);
     self->view = view;
     return GTK_WIDGET(self);
 }

@@ -3,18 +3,18 @@
 #include "load/formats/load.h"
 #include "load/formats/rlcap/save.h"
 
-RlRecording *rl_timing_run_new(RlRecordOptions options, GError **error) {
+RlRecordedProgram *rl_timing_run_new(RlRecordOptions options, GError **error) {
     options.output = NULL;
     options.temporary = options.no_rays = true;
     options.on_event = NULL;
-    return rl_recording_new(&options, error);
+    return rl_recorded_program_new(&options, error);
 }
 
-bool rl_timing_run_correct(RlRecording *timing, const RlRecording *recording) {
-    uint64_t frame = rl_recording_frame(recording);
-    if (!frame || frame == rl_recording_frame(timing))
+bool rl_timing_run_correct(RlRecordedProgram *timing, const RlRecordedProgram *recording) {
+    uint64_t frame = rl_recorded_program_frame(recording);
+    if (!frame || frame == rl_recorded_program_frame(timing))
         return false;
-    rl_recording_set_frame(timing, frame);
+    rl_recorded_program_set_frame(timing, frame);
     return true;
 }
 
@@ -91,12 +91,13 @@ static bool rewrite(const char *path, const char *timed_path, GStrvBuilder *warn
     return rl_capture_finish(capture, job, error) && rl_rlcap_save(capture, path, job, error);
 }
 
-char **rl_take_original_times(const RlRecording *recording, const RlRecording *timing, RlJob *job) {
+char **rl_take_original_times(const RlRecordedProgram *recording, const RlRecordedProgram *timing,
+                              RlJob *job) {
     /* Ending the program cancels the job, but what it saved needs its times all the same. */
     RlJob *living = rl_job_cancelled(job) ? NULL : job;
     g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
-    const char *const *timed = rl_recording_captures(timing);
-    for (const char *const *path = rl_recording_captures(recording); *path; path++) {
+    const char *const *timed = rl_recorded_program_captures(timing);
+    for (const char *const *path = rl_recorded_program_captures(recording); *path; path++) {
         g_autoptr(GError) cause = NULL;
         if (!rewrite(*path, *timed, warnings, living, &cause)) {
             g_autofree char *warning = g_strconcat(

@@ -16,7 +16,7 @@
 
 enum { POLL_MICROSECONDS = 20000, ERROR_DELAY_SECONDS = 2 };
 
-struct RlRecording {
+struct RlRecordedProgram {
     RlRecordOptions options; /* Its strings are not used once they are copied. */
     char **command, **environment;
     char *folder, *name;
@@ -123,7 +123,7 @@ static char **make_environment(const RlRecordOptions *options, const char *manif
                             false);
 }
 
-RlRecording *rl_recording_new(const RlRecordOptions *options, GError **error) {
+RlRecordedProgram *rl_recorded_program_new(const RlRecordOptions *options, GError **error) {
     if (!check_options(options, error) || (!options->temporary && !check_output(options, error)))
         return NULL;
     g_autofree char *manifest = rl_find_layer_manifest(error);
@@ -131,18 +131,18 @@ RlRecording *rl_recording_new(const RlRecordOptions *options, GError **error) {
     if (!channel)
         return NULL;
     g_autofree char *base_name = g_path_get_basename(options->command[0]);
-    RlRecording *self = g_new(RlRecording, 1);
-    *self = (RlRecording){.options = *options,
-                          .command = g_strdupv((char **)options->command),
-                          .environment = make_environment(options, manifest, channel),
-                          .folder = g_strdup(options->folder),
-                          .name = rl_text_from_path(base_name),
-                          .channel = channel,
-                          .captures = g_ptr_array_new_null_terminated(1, g_free, true)};
+    RlRecordedProgram *self = g_new(RlRecordedProgram, 1);
+    *self = (RlRecordedProgram){.options = *options,
+                                .command = g_strdupv((char **)options->command),
+                                .environment = make_environment(options, manifest, channel),
+                                .folder = g_strdup(options->folder),
+                                .name = rl_text_from_path(base_name),
+                                .channel = channel,
+                                .captures = g_ptr_array_new_null_terminated(1, g_free, true)};
     return self;
 }
 
-void rl_recording_free(RlRecording *self) {
+void rl_recorded_program_free(RlRecordedProgram *self) {
     if (!self)
         return;
     g_strfreev(self->command);
@@ -157,19 +157,19 @@ void rl_recording_free(RlRecording *self) {
     g_free(self);
 }
 
-static void announce(const RlRecording *self, RlRecordEvent event, const char *text) {
+static void announce(const RlRecordedProgram *self, RlRecordEvent event, const char *text) {
     if (self->options.on_event)
         self->options.on_event(event, text, self->options.data);
 }
 
-static void announce_error(RlRecording *self) {
+static void announce_error(RlRecordedProgram *self) {
     if (self->error_time)
         announce(self, RL_RECORD_WARNING, self->error);
     self->error_time = 0;
 }
 
 static void handle_status(const char *kind, const char *text, void *data) {
-    RlRecording *self = data;
+    RlRecordedProgram *self = data;
     gint64 pid;
     if (strcmp(kind, RL_STATUS_LOADED) == 0) {
         self->loaded = true;
@@ -201,7 +201,7 @@ static void handle_status(const char *kind, const char *text, void *data) {
     }
 }
 
-static void follow_program(RlRecording *self, const RlJob *job) {
+static void follow_program(RlRecordedProgram *self, const RlJob *job) {
     for (;; g_usleep(POLL_MICROSECONDS)) {
         bool running = rl_program_is_running(&self->program);
         rl_status_channel_read(self->channel, handle_status, self);
@@ -223,7 +223,7 @@ static bool was_stopped(const RlProgram *program) {
                                                        WEXITSTATUS(status) == 128 + SIGTERM));
 }
 
-static bool explain_no_capture(const RlRecording *self, GError **error) {
+static bool explain_no_capture(const RlRecordedProgram *self, GError **error) {
     const char *name = self->name;
     if (self->error && self->error_time)
         return rl_fail(error, RL_ERROR_IO, "%s", self->error);
@@ -252,7 +252,7 @@ static bool explain_no_capture(const RlRecording *self, GError **error) {
                                                          : "the layer could save its work");
 }
 
-bool rl_recording_run(RlRecording *self, RlJob *job, GError **error) {
+bool rl_recorded_program_run(RlRecordedProgram *self, RlJob *job, GError **error) {
     rl_program_clear(&self->program);
     if (!rl_job_check(job, error) ||
         !rl_program_start(&self->program, (const char *const *)self->command, self->folder,
@@ -273,20 +273,20 @@ bool rl_recording_run(RlRecording *self, RlJob *job, GError **error) {
     return true;
 }
 
-bool rl_recording_capture_now(RlRecording *self, GError **error) {
+bool rl_recorded_program_capture_now(RlRecordedProgram *self, GError **error) {
     return rl_status_channel_request(self->channel, error);
 }
 
-const char *const *rl_recording_captures(const RlRecording *self) {
+const char *const *rl_recorded_program_captures(const RlRecordedProgram *self) {
     static const char *const none[] = {NULL};
     return self->captures->len > 0 ? (const char *const *)self->captures->pdata : none;
 }
 
-uint64_t rl_recording_frame(const RlRecording *self) {
+uint64_t rl_recorded_program_frame(const RlRecordedProgram *self) {
     return self->frame;
 }
 
-void rl_recording_set_frame(RlRecording *self, uint64_t frame) {
+void rl_recorded_program_set_frame(RlRecordedProgram *self, uint64_t frame) {
     self->options.trigger = RL_RECORD_FRAME;
     self->options.number = frame;
     g_autofree char *trigger = describe_trigger(&self->options);
@@ -298,6 +298,6 @@ void rl_recording_set_frame(RlRecording *self, uint64_t frame) {
     g_ptr_array_remove_range(self->captures, 0, self->captures->len);
 }
 
-const char *rl_recording_program_failure(const RlRecording *self) {
+const char *rl_recorded_program_program_failure(const RlRecordedProgram *self) {
     return self->failure;
 }

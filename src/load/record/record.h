@@ -8,7 +8,8 @@ typedef enum {
     RL_RECORD_FRAME,   /* Frame `number`, from 1. */
     RL_RECORD_SUBMIT,  /* Submission `number`, from 1. */
     RL_RECORD_EXIT,    /* The last frame that traces rays. */
-    RL_RECORD_REQUEST, /* On rl_recording_capture_now, the key, the signal or the program's call. */
+    RL_RECORD_REQUEST, /* On rl_recorded_program_capture_now, the key, the signal or the program's
+                          call. */
 } RlRecordTrigger;
 
 typedef enum {
@@ -32,31 +33,31 @@ typedef struct {
     bool no_rays;
     unsigned ray_buffer_mib; /* 0 for the default. */
     bool stop_after_capture; /* End the program once a capture is saved. */
-    /* Optional. Called on the thread of rl_recording_run. */
+    /* Optional. Called on the thread of rl_recorded_program_run. */
     void (*on_event)(RlRecordEvent event, const char *text, void *data);
     void *data;
 } RlRecordOptions;
 
-typedef struct RlRecording RlRecording;
+typedef struct RlRecordedProgram RlRecordedProgram;
 
 /* Checks and copies the options, and finds the layer. Starts nothing. */
-RlRecording *rl_recording_new(const RlRecordOptions *options, GError **error);
+RlRecordedProgram *rl_recorded_program_new(const RlRecordOptions *options, GError **error);
 /* Not while it runs. */
-void rl_recording_free(RlRecording *recording);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRecording, rl_recording_free)
+void rl_recorded_program_free(RlRecordedProgram *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRecordedProgram, rl_recorded_program_free)
 
 /* Runs the program, with this process's standard streams, and waits for its end. Cancelling the
  * job ends the program. True if a capture was saved; otherwise the error says why none was. */
-bool rl_recording_run(RlRecording *recording, RlJob *job, GError **error);
+bool rl_recorded_program_run(RlRecordedProgram *recording, RlJob *job, GError **error);
 
 /* Asks for the next frame that traces rays, whatever the trigger. For any thread. */
-bool rl_recording_capture_now(RlRecording *recording, GError **error);
+bool rl_recorded_program_capture_now(RlRecordedProgram *recording, GError **error);
 
 /* After the run: the paths of the captures, oldest first and NULL-terminated. */
-const char *const *rl_recording_captures(const RlRecording *recording);
+const char *const *rl_recorded_program_captures(const RlRecordedProgram *recording);
 /* After the run: the frame that the trigger chose, or 0. */
-uint64_t rl_recording_frame(const RlRecording *recording);
+uint64_t rl_recorded_program_frame(const RlRecordedProgram *recording);
 /* Forgets the last run, and makes the next one capture this frame. */
-void rl_recording_set_frame(RlRecording *recording, uint64_t frame);
+void rl_recorded_program_set_frame(RlRecordedProgram *recording, uint64_t frame);
 /* After the run: a sentence such as "game exited with status 3", or NULL if it ended well. */
-const char *rl_recording_program_failure(const RlRecording *recording);
+const char *rl_recorded_program_program_failure(const RlRecordedProgram *recording);

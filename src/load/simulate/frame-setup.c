@@ -1,4 +1,4 @@
-#include "load/simulate/view.h"
+#include "load/simulate/frame-setup.h"
 
 #include <cglm/vec3.h>
 #include <string.h>
@@ -28,8 +28,9 @@ RlCamera rl_camera_framing(const RlBox *bounds, unsigned up, float aspect) {
     return camera;
 }
 
-RlView rl_view_new(const RlCamera *camera, const RlBox *bounds, uint32_t width, uint32_t height) {
-    RlView view = {.camera = *camera, .width = width, .height = height};
+RlFrameSetup rl_frame_setup_new(const RlCamera *camera, const RlBox *bounds, uint32_t width,
+                                uint32_t height) {
+    RlFrameSetup view = {.camera = *camera, .width = width, .height = height};
     vec3 right, up, forward;
     rl_camera_axes(camera, right, up, forward);
     glm_vec3_copy(view.camera.up, view.sun);

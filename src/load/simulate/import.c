@@ -20,7 +20,7 @@ bool rl_import_parse_passes(const char *list, unsigned *passes, GError **error) 
         return true;
     bool known = names[0] != NULL;
     for (char **name = names; known && *name; name++) {
-        RlPass pass = 0;
+        RlSimulatedPass pass = 0;
         while (pass < RL_PASS_COUNT && g_ascii_strcasecmp(g_strstrip(*name), rl_pass_name(pass)))
             pass++;
         known = pass < RL_PASS_COUNT;
@@ -52,7 +52,7 @@ static RlCamera aim_file_camera(const RlModel *model, const RlBox *bounds, unsig
     return camera;
 }
 
-static RlView choose_view(const RlModel *model, const RlImportOptions *options) {
+static RlFrameSetup choose_view(const RlModel *model, const RlImportOptions *options) {
     const RlBox *bounds = &model->capture->tlases[0]->base.bounds;
     unsigned up = options->has_up ? options->up : model->up;
     float aspect = (float)options->width / (float)options->height;
@@ -66,7 +66,7 @@ static RlView choose_view(const RlModel *model, const RlImportOptions *options) 
             camera.vertical_fov =
                 2 * atanf(tanf(camera.vertical_fov / 2) * (float)model->aspect / aspect);
     }
-    return rl_view_new(&camera, bounds, options->width, options->height);
+    return rl_frame_setup_new(&camera, bounds, options->width, options->height);
 }
 
 /* A failed writer stops the pass, and has the message. */
@@ -75,8 +75,8 @@ static bool write_block(RlRayBlock *block, void *writer, GError **error) {
     return !rl_writer_failed(writer) || rl_fail(error, RL_ERROR_IO, "cannot write");
 }
 
-static bool write_pass(RlWriter *writer, RlSimulation *simulation, RlPass pass, uint64_t sequence,
-                       RlJob *job, GError **error) {
+static bool write_pass(RlWriter *writer, RlSimulation *simulation, RlSimulatedPass pass,
+                       uint64_t sequence, RlJob *job, GError **error) {
     RlDispatch dispatch = rl_simulation_describe(simulation, pass);
     rl_writer_begin_dispatch(
         writer, &(RlDispatchDesc){.api = dispatch.api,
@@ -114,12 +114,12 @@ static bool write_passes(RlWriter *writer, const RlModel *model, const RlImportO
                          GPtrArray *warnings, RlJob *job, GError **error) {
     if (options->passes == 0)
         return true;
-    RlView view = choose_view(model, options);
+    RlFrameSetup view = choose_view(model, options);
     g_autoptr(RlSimulation) simulation =
         rl_simulation_new(model->capture, &options->tracing, model->alpha, &view, 0, job, error);
     uint64_t sequence = model->capture->blas_count + model->capture->tlas_count;
     bool done = simulation != NULL;
-    for (RlPass pass = 0; done && pass < RL_PASS_COUNT; pass++)
+    for (RlSimulatedPass pass = 0; done && pass < RL_PASS_COUNT; pass++)
         if (options->passes >> pass & 1)
             done = write_pass(writer, simulation, pass, ++sequence, job, error);
     if (done && options->passes != 1U << RL_PASS_PRIMARY)

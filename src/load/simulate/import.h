@@ -5,7 +5,7 @@
 
 typedef struct {
     uint32_t width, height;
-    unsigned passes; /* Bit N selects RlPass N. */
+    unsigned passes; /* Bit N selects RlSimulatedPass N. */
     bool has_camera, has_up;
     float eye[3], target[3];
     unsigned up; /* The axis. */

@@ -12,7 +12,7 @@ simulate_sources = files(
   'passes.c',
   'scratch.c',
   'shaders.c',
-  'view.c',
+  'frame-setup.c',
 )
 
 simulate_uses = [formats_dep, trace_dep]

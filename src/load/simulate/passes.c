@@ -27,7 +27,7 @@ struct RlSimulation {
     RlTracer *tracer;
     const RlCapture *capture;
     const RlAlphaSet *alpha;
-    RlView view;
+    RlFrameSetup view;
     uint32_t shadow_tlas;
     Surface *surfaces; /* For each launch. */
     bool surfaces_known;
@@ -37,7 +37,7 @@ struct RlSimulation {
 /* The launches of one block. */
 typedef struct {
     RlSimulation *simulation;
-    RlPipeline *pipeline;
+    RlSimulatedPipeline *pipeline;
     uint32_t first, end;
 } Launches;
 
@@ -138,12 +138,13 @@ static RlRayRecord *queue_ray(const Launches *launches, uint32_t launch, vec3 or
     RlRay ray = {.t_max = reach, .flags = flags, .mask = 0xFF};
     glm_vec3_copy(origin, ray.origin);
     glm_vec3_normalize_to(direction, ray.direction);
-    return rl_pipeline_queue(launches->pipeline, launch, &ray);
+    return rl_simulated_pipeline_queue(launches->pipeline, launch, &ray);
 }
 
 /* A random point of the disc across `axis`, which is a unit vector. Returns the square of the
  * point's share of the disc's radius. */
-static float sample_disc(RlPass pass, uint32_t launch, const vec3 axis, float radius, vec3 point) {
+static float sample_disc(RlSimulatedPass pass, uint32_t launch, const vec3 axis, float radius,
+                         vec3 point) {
     RlRandom random = rl_random_seed((uint64_t)pass << 32 | launch);
     float x, y;
     do {
@@ -158,9 +159,9 @@ static float sample_disc(RlPass pass, uint32_t launch, const vec3 axis, float ra
 }
 
 /* A surface that faces away from the sun is dark without a ray: that gives NULL. */
-static RlRayRecord *queue_shadow_ray(const Launches *launches, RlPass pass, uint32_t launch,
-                                     Surface *surface) {
-    RlView *view = &launches->simulation->view;
+static RlRayRecord *queue_shadow_ray(const Launches *launches, RlSimulatedPass pass,
+                                     uint32_t launch, Surface *surface) {
+    RlFrameSetup *view = &launches->simulation->view;
     if (glm_vec3_dot(surface->normal, view->sun) <= SUN_RADIUS)
         return NULL;
     vec3 direction;
@@ -170,8 +171,8 @@ static RlRayRecord *queue_shadow_ray(const Launches *launches, RlPass pass, uint
 }
 
 /* A cosine-weighted ray from each surface in view. */
-static const RlRayRecord *trace_diffuse_rays(const Launches *launches, RlPass pass, float reach,
-                                             uint32_t flags, size_t *count) {
+static const RlRayRecord *trace_diffuse_rays(const Launches *launches, RlSimulatedPass pass,
+                                             float reach, uint32_t flags, size_t *count) {
     for (uint32_t launch = launches->first; launch < launches->end; launch++) {
         Surface *surface = &launches->simulation->surfaces[launch];
         if (glm_vec3_norm2(surface->normal) == 0)
@@ -181,12 +182,12 @@ static const RlRayRecord *trace_diffuse_rays(const Launches *launches, RlPass pa
         glm_vec3_muladds(surface->normal, sqrtf(1 - squared), direction);
         queue_ray(launches, launch, surface->position, direction, reach, flags);
     }
-    return rl_pipeline_trace(launches->pipeline, 0, count);
+    return rl_simulated_pipeline_trace(launches->pipeline, 0, count);
 }
 
 static void trace_primary(const Launches *launches) {
     RlSimulation *simulation = launches->simulation;
-    RlView *view = &simulation->view;
+    RlFrameSetup *view = &simulation->view;
     vec3 right, up, forward;
     rl_camera_axes(&view->camera, right, up, forward);
     float pixel = 2 * tanf(view->camera.vertical_fov / 2) / (float)view->height;
@@ -199,7 +200,7 @@ static void trace_primary(const Launches *launches) {
         queue_ray(launches, launch, view->camera.eye, direction, view->reach, 0);
     }
     size_t count;
-    const RlRayRecord *records = rl_pipeline_trace(launches->pipeline, 0, &count);
+    const RlRayRecord *records = rl_simulated_pipeline_trace(launches->pipeline, 0, &count);
     unsigned hits = 0, coarse = 0;
     for (size_t i = 0; i < count; i++) {
         simulation->surfaces[records[i].launch] = find_surface(simulation, &records[i], &coarse);
@@ -212,7 +213,8 @@ static void trace_primary(const Launches *launches) {
 static void trace_shadows(const Launches *launches) {
     for (uint32_t launch = launches->first; launch < launches->end; launch++)
         queue_shadow_ray(launches, RL_PASS_SHADOW, launch, &launches->simulation->surfaces[launch]);
-    rl_pipeline_trace(launches->pipeline, launches->simulation->shadow_tlas, &(size_t){0});
+    rl_simulated_pipeline_trace(launches->pipeline, launches->simulation->shadow_tlas,
+                                &(size_t){0});
 }
 
 static void trace_occlusion(const Launches *launches) {
@@ -234,7 +236,7 @@ static void trace_bounce(const Launches *launches) {
         if (shadow)
             shadow->has |= RL_HAS_PARENT; /* The first ray of the launch. */
     }
-    rl_pipeline_trace(launches->pipeline, simulation->shadow_tlas, &count);
+    rl_simulated_pipeline_trace(launches->pipeline, simulation->shadow_tlas, &count);
 }
 
 static const struct {
@@ -251,13 +253,13 @@ static const struct {
     {"bounce", "Tracing a diffuse bounce", {"Frame", "Lighting", "Diffuse bounce"}, trace_bounce},
 };
 
-const char *rl_pass_name(RlPass pass) {
+const char *rl_pass_name(RlSimulatedPass pass) {
     return passes[pass].name;
 }
 
 RlSimulation *rl_simulation_new(RlCapture *capture, const RlTracing *tracing,
-                                const RlAlphaSet *alpha, const RlView *view, uint32_t shadow_tlas,
-                                RlJob *job, GError **error) {
+                                const RlAlphaSet *alpha, const RlFrameSetup *view,
+                                uint32_t shadow_tlas, RlJob *job, GError **error) {
     g_autoptr(RlScene) scene = rl_scene_build(capture, tracing->hardware, job, error);
     g_autoptr(RlTracer) tracer = scene ? rl_tracer_new(scene, tracing->kernel, job, error) : NULL;
     if (!tracer)
@@ -288,7 +290,7 @@ bool rl_simulation_lacks_precision(const RlSimulation *simulation) {
     return atomic_load(&simulation->coarse_count) > atomic_load(&simulation->surface_count) / 100;
 }
 
-RlDispatch rl_simulation_describe(const RlSimulation *simulation, RlPass pass) {
+RlDispatch rl_simulation_describe(const RlSimulation *simulation, RlSimulatedPass pass) {
     return (RlDispatch){.api = g_strdup("vkCmdTraceRaysKHR"),
                         .markers = g_strdupv((char **)passes[pass].markers),
                         .width = simulation->view.width,
@@ -303,12 +305,12 @@ RlDispatch rl_simulation_describe(const RlSimulation *simulation, RlPass pass) {
  * the others in tracing those of this one. */
 typedef struct {
     RlSimulation *simulation;
-    RlPass pass;
+    RlSimulatedPass pass;
     RlBlockSink sink;
     void *sink_data;
     RlShaderCounts *invocations;
     RlJob *job;
-    RlPipeline *pipelines[RL_MAX_THREADS];
+    RlSimulatedPipeline *pipelines[RL_MAX_THREADS];
     uint32_t launch_count, first_block, round_size;
     RlRayBlock **tracing, **finished; /* `round_size` each; NULL past the last. */
 } Run;
@@ -329,11 +331,12 @@ static bool work_on_round(size_t index, unsigned worker, void *data, GError **er
     if (index == 0)
         return deliver_blocks(run, error);
     if (!run->pipelines[worker])
-        run->pipelines[worker] = rl_pipeline_new(run->simulation->tracer, run->simulation->alpha);
+        run->pipelines[worker] =
+            rl_simulated_pipeline_new(run->simulation->tracer, run->simulation->alpha);
     uint32_t first = (run->first_block + (uint32_t)index - 1) * RL_BLOCK_LAUNCHES;
     passes[run->pass].trace(&(Launches){run->simulation, run->pipelines[worker], first,
                                         MIN(first + RL_BLOCK_LAUNCHES, run->launch_count)});
-    run->tracing[index - 1] = rl_pipeline_take_block(run->pipelines[worker], error);
+    run->tracing[index - 1] = rl_simulated_pipeline_take_block(run->pipelines[worker], error);
     return run->tracing[index - 1] != NULL;
 }
 
@@ -351,8 +354,8 @@ static bool run_rounds(Run *run, GError **error) {
     return deliver_blocks(run, error);
 }
 
-bool rl_simulation_run(RlSimulation *simulation, RlPass pass, RlBlockSink sink, void *sink_data,
-                       RlShaderCounts *invocations, RlJob *job, GError **error) {
+bool rl_simulation_run(RlSimulation *simulation, RlSimulatedPass pass, RlBlockSink sink,
+                       void *sink_data, RlShaderCounts *invocations, RlJob *job, GError **error) {
     if (pass != RL_PASS_PRIMARY && !simulation->surfaces_known &&
         !rl_simulation_run(simulation, RL_PASS_PRIMARY, NULL, NULL, invocations, job, error))
         return false;
@@ -370,6 +373,6 @@ bool rl_simulation_run(RlSimulation *simulation, RlPass pass, RlBlockSink sink, 
     for (uint32_t i = 0; i < run.round_size * 2; i++)
         rl_ray_block_unref(slots[i]);
     for (unsigned i = 0; i < RL_MAX_THREADS; i++)
-        rl_pipeline_free(run.pipelines[i]);
+        rl_simulated_pipeline_free(run.pipelines[i]);
     return done;
 }

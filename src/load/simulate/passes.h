@@ -3,12 +3,18 @@
 
 #include "core/trace/trace.h"
 #include "load/simulate/alpha.h"
-#include "load/simulate/view.h"
+#include "load/simulate/frame-setup.h"
 
-typedef enum { RL_PASS_PRIMARY, RL_PASS_SHADOW, RL_PASS_AO, RL_PASS_BOUNCE, RL_PASS_COUNT } RlPass;
+typedef enum {
+    RL_PASS_PRIMARY,
+    RL_PASS_SHADOW,
+    RL_PASS_AO,
+    RL_PASS_BOUNCE,
+    RL_PASS_COUNT
+} RlSimulatedPass;
 
 /* As `--passes` spells it. */
-const char *rl_pass_name(RlPass pass);
+const char *rl_pass_name(RlSimulatedPass pass);
 
 /* Any-hit calls depend on the tree. Zero is the default for both. */
 typedef struct {
@@ -22,13 +28,13 @@ typedef struct RlSimulation RlSimulation;
 
 /* Builds the trees. Borrows `alpha`. Shadow rays use `shadow_tlas`, and all others TLAS 0. */
 RlSimulation *rl_simulation_new(RlCapture *capture, const RlTracing *tracing,
-                                const RlAlphaSet *alpha, const RlView *view, uint32_t shadow_tlas,
-                                RlJob *job, GError **error);
+                                const RlAlphaSet *alpha, const RlFrameSetup *view,
+                                uint32_t shadow_tlas, RlJob *job, GError **error);
 void rl_simulation_free(RlSimulation *simulation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSimulation, rl_simulation_free)
 
 /* The dispatch of a pass, without a ray source. Release it with rl_dispatch_clear. */
-RlDispatch rl_simulation_describe(const RlSimulation *simulation, RlPass pass);
+RlDispatch rl_simulation_describe(const RlSimulation *simulation, RlSimulatedPass pass);
 
 /* Whether floats are so coarse at the surfaces in view that rays cannot start close to them.
  * It is known once a pass has run. */
@@ -38,5 +44,5 @@ bool rl_simulation_lacks_precision(const RlSimulation *simulation);
 typedef bool (*RlBlockSink)(RlRayBlock *block, void *data, GError **error);
 
 /* The rays do not depend on the number of threads, nor on which other passes are run. */
-bool rl_simulation_run(RlSimulation *simulation, RlPass pass, RlBlockSink sink, void *sink_data,
-                       RlShaderCounts *invocations, RlJob *job, GError **error);
+bool rl_simulation_run(RlSimulation *simulation, RlSimulatedPass pass, RlBlockSink sink,
+                       void *sink_data, RlShaderCounts *invocations, RlJob *job, GError **error);

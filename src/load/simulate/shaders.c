@@ -17,7 +17,7 @@ typedef struct {
     RlVerdict verdict;
 } LoggedVerdict;
 
-struct RlPipeline {
+struct RlSimulatedPipeline {
     const RlTracer *tracer;
     const RlCapture *capture;
     const RlAlphaSet *alpha;
@@ -29,8 +29,8 @@ struct RlPipeline {
     GError *failure;
 };
 
-RlPipeline *rl_pipeline_new(const RlTracer *tracer, const RlAlphaSet *alpha) {
-    RlPipeline *pipeline = g_new0(RlPipeline, 1);
+RlSimulatedPipeline *rl_simulated_pipeline_new(const RlTracer *tracer, const RlAlphaSet *alpha) {
+    RlSimulatedPipeline *pipeline = g_new0(RlSimulatedPipeline, 1);
     pipeline->tracer = tracer;
     pipeline->capture = rl_tracer_scene(tracer)->capture;
     pipeline->alpha = alpha;
@@ -39,7 +39,7 @@ RlPipeline *rl_pipeline_new(const RlTracer *tracer, const RlAlphaSet *alpha) {
     return pipeline;
 }
 
-void rl_pipeline_free(RlPipeline *pipeline) {
+void rl_simulated_pipeline_free(RlSimulatedPipeline *pipeline) {
     if (!pipeline)
         return;
     g_array_unref(pipeline->records);
@@ -48,11 +48,12 @@ void rl_pipeline_free(RlPipeline *pipeline) {
     g_free(pipeline);
 }
 
-static RlRayRecord *record_at(const RlPipeline *pipeline, size_t index) {
+static RlRayRecord *record_at(const RlSimulatedPipeline *pipeline, size_t index) {
     return &g_array_index(pipeline->records, RlRayRecord, index);
 }
 
-RlRayRecord *rl_pipeline_queue(RlPipeline *pipeline, uint32_t launch, const RlRay *ray) {
+RlRayRecord *rl_simulated_pipeline_queue(RlSimulatedPipeline *pipeline, uint32_t launch,
+                                         const RlRay *ray) {
     RlRayRecord record = {
         .ray = *ray, .launch = launch, .has = RL_HAS_SHADER_CALLS | RL_HAS_SHADER_TABLE};
     /* The usual table: a hit group and a miss shader for radiance, then those for occlusion. */
@@ -80,7 +81,7 @@ static bool intersect_ellipsoid(const RlRay *ray, const RlBox *box, float *t) {
     return true;
 }
 
-static bool run_shaders(const RlPipeline *pipeline, const RlRay *ray, RlHit *candidate) {
+static bool run_shaders(const RlSimulatedPipeline *pipeline, const RlRay *ray, RlHit *candidate) {
     const RlInstance *instance = &pipeline->tlas->instances[candidate->instance];
     if (!candidate->procedural)
         return rl_alpha_set_is_solid(pipeline->alpha, instance->blas, candidate->geometry,
@@ -93,7 +94,7 @@ static bool run_shaders(const RlPipeline *pipeline, const RlRay *ray, RlHit *can
 }
 
 static bool decide(size_t ray, RlHit *candidate, void *data) {
-    RlPipeline *pipeline = data;
+    RlSimulatedPipeline *pipeline = data;
     uint32_t index = pipeline->traced + (uint32_t)ray;
     RlRayRecord *record = record_at(pipeline, index);
     bool accepted = run_shaders(pipeline, &record->ray, candidate);
@@ -127,7 +128,7 @@ static void store_result(RlRayRecord *record, const RlTraceResult *result) {
         record->hit_kind = hit->front_face ? RL_HIT_FRONT_FACE : RL_HIT_BACK_FACE;
 }
 
-static void trace_batch(RlPipeline *pipeline, uint32_t tlas) {
+static void trace_batch(RlSimulatedPipeline *pipeline, uint32_t tlas) {
     RlRayRecord *records = record_at(pipeline, pipeline->traced);
     guint count = MIN(pipeline->records->len - pipeline->traced, BATCH);
     RlRay rays[BATCH] = {0};
@@ -150,7 +151,8 @@ static void trace_batch(RlPipeline *pipeline, uint32_t tlas) {
                     rl_text_count(MAX_MEAN_LOOPS).text);
 }
 
-const RlRayRecord *rl_pipeline_trace(RlPipeline *pipeline, uint32_t tlas, size_t *count) {
+const RlRayRecord *rl_simulated_pipeline_trace(RlSimulatedPipeline *pipeline, uint32_t tlas,
+                                               size_t *count) {
     const RlRayRecord *records = record_at(pipeline, pipeline->traced);
     *count = pipeline->records->len - pipeline->traced;
     pipeline->tlas = pipeline->capture->tlases[tlas];
@@ -160,7 +162,7 @@ const RlRayRecord *rl_pipeline_trace(RlPipeline *pipeline, uint32_t tlas, size_t
 }
 
 /* Where each record goes in a stable sort by launch. */
-static uint32_t *find_places(const RlPipeline *pipeline) {
+static uint32_t *find_places(const RlSimulatedPipeline *pipeline) {
     g_autofree uint32_t *next = g_new0(uint32_t, RL_BLOCK_LAUNCHES + 1);
     for (guint i = 0; i < pipeline->records->len; i++)
         next[record_at(pipeline, i)->launch % RL_BLOCK_LAUNCHES + 1]++;
@@ -172,7 +174,7 @@ static uint32_t *find_places(const RlPipeline *pipeline) {
     return places;
 }
 
-RlRayBlock *rl_pipeline_take_block(RlPipeline *pipeline, GError **error) {
+RlRayBlock *rl_simulated_pipeline_take_block(RlSimulatedPipeline *pipeline, GError **error) {
     if (pipeline->failure) {
         g_propagate_error(error, g_error_copy(pipeline->failure));
         return NULL;

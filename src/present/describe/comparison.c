@@ -36,12 +36,13 @@ RlProperties *rl_describe_comparison(const RlComparison *comparison) {
     add_counts(properties, "BLASes", comparison->blases[RL_BEFORE], comparison->blases[RL_AFTER]);
     add_counts(properties, "Instances", comparison->instances[RL_BEFORE],
                comparison->instances[RL_AFTER]);
-    g_autoptr(GString) fates = g_string_new(NULL);
-    for (RlFate fate = RL_FATE_CHANGED; fate < RL_FATE_COUNT; fate++)
-        if (comparison->fates[fate])
-            g_string_append_printf(fates, "%s%s %s", fates->len ? ", " : "",
-                                   rl_text_count(comparison->fates[fate]).text, rl_fate_name(fate));
-    rl_properties_add(properties, "Structures", fates->len ? fates->str : "none changed");
+    g_autoptr(GString) statuses = g_string_new(NULL);
+    for (RlChangeStatus status = RL_STATUS_CHANGED; status < RL_STATUS_COUNT; status++)
+        if (comparison->statuses[status])
+            g_string_append_printf(statuses, "%s%s %s", statuses->len ? ", " : "",
+                                   rl_text_count(comparison->statuses[status]).text,
+                                   rl_change_status_name(status));
+    rl_properties_add(properties, "Structures", statuses->len ? statuses->str : "none changed");
     return properties;
 }
 

@@ -62,14 +62,14 @@ static void add_count(GString *text, const char *lead, uint64_t count) {
         add_reason(text, lead, rl_text_count(count).text);
 }
 
-char *rl_dispatch_caveats(const RlCensus *census, const RlDispatchTotals *totals) {
+char *rl_dispatch_caveats(const RlRayTotals *ray_totals, const RlDispatchTotals *totals) {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (!census->rays_known)
-        add_reason(text, "The rays of this dispatch were not recorded", census->incomplete);
-    else if (census->incomplete)
-        add_reason(text, "This dispatch is incomplete", census->incomplete);
-    if (census->damage)
-        add_reason(text, "Part of it is damaged", census->damage);
+    if (!ray_totals->rays_known)
+        add_reason(text, "The rays of this dispatch were not recorded", ray_totals->incomplete);
+    else if (ray_totals->incomplete)
+        add_reason(text, "This dispatch is incomplete", ray_totals->incomplete);
+    if (ray_totals->damage)
+        add_reason(text, "Part of it is damaged", ray_totals->damage);
     if (totals) {
         add_count(text, "Launches that could not be read", totals->lost_launches);
         add_count(text, "Rays that count no loops, since their TLAS is not in the capture",

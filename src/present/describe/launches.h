@@ -15,7 +15,7 @@ RlProperties *rl_describe_launches(const RlLaunchMap *map, RlMetric metric, cons
 char *rl_launch_title(const RlDispatch *dispatch, uint32_t launch);
 
 /* What the figures of a dispatch leave out, in sentences; NULL if nothing. `totals` may be NULL. */
-char *rl_dispatch_caveats(const RlCensus *census, const RlDispatchTotals *totals);
+char *rl_dispatch_caveats(const RlRayTotals *ray_totals, const RlDispatchTotals *totals);
 
 /* Both counts and their correlation, in sentences. */
 char *rl_agreement_text(const RlAgreement *agreement);

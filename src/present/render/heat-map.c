@@ -25,7 +25,7 @@ bool rl_heat_map_counts(const RlLaunchMap *map, RlMetric metric, const RlRegion 
     return true;
 }
 
-static bool count_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+static bool count_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
                          RlLegend *legend, RlJob *job, GError **error) {
     RlDistribution counts;
     if (!rl_job_check(job, error) || !rl_heat_map_counts(map, mode->metric, NULL, &counts, error))
@@ -56,7 +56,7 @@ static uint32_t color_of_direction(const int8_t direction[3]) {
                          0.5F + (float)direction[2] / 254);
 }
 
-static bool direction_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+static bool direction_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
                              RlLegend *legend, RlJob *job, GError **error) {
     static const char *const labels[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
     for (unsigned i = 0; i < G_N_ELEMENTS(labels); i++) {
@@ -80,7 +80,7 @@ static char *direction_text(const RlHeatMode *mode, const RlLaunchMap *map, uint
 }
 
 /* The automatic range leaves out the farthest 1%, which is often a sky dome. */
-static bool distance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+static bool distance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
                             RlLegend *legend, RlJob *job, GError **error) {
     g_autofree uint32_t *bits = rl_try_new(uint32_t, map->launches, "hit distances", error);
     if (!bits)
@@ -120,7 +120,7 @@ static char *distance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint3
                            : g_strdup_printf("hit at %s", rl_text_float(distance).text);
 }
 
-static bool instance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+static bool instance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
                             RlLegend *legend, RlJob *job, GError **error) {
     legend->kind = RL_LEGEND_INDICES;
     rl_legend_add(legend, RL_COLOR_NO_HIT, "No hit");
@@ -139,7 +139,7 @@ static char *instance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint3
     return instance == RL_NONE ? g_strdup("no hit") : g_strdup_printf("instance %u", instance);
 }
 
-static bool disagreement_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+static bool disagreement_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
                                 RlLegend *legend, RlJob *job, GError **error) {
     rl_legend_add(legend, DISAGREE_COLOR, "Replay differs from the record");
     rl_legend_add(legend, AGREE_COLOR, "No difference found");

@@ -14,7 +14,7 @@ struct RlHeatMode {
     bool has_range;           /* It uses the colour map and the range. */
 
     /* Private. */
-    bool (*make_legend)(const RlHeatMode *mode, const RlLaunchMap *map, RlRange range,
+    bool (*make_legend)(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
                         RlLegend *legend, RlJob *job, GError **error);
     uint32_t (*color)(const RlHeatMode *mode, const RlLaunchMap *map, const RlLegend *legend,
                       uint32_t launch);
@@ -35,7 +35,7 @@ bool rl_heat_map_counts(const RlLaunchMap *map, RlMetric metric, const RlRegion 
 typedef struct {
     const RlHeatMode *mode;
     RlColormap colormap;
-    RlRange range; /* An automatic one is that of the whole dispatch, so slices compare. */
+    RlValueRange range; /* An automatic one is that of the whole dispatch, so slices compare. */
 } RlHeatStyle;
 
 /* A picture of the layout's size, transparent where it has no launch, and of RL_COLOR_NO_RAY where

@@ -31,7 +31,7 @@ void rl_legend_set_ramp(RlLegend *legend, RlColormap colormap, double low, doubl
     legend->high = high > low ? high : low + 1;
 }
 
-void rl_legend_set_counts(RlLegend *legend, RlColormap colormap, RlRange range,
+void rl_legend_set_counts(RlLegend *legend, RlColormap colormap, RlValueRange range,
                           const RlDistribution *counts) {
     if (!range.fixed && counts->count) {
         bool trim = counts->maximum > FEW_VALUES && counts->percentile_99 > counts->minimum;

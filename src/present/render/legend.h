@@ -12,7 +12,7 @@
 typedef struct {
     bool fixed; /* False asks for an automatic range. */
     double low, high;
-} RlRange;
+} RlValueRange;
 
 typedef enum {
     RL_LEGEND_ENTRIES_ONLY,
@@ -46,7 +46,7 @@ void rl_legend_add(RlLegend *legend, uint32_t color, const char *label);
 void rl_legend_set_ramp(RlLegend *legend, RlColormap colormap, double low, double high);
 /* A ramp for counts. The automatic range ends at the 99th percentile where a few outliers would
  * otherwise leave the rest in one colour. */
-void rl_legend_set_counts(RlLegend *legend, RlColormap colormap, RlRange range,
+void rl_legend_set_counts(RlLegend *legend, RlColormap colormap, RlValueRange range,
                           const RlDistribution *counts);
 /* The colour of a value on the ramp. */
 uint32_t rl_legend_color(const RlLegend *legend, double value);

@@ -38,7 +38,7 @@ RlRay rl_light_shadow_ray(const RlLight *light, const RlRay *ray, float t, const
 }
 
 void rl_light_adapt(RlLight *light, const RlView *view, const RlProjection *p, const RlRay *probe) {
-    const RlTracer *tracer = rl_analysis_tracer(view->stage->analysis);
+    const RlTracer *tracer = rl_analysis_tracer(view->viewed->analysis);
     const RlTraceOptions options = {.hidden = rl_node_bits(view->hidden)};
     RlRay rays[PROBES];
     RlTraceResult results[PROBES];
@@ -50,7 +50,7 @@ void rl_light_adapt(RlLight *light, const RlView *view, const RlProjection *p, c
             ray->flags = probe->flags;
             ray->mask = probe->mask;
         }
-    rl_trace_rays(tracer, view->stage->target, rays, PROBES, &options, results);
+    rl_trace_rays(tracer, view->viewed->target, rays, PROBES, &options, results);
     float distances[PROBES];
     size_t hits = 0, shaded = 0;
     for (size_t i = 0; i < PROBES; i++) {
@@ -62,7 +62,7 @@ void rl_light_adapt(RlLight *light, const RlView *view, const RlProjection *p, c
     }
     if (hits == 0)
         return;
-    rl_trace_rays(tracer, view->stage->target, rays, hits, &options, results);
+    rl_trace_rays(tracer, view->viewed->target, rays, hits, &options, results);
     for (size_t i = 0; i < hits; i++)
         shaded += results[i].found;
     /* The background counts as sunny, so that an object seen from outside keeps its shady side. */

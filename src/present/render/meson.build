@@ -15,7 +15,7 @@ render_sources = files(
   'ray-sample.c',
   'ray-view.c',
   'shading.c',
-  'stage.c',
+  'viewed-structure.c',
   'thumbnail.c',
   'tree-lines.c',
   'up-axis.c',

@@ -61,9 +61,9 @@ bool rl_dispatch_sample_rays(const RlDispatch *dispatch, uint32_t z, RlVector *s
                              GError **error) {
     if (rl_dispatch_launches(dispatch) == 0)
         return true;
-    const RlCensus *census = rl_dispatch_census(dispatch, job, error);
-    if (!census || census->rays == 0)
-        return census != NULL;
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+    if (!ray_totals || ray_totals->rays == 0)
+        return ray_totals != NULL;
     uint32_t count = dispatch->width * dispatch->height, first = z * count;
     uint32_t start = first / RL_BLOCK_LAUNCHES, last = (first + count - 1) / RL_BLOCK_LAUNCHES;
     uint32_t bands = MIN(last - start + 1, BLOCKS);

@@ -8,7 +8,7 @@ static float clear_share(const RlView *view, vec3s from, vec3s to) {
     rl_vec3_store(from, ray.origin);
     rl_vec3_store(glms_vec3_sub(to, from), ray.direction);
     RlTraceResult result;
-    rl_trace_rays(rl_analysis_tracer(view->stage->analysis), view->stage->target, &ray, 1, NULL,
+    rl_trace_rays(rl_analysis_tracer(view->viewed->analysis), view->viewed->target, &ray, 1, NULL,
                   &result);
     return result.found ? result.hit.t : 1;
 }
@@ -31,8 +31,8 @@ RlViewCamera rl_camera_for_segment(const RlView *view, const float from[3], cons
     RlBox box = RL_BOX_EMPTY;
     rl_box_add_point(&box, from);
     rl_box_add_point(&box, to);
-    RlViewCamera camera = rl_camera_for_box(&box, view->stage->cameras->up_axis, aspect);
-    camera.mirrored = view->stage->cameras->mirrored;
+    RlViewCamera camera = rl_camera_for_box(&box, view->viewed->cameras->up_axis, aspect);
+    camera.mirrored = view->viewed->cameras->mirrored;
     vec3s start = rl_vec3(from), end = rl_vec3(to), up = rl_vec3(camera.up);
     vec3s along = rl_vec3_unit(glms_vec3_sub(end, start)), side = glms_vec3_cross(along, up);
     if (glms_vec3_norm(side) < 0.2F) { /* A steep ray is seen well from any side. */

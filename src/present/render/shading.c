@@ -36,17 +36,17 @@ RlRay rl_shader_ray(const RlShader *shader, float x, float y) {
 }
 
 RlSurface rl_shader_surface(const RlShader *shader, const RlRay *ray, const RlTraceResult *result) {
-    const RlStage *stage = shader->view->stage;
-    RlSurface surface = {.stage = stage,
+    const RlViewedStructure *viewed = shader->view->viewed;
+    RlSurface surface = {.viewed = viewed,
                          .statistics = shader->statistics,
                          .ray = ray,
                          .result = result,
                          .hidden = shader->options.hidden};
     if (!result->found)
         return surface;
-    surface.instance = stage->tlas ? &stage->tlas->instances[result->hit.instance] : NULL;
-    surface.blas_index = surface.instance ? surface.instance->blas : stage->target.index;
-    surface.blas = stage->capture->blases[surface.blas_index];
+    surface.instance = viewed->tlas ? &viewed->tlas->instances[result->hit.instance] : NULL;
+    surface.blas_index = surface.instance ? surface.instance->blas : viewed->target.index;
+    surface.blas = viewed->capture->blases[surface.blas_index];
     surface.geometry = &surface.blas->geometries[result->hit.geometry];
     return surface;
 }
@@ -89,10 +89,12 @@ static void box_face_edges(const RlSurface *surface, vec3s edges[2]) {
 }
 
 static bool is_selected(const RlShader *shader, const RlHit *hit) {
-    const RlStage *stage = shader->view->stage;
-    uint32_t item = rl_stage_first_item(stage, hit->instance, hit->geometry, hit->primitive);
-    for (; item != RL_NONE; item = rl_stage_next_item(stage, item))
-        if (rl_node_bits_cover(stage->tree, shader->selected, rl_stage_item_leaf(stage, item)))
+    const RlViewedStructure *viewed = shader->view->viewed;
+    uint32_t item =
+        rl_viewed_structure_first_item(viewed, hit->instance, hit->geometry, hit->primitive);
+    for (; item != RL_NONE; item = rl_viewed_structure_next_item(viewed, item))
+        if (rl_node_bits_cover(viewed->tree, shader->selected,
+                               rl_viewed_structure_item_leaf(viewed, item)))
             return true;
     return false;
 }
@@ -222,8 +224,8 @@ static void shade_hit(const RlShader *shader, const RlSurface *surface, Facet *f
 
 void rl_shade(const RlShader *shader, RlSample *samples, size_t count) {
     const RlViewMode *mode = shader->mode;
-    const RlStage *stage = shader->view->stage;
-    const RlTracer *tracer = rl_analysis_tracer(stage->analysis);
+    const RlViewedStructure *viewed = shader->view->viewed;
+    const RlTracer *tracer = rl_analysis_tracer(viewed->analysis);
     RlRay rays[RL_BATCH];
     RlTraceResult results[RL_BATCH];
     if (count == 0)
@@ -233,7 +235,7 @@ void rl_shade(const RlShader *shader, RlSample *samples, size_t count) {
     if (shader->view->style.lines_only && mode->kind != RL_MODE_COUNTER)
         memset(results, 0, count * sizeof *results);
     else
-        rl_trace_rays(tracer, stage->target, rays, count, &shader->options, results);
+        rl_trace_rays(tracer, viewed->target, rays, count, &shader->options, results);
 
     Facet facet = {0};
     Shadows shadows;
@@ -256,7 +258,7 @@ void rl_shade(const RlShader *shader, RlSample *samples, size_t count) {
     }
     if (shadows.count == 0)
         return;
-    rl_trace_rays(tracer, stage->target, shadows.rays, shadows.count, &shader->options, results);
+    rl_trace_rays(tracer, viewed->target, shadows.rays, shadows.count, &shader->options, results);
     for (size_t i = 0; i < shadows.count; i++)
         if (results[i].found)
             shadows.samples[i]->color = shadows.colors[i];

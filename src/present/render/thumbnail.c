@@ -34,13 +34,14 @@ RlImage *rl_thumbnail_render(RlAnalysis *analysis, uint32_t blas, uint32_t size,
     g_autoptr(RlImage) image = cameras ? rl_image_new(size, size, error) : NULL;
     if (!image)
         return NULL;
-    /* The lit mode reads no more of a stage than this, so the index of its leaves is spared. */
-    RlStage stage = {.analysis = analysis,
-                     .capture = rl_analysis_capture(analysis),
-                     .cameras = cameras,
-                     .target = {.is_blas = true, .index = blas}};
-    stage.bounds = stage.capture->blases[blas]->base.bounds;
-    RlView view = {&stage, rl_stage_first_view(&stage, 1).camera};
+    /* The lit mode reads no more of a viewed structure than this, so the index of its leaves is
+     * spared. */
+    RlViewedStructure viewed = {.analysis = analysis,
+                                .capture = rl_analysis_capture(analysis),
+                                .cameras = cameras,
+                                .target = {.is_blas = true, .index = blas}};
+    viewed.bounds = viewed.capture->blases[blas]->base.bounds;
+    RlView view = {&viewed, rl_viewed_structure_first_view(&viewed, 1).camera};
     RlShader shader = rl_shader(&view, (float)size, (float)size);
     const uint32_t pixels = size * size, run = RL_BATCH / SUBSAMPLES;
     for (uint32_t first = 0; first < pixels; first += run) {

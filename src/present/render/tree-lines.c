@@ -107,7 +107,7 @@ static void draw_box(Canvas *c, uint32_t node, uint32_t depth) {
 }
 
 static void draw_own_box(Canvas *c, const RlInstance *instance) {
-    const RlBlas *blas = rl_capture_instance_blas(c->view->stage->capture, instance);
+    const RlBlas *blas = rl_capture_instance_blas(c->view->viewed->capture, instance);
     if (!blas || rl_box_is_empty(&blas->base.bounds))
         return;
     float corners[8][3];
@@ -131,13 +131,13 @@ static void draw_axes(const Canvas *c, const RlNode *node, const float m[12]) {
 
 static bool marks_instances(const Canvas *c) {
     const RlViewStyle *style = &c->view->style;
-    return (style->instance_axes || style->instance_boxes) && c->view->stage->tlas &&
+    return (style->instance_axes || style->instance_boxes) && c->view->viewed->tlas &&
            c->instances < RL_MAX_DRAWN_BOXES;
 }
 
 static void mark_instance(Canvas *c, const RlNode *leaf) {
     const RlInstance *instance =
-        &c->view->stage->tlas->instances[c->tree->items[leaf->first].instance];
+        &c->view->viewed->tlas->instances[c->tree->items[leaf->first].instance];
     if (c->view->style.instance_boxes)
         draw_own_box(c, instance);
     if (c->view->style.instance_axes)
@@ -149,11 +149,11 @@ static void mark_instance(Canvas *c, const RlNode *leaf) {
 static bool is_in_sight(const Canvas *c, uint32_t node) {
     const RlProjection *p = c->projection;
     const RlNode *stored = &c->tree->nodes[node];
-    RlBox box = rl_stage_node_bounds(c->view->stage, node);
+    RlBox box = rl_viewed_structure_node_bounds(c->view->viewed, node);
     if (rl_box_is_empty(&box) || rl_node_bit(rl_node_bits(c->view->hidden), node))
         return false;
     if (stored->kind == RL_NODE_INSTANCE) {
-        const RlTlas *tlas = c->view->stage->tlas;
+        const RlTlas *tlas = c->view->viewed->tlas;
         uint32_t instance = c->tree->items[stored->first].instance;
         uint8_t masked_out = c->view->style.masked_out;
         if (!tlas || instance >= tlas->instance_count ||
@@ -223,7 +223,7 @@ static void explain(const Canvas *c, RlLegend *legend) {
 
 bool rl_draw_tree_lines(const RlShader *shader, const float *depths, RlFrame *frame, RlJob *job,
                         GError **error) {
-    Canvas canvas = {&shader->projection, shader->view, shader->view->stage->tree, depths,
+    Canvas canvas = {&shader->projection, shader->view, shader->view->viewed->tree, depths,
                      frame->image};
     g_auto(RlVector) level = RL_VECTOR(uint32_t, "the tree's boxes");
     if (!rl_vector_extend(&level, MIN(canvas.tree->node_count, 1), error)) /* The root. */

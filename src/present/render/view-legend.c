@@ -5,10 +5,10 @@
 #define CLEAR_COLOR RL_RGB(0x7FA6CFU)
 #define UNDEFINED_COLOR RL_RGB(0x8C8C90U)
 
-static void list_masks(RlLegend *legend, const RlStage *stage) {
+static void list_masks(RlLegend *legend, const RlViewedStructure *viewed) {
     unsigned count = 0;
-    for (uint32_t mask = 0; mask < G_N_ELEMENTS(stage->masks); mask++) {
-        if (!stage->masks[mask])
+    for (uint32_t mask = 0; mask < G_N_ELEMENTS(viewed->masks); mask++) {
+        if (!viewed->masks[mask])
             continue;
         char label[8];
         g_snprintf(label, sizeof label, "0x%02x", mask);
@@ -19,12 +19,12 @@ static void list_masks(RlLegend *legend, const RlStage *stage) {
         g_snprintf(legend->note, sizeof legend->note, "and %u more", count - RL_LEGEND_ENTRIES);
 }
 
-static void span_blases(RlLegend *legend, const RlViewMode *mode, const RlStage *stage) {
+static void span_blases(RlLegend *legend, const RlViewMode *mode, const RlViewedStructure *viewed) {
     double low = INFINITY, high = 0;
-    for (guint i = 0; i < stage->blases->len; i++) {
-        uint32_t index = g_array_index(stage->blases, uint32_t, i);
-        RlSurface surface = {stage, NULL, index, stage->capture->blases[index]};
-        if (stage->scene->blas_trees[index]->node_count == 0)
+    for (guint i = 0; i < viewed->blases->len; i++) {
+        uint32_t index = g_array_index(viewed->blases, uint32_t, i);
+        RlSurface surface = {viewed, NULL, index, viewed->capture->blases[index]};
+        if (viewed->scene->blas_trees[index]->node_count == 0)
             continue;
         double value = mode->value(&surface, mode->part);
         low = fmin(low, value);
@@ -34,15 +34,16 @@ static void span_blases(RlLegend *legend, const RlViewMode *mode, const RlStage 
     legend->logarithmic = mode->traits & RL_TRAIT_LOGARITHMIC;
 }
 
-static RlProvenance source_of(const RlViewMode *mode, const RlStage *stage) {
+static RlProvenance source_of(const RlViewMode *mode, const RlViewedStructure *viewed) {
     if (mode->kind == RL_MODE_COUNTER)
         return RL_MODELLED;
-    return mode->traits & RL_TRAIT_OF_TREE ? rl_tree_source(stage->scene, stage->target)
+    return mode->traits & RL_TRAIT_OF_TREE ? rl_tree_source(viewed->scene, viewed->target)
                                            : RL_UNKNOWN;
 }
 
-RlLegend rl_view_mode_legend(const RlViewMode *mode, const RlStage *stage, RlColormap colormap) {
-    RlLegend legend = rl_legend_new(mode->title, source_of(mode, stage));
+RlLegend rl_view_mode_legend(const RlViewMode *mode, const RlViewedStructure *viewed,
+                             RlColormap colormap) {
+    RlLegend legend = rl_legend_new(mode->title, source_of(mode, viewed));
     legend.colormap = colormap;
     const char *note = "";
     switch (mode->kind) {
@@ -55,7 +56,7 @@ RlLegend rl_view_mode_legend(const RlViewMode *mode, const RlStage *stage, RlCol
         break;
     case RL_MODE_INDEX:
         if (mode->traits & RL_TRAIT_MASKS) {
-            list_masks(&legend, stage);
+            list_masks(&legend, viewed);
             return legend;
         }
         legend.kind = RL_LEGEND_INDICES;
@@ -66,10 +67,10 @@ RlLegend rl_view_mode_legend(const RlViewMode *mode, const RlStage *stage, RlCol
         rl_legend_add(&legend, CLEAR_COLOR, mode->labels[0]);
         break;
     case RL_MODE_PER_BLAS:
-        span_blases(&legend, mode, stage);
+        span_blases(&legend, mode, viewed);
         break;
     case RL_MODE_LEVEL:
-        rl_legend_set_ramp(&legend, colormap, 1, stage->tree->max_depth);
+        rl_legend_set_ramp(&legend, colormap, 1, viewed->tree->max_depth);
         break;
     case RL_MODE_SCORE:
         rl_legend_set_ramp(&legend, colormap, 0, 1);

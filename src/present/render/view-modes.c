@@ -1,12 +1,12 @@
 #include "present/render/view-modes.h"
 
 static const RlTree *blas_tree(const RlSurface *s) {
-    return s->stage->scene->blas_trees[s->blas_index];
+    return s->viewed->scene->blas_trees[s->blas_index];
 }
 
 static uint32_t hit_item(const RlSurface *s) {
     const RlHit *hit = &s->result->hit;
-    return rl_stage_first_item(s->stage, hit->instance, hit->geometry, hit->primitive);
+    return rl_viewed_structure_first_item(s->viewed, hit->instance, hit->geometry, hit->primitive);
 }
 
 static double instance_index(const RlSurface *s, unsigned part) {
@@ -42,7 +42,7 @@ static double build_flag(const RlSurface *s, unsigned flag) {
 }
 
 static double tree_level(const RlSurface *s, unsigned part) {
-    return rl_tree_depth(s->stage->tree, rl_stage_item_leaf(s->stage, hit_item(s)));
+    return rl_tree_depth(s->viewed->tree, rl_viewed_structure_item_leaf(s->viewed, hit_item(s)));
 }
 
 static double maximum_depth(const RlSurface *s, unsigned part) {
@@ -54,7 +54,7 @@ static double mean_depth(const RlSurface *s, unsigned part) {
 }
 
 static double instance_count(const RlSurface *s, unsigned part) {
-    return s->stage->blas_uses[s->blas_index];
+    return s->viewed->blas_uses[s->blas_index];
 }
 
 static double triangle_count(const RlSurface *s, unsigned part) {
@@ -76,7 +76,7 @@ static double triangle_fit(const RlSurface *s, unsigned part) {
 
 static double in_several_leaves(const RlSurface *s, unsigned part) {
     uint32_t item = hit_item(s);
-    return item != RL_NONE && rl_stage_next_item(s->stage, item) != RL_NONE;
+    return item != RL_NONE && rl_viewed_structure_next_item(s->viewed, item) != RL_NONE;
 }
 
 static double split_triangles(const RlSurface *s, unsigned part) {
@@ -97,12 +97,12 @@ static bool node_holds(const RlTree *tree, uint32_t node, const float point[3], 
 
 static uint32_t leaves_around(const RlSurface *s, uint32_t index, const float point[3],
                               float margin) {
-    const RlTree *tree = s->stage->tree;
+    const RlTree *tree = s->viewed->tree;
     const RlNode *node = &tree->nodes[index];
     if (node->kind == RL_NODE_INSTANCE) {
         uint32_t instance = tree->items[node->first].instance;
-        return instance < s->stage->tlas->instance_count &&
-               (s->stage->tlas->instances[instance].mask & s->ray->mask);
+        return instance < s->viewed->tlas->instance_count &&
+               (s->viewed->tlas->instances[instance].mask & s->ray->mask);
     }
     uint32_t count = 0;
     for (uint32_t child = node->first;

@@ -3,7 +3,7 @@
 
 #include "analyze/frame/fit.h"
 #include "present/render/legend.h"
-#include "present/render/stage.h"
+#include "present/render/viewed-structure.h"
 
 typedef enum {
     RL_MODE_LIT,
@@ -19,7 +19,7 @@ typedef enum {
 
 /* What a ray found. A per-BLAS mode reads only the first four fields. */
 typedef struct {
-    const RlStage *stage;
+    const RlViewedStructure *viewed;
     const RlStatistics *statistics; /* Only for a mode that needs them. */
     uint32_t blas_index;
     const RlBlas *blas;
@@ -70,7 +70,8 @@ static inline bool rl_view_mode_has_ramp(const RlViewMode *mode) {
 }
 
 /* The legend, apart from the range of a mode that counts, which only the picture gives. */
-RlLegend rl_view_mode_legend(const RlViewMode *mode, const RlStage *stage, RlColormap colormap);
+RlLegend rl_view_mode_legend(const RlViewMode *mode, const RlViewedStructure *viewed,
+                             RlColormap colormap);
 /* For a legend's `tree`: whether a structure's boxes are the driver's or ours. */
 const char *rl_tree_caption(const RlScene *scene, RlTarget target);
 /* The colour of a value before shading, for the kinds from RL_MODE_INDEX on. */

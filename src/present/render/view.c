@@ -18,14 +18,14 @@ bool rl_view_style_equal(const RlViewStyle *a, const RlViewStyle *b) {
 
 RlView rl_view_copy(const RlView *view) {
     RlView copy = *view;
-    copy.stage = view->stage ? rl_stage_ref(view->stage) : NULL;
+    copy.viewed = view->viewed ? rl_viewed_structure_ref(view->viewed) : NULL;
     copy.hidden = view->hidden ? g_bytes_ref(view->hidden) : NULL;
     copy.selected = view->selected ? g_bytes_ref(view->selected) : NULL;
     return copy;
 }
 
 void rl_view_clear(RlView *view) {
-    g_clear_pointer(&view->stage, rl_stage_unref);
+    g_clear_pointer(&view->viewed, rl_viewed_structure_unref);
     g_clear_pointer(&view->hidden, g_bytes_unref);
     g_clear_pointer(&view->selected, g_bytes_unref);
 }
@@ -33,12 +33,12 @@ void rl_view_clear(RlView *view) {
 const RlViewMode *rl_view_mode(const RlView *view) {
     size_t count;
     const RlViewMode *mode = view->style.mode;
-    bool is_blas = view->stage && view->stage->target.is_blas;
+    bool is_blas = view->viewed && view->viewed->target.is_blas;
     return mode && rl_view_mode_applies(mode, is_blas) ? mode : rl_view_modes(&count);
 }
 
 RlProjection rl_view_projection(const RlView *view, float width, float height) {
-    return rl_projection(&view->camera, view->stage ? &view->stage->bounds : NULL, width, height);
+    return rl_projection(&view->camera, view->viewed ? &view->viewed->bounds : NULL, width, height);
 }
 
 void rl_frame_free(RlFrame *frame) {
@@ -142,10 +142,10 @@ static bool smooth_tile(size_t tile, unsigned worker, void *data, GError **error
     return true;
 }
 
-static bool for_each_tile(Rendering *r, const char *stage, RlWorkFunc work, GError **error) {
+static bool for_each_tile(Rendering *r, const char *viewed, RlWorkFunc work, GError **error) {
     const RlImage *image = r->frame->image;
     size_t tiles = (size_t)tiles_along(image->width) * tiles_along(image->height);
-    rl_job_begin(r->job, stage, tiles);
+    rl_job_begin(r->job, viewed, tiles);
     return rl_parallel_for(r->job, tiles, work, r, error);
 }
 
@@ -193,7 +193,7 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
     const RlViewMode *mode = r->shader.mode;
     size_t pixels = (size_t)r->frame->image->width * r->frame->image->height;
     if (mode->traits & RL_TRAIT_STATISTICS && !r->shader.statistics) {
-        r->shader.statistics = rl_statistics_get(view->stage->analysis, r->job, error);
+        r->shader.statistics = rl_statistics_get(view->viewed->analysis, r->job, error);
         if (!r->shader.statistics)
             return false;
     }
@@ -207,7 +207,7 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
         if (!r->depths)
             return false;
     }
-    r->frame->legend = rl_view_mode_legend(mode, view->stage, view->style.colormap);
+    r->frame->legend = rl_view_mode_legend(mode, view->viewed, view->style.colormap);
     r->shader.legend = &r->frame->legend;
     r->shader.shadows = quality == RL_QUALITY_FINAL && mode->kind == RL_MODE_LIT;
     if (mode->kind == RL_MODE_LIT && !view->style.lines_only) {
@@ -215,7 +215,7 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
         rl_light_adapt(&r->shader.light, view, &r->shader.projection, &probe);
     }
     if (view->style.boxes || view->selected)
-        r->frame->legend.tree = rl_tree_caption(view->stage->scene, view->stage->target);
+        r->frame->legend.tree = rl_tree_caption(view->viewed->scene, view->viewed->target);
     if (!for_each_tile(r, "Tracing the view", trace_tile, error))
         return false;
     if (r->counts ? !color_counts(r, error)
@@ -242,13 +242,13 @@ RlFrame *rl_view_render(const RlView *view, uint32_t width, uint32_t height, RlQ
 size_t rl_view_outlines(const RlView *view, RlOverlayBox boxes[RL_MAX_OUTLINES]) {
     size_t count = 0;
     for (uint32_t node = 0; (node = rl_node_set_next(view->selected, node)) != RL_NONE; node++) {
-        if (rl_box_is_empty(&view->stage->tree->nodes[node].box))
+        if (rl_box_is_empty(&view->viewed->tree->nodes[node].box))
             continue;
         if (count == RL_MAX_OUTLINES)
             return 0;
         boxes[count] = (RlOverlayBox){.color = RL_COLOR_SELECTION};
         for (unsigned corner = 0; corner < 8; corner++)
-            rl_tree_node_corner(view->stage->tree, node, corner, boxes[count].corners[corner]);
+            rl_tree_node_corner(view->viewed->tree, node, corner, boxes[count].corners[corner]);
         count++;
     }
     return count;
@@ -256,19 +256,19 @@ size_t rl_view_outlines(const RlView *view, RlOverlayBox boxes[RL_MAX_OUTLINES])
 
 /* Of the leaves that hold what was hit, the visible one whose box is nearest the point. */
 static uint32_t picked_leaf(const RlView *view, const RlPick *pick) {
-    const RlStage *stage = view->stage;
+    const RlViewedStructure *viewed = view->viewed;
     uint32_t best = RL_NONE;
     float nearest = INFINITY;
-    for (uint32_t item = rl_stage_first_item(stage, pick->hit.instance, pick->hit.geometry,
-                                             pick->hit.primitive);
-         item != RL_NONE; item = rl_stage_next_item(stage, item)) {
-        uint32_t leaf = rl_stage_item_leaf(stage, item);
-        RlBox box = rl_stage_node_bounds(stage, leaf);
+    for (uint32_t item = rl_viewed_structure_first_item(viewed, pick->hit.instance,
+                                                        pick->hit.geometry, pick->hit.primitive);
+         item != RL_NONE; item = rl_viewed_structure_next_item(viewed, item)) {
+        uint32_t leaf = rl_viewed_structure_item_leaf(viewed, item);
+        RlBox box = rl_viewed_structure_node_bounds(viewed, leaf);
         float gap = 0;
         for (int axis = 0; axis < 3; axis++)
             gap += fmaxf(
                 0, fmaxf(box.min[axis] - pick->point[axis], pick->point[axis] - box.max[axis]));
-        if (gap < nearest && !rl_node_bits_cover(stage->tree, rl_node_bits(view->hidden), leaf)) {
+        if (gap < nearest && !rl_node_bits_cover(viewed->tree, rl_node_bits(view->hidden), leaf)) {
             nearest = gap;
             best = leaf;
         }
@@ -278,11 +278,11 @@ static uint32_t picked_leaf(const RlView *view, const RlPick *pick) {
 
 RlPick rl_view_pick(const RlView *view, float width, float height, float x, float y) {
     RlShader shader = rl_shader(view, width, height);
-    const RlTracer *tracer = rl_analysis_tracer(view->stage->analysis);
+    const RlTracer *tracer = rl_analysis_tracer(view->viewed->analysis);
     const RlViewMode *mode = shader.mode;
     RlRay ray = rl_shader_ray(&shader, x, y);
     RlTraceResult result;
-    rl_trace_rays(tracer, view->stage->target, &ray, 1, &shader.options, &result);
+    rl_trace_rays(tracer, view->viewed->target, &ray, 1, &shader.options, &result);
 
     RlPick pick = {.leaf = RL_NONE, .value = NAN};
     if (mode->kind == RL_MODE_COUNTER ||
@@ -293,7 +293,7 @@ RlPick rl_view_pick(const RlView *view, float width, float height, float x, floa
     }
     if (ray.flags & RL_RAY_TERMINATE_ON_FIRST_HIT) { /* A click means the nearest thing. */
         ray.flags &= ~(uint32_t)RL_RAY_TERMINATE_ON_FIRST_HIT;
-        rl_trace_rays(tracer, view->stage->target, &ray, 1, &shader.options, &result);
+        rl_trace_rays(tracer, view->viewed->target, &ray, 1, &shader.options, &result);
     }
     pick.found = result.found;
     pick.hit = result.hit;

@@ -13,7 +13,7 @@ typedef enum { RL_CULL_NONE, RL_CULL_BACK, RL_CULL_FRONT } RlCulling;
 typedef struct {
     const RlViewMode *mode; /* NULL, or one that the structure lacks, is "lit". */
     RlColormap colormap;
-    RlRange range; /* Of a mode that counts. */
+    RlValueRange range; /* Of a mode that counts. */
     RlChildOrder order;
     bool first_hit; /* Traversal modes accept the first hit, as shadow rays do. */
     RlCulling culling;
@@ -30,7 +30,7 @@ typedef struct {
 bool rl_view_style_equal(const RlViewStyle *a, const RlViewStyle *b);
 
 typedef struct {
-    RlStage *stage;
+    RlViewedStructure *viewed;
     RlViewCamera camera;
     RlViewStyle style;
     GBytes *hidden, *selected; /* Sets of nodes: see node-set.h. */
@@ -70,7 +70,7 @@ size_t rl_view_outlines(const RlView *view, RlOverlayBox boxes[RL_MAX_OUTLINES])
 typedef struct {
     bool found;
     RlHit hit;
-    uint32_t leaf; /* In the stage's tree. */
+    uint32_t leaf; /* In the viewed structure's tree. */
     float point[3];
     double value; /* What the mode shows there; NaN if it shows no figure. */
 } RlPick;

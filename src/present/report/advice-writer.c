@@ -9,11 +9,11 @@
 
 enum { SHORT_LIST = 5, LINE_WIDTH = 96 };
 
-static void write_place(RlJson *json, const RlCulprit *culprit) {
-    rl_json_index(json, "blas", culprit->blas);
-    rl_json_index(json, "tlas", culprit->location.tlas);
-    rl_json_index(json, "instance", culprit->location.instance);
-    rl_json_index(json, "dispatch", culprit->location.dispatch);
+static void write_place(RlJson *json, const RlFindingObject *object) {
+    rl_json_index(json, "blas", object->blas);
+    rl_json_index(json, "tlas", object->location.tlas);
+    rl_json_index(json, "instance", object->location.instance);
+    rl_json_index(json, "dispatch", object->location.dispatch);
 }
 
 static void write_ray_costs(RlJson *json, const RlCost *cost, RlProvenance source) {
@@ -39,7 +39,7 @@ static void write_finding_json(RlJson *json, const RlFinding *finding, uint32_t 
     rl_json_integer(json, "index", index);
     rl_json_string(json, "rule", finding->rule);
     rl_json_string(json, "severity", rl_severity_name(finding->severity));
-    write_place(json, &g_array_index(finding->objects, RlCulprit, 0));
+    write_place(json, &g_array_index(finding->objects, RlFindingObject, 0));
     rl_json_string(json, "message", finding->message);
     rl_json_string(json, "fix", finding->fix);
     rl_json_string(json, "shader_impact", finding->shader_impact);
@@ -53,11 +53,11 @@ static void write_finding_json(RlJson *json, const RlFinding *finding, uint32_t 
     rl_json_integer(json, "affected", finding->affected);
     rl_json_begin_array(json, "objects");
     for (guint i = 0; i < finding->objects->len; i++) {
-        const RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, i);
+        const RlFindingObject *object = &g_array_index(finding->objects, RlFindingObject, i);
         rl_json_begin_line_object(json, NULL);
-        rl_json_string(json, "title", culprit->title);
-        write_place(json, culprit);
-        rl_json_string(json, "evidence", culprit->evidence);
+        rl_json_string(json, "title", object->title);
+        write_place(json, object);
+        rl_json_string(json, "evidence", object->evidence);
         rl_json_end_object(json);
     }
     rl_json_end_array(json);
@@ -119,8 +119,8 @@ static void write_finding_text(const RlFinding *finding, uint32_t index, bool al
         write_paragraph(stream, "   ", "%s.", saving);
     guint listed = all_objects ? finding->objects->len : MIN(finding->objects->len, SHORT_LIST);
     for (guint i = 0; i < listed; i++) {
-        const RlCulprit *culprit = &g_array_index(finding->objects, RlCulprit, i);
-        write_paragraph(stream, "   - ", "%s: %s", culprit->title, culprit->evidence);
+        const RlFindingObject *object = &g_array_index(finding->objects, RlFindingObject, i);
+        write_paragraph(stream, "   - ", "%s: %s", object->title, object->evidence);
     }
     if (listed < finding->object_count)
         fprintf(stream, "   - and %s more\n", rl_text_count(finding->object_count - listed).text);
@@ -142,8 +142,8 @@ void rl_advice_write_text(const RlAdvice *advice, bool all_objects, FILE *stream
 
 static void write_dispatch(RlJson *json, const RlWhatIf *what_if, uint32_t index) {
     const RlDispatch *dispatch = &rl_analysis_capture(what_if->after)->dispatches[index];
-    const RlCensus *census = rl_dispatch_peek_census(dispatch);
-    RlProvenance source = census && census->rays_known ? RL_MODELLED : RL_UNKNOWN;
+    const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(dispatch);
+    RlProvenance source = ray_totals && ray_totals->rays_known ? RL_MODELLED : RL_UNKNOWN;
     const RlReplayed *replayed = &what_if->dispatches[index];
     g_autofree char *marker = rl_dispatch_marker(dispatch);
     rl_json_begin_object(json, NULL);

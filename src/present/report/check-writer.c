@@ -22,12 +22,12 @@ static void write_result(RlJson *json, const RlCheckResult *result, const RlCapt
     rl_json_string(json, "message", result->message);
     rl_json_string(json, "remark", result->remark);
     rl_json_begin_array(json, "objects");
-    for (guint i = 0; i < result->suspects->len; i++) {
-        const RlSuspect *suspect = &g_array_index(result->suspects, RlSuspect, i);
+    for (guint i = 0; i < result->contributors->len; i++) {
+        const RlContributor *contributor = &g_array_index(result->contributors, RlContributor, i);
         rl_json_begin_line_object(json, NULL);
-        rl_json_string(json, "title", suspect->title);
-        rl_json_index(json, "blas", suspect->blases[RL_AFTER]);
-        rl_json_string(json, "evidence", suspect->evidence);
+        rl_json_string(json, "title", contributor->title);
+        rl_json_index(json, "blas", contributor->blases[RL_AFTER]);
+        rl_json_string(json, "evidence", contributor->evidence);
         rl_json_end_object(json);
     }
     rl_json_end_array(json);
@@ -54,8 +54,8 @@ static void append_line(GString *text, const char *lead, const char *line) {
     g_string_append_printf(text, "%s%s\n", lead, printable);
 }
 
-static void append_suspect(GString *text, const char *lead, const RlSuspect *suspect) {
-    g_autofree char *line = g_strdup_printf("- %s: %s", suspect->title, suspect->evidence);
+static void append_contributor(GString *text, const char *lead, const RlContributor *contributor) {
+    g_autofree char *line = g_strdup_printf("- %s: %s", contributor->title, contributor->evidence);
     append_line(text, lead, line);
 }
 
@@ -63,8 +63,8 @@ char *rl_check_result_details(const RlCheckResult *result) {
     GString *text = g_string_new(NULL);
     if (result->cause)
         append_line(text, "", result->cause);
-    for (guint i = 0; i < result->suspects->len; i++)
-        append_suspect(text, "", &g_array_index(result->suspects, RlSuspect, i));
+    for (guint i = 0; i < result->contributors->len; i++)
+        append_contributor(text, "", &g_array_index(result->contributors, RlContributor, i));
     append_line(text, "", result->message);
     if (result->remark)
         append_line(text, "", result->remark);
@@ -76,8 +76,8 @@ static const char indent[] = "       ";
 
 static void append_cause(GString *text, const RlCause *cause) {
     append_line(text, "Cause: ", cause->text);
-    for (guint i = 0; i < cause->suspects->len; i++)
-        append_suspect(text, indent, cause->suspects->pdata[i]);
+    for (guint i = 0; i < cause->contributors->len; i++)
+        append_contributor(text, indent, cause->contributors->pdata[i]);
     const char *remark = NULL;
     for (guint i = 0; i < cause->results->len; i++) {
         const RlCheckResult *result = cause->results->pdata[i];

@@ -43,7 +43,7 @@ static void write_structure(RlJson *json, const RlComparison *comparison,
     rl_json_begin_object(json, NULL);
     rl_json_string(json, "type", structure->is_blas ? "blas" : "tlas");
     rl_json_string(json, "name", rl_structure_change_name(comparison, structure));
-    rl_json_string(json, "status", rl_fate_name(structure->fate));
+    rl_json_string(json, "status", rl_change_status_name(structure->status));
     rl_json_begin_line_array(json, "changes");
     for (RlAspect aspect = 0; aspect < RL_ASPECT_COUNT; aspect++)
         if (structure->aspects >> aspect & 1)
@@ -88,8 +88,8 @@ static void write_dispatch(RlJson *json, const RlDispatchChange *dispatch) {
 
 static void write_summary(RlJson *json, const RlComparison *comparison) {
     rl_json_begin_object(json, "summary");
-    for (RlFate fate = 0; fate < RL_FATE_COUNT; fate++)
-        rl_json_integer(json, rl_fate_name(fate), comparison->fates[fate]);
+    for (RlChangeStatus status = 0; status < RL_STATUS_COUNT; status++)
+        rl_json_integer(json, rl_change_status_name(status), comparison->statuses[status]);
     write_counts(json, "instances", comparison->instances, NULL);
     write_change(json, "memory", &comparison->memory);
     write_change(json, "loop_count", &comparison->loops);
@@ -102,7 +102,8 @@ void rl_comparison_write_json(const RlComparison *comparison, FILE *stream) {
     rl_json_begin_object(&json, NULL);
     write_summary(&json, comparison);
     rl_json_begin_array(&json, "structures");
-    for (guint i = 0; i < comparison->structure_count - comparison->fates[RL_FATE_UNCHANGED]; i++)
+    for (guint i = 0; i < comparison->structure_count - comparison->statuses[RL_STATUS_UNCHANGED];
+         i++)
         write_structure(&json, comparison, rl_comparison_structure(comparison, i));
     rl_json_end_array(&json);
     rl_json_begin_array(&json, "dispatches");

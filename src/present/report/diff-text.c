@@ -17,8 +17,8 @@ static void write_structure(const RlComparison *comparison, const RlStructureCha
                             FILE *stream) {
     g_autofree char *title = rl_structure_change_title(comparison, structure);
     g_autofree char *printable = rl_text_printable(title);
-    g_autofree char *fate = rl_structure_change_text(structure);
-    fprintf(stream, "  %s (%s)\n", printable, fate);
+    g_autofree char *status = rl_structure_change_text(structure);
+    fprintf(stream, "  %s (%s)\n", printable, status);
     RlChange loops = rl_structure_change_per_ray(comparison, structure, false);
     RlChange any_hits = rl_structure_change_per_ray(comparison, structure, true);
     if (rl_change_amount(&loops) != 0)
@@ -44,7 +44,7 @@ static void write_dispatch(const RlComparison *comparison, const RlDispatchChang
 void rl_comparison_write_text(const RlComparison *comparison, FILE *stream) {
     g_autoptr(RlProperties) totals = rl_describe_comparison(comparison);
     rl_properties_write_text(totals, 0, stream);
-    uint32_t changed = comparison->structure_count - comparison->fates[RL_FATE_UNCHANGED];
+    uint32_t changed = comparison->structure_count - comparison->statuses[RL_STATUS_UNCHANGED];
     if (changed)
         fputs("\nStructures, by what their change costs the old rays\n", stream);
     for (uint32_t i = 0; i < MIN(changed, STRUCTURES_LISTED); i++)

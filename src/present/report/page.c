@@ -56,14 +56,14 @@ static bool write_maps(const Page *page, uint32_t dispatch, RlMetric metric, GEr
     return true;
 }
 
-static bool write_thumbnails(const Page *page, const RlSuspect *suspect, GError **error) {
+static bool write_thumbnails(const Page *page, const RlContributor *contributor, GError **error) {
     for (RlSide side = 0; side < RL_SIDES; side++) {
-        if (suspect->blases[side] == RL_NONE)
+        if (contributor->blases[side] == RL_NONE)
             continue;
-        g_autoptr(RlImage) image = rl_thumbnail_render(page->sides[side], suspect->blases[side],
+        g_autoptr(RlImage) image = rl_thumbnail_render(page->sides[side], contributor->blases[side],
                                                        THUMBNAIL_SIDE, page->job, error);
         fputs("<figure>", page->stream);
-        if (!image || !rl_html_image(page->stream, image, suspect->title, error))
+        if (!image || !rl_html_image(page->stream, image, contributor->title, error))
             return false;
         rl_markup_write(page->stream, "<small>%s</small></figure>\n",
                         page->check->comparison ? rl_picture_title(side) : "");
@@ -78,15 +78,15 @@ static bool write_advice(const Page *page, uint32_t blas, GError **error) {
     bool any = false;
     for (guint i = 0; i < advice->findings->len; i++) {
         const RlFinding *finding = advice->findings->pdata[i];
-        const RlCulprit *culprit = rl_finding_find_blas(finding, blas);
-        if (!culprit)
+        const RlFindingObject *object = rl_finding_find_blas(finding, blas);
+        if (!object)
             continue;
         any = true;
         rl_markup_write(page->stream,
                         "<div class=\"advice\"><p><strong>%s</strong> <small>%s, %s</small></p>"
                         "<p>%s: %s</p><p>Fix: %s</p>",
                         finding->title, rl_severity_name(finding->severity), finding->rule,
-                        culprit->title, culprit->evidence, finding->fix);
+                        object->title, object->evidence, finding->fix);
         g_autofree char *saving = rl_finding_saving_text(finding);
         if (saving)
             rl_markup_write(page->stream, "<p>%s%s.</p>", saving,
@@ -98,15 +98,15 @@ static bool write_advice(const Page *page, uint32_t blas, GError **error) {
     return true;
 }
 
-static bool write_suspect(const Page *page, const RlSuspect *suspect, bool with_advice,
-                          GError **error) {
+static bool write_contributor(const Page *page, const RlContributor *contributor, bool with_advice,
+                              GError **error) {
     fputs("<div class=\"object\">", page->stream);
-    if (!write_thumbnails(page, suspect, error))
+    if (!write_thumbnails(page, contributor, error))
         return false;
-    rl_markup_write(page->stream, "<div><p><strong>%s</strong></p><p>%s</p>\n", suspect->title,
-                    suspect->evidence);
-    if (with_advice && suspect->blases[RL_AFTER] != RL_NONE &&
-        !write_advice(page, suspect->blases[RL_AFTER], error))
+    rl_markup_write(page->stream, "<div><p><strong>%s</strong></p><p>%s</p>\n", contributor->title,
+                    contributor->evidence);
+    if (with_advice && contributor->blases[RL_AFTER] != RL_NONE &&
+        !write_advice(page, contributor->blases[RL_AFTER], error))
         return false;
     fputs("</div></div>\n", page->stream);
     return true;
@@ -151,8 +151,8 @@ static bool write_cause(const Page *page, const RlCause *cause, GError **error) 
     rl_markup_write(page->stream, "<section><h2>%s</h2>\n", cause->text);
     /* An error of the capture is advice already. */
     bool with_advice = !g_str_equal(((RlCheckResult *)cause->results->pdata[0])->kind, "capture");
-    for (guint i = 0; i < cause->suspects->len; i++)
-        if (!write_suspect(page, cause->suspects->pdata[i], with_advice, error))
+    for (guint i = 0; i < cause->contributors->len; i++)
+        if (!write_contributor(page, cause->contributors->pdata[i], with_advice, error))
             return false;
     fputs("<h3>Checks that it broke</h3>", page->stream);
     write_table(cause->results, true, page->stream);

@@ -38,8 +38,8 @@ static bool prepare_side(Painting *painting, RlSide side, RlPicture *picture, Rl
     if (map->launches == 0 || !map->values[request->metric])
         return true;
     RlLegend own = rl_legend_new("", RL_UNKNOWN);
-    rl_legend_set_counts(&own, RL_COLORMAP_VIRIDIS, (RlRange){0}, &counts);
-    painting->style.range = (RlRange){true, 0, fmax(painting->style.range.high, own.high)};
+    rl_legend_set_counts(&own, RL_COLORMAP_VIRIDIS, (RlValueRange){0}, &counts);
+    painting->style.range = (RlValueRange){true, 0, fmax(painting->style.range.high, own.high)};
     const RlDispatch *dispatch = &rl_analysis_capture(request->sides[side])->dispatches[index];
     painting->layouts[side] = rl_layout(dispatch, RL_PLANE_XY, 0, 0);
     painting->maps[side] = g_steal_pointer(&map);

@@ -29,7 +29,7 @@ static void get_title(const void *data, uint32_t row, unsigned part, RlCell *cel
     cell->is_link = row_link(data, row, &cell->link);
 }
 
-static void get_fate(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+static void get_status(const void *data, uint32_t row, unsigned part, RlCell *cell) {
     g_autofree char *text = rl_structure_change_text(row_of(data, row));
     rl_cell_print(cell, "%s", text);
 }
@@ -80,7 +80,7 @@ static void get_instances(const void *data, uint32_t row, unsigned side, RlCell 
 
 static const RlColumn columns[] = {
     {"structure", "Structure", RL_CELL_TEXT, get_title},
-    {"status", "Status", RL_CELL_TEXT, get_fate},
+    {"status", "Status", RL_CELL_TEXT, get_status},
     {"loops_per_ray_change", "Δ loops per ray", RL_CELL_RATIO, get_loops, DIFFERENCE,
      "What the old rays spend in it on the new scene, less on the old, for each ray",
      .kind = RL_OF_COUNTERS},
@@ -112,7 +112,7 @@ RlTable *rl_table_structure_changes(RlComparison *comparison, bool with_unchange
                                        .free = free_changes};
     Changes *changes = g_new(Changes, 1);
     *changes = (Changes){rl_comparison_ref(comparison), linked};
-    uint32_t left_out = with_unchanged ? 0 : comparison->fates[RL_FATE_UNCHANGED];
+    uint32_t left_out = with_unchanged ? 0 : comparison->statuses[RL_STATUS_UNCHANGED];
     return rl_table_new(&class, changes, comparison->structure_count - left_out,
                         "No structure was added, removed or changed.");
 }

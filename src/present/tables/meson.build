@@ -14,7 +14,7 @@ tables_sources = files(
   'table-filter.c',
   'table-sort.c',
   'table.c',
-  'vocabulary.c',
+  'text-ranks.c',
 )
 
 tables_uses = [describe_dep]

@@ -2,7 +2,7 @@
 #include "present/tables/table-sort.h"
 
 #include "base/radix.h"
-#include "present/tables/vocabulary.h"
+#include "present/tables/text-ranks.h"
 
 #include <string.h>
 
@@ -26,9 +26,9 @@ static uint64_t key_of_real(double value) {
     return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
 }
 
-static void replace_numbers_by_ranks(Sorting *sorting, RlVocabulary *vocabulary) {
+static void replace_numbers_by_ranks(Sorting *sorting, RlTextRanks *texts) {
     uint64_t *ranks = sorting->spare_keys;
-    rl_vocabulary_rank(vocabulary, ranks);
+    rl_text_ranks_rank(texts, ranks);
     for (uint32_t i = 0; i < sorting->count; i++)
         sorting->keys[i] = ranks[sorting->keys[i]];
 }
@@ -36,8 +36,8 @@ static void replace_numbers_by_ranks(Sorting *sorting, RlVocabulary *vocabulary)
 /* Also moves the rows with an unknown cell behind the others. */
 static bool make_keys(Sorting *sorting, unsigned component, GError **error) {
     bool is_text = sorting->type == RL_CELL_TEXT;
-    g_autoptr(RlVocabulary) vocabulary = is_text ? rl_vocabulary_new(sorting->count, error) : NULL;
-    if (is_text && !vocabulary)
+    g_autoptr(RlTextRanks) texts = is_text ? rl_text_ranks_new(sorting->count, error) : NULL;
+    if (is_text && !texts)
         return false;
     uint32_t known = 0, unknown = 0;
     for (uint32_t i = 0; i < sorting->count; i++) {
@@ -54,7 +54,7 @@ static bool make_keys(Sorting *sorting, unsigned component, GError **error) {
             continue;
         }
         uint64_t key = cell.integer;
-        if (is_text && !rl_vocabulary_add(vocabulary, cell.text ? cell.text : "", &key, error))
+        if (is_text && !rl_text_ranks_add(texts, cell.text ? cell.text : "", &key, error))
             return false;
         if (sorting->type == RL_CELL_FLOATS)
             key = key_of_real(component < cell.float_count ? cell.floats[component] : 0);
@@ -66,7 +66,7 @@ static bool make_keys(Sorting *sorting, unsigned component, GError **error) {
     memcpy(sorting->rows + known, sorting->spare_rows, unknown * sizeof(uint32_t));
     sorting->count = known;
     if (is_text)
-        replace_numbers_by_ranks(sorting, vocabulary);
+        replace_numbers_by_ranks(sorting, texts);
     return true;
 }
 

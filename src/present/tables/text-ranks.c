@@ -1,4 +1,4 @@
-#include "present/tables/vocabulary.h"
+#include "present/tables/text-ranks.h"
 
 #include "base/order.h"
 #include "base/random.h"
@@ -12,50 +12,49 @@ typedef struct {
     uint32_t number;
 } Word;
 
-struct RlVocabulary {
+struct RlTextRanks {
     RlVector letters, words;
     size_t slot_count;
     uint32_t *slots; /* A hash table that is at most half full: a word's number plus 1, or 0. */
 };
 
-RlVocabulary *rl_vocabulary_new(uint32_t most, GError **error) {
+RlTextRanks *rl_text_ranks_new(uint32_t most, GError **error) {
     size_t slot_count = (size_t)most * 2 + 1;
     uint32_t *slots = rl_try_new(uint32_t, slot_count, "sorting", error);
     if (!slots)
         return NULL;
-    RlVocabulary *vocabulary = g_new(RlVocabulary, 1);
-    *vocabulary =
-        (RlVocabulary){RL_VECTOR(char, "sorting"), RL_VECTOR(Word, "sorting"), slot_count, slots};
-    return vocabulary;
+    RlTextRanks *texts = g_new(RlTextRanks, 1);
+    *texts =
+        (RlTextRanks){RL_VECTOR(char, "sorting"), RL_VECTOR(Word, "sorting"), slot_count, slots};
+    return texts;
 }
 
-void rl_vocabulary_free(RlVocabulary *vocabulary) {
-    if (!vocabulary)
+void rl_text_ranks_free(RlTextRanks *texts) {
+    if (!texts)
         return;
-    rl_vector_clear(&vocabulary->letters);
-    rl_vector_clear(&vocabulary->words);
-    g_free(vocabulary->slots);
-    g_free(vocabulary);
+    rl_vector_clear(&texts->letters);
+    rl_vector_clear(&texts->words);
+    g_free(texts->slots);
+    g_free(texts);
 }
 
-static const char *text_of(const RlVocabulary *vocabulary, const Word *word) {
-    return (const char *)vocabulary->letters.items + word->start;
+static const char *text_of(const RlTextRanks *texts, const Word *word) {
+    return (const char *)texts->letters.items + word->start;
 }
 
-bool rl_vocabulary_add(RlVocabulary *vocabulary, const char *text, uint64_t *number,
-                       GError **error) {
-    const Word *words = vocabulary->words.items;
-    size_t slot = rl_mix64(g_str_hash(text)) % vocabulary->slot_count;
-    for (; vocabulary->slots[slot]; slot = (slot + 1) % vocabulary->slot_count) {
-        *number = vocabulary->slots[slot] - 1;
-        if (strcmp(text_of(vocabulary, &words[*number]), text) == 0)
+bool rl_text_ranks_add(RlTextRanks *texts, const char *text, uint64_t *number, GError **error) {
+    const Word *words = texts->words.items;
+    size_t slot = rl_mix64(g_str_hash(text)) % texts->slot_count;
+    for (; texts->slots[slot]; slot = (slot + 1) % texts->slot_count) {
+        *number = texts->slots[slot] - 1;
+        if (strcmp(text_of(texts, &words[*number]), text) == 0)
             return true;
     }
-    Word word = {vocabulary->letters.count, (uint32_t)vocabulary->words.count};
-    if (!rl_vector_append(&vocabulary->letters, text, strlen(text) + 1, error) ||
-        !rl_vector_append(&vocabulary->words, &word, 1, error))
+    Word word = {texts->letters.count, (uint32_t)texts->words.count};
+    if (!rl_vector_append(&texts->letters, text, strlen(text) + 1, error) ||
+        !rl_vector_append(&texts->words, &word, 1, error))
         return false;
-    vocabulary->slots[slot] = word.number + 1;
+    texts->slots[slot] = word.number + 1;
     *number = word.number;
     return true;
 }
@@ -81,17 +80,17 @@ static int compare_naturally(const char *a, const char *b) {
     return (guchar)g_ascii_tolower(*a) - (guchar)g_ascii_tolower(*b);
 }
 
-static int compare_words(const void *left, const void *right, void *vocabulary) {
+static int compare_words(const void *left, const void *right, void *texts) {
     const Word *a = left, *b = right;
-    int order = compare_naturally(text_of(vocabulary, a), text_of(vocabulary, b));
+    int order = compare_naturally(text_of(texts, a), text_of(texts, b));
     return order ? order : RL_ORDER(a->number, b->number);
 }
 
-void rl_vocabulary_rank(RlVocabulary *vocabulary, uint64_t *ranks) {
-    Word *words = vocabulary->words.items;
+void rl_text_ranks_rank(RlTextRanks *texts, uint64_t *ranks) {
+    Word *words = texts->words.items;
     if (!words)
         return;
-    qsort_r(words, vocabulary->words.count, sizeof *words, compare_words, vocabulary);
-    for (size_t i = 0; i < vocabulary->words.count; i++)
+    qsort_r(words, texts->words.count, sizeof *words, compare_words, texts);
+    for (size_t i = 0; i < texts->words.count; i++)
         ranks[words[i].number] = i;
 }

@@ -1,13 +1,13 @@
-advisor_stage = files('stage.c')
+advisor_scenes = files('scene-builder.c')
 
 test_programs += {
-  'advisor-work': {'sources': files('test-work.c') + advisor_stage, 'dependencies': [advisor_dep]},
-  'advisor-memory': {'sources': files('test-memory.c') + advisor_stage,
+  'advisor-work': {'sources': files('test-work.c') + advisor_scenes, 'dependencies': [advisor_dep]},
+  'advisor-memory': {'sources': files('test-memory.c') + advisor_scenes,
                      'dependencies': [advisor_dep]},
-  'advisor-errors': {'sources': files('test-errors.c') + advisor_stage,
+  'advisor-errors': {'sources': files('test-errors.c') + advisor_scenes,
                      'dependencies': [advisor_dep], 'suite': ['threads']},
-  'advisor-frames': {'sources': files('test-frames.c') + advisor_stage,
+  'advisor-frames': {'sources': files('test-frames.c') + advisor_scenes,
                      'dependencies': [advisor_dep]},
-  'advisor-whatif': {'sources': files('test-whatif.c') + advisor_stage,
+  'advisor-whatif': {'sources': files('test-whatif.c') + advisor_scenes,
                      'dependencies': [export_dep], 'depends': [cli_program]},
 }

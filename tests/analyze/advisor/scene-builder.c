@@ -1,36 +1,36 @@
-#include "analyze/advisor/stage.h"
+#include "analyze/advisor/scene-builder.h"
 
 #include "base/random.h"
 
 #include <cglm/vec3.h>
 #include <string.h>
 
-Stage stage_new(void) {
-    return (Stage){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(RlInstance))};
+SceneBuilder builder_new(void) {
+    return (SceneBuilder){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(RlInstance))};
 }
 
-uint32_t stage_add(Stage *stage, RlBlas *blas) {
-    g_ptr_array_add(stage->blases, blas);
-    return stage->blases->len - 1;
+uint32_t builder_add(SceneBuilder *builder, RlBlas *blas) {
+    g_ptr_array_add(builder->blases, blas);
+    return builder->blases->len - 1;
 }
 
-RlInstance *stage_place(Stage *stage, uint32_t blas, float x, float y, float z) {
+RlInstance *builder_place(SceneBuilder *builder, uint32_t blas, float x, float y, float z) {
     RlInstance instance = rl_test_instance(blas, x, y, z);
-    g_array_append_val(stage->instances, instance);
-    return &g_array_index(stage->instances, RlInstance, stage->instances->len - 1);
+    g_array_append_val(builder->instances, instance);
+    return &g_array_index(builder->instances, RlInstance, builder->instances->len - 1);
 }
 
-RlBlas *stage_put(Stage *stage, RlBlas *blas) {
-    stage_place(stage, stage_add(stage, blas), 0, 0, 0);
+RlBlas *builder_put(SceneBuilder *builder, RlBlas *blas) {
+    builder_place(builder, builder_add(builder, blas), 0, 0, 0);
     return blas;
 }
 
-RlCapture *stage_finish(Stage *stage) {
+RlCapture *builder_finish(SceneBuilder *builder) {
     RlCapture *capture =
-        rl_test_capture((RlBlas **)stage->blases->pdata, stage->blases->len,
-                        (RlInstance *)stage->instances->data, stage->instances->len);
-    g_clear_pointer(&stage->blases, g_ptr_array_unref);
-    g_clear_pointer(&stage->instances, g_array_unref);
+        rl_test_capture((RlBlas **)builder->blases->pdata, builder->blases->len,
+                        (RlInstance *)builder->instances->data, builder->instances->len);
+    g_clear_pointer(&builder->blases, g_ptr_array_unref);
+    g_clear_pointer(&builder->instances, g_array_unref);
     return capture;
 }
 
@@ -157,8 +157,8 @@ RlAnalysis *analyse(RlCapture *capture) {
     return analysis;
 }
 
-RlAnalysis *analyse_stage(Stage *stage) {
-    RlCapture *capture = stage_finish(stage);
+RlAnalysis *analyse_stage(SceneBuilder *builder) {
+    RlCapture *capture = builder_finish(builder);
     add_camera_rays(capture, 96, 0, NULL);
     return analyse(capture);
 }
@@ -186,7 +186,7 @@ const RlFinding *expect_finding(RlAnalysis *analysis, const char *rule, RlSeveri
     return finding;
 }
 
-const RlCulprit *culprit_at(const RlFinding *finding, guint position) {
+const RlFindingObject *object_at(const RlFinding *finding, guint position) {
     g_assert_cmpuint(position, <, finding->objects->len);
-    return &g_array_index(finding->objects, RlCulprit, position);
+    return &g_array_index(finding->objects, RlFindingObject, position);
 }

@@ -8,16 +8,16 @@
 typedef struct {
     GPtrArray *blases;
     GArray *instances;
-} Stage;
+} SceneBuilder;
 
-Stage stage_new(void);
+SceneBuilder builder_new(void);
 /* Takes the BLAS, and returns its index. */
-uint32_t stage_add(Stage *stage, RlBlas *blas);
-RlInstance *stage_place(Stage *stage, uint32_t blas, float x, float y, float z);
+uint32_t builder_add(SceneBuilder *builder, RlBlas *blas);
+RlInstance *builder_place(SceneBuilder *builder, uint32_t blas, float x, float y, float z);
 /* Both of these, at the origin. */
-RlBlas *stage_put(Stage *stage, RlBlas *blas);
-/* A capture without rays. It empties the stage. */
-RlCapture *stage_finish(Stage *stage);
+RlBlas *builder_put(SceneBuilder *builder, RlBlas *blas);
+/* A capture without rays. It empties the builder. */
+RlCapture *builder_finish(SceneBuilder *builder);
 
 /* Triangles, as 9 floats each. */
 GArray *mesh_new(void);
@@ -45,11 +45,11 @@ void add_ray(RlCapture *capture, uint32_t tlas, RlRay ray, uint64_t sequence);
 
 /* Takes the capture. */
 RlAnalysis *analyse(RlCapture *capture);
-/* The stage with 96 x 96 camera rays. */
-RlAnalysis *analyse_stage(Stage *stage);
+/* The builder with 96 x 96 camera rays. */
+RlAnalysis *analyse_stage(SceneBuilder *builder);
 const RlAdvice *advice_of(RlAnalysis *analysis);
 /* NULL if the rule found nothing. */
 const RlFinding *finding_of(RlAnalysis *analysis, const char *rule);
 /* The same, failing the test unless there is one of that severity. */
 const RlFinding *expect_finding(RlAnalysis *analysis, const char *rule, RlSeverity severity);
-const RlCulprit *culprit_at(const RlFinding *finding, guint position);
+const RlFindingObject *object_at(const RlFinding *finding, guint position);

@@ -1,6 +1,6 @@
 /* Each error, beside the legal case that looks like it. */
 #include "analyze/advisor/rules/rules.h"
-#include "analyze/advisor/stage.h"
+#include "analyze/advisor/scene-builder.h"
 
 #include <string.h>
 
@@ -10,25 +10,25 @@ static void assert_no_errors(RlAnalysis *analysis) {
 }
 
 /* The evidence of the only error's only object. */
-static const RlCulprit *expect_error(RlAnalysis *analysis, const char *rule) {
+static const RlFindingObject *expect_error(RlAnalysis *analysis, const char *rule) {
     g_autoptr(GPtrArray) errors = rl_advice_errors(analysis, NULL, NULL);
     g_assert_cmpuint(errors->len, ==, 1);
     const RlFinding *finding = expect_finding(analysis, rule, RL_SEVERITY_ERROR);
     g_assert_true(finding == advice_of(analysis)->findings->pdata[0]);
     g_assert_cmpuint(finding->object_count, ==, 1);
-    return culprit_at(finding, 0);
+    return object_at(finding, 0);
 }
 
 static void test_legal_oddities_are_notes(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
-    stage_put(&stage, rl_test_blas(NULL, 0));
-    stage_place(&stage, RL_NONE, NAN, 0, 0);
-    stage_place(&stage, 0, 6, 0, 0)->transform[5] = 1e-6F;
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(1));
+    builder_put(&builder, rl_test_blas(NULL, 0));
+    builder_place(&builder, RL_NONE, NAN, 0, 0);
+    builder_place(&builder, 0, 6, 0, 0)->transform[5] = 1e-6F;
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     assert_no_errors(analysis);
     g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 2);
-    g_assert_cmpuint(culprit_at(expect_finding(analysis, "empty-blas", RL_SEVERITY_NOTE), 0)->blas,
+    g_assert_cmpuint(object_at(expect_finding(analysis, "empty-blas", RL_SEVERITY_NOTE), 0)->blas,
                      ==, 1);
     expect_finding(analysis, "null-instances", RL_SEVERITY_NOTE);
 }
@@ -42,13 +42,13 @@ static void test_transform_with_no_inverse(void) {
                  {NULL, RL_SEVERITY_WARNING, 1},
                  {"DirectX 12", RL_SEVERITY_NOTE, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Stage stage = stage_new();
-        stage_put(&stage, cube_blas(1));
-        stage_place(&stage, 0, 3, 0, 0)->transform[5] = 0;
-        RlInstance *hidden = stage_place(&stage, 0, 6, 0, 0);
+        SceneBuilder builder = builder_new();
+        builder_put(&builder, cube_blas(1));
+        builder_place(&builder, 0, 3, 0, 0)->transform[5] = 0;
+        RlInstance *hidden = builder_place(&builder, 0, 6, 0, 0);
         hidden->transform[0] = hidden->mask = 0;
-        stage_place(&stage, RL_NONE, 0, 0, 0)->transform[0] = 0;
-        RlCapture *capture = stage_finish(&stage);
+        builder_place(&builder, RL_NONE, 0, 0, 0)->transform[0] = 0;
+        RlCapture *capture = builder_finish(&builder);
         capture->system.api = cases[i].api;
         add_camera_rays(capture, 8, 0, NULL);
         g_autoptr(RlAnalysis) analysis = analyse(capture);
@@ -59,44 +59,44 @@ static void test_transform_with_no_inverse(void) {
 }
 
 static void test_missing_blases_are_grouped(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(1));
     for (unsigned i = 0; i < 1000; i++)
-        stage_place(&stage, RL_NONE, 0, 0, 0)->blas_address = 0xdead00;
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        builder_place(&builder, RL_NONE, 0, 0, 0)->blas_address = 0xdead00;
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     const RlFinding *finding = expect_finding(analysis, "missing-blas", RL_SEVERITY_ERROR);
     g_assert_cmpuint(finding->object_count, ==, 1000);
     g_assert_cmpuint(finding->affected, ==, 1000);
     g_assert_cmpuint(finding->objects->len, ==, RL_MAX_LISTED_OBJECTS);
     rl_assert_contains(finding->message, "instance 1 and 999 more");
-    rl_assert_contains(culprit_at(finding, 0)->evidence, "0xdead00");
+    rl_assert_contains(object_at(finding, 0)->evidence, "0xdead00");
 }
 
 static void test_hidden_missing_blas_is_a_note(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
-    RlInstance *hidden = stage_place(&stage, RL_NONE, 0, 0, 0);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(1));
+    RlInstance *hidden = builder_place(&builder, RL_NONE, 0, 0, 0);
     hidden->blas_address = 0xdead00;
     hidden->mask = 0;
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     assert_no_errors(analysis);
     expect_finding(analysis, "missing-blas", RL_SEVERITY_NOTE);
 }
 
 static void test_nan_transform(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
-    stage_place(&stage, 0, 0, NAN, 0);
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(1));
+    builder_place(&builder, 0, 0, NAN, 0);
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     g_assert_cmpstr(expect_error(analysis, "nan-transform")->evidence, ==,
                     "Row 1, column 3 is NaN.");
 }
 
 static RlAnalysis *analyse_indices(uint32_t last) {
-    Stage stage = stage_new();
-    stage_put(&stage, rl_test_square())->geometries[0].indices =
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, rl_test_square())->geometries[0].indices =
         g_memdup2((uint32_t[]){0, 1, 2, 3, 4, last}, 6 * sizeof(uint32_t));
-    return analyse_stage(&stage);
+    return analyse_stage(&builder);
 }
 
 static void test_indices(void) {
@@ -107,9 +107,9 @@ static void test_indices(void) {
 }
 
 static RlAnalysis *analyse_second_ray(float t_min, float t_max) {
-    Stage stage = stage_new();
-    stage_put(&stage, rl_test_square());
-    RlCapture *capture = stage_finish(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, rl_test_square());
+    RlCapture *capture = builder_finish(&builder);
     RlRayRecord rays[] = {{rl_test_ray_down(0.5F, 0.2F), 5000},
                           {rl_test_ray_down(0.5F, 0.2F), 5000}};
     rays[1].ray.t_min = t_min;
@@ -121,16 +121,16 @@ static RlAnalysis *analyse_second_ray(float t_min, float t_max) {
 static void test_invalid_rays(void) {
     g_autoptr(RlAnalysis) reversed = analyse_second_ray(2, 1);
     g_autoptr(RlAnalysis) endless = analyse_second_ray(0, INFINITY);
-    const RlCulprit *culprit = expect_error(reversed, "invalid-rays");
-    g_assert_true(culprit->location.launch == 5000 && culprit->location.ray == 1);
-    rl_assert_contains(culprit->evidence, "(0, 50, 0)");
+    const RlFindingObject *object = expect_error(reversed, "invalid-rays");
+    g_assert_true(object->location.launch == 5000 && object->location.ray == 1);
+    rl_assert_contains(object->evidence, "(0, 50, 0)");
     assert_no_errors(endless);
 }
 
 static RlAnalysis *analyse_rays(const char *api, const RlRay *rays, uint32_t count) {
-    Stage stage = stage_new();
-    stage_put(&stage, rl_test_square());
-    RlCapture *capture = stage_finish(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, rl_test_square());
+    RlCapture *capture = builder_finish(&builder);
     capture->system.api = api;
     for (uint32_t i = 0; i < count; i++)
         add_ray(capture, 0, rays[i], 0);
@@ -188,9 +188,9 @@ static void test_flags_that_exclude_each_other(void) {
         {RL_RAY_OPAQUE | RL_RAY_CULL_BACK_FACING | RL_RAY_SKIP_BOXES, true},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Stage stage = stage_new();
-        stage_put(&stage, rl_test_square());
-        RlCapture *capture = stage_finish(&stage);
+        SceneBuilder builder = builder_new();
+        builder_put(&builder, rl_test_square());
+        RlCapture *capture = builder_finish(&builder);
         add_camera_rays(capture, 4, cases[i].flags, NULL);
         g_autoptr(RlAnalysis) analysis = analyse(capture);
         if (cases[i].valid)
@@ -203,20 +203,20 @@ static void test_flags_that_exclude_each_other(void) {
 }
 
 /* Takes `updated`, which follows a square. */
-static Stage stage_update(RlBlas *updated, uint32_t old_flags, uint32_t new_flags) {
-    Stage stage = stage_new();
+static SceneBuilder stage_update(RlBlas *updated, uint32_t old_flags, uint32_t new_flags) {
+    SceneBuilder builder = builder_new();
     RlBlas *old = rl_test_square();
     old->base.build.flags = old_flags;
     updated->base.build =
         (RlBuildInfo){.flags = new_flags, .is_update = true, .has_predecessor = true};
-    stage_add(&stage, old);
-    stage_put(&stage, updated);
-    return stage;
+    builder_add(&builder, old);
+    builder_put(&builder, updated);
+    return builder;
 }
 
 static RlAnalysis *analyse_update(RlBlas *updated, uint32_t old_flags, uint32_t new_flags) {
-    Stage stage = stage_update(updated, old_flags, new_flags);
-    return analyse_stage(&stage);
+    SceneBuilder builder = stage_update(updated, old_flags, new_flags);
+    return analyse_stage(&builder);
 }
 
 static void test_update_flags_follow_the_api(void) {
@@ -234,8 +234,9 @@ static void test_update_flags_follow_the_api(void) {
         {{.api = "Vulkan"}, ALLOW | FAST, FAST, false},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Stage stage = stage_update(rl_test_square(), cases[i].old_flags, cases[i].new_flags);
-        RlCapture *capture = stage_finish(&stage);
+        SceneBuilder builder =
+            stage_update(rl_test_square(), cases[i].old_flags, cases[i].new_flags);
+        RlCapture *capture = builder_finish(&builder);
         rl_capture_set_system(capture, &cases[i].system);
         g_autoptr(RlAnalysis) analysis = analyse(capture);
         if (cases[i].legal)
@@ -272,12 +273,12 @@ static void test_updates(void) {
 
 /* The TLAS is built at 20 over a BLAS from 10, and is traced at 30. */
 static RlAnalysis *analyse_rebuild_at(uint64_t sequence) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(5))->base.build.sequence = 10;
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(5))->base.build.sequence = 10;
     RlBlas *rebuilt = cube_blas(6);
     rebuilt->base.build = (RlBuildInfo){.sequence = sequence, .has_predecessor = true};
-    stage_add(&stage, rebuilt);
-    RlCapture *capture = stage_finish(&stage);
+    builder_add(&builder, rebuilt);
+    RlCapture *capture = builder_finish(&builder);
     rebuilt->base.build.address = capture->blases[0]->base.build.address;
     capture->tlases[0]->base.build.sequence = 20;
     add_camera_rays(capture, 8, 0, NULL);

@@ -1,7 +1,7 @@
 /* Advice on frames of running programs, which hold earlier versions, dead objects and young ones.
  */
 #include "analyze/advisor/rules/rules.h"
-#include "analyze/advisor/stage.h"
+#include "analyze/advisor/scene-builder.h"
 #include "analyze/advisor/whatif.h"
 #include "capture/writer/rlcap.h"
 
@@ -11,13 +11,13 @@ static const float diagonal[][3] = {{1, 1, 1}};
 
 /* Six meshes in one place, a null instance, a far one and one with no BLAS. */
 static RlCapture *faulty_scene(void) {
-    Stage stage = stage_new();
+    SceneBuilder builder = builder_new();
     for (uint32_t piece = 0; piece < 6; piece++)
-        stage_put(&stage, scatter_blas(piece, 40, 3, 0.5F));
-    stage_place(&stage, RL_NONE, 0, 0, 0);
-    stage_place(&stage, stage_add(&stage, cube_blas(1)), 1e5F, 0, 0);
-    stage_place(&stage, RL_NONE, 0, 0, 0)->blas_address = 0xdead00;
-    return stage_finish(&stage);
+        builder_put(&builder, scatter_blas(piece, 40, 3, 0.5F));
+    builder_place(&builder, RL_NONE, 0, 0, 0);
+    builder_place(&builder, builder_add(&builder, cube_blas(1)), 1e5F, 0, 0);
+    builder_place(&builder, RL_NONE, 0, 0, 0)->blas_address = 0xdead00;
+    return builder_finish(&builder);
 }
 
 typedef enum { ALONE, SECOND_BUFFER, LATER_VERSION, NO_RAYS } Company;
@@ -52,7 +52,7 @@ static void test_each_object_is_reported_once(void) {
             g_assert_cmpuint(finding->object_count, ==, 1);
             g_assert_cmpuint(finding->affected, ==, 1);
             if (company != LATER_VERSION)
-                g_assert_cmpuint(culprit_at(finding, 0)->location.tlas, ==, 0);
+                g_assert_cmpuint(object_at(finding, 0)->location.tlas, ==, 0);
         }
         const RlFinding *merge = finding_of(analysis, "co-located-blases");
         g_assert_cmpuint(merge->before.instances, ==, 8);
@@ -63,10 +63,10 @@ static void test_each_object_is_reported_once(void) {
 
 static void test_untraced_tlas_is_no_error(void) {
     for (int in_frame = 0; in_frame < 2; in_frame++) {
-        Stage stage = stage_new();
-        stage_put(&stage, cube_blas(5));
-        stage_place(&stage, 0, 6, 0, 0);
-        RlCapture *capture = stage_finish(&stage);
+        SceneBuilder builder = builder_new();
+        builder_put(&builder, cube_blas(5));
+        builder_place(&builder, 0, 6, 0, 0);
+        RlCapture *capture = builder_finish(&builder);
         add_camera_rays(capture, 8, 0, NULL);
         RlTlas *spare = add_tlas_copy(capture);
         spare->base.build.in_frame = in_frame;
@@ -84,12 +84,12 @@ static void test_untraced_tlas_is_no_error(void) {
 
 /* The TLAS is built at 10, and traced at 20. */
 static RlAnalysis *analyse_end(RlBuildEnd end, uint64_t sequence, uint32_t frames) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
-    RlBlas *crate = stage_put(&stage, cube_blas(2));
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(1));
+    RlBlas *crate = builder_put(&builder, cube_blas(2));
     crate->base.name = g_strdup("Crate");
     crate->base.lifetime = (RlLifetime){sequence, end, frames, 100, .known = true};
-    RlCapture *capture = stage_finish(&stage);
+    RlCapture *capture = builder_finish(&builder);
     capture->tlases[0]->base.build.sequence = 10;
     if (sequence <= 10)
         capture->tlases[0]->instances[1].blas = RL_NONE;
@@ -112,7 +112,7 @@ static void test_dead_blas_is_named(void) {
         g_autoptr(RlAnalysis) analysis = cases[i].analysis;
         const RlFinding *finding = expect_finding(analysis, "missing-blas", RL_SEVERITY_ERROR);
         rl_assert_contains(finding->message, "instance 1 (Crate).");
-        g_assert_cmpstr(culprit_at(finding, 0)->evidence, ==, cases[i].evidence);
+        g_assert_cmpstr(object_at(finding, 0)->evidence, ==, cases[i].evidence);
         g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 1);
     }
     g_autoptr(RlAnalysis) afterwards = analyse_end(RL_END_DESTROYED, 21, 0);
@@ -120,10 +120,10 @@ static void test_dead_blas_is_named(void) {
 }
 
 static void test_invented_address_is_not_shown(void) {
-    Stage stage = stage_new();
-    stage_place(&stage, RL_NONE, 0, 0, 0)->blas_address = RL_INVENTED_BLAS_ADDRESS + 0x100;
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
-    g_assert_null(strstr(culprit_at(finding_of(analysis, "missing-blas"), 0)->evidence, "0x"));
+    SceneBuilder builder = builder_new();
+    builder_place(&builder, RL_NONE, 0, 0, 0)->blas_address = RL_INVENTED_BLAS_ADDRESS + 0x100;
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
+    g_assert_null(strstr(object_at(finding_of(analysis, "missing-blas"), 0)->evidence, "0x"));
 }
 
 static RlLifetime unused_for(uint32_t frames, bool was_in_tlas) {
@@ -136,16 +136,16 @@ static RlLifetime unused_for(uint32_t frames, bool was_in_tlas) {
 
 /* Two BLASes have no instance. A driver gives each of the three 4,000 bytes. */
 static RlAnalysis *analyse_spares(RlLifetime first, RlLifetime second, const char *engine) {
-    Stage stage = stage_new();
+    SceneBuilder builder = builder_new();
     const RlLifetime lifetimes[] = {unused_for(0, true), first, second};
     for (size_t i = 0; i < G_N_ELEMENTS(lifetimes); i++) {
         RlBlas *blas = cube_blas(1 + (float)i);
         blas->base.build = (RlBuildInfo){.size = 4000, .compacted = true, .frames = 1001};
         blas->base.lifetime = lifetimes[i];
-        stage_add(&stage, blas);
+        builder_add(&builder, blas);
     }
-    stage_place(&stage, 0, 0, 0, 0);
-    RlCapture *capture = stage_finish(&stage);
+    builder_place(&builder, 0, 0, 0, 0);
+    RlCapture *capture = builder_finish(&builder);
     capture->system.engine = engine;
     capture->tlases[0]->base.build.size = 500;
     add_ray(capture, 0, rl_test_ray_down(0, 0), 20);
@@ -157,7 +157,7 @@ static void test_unused_needs_many_frames(void) {
     g_autoptr(RlAnalysis) leak = analyse_spares(left, recent, NULL);
     const RlFinding *finding = expect_finding(leak, "unused-blas", RL_SEVERITY_WARNING);
     g_assert_cmpuint(finding->object_count, ==, 1);
-    rl_assert_contains(culprit_at(finding, 0)->evidence, "900 frames ago");
+    rl_assert_contains(object_at(finding, 0)->evidence, "900 frames ago");
     g_assert_true(finding->bytes_saved.value == 4000 && finding->bytes_saved.source == RL_MEASURED);
     g_assert_cmpfloat(finding->memory_saving, ==, 4000.0 / 12500);
 
@@ -185,7 +185,7 @@ static void test_unused_needs_many_frames(void) {
 }
 
 static void test_compacted_source_is_inferred(void) {
-    Stage stage = stage_new();
+    SceneBuilder builder = builder_new();
     RlBuildInfo build = {.size = 9000,
                          .compacted_size = 3000,
                          .flags = RL_BUILD_ALLOW_COMPACTION,
@@ -195,12 +195,12 @@ static void test_compacted_source_is_inferred(void) {
         RlBlas *blas = cube_blas(i < 2 ? 1 : 2);
         blas->base.build = build;
         blas->base.build.compacted = i == 1;
-        stage_add(&stage, blas);
+        builder_add(&builder, blas);
     }
-    stage_place(&stage, 1, 0, 0, 0);
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    builder_place(&builder, 1, 0, 0, 0);
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     const RlFinding *finding = expect_finding(analysis, "unused-blas", RL_SEVERITY_NOTE);
-    g_assert_true(finding->object_count == 1 && culprit_at(finding, 0)->blas == 2);
+    g_assert_true(finding->object_count == 1 && object_at(finding, 0)->blas == 2);
     g_assert_null(finding_of(analysis, "no-compaction"));
 }
 
@@ -223,10 +223,10 @@ static void test_young_blas_is_not_static(void) {
         {{.flags = build, .full_builds = 1, .frames = 30}, 30, RL_SEVERITY_WARNING},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Stage stage = stage_new();
-        stage_put(&stage, cube_blas(1))->base.build.frames = cases[i].frames_of_level;
-        stage_put(&stage, beams_blas(20, diagonal, 1))->base.build = cases[i].beams;
-        g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        SceneBuilder builder = builder_new();
+        builder_put(&builder, cube_blas(1))->base.build.frames = cases[i].frames_of_level;
+        builder_put(&builder, beams_blas(20, diagonal, 1))->base.build = cases[i].beams;
+        g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
         const RlFinding *finding = finding_of(analysis, "misaligned-geometry");
         g_assert_cmpint(finding ? (int)finding->severity : SILENT, ==, cases[i].severity);
         if (finding)
@@ -237,12 +237,12 @@ static void test_young_blas_is_not_static(void) {
 
 /* One non-opaque BLAS, with a full build and four updates that wore its tree out. */
 static void test_what_if_counts_one_object(void) {
-    Stage stage = stage_new();
+    SceneBuilder builder = builder_new();
     for (uint32_t i = 0; i < 5; i++) {
         RlBlas *blas = scatter_blas(i, 100, 5, 1.5F);
         blas->geometries[0].flags = 0;
         if (i > 0) {
-            const RlGeometry *first = ((RlBlas *)stage.blases->pdata[0])->geometries;
+            const RlGeometry *first = ((RlBlas *)builder.blases->pdata[0])->geometries;
             blas->geometries[0].built_from =
                 g_memdup2(first->vertices, sizeof(float) * 3 * first->vertex_count);
         }
@@ -251,10 +251,10 @@ static void test_what_if_counts_one_object(void) {
                                          .updates = i,
                                          .has_predecessor = i > 0,
                                          .is_update = i > 0};
-        stage_add(&stage, blas);
+        builder_add(&builder, blas);
     }
-    stage_place(&stage, 4, 0, 0, 0);
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    builder_place(&builder, 4, 0, 0, 0);
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 2);
     for (uint32_t i = 0; i < 2; i++) {
         g_autoptr(RlWhatIf) what_if = rl_what_if_new(advice_of(analysis), &i, 1, NULL, NULL);

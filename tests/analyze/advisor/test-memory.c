@@ -1,19 +1,19 @@
 /* Each rule about memory, on a scene that triggers it and on one that nearly does. */
-#include "analyze/advisor/stage.h"
+#include "analyze/advisor/scene-builder.h"
 
 static RlAnalysis *analyse_twins(RlBuildInfo second_build, float second_side) {
-    Stage stage = stage_new();
-    stage_place(&stage, stage_add(&stage, scatter_blas(1, 20, 2, 1)), -4, 0, 0);
+    SceneBuilder builder = builder_new();
+    builder_place(&builder, builder_add(&builder, scatter_blas(1, 20, 2, 1)), -4, 0, 0);
     RlBlas *second = scatter_blas(1, 20, 2, second_side);
     second->base.build = second_build;
-    stage_place(&stage, stage_add(&stage, second), 4, 0, 0);
-    return analyse_stage(&stage);
+    builder_place(&builder, builder_add(&builder, second), 4, 0, 0);
+    return analyse_stage(&builder);
 }
 
 static void test_duplicates(void) {
     g_autoptr(RlAnalysis) analysis = analyse_twins((RlBuildInfo){0}, 1);
     const RlFinding *finding = expect_finding(analysis, "duplicate-blas", RL_SEVERITY_WARNING);
-    g_assert_cmpuint(culprit_at(finding, 0)->blas, ==, 1);
+    g_assert_cmpuint(object_at(finding, 0)->blas, ==, 1);
     g_assert_cmpfloat(finding->saving, ==, 0);
     g_assert_cmpuint(finding->bytes_saved.value, ==,
                      rl_analysis_scene(analysis)->blas_trees[1]->modelled_size);
@@ -36,28 +36,28 @@ static void test_what_changes_is_never_shared(void) {
 }
 
 static void test_unused(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
-    stage_add(&stage, cube_blas(2));
-    stage_place(&stage, stage_add(&stage, cube_blas(3)), 0, 0, 0)->mask = 0;
-    uint32_t replaced = stage_add(&stage, cube_blas(4));
-    stage_put(&stage, cube_blas(5))->base.build =
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(1));
+    builder_add(&builder, cube_blas(2));
+    builder_place(&builder, builder_add(&builder, cube_blas(3)), 0, 0, 0)->mask = 0;
+    uint32_t replaced = builder_add(&builder, cube_blas(4));
+    builder_put(&builder, cube_blas(5))->base.build =
         (RlBuildInfo){.has_predecessor = true, .predecessor = replaced};
-    uint32_t hidden = stage_add(&stage, cube_blas(6));
-    stage_place(&stage, RL_NONE, 0, 0, 0)->slot = RL_SLOT_DROPPED;
-    RlCapture *capture = stage_finish(&stage);
+    uint32_t hidden = builder_add(&builder, cube_blas(6));
+    builder_place(&builder, RL_NONE, 0, 0, 0)->slot = RL_SLOT_DROPPED;
+    RlCapture *capture = builder_finish(&builder);
     capture->tlases[0]->instances[3].blas_address = capture->blases[hidden]->base.build.address;
     g_autoptr(RlAnalysis) analysis = analyse(capture);
     const RlFinding *finding = expect_finding(analysis, "unused-blas", RL_SEVERITY_NOTE);
     g_assert_cmpuint(finding->object_count, ==, 1);
-    g_assert_cmpuint(culprit_at(finding, 0)->blas, ==, 1);
+    g_assert_cmpuint(object_at(finding, 0)->blas, ==, 1);
     g_assert_cmpuint(finding->after.blases, ==, 4);
 }
 
 static RlAnalysis *analyse_build(RlBuildInfo build) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(5))->base.build = build;
-    return analyse_stage(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(5))->base.build = build;
+    return analyse_stage(&builder);
 }
 
 static void test_compaction(void) {
@@ -97,15 +97,15 @@ static RlAnalysis *analyse_slivers(float width, RlBuildInfo build) {
         float y = 0.2F * (float)i;
         g_array_append_vals(mesh, (float[]){-2, y, 3, 0, y + width, 3, 2, y, 3}, 3);
     }
-    Stage stage = stage_new();
-    stage_put(&stage, mesh_finish(mesh))->base.build = build;
-    return analyse_stage(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, mesh_finish(mesh))->base.build = build;
+    return analyse_stage(&builder);
 }
 
 static void test_degenerate_triangles(void) {
     g_autoptr(RlAnalysis) flat = analyse_slivers(0, (RlBuildInfo){0});
     const RlFinding *finding = expect_finding(flat, "degenerate-triangles", RL_SEVERITY_WARNING);
-    rl_assert_contains(culprit_at(finding, 0)->evidence, "10 of its 22 triangles");
+    rl_assert_contains(object_at(finding, 0)->evidence, "10 of its 22 triangles");
     g_autoptr(RlAnalysis) thin = analyse_slivers(1e-5F, (RlBuildInfo){0});
     g_assert_null(finding_of(thin, "degenerate-triangles"));
     for (size_t i = 0; i < G_N_ELEMENTS(changing); i++) {
@@ -131,7 +131,7 @@ static void test_build_flags(void) {
         g_autoptr(RlAnalysis) analysis = analyse_build(cases[i].build);
         if (cases[i].unsuited)
             rl_assert_contains(
-                culprit_at(expect_finding(analysis, "build-flags", RL_SEVERITY_NOTE), 0)->evidence,
+                object_at(expect_finding(analysis, "build-flags", RL_SEVERITY_NOTE), 0)->evidence,
                 cases[i].unsuited);
         else
             g_assert_null(finding_of(analysis, "build-flags"));

@@ -1,5 +1,5 @@
 /* What-if keeps its promises: the saving, the hits, and the file that it writes. */
-#include "analyze/advisor/stage.h"
+#include "analyze/advisor/scene-builder.h"
 #include "analyze/advisor/whatif.h"
 #include "analyze/frame/launches.h"
 #include "load/formats/rlcap/save.h"
@@ -31,9 +31,9 @@ static double number(const cJSON *json, const char *object, const char *key) {
 }
 
 static void test_beams_cost_a_tenth(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, beams_blas(2000, directions, G_N_ELEMENTS(directions)));
-    RlCapture *capture = stage_finish(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, beams_blas(2000, directions, G_N_ELEMENTS(directions)));
+    RlCapture *capture = builder_finish(&builder);
     add_camera_rays(capture, 110, 0, NULL);
     g_autofree char *input = save(capture, "beams.rlcap"), *output = rl_test_path("fixed.rlcap");
 
@@ -61,21 +61,21 @@ static bool reject_odd_rays(size_t ray, RlHit *candidate, void *data) {
 /* Replay accepts a non-opaque candidate only if it is the recorded hit, so a hit that is not
  * renumbered with its triangle turns into a miss. */
 static void test_recorded_hits_follow_every_edit(void) {
-    Stage stage = stage_new();
-    stage_add(&stage, cube_blas(1)); /* Unused, so that all BLASes are renumbered. */
+    SceneBuilder builder = builder_new();
+    builder_add(&builder, cube_blas(1)); /* Unused, so that all BLASes are renumbered. */
     for (int twin = 0; twin < 2; twin++) {
         GArray *mesh = mesh_new();
         g_array_append_vals(mesh, (float[9]){0}, 3);
         for (int i = 0; i < 60; i++)
             mesh_add_beam(mesh, (float[]){0.05F * (float)i, (float)(i % 7) * 0.4F, 0},
                           directions[i % 2], 6, 0.04F);
-        stage_place(&stage, stage_add(&stage, mesh_finish(mesh)), twin ? 3 : -6, 2, 0);
+        builder_place(&builder, builder_add(&builder, mesh_finish(mesh)), twin ? 3 : -6, 2, 0);
     }
     for (uint64_t piece = 0; piece < 5; piece++)
-        stage_place(&stage, stage_add(&stage, scatter_blas(piece, 40, 2, 0.5F)), 0, -5, 0);
-    for (guint i = 0; i < stage.blases->len; i++)
-        ((RlBlas *)stage.blases->pdata[i])->geometries[0].flags = 0;
-    RlCapture *capture = stage_finish(&stage);
+        builder_place(&builder, builder_add(&builder, scatter_blas(piece, 40, 2, 0.5F)), 0, -5, 0);
+    for (guint i = 0; i < builder.blases->len; i++)
+        ((RlBlas *)builder.blases->pdata[i])->geometries[0].flags = 0;
+    RlCapture *capture = builder_finish(&builder);
     add_camera_rays(capture, 96, 0, reject_odd_rays);
     g_autoptr(RlAnalysis) analysis = analyse(capture);
 
@@ -103,10 +103,10 @@ static void test_recorded_hits_follow_every_edit(void) {
 }
 
 static char *save_tidy(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(5));
-    stage_place(&stage, RL_NONE, 0, 0, 0);
-    RlCapture *capture = stage_finish(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(5));
+    builder_place(&builder, RL_NONE, 0, 0, 0);
+    RlCapture *capture = builder_finish(&builder);
     add_camera_rays(capture, 16, 0, NULL);
     return save(capture, "tidy.rlcap");
 }

@@ -1,5 +1,5 @@
 /* Each rule about work, on a scene that triggers it and on one that nearly does. */
-#include "analyze/advisor/stage.h"
+#include "analyze/advisor/scene-builder.h"
 #include "base/random.h"
 
 #include <string.h>
@@ -7,25 +7,25 @@
 static const float diagonal[][3] = {{1, 1, 1}}, along_x[][3] = {{1, 0, 0}};
 
 static void test_tidy_scene_has_no_findings(void) {
-    Stage stage = stage_new();
-    uint32_t cubes = stage_add(&stage, scatter_blas(1, 60, 1, 0.6F));
+    SceneBuilder builder = builder_new();
+    uint32_t cubes = builder_add(&builder, scatter_blas(1, 60, 1, 0.6F));
     for (int y = -2; y <= 2; y++)
         for (int x = -2; x <= 2; x++)
-            stage_place(&stage, cubes, 3.0F * (float)x, 3.0F * (float)y, 0);
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+            builder_place(&builder, cubes, 3.0F * (float)x, 3.0F * (float)y, 0);
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     g_assert_cmpuint(advice_of(analysis)->findings->len, ==, 0);
     g_assert_false(advice_of(analysis)->sampled_views);
 }
 
 static void test_diagonal_beams_are_turned(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
-    stage_put(&stage, beams_blas(100, diagonal, 1));
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(1));
+    builder_put(&builder, beams_blas(100, diagonal, 1));
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     const RlFinding *finding = expect_finding(analysis, "misaligned-geometry", RL_SEVERITY_WARNING);
     g_assert_true(finding == advice_of(analysis)->findings->pdata[0]);
     g_assert_cmpuint(finding->object_count, ==, 1);
-    g_assert_cmpuint(culprit_at(finding, 0)->blas, ==, 1);
+    g_assert_cmpuint(object_at(finding, 0)->blas, ==, 1);
     g_assert_cmpfloat(finding->saving, >, 0.7);
     g_assert_cmpuint(finding->after.instances, ==, finding->before.instances);
 }
@@ -46,11 +46,11 @@ static void test_smallest_rotation_is_chosen(void) {
             at[2] = s * x + c * at[2];
         }
         rl_blas_measure(blas);
-        Stage stage = stage_new();
-        stage_put(&stage, blas);
-        g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        SceneBuilder builder = builder_new();
+        builder_put(&builder, blas);
+        g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
         const RlFinding *finding = finding_of(analysis, "misaligned-geometry");
-        rl_assert_contains(culprit_at(finding, 0)->evidence, cases[i].advice);
+        rl_assert_contains(object_at(finding, 0)->evidence, cases[i].advice);
         const RlEdit *edit = finding->edits->pdata[0];
         g_assert_cmpfloat_with_epsilon(edit->partition.frames[0].rows[1][1], 1, 1e-4);
     }
@@ -58,10 +58,10 @@ static void test_smallest_rotation_is_chosen(void) {
 
 static void test_aligned_or_moving_beams_are_left(void) {
     for (int moving = 0; moving < 2; moving++) {
-        Stage stage = stage_new();
-        stage_put(&stage, beams_blas(100, moving ? diagonal : along_x, 1))->base.build.updates =
+        SceneBuilder builder = builder_new();
+        builder_put(&builder, beams_blas(100, moving ? diagonal : along_x, 1))->base.build.updates =
             moving;
-        g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
         g_assert_null(finding_of(analysis, "misaligned-geometry"));
     }
 }
@@ -69,9 +69,9 @@ static void test_aligned_or_moving_beams_are_left(void) {
 static void test_views_stand_in_for_rays(void) {
     double savings[2];
     for (size_t run = 0; run < 2; run++) {
-        Stage stage = stage_new();
-        stage_put(&stage, beams_blas(6, diagonal, 1));
-        g_autoptr(RlAnalysis) analysis = analyse(stage_finish(&stage));
+        SceneBuilder builder = builder_new();
+        builder_put(&builder, beams_blas(6, diagonal, 1));
+        g_autoptr(RlAnalysis) analysis = analyse(builder_finish(&builder));
         g_assert_true(advice_of(analysis)->sampled_views);
         rl_assert_contains(advice_of(analysis)->basis, "seeded sample of views");
         savings[run] = expect_finding(analysis, "misaligned-geometry", RL_SEVERITY_WARNING)->saving;
@@ -80,18 +80,18 @@ static void test_views_stand_in_for_rays(void) {
 }
 
 /* Each BLAS has two cubes, which are `apart` times as far from each other as in a pair that spans
- * the stage. Each has its own transform, and too little overlap in common to be merged. */
+ * the builder. Each has its own transform, and too little overlap in common to be merged. */
 static RlAnalysis *analyse_pairs(float apart) {
-    Stage stage = stage_new();
+    SceneBuilder builder = builder_new();
     RlRandom random = rl_random_seed(3);
     for (int i = 0; i < 60; i++) {
         float x = rl_random_range(&random, 3, 7), y = rl_random_range(&random, -7, 7);
         GArray *mesh = mesh_new();
         mesh_add_cube(mesh, 0, 0, 0, 0.3F);
         mesh_add_cube(mesh, -2 * x * apart, -2 * y * apart, -6 * apart, 0.3F);
-        stage_place(&stage, stage_add(&stage, mesh_finish(mesh)), x, y, 3);
+        builder_place(&builder, builder_add(&builder, mesh_finish(mesh)), x, y, 3);
     }
-    return analyse_stage(&stage);
+    return analyse_stage(&builder);
 }
 
 static void test_empty_space(void) {
@@ -106,7 +106,7 @@ static void test_empty_space(void) {
     /* Each part is rounded to 0.1%. */
     double sum = 0;
     for (guint i = 0; i < finding->objects->len; i++) {
-        const char *part = strstr(culprit_at(finding, i)->evidence, "saving is about ");
+        const char *part = strstr(object_at(finding, i)->evidence, "saving is about ");
         sum += part ? g_ascii_strtod(part + strlen("saving is about "), NULL) / 100 : 0;
     }
     g_assert_cmpfloat_with_epsilon(sum, finding->saving, 0.0005 * finding->objects->len);
@@ -120,36 +120,36 @@ static void test_a_split_keeps_compact_objects_whole(void) {
         mesh_add_cube(mesh, corner + 0.3F * (float)x, corner + 0.3F * (float)y,
                       corner + 0.3F * (float)z, 0.3F);
     }
-    Stage stage = stage_new();
-    stage_put(&stage, mesh_finish(mesh));
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, mesh_finish(mesh));
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     const RlFinding *finding = expect_finding(analysis, "empty-space", RL_SEVERITY_WARNING);
     g_assert_cmpuint(finding->after.instances, ==, 2);
     /* Two cubes of side 0.9 in one of side 11.9. */
-    rl_assert_contains(culprit_at(finding, 0)->evidence, "2 parts whose boxes have 1.1%");
+    rl_assert_contains(object_at(finding, 0)->evidence, "2 parts whose boxes have 1.1%");
 }
 
 static void test_one_object_is_reported_once(void) {
-    Stage stage = stage_new();
+    SceneBuilder builder = builder_new();
     for (uint32_t piece = 0; piece < 10; piece++)
-        stage_put(&stage, scatter_blas(piece, 40, 3, 0.5F));
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        builder_put(&builder, scatter_blas(piece, 40, 3, 0.5F));
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     expect_finding(analysis, "co-located-blases", RL_SEVERITY_WARNING);
     g_assert_null(finding_of(analysis, "instance-overlap"));
 }
 
 static RlAnalysis *analyse_object_in_pieces(float gap) {
-    Stage stage = stage_new();
+    SceneBuilder builder = builder_new();
     for (uint32_t piece = 0; piece < 6; piece++) {
         RlBlas *blas = scatter_blas(piece, 40, 1.2F, 0.5F);
         for (size_t v = 0; v < blas->geometries[0].vertex_count; v++)
             blas->geometries[0].vertices[v * 3] += gap * ((float)piece - 2.5F);
         rl_blas_measure(blas);
-        stage_add(&stage, blas);
-        stage_place(&stage, piece, 0, -3, 0);
-        stage_place(&stage, piece, 0, 3, 0);
+        builder_add(&builder, blas);
+        builder_place(&builder, piece, 0, -3, 0);
+        builder_place(&builder, piece, 0, 3, 0);
     }
-    return analyse_stage(&stage);
+    return analyse_stage(&builder);
 }
 
 static void test_co_located(void) {
@@ -164,17 +164,17 @@ static void test_co_located(void) {
 
 /* Every other instance is mirrored, and the rays cull back faces. */
 static RlCapture *make_row(float step, uint32_t updates) {
-    Stage stage = stage_new();
+    SceneBuilder builder = builder_new();
     RlBlas *blas = scatter_blas(5, 20, 0.6F, 0.2F);
     blas->base.build.updates = updates;
-    stage_add(&stage, blas);
+    builder_add(&builder, blas);
     for (int i = 0; i < 10; i++)
-        stage_place(&stage, 0, step * ((float)i - 5), 0, 18)->transform[5] = i % 2 ? -1 : 1;
-    for (guint i = 0; i < stage.instances->len; i++) {
-        g_array_index(stage.instances, RlInstance, i).transform[3] += 2;
-        g_array_index(stage.instances, RlInstance, i).transform[7] += 3.5F;
+        builder_place(&builder, 0, step * ((float)i - 5), 0, 18)->transform[5] = i % 2 ? -1 : 1;
+    for (guint i = 0; i < builder.instances->len; i++) {
+        g_array_index(builder.instances, RlInstance, i).transform[3] += 2;
+        g_array_index(builder.instances, RlInstance, i).transform[7] += 3.5F;
     }
-    RlCapture *capture = stage_finish(&stage);
+    RlCapture *capture = builder_finish(&builder);
     add_camera_rays(capture, 96, RL_RAY_CULL_BACK_FACING, NULL);
     return capture;
 }
@@ -210,7 +210,7 @@ static void test_overlap(void) {
     const RlFinding *finding = expect_finding(piled, "instance-overlap", RL_SEVERITY_WARNING);
     g_assert_cmpuint(finding->after.instances, ==, 1);
     g_assert_cmpfloat(finding->memory_saving, <, 0);
-    rl_assert_contains(culprit_at(finding, 0)->evidence, "5 of them are mirrored");
+    rl_assert_contains(object_at(finding, 0)->evidence, "5 of them are mirrored");
     rl_assert_contains(finding->fix, "winding");
     finding = expect_finding(moving, "instance-overlap", RL_SEVERITY_NOTE);
     g_assert_true(finding->edits->len == 0 && isnan(finding->saving));
@@ -218,13 +218,14 @@ static void test_overlap(void) {
 }
 
 static RlAnalysis *analyse_outlier(float distance, float ground_side) {
-    Stage stage = stage_new();
-    stage_add(&stage, cube_blas(1));
+    SceneBuilder builder = builder_new();
+    builder_add(&builder, cube_blas(1));
     for (int i = 0; i < 30; i++)
-        stage_place(&stage, 0, 2 * (float)i - 30, 0, 0);
-    stage_place(&stage, 0, 0, -distance, 0);
-    stage_place(&stage, stage_add(&stage, cube_blas(ground_side)), 0, -5 - ground_side / 2, 0);
-    return analyse_stage(&stage);
+        builder_place(&builder, 0, 2 * (float)i - 30, 0, 0);
+    builder_place(&builder, 0, 0, -distance, 0);
+    builder_place(&builder, builder_add(&builder, cube_blas(ground_side)), 0, -5 - ground_side / 2,
+                  0);
+    return analyse_stage(&builder);
 }
 
 static void test_outlier(void) {
@@ -233,7 +234,7 @@ static void test_outlier(void) {
     g_autoptr(RlAnalysis) on_large_ground = analyse_outlier(10000, 20000);
     const RlFinding *finding = expect_finding(far, "far-outlier", RL_SEVERITY_NOTE);
     g_assert_cmpuint(finding->object_count, ==, 1);
-    g_assert_cmpuint(culprit_at(finding, 0)->location.instance, ==, 30);
+    g_assert_cmpuint(object_at(finding, 0)->location.instance, ==, 30);
     g_assert_null(finding_of(near, "far-outlier"));
     g_assert_null(finding_of(on_large_ground, "far-outlier"));
 }
@@ -243,9 +244,9 @@ static bool reject_some(size_t ray, RlHit *candidate, void *data) {
 }
 
 static RlAnalysis *analyse_non_opaque(RlDecideFunc any_hit) {
-    Stage stage = stage_new();
-    stage_put(&stage, scatter_blas(2, 200, 5, 1.5F))->geometries[0].flags = 0;
-    RlCapture *capture = stage_finish(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, scatter_blas(2, 200, 5, 1.5F))->geometries[0].flags = 0;
+    RlCapture *capture = builder_finish(&builder);
     add_camera_rays(capture, 96, 0, any_hit);
     return analyse(capture);
 }
@@ -258,15 +259,16 @@ static void test_any_hit(void) {
     g_assert_null(finding_of(accepting, "alpha-tested"));
     g_assert_null(finding_of(rejecting, "needless-any-hit"));
     finding = expect_finding(rejecting, "alpha-tested", RL_SEVERITY_NOTE);
-    rl_assert_contains(culprit_at(finding, 0)->evidence, "rejections per ray");
+    rl_assert_contains(object_at(finding, 0)->evidence, "rejections per ray");
 }
 
 static RlAnalysis *analyse_forced_non_opaque(uint32_t geometry_flags, RlDecideFunc any_hit) {
-    Stage stage = stage_new();
+    SceneBuilder builder = builder_new();
     RlBlas *blas = scatter_blas(2, 50, 5, 2);
     blas->geometries[0].flags = geometry_flags;
-    stage_place(&stage, stage_add(&stage, blas), 0, 0, 0)->flags = RL_INSTANCE_FORCE_NO_OPAQUE;
-    RlCapture *capture = stage_finish(&stage);
+    builder_place(&builder, builder_add(&builder, blas), 0, 0, 0)->flags =
+        RL_INSTANCE_FORCE_NO_OPAQUE;
+    RlCapture *capture = builder_finish(&builder);
     add_camera_rays(capture, 48, 0, any_hit);
     return analyse(capture);
 }
@@ -286,9 +288,9 @@ static void test_any_hit_forced_by_an_instance(void) {
 
 /* 200 rays like `record` meet a non-opaque square, and then `last` does. */
 static RlAnalysis *analyse_records(RlRayRecord record, RlRayRecord last) {
-    Stage stage = stage_new();
-    stage_put(&stage, rl_test_square())->geometries[0].flags = 0;
-    RlCapture *capture = stage_finish(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, rl_test_square())->geometries[0].flags = 0;
+    RlCapture *capture = builder_finish(&builder);
     RlRayRecord rays[201];
     for (uint32_t i = 0; i < G_N_ELEMENTS(rays); i++) {
         rays[i] = i < 200 ? record : last;
@@ -321,7 +323,7 @@ static void test_any_hit_claims_only_what_rays_show(void) {
     }
     g_autoptr(RlAnalysis) proven = analyse_records(logged, hit);
     rl_assert_contains(
-        culprit_at(expect_finding(proven, "needless-any-hit", RL_SEVERITY_WARNING), 0)->evidence,
+        object_at(expect_finding(proven, "needless-any-hit", RL_SEVERITY_WARNING), 0)->evidence,
         "accepted 201 times");
     g_autoptr(RlAnalysis) partial = analyse_records(hit, (RlRayRecord){.tlas = RL_NONE});
     expect_finding(partial, "needless-any-hit", RL_SEVERITY_NOTE);
@@ -330,9 +332,9 @@ static void test_any_hit_claims_only_what_rays_show(void) {
 static void test_shadow_rays(void) {
     const uint32_t flags[] = {RL_RAY_SKIP_CLOSEST_HIT, 0,
                               RL_RAY_SKIP_CLOSEST_HIT | RL_RAY_TERMINATE_ON_FIRST_HIT};
-    Stage stage = stage_new();
-    stage_put(&stage, scatter_blas(2, 200, 5, 1.5F));
-    RlCapture *capture = stage_finish(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, scatter_blas(2, 200, 5, 1.5F));
+    RlCapture *capture = builder_finish(&builder);
     capture->system.api = "DirectX 12";
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         add_camera_rays(capture, 48, flags[i], NULL);
@@ -342,19 +344,19 @@ static void test_shadow_rays(void) {
     g_autoptr(RlAnalysis) analysis = analyse(capture);
     const RlFinding *finding = expect_finding(analysis, "slow-shadow-rays", RL_SEVERITY_WARNING);
     g_assert_cmpuint(finding->object_count, ==, 1);
-    g_assert_cmpuint(culprit_at(finding, 0)->location.dispatch, ==, 0);
+    g_assert_cmpuint(object_at(finding, 0)->location.dispatch, ==, 0);
     rl_assert_contains(finding->fix, "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH");
 }
 
 static void test_updates(void) {
     for (uint64_t seed = 1; seed <= 2; seed++) {
-        Stage stage = stage_new();
-        RlBlas *blas = stage_put(&stage, scatter_blas(1, 200, 5, 0.4F));
+        SceneBuilder builder = builder_new();
+        RlBlas *blas = builder_put(&builder, scatter_blas(1, 200, 5, 0.4F));
         g_autoptr(RlBlas) earlier = scatter_blas(seed, 200, 4.9F, 0.4F);
         blas->geometries[0].built_from = g_steal_pointer(&earlier->geometries[0].vertices);
         blas->base.build =
             (RlBuildInfo){.flags = RL_BUILD_ALLOW_UPDATE, .updates = 90, .is_update = true};
-        g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
         if (seed == 1) /* It has only grown a little. */
             g_assert_null(finding_of(analysis, "worn-by-updates"));
         else
@@ -367,12 +369,12 @@ static void test_updates(void) {
 static void test_small_saving_is_a_note(void) {
     unsigned notes = 0;
     for (int step = 0;; step++) {
-        Stage stage = stage_new();
-        stage_put(&stage, scatter_blas(2, 300, 9, 0.4F));
-        uint32_t blas = stage_add(&stage, beams_blas(100, diagonal, 1));
-        float *transform = stage_place(&stage, blas, 0, 0, 11)->transform;
+        SceneBuilder builder = builder_new();
+        builder_put(&builder, scatter_blas(2, 300, 9, 0.4F));
+        uint32_t blas = builder_add(&builder, beams_blas(100, diagonal, 1));
+        float *transform = builder_place(&builder, blas, 0, 0, 11)->transform;
         transform[0] = transform[5] = transform[10] = 0.04F * powf(0.7F, (float)step);
-        g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+        g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
         const RlFinding *finding = finding_of(analysis, "misaligned-geometry");
         if (!finding)
             break;
@@ -384,9 +386,9 @@ static void test_small_saving_is_a_note(void) {
 }
 
 static void test_cancelling(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
-    g_autoptr(RlAnalysis) analysis = analyse_stage(&stage);
+    SceneBuilder builder = builder_new();
+    builder_put(&builder, cube_blas(1));
+    g_autoptr(RlAnalysis) analysis = analyse_stage(&builder);
     g_autoptr(RlJob) job = rl_job_new(2);
     g_autoptr(GError) error = NULL;
     rl_job_cancel(job);

@@ -1,7 +1,7 @@
-compare_yard = files('verdicts.c', 'yard.c') + advisor_stage
+compare_yard = files('verdicts.c', 'yard.c') + advisor_scenes
 
 test_programs += {
-  'compare-match': {'sources': files('test-match.c') + advisor_stage, 'dependencies': [compare_dep]},
+  'compare-match': {'sources': files('test-match.c') + advisor_scenes, 'dependencies': [compare_dep]},
   'compare-costs': {'sources': files('test-costs.c') + compare_yard, 'dependencies': [export_dep],
                     'suite': ['threads']},
   'compare-objects': {'sources': files('test-objects.c') + compare_yard, 'dependencies': [export_dep]},

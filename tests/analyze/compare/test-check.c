@@ -140,10 +140,10 @@ static void test_unknown_is_never_a_pass(void) {
 }
 
 static void test_errors_and_damage(void) {
-    Stage stage = stage_new();
-    stage_put(&stage, cube_blas(1));
-    stage_place(&stage, RL_NONE, 0, 0, 0)->blas_address = 0xDEAD00;
-    g_autoptr(RlCheck) missing = check_of(stage_finish(&stage), NULL, NULL, 0);
+    SceneBuilder stage = builder_new();
+    builder_put(&stage, cube_blas(1));
+    builder_place(&stage, RL_NONE, 0, 0, 0)->blas_address = 0xDEAD00;
+    g_autoptr(RlCheck) missing = check_of(builder_finish(&stage), NULL, NULL, 0);
     g_assert_cmpint(missing->outcome, ==, RL_OUTCOME_FAILED);
     g_assert_cmpstr(((RlCheckResult *)missing->results->pdata[1])->metric, ==, "missing-blas");
     RlCapture *faulty = rl_analysis_capture(missing->analysis);

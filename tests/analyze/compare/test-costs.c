@@ -114,13 +114,13 @@ static void test_frame_numbers_in_markers(void) {
 
 /* Ten rays go through one pane of glass and stop at the next, which is instance `target`. */
 static RlCapture *glass(uint32_t target, uint32_t has, uint32_t calls) {
-    Stage stage = stage_new();
+    SceneBuilder stage = builder_new();
     RlBlas *pane = rl_test_square();
     pane->geometries[0].flags = 0;
-    stage_add(&stage, pane);
+    builder_add(&stage, pane);
     for (uint32_t i = 0; i < 2; i++)
-        stage_place(&stage, 0, 0, 0, i == target ? 0 : 5);
-    RlCapture *capture = stage_finish(&stage);
+        builder_place(&stage, 0, 0, 0, i == target ? 0 : 5);
+    RlCapture *capture = builder_finish(&stage);
     g_autofree RlRayRecord *rays = rays_down(10, 0.1F, 0.01F);
     for (uint32_t i = 0; i < 10; i++)
         rays[i] = (RlRayRecord){rays[i].ray,
@@ -185,7 +185,7 @@ static void test_measured_only_meets_measured(void) {
 }
 
 static void expect_no_change(const RlComparison *comparison) {
-    g_assert_cmpuint(comparison->fates[RL_FATE_UNCHANGED], ==, comparison->structure_count);
+    g_assert_cmpuint(comparison->statuses[RL_STATUS_UNCHANGED], ==, comparison->structure_count);
     g_assert_cmpfloat(rl_change_share(&comparison->memory), ==, 0);
     g_assert_false(fabs(rl_change_share(&comparison->loops)) > 0);
     g_assert_false(fabs(rl_change_share(&comparison->scene.loops_per_ray)) > 0);

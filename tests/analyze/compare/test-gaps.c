@@ -73,26 +73,26 @@ static void test_trace_marks_its_rows(void) {
 }
 
 /* Over the yard, `count` rays of a dispatch of that many launches. */
-static RlCapture *with_census(uint32_t launches, uint32_t count, bool known, const char *why) {
+static RlCapture *with_ray_totals(uint32_t launches, uint32_t count, bool known, const char *why) {
     RlCapture *capture = YARD(.no_rays = true);
     g_autofree RlRayRecord *rays = rays_down(count, -3, 0);
     rl_test_add_dispatch(capture, "View", launches, 1, rays, count);
-    RlCensus *census = (RlCensus *)rl_dispatch_peek_census(capture->dispatches);
-    census->rays_known = known;
-    census->incomplete = g_strdup(why);
+    RlRayTotals *ray_totals = (RlRayTotals *)rl_dispatch_peek_ray_totals(capture->dispatches);
+    ray_totals->rays_known = known;
+    ray_totals->incomplete = g_strdup(why);
     return capture;
 }
 
 static RlCapture *whole(void) {
-    return with_census(100, 100, true, NULL);
+    return with_ray_totals(100, 100, true, NULL);
 }
 
 static RlCapture *incomplete(void) {
-    return with_census(100, 50, true, "the buffer was full after 50 rays");
+    return with_ray_totals(100, 50, true, "the buffer was full after 50 rays");
 }
 
 static RlCapture *unrecorded(void) {
-    return with_census(100, 0, false, NULL);
+    return with_ray_totals(100, 0, false, NULL);
 }
 
 static RlCapture *lost_rays(uint32_t lost) {
@@ -148,15 +148,16 @@ static void test_a_gap_never_passes_unless_it_is_shared(void) {
 
 static void test_a_larger_or_another_gap_is_not_the_same(void) {
     expect_gap(check_of(lost_rays(60), lost_rays(1), NULL, 5), RL_OUTCOME_ERROR, "60 of its rays");
-    expect_gap(check_of(with_census(1600, 0, false, NULL), unrecorded(), NULL, 5), RL_OUTCOME_ERROR,
-               "not recorded");
-    expect_gap(check_of(with_census(100, 50, true, "a shader was too new"), incomplete(), NULL, 5),
-               RL_OUTCOME_ERROR, "too new");
-    expect_gap(check_of(with_census(100, 49, true, "the buffer was full after 49 rays"),
+    expect_gap(check_of(with_ray_totals(1600, 0, false, NULL), unrecorded(), NULL, 5),
+               RL_OUTCOME_ERROR, "not recorded");
+    expect_gap(
+        check_of(with_ray_totals(100, 50, true, "a shader was too new"), incomplete(), NULL, 5),
+        RL_OUTCOME_ERROR, "too new");
+    expect_gap(check_of(with_ray_totals(100, 49, true, "the buffer was full after 49 rays"),
                         incomplete(), NULL, 5),
                RL_OUTCOME_PASSED, "the same gap");
-    expect_gap(check_of(with_census(100, 0, true, "no room"), with_census(100, 0, true, "no room"),
-                        NULL, 5),
+    expect_gap(check_of(with_ray_totals(100, 0, true, "no room"),
+                        with_ray_totals(100, 0, true, "no room"), NULL, 5),
                RL_OUTCOME_PASSED, "the same gap");
     RlCapture *more = partly_deserialized();
     forget_contents(more, 2);
@@ -165,7 +166,7 @@ static void test_a_larger_or_another_gap_is_not_the_same(void) {
 }
 
 static void test_a_gap_of_the_baseline_hides_nothing(void) {
-    expect_check(check_of(with_census(100, 50, true, NULL), incomplete(), NULL, 5),
+    expect_check(check_of(with_ray_totals(100, 50, true, NULL), incomplete(), NULL, 5),
                  RL_OUTCOME_PASSED, "");
     expect_check(check_of(whole(), incomplete(), NULL, 5), RL_OUTCOME_ERROR,
                  "View: rays; View: loop_count");
@@ -181,12 +182,12 @@ static void test_a_gap_of_the_baseline_hides_nothing(void) {
 
 static void test_a_mean_over_no_rays_is_unknown(void) {
     static const char budget[] = "{'mean_loops_per_ray': 999}";
-    g_autoptr(RlComparison) comparison = compare(whole(), with_census(100, 0, true, NULL));
+    g_autoptr(RlComparison) comparison = compare(whole(), with_ray_totals(100, 0, true, NULL));
     g_assert_true(
         isnan(rl_change_value(&rl_comparison_dispatch(comparison, 0)->loops_per_ray, RL_AFTER)));
-    expect_check(check_of(with_census(100, 0, true, NULL), whole(), NULL, 5), RL_OUTCOME_ERROR,
+    expect_check(check_of(with_ray_totals(100, 0, true, NULL), whole(), NULL, 5), RL_OUTCOME_ERROR,
                  "View: rays");
-    expect_check(check_of(with_census(100, 0, true, NULL), NULL, budget, 5), RL_OUTCOME_ERROR,
+    expect_check(check_of(with_ray_totals(100, 0, true, NULL), NULL, budget, 5), RL_OUTCOME_ERROR,
                  "View: mean_loops_per_ray");
 
     RlCapture *idle = whole();

@@ -59,7 +59,7 @@ static RlCapture *refitted(uint32_t updates) {
 
 static void expect_unchanged(const RlComparison *comparison, uint32_t structures) {
     g_assert_cmpuint(comparison->structure_count, ==, structures);
-    g_assert_cmpuint(comparison->fates[RL_FATE_UNCHANGED], ==, structures);
+    g_assert_cmpuint(comparison->statuses[RL_STATUS_UNCHANGED], ==, structures);
     g_assert_cmpfloat(rl_change_share(&comparison->scene.loops_per_ray), ==, 0);
 }
 
@@ -181,7 +181,8 @@ static void test_frames_of_a_game(void) {
         return;
     g_autoptr(RlComparison) comparison = compare(before, load_shared("captures/vkquake-129.rlcap"));
     g_assert_cmpuint(comparison->structure_count, ==, 101);
-    g_assert_cmpuint(comparison->fates[RL_FATE_ADDED] + comparison->fates[RL_FATE_REMOVED], ==, 0);
+    g_assert_cmpuint(
+        comparison->statuses[RL_STATUS_ADDED] + comparison->statuses[RL_STATUS_REMOVED], ==, 0);
 }
 
 int main(int argc, char **argv) {

@@ -38,19 +38,19 @@ enum { SIDE = 48, SMALL_SIDE = 12 };
 
 static RlCapture *scene_of(const Frame *frame) {
     static const float upright[][3] = {{0, 1, 0}}, diagonal[][3] = {{1, 1, 1}};
-    Stage stage = stage_new();
+    SceneBuilder stage = builder_new();
     GArray *wall = mesh_new();
     mesh_add_cube(wall, 0, 0, -30, 40);
-    stage_put(&stage, mesh_finish(wall));
-    RlBlas *crates = stage_put(&stage, scatter_blas(frame->seed, 60, 7, 2));
-    stage_put(&stage, beams_blas(100, frame->way == DIAGONAL_BEAMS ? diagonal : upright, 1));
+    builder_put(&stage, mesh_finish(wall));
+    RlBlas *crates = builder_put(&stage, scatter_blas(frame->seed, 60, 7, 2));
+    builder_put(&stage, beams_blas(100, frame->way == DIAGONAL_BEAMS ? diagonal : upright, 1));
     for (int i = 1; frame->way == MORE_INSTANCES && i < 4; i++)
-        stage_place(&stage, 2, 0.1F * (float)i, 0, 0);
+        builder_place(&stage, 2, 0.1F * (float)i, 0, 0);
     if (frame->way == NOT_OPAQUE)
         crates->geometries[0].flags = 0;
     if (frame->way == MORE_MEMORY)
-        stage_add(&stage, scatter_blas(1, 100, 1, 1));
-    return stage_finish(&stage);
+        builder_add(&stage, scatter_blas(1, 100, 1, 1));
+    return builder_finish(&stage);
 }
 
 static void add_pass(RlCapture *capture, const Frame *frame, const char *name, uint32_t side,

@@ -23,8 +23,9 @@ void expect_check(RlCheck *check, RlOutcome outcome, const char *expected) {
         g_assert_nonnull(result->cause);
         g_autofree char *name = rl_check_result_name(result);
         g_string_append_printf(text, "%s%s", text->len ? "; " : "", name);
-        if (result->suspects->len)
-            g_string_append_printf(text, " (%s)", ((RlSuspect *)result->suspects->data)->title);
+        if (result->contributors->len)
+            g_string_append_printf(text, " (%s)",
+                                   ((RlContributor *)result->contributors->data)->title);
     }
     g_assert_cmpstr(text->str, ==, expected);
     g_assert_cmpint(check->outcome, ==, outcome);

@@ -8,5 +8,5 @@
 
 /* Takes the captures. The budget has single quotes for double ones. */
 RlCheck *check_of(RlCapture *capture, RlCapture *baseline, const char *json, double percent);
-/* Takes the check. `expected` lists what failed or is an error, each with its first suspect. */
+/* Takes the check. `expected` lists what failed or is an error, each with its first contributor. */
 void expect_check(RlCheck *check, RlOutcome outcome, const char *expected);

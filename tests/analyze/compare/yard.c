@@ -4,14 +4,14 @@
 
 RlCapture *yard_new(Yard yard) {
     static const float upright[][3] = {{0, 1, 0}}, diagonal[][3] = {{1, 1, 1}};
-    Stage stage = stage_new();
+    SceneBuilder stage = builder_new();
     GArray *floor = mesh_new();
     mesh_add_cube(floor, 0, -20, 0, 24);
-    stage_put(&stage, mesh_finish(floor))->base.name = g_strdup("Floor");
-    stage_put(&stage, scatter_blas(1, 30, 7, 1))->base.name = g_strdup("Crates");
-    stage_put(&stage, beams_blas(150, yard.worse ? diagonal : upright, 1))->base.name =
+    builder_put(&stage, mesh_finish(floor))->base.name = g_strdup("Floor");
+    builder_put(&stage, scatter_blas(1, 30, 7, 1))->base.name = g_strdup("Crates");
+    builder_put(&stage, beams_blas(150, yard.worse ? diagonal : upright, 1))->base.name =
         g_strdup(yard.fence_name ? yard.fence_name : "Fence");
-    RlCapture *capture = stage_finish(&stage);
+    RlCapture *capture = builder_finish(&stage);
     if (!yard.no_rays)
         add_camera_rays(capture, yard.side ? yard.side : 48, 0, NULL);
     if (yard.marker) {
@@ -53,9 +53,9 @@ void add_rays_down(RlCapture *capture, const char *marker, uint32_t count, float
 }
 
 RlCapture *measured_capture(const uint32_t *loops, uint32_t count, uint32_t rays_per_launch) {
-    Stage stage = stage_new();
-    stage_put(&stage, rl_test_square());
-    RlCapture *capture = stage_finish(&stage);
+    SceneBuilder stage = builder_new();
+    builder_put(&stage, rl_test_square());
+    RlCapture *capture = builder_finish(&stage);
     g_autofree RlRayRecord *rays = rays_down(count, 0.5F, 0);
     for (uint32_t i = 0; i < count; i++) {
         rays[i].launch = i / rays_per_launch;
@@ -71,11 +71,11 @@ RlCapture *endless_capture(void) {
     g_autofree float *vertices = g_new0(float, (size_t)9 * STACKED);
     for (size_t i = 0; i < STACKED; i++)
         vertices[9 * i + 3] = vertices[9 * i + 7] = 1;
-    Stage stage = stage_new();
-    stage_add(&stage, rl_test_blas(vertices, STACKED));
+    SceneBuilder stage = builder_new();
+    builder_add(&stage, rl_test_blas(vertices, STACKED));
     for (size_t i = 0; i < STACKED; i++)
-        stage_place(&stage, 0, 0, 0, 0);
-    return stage_finish(&stage);
+        builder_place(&stage, 0, 0, 0, 0);
+    return builder_finish(&stage);
 }
 
 void forget_contents(RlCapture *capture, uint32_t blas) {

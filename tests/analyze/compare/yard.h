@@ -1,7 +1,7 @@
 /* A small scene in two states: BLAS 0 is "Floor", 1 "Crates" and 2 the fence. */
 #pragma once
 
-#include "analyze/advisor/stage.h"
+#include "analyze/advisor/scene-builder.h"
 #include "analyze/compare/comparison.h"
 
 /* Zero is the good state, with one dispatch of 48 x 48 rays whose marker is "Camera". */

@@ -138,7 +138,7 @@ static void assert_tlases(const RlCapture *capture, const char *expected) {
             if (ray->launch == 0)
                 g_string_append_c(found, is_null ? '-' : unknown ? '?' : (char)('0' + ray->tlas));
         }
-        g_assert_true(unknown == (rl_recorded_census(capture, dispatch)->incomplete != NULL));
+        g_assert_true(unknown == (rl_recorded_ray_totals(capture, dispatch)->incomplete != NULL));
     }
     g_assert_cmpstr(found->str, ==, expected);
 }

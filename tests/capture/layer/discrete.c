@@ -137,7 +137,7 @@ static void test_no_memory_leaves_the_program_running(void) {
         rl_record(compact_from_device_memory, ON_MOCK, MOCK_ENV_MAX_ALLOCATION "=100000");
     rl_assert_contains(run.err, "unknown contents because there was no memory");
     g_assert_true(run.capture->tlases[0]->base.build.unknown_contents);
-    g_assert_false(rl_recorded_census(run.capture, 0)->rays_known);
+    g_assert_false(rl_recorded_ray_totals(run.capture, 0)->rays_known);
 }
 
 /* Two walls are updated for some frames. Then only the first is, in the frame that is captured.

@@ -160,9 +160,9 @@ static void test_without_rays_dispatches_have_times(void) {
     if (rl_driver_has(RAY_QUERIES))
         assert_dispatch(run.capture, 4, "vkCmdDispatchIndirect", "8x4x3", "");
     for (uint32_t i = 0; i < run.capture->dispatch_count; i++) {
-        const RlCensus *census = rl_recorded_census(run.capture, i);
-        g_assert_false(census->rays_known);
-        rl_assert_contains(census->incomplete, "--no-rays");
+        const RlRayTotals *ray_totals = rl_recorded_ray_totals(run.capture, i);
+        g_assert_false(ray_totals->rays_known);
+        rl_assert_contains(ray_totals->incomplete, "--no-rays");
         g_assert_cmpuint(run.capture->dispatches[i].gpu_time_ns, >, 0);
     }
     const RlSystemInfo *system = &run.capture->system;
@@ -202,7 +202,7 @@ static void trace_too_much(void) {
 static void test_a_full_ray_buffer_names_the_option(void) {
     g_auto(RlRecorded) run = rl_record(trace_too_much, "RAYLENS_RAY_BUFFER=1");
     rl_assert_rays(run.capture, 0, 0, 64, 24);
-    rl_assert_contains(rl_recorded_census(run.capture, 1)->incomplete, "--ray-buffer");
+    rl_assert_contains(rl_recorded_ray_totals(run.capture, 1)->incomplete, "--ray-buffer");
     /* Logging would be in it. */
     g_assert_cmpuint(run.capture->dispatches[0].gpu_time_ns, ==, 0);
 }

@@ -67,7 +67,7 @@ static void trace_as_if_from_a_heap(void) {
 
 static void test_a_descriptor_heap_is_not_the_last_set(void) {
     g_auto(RlRecorded) run = rl_record(trace_as_if_from_a_heap, UNVALIDATED);
-    rl_assert_contains(rl_recorded_census(run.capture, 0)->incomplete,
+    rl_assert_contains(rl_recorded_ray_totals(run.capture, 0)->incomplete,
                        "TLAS of 64 rays is not known");
 }
 

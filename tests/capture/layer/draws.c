@@ -98,7 +98,7 @@ static void test_each_pass_is_a_dispatch(void) {
     rl_assert_rays(run.capture, 2, 1, 8, 5);
     rl_assert_rays(run.capture, 3, 0, 32, 8);
     /* The log does not say which of a pass's draws a ray is from, so its TLAS is not guessed. */
-    rl_assert_contains(rl_recorded_census(run.capture, 4)->incomplete,
+    rl_assert_contains(rl_recorded_ray_totals(run.capture, 4)->incomplete,
                        "TLAS of 64 rays is not known");
 }
 

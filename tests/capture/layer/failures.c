@@ -52,7 +52,7 @@ static void lose_the_device(void) {
 static void test_what_ran_before_a_loss_is_saved(void) {
     g_auto(RlRecorded) run = rl_record(lose_the_device, UNVALIDATED_ON_MOCK);
     rl_assert_rays(run.capture, 0, 0, 64, 24);
-    rl_assert_contains(rl_recorded_census(run.capture, 1)->incomplete, "not seen to finish");
+    rl_assert_contains(rl_recorded_ray_totals(run.capture, 1)->incomplete, "not seen to finish");
 }
 
 static void fail_on_the_rewritten_shader(void) {
@@ -65,7 +65,7 @@ static void fail_on_the_rewritten_shader(void) {
 
 static void test_the_program_gets_its_own_shader_instead(void) {
     g_auto(RlRecorded) run = rl_record(fail_on_the_rewritten_shader, UNVALIDATED_ON_MOCK);
-    rl_assert_contains(rl_recorded_census(run.capture, 0)->incomplete, "could not compile");
+    rl_assert_contains(rl_recorded_ray_totals(run.capture, 0)->incomplete, "could not compile");
 }
 
 int main(int argc, char **argv) {

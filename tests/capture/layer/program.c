@@ -212,7 +212,7 @@ static void keep_a_pipeline_binary(void) {
 
 static void test_a_binary_that_the_program_keeps_is_its_own(void) {
     g_auto(RlRecorded) run = rl_record(keep_a_pipeline_binary, UNVALIDATED);
-    rl_assert_contains(rl_recorded_census(run.capture, 0)->incomplete,
+    rl_assert_contains(rl_recorded_ray_totals(run.capture, 0)->incomplete,
                        "keeps the pipeline's binary");
     g_assert_cmpuint(run.capture->dispatches[0].width, ==, 8);
     g_assert_cmpuint(run.capture->dispatches[0].gpu_time_ns, >, 0);

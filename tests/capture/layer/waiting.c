@@ -78,13 +78,13 @@ typedef struct {
 static char *describe(const RlCapture *capture) {
     GString *text = capture ? g_string_new(NULL) : NULL;
     for (uint32_t i = 0; capture && i < capture->dispatch_count; i++) {
-        const RlCensus *census = rl_recorded_census(capture, i);
-        if (!census->rays_known) {
+        const RlRayTotals *ray_totals = rl_recorded_ray_totals(capture, i);
+        if (!ray_totals->rays_known) {
             g_string_append(text, i ? " ?" : "?");
             continue;
         }
         g_autoptr(GArray) rays = rl_recorded_rays(capture, i);
-        g_assert_null(census->incomplete);
+        g_assert_null(ray_totals->incomplete);
         g_string_append_printf(text, "%s%u:%u", i ? " " : "",
                                capture->dispatches[i].width / TRACER_GROUP_SIDE, rays->len);
     }

@@ -52,5 +52,5 @@ void rl_sample_add_empty(RlCapture *capture, uint32_t width, bool rays_known, co
     RlDispatch *dispatch = &capture->dispatches[capture->dispatch_count - 1];
     rl_ray_source_unref(dispatch->source);
     dispatch->source = rl_ray_source_new(
-        &class, NULL, &(RlCensus){.rays_known = rays_known, .incomplete = g_strdup(reason)});
+        &class, NULL, &(RlRayTotals){.rays_known = rays_known, .incomplete = g_strdup(reason)});
 }

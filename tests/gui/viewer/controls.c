@@ -31,7 +31,7 @@ static void test_colours_and_range(void) {
     rl_gui_find(window, "Loop count 6  ·  Instance 1: <b>Größe</b> & Co");
 
     GtkWidget *slider = rl_gui_find(window, "Range of the colours");
-    const RlRange *range = &rl_viewer_state(window)->style.range;
+    const RlValueRange *range = &rl_viewer_state(window)->style.range;
     double highest = rl_scene_view_last_frame(rl_viewer_view(window))->counts.maximum;
     rl_gui_drag(slider, 8, 12, 8 + (gtk_widget_get_width(slider) - 16) * 2 / highest, 12, 1);
     g_assert_true(range->low == 2 && range->high == 20);

@@ -188,10 +188,10 @@ static void test_search(void) {
         tree->node_offsets[i] = i * 64;
     g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(RlStage) stage =
-            rl_stage_new(analysis, (RlTarget){cases[i].is_blas, cases[i].is_blas}, NULL, NULL);
+        g_autoptr(RlViewedStructure) viewed = rl_viewed_structure_new(
+            analysis, (RlTarget){cases[i].is_blas, cases[i].is_blas}, NULL, NULL);
         g_auto(RlVector) found = {0};
-        g_assert_true(rl_node_search(stage, cases[i].query, &found, NULL, NULL));
+        g_assert_true(rl_node_search(viewed, cases[i].query, &found, NULL, NULL));
         uint64_t nodes = 0;
         for (size_t k = 0; k < found.count; k++)
             nodes |= UINT64_C(1) << ((const uint32_t *)found.items)[k];
@@ -200,11 +200,12 @@ static void test_search(void) {
     }
 
     /* No driver gave an address to the nodes of a tree that Raylens exported. */
-    g_autoptr(RlStage) stage = rl_stage_new(analysis, (RlTarget){0}, NULL, NULL);
-    g_autofree char *title = rl_node_title(stage, 2);
+    g_autoptr(RlViewedStructure) viewed =
+        rl_viewed_structure_new(analysis, (RlTarget){0}, NULL, NULL);
+    g_autofree char *title = rl_node_title(viewed, 2);
     g_assert_true(g_str_has_suffix(title, "7080"));
     tree->modelled = true;
-    g_autofree char *exported = rl_node_title(stage, 2);
+    g_autofree char *exported = rl_node_title(viewed, 2);
     g_assert_null(strstr(exported, "0x"));
 }
 

@@ -149,10 +149,10 @@ static void test_broken_rays_cost_one_block(void) {
     g_autofree char *path = rl_test_path("copy.rlcap");
     g_assert_true(rl_rlcap_save(capture, path, NULL, NULL));
     g_autoptr(RlCapture) copy = rl_expect_load(path, RL_LOAD_FULL);
-    const RlCensus *census = rl_dispatch_peek_census(&copy->dispatches[1]);
+    const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(&copy->dispatches[1]);
     g_assert_true(copy->damaged);
-    g_assert_cmpuint(census->rays, ==, 1);
-    rl_assert_contains(census->damage, "launches 0 to 4,095");
+    g_assert_cmpuint(ray_totals->rays, ==, 1);
+    rl_assert_contains(ray_totals->damage, "launches 0 to 4,095");
 }
 
 static void test_lost_fragment_takes_later_ones(void) {
@@ -160,7 +160,7 @@ static void test_lost_fragment_takes_later_ones(void) {
     g_ptr_array_remove(chunks, rl_chunks_find(chunks, RL_CHUNK_RAYS, 1));
     g_autoptr(RlCapture) capture = load_chunks(chunks);
     g_assert_true(capture->damaged);
-    rl_assert_contains(rl_dispatch_peek_census(&capture->dispatches[1])->damage,
+    rl_assert_contains(rl_dispatch_peek_ray_totals(&capture->dispatches[1])->damage,
                        "Dispatch 1 is damaged: it should have 4,098 rays, and 1 ");
     g_assert_cmpuint(rl_count_damaged_blocks(capture), ==, 0);
 }

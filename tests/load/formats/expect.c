@@ -161,15 +161,15 @@ void rl_expect_sample_dispatch(const RlCapture *capture, uint32_t index) {
 
     g_autoptr(GArray) rays =
         sample->make_rays ? sample->make_rays() : g_array_new(FALSE, FALSE, sizeof(RlRayRecord));
-    const RlCensus *census = rl_dispatch_peek_census(dispatch);
-    g_assert_cmpuint(census->rays, ==, rays->len);
-    g_assert_cmpint(census->rays_known, ==, !sample->outcome.rays_unknown);
-    g_assert_cmpint(census->has_counters, ==, index == 0);
-    g_assert_null(census->damage);
-    assert_same_text(census, &sample->outcome, incomplete);
-    assert_same(census, &sample->outcome, invocations.known);
+    const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(dispatch);
+    g_assert_cmpuint(ray_totals->rays, ==, rays->len);
+    g_assert_cmpint(ray_totals->rays_known, ==, !sample->outcome.rays_unknown);
+    g_assert_cmpint(ray_totals->has_counters, ==, index == 0);
+    g_assert_null(ray_totals->damage);
+    assert_same_text(ray_totals, &sample->outcome, incomplete);
+    assert_same(ray_totals, &sample->outcome, invocations.known);
     for (size_t type = 0; type < RL_SHADER_TYPE_COUNT; type++)
-        assert_same(census, &sample->outcome, invocations.calls[type]);
+        assert_same(ray_totals, &sample->outcome, invocations.calls[type]);
     if (!capture->outline)
         expect_rays(dispatch, rays);
 }

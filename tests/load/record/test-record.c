@@ -174,7 +174,7 @@ static void test_foreign_process_is_left_alone(void) {
 }
 
 typedef struct {
-    RlRecording *recording;
+    RlRecordedProgram *recording;
     RlJob *job;
     GString *events;
 } Session;
@@ -183,7 +183,7 @@ static void on_event(RlRecordEvent event, const char *text, void *data) {
     Session *session = data;
     g_string_append_c(session->events, (char)('0' + event));
     if (event == RL_RECORD_DEVICE)
-        g_assert_true(rl_recording_capture_now(session->recording, NULL));
+        g_assert_true(rl_recorded_program_capture_now(session->recording, NULL));
     else if (event == RL_RECORD_WARNING)
         rl_job_cancel(session->job);
 }
@@ -206,12 +206,13 @@ static void test_capture_now_then_cancel(void) {
                                .on_event = on_event,
                                .data = &session};
     g_autoptr(GError) error = NULL;
-    g_autoptr(RlRecording) recording = session.recording = rl_recording_new(&options, &error);
+    g_autoptr(RlRecordedProgram) recording = session.recording =
+        rl_recorded_program_new(&options, &error);
     g_assert_no_error(error);
-    g_assert_true(rl_recording_run(recording, job, &error));
+    g_assert_true(rl_recorded_program_run(recording, job, &error));
     g_assert_cmpstr(events->str, ==, "0123334");
-    g_assert_null(rl_recording_program_failure(recording));
-    const char *const *captures = rl_recording_captures(recording);
+    g_assert_null(rl_recorded_program_program_failure(recording));
+    const char *const *captures = rl_recorded_program_captures(recording);
     g_assert_cmpstr(captures[0], ==, output);
     g_assert_true(g_str_has_suffix(captures[1], "/folder/b"));
     g_assert_null(captures[2]);

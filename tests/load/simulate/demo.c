@@ -49,7 +49,8 @@ static void test_four_named_passes_meet_foliage_and_procedurals(void) {
         g_autofree char *marker = rl_dispatch_marker(&demo->dispatches[i]);
         rl_assert_contains(marker, names[i]);
         g_assert_true(demo->dispatches[i].simulated);
-        const uint64_t *calls = rl_dispatch_peek_census(&demo->dispatches[i])->invocations.calls;
+        const uint64_t *calls =
+            rl_dispatch_peek_ray_totals(&demo->dispatches[i])->invocations.calls;
         g_assert_cmpuint(calls[RL_SHADER_ANY_HIT], >, 1000);
         g_assert_true(i == 1 || calls[RL_SHADER_INTERSECTION] > 0);
     }

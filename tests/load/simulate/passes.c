@@ -138,11 +138,11 @@ static char *write_octahedron(double size, double x) {
 }
 
 static const uint64_t *calls_of(const RlCapture *capture, uint32_t dispatch) {
-    return rl_dispatch_census(&capture->dispatches[dispatch], NULL, NULL)->invocations.calls;
+    return rl_dispatch_ray_totals(&capture->dispatches[dispatch], NULL, NULL)->invocations.calls;
 }
 
 static uint64_t rays_of(const RlCapture *capture, uint32_t dispatch) {
-    return rl_dispatch_census(&capture->dispatches[dispatch], NULL, NULL)->rays;
+    return rl_dispatch_ray_totals(&capture->dispatches[dispatch], NULL, NULL)->rays;
 }
 
 /* Nothing that leaves a convex body meets it again. */

@@ -263,7 +263,7 @@ static void test_a_room_shows_its_shape(void) {
 static void test_a_ray_in_a_room_is_seen_from_within(void) {
     g_autoptr(RlCapture) capture = rl_test_town(RL_UP_Z, RL_TOWN_ROOFED);
     g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, NULL, NULL);
-    g_auto(RlView) view = {rl_stage_new(analysis, (RlTarget){0}, NULL, NULL)};
+    g_auto(RlView) view = {rl_viewed_structure_new(analysis, (RlTarget){0}, NULL, NULL)};
     static const float rays[][2][3] = {
         {{-19, 0, 5}, {20, 3, 6}}, {{0, 0, 0}, {0, 0.1F, 10}}, {{19, 19, 4}, {12, 20, 5}}};
     for (size_t i = 0; i < G_N_ELEMENTS(rays); i++) {

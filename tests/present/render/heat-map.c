@@ -169,7 +169,7 @@ static void test_outliers_do_not_flatten_the_range(void) {
         values[i] = i == 7 ? 100000 : 20 + i % 10;
     RlDistribution counts = rl_distribution(values, NULL, 200);
     RlLegend legend = rl_legend_new("Loops", RL_MEASURED);
-    rl_legend_set_counts(&legend, RL_COLORMAP_PLASMA, (RlRange){0}, &counts);
+    rl_legend_set_counts(&legend, RL_COLORMAP_PLASMA, (RlValueRange){0}, &counts);
     g_autofree char *words = rl_legend_describe(&legend);
     g_assert_cmpstr(words, ==, "Loops (measured): 20 to ≥ 29");
     rl_assert_color(rl_legend_color(&legend, 100000), RL_RGB(0xF0F921U));

@@ -10,7 +10,7 @@ enum { WIDTH = 160, HEIGHT = 40, PROBES = 4 };
 static RlView view_of(RlCapture *capture, RlTarget target, const char *mode) {
     g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, NULL, NULL, NULL);
     rl_capture_unref(capture);
-    return (RlView){rl_stage_new(analysis, target, NULL, NULL),
+    return (RlView){rl_viewed_structure_new(analysis, target, NULL, NULL),
                     rl_test_row_camera(2),
                     {.mode = rl_view_mode_find(mode)}};
 }
@@ -101,7 +101,7 @@ static void test_every_mode(void) {
         const RlViewMode *mode = view.style.mode;
         g_autoptr(RlFrame) frame = render(&view);
         g_assert_cmpstr(frame->legend.title, ==, mode->title);
-        view.statistics = rl_statistics_get(view.stage->analysis, NULL, NULL);
+        view.statistics = rl_statistics_get(view.viewed->analysis, NULL, NULL);
         if (expected[i].high > 0)
             g_assert_true(frame->legend.low == expected[i].low &&
                           frame->legend.high == expected[i].high);
@@ -122,7 +122,7 @@ static void test_modes_of_a_blas(void) {
     rl_assert_color(color_at(split, 0.25, 0.75), rl_test_shaded(split->legend.entries[1].color));
 
     view.style.mode = rl_view_mode_find("triangle-fit");
-    view.hidden = rl_node_set_of(view.stage->tree, 4);
+    view.hidden = rl_node_set_of(view.viewed->tree, 4);
     RlPick sliver = pick_at(&view, 0.6F, 0.9F);
     g_assert_cmpuint(sliver.leaf, ==, 5);
     g_assert_cmpfloat(sliver.value, ==, 0.5);
@@ -183,14 +183,14 @@ static void test_overlap_counts_boxes(void) {
     g_assert_cmpuint(frame->counts.count, ==, 4 * 400 + 200); /* Four and a half squares. */
     g_assert_cmpuint(frame->counts.sum, ==, 2000);
     rl_assert_color(color_at(frame, 4.75, 0.5), rl_test_shaded(RL_RGB(0xFDE725U)));
-    view.hidden = rl_node_set_of(view.stage->tree, 3);
+    view.hidden = rl_node_set_of(view.viewed->tree, 3);
     g_assert_cmpfloat(pick_at(&view, 4.75F, 0.5F).value, ==, 1);
 }
 
 static void test_counts_and_range(void) {
     g_auto(RlView) view = row_view("loop-count");
     view.style.colormap = RL_COLORMAP_GREY;
-    view.style.range = (RlRange){true, 0, 5};
+    view.style.range = (RlValueRange){true, 0, 5};
     g_autoptr(RlFrame) frame = render(&view);
     g_assert_cmpuint(frame->counts.count, ==, (uint64_t)WIDTH * HEIGHT);
     rl_assert_color(color_at(frame, 1.5, 0.5), RL_RGB(0x333333U)); /* The root alone. */
@@ -205,7 +205,7 @@ static void test_boxes_say_whose_tree_they_are(void) {
         g_autoptr(RlCapture) capture = rl_test_row();
         RlAnalysisOptions options = {ours ? rl_hardware_find("rdna2") : NULL};
         g_autoptr(RlAnalysis) analysis = rl_analysis_new(capture, &options, NULL, NULL);
-        g_auto(RlView) view = {rl_stage_new(analysis, (RlTarget){0}, NULL, NULL),
+        g_auto(RlView) view = {rl_viewed_structure_new(analysis, (RlTarget){0}, NULL, NULL),
                                rl_test_row_camera(2)};
         g_autoptr(RlFrame) plain = render(&view);
         g_assert_null(plain->legend.tree);
@@ -255,8 +255,8 @@ static void test_filters(void) {
 
 static void test_hiding_and_selection(void) {
     g_auto(RlView) view = row_view("instance");
-    view.hidden = rl_node_set_of(view.stage->tree, 1);
-    view.selected = rl_node_set_of(view.stage->tree, 2);
+    view.hidden = rl_node_set_of(view.viewed->tree, 1);
+    view.selected = rl_node_set_of(view.viewed->tree, 2);
     g_autoptr(RlFrame) frame = render(&view);
     g_assert_cmphex(color_at(frame, 0.5, 0.5), ==, color_at(frame, 1.5, 0.5));
     rl_assert_color(color_at(frame, 2.5, 0.3),
@@ -274,8 +274,8 @@ static void assert_set(GBytes *set, uint64_t members) {
 
 static void test_node_sets(void) {
     g_auto(RlView) view = row_view("lit");
-    const RlTree *tree = view.stage->tree;
-    g_autoptr(GBytes) halves = rl_stage_leaves(view.stage, 3, 0, 0),
+    const RlTree *tree = view.viewed->tree;
+    g_autoptr(GBytes) halves = rl_viewed_structure_leaves(view.viewed, 3, 0, 0),
                       branch = rl_node_set_of(tree, 2);
     assert_set(halves, 1 << 6 | 1 << 7);
     g_autoptr(GBytes) others = rl_node_set_isolate(tree, halves);
@@ -286,13 +286,13 @@ static void test_node_sets(void) {
     g_autoptr(GBytes) again = rl_node_set_show(tree, all, halves);
     g_assert_true(g_bytes_equal(again, others));
     g_assert_null(rl_node_set_show(tree, halves, branch));
-    RlBox box = rl_stage_set_bounds(view.stage, halves);
+    RlBox box = rl_viewed_structure_set_bounds(view.viewed, halves);
     g_assert_true(box.min[0] == 6 && box.max[0] == 7);
 
     g_auto(RlView) blas = view_of(rl_test_row(), (RlTarget){true, 1}, "lit");
-    g_autoptr(GBytes) geometry = rl_stage_leaves(blas.stage, 0, 1, RL_NONE);
+    g_autoptr(GBytes) geometry = rl_viewed_structure_leaves(blas.viewed, 0, 1, RL_NONE);
     assert_set(geometry, 1 << 4 | 1 << 5);
-    g_assert_null(rl_stage_leaves(blas.stage, 0, 1, 2));
+    g_assert_null(rl_viewed_structure_leaves(blas.viewed, 0, 1, 2));
 }
 
 static bool differs(const RlFrame *a, const RlFrame *b, double x, double y) {
@@ -330,7 +330,7 @@ static void test_lines(void) {
 
 static void test_threads_do_not_matter(void) {
     g_auto(RlView) view = row_view("lit");
-    view.camera = rl_camera_for_box(&view.stage->bounds, RL_UP_Z, 1.5F);
+    view.camera = rl_camera_for_box(&view.viewed->bounds, RL_UP_Z, 1.5F);
     view.style.boxes = true;
     g_autoptr(RlJob) one = rl_job_new(1), many = rl_job_new(8);
     g_autoptr(RlFrame) a = rl_view_render(&view, 101, 67, RL_QUALITY_FINAL, one, NULL);
@@ -354,9 +354,9 @@ static void test_nothing_to_see(void) {
     for (size_t i = 0; i < 2 * count; i++) {
         g_auto(RlView) view =
             view_of(rl_capture_ref(capture), (RlTarget){i % 2}, modes[i / 2].name);
-        rl_assert_contains(rl_stage_empty_reason(view.stage),
+        rl_assert_contains(rl_viewed_structure_empty_reason(view.viewed),
                            i % 2 ? "no geometry data" : "inactive");
-        view.camera = rl_stage_first_view(view.stage, 4).camera;
+        view.camera = rl_viewed_structure_first_view(view.viewed, 4).camera;
         view.style.boxes = view.style.instance_axes = true;
         g_autoptr(RlFrame) frame = render(&view);
         g_assert_cmphex(color_at(frame, 0, 0.5), ==, color_at(frame, 3.5, 0.5));
@@ -365,7 +365,7 @@ static void test_nothing_to_see(void) {
 
 static void test_thumbnail(void) {
     g_auto(RlView) view = row_view("lit");
-    g_autoptr(RlImage) image = rl_thumbnail_render(view.stage->analysis, 0, 24, NULL, NULL);
+    g_autoptr(RlImage) image = rl_thumbnail_render(view.viewed->analysis, 0, 24, NULL, NULL);
     uint32_t middle = *rl_image_at(image, 12, 12);
     g_assert_cmphex(middle >> 24, ==, 0xFF);
     g_assert_cmpfloat(rl_color_channel(middle, 0), >, 3 * rl_color_channel(middle, 1));

@@ -1,5 +1,5 @@
 test_programs += {
   'report-tables': {'sources': files('test-table-writer.c'), 'dependencies': [report_dep]},
   'report-commands': {'sources': files('test-commands.c') + compare_yard,
-                      'dependencies': [report_dep], 'depends': [cli_program]},
+                      'dependencies': [export_dep], 'depends': [cli_program]},
 }

@@ -102,7 +102,8 @@ static void test_rays_that_vanish_are_an_error(void) {
     g_autoptr(RlAnalysis) analysis = make_analysis();
     RlDispatch *dispatch = rl_analysis_capture(analysis)->dispatches;
     rl_ray_source_unref(dispatch->source);
-    dispatch->source = rl_ray_source_new(&class, gone, &(RlCensus){.rays_known = true, .rays = 1});
+    dispatch->source =
+        rl_ray_source_new(&class, gone, &(RlRayTotals){.rays_known = true, .rays = 1});
     g_autoptr(RlTable) table = rl_table_rays(analysis, &(RlTableScope){0}, NULL, NULL);
     *gone = true;
     g_autoptr(GError) error = NULL;

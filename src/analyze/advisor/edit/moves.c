@@ -132,18 +132,19 @@ static void free_moved(void *data) {
 RlRaySource *rl_moves_ray_source(RlMoves *moves, uint32_t dispatch, RlJob *job, GError **error) {
     static const RlRaySourceClass class = {
         .read_block = read_moved, .free = free_moved, .next_block = next_moved};
-    const RlCensus *original = rl_dispatch_census(&moves->base->dispatches[dispatch], job, error);
+    const RlRayTotals *original =
+        rl_dispatch_ray_totals(&moves->base->dispatches[dispatch], job, error);
     if (!original)
         return NULL;
-    RlCensus census = *original;
-    census.has_counters = false;
-    census.incomplete = g_strdup(original->incomplete);
-    census.damage = g_strdup(original->damage);
+    RlRayTotals ray_totals = *original;
+    ray_totals.has_counters = false;
+    ray_totals.incomplete = g_strdup(original->incomplete);
+    ray_totals.damage = g_strdup(original->damage);
     /* How often these run depends on the tree. */
-    census.invocations.known &= ~(1U << RL_SHADER_ANY_HIT | 1U << RL_SHADER_INTERSECTION);
-    census.invocations.calls[RL_SHADER_ANY_HIT] = 0;
-    census.invocations.calls[RL_SHADER_INTERSECTION] = 0;
+    ray_totals.invocations.known &= ~(1U << RL_SHADER_ANY_HIT | 1U << RL_SHADER_INTERSECTION);
+    ray_totals.invocations.calls[RL_SHADER_ANY_HIT] = 0;
+    ray_totals.invocations.calls[RL_SHADER_INTERSECTION] = 0;
     rl_ref_acquire(&moves->references);
     return rl_ray_source_new(&class, g_memdup2(&(MovedRays){moves, dispatch}, sizeof(MovedRays)),
-                             &census);
+                             &ray_totals);
 }

@@ -33,58 +33,58 @@ static void append_members(GString *text, const RlCapture *capture, const RlEdit
         g_string_append_printf(text, " and %s more", rl_text_count(count - named).text);
 }
 
-static void list_group(const RlInquiry *inquiry, RlFinding *finding, const RlEdit *group,
+static void list_group(const RlRuleContext *context, RlFinding *finding, const RlEdit *group,
                        const char *relation) {
-    const RlInstanceCost *costs = inquiry->study->breakdown->instances[group->target];
+    const RlInstanceCost *costs = context->baseline->breakdown->instances[group->target];
     guint count = group->instances->len;
     uint64_t entries = 0;
     for (guint i = 0; costs && i < count; i++)
         entries += costs[slot_at(group, i)].entries;
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%s %s: ", rl_text_count(count).text, relation);
-    append_members(text, inquiry->capture, group);
+    append_members(text, context->capture, group);
     g_string_append_c(text, '.');
-    uint32_t mirrored = rl_merge_count_mirrored(inquiry->capture, group);
+    uint32_t mirrored = rl_merge_count_mirrored(context->capture, group);
     if (finding->edits->len == 0)
         g_string_append_printf(
             text, " Together they take %s of all instance intersections, modelled.",
             rl_text_percent((double)entries /
-                            (double)MAX(inquiry->study->cost.instance_intersections, 1))
+                            (double)MAX(context->baseline->cost.instance_intersections, 1))
                 .text);
     else if (mirrored)
         g_string_append_printf(text, " %u of them %s mirrored.", mirrored,
                                mirrored == 1 ? "is" : "are");
     /* A ray still enters the merged one. */
-    rl_finding_add(finding, inquiry->capture,
+    rl_finding_add(finding, context->capture,
                    rl_location_instance(group->target, slot_at(group, 0)),
                    (double)entries * (count - 1) / count, "%s", text->str);
 }
 
-void rl_groups_list(const RlInquiry *inquiry, RlFinding *finding, const GPtrArray *groups,
+void rl_groups_list(const RlRuleContext *context, RlFinding *finding, const GPtrArray *groups,
                     const char *relation) {
     g_autoptr(GHashTable) first_slots =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (guint i = 0; i < groups->len; i++) {
         const RlEdit *group = groups->pdata[i];
-        if (!inquiry->scope[group->target].in_scope)
+        if (!context->scope[group->target].in_scope)
             continue;
         uint32_t first = RL_NONE;
         for (guint member = 0; member < group->instances->len; member++)
             first = MIN(first, slot_at(group, member));
         uint64_t object =
-            rl_capture_object(inquiry->capture, (RlTarget){.index = group->target})->current;
+            rl_capture_object(context->capture, (RlTarget){.index = group->target})->current;
         uint64_t key = object << 32 | first;
         if (g_hash_table_add(first_slots, g_memdup2(&key, sizeof key)))
-            list_group(inquiry, finding, group, relation);
+            list_group(context, finding, group, relation);
     }
 }
 
-uint32_t *rl_find_twin_tlases(const RlInquiry *inquiry, GError **error) {
-    const RlCapture *capture = inquiry->capture;
+uint32_t *rl_find_twin_tlases(const RlRuleContext *context, GError **error) {
+    const RlCapture *capture = context->capture;
     uint32_t *twins = rl_try_new(uint32_t, capture->tlas_count, "TLASes", error);
     g_autoptr(GHashTable) by_slots = g_hash_table_new(NULL, NULL);
     for (uint32_t t = 0; t < capture->tlas_count; t++)
-        if (!rl_scope_counts(&inquiry->scope[t]))
+        if (!rl_scope_counts(&context->scope[t]))
             g_hash_table_insert(by_slots, GUINT_TO_POINTER(capture->tlases[t]->instance_count),
                                 GUINT_TO_POINTER(t + 1));
     for (uint32_t t = 0; twins && t < capture->tlas_count; t++) {
@@ -110,8 +110,8 @@ static bool has_same_group(const RlCapture *capture, const RlEdit *group, const 
     return unmoved || co_located;
 }
 
-void rl_groups_repeat(const RlInquiry *inquiry, GPtrArray *edits) {
-    const RlCapture *capture = inquiry->capture;
+void rl_groups_repeat(const RlRuleContext *context, GPtrArray *edits) {
+    const RlCapture *capture = context->capture;
     guint count = edits->len;
     g_autoptr(GHashTable) first_edits = g_hash_table_new(NULL, NULL); /* By the number of slots. */
     for (guint i = count; i-- > 0;) {
@@ -121,7 +121,7 @@ void rl_groups_repeat(const RlInquiry *inquiry, GPtrArray *edits) {
     }
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         void *found;
-        if (inquiry->scope[t].in_scope ||
+        if (context->scope[t].in_scope ||
             !g_hash_table_lookup_extended(
                 first_edits, GUINT_TO_POINTER(capture->tlases[t]->instance_count), NULL, &found))
             continue;

@@ -89,12 +89,12 @@ static void check_geometry(const RlCapture *capture, RlFinding *finding, uint32_
                                geometry->indices ? "index" : "vertex"));
 }
 
-bool rl_rule_indices(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
-        const RlBlas *blas = inquiry->capture->blases[i];
+bool rl_rule_indices(RlRuleContext *context, RlFinding *finding, GError **error) {
+    for (uint32_t i = 0; i < context->capture->blas_count; i++) {
+        const RlBlas *blas = context->capture->blases[i];
         for (uint32_t g = 0;
              blas->geometries && blas->kind == RL_TRIANGLES && g < blas->geometry_count; g++)
-            check_geometry(inquiry->capture, finding, i, g);
+            check_geometry(context->capture, finding, i, g);
     }
     return true;
 }

@@ -20,19 +20,19 @@ static unsigned first_not_finite(const RlInstance *instance) {
     return i;
 }
 
-static bool is_not_finite(const RlInquiry *inquiry, uint32_t tlas, const RlInstance *instance) {
+static bool is_not_finite(const RlRuleContext *context, uint32_t tlas, const RlInstance *instance) {
     return rl_instance_in_tree(instance) && first_not_finite(instance) < 12;
 }
 
-static void report_not_finite(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+static void report_not_finite(const RlRuleContext *context, RlFinding *finding, RlLocation location,
                               const RlInstance *instance, void *data) {
     unsigned i = first_not_finite(instance);
-    rl_finding_add(finding, inquiry->capture, location, 0, "Row %u, column %u is %s.", i / 4, i % 4,
+    rl_finding_add(finding, context->capture, location, 0, "Row %u, column %u is %s.", i / 4, i % 4,
                    isnan(instance->transform[i % 12]) ? "NaN" : "infinite");
 }
 
-bool rl_rule_transforms(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    rl_check_instances(inquiry, finding, &(RlInstanceCheck){is_not_finite, report_not_finite});
+bool rl_rule_transforms(RlRuleContext *context, RlFinding *finding, GError **error) {
+    rl_check_instances(context, finding, &(RlInstanceCheck){is_not_finite, report_not_finite});
     return true;
 }
 
@@ -41,34 +41,35 @@ static bool is_vulkan(const RlCapture *capture) {
            g_ascii_strncasecmp(capture->system.api, "Vulkan", strlen("Vulkan")) == 0;
 }
 
-static bool has_no_inverse(const RlInquiry *inquiry, uint32_t tlas, const RlInstance *instance) {
+static bool has_no_inverse(const RlRuleContext *context, uint32_t tlas,
+                           const RlInstance *instance) {
     /* Only Vulkan objects to one that a mask hides. */
-    bool hidden = instance->mask == 0 && !is_vulkan(inquiry->capture);
+    bool hidden = instance->mask == 0 && !is_vulkan(context->capture);
     return rl_instance_in_tree(instance) && !hidden &&
            rl_transform_determinant(instance->transform) == 0;
 }
 
-static void report_no_inverse(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+static void report_no_inverse(const RlRuleContext *context, RlFinding *finding, RlLocation location,
                               const RlInstance *instance, void *data) {
-    rl_finding_add(finding, inquiry->capture, location, 0, "Its determinant is 0.");
+    rl_finding_add(finding, context->capture, location, 0, "Its determinant is 0.");
 }
 
 /* VUID-VkTransformMatrixKHR-matrix-03799. DXR has no such rule, and a model file has no API. */
-bool rl_rule_zero_scale(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    if (rl_capture_is_directx(inquiry->capture))
-        inquiry->reporting = (RlReporting){
+bool rl_rule_zero_scale(RlRuleContext *context, RlFinding *finding, GError **error) {
+    if (rl_capture_is_directx(context->capture))
+        context->reporting = (RlReporting){
             RL_SEVERITY_NOTE, "An instance's transform has no inverse, so no ray can enter it"};
-    else if (!is_vulkan(inquiry->capture))
-        inquiry->reporting.ceiling = RL_SEVERITY_WARNING;
-    rl_check_instances(inquiry, finding, &(RlInstanceCheck){has_no_inverse, report_no_inverse});
+    else if (!is_vulkan(context->capture))
+        context->reporting.ceiling = RL_SEVERITY_WARNING;
+    rl_check_instances(context, finding, &(RlInstanceCheck){has_no_inverse, report_no_inverse});
     return true;
 }
 
-bool rl_rule_null_instances(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    for (uint32_t t = 0; t < inquiry->capture->tlas_count; t++) {
-        const RlTlas *tlas = inquiry->capture->tlases[t];
-        if (tlas->tally.null && rl_scope_counts(&inquiry->scope[t]))
-            rl_finding_add(finding, inquiry->capture, rl_location_structure((RlTarget){.index = t}),
+bool rl_rule_null_instances(RlRuleContext *context, RlFinding *finding, GError **error) {
+    for (uint32_t t = 0; t < context->capture->tlas_count; t++) {
+        const RlTlas *tlas = context->capture->tlases[t];
+        if (tlas->tally.null && rl_scope_counts(&context->scope[t]))
+            rl_finding_add(finding, context->capture, rl_location_structure((RlTarget){.index = t}),
                            (double)tlas->tally.null, "%s of its %s instances %s null.",
                            rl_text_count(tlas->tally.null).text,
                            rl_text_count(tlas->instance_count).text,
@@ -77,17 +78,17 @@ bool rl_rule_null_instances(RlInquiry *inquiry, RlFinding *finding, GError **err
     return true;
 }
 
-bool rl_rule_empty_blases(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
-        const RlBlasUse *use = &inquiry->uses[i];
+bool rl_rule_empty_blases(RlRuleContext *context, RlFinding *finding, GError **error) {
+    for (uint32_t i = 0; i < context->capture->blas_count; i++) {
+        const RlBlasUse *use = &context->uses[i];
         bool exists = use->placed ? !use->superseded
-                                  : rl_capture_is_live(inquiry->capture, (RlTarget){true, i}) &&
-                                        rl_inquiry_sees_end(inquiry, i);
-        if (!inquiry->capture->blases[i]->empty || !exists)
+                                  : rl_capture_is_live(context->capture, (RlTarget){true, i}) &&
+                                        rl_rule_context_sees_end(context, i);
+        if (!context->capture->blases[i]->empty || !exists)
             continue;
-        uint64_t count = inquiry->uses[i].instances;
+        uint64_t count = context->uses[i].instances;
         g_autofree char *instances = rl_text_counted(count, "instance", "instances");
-        rl_finding_add(finding, inquiry->capture, rl_location_blas(i), (double)count, "It has %s.",
+        rl_finding_add(finding, context->capture, rl_location_blas(i), (double)count, "It has %s.",
                        instances);
     }
     return true;
@@ -118,7 +119,7 @@ static double distance(const RlBox *box, const double from[3], bool farthest) {
     return sqrt(sum);
 }
 
-static void add_outliers(const RlInquiry *inquiry, RlFinding *finding, uint32_t tlas,
+static void add_outliers(const RlRuleContext *context, RlFinding *finding, uint32_t tlas,
                          const Placed *placed, size_t count, double *values) {
     double middle[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -140,16 +141,16 @@ static void add_outliers(const RlInquiry *inquiry, RlFinding *finding, uint32_t 
     for (size_t i = 0; isfinite(stretch) && stretch >= outlier_distance / 2 && i < count; i++)
         if (values[i] > outlier_distance * reach)
             rl_finding_add(
-                finding, inquiry->capture, rl_location_instance(tlas, placed[i].slot), values[i],
+                finding, context->capture, rl_location_instance(tlas, placed[i].slot), values[i],
                 "It is %s units from the middle. Outliers make the TLAS %s times as large.",
                 rl_text_real(values[i]).text, rl_text_fixed(stretch, 0).text);
 }
 
-bool rl_rule_outliers(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    const RlCapture *capture = inquiry->capture;
+bool rl_rule_outliers(RlRuleContext *context, RlFinding *finding, GError **error) {
+    const RlCapture *capture = context->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
-        if (!rl_scope_counts(&inquiry->scope[t]))
+        if (!rl_scope_counts(&context->scope[t]))
             continue;
         g_autofree Placed *placed = rl_try_new(Placed, tlas->instance_count, "instances", error);
         g_autofree double *values =
@@ -165,7 +166,7 @@ bool rl_rule_outliers(RlInquiry *inquiry, RlFinding *finding, GError **error) {
                 placed[count++] = (Placed){box, i};
         }
         if (count >= LEAST_INSTANCES)
-            add_outliers(inquiry, finding, t, placed, count, values);
+            add_outliers(context, finding, t, placed, count, values);
     }
     return true;
 }

@@ -9,9 +9,9 @@
 
 enum { STRUCTURE_ALIGNMENT = 256 }; /* In both APIs, so nothing smaller can save a byte. */
 
-static bool can_share(const RlInquiry *inquiry, uint32_t blas) {
-    return rl_inquiry_is_static(inquiry, blas) &&
-           rl_capture_is_counted(inquiry->capture, (RlTarget){true, blas});
+static bool can_share(const RlRuleContext *context, uint32_t blas) {
+    return rl_rule_context_is_static(context, blas) &&
+           rl_capture_is_counted(context->capture, (RlTarget){true, blas});
 }
 
 static int by_hash(const void *left, const void *right, void *data) {
@@ -21,15 +21,15 @@ static int by_hash(const void *left, const void *right, void *data) {
 }
 
 /* For each static BLAS, the first such one with its hash. */
-static uint32_t *find_first_alike(const RlInquiry *inquiry, GError **error) {
-    uint32_t blases = inquiry->capture->blas_count, count = 0;
-    g_autofree uint64_t *hashes = rl_content_hashes(inquiry->capture, inquiry->job, error);
+static uint32_t *find_first_alike(const RlRuleContext *context, GError **error) {
+    uint32_t blases = context->capture->blas_count, count = 0;
+    g_autofree uint64_t *hashes = rl_content_hashes(context->capture, context->job, error);
     g_autofree uint32_t *order = hashes ? rl_try_new(uint32_t, blases, "BLASes", error) : NULL;
     uint32_t *firsts = order ? rl_try_new(uint32_t, blases, "BLASes", error) : NULL;
     if (!firsts)
         return NULL;
     for (uint32_t i = 0; i < blases; i++)
-        if (can_share(inquiry, i))
+        if (can_share(context, i))
             order[count++] = i;
     qsort_r(order, count, sizeof *order, by_hash, hashes);
     for (uint32_t i = 0; i < count; i++) {
@@ -39,12 +39,12 @@ static uint32_t *find_first_alike(const RlInquiry *inquiry, GError **error) {
     return firsts;
 }
 
-bool rl_rule_duplicates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    const RlCapture *capture = inquiry->capture;
-    g_autofree uint32_t *firsts = find_first_alike(inquiry, error);
-    RlSizes sizes = rl_sizes_of(inquiry);
+bool rl_rule_duplicates(RlRuleContext *context, RlFinding *finding, GError **error) {
+    const RlCapture *capture = context->capture;
+    g_autofree uint32_t *firsts = find_first_alike(context, error);
+    RlSizes sizes = rl_sizes_of(context);
     for (uint32_t i = 0; firsts && i < capture->blas_count; i++) {
-        if (!can_share(inquiry, i) || firsts[i] == i ||
+        if (!can_share(context, i) || firsts[i] == i ||
             !rl_same_content(capture->blases[firsts[i]], capture->blases[i]))
             continue;
         RlEdit *edit = rl_edit_new(RL_EDIT_SHARE, i);
@@ -58,38 +58,38 @@ bool rl_rule_duplicates(RlInquiry *inquiry, RlFinding *finding, GError **error) 
 }
 
 /* Whether it is known to exist, and has not been set aside for a compacted copy. */
-static bool is_kept(const RlInquiry *inquiry, uint32_t blas) {
-    const RlLifetime *lifetime = &inquiry->capture->blases[blas]->base.lifetime;
+static bool is_kept(const RlRuleContext *context, uint32_t blas) {
+    const RlLifetime *lifetime = &context->capture->blases[blas]->base.lifetime;
     RlTarget target = {true, blas};
-    return rl_capture_is_counted(inquiry->capture, target) &&
+    return rl_capture_is_counted(context->capture, target) &&
            !(lifetime->known && lifetime->compacted_from) &&
-           (inquiry->uses[blas].placed || (rl_inquiry_sees_end(inquiry, blas) &&
-                                           !rl_capture_is_dead_at(inquiry->capture, target, 0)));
+           (context->uses[blas].placed || (rl_rule_context_sees_end(context, blas) &&
+                                           !rl_capture_is_dead_at(context->capture, target, 0)));
 }
 
-static bool should_be_compacted(const RlInquiry *inquiry, uint32_t blas) {
-    const RlBuildInfo *build = &inquiry->capture->blases[blas]->base.build;
+static bool should_be_compacted(const RlRuleContext *context, uint32_t blas) {
+    const RlBuildInfo *build = &context->capture->blases[blas]->base.build;
     /* Updates work on a compacted BLAS, where a full build does not. */
     bool only_updated = build->flags & RL_BUILD_ALLOW_UPDATE &&
                         !(build->flags & RL_BUILD_FAST_BUILD) && build->full_builds <= 1 &&
                         (rl_is_long_lived(build) || (build->frames == 0 && !build->in_frame));
     bool nothing_to_gain = build->size_is_modelled || build->compacted_size >= build->size ||
                            build->size <= STRUCTURE_ALIGNMENT;
-    return inquiry->uses[blas].traceable && is_kept(inquiry, blas) &&
+    return context->uses[blas].traceable && is_kept(context, blas) &&
            rl_compaction_is_known(build) && !build->compacted && !nothing_to_gain &&
-           (only_updated || rl_inquiry_is_unchanging(inquiry, blas));
+           (only_updated || rl_rule_context_is_unchanging(context, blas));
 }
 
 /* Only a driver knows what compaction leaves, so this is the one saving that is not replayed. */
-bool rl_rule_compaction(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    const RlCapture *capture = inquiry->capture;
+bool rl_rule_compaction(RlRuleContext *context, RlFinding *finding, GError **error) {
+    const RlCapture *capture = context->capture;
     RlFigure saved = {0, RL_MEASURED};
     uint64_t total = 0;
     for (uint32_t i = 0; i < capture->blas_count + capture->tlas_count; i++) {
         RlTarget target = rl_capture_target(capture, i);
         const RlBuildInfo *build = &rl_capture_structure(capture, target)->build;
         total += rl_capture_is_counted(capture, target) ? build->size : 0;
-        if (!target.is_blas || !should_be_compacted(inquiry, i))
+        if (!target.is_blas || !should_be_compacted(context, i))
             continue;
         uint64_t saving = build->size - build->compacted_size;
         saved.value += build->compacted_size ? saving : 0;
@@ -105,21 +105,21 @@ bool rl_rule_compaction(RlInquiry *inquiry, RlFinding *finding, GError **error) 
     return true;
 }
 
-bool rl_rule_degenerate(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
-        const RlBlas *blas = inquiry->capture->blases[i];
+bool rl_rule_degenerate(RlRuleContext *context, RlFinding *finding, GError **error) {
+    for (uint32_t i = 0; i < context->capture->blas_count; i++) {
+        const RlBlas *blas = context->capture->blases[i];
         uint64_t count = 0;
-        for (uint32_t g = 0; rl_inquiry_is_static(inquiry, i) && g < blas->geometry_count; g++)
+        for (uint32_t g = 0; rl_rule_context_is_static(context, i) && g < blas->geometry_count; g++)
             for (uint32_t p = 0; p < blas->geometries[g].primitive_count; p++)
                 count += rl_is_degenerate(&blas->geometries[g], p);
         if (count == 0)
             continue;
         g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_TRIM, i));
-        rl_finding_add(finding, inquiry->capture, rl_location_blas(i), (double)count,
+        rl_finding_add(finding, context->capture, rl_location_blas(i), (double)count,
                        "%s of its %s triangles %s no area.", rl_text_count(count).text,
                        rl_text_count(blas->primitive_count).text, count == 1 ? "has" : "have");
     }
-    return rl_job_check(inquiry->job, error);
+    return rl_job_check(context->job, error);
 }
 
 static char *word_flags_fix(uint32_t unsuited) {
@@ -139,12 +139,12 @@ static char *word_flags_fix(uint32_t unsuited) {
     return g_string_free(text, FALSE);
 }
 
-bool rl_rule_build_flags(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_build_flags(RlRuleContext *context, RlFinding *finding, GError **error) {
     uint32_t found = 0;
-    for (uint32_t i = 0; i < inquiry->capture->blas_count; i++) {
-        const RlBlas *blas = inquiry->capture->blases[i];
+    for (uint32_t i = 0; i < context->capture->blas_count; i++) {
+        const RlBlas *blas = context->capture->blases[i];
         const RlBuildInfo *build = &blas->base.build;
-        const RlBlasUse *use = &inquiry->uses[i];
+        const RlBlasUse *use = &context->uses[i];
         uint32_t unsuited = 0;
         if (rl_is_rebuilt_every_frame(build) && rl_is_long_lived(build))
             unsuited = RL_BUILD_FAST_TRACE | RL_BUILD_ALLOW_COMPACTION;
@@ -156,9 +156,9 @@ bool rl_rule_build_flags(RlInquiry *inquiry, RlFinding *finding, GError **error)
         g_autofree char *builds = rl_text_counted(MAX(build->full_builds, 1), "build", "builds");
         g_autofree char *updates = rl_text_counted(build->updates, "update", "updates");
         rl_finding_add(
-            finding, inquiry->capture, rl_location_blas(i), (double)blas->primitive_count,
+            finding, context->capture, rl_location_blas(i), (double)blas->primitive_count,
             "It has %s, after %s and %s in %s frames.",
-            rl_flags_text(inquiry->capture, RL_FLAGS_BUILD, build->flags & unsuited).text, builds,
+            rl_flags_text(context->capture, RL_FLAGS_BUILD, build->flags & unsuited).text, builds,
             updates, rl_text_count(build->frames).text);
     }
     finding->fix = word_flags_fix(found);

@@ -34,11 +34,11 @@ static int by_key_then_order(const void *left, const void *right) {
     return RL_ORDER(a->blas, b->blas);
 }
 
-static bool can_merge(const RlInquiry *inquiry, const RlInstance *instance) {
+static bool can_merge(const RlRuleContext *context, const RlInstance *instance) {
     float inverse[12];
     return rl_instance_state(instance) == RL_STATE_ACTIVE &&
-           rl_inquiry_is_static(inquiry, instance->blas) &&
-           inquiry->capture->blases[instance->blas]->kind == RL_TRIANGLES &&
+           rl_rule_context_is_static(context, instance->blas) &&
+           context->capture->blases[instance->blas]->kind == RL_TRIANGLES &&
            rl_transform_invert(instance->transform, inverse);
 }
 
@@ -58,12 +58,12 @@ static void add_merge(GPtrArray *edits, uint32_t tlas, GArray *slots) {
 }
 
 /* Merging copies what instancing shared, which a small saving does not pay for. */
-static bool drop_costly_merges(const RlInquiry *inquiry, RlFinding *finding, GError **error) {
+static bool drop_costly_merges(const RlRuleContext *context, RlFinding *finding, GError **error) {
     RlReplayed replayed;
     if (finding->edits->len == 0)
         return true;
-    rl_groups_repeat(inquiry, finding->edits);
-    if (!rl_inquiry_try(inquiry, finding->edits, &replayed, error))
+    rl_groups_repeat(context, finding->edits);
+    if (!rl_rule_context_try(context, finding->edits, &replayed, error))
         return false;
     double growth = (double)replayed.after.memory - (double)replayed.before.memory;
     double saving = rl_saving(replayed.before.loops, replayed.after.loops);
@@ -79,9 +79,9 @@ static bool lies_inside(const RlBox *box, const RlBox *seed) {
 
 /* `group` has one placement, and is ordered by size. Only the BLASes decide the result, so that
  * every placement of an object gives the same members. */
-static void cluster_placement(const RlInquiry *inquiry, RlFinding *finding, uint32_t tlas,
+static void cluster_placement(const RlRuleContext *context, RlFinding *finding, uint32_t tlas,
                               Entry *group, size_t count) {
-    RlBlas *const *blases = inquiry->capture->blases;
+    RlBlas *const *blases = context->capture->blases;
     count = MIN(count, MAX_MEMBERS);
     for (const Entry *seed = group; seed + LEAST_MEMBERS <= group + count; seed++) {
         if (seed->slot == RL_NONE)
@@ -104,19 +104,19 @@ static void cluster_placement(const RlInquiry *inquiry, RlFinding *finding, uint
     }
 }
 
-bool rl_rule_co_located(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    const RlCapture *capture = inquiry->capture;
+bool rl_rule_co_located(RlRuleContext *context, RlFinding *finding, GError **error) {
+    const RlCapture *capture = context->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
-        if (!inquiry->scope[t].in_scope)
+        if (!context->scope[t].in_scope)
             continue;
         g_autofree Entry *entries = rl_try_new(Entry, tlas->instance_count, "instances", error);
-        if (!entries || !rl_job_check(inquiry->job, error))
+        if (!entries || !rl_job_check(context->job, error))
             return false;
         size_t count = 0;
         for (uint32_t i = 0; i < tlas->instance_count; i++) {
             const RlInstance *instance = &tlas->instances[i];
-            if (can_merge(inquiry, instance))
+            if (can_merge(context, instance))
                 entries[count++] = (Entry){
                     placement_key(instance),
                     rl_box_area(&capture->blases[instance->blas]->base.bounds), instance->blas, i};
@@ -125,18 +125,18 @@ bool rl_rule_co_located(RlInquiry *inquiry, RlFinding *finding, GError **error) 
         for (size_t first = 0, end = 0; first < count; first = end) {
             while (end < count && entries[end].key == entries[first].key)
                 end++;
-            cluster_placement(inquiry, finding, t, entries + first, end - first);
+            cluster_placement(context, finding, t, entries + first, end - first);
         }
     }
-    if (!drop_costly_merges(inquiry, finding, error))
+    if (!drop_costly_merges(context, finding, error))
         return false;
-    rl_groups_list(inquiry, finding, finding->edits, "meshes have one transform and overlap");
-    inquiry->reporting.shares_saving = true;
+    rl_groups_list(context, finding, finding->edits, "meshes have one transform and overlap");
+    context->reporting.shares_saving = true;
     return true;
 }
 
 typedef struct {
-    const RlInquiry *inquiry;
+    const RlRuleContext *context;
     GPtrArray *merges, *large; /* RlEdit: the piles that can be merged, and those worth a note. */
     uint32_t tlas;
     const uint32_t *twins; /* See rl_find_twin_tlases. */
@@ -147,7 +147,7 @@ typedef struct {
 
 /* The seed, and then the free instances that cover much the same space. */
 static GArray *gather_pile(const Piles *piles, uint32_t seed) {
-    const RlInstance *instances = piles->inquiry->capture->tlases[piles->tlas]->instances;
+    const RlInstance *instances = piles->context->capture->tlases[piles->tlas]->instances;
     RlOverlap found[MAX_MEMBERS - 1];
     uint32_t count = rl_overlap_find(piles->index, seed,
                                      much_overlap * rl_box_area(rl_overlap_box(piles->index, seed)),
@@ -164,7 +164,7 @@ static GArray *gather_pile(const Piles *piles, uint32_t seed) {
 }
 
 static bool has_moved(const Piles *piles, uint32_t slot) {
-    RlTlas *const *tlases = piles->inquiry->capture->tlases;
+    RlTlas *const *tlases = piles->context->capture->tlases;
     if (piles->twins[piles->tlas] == RL_NONE)
         return false;
     const RlInstance *now = &tlases[piles->tlas]->instances[slot];
@@ -173,21 +173,21 @@ static bool has_moved(const Piles *piles, uint32_t slot) {
 }
 
 static void add_pile(const Piles *piles, GArray *slots) {
-    const RlCapture *capture = piles->inquiry->capture;
+    const RlCapture *capture = piles->context->capture;
     const RlInstance *instances = capture->tlases[piles->tlas]->instances;
     const RlInstance *seed = &instances[g_array_index(slots, uint32_t, 0)];
     bool mergeable = true, one_object = true, moves = false, has_copy = false;
-    const RlStudy *study = piles->inquiry->study;
+    const RlBaseline *baseline = piles->context->baseline;
     uint64_t triangles = 0, entries = 0;
     for (guint i = 0; i < slots->len; i++) {
         const RlInstance *member = &instances[g_array_index(slots, uint32_t, i)];
         piles->taken[member - instances] = true;
-        mergeable &= can_merge(piles->inquiry, member);
+        mergeable &= can_merge(piles->context, member);
         one_object &=
             i == 0 || (member->blas != seed->blas && placement_key(member) == placement_key(seed));
         moves |= has_moved(piles, (uint32_t)(member - instances));
         has_copy |= i > 0 && member->blas == seed->blas && rl_same_transform(member, seed);
-        entries += study->breakdown->instances[piles->tlas][member - instances].entries;
+        entries += baseline->breakdown->instances[piles->tlas][member - instances].entries;
         triangles += capture->blases[member->blas]->primitive_count;
     }
     if (one_object && mergeable) /* That has a rule of its own. */
@@ -199,15 +199,15 @@ static void add_pile(const Piles *piles, GArray *slots) {
         add_merge(piles->merges, piles->tlas, slots);
     }
     if (slots->len >= PILE &&
-        (double)entries >= RL_WORTHWHILE_SAVING * (double)study->cost.instance_intersections)
+        (double)entries >= RL_WORTHWHILE_SAVING * (double)baseline->cost.instance_intersections)
         add_merge(piles->large, piles->tlas, slots);
 }
 
 static bool find_piles(Piles piles, GError **error) {
-    const RlStudy *study = piles.inquiry->study;
-    uint32_t slots = study->capture->tlases[piles.tlas]->instance_count, count = 0;
-    g_autoptr(RlOverlapIndex) index =
-        rl_overlap_index_new(rl_tracer_scene(study->tracer), piles.tlas, piles.inquiry->job, error);
+    const RlBaseline *baseline = piles.context->baseline;
+    uint32_t slots = baseline->capture->tlases[piles.tlas]->instance_count, count = 0;
+    g_autoptr(RlOverlapIndex) index = rl_overlap_index_new(rl_tracer_scene(baseline->tracer),
+                                                           piles.tlas, piles.context->job, error);
     g_autofree bool *taken = index ? rl_try_new(bool, slots, "instances", error) : NULL;
     g_autofree Entry *seeds = taken ? rl_try_new(Entry, slots, "instances", error) : NULL;
     if (!seeds)
@@ -215,38 +215,38 @@ static bool find_piles(Piles piles, GError **error) {
     piles.index = index;
     piles.taken = taken;
     for (uint32_t i = 0; i < slots; i++)
-        if (study->breakdown->instances[piles.tlas][i].entries > 0)
+        if (baseline->breakdown->instances[piles.tlas][i].entries > 0)
             seeds[count++] =
-                (Entry){0, (double)study->breakdown->instances[piles.tlas][i].entries, i, i};
+                (Entry){0, (double)baseline->breakdown->instances[piles.tlas][i].entries, i, i};
     qsort(seeds, count, sizeof *seeds, by_key_then_order);
     for (uint32_t i = 0; i < MIN(count, MAX_SEEDS); i++) {
         g_autoptr(GArray) pile = taken[seeds[i].slot] ? NULL : gather_pile(&piles, seeds[i].slot);
         if (pile && pile->len >= LEAST_MEMBERS)
             add_pile(&piles, pile);
     }
-    return rl_job_check(piles.inquiry->job, error);
+    return rl_job_check(piles.context->job, error);
 }
 
 /* A recording shows that instances stay put only once it has watched their TLAS for long. */
-static bool may_move(const RlInquiry *inquiry, const uint32_t *twins, uint32_t tlas) {
-    const RlStructure *structure = &inquiry->capture->tlases[tlas]->base;
+static bool may_move(const RlRuleContext *context, const uint32_t *twins, uint32_t tlas) {
+    const RlStructure *structure = &context->capture->tlases[tlas]->base;
     const RlBuildInfo *build = &structure->build;
     bool built_once = build->full_builds <= 1 && build->updates == 0;
     return build->frames > 0 &&
            !(rl_is_long_lived(build) && (built_once || twins[tlas] != RL_NONE));
 }
 
-static void word_merges(RlInquiry *inquiry, RlFinding *finding, const uint32_t *twins) {
+static void word_merges(RlRuleContext *context, RlFinding *finding, const uint32_t *twins) {
     bool mirrored = false, unsure = false;
     for (guint i = 0; i < finding->edits->len; i++) {
         const RlEdit *pile = finding->edits->pdata[i];
-        mirrored |= rl_merge_count_mirrored(inquiry->capture, pile) > 0;
-        unsure |= inquiry->scope[pile->target].in_scope && may_move(inquiry, twins, pile->target);
+        mirrored |= rl_merge_count_mirrored(context->capture, pile) > 0;
+        unsure |= context->scope[pile->target].in_scope && may_move(context, twins, pile->target);
     }
-    inquiry->reporting.shares_saving = true;
+    context->reporting.shares_saving = true;
     if (unsure) {
-        inquiry->reporting.ceiling = RL_SEVERITY_NOTE;
-        inquiry->reporting.caveat = "This holds only if neither they nor their BLASes ever change, "
+        context->reporting.ceiling = RL_SEVERITY_NOTE;
+        context->reporting.caveat = "This holds only if neither they nor their BLASes ever change, "
                                     "which this capture does not show.";
     }
     finding->fix = g_strconcat(
@@ -259,26 +259,26 @@ static void word_merges(RlInquiry *inquiry, RlFinding *finding, const uint32_t *
         NULL);
 }
 
-bool rl_rule_overlap(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_overlap(RlRuleContext *context, RlFinding *finding, GError **error) {
     uint64_t baked_triangles = 0;
     g_autoptr(GPtrArray) large = rl_edit_array_new();
-    g_autofree uint32_t *twins = rl_find_twin_tlases(inquiry, error);
+    g_autofree uint32_t *twins = rl_find_twin_tlases(context, error);
     if (!twins)
         return false;
-    Piles piles = {inquiry, finding->edits, large, 0, twins, .baked_triangles = &baked_triangles};
-    for (; piles.tlas < inquiry->capture->tlas_count; piles.tlas++)
-        if (inquiry->study->breakdown->instances[piles.tlas] && !find_piles(piles, error))
+    Piles piles = {context, finding->edits, large, 0, twins, .baked_triangles = &baked_triangles};
+    for (; piles.tlas < context->capture->tlas_count; piles.tlas++)
+        if (context->baseline->breakdown->instances[piles.tlas] && !find_piles(piles, error))
             return false;
-    if (!drop_costly_merges(inquiry, finding, error))
+    if (!drop_costly_merges(context, finding, error))
         return false;
     /* Piles that young BLASes keep from merging are left for the pass that trusts those. */
     if (finding->edits->len > 0)
-        word_merges(inquiry, finding, twins);
-    else if (inquiry->has_unproven && !inquiry->trusts_unproven)
+        word_merges(context, finding, twins);
+    else if (context->has_unproven && !context->trusts_unproven)
         return true;
     else
-        inquiry->reporting = (RlReporting){.stands_without_fix = true};
-    rl_groups_list(inquiry, finding, finding->edits->len ? finding->edits : large,
+        context->reporting = (RlReporting){.stands_without_fix = true};
+    rl_groups_list(context, finding, finding->edits->len ? finding->edits : large,
                    "instances have much the same box");
     return true;
 }

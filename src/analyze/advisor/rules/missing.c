@@ -49,17 +49,17 @@ static uint32_t find_ended(const RlVector *ended, uint64_t address, uint64_t seq
     return after > 0 && entries[after - 1].address == address ? entries[after - 1].blas : RL_NONE;
 }
 
-static bool lacks_blas(const RlInquiry *inquiry, uint32_t tlas, const RlInstance *instance) {
+static bool lacks_blas(const RlRuleContext *context, uint32_t tlas, const RlInstance *instance) {
     RlInstanceState state = rl_instance_state(instance);
-    uint32_t dispatch = inquiry->scope[tlas].last_dispatch;
+    uint32_t dispatch = context->scope[tlas].last_dispatch;
     if (state != RL_STATE_ACTIVE || dispatch == RL_NONE)
         return state == RL_STATE_MISSING_BLAS;
-    uint64_t traced = inquiry->capture->dispatches[dispatch].sequence;
+    uint64_t traced = context->capture->dispatches[dispatch].sequence;
     return traced &&
-           rl_capture_is_dead_at(inquiry->capture, (RlTarget){true, instance->blas}, traced);
+           rl_capture_is_dead_at(context->capture, (RlTarget){true, instance->blas}, traced);
 }
 
-static bool is_hidden_without_blas(const RlInquiry *inquiry, uint32_t tlas,
+static bool is_hidden_without_blas(const RlRuleContext *context, uint32_t tlas,
                                    const RlInstance *instance) {
     return rl_instance_state(instance) == RL_STATE_MASK_ZERO && instance->blas == RL_NONE;
 }
@@ -83,9 +83,9 @@ static char *frame_of_end(const RlLifetime *lifetime) {
                                       : g_strdup(" in this frame,");
 }
 
-static void report(const RlInquiry *inquiry, RlFinding *finding, RlLocation location,
+static void report(const RlRuleContext *context, RlFinding *finding, RlLocation location,
                    const RlInstance *instance, void *data) {
-    const RlCapture *capture = inquiry->capture;
+    const RlCapture *capture = context->capture;
     Search *search = data;
     bool late = instance->blas != RL_NONE;
     *(late ? &search->ended_late : &search->absent) = true;
@@ -105,21 +105,21 @@ static void report(const RlInquiry *inquiry, RlFinding *finding, RlLocation loca
     g_autofree char *frame = frame_of_end(&structure->lifetime);
     g_autofree char *order =
         late ? g_strdup_printf("after the TLAS was built and before dispatch %u traced it",
-                               inquiry->scope[location.tlas].last_dispatch)
+                               context->scope[location.tlas].last_dispatch)
              : g_strdup("before the TLAS was built");
     rl_finding_add(finding, capture, location, 0, "It names %s, %s%s %s.", title,
                    cause_of_end(capture, blas), frame, order);
 }
 
-bool rl_rule_missing(RlInquiry *inquiry, RlFinding *finding, GError **error) {
+bool rl_rule_missing(RlRuleContext *context, RlFinding *finding, GError **error) {
     Search search = {RL_VECTOR(EndedBlas, "BLASes")};
-    bool listed = list_ended(inquiry->capture, &search.ended, error);
+    bool listed = list_ended(context->capture, &search.ended, error);
     if (listed)
-        rl_check_instances(inquiry, finding, &(RlInstanceCheck){lacks_blas, report, &search});
+        rl_check_instances(context, finding, &(RlInstanceCheck){lacks_blas, report, &search});
     if (listed && finding->object_count == 0) {
-        rl_check_instances(inquiry, finding,
+        rl_check_instances(context, finding,
                            &(RlInstanceCheck){is_hidden_without_blas, report, &search});
-        inquiry->reporting = (RlReporting){
+        context->reporting = (RlReporting){
             RL_SEVERITY_NOTE, .caveat = "No ray can enter them, but the TLAS's build may still "
                                         "read what is at that address."};
     }

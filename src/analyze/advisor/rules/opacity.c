@@ -26,9 +26,9 @@ static bool can_allow_opaque(const RlBlas *blas, const RlGeometryEvidence *geome
 
 /* Which flags must change, as RL_ANY_HIT_BY_*. It edits every version, since an update may not
  * change a geometry's flags, and lists only the last. */
-static unsigned judge(const RlInquiry *inquiry, const RlAnyHitEvidence *evidence, uint32_t index,
-                      RlFinding *finding) {
-    const RlBlas *blas = inquiry->capture->blases[index];
+static unsigned judge(const RlRuleContext *context, const RlAnyHitEvidence *evidence,
+                      uint32_t index, RlFinding *finding) {
+    const RlBlas *blas = context->capture->blases[index];
     const RlGeometryEvidence *geometries = rl_any_hit_evidence_of(evidence, index);
     if (!blas->geometries)
         return 0;
@@ -54,7 +54,7 @@ static unsigned judge(const RlInquiry *inquiry, const RlAnyHitEvidence *evidence
         uint64_t acceptances = atomic_load(&geometries[g].acceptances);
         RlLocation location = rl_location_blas(index);
         location.geometry = g;
-        rl_finding_add(finding, inquiry->capture, location, (double)acceptances,
+        rl_finding_add(finding, context->capture, location, (double)acceptances,
                        "Geometry %u was accepted %s times, and never rejected. %s", g,
                        rl_text_count(acceptances).text,
                        opaque   ? "It is opaque, but its instances force it not to be."
@@ -75,44 +75,44 @@ static char *word_fix(unsigned causes) {
         ".", NULL);
 }
 
-bool rl_rule_needless_any_hit(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    const RlCapture *capture = inquiry->capture;
-    if (inquiry->study->sampled_views || inquiry->study->cost.any_hit_calls == 0)
+bool rl_rule_needless_any_hit(RlRuleContext *context, RlFinding *finding, GError **error) {
+    const RlCapture *capture = context->capture;
+    if (context->baseline->sampled_views || context->baseline->cost.any_hit_calls == 0)
         return true;
     g_autoptr(RlAnyHitEvidence) evidence =
-        rl_any_hit_evidence_new(inquiry->study, inquiry->job, error);
+        rl_any_hit_evidence_new(context->baseline, context->job, error);
     if (!evidence)
         return false;
     unsigned causes = 0;
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         if (!atomic_load(&evidence->culls_by_opacity))
-            causes |= judge(inquiry, evidence, i, finding);
+            causes |= judge(context, evidence, i, finding);
         const RlGeometryEvidence *geometries = rl_any_hit_evidence_of(evidence, i);
         for (uint32_t g = 0; g < capture->blases[i]->geometry_count; g++)
-            inquiry->uses[i].rejects |= atomic_load(&geometries[g].facts) & RL_ANY_HIT_REJECTS;
+            context->uses[i].rejects |= atomic_load(&geometries[g].facts) & RL_ANY_HIT_REJECTS;
     }
     finding->fix = word_fix(causes);
-    inquiry->reporting.caveat = "Rays of other views may meet holes that these did not.";
+    context->reporting.caveat = "Rays of other views may meet holes that these did not.";
     if (atomic_load(&evidence->rays_unseen)) {
-        inquiry->reporting.ceiling = RL_SEVERITY_NOTE;
-        inquiry->reporting.caveat = "Some of the frame's rays could not be checked, and they or "
+        context->reporting.ceiling = RL_SEVERITY_NOTE;
+        context->reporting.caveat = "Some of the frame's rays could not be checked, and they or "
                                     "those of other views may meet holes.";
     }
     return true;
 }
 
-bool rl_rule_alpha_tested(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    const RlStudy *study = inquiry->study;
-    uint32_t count = inquiry->capture->blas_count;
+bool rl_rule_alpha_tested(RlRuleContext *context, RlFinding *finding, GError **error) {
+    const RlBaseline *baseline = context->baseline;
+    uint32_t count = context->capture->blas_count;
     g_autofree RlInstanceCost *costs = rl_try_new(RlInstanceCost, count, "BLASes", error);
     for (uint32_t i = 0; costs && i < count; i++) {
-        const RlBlasUse *use = &inquiry->uses[i];
-        rl_instance_cost_add(&costs[i], &study->breakdown->blases[i]);
-        double rays = (double)study->cost.rays, calls = (double)costs[i].any_hit_calls / rays;
+        const RlBlasUse *use = &context->uses[i];
+        rl_instance_cost_add(&costs[i], &baseline->breakdown->blases[i]);
+        double rays = (double)baseline->cost.rays, calls = (double)costs[i].any_hit_calls / rays;
         if (use->superseded)
             rl_instance_cost_add(&costs[use->successor], &costs[i]);
         else if (use->placed && use->rejects && calls >= least_calls_per_ray)
-            rl_finding_add(finding, inquiry->capture, rl_location_blas(i), calls,
+            rl_finding_add(finding, context->capture, rl_location_blas(i), calls,
                            "%s any-hit calls and at most %s rejections per ray, modelled.",
                            rl_text_fixed(calls, 3).text,
                            rl_text_fixed((double)costs[i].any_hit_rejections / rays, 3).text);

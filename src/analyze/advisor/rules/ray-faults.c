@@ -151,15 +151,15 @@ static void report(const RlCapture *capture, RlFinding *finding, uint32_t dispat
                    (double)tally->total, "%s", text->str);
 }
 
-static bool find_faults(RlInquiry *inquiry, RlFinding *finding, bool legal, GError **error) {
-    const RlCapture *capture = rl_analysis_capture(inquiry->analysis);
-    unsigned workers = rl_job_threads(inquiry->job);
+static bool find_faults(RlRuleContext *context, RlFinding *finding, bool legal, GError **error) {
+    const RlCapture *capture = rl_analysis_capture(context->analysis);
+    unsigned workers = rl_job_threads(context->job);
     Tally all = {0};
     for (uint32_t d = 0; d < capture->dispatch_count; d++) {
         g_autofree Tally *tallies = g_new0(Tally, workers);
         Search search = {rl_capture_is_directx(capture), legal, tallies};
         if (!rl_walk_dispatch(&capture->dispatches[d], &(RlWalk){"", tally_block, .data = &search},
-                              inquiry->job, error))
+                              context->job, error))
             return false;
         for (unsigned i = 1; i < workers; i++)
             add_tally(tallies, &tallies[i]);
@@ -169,7 +169,7 @@ static bool find_faults(RlInquiry *inquiry, RlFinding *finding, bool legal, GErr
     }
     GString *fix = g_string_new(NULL);
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
-        inquiry->has_degenerate_rays |= all.counts[fault] && fault >= FIRST_LEGAL;
+        context->has_degenerate_rays |= all.counts[fault] && fault >= FIRST_LEGAL;
         if (all.counts[fault] && (fault >= FIRST_LEGAL) == legal)
             g_string_append_printf(fix, "%s%s", fix->len ? " " : "", faults[fault].fix);
     }
@@ -177,10 +177,10 @@ static bool find_faults(RlInquiry *inquiry, RlFinding *finding, bool legal, GErr
     return true;
 }
 
-bool rl_rule_invalid_rays(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    return find_faults(inquiry, finding, false, error);
+bool rl_rule_invalid_rays(RlRuleContext *context, RlFinding *finding, GError **error) {
+    return find_faults(context, finding, false, error);
 }
 
-bool rl_rule_degenerate_rays(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    return !inquiry->has_degenerate_rays || find_faults(inquiry, finding, true, error);
+bool rl_rule_degenerate_rays(RlRuleContext *context, RlFinding *finding, GError **error) {
+    return !context->has_degenerate_rays || find_faults(context, finding, true, error);
 }

@@ -1,11 +1,11 @@
 /* The rules. Each is one function here, one row in rules.c, and one section in docs/advice.md. */
 #pragma once
 
-#include "analyze/advisor/inquiry.h"
+#include "analyze/advisor/rule-context.h"
 
 /* Adds what it objects to, and the edits that would fix it. With no object there is no finding.
  * It may set the finding's `fix`, in Vulkan's words, where the evidence calls for another one. */
-typedef bool RlRuleFunc(RlInquiry *inquiry, RlFinding *finding, GError **error);
+typedef bool RlRuleFunc(RlRuleContext *context, RlFinding *finding, GError **error);
 
 typedef enum {
     RL_RULE_ERROR,

@@ -1,7 +1,7 @@
 /* Rules about the tree of one BLAS. Each proposes edits, and replays decide among them. */
 #include "analyze/advisor/axes.h"
 #include "analyze/advisor/clusters.h"
-#include "analyze/advisor/contest.h"
+#include "analyze/advisor/edit-search.h"
 #include "analyze/advisor/rules/rules.h"
 #include "base/order.h"
 #include "base/text.h"
@@ -10,13 +10,13 @@
 static const double promising_axes = 0.85;
 static const double mostly_empty = 0.5;
 
-static const RlTree *tree_of(const RlInquiry *inquiry, uint32_t blas) {
-    return rl_tracer_scene(inquiry->study->tracer)->blas_trees[blas];
+static const RlTree *tree_of(const RlRuleContext *context, uint32_t blas) {
+    return rl_tracer_scene(context->baseline->tracer)->blas_trees[blas];
 }
 
-static bool can_turn(const RlInquiry *inquiry, uint32_t blas) {
-    return rl_inquiry_is_static(inquiry, blas) &&
-           inquiry->capture->blases[blas]->kind == RL_TRIANGLES;
+static bool can_turn(const RlRuleContext *context, uint32_t blas) {
+    return rl_rule_context_is_static(context, blas) &&
+           context->capture->blases[blas]->kind == RL_TRIANGLES;
 }
 
 /* Parts overlap, so a ray descends through each of them. */
@@ -28,9 +28,9 @@ static int most_promising_first(const void *left, const void *right) {
     return RL_ORDER(promise(left), promise(right));
 }
 
-static bool propose_axes(const RlInquiry *inquiry, uint32_t index, GPtrArray *edits,
+static bool propose_axes(const RlRuleContext *context, uint32_t index, GPtrArray *edits,
                          GError **error) {
-    const RlBlas *blas = inquiry->capture->blases[index];
+    const RlBlas *blas = context->capture->blases[index];
     RlAxesSet sets[RL_MAX_PARTS];
     uint32_t count = rl_axes_search(blas, sets);
     if (count > 1) /* Only turning it is the simplest fix, so that is always tried. */
@@ -46,7 +46,7 @@ static bool propose_axes(const RlInquiry *inquiry, uint32_t index, GPtrArray *ed
     return true;
 }
 
-static char *describe_axes(const RlInquiry *inquiry, const RlEdit *edit) {
+static char *describe_axes(const RlRuleContext *context, const RlEdit *edit) {
     if (edit->partition.count > 1)
         return g_strdup_printf("Split it into %u parts, each on its own axes.",
                                edit->partition.count);
@@ -62,9 +62,9 @@ static char *describe_axes(const RlInquiry *inquiry, const RlEdit *edit) {
                            rl_text_fixed(axis[1], 3).text, rl_text_fixed(axis[2], 3).text);
 }
 
-bool rl_rule_misaligned(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    if (!rl_contest_run(&(RlContest){can_turn, propose_axes, describe_axes}, inquiry, finding,
-                        error))
+bool rl_rule_misaligned(RlRuleContext *context, RlFinding *finding, GError **error) {
+    if (!rl_edit_search_run(&(RlEditSearch){can_turn, propose_axes, describe_axes}, context,
+                            finding, error))
         return false;
     bool splits = false;
     for (guint i = 0; i < finding->edits->len; i++)
@@ -76,14 +76,14 @@ bool rl_rule_misaligned(RlInquiry *inquiry, RlFinding *finding, GError **error) 
     return true;
 }
 
-static bool is_mostly_empty(const RlInquiry *inquiry, uint32_t blas) {
-    return rl_inquiry_is_static(inquiry, blas) &&
-           rl_clusters_find(tree_of(inquiry, blas), RL_MAX_PARTS).box_area < mostly_empty;
+static bool is_mostly_empty(const RlRuleContext *context, uint32_t blas) {
+    return rl_rule_context_is_static(context, blas) &&
+           rl_clusters_find(tree_of(context, blas), RL_MAX_PARTS).box_area < mostly_empty;
 }
 
-static bool propose_clusters(const RlInquiry *inquiry, uint32_t blas, GPtrArray *edits,
+static bool propose_clusters(const RlRuleContext *context, uint32_t blas, GPtrArray *edits,
                              GError **error) {
-    const RlTree *tree = tree_of(inquiry, blas);
+    const RlTree *tree = tree_of(context, blas);
     double tried = mostly_empty;
     for (uint32_t limit = RL_MAX_PARTS / 4; limit <= RL_MAX_PARTS; limit *= 2) {
         RlClusters clusters = rl_clusters_find(tree, limit);
@@ -92,15 +92,15 @@ static bool propose_clusters(const RlInquiry *inquiry, uint32_t blas, GPtrArray 
         tried = clusters.box_area;
         RlEdit *edit = rl_edit_new(RL_EDIT_SPLIT, blas);
         g_ptr_array_add(edits, edit);
-        if (!rl_clusters_partition(inquiry->capture->blases[blas], tree, &clusters,
+        if (!rl_clusters_partition(context->capture->blases[blas], tree, &clusters,
                                    &edit->partition, error))
             return false;
     }
     return true;
 }
 
-static char *describe_clusters(const RlInquiry *inquiry, const RlEdit *edit) {
-    const RlBlas *blas = inquiry->capture->blases[edit->target];
+static char *describe_clusters(const RlRuleContext *context, const RlEdit *edit) {
+    const RlBlas *blas = context->capture->blases[edit->target];
     RlBox boxes[RL_MAX_PARTS];
     for (size_t i = 0; i < RL_MAX_PARTS; i++)
         boxes[i] = RL_BOX_EMPTY;
@@ -118,33 +118,33 @@ static char *describe_clusters(const RlInquiry *inquiry, const RlEdit *edit) {
                            rl_text_percent(area / rl_box_area(&blas->base.bounds)).text);
 }
 
-bool rl_rule_empty_space(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    return rl_contest_run(&(RlContest){is_mostly_empty, propose_clusters, describe_clusters},
-                          inquiry, finding, error);
+bool rl_rule_empty_space(RlRuleContext *context, RlFinding *finding, GError **error) {
+    return rl_edit_search_run(&(RlEditSearch){is_mostly_empty, propose_clusters, describe_clusters},
+                              context, finding, error);
 }
 
-static bool was_refitted(const RlInquiry *inquiry, uint32_t index) {
-    const RlBlas *blas = inquiry->capture->blases[index];
-    const RlBlasUse *use = &inquiry->uses[index];
+static bool was_refitted(const RlRuleContext *context, uint32_t index) {
+    const RlBlas *blas = context->capture->blases[index];
+    const RlBlasUse *use = &context->uses[index];
     for (uint32_t g = 0; use->traceable && !use->superseded && g < blas->geometry_count; g++)
         if (blas->geometries[g].built_from)
             return true;
     return false;
 }
 
-static bool propose_rebuild(const RlInquiry *inquiry, uint32_t blas, GPtrArray *edits,
+static bool propose_rebuild(const RlRuleContext *context, uint32_t blas, GPtrArray *edits,
                             GError **error) {
     g_ptr_array_add(edits, rl_edit_new(RL_EDIT_REBUILD, blas));
     return true;
 }
 
-static char *describe_rebuild(const RlInquiry *inquiry, const RlEdit *edit) {
-    uint32_t count = inquiry->capture->blases[edit->target]->base.build.updates;
+static char *describe_rebuild(const RlRuleContext *context, const RlEdit *edit) {
+    uint32_t count = context->capture->blases[edit->target]->base.build.updates;
     g_autofree char *updates = rl_text_counted(count, "update", "updates");
     return g_strdup_printf("Build it anew, after %s.", count ? updates : "its updates");
 }
 
-bool rl_rule_worn_by_updates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    return rl_contest_run(&(RlContest){was_refitted, propose_rebuild, describe_rebuild}, inquiry,
-                          finding, error);
+bool rl_rule_worn_by_updates(RlRuleContext *context, RlFinding *finding, GError **error) {
+    return rl_edit_search_run(&(RlEditSearch){was_refitted, propose_rebuild, describe_rebuild},
+                              context, finding, error);
 }

@@ -2,15 +2,15 @@
  * finding's objects add up to its saving. */
 #pragma once
 
-#include "analyze/advisor/inquiry.h"
+#include "analyze/advisor/rule-context.h"
 
 typedef struct {
-    const RlInquiry *inquiry;
+    const RlRuleContext *context;
     RlProvenance source;
     uint64_t total; /* Of the live TLASes and BLASes. */
 } RlSizes;
 
-RlSizes rl_sizes_of(const RlInquiry *inquiry);
+RlSizes rl_sizes_of(const RlRuleContext *context);
 uint64_t rl_sizes_blas(const RlSizes *sizes, uint32_t blas);
 
 /* Takes an edit that removes its target, lists that BLAS, and adds its size to the saving. */

@@ -48,14 +48,14 @@ static bool may_be_compacted_from(const RlStructure *structure) {
 }
 
 /* Where a file does not say what was compacted from, a compacted copy of it shows that. */
-static bool clear_compacted_from(const RlInquiry *inquiry, uint8_t *idleness, GError **error) {
-    const RlCapture *capture = inquiry->capture;
+static bool clear_compacted_from(const RlRuleContext *context, uint8_t *idleness, GError **error) {
+    const RlCapture *capture = context->capture;
     bool any = false;
     for (uint32_t i = 0; i < capture->blas_count; i++)
         any |= idleness[i] != IN_USE && may_be_compacted_from(&capture->blases[i]->base);
     if (!any)
         return true;
-    g_autofree uint64_t *hashes = rl_content_hashes(capture, inquiry->job, error);
+    g_autofree uint64_t *hashes = rl_content_hashes(capture, context->job, error);
     if (!hashes)
         return false;
     g_auto(RlVector) copies = RL_VECTOR(uint64_t, "hashes");
@@ -70,18 +70,18 @@ static bool clear_compacted_from(const RlInquiry *inquiry, uint8_t *idleness, GE
     return true;
 }
 
-static Idleness idleness_of(const RlInquiry *inquiry, uint32_t index) {
-    const RlStructure *structure = &inquiry->capture->blases[index]->base;
+static Idleness idleness_of(const RlRuleContext *context, uint32_t index) {
+    const RlStructure *structure = &context->capture->blases[index]->base;
     const RlLifetime *life = &structure->lifetime;
     RlTarget target = {true, index};
-    if (!inquiry->uses[index].traceable || !rl_capture_is_counted(inquiry->capture, target) ||
-        rl_capture_is_dead_at(inquiry->capture, target, 0) || (life->known && life->compacted_from))
+    if (!context->uses[index].traceable || !rl_capture_is_counted(context->capture, target) ||
+        rl_capture_is_dead_at(context->capture, target, 0) || (life->known && life->compacted_from))
         return IN_USE;
     if (!life->known || !life->use_known)
         return structure->build.full_builds > 1 || structure->build.updates > 0 ? IN_USE : IDLE;
     if (!life->was_in_tlas)
         return IDLE;
-    if (life->frames_unused >= ABANDONED_FRAMES && rl_inquiry_sees_end(inquiry, index))
+    if (life->frames_unused >= ABANDONED_FRAMES && rl_rule_context_sees_end(context, index))
         return ABANDONED;
     return life->frames_unused >= RL_LONG_LIFE_FRAMES ? IDLE : IN_USE;
 }
@@ -117,9 +117,9 @@ static char *describe_use(const RlLifetime *life) {
                : g_strdup("It was built in this frame, and is in no TLAS yet.");
 }
 
-static void report(RlInquiry *inquiry, RlFinding *finding, const uint8_t *idleness) {
-    const RlCapture *capture = inquiry->capture;
-    RlSizes sizes = rl_sizes_of(inquiry);
+static void report(RlRuleContext *context, RlFinding *finding, const uint8_t *idleness) {
+    const RlCapture *capture = context->capture;
+    RlSizes sizes = rl_sizes_of(context);
     uint64_t abandoned = 0;
     for (uint32_t i = 0; i < capture->blas_count; i++)
         abandoned += idleness[i] == ABANDONED ? rl_sizes_blas(&sizes, i) : 0;
@@ -128,18 +128,18 @@ static void report(RlInquiry *inquiry, RlFinding *finding, const uint8_t *idlene
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         if (idleness[i] < (warns ? ABANDONED : IDLE))
             continue;
-        alive &= rl_inquiry_sees_end(inquiry, i);
+        alive &= rl_rule_context_sees_end(context, i);
         g_autofree char *evidence = describe_use(&capture->blases[i]->base.lifetime);
         rl_sizes_add_removal(&sizes, finding, rl_edit_new(RL_EDIT_REMOVE, i), evidence);
     }
     if (warns) {
-        inquiry->reporting.problem = "BLASes have been kept long after their last use";
+        context->reporting.problem = "BLASes have been kept long after their last use";
         finding->fix = g_strdup("Destroy it once its last instance is gone, unless it is needed "
                                 "again soon.");
         return;
     }
-    inquiry->reporting.ceiling = RL_SEVERITY_NOTE;
-    inquiry->reporting.caveat =
+    context->reporting.ceiling = RL_SEVERITY_NOTE;
+    context->reporting.caveat =
         alive ? "Other frames may need what this one does not."
               : "Other frames may need what this one does not, and this capture cannot show "
                 "whether the program has already released it.";
@@ -147,19 +147,19 @@ static void report(RlInquiry *inquiry, RlFinding *finding, const uint8_t *idlene
         rl_finding_withdraw_fix(finding);
 }
 
-bool rl_rule_unused(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    const RlCapture *capture = inquiry->capture;
+bool rl_rule_unused(RlRuleContext *context, RlFinding *finding, GError **error) {
+    const RlCapture *capture = context->capture;
     for (uint32_t t = 0; t < capture->tlas_count; t++)
         if (!rl_structure_contents_known(&capture->tlases[t]->base) &&
-            (inquiry->scope[t].in_scope || rl_capture_is_live(capture, (RlTarget){.index = t})))
+            (context->scope[t].in_scope || rl_capture_is_live(capture, (RlTarget){.index = t})))
             return true; /* That TLAS may use any of them. */
     g_autofree uint8_t *idleness = rl_try_new(uint8_t, capture->blas_count, "BLASes", error);
     for (uint32_t i = 0; idleness && i < capture->blas_count; i++)
-        idleness[i] = (uint8_t)idleness_of(inquiry, i);
+        idleness[i] = (uint8_t)idleness_of(context, i);
     if (!idleness || !clear_referenced(capture, idleness, error) ||
-        !clear_compacted_from(inquiry, idleness, error) ||
+        !clear_compacted_from(context, idleness, error) ||
         !excuse_preloaded(capture, idleness, error))
         return false;
-    report(inquiry, finding, idleness);
+    report(context, finding, idleness);
     return true;
 }

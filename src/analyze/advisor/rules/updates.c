@@ -236,7 +236,7 @@ static bool check_all(const RlCapture *capture, RlFinding *finding, bool blases,
     return faulty != NULL;
 }
 
-bool rl_rule_updates(RlInquiry *inquiry, RlFinding *finding, GError **error) {
-    return check_all(inquiry->capture, finding, true, error) &&
-           check_all(inquiry->capture, finding, false, error);
+bool rl_rule_updates(RlRuleContext *context, RlFinding *finding, GError **error) {
+    return check_all(context->capture, finding, true, error) &&
+           check_all(context->capture, finding, false, error);
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     uint32_t family;
-    RlTable buffers;
+    RlHashMap buffers;
 } Pool;
 
 /* A thread records into one command buffer for long, so it remembers the last one. */
@@ -21,7 +21,8 @@ RlCommands *rl_commands_of(VkCommandBuffer handle) {
     if (last_used.handle != handle || last_used.frees != now) {
         last_used.handle = handle;
         last_used.frees = now;
-        last_used.commands = rl_table_get(&rl_device_of(handle)->command_buffers, RL_KEY(handle));
+        last_used.commands =
+            rl_hash_map_get(&rl_device_of(handle)->command_buffers, RL_KEY(handle));
     }
     return last_used.commands;
 }
@@ -50,7 +51,7 @@ static void free_commands(void *data) {
     RlCommands *commands = data;
     if (!commands)
         return;
-    rl_table_remove(&commands->device->command_buffers, RL_KEY(commands->handle));
+    rl_hash_map_remove(&commands->device->command_buffers, RL_KEY(commands->handle));
     frees++;
     reset_commands(commands, NULL);
     free(commands);
@@ -59,7 +60,7 @@ static void free_commands(void *data) {
 static void free_pool(void *data) {
     Pool *pool = data;
     if (pool)
-        rl_table_clear(&pool->buffers, free_commands);
+        rl_hash_map_clear(&pool->buffers, free_commands);
     free(pool);
 }
 
@@ -75,7 +76,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pool(VkDevice handle,
     if (!pool)
         return result;
     pool->family = info->queueFamilyIndex;
-    if (!rl_table_add(&device->command_pools, RL_KEY(*created), pool))
+    if (!rl_hash_map_add(&device->command_pools, RL_KEY(*created), pool))
         free(pool);
     return result;
 }
@@ -83,16 +84,16 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pool(VkDevice handle,
 static VKAPI_ATTR void VKAPI_CALL destroy_pool(VkDevice handle, VkCommandPool pool,
                                                const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    free_pool(rl_table_remove(&device->command_pools, RL_KEY(pool)));
+    free_pool(rl_hash_map_remove(&device->command_pools, RL_KEY(pool)));
     device->vk.DestroyCommandPool(handle, pool, allocator);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL reset_pool(VkDevice handle, VkCommandPool pool_handle,
                                                  VkCommandPoolResetFlags flags) {
     RlDevice *device = rl_device_of(handle);
-    Pool *pool = rl_table_get(&device->command_pools, RL_KEY(pool_handle));
+    Pool *pool = rl_hash_map_get(&device->command_pools, RL_KEY(pool_handle));
     if (pool)
-        rl_table_visit(&pool->buffers, reset_commands, NULL);
+        rl_hash_map_visit(&pool->buffers, reset_commands, NULL);
     return device->vk.ResetCommandPool(handle, pool_handle, flags);
 }
 
@@ -101,15 +102,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_buffers(VkDevice handle,
                                                        VkCommandBuffer *buffers) {
     RlDevice *device = rl_device_of(handle);
     VkResult result = device->vk.AllocateCommandBuffers(handle, info, buffers);
-    Pool *pool = rl_table_get(&device->command_pools, RL_KEY(info->commandPool));
+    Pool *pool = rl_hash_map_get(&device->command_pools, RL_KEY(info->commandPool));
     for (uint32_t i = 0; pool && result == VK_SUCCESS && i < info->commandBufferCount; i++) {
         RlCommands *commands = rl_new(RlCommands);
         if (!commands)
             continue;
         *commands = (RlCommands){device, buffers[i], pool->family,
                                  info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY};
-        if (rl_table_add(&pool->buffers, RL_KEY(buffers[i]), commands))
-            rl_table_add(&device->command_buffers, RL_KEY(buffers[i]), commands);
+        if (rl_hash_map_add(&pool->buffers, RL_KEY(buffers[i]), commands))
+            rl_hash_map_add(&device->command_buffers, RL_KEY(buffers[i]), commands);
         else
             free(commands);
     }
@@ -119,9 +120,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_buffers(VkDevice handle,
 static VKAPI_ATTR void VKAPI_CALL free_buffers(VkDevice handle, VkCommandPool pool_handle,
                                                uint32_t count, const VkCommandBuffer *buffers) {
     RlDevice *device = rl_device_of(handle);
-    Pool *pool = rl_table_get(&device->command_pools, RL_KEY(pool_handle));
+    Pool *pool = rl_hash_map_get(&device->command_pools, RL_KEY(pool_handle));
     for (uint32_t i = 0; pool && i < count; i++)
-        free_commands(rl_table_remove(&pool->buffers, RL_KEY(buffers[i])));
+        free_commands(rl_hash_map_remove(&pool->buffers, RL_KEY(buffers[i])));
     device->vk.FreeCommandBuffers(handle, pool_handle, count, buffers);
 }
 
@@ -193,7 +194,7 @@ static VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer handle, uint3
     uint32_t executed = 0;
     size_t preserved = primary ? primary->ops.count : 0;
     for (uint32_t i = 0; primary && i < count; i++) {
-        const RlCommands *secondary = rl_table_get(&device->command_buffers, RL_KEY(buffers[i]));
+        const RlCommands *secondary = rl_hash_map_get(&device->command_buffers, RL_KEY(buffers[i]));
         if (!secondary)
             continue;
         inherit_ops(primary, secondary);
@@ -217,8 +218,8 @@ static VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer handle, uint3
 }
 
 void rl_commands_close(RlDevice *device) {
-    rl_table_clear(&device->command_pools, free_pool);
-    rl_table_clear(&device->command_buffers, NULL);
+    rl_hash_map_clear(&device->command_pools, free_pool);
+    rl_hash_map_clear(&device->command_buffers, NULL);
     rl_queries_close(device);
 }
 

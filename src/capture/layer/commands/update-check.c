@@ -72,7 +72,7 @@ static size_t count_values(const RlInputGeometry *geometry) {
     return geometry->index_bytes ? geometry->indices.size / geometry->index_bytes : 0;
 }
 
-RlUpdateCheck rl_check_update_contents(RlContents full, RlContents update) {
+RlUpdateCheck rl_check_update_contents(RlBuildContents full, RlBuildContents update) {
     const uint8_t *then = rl_contents_read(full), *now = rl_contents_read(update);
     uint32_t geometries =
         then && now ? RL_MIN(full.inputs->geometry_count, update.inputs->geometry_count) : 0;

@@ -7,4 +7,4 @@
 /* Compares the descriptions, which the host has for every update. Either may be NULL. */
 RlUpdateCheck rl_check_update_inputs(const RlInputs *source, const RlInputs *update);
 /* Compares indices and null instances with those of the last full build, if both can be read. */
-RlUpdateCheck rl_check_update_contents(RlContents full, RlContents update);
+RlUpdateCheck rl_check_update_contents(RlBuildContents full, RlBuildContents update);

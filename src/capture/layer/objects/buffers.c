@@ -4,7 +4,8 @@
 
 /* The program has one share, and each command buffer that holds it has others. */
 typedef struct RlBuffer {
-    RlRange range; /* Empty until the program asks for the address, and once its memory is freed. */
+    RlAddressRange
+        range; /* Empty until the program asks for the address, and once its memory is freed. */
     RlShares shares;
     VkBuffer handle;
     VkDeviceSize size;
@@ -61,7 +62,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_buffer(VkDevice handle, const VkBuf
                            .size = info->size,
                            .has_address = has_address,
                            .backing = is_storage ? rl_new(RlBacking) : NULL};
-        if (rl_table_add(&device->buffers, RL_KEY(*created), buffer))
+        if (rl_hash_map_add(&device->buffers, RL_KEY(*created), buffer))
             return result;
         device->vk.DestroyBuffer(handle, *created, allocator);
         result = VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -86,12 +87,12 @@ static VKAPI_ATTR VkDeviceAddress VKAPI_CALL get_address(VkDevice handle,
                                                          const VkBufferDeviceAddressInfo *info) {
     RlDevice *device = rl_device_of(handle);
     VkDeviceAddress address = device->vk.GetBufferDeviceAddress(handle, info);
-    Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(info->buffer));
+    Buffer *buffer = rl_hash_map_get(&device->buffers, RL_KEY(info->buffer));
     if (!buffer || !buffer->has_address || !address)
         return address;
     pthread_rwlock_wrlock(&device->ranges_lock);
     if (!buffer->range.end) {
-        buffer->range = (RlRange){address, address + buffer->size};
+        buffer->range = (RlAddressRange){address, address + buffer->size};
         device->ranges = rl_ranges_insert(device->ranges, &buffer->range);
     }
     pthread_rwlock_unlock(&device->ranges_lock);
@@ -112,18 +113,18 @@ static void unbind(RlDevice *device, Buffer *buffer) {
 }
 
 static Memory *find_or_add_memory(RlDevice *device, VkDeviceMemory handle) {
-    Memory *memory = rl_table_get(&device->memories, RL_KEY(handle));
+    Memory *memory = rl_hash_map_get(&device->memories, RL_KEY(handle));
     if (memory)
         return memory;
     memory = rl_new(Memory);
-    if (memory && rl_table_add(&device->memories, RL_KEY(handle), memory))
+    if (memory && rl_hash_map_add(&device->memories, RL_KEY(handle), memory))
         return memory;
     free(memory);
     return NULL;
 }
 
 static void note_binding(RlDevice *device, VkBuffer handle, VkDeviceMemory memory_handle) {
-    Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(handle));
+    Buffer *buffer = rl_hash_map_get(&device->buffers, RL_KEY(handle));
     if (!buffer)
         return;
     pthread_rwlock_wrlock(&device->ranges_lock);
@@ -158,7 +159,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL bind_memory_2(VkDevice handle, uint32_t co
 static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice handle, VkDeviceMemory freed,
                                               const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    Memory *memory = rl_table_remove(&device->memories, RL_KEY(freed));
+    Memory *memory = rl_hash_map_remove(&device->memories, RL_KEY(freed));
     if (memory) {
         rl_layer_lock();
         pthread_rwlock_wrlock(&device->ranges_lock);
@@ -184,7 +185,7 @@ static void unref_buffer(RlDevice *device, Buffer *buffer) {
 static VKAPI_ATTR void VKAPI_CALL destroy_buffer(VkDevice handle, VkBuffer destroyed,
                                                  const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    Buffer *buffer = rl_table_remove(&device->buffers, RL_KEY(destroyed));
+    Buffer *buffer = rl_hash_map_remove(&device->buffers, RL_KEY(destroyed));
     if (!buffer) {
         device->vk.DestroyBuffer(handle, destroyed, allocator);
         return;
@@ -233,12 +234,12 @@ void rl_buffers_release(RlDevice *device, RlHeldBuffers *held) {
 }
 
 bool rl_buffer_has_address(RlDevice *device, VkBuffer handle) {
-    const Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(handle));
+    const Buffer *buffer = rl_hash_map_get(&device->buffers, RL_KEY(handle));
     return buffer && buffer->has_address;
 }
 
 bool rl_buffer_is_bound(RlDevice *device, VkBuffer handle) {
-    const Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(handle));
+    const Buffer *buffer = rl_hash_map_get(&device->buffers, RL_KEY(handle));
     pthread_rwlock_rdlock(&device->ranges_lock);
     bool bound = buffer && buffer->link;
     pthread_rwlock_unlock(&device->ranges_lock);
@@ -246,7 +247,7 @@ bool rl_buffer_is_bound(RlDevice *device, VkBuffer handle) {
 }
 
 void rl_buffer_set_name(RlDevice *device, uint64_t handle, const char *name) {
-    const Buffer *buffer = rl_table_get(&device->buffers, handle);
+    const Buffer *buffer = rl_hash_map_get(&device->buffers, handle);
     if (!buffer || !buffer->backing)
         return;
     rl_layer_lock();
@@ -255,7 +256,7 @@ void rl_buffer_set_name(RlDevice *device, uint64_t handle, const char *name) {
 }
 
 RlBacking *rl_buffer_backing(RlDevice *device, VkBuffer handle) {
-    const Buffer *buffer = rl_table_get(&device->buffers, RL_KEY(handle));
+    const Buffer *buffer = rl_hash_map_get(&device->buffers, RL_KEY(handle));
     return buffer ? buffer->backing : NULL;
 }
 
@@ -271,8 +272,8 @@ RlBacking *rl_buffer_backing_at(RlDevice *device, VkDeviceAddress address) {
 }
 
 void rl_buffers_close(RlDevice *device) {
-    rl_table_clear(&device->buffers, free_buffer);
-    rl_table_clear(&device->memories, free);
+    rl_hash_map_clear(&device->buffers, free_buffer);
+    rl_hash_map_clear(&device->memories, free);
     device->ranges = NULL;
 }
 

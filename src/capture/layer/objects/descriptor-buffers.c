@@ -8,7 +8,7 @@
 enum { MAX_RANGE_BYTES = 64 << 10 };
 
 /* By a hash of the descriptor. It outlives the devices, as a capture may be saved after them. */
-static RlTable addresses;
+static RlHashMap addresses;
 
 static uint64_t key_of(uint32_t device_id, const void *descriptor, size_t size) {
     return (rl_rlcap_checksum(descriptor, size) + 2 * (uint64_t)device_id) | 1;
@@ -28,7 +28,7 @@ static VKAPI_ATTR void VKAPI_CALL get_descriptor(VkDevice handle,
     uint64_t key = key_of(device->id, bytes, size);
     free(bytes);
     VkDeviceAddress *address = rl_duplicate(&info->data.accelerationStructure, 1, sizeof *address);
-    if (address && !rl_table_add(&addresses, key, address))
+    if (address && !rl_hash_map_add(&addresses, key, address))
         free(address);
 }
 
@@ -88,7 +88,7 @@ bool rl_descriptor_ranges_find(uint32_t device_id, const RlDescriptorRanges *ran
             wanted->element < range->count) {
             const uint8_t *descriptor = copy + (size_t)wanted->element * range->stride;
             const VkDeviceAddress *found =
-                rl_table_get(&addresses, key_of(device_id, descriptor, range->size));
+                rl_hash_map_get(&addresses, key_of(device_id, descriptor, range->size));
             *address = found ? *found : 0;
             return found != NULL;
         }

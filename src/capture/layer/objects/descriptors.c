@@ -20,12 +20,12 @@ static void free_set(void *data) {
 }
 
 /* A pool is a table of the sets that we follow in it. */
-static RlTable *obtain_pool(RlDevice *device, VkDescriptorPool handle) {
-    RlTable *pool = rl_table_get(&device->set_pools, RL_KEY(handle));
+static RlHashMap *obtain_pool(RlDevice *device, VkDescriptorPool handle) {
+    RlHashMap *pool = rl_hash_map_get(&device->set_pools, RL_KEY(handle));
     if (pool)
         return pool;
-    pool = rl_new(RlTable);
-    if (pool && rl_table_add(&device->set_pools, RL_KEY(handle), pool))
+    pool = rl_new(RlHashMap);
+    if (pool && rl_hash_map_add(&device->set_pools, RL_KEY(handle), pool))
         return pool;
     free(pool);
     return NULL;
@@ -33,14 +33,14 @@ static RlTable *obtain_pool(RlDevice *device, VkDescriptorPool handle) {
 
 static void follow_set(RlDevice *device, VkDescriptorPool pool_handle, RlSetLayout *layout,
                        VkDescriptorSet handle) {
-    RlTable *pool = obtain_pool(device, pool_handle);
+    RlHashMap *pool = obtain_pool(device, pool_handle);
     Set *set = pool ? rl_new(Set) : NULL;
     if (!set)
         return;
     rl_share(&layout->shares);
     *set = (Set){layout, handle, PTHREAD_MUTEX_INITIALIZER};
-    if (rl_table_add(pool, RL_KEY(handle), set))
-        rl_table_add(&device->sets, RL_KEY(handle), set);
+    if (rl_hash_map_add(pool, RL_KEY(handle), set))
+        rl_hash_map_add(&device->sets, RL_KEY(handle), set);
     else
         free_set(set);
 }
@@ -51,7 +51,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_sets(VkDevice handle,
     RlDevice *device = rl_device_of(handle);
     VkResult result = device->vk.AllocateDescriptorSets(handle, info, sets);
     for (uint32_t i = 0; result == VK_SUCCESS && i < info->descriptorSetCount; i++) {
-        RlSetLayout *layout = rl_table_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
+        RlSetLayout *layout = rl_hash_map_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
         if (layout)
             follow_set(device, info->descriptorPool, layout, sets[i]);
     }
@@ -61,11 +61,11 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_sets(VkDevice handle,
 static VKAPI_ATTR VkResult VKAPI_CALL free_sets(VkDevice handle, VkDescriptorPool pool_handle,
                                                 uint32_t count, const VkDescriptorSet *sets) {
     RlDevice *device = rl_device_of(handle);
-    RlTable *pool = rl_table_get(&device->set_pools, RL_KEY(pool_handle));
+    RlHashMap *pool = rl_hash_map_get(&device->set_pools, RL_KEY(pool_handle));
     for (uint32_t i = 0; pool && i < count; i++) {
-        Set *set = rl_table_remove(pool, RL_KEY(sets[i]));
+        Set *set = rl_hash_map_remove(pool, RL_KEY(sets[i]));
         if (set) {
-            rl_table_remove(&device->sets, RL_KEY(sets[i]));
+            rl_hash_map_remove(&device->sets, RL_KEY(sets[i]));
             free_set(set);
         }
     }
@@ -73,18 +73,18 @@ static VKAPI_ATTR VkResult VKAPI_CALL free_sets(VkDevice handle, VkDescriptorPoo
 }
 
 static void forget_set(void *set, void *device) {
-    rl_table_remove(&((RlDevice *)device)->sets, RL_KEY(((Set *)set)->handle));
+    rl_hash_map_remove(&((RlDevice *)device)->sets, RL_KEY(((Set *)set)->handle));
 }
 
 static void free_pool(void *pool) {
-    rl_table_clear(pool, free_set);
+    rl_hash_map_clear(pool, free_set);
     free(pool);
 }
 
 static void empty_pool(RlDevice *device, VkDescriptorPool handle) {
-    RlTable *pool = rl_table_remove(&device->set_pools, RL_KEY(handle));
+    RlHashMap *pool = rl_hash_map_remove(&device->set_pools, RL_KEY(handle));
     if (pool) {
-        rl_table_visit(pool, forget_set, device);
+        rl_hash_map_visit(pool, forget_set, device);
         free_pool(pool);
     }
 }
@@ -121,7 +121,7 @@ static VkAccelerationStructureKHR read_slot(Set *set, size_t slot) {
 }
 
 void rl_set_write(RlDevice *device, VkDescriptorSet handle, RlDescriptors *written) {
-    Set *set = written->count ? rl_table_get(&device->sets, RL_KEY(handle)) : NULL;
+    Set *set = written->count ? rl_hash_map_get(&device->sets, RL_KEY(handle)) : NULL;
     for (size_t i = 0; set && i < written->count; i++) {
         size_t slot =
             rl_set_layout_slot(set->layout, written->items[i].binding, written->items[i].element);
@@ -132,10 +132,10 @@ void rl_set_write(RlDevice *device, VkDescriptorSet handle, RlDescriptors *writt
 }
 
 static void copy_descriptors(RlDevice *device, const VkCopyDescriptorSet *copy) {
-    Set *to = rl_table_get(&device->sets, RL_KEY(copy->dstSet));
+    Set *to = rl_hash_map_get(&device->sets, RL_KEY(copy->dstSet));
     size_t target =
         to ? rl_set_layout_slot(to->layout, copy->dstBinding, copy->dstArrayElement) : SIZE_MAX;
-    Set *from = target != SIZE_MAX ? rl_table_get(&device->sets, RL_KEY(copy->srcSet)) : NULL;
+    Set *from = target != SIZE_MAX ? rl_hash_map_get(&device->sets, RL_KEY(copy->srcSet)) : NULL;
     size_t source =
         from ? rl_set_layout_slot(from->layout, copy->srcBinding, copy->srcArrayElement) : SIZE_MAX;
     for (uint32_t i = 0; source != SIZE_MAX && i < copy->descriptorCount; i++)
@@ -174,11 +174,11 @@ static VKAPI_ATTR void VKAPI_CALL update_sets(VkDevice handle, uint32_t write_co
 }
 
 bool rl_set_is_followed(RlDevice *device, VkDescriptorSet set) {
-    return rl_table_get(&device->sets, RL_KEY(set)) != NULL;
+    return rl_hash_map_get(&device->sets, RL_KEY(set)) != NULL;
 }
 
 void rl_set_list(RlDevice *device, VkDescriptorSet handle, uint32_t index, RlDescriptors *found) {
-    Set *set = rl_table_get(&device->sets, RL_KEY(handle));
+    Set *set = rl_hash_map_get(&device->sets, RL_KEY(handle));
     if (!set)
         return;
     pthread_mutex_lock(&set->lock);
@@ -193,8 +193,8 @@ void rl_set_list(RlDevice *device, VkDescriptorSet handle, uint32_t index, RlDes
 }
 
 void rl_descriptors_close(RlDevice *device) {
-    rl_table_clear(&device->sets, NULL);
-    rl_table_clear(&device->set_pools, free_pool);
+    rl_hash_map_clear(&device->sets, NULL);
+    rl_hash_map_clear(&device->set_pools, free_pool);
 }
 
 const RlHook rl_descriptor_hooks[] = {

@@ -21,7 +21,7 @@ size_t rl_set_layout_slot(const RlSetLayout *layout, uint32_t binding, uint32_t 
 }
 
 const RlSetLayout *rl_layout_of_set(RlDevice *device, VkPipelineLayout handle, uint32_t set) {
-    const PipelineLayout *layout = rl_table_get(&device->pipeline_layouts, RL_KEY(handle));
+    const PipelineLayout *layout = rl_hash_map_get(&device->pipeline_layouts, RL_KEY(handle));
     return layout && set < layout->count ? layout->items[set] : NULL;
 }
 
@@ -131,7 +131,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_layout(VkDevice handle,
         binding->first = slots;
         slots += binding->count;
     }
-    if (!slots || !rl_table_add(&device->set_layouts, RL_KEY(*created), layout))
+    if (!slots || !rl_hash_map_add(&device->set_layouts, RL_KEY(*created), layout))
         rl_set_layout_unref(layout);
     return result;
 }
@@ -139,7 +139,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_layout(VkDevice handle,
 static VKAPI_ATTR void VKAPI_CALL destroy_layout(VkDevice handle, VkDescriptorSetLayout layout,
                                                  const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    rl_set_layout_unref(rl_table_remove(&device->set_layouts, RL_KEY(layout)));
+    rl_set_layout_unref(rl_hash_map_remove(&device->set_layouts, RL_KEY(layout)));
     device->vk.DestroyDescriptorSetLayout(handle, layout, allocator);
 }
 
@@ -162,7 +162,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
     VkResult result = device->vk.CreatePipelineLayout(handle, info, allocator, created);
     PipelineLayout *layout = result == VK_SUCCESS ? rl_new(PipelineLayout) : NULL;
     for (uint32_t i = 0; layout && i < info->setLayoutCount; i++) {
-        RlSetLayout *set = rl_table_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
+        RlSetLayout *set = rl_hash_map_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
         if (!set || !(set->pushed || set->in_buffer) || !rl_array_reserve(layout, i + 1))
             continue;
         rl_share(&set->shares);
@@ -170,7 +170,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
         layout->count = i + 1;
     }
     if (!layout || !layout->count ||
-        !rl_table_add(&device->pipeline_layouts, RL_KEY(*created), layout))
+        !rl_hash_map_add(&device->pipeline_layouts, RL_KEY(*created), layout))
         free_pipeline_layout(layout);
     return result;
 }
@@ -178,13 +178,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
 static VKAPI_ATTR void VKAPI_CALL destroy_pipeline_layout(VkDevice handle, VkPipelineLayout layout,
                                                           const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    free_pipeline_layout(rl_table_remove(&device->pipeline_layouts, RL_KEY(layout)));
+    free_pipeline_layout(rl_hash_map_remove(&device->pipeline_layouts, RL_KEY(layout)));
     device->vk.DestroyPipelineLayout(handle, layout, allocator);
 }
 
 void rl_layouts_close(RlDevice *device) {
-    rl_table_clear(&device->pipeline_layouts, free_pipeline_layout);
-    rl_table_clear(&device->set_layouts, rl_set_layout_unref);
+    rl_hash_map_clear(&device->pipeline_layouts, free_pipeline_layout);
+    rl_hash_map_clear(&device->set_layouts, rl_set_layout_unref);
 }
 
 const RlHook rl_layout_hooks[] = {

@@ -22,7 +22,7 @@ typedef struct {
 } Creation;
 
 RlPipeline *rl_pipeline_find(RlDevice *device, VkPipeline handle) {
-    return rl_table_get(&device->pipelines, RL_KEY(handle));
+    return rl_hash_map_get(&device->pipelines, RL_KEY(handle));
 }
 
 RlPipeline *rl_pipeline_ref(RlPipeline *pipeline) {
@@ -171,7 +171,7 @@ static void follow_pipeline(const Creation *call, VkPipeline handle, RlStages *f
     }
     pipeline->stages = *facts;
     pipeline->is_graphics = call->point == VK_PIPELINE_BIND_POINT_GRAPHICS;
-    if (rl_table_add(&call->device->pipelines, RL_KEY(handle), pipeline))
+    if (rl_hash_map_add(&call->device->pipelines, RL_KEY(handle), pipeline))
         call->device->tracing_graphics_pipelines += pipeline->is_graphics;
     else
         rl_pipeline_unref(pipeline);
@@ -241,7 +241,7 @@ create_ray_tracing(VkDevice handle, VkDeferredOperationKHR deferred, VkPipelineC
 static VKAPI_ATTR void VKAPI_CALL destroy_pipeline(VkDevice handle, VkPipeline destroyed,
                                                    const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    RlPipeline *pipeline = rl_table_remove(&device->pipelines, RL_KEY(destroyed));
+    RlPipeline *pipeline = rl_hash_map_remove(&device->pipelines, RL_KEY(destroyed));
     if (pipeline) {
         device->tracing_graphics_pipelines -= pipeline->is_graphics;
         rl_pipeline_unref(pipeline);
@@ -254,7 +254,7 @@ static void release_pipeline(void *pipeline) {
 }
 
 void rl_pipelines_close(RlDevice *device) {
-    rl_table_clear(&device->pipelines, release_pipeline);
+    rl_hash_map_clear(&device->pipelines, release_pipeline);
 }
 
 const RlHook rl_pipeline_hooks[] = {

@@ -25,7 +25,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice handle,
     if (module) {
         module->word_count = info->codeSize / 4;
         memcpy(module->words, info->pCode, info->codeSize);
-        if (!rl_table_add(&device->modules, RL_KEY(*created), module))
+        if (!rl_hash_map_add(&device->modules, RL_KEY(*created), module))
             free(module);
     }
     return result;
@@ -34,7 +34,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice handle,
 static VKAPI_ATTR void VKAPI_CALL destroy_module(VkDevice handle, VkShaderModule module,
                                                  const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    free(rl_table_remove(&device->modules, RL_KEY(module)));
+    free(rl_hash_map_remove(&device->modules, RL_KEY(module)));
     device->vk.DestroyShaderModule(handle, module, allocator);
 }
 
@@ -51,7 +51,7 @@ void rl_stages_refuse(RlStages *facts, const char *format, ...) {
 static const uint32_t *find_code(RlDevice *device, const VkPipelineShaderStageCreateInfo *stage,
                                  size_t *word_count) {
     if (stage->module) {
-        const Module *module = rl_table_get(&device->modules, RL_KEY(stage->module));
+        const Module *module = rl_hash_map_get(&device->modules, RL_KEY(stage->module));
         *word_count = module ? module->word_count : 0;
         return module ? module->words : NULL;
     }
@@ -180,7 +180,7 @@ rl_stages_rewrite(RlDevice *device, const VkPipelineShaderStageCreateInfo *stage
 }
 
 void rl_shaders_close(RlDevice *device) {
-    rl_table_clear(&device->modules, free);
+    rl_hash_map_clear(&device->modules, free);
 }
 
 const RlHook rl_shader_hooks[] = {

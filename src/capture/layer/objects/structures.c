@@ -50,18 +50,18 @@ void rl_builds_clear(RlBuilds *builds) {
 }
 
 uint64_t rl_build_compacted_size(const RlBuild *build) {
-    RlContents full = build->info.is_update ? build->origin : build->contents;
+    RlBuildContents full = build->info.is_update ? build->origin : build->contents;
     bool asked = full.inputs && full.inputs->has_compacted_size;
     const RlReadings *readings = asked ? rl_block_read_start(full.block, sizeof *readings) : NULL;
     return readings ? readings->compacted_size : build->info.compacted_size;
 }
 
 RlStructureObject *rl_structure_find(RlDevice *device, VkAccelerationStructureKHR handle) {
-    return rl_structure_ref(rl_table_get(&device->structures, RL_KEY(handle)));
+    return rl_structure_ref(rl_hash_map_get(&device->structures, RL_KEY(handle)));
 }
 
 void rl_structure_set_name(RlDevice *device, uint64_t handle, const char *name) {
-    RlStructureObject *structure = rl_table_get(&device->structures, handle);
+    RlStructureObject *structure = rl_hash_map_get(&device->structures, handle);
     if (!structure)
         return;
     rl_layer_lock();
@@ -78,7 +78,8 @@ static VKAPI_ATTR VkDeviceAddress VKAPI_CALL
 get_address(VkDevice handle, const VkAccelerationStructureDeviceAddressInfoKHR *info) {
     RlDevice *device = rl_device_of(handle);
     VkDeviceAddress address = device->vk.GetAccelerationStructureDeviceAddressKHR(handle, info);
-    Structure *structure = rl_table_get(&device->structures, RL_KEY(info->accelerationStructure));
+    Structure *structure =
+        rl_hash_map_get(&device->structures, RL_KEY(info->accelerationStructure));
     if (structure) {
         structure->may_ask_address = false;
         rl_layer_lock();
@@ -89,7 +90,7 @@ get_address(VkDevice handle, const VkAccelerationStructureDeviceAddressInfoKHR *
 }
 
 void rl_structure_learn_address(RlDevice *device, VkAccelerationStructureKHR handle) {
-    const Structure *structure = rl_table_get(&device->structures, RL_KEY(handle));
+    const Structure *structure = rl_hash_map_get(&device->structures, RL_KEY(handle));
     const VkAccelerationStructureDeviceAddressInfoKHR info = {
         VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, NULL, handle};
     if (structure && structure->may_ask_address)
@@ -111,7 +112,7 @@ static void follow_structure(RlDevice *device, VkAccelerationStructureKHR handle
     structure->shared.first_frame = rl_trigger_frame();
     structure->shared.is_placed_by_address = !buffer;
     structure->may_ask_address = !buffer || rl_buffer_has_address(device, buffer);
-    if (!rl_table_add(&device->structures, RL_KEY(handle), structure)) {
+    if (!rl_hash_map_add(&device->structures, RL_KEY(handle), structure)) {
         free(structure);
         return;
     }
@@ -159,7 +160,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_structure(VkDevice handle,
                                                     const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
     rl_layer_lock();
-    RlStructureObject *structure = rl_table_remove(&device->structures, RL_KEY(destroyed));
+    RlStructureObject *structure = rl_hash_map_remove(&device->structures, RL_KEY(destroyed));
     if (structure) {
         rl_order_advance(); /* Whatever used it has run, so that comes first. */
         retire_structure(structure);
@@ -169,8 +170,8 @@ static VKAPI_ATTR void VKAPI_CALL destroy_structure(VkDevice handle,
 }
 
 void rl_structures_close(RlDevice *device) {
-    rl_table_clear(&device->structures, retire_structure);
-    rl_table_clear(&device->addresses, NULL);
+    rl_hash_map_clear(&device->structures, retire_structure);
+    rl_hash_map_clear(&device->addresses, NULL);
 }
 
 const RlHook rl_structure_hooks[] = {

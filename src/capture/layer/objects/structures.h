@@ -28,10 +28,10 @@ struct RlStructureObject {
 typedef struct {
     RlInputs *inputs;
     RlBlock *block;
-} RlContents;
+} RlBuildContents;
 
 /* The block's bytes, or NULL if the contents are not known. */
-static inline const uint8_t *rl_contents_read(RlContents contents) {
+static inline const uint8_t *rl_contents_read(RlBuildContents contents) {
     return contents.inputs && !contents.inputs->unknown ? rl_block_read(contents.block) : NULL;
 }
 
@@ -42,7 +42,7 @@ typedef struct {
     uint64_t number; /* Of its end among all ends, from 1. Several may share a sequence. */
     uint64_t frame;  /* Of its end. */
     bool compacted;  /* Into another structure. */
-} RlFate;
+} RlEnding;
 
 /* Where the host finds the BLAS addresses of a TLAS's instances, once the block is filled. */
 typedef struct {
@@ -53,14 +53,14 @@ typedef struct {
 
 /* What one execution of a build, update or copy left in a structure. */
 struct RlBuild {
-    RlRange memory; /* While it is live and has an address. */
+    RlAddressRange memory; /* While it is live and has an address. */
     RlShares shares;
     RlStructureObject *structure;
     RlLevel level;
-    RlContents contents;
+    RlBuildContents contents;
     RlReferences references;
-    RlContents origin; /* For an update: the last full build. */
-    RlBuildInfo info;  /* Counts, flags, size and `sequence`; the rest is found on saving. */
+    RlBuildContents origin; /* For an update: the last full build. */
+    RlBuildInfo info;       /* Counts, flags, size and `sequence`; the rest is found on saving. */
     RlUpdateCheck update_check; /* Of the descriptions alone. */
     uint64_t frame;
     struct {
@@ -69,7 +69,7 @@ struct RlBuild {
     uint64_t recording;   /* The id of the one during which its contents were built, or 0. */
     uint64_t predecessor; /* The sequence of the build that it replaced, or 0. */
     uint64_t copy_of;     /* Likewise, of the build that it was copied from. */
-    RlFate fate;
+    RlEnding ending;
     size_t position; /* Among the live builds. */
 };
 

@@ -27,7 +27,8 @@ create_template(VkDevice handle, const VkDescriptorUpdateTemplateCreateInfo *inf
         if (info->pDescriptorUpdateEntries[i].descriptorType ==
             VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR)
             (void)rl_array_add(&template->entries, info->pDescriptorUpdateEntries[i]);
-    if (!template->entries.count || !rl_table_add(&device->templates, RL_KEY(*created), template))
+    if (!template->entries.count ||
+        !rl_hash_map_add(&device->templates, RL_KEY(*created), template))
         free_template(template);
     return result;
 }
@@ -36,13 +37,13 @@ static VKAPI_ATTR void VKAPI_CALL destroy_template(VkDevice handle,
                                                    VkDescriptorUpdateTemplate template,
                                                    const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    free_template(rl_table_remove(&device->templates, RL_KEY(template)));
+    free_template(rl_hash_map_remove(&device->templates, RL_KEY(template)));
     device->vk.DestroyDescriptorUpdateTemplate(handle, template, allocator);
 }
 
 VkPipelineBindPoint rl_template_list(RlDevice *device, VkDescriptorUpdateTemplate handle,
                                      const void *data, uint32_t index, RlDescriptors *found) {
-    const Template *template = rl_table_get(&device->templates, RL_KEY(handle));
+    const Template *template = rl_hash_map_get(&device->templates, RL_KEY(handle));
     if (!template)
         return VK_PIPELINE_BIND_POINT_MAX_ENUM;
     RL_EACH (entry, &template->entries) {
@@ -67,7 +68,7 @@ static VKAPI_ATTR void VKAPI_CALL update_with_template(VkDevice handle, VkDescri
 }
 
 void rl_templates_close(RlDevice *device) {
-    rl_table_clear(&device->templates, free_template);
+    rl_hash_map_clear(&device->templates, free_template);
 }
 
 const RlHook rl_template_hooks[] = {

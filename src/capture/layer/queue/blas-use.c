@@ -10,23 +10,23 @@ static const uint64_t max_waiting_bytes = UINT64_C(256) << 20;
 typedef struct {
     RlReferences references;
     uint32_t device_id;
-    RlBlasUse use;
+    RlAddressUse use;
 } Tlas;
 
 typedef RL_ARRAY(Tlas) Tlases;
 
 typedef struct {
-    RlBlasUse use;
+    RlAddressUse use;
     bool recent;
 } Address;
 
 static Tlases offered; /* Under the layer's lock, as is the next. */
-static RlBlasUse lost;
+static RlAddressUse lost;
 static _Atomic uint64_t waiting_bytes;
 
 static Tlases waiting;
-static RlTable tables[2], *addresses = tables;
-static RlBlasUse unseen;
+static RlHashMap tables[2], *addresses = tables;
+static RlAddressUse unseen;
 
 static uint64_t key_of(uint32_t device_id, VkDeviceAddress address) {
     return address ? address ^ (uint64_t)device_id << 57 : 0;
@@ -36,7 +36,7 @@ static uint64_t key_of_structure(const RlStructureObject *structure) {
     return key_of(structure->device_id, structure->address);
 }
 
-static void extend(RlBlasUse *use, RlBlasUse other) {
+static void extend(RlAddressUse *use, RlAddressUse other) {
     use->built = RL_MAX(use->built, other.built);
     use->frame = RL_MAX(use->frame, other.frame);
 }
@@ -51,7 +51,7 @@ static uint64_t bytes_of(const Tlas *tlas) {
 
 void rl_blas_use_offer(const RlBuild *build) {
     /* The frame that replaces a TLAS is its successor's. */
-    Tlas tlas = describe(build, RL_MAX(build->frame, build->fate.frame - 1));
+    Tlas tlas = describe(build, RL_MAX(build->frame, build->ending.frame - 1));
     if (tlas.references.block && waiting_bytes < max_waiting_bytes &&
         rl_array_add(&offered, tlas)) {
         rl_block_ref(tlas.references.block);
@@ -61,9 +61,9 @@ void rl_blas_use_offer(const RlBuild *build) {
     }
 }
 
-static void add_use(uint64_t key, RlBlasUse use) {
-    Address *address = rl_table_get(addresses, key);
-    if (!address && (address = rl_new(Address)) && !rl_table_add(addresses, key, address)) {
+static void add_use(uint64_t key, RlAddressUse use) {
+    Address *address = rl_hash_map_get(addresses, key);
+    if (!address && (address = rl_new(Address)) && !rl_hash_map_add(addresses, key, address)) {
         free(address);
         address = NULL;
     }
@@ -141,12 +141,12 @@ void rl_blas_use_add_unseen(const RlBuild *tlas, uint64_t frame) {
     extend(&unseen, describe(tlas, frame).use);
 }
 
-RlBlasUse rl_blas_use_of(const RlStructureObject *structure) {
-    const Address *address = rl_table_get(addresses, key_of_structure(structure));
-    return address ? address->use : (RlBlasUse){0};
+RlAddressUse rl_blas_use_of(const RlStructureObject *structure) {
+    const Address *address = rl_hash_map_get(addresses, key_of_structure(structure));
+    return address ? address->use : (RlAddressUse){0};
 }
 
-RlBlasUse rl_blas_use_unseen(void) {
+RlAddressUse rl_blas_use_unseen(void) {
     return unseen;
 }
 
@@ -155,18 +155,18 @@ size_t rl_blas_use_count(void) {
 }
 
 bool rl_blas_use_is_recent(const RlStructureObject *structure) {
-    const Address *address = rl_table_get(addresses, key_of_structure(structure));
+    const Address *address = rl_hash_map_get(addresses, key_of_structure(structure));
     return address && address->recent;
 }
 
-static void move_addresses(const RlBuilds *builds, RlTable *to) {
+static void move_addresses(const RlBuilds *builds, RlHashMap *to) {
     RL_EACH (build, builds) {
         uint64_t key = key_of_structure((*build)->structure);
-        Address *address = rl_table_remove(addresses, key);
+        Address *address = rl_hash_map_remove(addresses, key);
         if (!address)
             continue;
         address->recent = false;
-        if (rl_table_add(to, key, address))
+        if (rl_hash_map_add(to, key, address))
             continue;
         extend(&unseen, address->use);
         free(address);
@@ -174,9 +174,9 @@ static void move_addresses(const RlBuilds *builds, RlTable *to) {
 }
 
 void rl_blas_use_keep_only(const RlBuilds *live, const RlBuilds *dead) {
-    RlTable *kept = addresses == tables ? tables + 1 : tables;
+    RlHashMap *kept = addresses == tables ? tables + 1 : tables;
     move_addresses(live, kept);
     move_addresses(dead, kept);
-    rl_table_clear(addresses, free);
+    rl_hash_map_clear(addresses, free);
     addresses = kept;
 }

@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t built; /* The sequence of the newest. */
     uint64_t frame; /* The last in which one existed. */
-} RlBlasUse;
+} RlAddressUse;
 
 /* Under the layer's lock, for a build that has just ended. */
 void rl_blas_use_offer(const RlBuild *build);
@@ -23,9 +23,9 @@ void rl_blas_use_settle(uint64_t last_sequence);
 bool rl_blas_use_read(const RlBuild *tlas, uint64_t frame);
 void rl_blas_use_add_unseen(const RlBuild *tlas, uint64_t frame);
 
-RlBlasUse rl_blas_use_of(const RlStructureObject *structure);
+RlAddressUse rl_blas_use_of(const RlStructureObject *structure);
 /* Of the TLASes with unknown instances, which may have had any address. */
-RlBlasUse rl_blas_use_unseen(void);
+RlAddressUse rl_blas_use_unseen(void);
 
 /* How many addresses are remembered. */
 size_t rl_blas_use_count(void);

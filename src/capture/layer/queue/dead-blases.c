@@ -19,7 +19,7 @@ void rl_dead_blases_add(const RlBuild *build) {
                       .info = build->info,
                       .frame = build->frame,
                       .first = build->first,
-                      .fate = build->fate};
+                      .ending = build->ending};
     copy->info.compacted_size = rl_build_compacted_size(build);
     dead.items[dead.count++] = copy;
 }
@@ -35,7 +35,7 @@ static int compare_places(const RlBuild *a, const RlBuild *b) {
 }
 
 static int newest_first(const void *a, const void *b) {
-    return RL_COMPARE((*(RlBuild *const *)b)->fate.number, (*(RlBuild *const *)a)->fate.number);
+    return RL_COMPARE((*(RlBuild *const *)b)->ending.number, (*(RlBuild *const *)a)->ending.number);
 }
 
 static int by_place_and_age(const void *a, const void *b) {
@@ -46,7 +46,7 @@ static int by_place_and_age(const void *a, const void *b) {
 static bool lived_at_build_of_any(const RlBuild *blas, const RlBuilds *tlases) {
     RL_EACH (tlas, tlases)
         if (blas->first.sequence < (*tlas)->info.sequence &&
-            (*tlas)->info.sequence < blas->fate.ended)
+            (*tlas)->info.sequence < blas->ending.ended)
             return true;
     return false;
 }

@@ -33,7 +33,7 @@ static void end_build(RlStructureObject *structure, uint64_t at, RlBuildEnd end)
     structure->current = NULL;
     if (build->memory.end)
         structure->device->built = rl_ranges_remove(structure->device->built, &build->memory);
-    build->fate = (RlFate){end, at, ++ends, rl_trigger_frame(), build->fate.compacted};
+    build->ending = (RlEnding){end, at, ++ends, rl_trigger_frame(), build->ending.compacted};
     live.items[build->position] = live.items[--live.count];
     live.items[build->position]->position = build->position;
     rl_recordings_keep(build);
@@ -49,23 +49,23 @@ static RlBuild *build_in(const RlStructureObject *structure) {
     VkDeviceAddress address = structure->address;
     if (structure->current || !address)
         return structure->current;
-    RlRange *range = rl_ranges_find(structure->device->built, address, address + 1);
+    RlAddressRange *range = rl_ranges_find(structure->device->built, address, address + 1);
     return range && range->start == address ? (RlBuild *)range : NULL;
 }
 
-static RlContents share_contents(RlContents contents) {
-    return (RlContents){rl_inputs_ref(contents.inputs), rl_block_ref(contents.block)};
+static RlBuildContents share_contents(RlBuildContents contents) {
+    return (RlBuildContents){rl_inputs_ref(contents.inputs), rl_block_ref(contents.block)};
 }
 
 static void fill_by_build(RlBuild *build, const RlOp *op, const RlBuild *previous) {
-    build->contents = share_contents((RlContents){op->inputs, op->block});
+    build->contents = share_contents((RlBuildContents){op->inputs, op->block});
     build->info.size = op->inputs && op->inputs->size ? op->inputs->size : op->target->size;
     build->info.flags = op->inputs ? op->inputs->flags : 0;
     build->info.full_builds = (previous ? previous->info.full_builds : 0) + 1;
 }
 
 static void fill_by_update(RlBuild *build, const RlOp *op, const RlBuild *source) {
-    build->contents = share_contents((RlContents){op->inputs, op->block});
+    build->contents = share_contents((RlBuildContents){op->inputs, op->block});
     build->origin = share_contents(source->info.is_update ? source->origin : source->contents);
     build->info = source->info;
     build->info.flags = op->inputs ? op->inputs->flags : 0;
@@ -88,14 +88,14 @@ static void fill_by_copy(RlBuild *build, const RlOp *op, RlBuild *source) {
     if (op->kind == RL_OP_COMPACT) {
         build->info.compacted = true;
         build->info.size = op->target->size;
-        source->fate.compacted = true;
+        source->ending.compacted = true;
     }
 }
 
 /* The bytes that a build is sure to take. A structure's own size says nothing: translators from
  * DirectX let each reach to the end of its buffer. */
 static uint64_t sure_size(const RlBuild *build) {
-    RlContents full = build->info.is_update ? build->origin : build->contents;
+    RlBuildContents full = build->info.is_update ? build->origin : build->contents;
     uint64_t size = build->info.compacted ? rl_build_compacted_size(build)
                     : full.inputs         ? full.inputs->size
                                           : 0;
@@ -108,8 +108,8 @@ static void take_memory(RlBuild *build) {
     VkDeviceAddress start = build->structure->address;
     if (!start)
         return;
-    build->memory = (RlRange){start, start + sure_size(build)};
-    for (RlRange *old; (old = rl_ranges_find(device->built, start, build->memory.end));) {
+    build->memory = (RlAddressRange){start, start + sure_size(build)};
+    for (RlAddressRange *old; (old = rl_ranges_find(device->built, start, build->memory.end));) {
         /* One that only an alias kept had ended for the program already. */
         RlStructureObject *other = ((RlBuild *)old)->structure;
         end_build(other, build->info.sequence, other->end ? other->end : RL_END_OVERWRITTEN);
@@ -169,18 +169,19 @@ void rl_history_place(RlStructureObject *structure, VkDeviceAddress address) {
     if (structure->address || structure->end)
         return;
     structure->address = address;
-    rl_table_add(&structure->device->addresses, address, structure->device);
+    rl_hash_map_add(&structure->device->addresses, address, structure->device);
 }
 
 void rl_history_end(RlStructureObject *structure, RlBuildEnd end) {
     if (structure->end)
         return;
-    RlTable *addresses = &structure->device->addresses;
+    RlHashMap *addresses = &structure->device->addresses;
     structure->end = end;
     rl_backing_remove(structure);
-    rl_table_remove(addresses, structure->address);
+    rl_hash_map_remove(addresses, structure->address);
     const RlBuild *build = build_in(structure);
-    bool kept_by_alias = build && build->memory.end && rl_table_get(addresses, structure->address);
+    bool kept_by_alias =
+        build && build->memory.end && rl_hash_map_get(addresses, structure->address);
     if (build && !kept_by_alias)
         end_build(build->structure, sequence + 1, end);
 }

@@ -6,7 +6,7 @@
 /* Builds and dispatches are numbered together, from 1. */
 uint64_t rl_history_next(void);
 uint64_t rl_history_last(void);
-/* The number in the fate of the last build that ended. */
+/* The number in the ending of the last build that ended. */
 uint64_t rl_history_last_end(void);
 
 /* `recording` is the id of the recording that the op is part of, or 0. */

@@ -5,7 +5,7 @@
 
 /* A timeline is the highest value that the host, or a batch in the history, signals. */
 static uint64_t *timeline_of(RlDevice *device, VkSemaphore semaphore) {
-    return rl_table_get(&device->timelines, RL_KEY(semaphore));
+    return rl_hash_map_get(&device->timelines, RL_KEY(semaphore));
 }
 
 static void raise_timeline(RlDevice *device, RlTimelineValue signal) {
@@ -83,7 +83,7 @@ void rl_order_close(RlDevice *device) {
     RL_EACH (queue, rl_queues())
         while ((*queue)->device == device && (*queue)->first_blocked)
             remove_first(*queue);
-    rl_table_clear(&device->timelines, free);
+    rl_hash_map_clear(&device->timelines, free);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_semaphore(VkDevice handle,
@@ -97,7 +97,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_semaphore(VkDevice handle,
     if (result != VK_SUCCESS || !type || type->semaphoreType != VK_SEMAPHORE_TYPE_TIMELINE)
         return result;
     uint64_t *timeline = rl_duplicate(&type->initialValue, 1, sizeof *timeline);
-    if (timeline && !rl_table_add(&device->timelines, RL_KEY(*created), timeline))
+    if (timeline && !rl_hash_map_add(&device->timelines, RL_KEY(*created), timeline))
         free(timeline);
     return result;
 }
@@ -107,7 +107,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_semaphore(VkDevice handle, VkSemaphore
     RlDevice *device = rl_device_of(handle);
     if (timeline_of(device, semaphore)) {
         rl_layer_lock();
-        free(rl_table_remove(&device->timelines, RL_KEY(semaphore)));
+        free(rl_hash_map_remove(&device->timelines, RL_KEY(semaphore)));
         rl_order_advance();
         rl_layer_unlock();
     }

@@ -17,7 +17,7 @@ uint64_t rl_queues_last_submission(void) {
 }
 
 RlQueue *rl_queue_of(VkQueue handle) {
-    return rl_table_get(&rl_device_of(handle)->queues, RL_KEY(handle));
+    return rl_hash_map_get(&rl_device_of(handle)->queues, RL_KEY(handle));
 }
 
 static RlQueue *open_queue(RlDevice *device, const VkDeviceQueueCreateInfo *info, uint32_t index) {
@@ -30,7 +30,7 @@ static RlQueue *open_queue(RlDevice *device, const VkDeviceQueueCreateInfo *info
     else
         device->vk.GetDeviceQueue(device->handle, info->queueFamilyIndex, index, &handle);
     RlQueue *queue = handle && rl_array_reserve(&queues, queues.count + 1) ? rl_new(RlQueue) : NULL;
-    if (!queue || !rl_table_add(&device->queues, RL_KEY(handle), queue)) {
+    if (!queue || !rl_hash_map_add(&device->queues, RL_KEY(handle), queue)) {
         free(queue);
         return NULL;
     }
@@ -224,5 +224,5 @@ void rl_queues_close(RlDevice *device) {
             queues.items[kept++] = *queue;
     }
     queues.count = kept;
-    rl_table_clear(&device->queues, NULL);
+    rl_hash_map_clear(&device->queues, NULL);
 }

@@ -99,7 +99,7 @@ void rl_recordings_keep(RlBuild *build) {
         if ((*recording)->sealed)
             continue;
         hold(*recording, build);
-        if (build->contents.block && !build->fate.compacted)
+        if (build->contents.block && !build->ending.compacted)
             (*recording)->held_bytes += build->contents.block->size;
     }
 }

@@ -43,8 +43,9 @@ bool rl_trigger_capture_is_near(void) {
     return capture_is_near;
 }
 
-RlProgress rl_trigger_progress(void) {
-    return (RlProgress){presents, submissions, has_device, rl_history_last() > 0 || ever_traced};
+RlTriggerProgress rl_trigger_progress(void) {
+    return (RlTriggerProgress){presents, submissions, has_device,
+                               rl_history_last() > 0 || ever_traced};
 }
 
 static void update_hint(void) {

@@ -30,7 +30,7 @@ RlRecording *rl_trigger_finish(void);
 typedef struct {
     uint64_t frames, submissions;
     bool has_device, has_work;
-} RlProgress;
+} RlTriggerProgress;
 
 /* How far the program got, for saying why nothing was captured. */
-RlProgress rl_trigger_progress(void);
+RlTriggerProgress rl_trigger_progress(void);

@@ -22,8 +22,8 @@ static uint32_t frames_since(const RlSnapshot *snapshot, uint64_t frame) {
 static void describe_use(const RlSnapshot *snapshot, const RlSavedBuild *saved,
                          RlLifetime *lifetime) {
     const RlBuild *build = saved->build;
-    RlBlasUse use = saved->address ? rl_blas_use_of(build->structure) : (RlBlasUse){0};
-    RlBlasUse unseen = rl_blas_use_unseen();
+    RlAddressUse use = saved->address ? rl_blas_use_of(build->structure) : (RlAddressUse){0};
+    RlAddressUse unseen = rl_blas_use_unseen();
     /* An older TLAS had the address of whatever was there before. */
     bool was_in_tlas = saved->in_tlas || use.built > build->first.sequence;
     uint32_t frames =
@@ -40,13 +40,14 @@ static void describe_use(const RlSnapshot *snapshot, const RlSavedBuild *saved,
 }
 
 RlLifetime rl_describe_lifetime(const RlSnapshot *snapshot, const RlSavedBuild *saved) {
-    RlFate fate = saved->fate;
+    RlEnding ending = saved->ending;
     RlLifetime lifetime = {.known = true,
-                           .end = fate.end,
-                           .end_sequence = fate.ended,
-                           .frames_since_end = fate.end ? frames_since(snapshot, fate.frame) : 0,
+                           .end = ending.end,
+                           .end_sequence = ending.ended,
+                           .frames_since_end =
+                               ending.end ? frames_since(snapshot, ending.frame) : 0,
                            .frames_since_build = frames_since(snapshot, saved->build->frame),
-                           .compacted_from = fate.compacted};
+                           .compacted_from = ending.compacted};
     if (!saved->is_top)
         describe_use(snapshot, saved, &lifetime);
     return lifetime;

@@ -44,7 +44,7 @@ static RlSavedBuild *find_blas(const RlSnapshot *snapshot, const RlSavedBuild *t
     if (older && rl_exists_at(older, built))
         return older;
     RlSavedBuild *younger = address ? blas_at(snapshot, low, device, address) : NULL;
-    RlSavedBuild *dead = older && older->fate.end != RL_END_REPLACED ? older : NULL;
+    RlSavedBuild *dead = older && older->ending.end != RL_END_REPLACED ? older : NULL;
     if (!younger || !rl_exists_at(tlas, younger->build->info.sequence))
         return dead;
     const RlTraces *traces = &snapshot->traces;
@@ -54,7 +54,7 @@ static RlSavedBuild *find_blas(const RlSnapshot *snapshot, const RlSavedBuild *t
 }
 
 static bool ended_before(const RlSavedBuild *blas, const RlSavedBuild *tlas) {
-    return blas->fate.ended && blas->fate.ended <= tlas->build->info.sequence;
+    return blas->ending.ended && blas->ending.ended <= tlas->build->info.sequence;
 }
 
 uint32_t rl_count_instances(const RlBuild *build) {
@@ -89,8 +89,8 @@ void rl_select_builds(RlSnapshot *snapshot) {
         bool traceable = saved->is_top && next_trace < snapshot->traces.count &&
                          rl_exists_at(saved, snapshot->traces.items[next_trace]->sequence);
         bool built_over =
-            saved->fate.end == RL_END_REPLACED || saved->fate.end == RL_END_OVERWRITTEN;
-        bool superseded = saved->was_dead || (saved->fate.compacted && saved->fate.ended) ||
+            saved->ending.end == RL_END_REPLACED || saved->ending.end == RL_END_OVERWRITTEN;
+        bool superseded = saved->was_dead || (saved->ending.compacted && saved->ending.ended) ||
                           (built_over && !saved->in_frame);
         saved->wanted |= traceable || !superseded;
         uint32_t instances = saved->is_top && saved->wanted ? rl_count_instances(saved->build) : 0;

@@ -26,14 +26,14 @@ static void add_builds(RlSnapshot *snapshot, const RlBuilds *builds, bool dead) 
     const RlRecording *recording = snapshot->recording;
     RL_EACH (entry, builds) {
         RlBuild *build = *entry;
-        RlFate fate = build->fate;
-        if (dead && fate.number > recording->ends_before)
+        RlEnding ending = build->ending;
+        if (dead && ending.number > recording->ends_before)
             continue;
-        if (recording->sealed && fate.number > recording->last_end)
-            fate = (RlFate){.compacted = fate.compacted};
+        if (recording->sealed && ending.number > recording->last_end)
+            ending = (RlEnding){.compacted = ending.compacted};
         (void)rl_array_add(&snapshot->builds,
                            (RlSavedBuild){.build = rl_build_ref(build),
-                                          .fate = fate,
+                                          .ending = ending,
                                           .name = rl_text_ref(rl_structure_name(build->structure)),
                                           .address = build->structure->address,
                                           .is_top = !dead && is_top(recording, build),

@@ -7,7 +7,7 @@
 
 typedef struct {
     RlBuild *build;
-    RlFate fate; /* Up to the recording's end. */
+    RlEnding ending; /* Up to the recording's end. */
     RlText *name;
     VkDeviceAddress address;
     bool is_top, in_frame;
@@ -34,5 +34,5 @@ void rl_snapshot_free(RlSnapshot *snapshot);
 
 static inline bool rl_exists_at(const RlSavedBuild *saved, uint64_t sequence) {
     return saved->build->info.sequence < sequence &&
-           (!saved->fate.ended || sequence < saved->fate.ended);
+           (!saved->ending.ended || sequence < saved->ending.ended);
 }

@@ -78,7 +78,7 @@ static RlBuildInfo describe_build(Saver *saver, const RlSavedBuild *saved) {
     const RlReadings *readings = (const RlReadings *)rl_contents_read(build->contents);
     const RlSavedBuild *predecessor = find_sequence(saver->snapshot, build->predecessor);
     const RlSavedBuild *original = find_sequence(saver->snapshot, build->copy_of);
-    uint64_t frame = saved->was_dead ? saved->fate.frame : saver->snapshot->recording->frame;
+    uint64_t frame = saved->was_dead ? saved->ending.frame : saver->snapshot->recording->frame;
     uint64_t first = build->structure->first_frame;
 
     RlBuildInfo info = build->info;

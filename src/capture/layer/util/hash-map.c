@@ -1,25 +1,25 @@
-#include "capture/layer/util/table.h"
+#include "capture/layer/util/hash-map.h"
 
 #include "capture/layer/util/array.h"
 
-static size_t home_of(const RlTable *table, uint64_t key) {
+static size_t home_of(const RlHashMap *table, uint64_t key) {
     return (size_t)(((key ^ key >> 32) * UINT64_C(0x9E3779B97F4A7C15)) >> 32) &
            (table->capacity - 1);
 }
 
 /* The key's slot, or the empty one where it would go. */
-static RlTableSlot *find(const RlTable *table, uint64_t key) {
+static RlHashSlot *find(const RlHashMap *table, uint64_t key) {
     size_t at = home_of(table, key);
     while (table->slots[at].key && table->slots[at].key != key)
         at = (at + 1) & (table->capacity - 1);
     return &table->slots[at];
 }
 
-static bool make_room(RlTable *table) {
+static bool make_room(RlHashMap *table) {
     if (table->count * 2 < table->capacity)
         return true;
     size_t old_capacity = table->capacity, capacity = RL_MAX(old_capacity * 2, 8);
-    RlTableSlot *old = table->slots, *slots = rl_allocate(capacity, sizeof *slots);
+    RlHashSlot *old = table->slots, *slots = rl_allocate(capacity, sizeof *slots);
     if (!slots)
         return false;
     table->slots = slots;
@@ -31,19 +31,19 @@ static bool make_room(RlTable *table) {
     return true;
 }
 
-void *rl_table_get(RlTable *table, uint64_t key) {
+void *rl_hash_map_get(RlHashMap *table, uint64_t key) {
     pthread_rwlock_rdlock(&table->lock);
     void *value = table->count ? find(table, key)->value : NULL;
     pthread_rwlock_unlock(&table->lock);
     return value;
 }
 
-bool rl_table_add(RlTable *table, uint64_t key, void *value) {
+bool rl_hash_map_add(RlHashMap *table, uint64_t key, void *value) {
     pthread_rwlock_wrlock(&table->lock);
-    RlTableSlot *slot = key && make_room(table) ? find(table, key) : NULL;
+    RlHashSlot *slot = key && make_room(table) ? find(table, key) : NULL;
     bool added = slot && !slot->key;
     if (added) {
-        *slot = (RlTableSlot){key, value};
+        *slot = (RlHashSlot){key, value};
         table->count++;
     } else if (slot) {
         slot->twins++;
@@ -53,7 +53,7 @@ bool rl_table_add(RlTable *table, uint64_t key, void *value) {
 }
 
 /* Moves later entries of the run back, so that no search stops early at the hole. */
-static void close_hole(RlTable *table, size_t hole) {
+static void close_hole(RlHashMap *table, size_t hole) {
     size_t mask = table->capacity - 1;
     for (size_t at = (hole + 1) & mask; table->slots[at].key; at = (at + 1) & mask) {
         if (((at - home_of(table, table->slots[at].key)) & mask) >= ((at - hole) & mask)) {
@@ -61,12 +61,12 @@ static void close_hole(RlTable *table, size_t hole) {
             hole = at;
         }
     }
-    table->slots[hole] = (RlTableSlot){0};
+    table->slots[hole] = (RlHashSlot){0};
 }
 
-void *rl_table_remove(RlTable *table, uint64_t key) {
+void *rl_hash_map_remove(RlHashMap *table, uint64_t key) {
     pthread_rwlock_wrlock(&table->lock);
-    RlTableSlot *slot = table->count ? find(table, key) : NULL;
+    RlHashSlot *slot = table->count ? find(table, key) : NULL;
     void *value = NULL;
     if (slot && slot->twins) {
         slot->twins--;
@@ -79,7 +79,7 @@ void *rl_table_remove(RlTable *table, uint64_t key) {
     return value;
 }
 
-void rl_table_visit(RlTable *table, void (*visit)(void *value, void *data), void *data) {
+void rl_hash_map_visit(RlHashMap *table, void (*visit)(void *value, void *data), void *data) {
     pthread_rwlock_rdlock(&table->lock);
     for (size_t i = 0; i < table->capacity; i++)
         if (table->slots[i].key)
@@ -87,9 +87,9 @@ void rl_table_visit(RlTable *table, void (*visit)(void *value, void *data), void
     pthread_rwlock_unlock(&table->lock);
 }
 
-void rl_table_clear(RlTable *table, void (*release)(void *value)) {
+void rl_hash_map_clear(RlHashMap *table, void (*release)(void *value)) {
     pthread_rwlock_wrlock(&table->lock);
-    RlTableSlot *slots = table->slots;
+    RlHashSlot *slots = table->slots;
     size_t capacity = table->capacity;
     table->slots = NULL;
     table->count = table->capacity = 0;

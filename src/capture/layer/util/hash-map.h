@@ -13,22 +13,22 @@ typedef struct {
     uint64_t key;
     void *value;
     size_t twins; /* Further objects with this handle: a driver may give equal ones the same. */
-} RlTableSlot;
+} RlHashSlot;
 
 /* Starts from zero, which is glibc's and musl's initial state of the lock. */
 typedef struct {
     pthread_rwlock_t lock;
-    RlTableSlot *slots;
+    RlHashSlot *slots;
     size_t count, capacity;
-} RlTable;
+} RlHashMap;
 
-void *rl_table_get(RlTable *table, uint64_t key);
+void *rl_hash_map_get(RlHashMap *table, uint64_t key);
 /* The key is not 0. False if there is no memory, or the key is present already. It then keeps its
  * first value until it has been removed as often as it was added. */
-bool rl_table_add(RlTable *table, uint64_t key, void *value);
+bool rl_hash_map_add(RlHashMap *table, uint64_t key, void *value);
 /* Returns the value if that has left the table, or else NULL. */
-void *rl_table_remove(RlTable *table, uint64_t key);
+void *rl_hash_map_remove(RlHashMap *table, uint64_t key);
 /* `visit` must not use the table. */
-void rl_table_visit(RlTable *table, void (*visit)(void *value, void *data), void *data);
+void rl_hash_map_visit(RlHashMap *table, void (*visit)(void *value, void *data), void *data);
 /* Empties the table, then releases each value. `release` may be NULL. */
-void rl_table_clear(RlTable *table, void (*release)(void *value));
+void rl_hash_map_clear(RlHashMap *table, void (*release)(void *value));

@@ -3,16 +3,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-static uint64_t priority(const RlRange *range) {
+static uint64_t priority(const RlAddressRange *range) {
     uint64_t bits = (uintptr_t)range * UINT64_C(0x9E3779B97F4A7C15);
     return (bits ^ bits >> 29) * UINT64_C(0xBF58476D1CE4E5B9);
 }
 
-static bool precedes(const RlRange *a, const RlRange *b) {
+static bool precedes(const RlAddressRange *a, const RlAddressRange *b) {
     return a->start != b->start ? a->start < b->start : (uintptr_t)a < (uintptr_t)b;
 }
 
-static RlRange *refresh(RlRange *node) {
+static RlAddressRange *refresh(RlAddressRange *node) {
     node->highest_end = node->end;
     if (node->left && node->left->highest_end > node->highest_end)
         node->highest_end = node->left->highest_end;
@@ -21,7 +21,8 @@ static RlRange *refresh(RlRange *node) {
     return node;
 }
 
-static void split(RlRange *node, const RlRange *pivot, RlRange **before, RlRange **after) {
+static void split(RlAddressRange *node, const RlAddressRange *pivot, RlAddressRange **before,
+                  RlAddressRange **after) {
     if (!node) {
         *before = *after = NULL;
     } else if (precedes(node, pivot)) {
@@ -33,7 +34,7 @@ static void split(RlRange *node, const RlRange *pivot, RlRange **before, RlRange
     }
 }
 
-static RlRange *join(RlRange *before, RlRange *after) {
+static RlAddressRange *join(RlAddressRange *before, RlAddressRange *after) {
     if (!before || !after)
         return before ? before : after;
     if (priority(before) > priority(after)) {
@@ -44,14 +45,14 @@ static RlRange *join(RlRange *before, RlRange *after) {
     return refresh(after);
 }
 
-RlRange *rl_ranges_insert(RlRange *root, RlRange *range) {
-    RlRange *before, *after;
+RlAddressRange *rl_ranges_insert(RlAddressRange *root, RlAddressRange *range) {
+    RlAddressRange *before, *after;
     split(root, range, &before, &after);
     range->left = range->right = NULL;
     return join(join(before, refresh(range)), after);
 }
 
-RlRange *rl_ranges_remove(RlRange *root, RlRange *range) {
+RlAddressRange *rl_ranges_remove(RlAddressRange *root, RlAddressRange *range) {
     if (!root)
         return NULL;
     if (root == range)
@@ -63,17 +64,17 @@ RlRange *rl_ranges_remove(RlRange *root, RlRange *range) {
     return refresh(root);
 }
 
-static RlRange *furthest_reaching(RlRange *node) {
+static RlAddressRange *furthest_reaching(RlAddressRange *node) {
     while (node->end != node->highest_end)
         node =
             node->left && node->left->highest_end == node->highest_end ? node->left : node->right;
     return node;
 }
 
-RlRange *rl_ranges_find(RlRange *root, uint64_t start, uint64_t end) {
-    RlRange *best = NULL;
+RlAddressRange *rl_ranges_find(RlAddressRange *root, uint64_t start, uint64_t end) {
+    RlAddressRange *best = NULL;
     uint64_t reach = start;
-    for (RlRange *node = root; node; node = node->start >= end ? node->left : node->right) {
+    for (RlAddressRange *node = root; node; node = node->start >= end ? node->left : node->right) {
         if (node->start >= end)
             continue;
         if (node->left && node->left->highest_end > reach) {

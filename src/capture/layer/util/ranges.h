@@ -4,15 +4,15 @@
 
 #include <stdint.h>
 
-typedef struct RlRange {
+typedef struct RlAddressRange {
     uint64_t start, end; /* `end` is one past the last address. */
     uint64_t highest_end;
-    struct RlRange *left, *right;
-} RlRange;
+    struct RlAddressRange *left, *right;
+} RlAddressRange;
 
 /* Both return the new root. */
-RlRange *rl_ranges_insert(RlRange *root, RlRange *range);
-RlRange *rl_ranges_remove(RlRange *root, RlRange *range);
+RlAddressRange *rl_ranges_insert(RlAddressRange *root, RlAddressRange *range);
+RlAddressRange *rl_ranges_remove(RlAddressRange *root, RlAddressRange *range);
 
 /* Of the ranges that share an address with this one, the one that reaches furthest; or NULL. */
-RlRange *rl_ranges_find(RlRange *root, uint64_t start, uint64_t end);
+RlAddressRange *rl_ranges_find(RlAddressRange *root, uint64_t start, uint64_t end);

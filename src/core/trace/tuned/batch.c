@@ -26,8 +26,9 @@ static bool could_be_packet(const RlRay *rays, size_t count) {
     return differences == 0;
 }
 
-void rl_trace_batch(const RlBatch *batch) {
-    g_autofree RlPacketEntry *stack = g_new(RlPacketEntry, RL_LANES * rl_batch_stack_size(batch));
+void rl_trace_batch(const RlRayBatch *batch) {
+    g_autofree RlPacketEntry *stack =
+        g_new(RlPacketEntry, RL_LANES * rl_ray_batch_stack_size(batch));
     uint32_t positions[WINDOW];
     size_t streamed = 0;
     unsigned pause = 0, waited = 0;

@@ -15,7 +15,7 @@ typedef struct {
     RlSpace spaces[2];
     RlRef *bottom;
     uint32_t mask;
-    RlSearch search;
+    RlHitSearch search;
     RlCounters on_entry; /* To the instance, while its cost is being counted. */
 } Flight;
 

@@ -61,7 +61,7 @@ RL_INLINE void push_two(Packet *packet, const RlPackedBox *box, const Children *
 /* Returns the children that are still hit. */
 static inline unsigned drop_hidden(Packet *packet, const RlPackedBox *box, const Children *children,
                                    unsigned hit) {
-    unsigned hidden = rl_batch_hidden_children(packet->batch, box);
+    unsigned hidden = rl_ray_batch_hidden_children(packet->batch, box);
     for (unsigned rest = hit & hidden; rest; rest &= rest - 1)
         rl_ints_add(&packet->box_hits, children->rays[rl_lanes_first(rest)], UINT32_MAX);
     return hit & ~hidden;

@@ -3,8 +3,8 @@
 
 #include "core/trace/tuned/packet.h"
 
-static inline RlSearch *lend_search(Packet *packet, unsigned lane) {
-    RlSearch *search = &packet->search;
+static inline RlHitSearch *lend_search(Packet *packet, unsigned lane) {
+    RlHitSearch *search = &packet->search;
     search->position = packet->first + lane;
     search->result = &packet->batch->results[search->position];
     search->counters = &search->result->counters;
@@ -28,7 +28,7 @@ static inline RlLocalRay ray_of_lane(const Packet *packet, unsigned lane) {
 
 /* Charges the any-hit calls of a step to its instance, since `before`. */
 RL_INLINE void charge_shaders(const Packet *packet, const RlCounters *before) {
-    const RlSearch *search = &packet->search;
+    const RlHitSearch *search = &packet->search;
     if (!packet->costs)
         return;
     RlInstanceCost *cost = &packet->costs[search->instance];
@@ -55,14 +55,14 @@ static inline void offer_each(Packet *packet, const RlPackedTriangle *triangle,
                               const Crossings *crossings, unsigned rays) {
     for (; rays; rays &= rays - 1) {
         unsigned lane = rl_lanes_first(rays);
-        RlSearch *search = lend_search(packet, lane);
+        RlHitSearch *search = lend_search(packet, lane);
         RlCounters before = *search->counters;
         if (crossings->close_calls >> lane & 1) {
             RlLocalRay ray = ray_of_lane(packet, lane);
-            rl_search_close_call(search, &ray, triangle);
+            rl_hit_search_close_call(search, &ray, triangle);
         } else {
             RlHit hit = hit_of_lane(triangle->item, crossings, lane);
-            rl_search_offer_triangle(search, &hit, triangle->geometry_flags);
+            rl_hit_search_offer_triangle(search, &hit, triangle->geometry_flags);
         }
         charge_shaders(packet, &before);
         take_back_search(packet, lane);
@@ -72,7 +72,7 @@ static inline void offer_each(Packet *packet, const RlPackedTriangle *triangle,
 /* What offer_each comes to when nothing can turn the triangle down. */
 RL_INLINE void commit_all(Packet *packet, RlLeafItem item, const Crossings *crossings,
                           unsigned rays) {
-    const RlSearch *search = &packet->search;
+    const RlHitSearch *search = &packet->search;
     uint32_t instance = search->instance;
     unsigned front =
         crossings->front ^ (search->instance_flags & RL_INSTANCE_FLIP_FACING ? ~0U : 0);
@@ -124,7 +124,7 @@ RL_INLINE void test_triangle(Packet *packet, const RlPackedTriangle *triangle, u
         return;
     Crossings crossings = {t, w[1] / area, w[2] / area,
                            ~(rl_lanes_less(zero, area) ^ rl_lanes_less(scale, zero)), close_calls};
-    if (!(rays & close_calls) && rl_search_takes_any(&packet->search, triangle->geometry_flags))
+    if (!(rays & close_calls) && rl_hit_search_takes_any(&packet->search, triangle->geometry_flags))
         commit_all(packet, triangle->item, &crossings, rays);
     else
         offer_each(packet, triangle, &crossings, rays);
@@ -144,9 +144,9 @@ static inline void take_up_other(Packet *packet, const uint32_t *record, unsigne
     for (; rays; rays &= rays - 1) {
         unsigned lane = rl_lanes_first(rays);
         RlLocalRay ray = ray_of_lane(packet, lane);
-        RlSearch *search = lend_search(packet, lane);
+        RlHitSearch *search = lend_search(packet, lane);
         RlCounters before = *search->counters;
-        rl_batch_search_leaf(packet->batch, search, &ray, record);
+        rl_ray_batch_search_leaf(packet->batch, search, &ray, record);
         charge_shaders(packet, &before);
         take_back_search(packet, lane);
     }

@@ -36,7 +36,7 @@ RL_INLINE uint32_t empty_stack(Packet *packet, const RlPacketEntry *bottom) {
 }
 
 /* Spare lanes repeat the last ray. The next packet's rays and results are fetched meanwhile. */
-RL_INLINE void load_rays(Packet *packet, Space *space, const RlBatch *batch, size_t first,
+RL_INLINE void load_rays(Packet *packet, Space *space, const RlRayBatch *batch, size_t first,
                          unsigned count) {
     for (unsigned lane = 0; lane < RL_LANES; lane++) {
         size_t position = first + MIN(lane, count - 1);
@@ -56,7 +56,7 @@ RL_INLINE void load_rays(Packet *packet, Space *space, const RlBatch *batch, siz
     }
 }
 
-float rl_trace_packet(const RlBatch *batch, size_t first, unsigned count, RlPacketEntry *stack) {
+float rl_trace_packet(const RlRayBatch *batch, size_t first, unsigned count, RlPacketEntry *stack) {
     Packet packet;
     Space *space = &packet.spaces[!batch->target.is_blas];
     load_rays(&packet, space, batch, first, count);
@@ -68,7 +68,7 @@ float rl_trace_packet(const RlBatch *batch, size_t first, unsigned count, RlPack
     packet.costs = batch->target.is_blas ? NULL : batch->options->instance_costs;
     packet.hides = batch->options->hidden != NULL;
     packet.search.options = batch->options;
-    rl_search_start(&packet.search, &batch->rays[first], 0, NULL);
+    rl_hit_search_start(&packet.search, &batch->rays[first], 0, NULL);
     packet.searching = ((1U << count) - 1) & rl_lanes_at_most(rl_floats_splat(0), packet.t_min) &
                        rl_lanes_at_most(packet.t_min, packet.t_max);
     packet.t_min = rl_floats_abs(packet.t_min);

@@ -19,13 +19,13 @@ typedef struct {
     RlFloats t_min, t_max;
     RlInts masks;
     RlInts loops, instances, box_tests, box_hits, triangle_tests;
-    const RlBatch *batch;
+    const RlRayBatch *batch;
     size_t first; /* The position of its first ray in the batch. */
     RlPacketEntry *top;
     unsigned searching;    /* The rays that have not ended. */
     bool hides;            /* The options hide nodes. */
     RlInstanceCost *costs; /* NULL unless they are counted. */
-    RlSearch search;       /* Lent to one ray at a time. */
+    RlHitSearch search;    /* Lent to one ray at a time. */
 } Packet;
 
 RL_INLINE void push(Packet *packet, RlRef ref, unsigned rays) {

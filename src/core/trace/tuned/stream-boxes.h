@@ -12,7 +12,7 @@ RL_INLINE void count_box(Flight *flight, const RlPackedBox *box, unsigned hits) 
 }
 
 /* For the options that only the 3D view uses. */
-static inline void take_up_boxes_with_options(const RlBatch *batch, Queue queue) {
+static inline void take_up_boxes_with_options(const RlRayBatch *batch, Queue queue) {
     bool in_target = batch->target.is_blas || queue.number & RL_REF_OUTER;
     for (size_t i = 0; i < queue.count; i++) {
         Flight *flight = queue.flights[i];
@@ -20,7 +20,7 @@ static inline void take_up_boxes_with_options(const RlBatch *batch, Queue queue)
         RlSpace space = *space_of(queue, i);
         bool valid = (queue.number & RL_REF_KIND) != RL_PACKED_TURNED_BOX ||
                      rl_space_turn(&space, space_of(queue, i), record_of(queue, i));
-        unsigned hidden = in_target ? rl_batch_hidden_children(batch, box) : 0;
+        unsigned hidden = in_target ? rl_ray_batch_hidden_children(batch, box) : 0;
         RlVisits visits = {0};
         for (uint32_t first = 0; valid && first < box->count; first += 4) {
             RlSpans spans;

@@ -5,7 +5,7 @@
 #include "core/trace/tuned/ray-triangles.h"
 
 /* After a candidate. A search that ended drops its stack, but still leaves its instance. */
-RL_INLINE void follow_search(const RlBatch *batch, Flight *flight) {
+RL_INLINE void follow_search(const RlRayBatch *batch, Flight *flight) {
     flight->range.negated_leave = rl_float4_splat(-flight->search.t_max);
     if (!flight->search.ended)
         return;
@@ -20,7 +20,7 @@ RL_INLINE void offer(Flight *flight, const RlPackedTriangle *triangle, const RlC
     float area = crossings->area[lane];
     if (crossings->clearance[lane] == 0) {
         RlLocalRay ray = rl_space_to_ray(space, flight->range.entry[0]);
-        rl_search_close_call(&flight->search, &ray, triangle);
+        rl_hit_search_close_call(&flight->search, &ray, triangle);
     } else if (crossings->t[lane] < flight->search.t_max) {
         RlHit hit = {.t = crossings->t[lane],
                      .u = crossings->second_weight[lane] / area,
@@ -28,12 +28,12 @@ RL_INLINE void offer(Flight *flight, const RlPackedTriangle *triangle, const RlC
                      .geometry = triangle->item.geometry,
                      .primitive = triangle->item.primitive,
                      .front_face = (area > 0) == (space->inverse[space->axes[2]] < 0)};
-        rl_search_offer_triangle(&flight->search, &hit, triangle->geometry_flags);
+        rl_hit_search_offer_triangle(&flight->search, &hit, triangle->geometry_flags);
     }
 }
 
 /* Offers a leaf's triangles one by one. */
-static inline void search_leaf(const RlBatch *batch, Flight *flight,
+static inline void search_leaf(const RlRayBatch *batch, Flight *flight,
                                const RlPackedTriangle *triangles) {
     uint32_t count = triangles->remaining;
     if (flight->search.ray_flags & RL_RAY_SKIP_TRIANGLES)
@@ -55,7 +55,7 @@ static inline void search_leaf(const RlBatch *batch, Flight *flight,
 }
 
 /* Most rays pass beside a leaf's triangles, and a short test sifts those out. */
-RL_INLINE void take_up_triangles(const RlBatch *batch, Queue queue) {
+RL_INLINE void take_up_triangles(const RlRayBatch *batch, Queue queue) {
     size_t near_hits[RAYS_IN_FLIGHT], count = 0;
     for (size_t i = 0; i < queue.count; i++) {
         Flight *flight = queue.flights[i];
@@ -72,7 +72,7 @@ RL_INLINE void take_up_triangles(const RlBatch *batch, Queue queue) {
         search_leaf(batch, queue.flights[near_hits[i]], record_of(queue, near_hits[i]));
 }
 
-RL_INLINE void take_up_instance(const RlBatch *batch, Flight *flight,
+RL_INLINE void take_up_instance(const RlRayBatch *batch, Flight *flight,
                                 const RlPackedInstance *instance) {
     flight->counters.loops++;
     if (!(instance->mask & flight->mask) || flight->counters.loops > RL_MAX_RAY_LOOPS)
@@ -90,14 +90,14 @@ RL_INLINE void take_up_instance(const RlBatch *batch, Flight *flight,
     *flight->top++ = instance->entry;
 }
 
-static inline void take_up_others(const RlBatch *batch, Queue queue) {
+static inline void take_up_others(const RlRayBatch *batch, Queue queue) {
     for (size_t i = 0; i < queue.count; i++) {
         Flight *flight = queue.flights[i];
         flight->counters.loops++;
         if (queue.number & RL_REF_OUTER)
             continue;
         RlLocalRay ray = rl_space_to_ray(flight->spaces, flight->range.entry[0]);
-        rl_batch_search_leaf(batch, &flight->search, &ray, record_of(queue, i));
+        rl_ray_batch_search_leaf(batch, &flight->search, &ray, record_of(queue, i));
         follow_search(batch, flight);
     }
 }

@@ -10,7 +10,7 @@ typedef struct {
     Flight flights[RAYS_IN_FLIGHT];
     Flight **tails[QUEUES];
     Flight *queues[QUEUES][RAYS_IN_FLIGHT]; /* By the low bits of an RlRef. */
-    const RlBatch *batch;
+    const RlRayBatch *batch;
     const uint32_t *next, *end; /* The rays that have yet to start. */
     size_t in_flight;
 } Stream;
@@ -25,7 +25,7 @@ RL_INLINE void queue_for_next(Stream *stream, Flight *flight) {
 
 /* Gives the flight the next valid ray; false if there is none. */
 RL_INLINE bool start_ray(Stream *stream, Flight *flight) {
-    const RlBatch *batch = stream->batch;
+    const RlRayBatch *batch = stream->batch;
     while (stream->next < stream->end) {
         size_t position = *stream->next++;
         const RlRay *ray = &batch->rays[position];
@@ -38,7 +38,7 @@ RL_INLINE bool start_ray(Stream *stream, Flight *flight) {
         flight->range.negated_leave = rl_float4_splat(-ray->t_max);
         flight->mask = ray->mask;
         flight->counters = (RlCounters){0};
-        rl_search_start(&flight->search, ray, position, &batch->results[position]);
+        rl_hit_search_start(&flight->search, ray, position, &batch->results[position]);
         flight->bottom[1] = batch->tree->root;
         flight->top = flight->bottom + 2;
         return true;
@@ -62,7 +62,7 @@ RL_INLINE size_t end_rays(Stream *stream, Queue queue) {
 
 /* Steps every ray in a queue. They may join it again, but never ahead of where it is being read. */
 RL_INLINE void run_queue(Stream *stream, unsigned number) {
-    const RlBatch *batch = stream->batch;
+    const RlRayBatch *batch = stream->batch;
     Flight **flights = stream->queues[number];
     Queue queue = {flights, (size_t)(stream->tails[number] - flights), number};
     if (queue.count == 0)
@@ -78,8 +78,8 @@ RL_INLINE void run_queue(Stream *stream, unsigned number) {
         take_up_others(batch, queue);
     } else if (kind == RL_PACKED_LEAVE) {
         for (size_t i = 0; i < queue.count; i++)
-            rl_search_add_cost(&flights[i]->search, flights[i]->search.instance,
-                               &flights[i]->on_entry);
+            rl_hit_search_add_cost(&flights[i]->search, flights[i]->search.instance,
+                                   &flights[i]->on_entry);
     } else if (kind == RL_PACKED_END) {
         queue.count = end_rays(stream, queue);
     } else if (batch->options->hidden || batch->options->order != RL_ORDER_CLOSEST) {
@@ -112,7 +112,7 @@ static void run_queues(Stream *stream) {
     run_queue(stream, RL_PACKED_END);
 }
 
-void rl_trace_stream(const RlBatch *batch, const uint32_t *positions, size_t count) {
+void rl_trace_stream(const RlRayBatch *batch, const uint32_t *positions, size_t count) {
     Stream stream;
     stream.batch = batch;
     stream.next = positions;
@@ -120,7 +120,7 @@ void rl_trace_stream(const RlBatch *batch, const uint32_t *positions, size_t cou
     for (size_t number = 0; number < QUEUES; number++)
         stream.tails[number] = stream.queues[number];
     /* An odd number of cache lines apart, the stacks do not compete for a place in the cache. */
-    size_t stack_size = (rl_batch_stack_size(batch) / 16 + 1) * 16 | 16;
+    size_t stack_size = (rl_ray_batch_stack_size(batch) / 16 + 1) * 16 | 16;
     size_t flights = MIN(count, RAYS_IN_FLIGHT);
     g_autofree RlRef *stacks = g_new(RlRef, flights * stack_size);
     for (stream.in_flight = 0; stream.in_flight < flights; stream.in_flight++) {

@@ -23,7 +23,7 @@
     })
 
 /* Traces unrelated rays, given by their positions in the batch. */
-void rl_trace_stream(const RlBatch *batch, const uint32_t *positions, size_t count);
+void rl_trace_stream(const RlRayBatch *batch, const uint32_t *positions, size_t count);
 
 /* A node that some rays of a packet have yet to take up, with a bit for each of them. */
 typedef struct {
@@ -32,11 +32,11 @@ typedef struct {
 } RlPacketEntry;
 
 /* Traces up to RL_LANES consecutive rays with the same flags together, and returns how many of them
- * took part in an average step. `stack` has rl_batch_stack_size entries for each ray. */
-float rl_trace_packet(const RlBatch *batch, size_t first, unsigned count, RlPacketEntry *stack);
+ * took part in an average step. `stack` has rl_ray_batch_stack_size entries for each ray. */
+float rl_trace_packet(const RlRayBatch *batch, size_t first, unsigned count, RlPacketEntry *stack);
 
 /* With room for the marks, and for a whole vector of children to be stored at the top. */
-static inline size_t rl_batch_stack_size(const RlBatch *batch) {
+static inline size_t rl_ray_batch_stack_size(const RlRayBatch *batch) {
     return (size_t)batch->tree->stack_size + batch->scene->blas_stack_size + 4 + RL_MAX_CHILDREN;
 }
 
@@ -53,7 +53,8 @@ static inline void rl_result_clear(RlTraceResult *result) {
 }
 
 /* A bit for each child of a box node in the target's tree that the options hide. */
-static inline unsigned rl_batch_hidden_children(const RlBatch *batch, const RlPackedBox *box) {
+static inline unsigned rl_ray_batch_hidden_children(const RlRayBatch *batch,
+                                                    const RlPackedBox *box) {
     unsigned hidden = 0;
     for (uint32_t i = 0; i < box->count; i++)
         hidden |= (unsigned)rl_node_is_hidden(batch->options->hidden, box->first + i) << i;
@@ -61,7 +62,7 @@ static inline unsigned rl_batch_hidden_children(const RlBatch *batch, const RlPa
 }
 
 /* The BLAS that a search is in. */
-static inline uint32_t rl_batch_blas(const RlBatch *batch, const RlSearch *search) {
+static inline uint32_t rl_ray_batch_blas(const RlRayBatch *batch, const RlHitSearch *search) {
     const RlCapture *capture = batch->scene->scene->capture;
     return batch->target.is_blas
                ? batch->target.index
@@ -69,19 +70,19 @@ static inline uint32_t rl_batch_blas(const RlBatch *batch, const RlSearch *searc
 }
 
 /* Two rare steps are left to the reference's code: a leaf of RL_PACKED_OTHER in a BLAS, ... */
-static inline void rl_batch_search_leaf(const RlBatch *batch, RlSearch *search,
-                                        const RlLocalRay *ray, const uint32_t *record) {
+static inline void rl_ray_batch_search_leaf(const RlRayBatch *batch, RlHitSearch *search,
+                                            const RlLocalRay *ray, const uint32_t *record) {
     const RlScene *scene = batch->scene->scene;
-    uint32_t blas = rl_batch_blas(batch, search);
+    uint32_t blas = rl_ray_batch_blas(batch, search);
     const RlTree *tree = scene->blas_trees[blas];
     if (tree->nodes[*record].kind != RL_NODE_INSTANCE)
-        rl_search_leaf(search, ray, scene->capture->blases[blas], tree, &tree->nodes[*record],
-                       &(RlStep){0});
+        rl_hit_search_leaf(search, ray, scene->capture->blases[blas], tree, &tree->nodes[*record],
+                           &(RlStep){0});
 }
 
 /* ... and a triangle with a weight of zero, whose edge the ray all but touches. */
-static inline void rl_search_close_call(RlSearch *search, const RlLocalRay *ray,
-                                        const RlPackedTriangle *triangle) {
+static inline void rl_hit_search_close_call(RlHitSearch *search, const RlLocalRay *ray,
+                                            const RlPackedTriangle *triangle) {
     float points[3][3];
     for (size_t corner = 0; corner < 3; corner++)
         for (size_t axis = 0; axis < 3; axis++)
@@ -89,5 +90,5 @@ static inline void rl_search_close_call(RlSearch *search, const RlLocalRay *ray,
     const float *const corners[3] = {points[0], points[1], points[2]};
     RlHit hit = {.geometry = triangle->item.geometry, .primitive = triangle->item.primitive};
     if (rl_triangle_test(ray, corners, search->t_max, &hit))
-        rl_search_offer_triangle(search, &hit, triangle->geometry_flags);
+        rl_hit_search_offer_triangle(search, &hit, triangle->geometry_flags);
 }

@@ -39,7 +39,7 @@ char *rl_rlcap_take_text(RlReader *reader);
 RlLifetime rl_rlcap_take_lifetime(RlReader *reader);
 void rl_rlcap_take_groups(RlReader *reader, RlDispatch *dispatch);
 
-/* An outline, with the census of each dispatch in `outline_census`. */
+/* An outline, with the ray totals of each dispatch in `outline_ray_totals`. */
 RlCapture *rl_rlcap_parse_summary(GBytes *bytes, GError **error);
 bool rl_rlcap_parse_metadata(GBytes *bytes, RlCapture *capture, GError **error);
 
@@ -47,7 +47,7 @@ bool rl_rlcap_parse_metadata(GBytes *bytes, RlCapture *capture, GError **error);
 bool rl_rlcap_parse_blas(GBytes *bytes, RlBlas *blas, GError **error);
 bool rl_rlcap_parse_tlas(GBytes *bytes, const RlCapture *capture, RlTlas *tlas, GError **error);
 
-/* Gives each dispatch its source of rays, in place of its `outline_census`. */
+/* Gives each dispatch its source of rays, in place of its `outline_ray_totals`. */
 bool rl_rlcap_attach_rays(RlContainer *container, RlCapture *capture, RlJob *job, GError **error);
 
 /* One chunk of rays, checked for size but not yet decoded. */

@@ -159,13 +159,13 @@ static uint64_t keep_fragments(Source *source, const RlLabelledChunk *found, siz
     return rays;
 }
 
-static void note_lost_rays(RlCensus *census, uint32_t dispatch, uint64_t found) {
-    g_autofree char *earlier = census->damage;
-    census->damage = g_strdup_printf(
+static void note_lost_rays(RlRayTotals *ray_totals, uint32_t dispatch, uint64_t found) {
+    g_autofree char *earlier = ray_totals->damage;
+    ray_totals->damage = g_strdup_printf(
         "%s%sDispatch %u is damaged: it should have %s rays, and %s were found in the file",
-        earlier ? earlier : "", earlier ? "; " : "", dispatch, rl_text_count(census->rays).text,
+        earlier ? earlier : "", earlier ? "; " : "", dispatch, rl_text_count(ray_totals->rays).text,
         rl_text_count(found).text);
-    census->rays = found;
+    ray_totals->rays = found;
 }
 
 static bool attach(RlContainer *container, RlCapture *capture, uint32_t index,
@@ -179,13 +179,13 @@ static bool attach(RlContainer *container, RlCapture *capture, uint32_t index,
     Source *source = g_new(Source, 1);
     *source = (Source){rl_container_ref(container), rl_dispatch_launches(dispatch),
                        capture->tlas_count, fragments, 0};
-    g_autofree RlCensus *census = g_steal_pointer(&dispatch->outline_census);
+    g_autofree RlRayTotals *ray_totals = g_steal_pointer(&dispatch->outline_ray_totals);
     uint64_t rays = keep_fragments(source, found, count);
-    if (rays != census->rays) {
-        note_lost_rays(census, index, rays);
+    if (rays != ray_totals->rays) {
+        note_lost_rays(ray_totals, index, rays);
         capture->damaged = true;
     }
-    dispatch->source = rl_ray_source_new(&class, source, census);
+    dispatch->source = rl_ray_source_new(&class, source, ray_totals);
     return true;
 }
 

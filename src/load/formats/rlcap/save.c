@@ -85,8 +85,8 @@ static bool write_rays(RlWriter *writer, const RlDispatch *dispatch, RlJob *job,
 
 static bool write_dispatch(RlWriter *writer, const RlDispatch *dispatch, uint32_t index, RlJob *job,
                            GError **error) {
-    const RlCensus *census = rl_dispatch_census(dispatch, job, error);
-    if (!census)
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+    if (!ray_totals)
         return false;
     RlDispatchDesc desc = {
         .api = dispatch->api,
@@ -105,18 +105,19 @@ static bool write_dispatch(RlWriter *writer, const RlDispatch *dispatch, uint32_
     };
     rl_writer_begin_dispatch(writer, &desc);
     g_autoptr(GError) loss = NULL;
-    if (census->rays_known && !write_rays(writer, dispatch, job, &loss, error))
+    if (ray_totals->rays_known && !write_rays(writer, dispatch, job, &loss, error))
         return false;
 
     g_autofree char *damage =
         loss ? g_strdup_printf("%s%sDispatch %u was copied from a damaged file: %s",
-                               census->damage ? census->damage : "", census->damage ? "; " : "",
-                               index, loss->message)
-             : g_strdup(census->damage);
+                               ray_totals->damage ? ray_totals->damage : "",
+                               ray_totals->damage ? "; " : "", index, loss->message)
+             : g_strdup(ray_totals->damage);
     if (loss)
         rl_writer_mark_damaged(writer);
-    RlDispatchOutcome outcome = {census->invocations, census->incomplete, !census->rays_known};
-    rl_writer_end_dispatch_again(writer, &outcome, census->has_counters, damage);
+    RlDispatchOutcome outcome = {ray_totals->invocations, ray_totals->incomplete,
+                                 !ray_totals->rays_known};
+    rl_writer_end_dispatch_again(writer, &outcome, ray_totals->has_counters, damage);
     return true;
 }
 

@@ -110,19 +110,19 @@ static char *take_text_or(RlReader *record, const char *fallback) {
 }
 
 static void read_outcome(RlReader *record, RlDispatch *dispatch) {
-    RlCensus *census = dispatch->outline_census = g_new0(RlCensus, 1);
+    RlRayTotals *ray_totals = dispatch->outline_ray_totals = g_new0(RlRayTotals, 1);
     uint32_t state = rl_read_u32(record);
     dispatch->simulated = state & RL_DISPATCH_SIMULATED;
     dispatch->counters_are_modelled = state & RL_DISPATCH_COUNTERS_ARE_MODELLED;
     dispatch->time_is_instrumented = state & RL_DISPATCH_TIME_IS_INSTRUMENTED;
-    census->rays_known = state & RL_DISPATCH_RAYS_KNOWN;
-    census->has_counters = state & RL_DISPATCH_HAS_COUNTERS;
-    census->rays = rl_read_u64(record);
-    census->invocations.known = rl_read_u32(record) & ((1U << RL_SHADER_TYPE_COUNT) - 1);
+    ray_totals->rays_known = state & RL_DISPATCH_RAYS_KNOWN;
+    ray_totals->has_counters = state & RL_DISPATCH_HAS_COUNTERS;
+    ray_totals->rays = rl_read_u64(record);
+    ray_totals->invocations.known = rl_read_u32(record) & ((1U << RL_SHADER_TYPE_COUNT) - 1);
     for (size_t type = 0; type < RL_SHADER_TYPE_COUNT; type++)
-        census->invocations.calls[type] = rl_read_u64(record);
-    census->incomplete = rl_rlcap_take_text(record);
-    census->damage = rl_rlcap_take_text(record);
+        ray_totals->invocations.calls[type] = rl_read_u64(record);
+    ray_totals->incomplete = rl_rlcap_take_text(record);
+    ray_totals->damage = rl_rlcap_take_text(record);
 }
 
 void rl_rlcap_take_groups(RlReader *reader, RlDispatch *dispatch) {

@@ -112,8 +112,8 @@ static RlRayBlock *read_nothing(void *data, uint32_t block, GError **error) {
 
 static RlRaySource *unreadable_source(void) {
     static const RlRaySourceClass class = {.read_block = read_nothing};
-    return rl_ray_source_new(&class, NULL,
-                             &(RlCensus){.incomplete = g_strdup("its metadata could not be read")});
+    return rl_ray_source_new(
+        &class, NULL, &(RlRayTotals){.incomplete = g_strdup("its metadata could not be read")});
 }
 
 /* Sets `damage` for a dispatch that has to go without its rays. */

@@ -8,7 +8,7 @@ typedef struct {
     char *api;
     uint32_t flags; /* RL_DISPATCH_* */
     RlCamera camera;
-    RlCensus census;
+    RlRayTotals ray_totals;
     uint64_t sequence;
     uint32_t groups[3];
 } DispatchFacts;
@@ -22,8 +22,8 @@ struct RlRraExtras {
 void rl_rra_extras_free(RlRraExtras *extras) {
     for (uint32_t i = 0; i < extras->dispatch_count; i++) {
         g_free(extras->dispatches[i].api);
-        g_free(extras->dispatches[i].census.incomplete);
-        g_free(extras->dispatches[i].census.damage);
+        g_free(extras->dispatches[i].ray_totals.incomplete);
+        g_free(extras->dispatches[i].ray_totals.damage);
     }
     g_free(extras->dispatches);
     g_free(extras);
@@ -114,18 +114,18 @@ static bool read_structures(RlReader *reader, RlCapture *capture, GError **error
 static bool read_dispatch(RlReader *reader, DispatchFacts *facts, GError **error) {
     RlReader record = rl_rlcap_take_record(reader);
     facts->flags = rl_read_u32(&record);
-    facts->census.rays_known = facts->flags & RL_DISPATCH_RAYS_KNOWN;
-    facts->census.has_counters = facts->flags & RL_DISPATCH_HAS_COUNTERS;
-    facts->census.invocations.known = rl_read_u32(&record) & ((1U << RL_SHADER_TYPE_COUNT) - 1);
+    facts->ray_totals.rays_known = facts->flags & RL_DISPATCH_RAYS_KNOWN;
+    facts->ray_totals.has_counters = facts->flags & RL_DISPATCH_HAS_COUNTERS;
+    facts->ray_totals.invocations.known = rl_read_u32(&record) & ((1U << RL_SHADER_TYPE_COUNT) - 1);
     for (size_t type = 0; type < RL_SHADER_TYPE_COUNT; type++)
-        facts->census.invocations.calls[type] = rl_read_u64(&record);
+        facts->ray_totals.invocations.calls[type] = rl_read_u64(&record);
     rl_read_floats(&record, facts->camera.eye, 3);
     rl_read_floats(&record, facts->camera.target, 3);
     rl_read_floats(&record, facts->camera.up, 3);
     facts->camera.vertical_fov = rl_read_f32(&record);
     facts->api = rl_rlcap_take_text(&record);
-    facts->census.incomplete = rl_rlcap_take_text(&record);
-    facts->census.damage = rl_rlcap_take_text(&record);
+    facts->ray_totals.incomplete = rl_rlcap_take_text(&record);
+    facts->ray_totals.damage = rl_rlcap_take_text(&record);
     if (rl_reader_left(&record) > 0) {
         facts->sequence = rl_read_u64(&record);
         for (size_t axis = 0; axis < 3; axis++)
@@ -199,7 +199,7 @@ RlRraExtras *rl_rra_extras_load(RlContainer *container, RlCapture *capture, GErr
 }
 
 bool rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlDispatch *dispatch,
-                                  RlCensus *census) {
+                                  RlRayTotals *ray_totals) {
     if (extras->lost) {
         dispatch->simulated = dispatch->counters_are_modelled = true;
         return false;
@@ -212,10 +212,10 @@ bool rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlD
     memcpy(dispatch->groups, facts->groups, sizeof facts->groups);
     dispatch->simulated = facts->flags & RL_DISPATCH_SIMULATED;
     dispatch->counters_are_modelled = facts->flags & RL_DISPATCH_COUNTERS_ARE_MODELLED;
-    if (!census)
+    if (!ray_totals)
         return false;
-    *census = facts->census;
-    census->incomplete = g_strdup(facts->census.incomplete);
-    census->damage = g_strdup(facts->census.damage);
+    *ray_totals = facts->ray_totals;
+    ray_totals->incomplete = g_strdup(facts->ray_totals.incomplete);
+    ray_totals->damage = g_strdup(facts->ray_totals.damage);
     return true;
 }

@@ -25,6 +25,6 @@ RlRraExtras *rl_rra_extras_load(RlContainer *container, RlCapture *capture, GErr
 void rl_rra_extras_free(RlRraExtras *extras);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRraExtras, rl_rra_extras_free)
 
-/* Returns whether it filled `census`, which may be NULL; its strings become the caller's. */
+/* Returns whether it filled `ray_totals`, which may be NULL; its strings become the caller's. */
 bool rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlDispatch *dispatch,
-                                  RlCensus *census);
+                                  RlRayTotals *ray_totals);

@@ -126,44 +126,44 @@ static bool route(const RlRraToken *token, void *data, GError **error) {
     return true;
 }
 
-static void count_totals(const Router *router, RlCensus *census) {
+static void count_totals(const Router *router, RlRayTotals *ray_totals) {
     const RlRraRays *rays = router->rays;
     uint64_t ends = router->calls[RL_SHADER_MISS] + router->calls[RL_SHADER_CLOSEST_HIT];
-    census->rays_known = true;
-    census->rays = router->ray_count;
-    census->has_counters = ends > 0 || router->ray_count == 0;
-    memcpy(census->invocations.calls, router->calls, sizeof router->calls);
-    census->invocations.calls[RL_SHADER_RAYGEN] = router->launches;
-    census->invocations.known =
+    ray_totals->rays_known = true;
+    ray_totals->rays = router->ray_count;
+    ray_totals->has_counters = ends > 0 || router->ray_count == 0;
+    memcpy(ray_totals->invocations.calls, router->calls, sizeof router->calls);
+    ray_totals->invocations.calls[RL_SHADER_RAYGEN] = router->launches;
+    ray_totals->invocations.known =
         1U << RL_SHADER_RAYGEN | 1U << RL_SHADER_ANY_HIT | 1U << RL_SHADER_INTERSECTION;
-    if (census->has_counters)
-        census->invocations.known |= 1U << RL_SHADER_CLOSEST_HIT | 1U << RL_SHADER_MISS;
+    if (ray_totals->has_counters)
+        ray_totals->invocations.known |= 1U << RL_SHADER_CLOSEST_HIT | 1U << RL_SHADER_MISS;
     if (rays->lost_bytes)
-        census->incomplete =
+        ray_totals->incomplete =
             g_strdup_printf("the driver's buffer was full, and %s bytes of ray history were lost",
                             rl_text_count(rays->lost_bytes).text);
     if (rays->has_original) {
-        census->rays_known = rays->original.rays_known;
-        census->has_counters = rays->original.has_counters;
-        census->invocations = rays->original.invocations;
-        if (!census->incomplete)
-            census->incomplete = g_strdup(rays->original.incomplete);
-        census->damage = g_strdup(rays->original.damage);
+        ray_totals->rays_known = rays->original.rays_known;
+        ray_totals->has_counters = rays->original.has_counters;
+        ray_totals->invocations = rays->original.invocations;
+        if (!ray_totals->incomplete)
+            ray_totals->incomplete = g_strdup(rays->original.incomplete);
+        ray_totals->damage = g_strdup(rays->original.damage);
     }
 }
 
 static void describe_damage(const Router *router, uint64_t good, const char *cause,
-                            RlCensus *census) {
+                            RlRayTotals *ray_totals) {
     const RlRraRays *rays = router->rays;
     uint64_t total = MAX(rays->tokens->data_size, rays->declared_bytes);
     if (!cause && good < total)
         cause = "its tokens are cut off";
     if (!cause && router->orphans == 0)
         return;
-    g_free(census->damage);
+    g_free(ray_totals->damage);
     g_autofree char *kept = rl_text_counted(router->ray_count, "ray", "rays");
     g_autofree char *orphans = rl_text_counted(router->orphans, "token", "tokens");
-    census->damage =
+    ray_totals->damage =
         cause
             ? g_strdup_printf("Dispatch %u is damaged after %s, which loses the last %s of its %s "
                               "bytes of ray history: %s",
@@ -171,11 +171,11 @@ static void describe_damage(const Router *router, uint64_t good, const char *cau
                               rl_text_count(total).text, cause)
             : g_strdup_printf("Dispatch %u is damaged, which loses %s whose ray never began",
                               rays->index, orphans);
-    if (!census->incomplete)
-        census->incomplete = g_strdup("part of the ray history could not be read");
+    if (!ray_totals->incomplete)
+        ray_totals->incomplete = g_strdup("part of the ray history could not be read");
 }
 
-static bool prepare(void *data, RlCensus *census, RlJob *job, GError **error) {
+static bool prepare(void *data, RlRayTotals *ray_totals, RlJob *job, GError **error) {
     Source *source = data;
     const RlRraRays *rays = &source->rays;
     uint32_t launches = rays->size[0] * rays->size[1] * rays->size[2];
@@ -199,8 +199,8 @@ static bool prepare(void *data, RlCensus *census, RlJob *job, GError **error) {
     if (!rl_can_go_on_after(&damage, error) || !rl_rra_regroup_finish(regroup, error))
         return false;
     source->regroup = g_steal_pointer(&regroup);
-    count_totals(&router, census);
-    describe_damage(&router, good, damage ? damage->message : NULL, census);
+    count_totals(&router, ray_totals);
+    describe_damage(&router, good, damage ? damage->message : NULL, ray_totals);
     return true;
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     bool from_raylens;
     /* In a file that Raylens wrote: the totals of the original, which tokens cannot express. */
     bool has_original;
-    RlCensus original;
+    RlRayTotals original;
 } RlRraRays;
 
 /* Takes the strings of `rays->original`. */

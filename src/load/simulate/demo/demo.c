@@ -56,20 +56,21 @@ static void free_kept_blocks(void *blocks) {
     g_ptr_array_unref(blocks);
 }
 
-static bool add_dispatch(RlCapture *capture, RlSimulation *simulation, RlPass pass, RlJob *job,
-                         GError **error) {
+static bool add_dispatch(RlCapture *capture, RlSimulation *simulation, RlSimulatedPass pass,
+                         RlJob *job, GError **error) {
     static const RlRaySourceClass kept = {.read_block = read_kept_block, .free = free_kept_blocks};
     g_autoptr(GPtrArray) blocks =
         g_ptr_array_new_with_free_func((GDestroyNotify)rl_ray_block_unref);
-    RlCensus census = {.rays_known = true};
-    if (!rl_simulation_run(simulation, pass, keep_block, blocks, &census.invocations, job, error))
+    RlRayTotals ray_totals = {.rays_known = true};
+    if (!rl_simulation_run(simulation, pass, keep_block, blocks, &ray_totals.invocations, job,
+                           error))
         return false;
     for (guint i = 0; i < blocks->len; i++)
-        census.rays += ((RlRayBlock *)blocks->pdata[i])->ray_count;
+        ray_totals.rays += ((RlRayBlock *)blocks->pdata[i])->ray_count;
     RlDispatch *dispatch = &capture->dispatches[pass];
     *dispatch = rl_simulation_describe(simulation, pass);
     dispatch->sequence = capture->blas_count + capture->tlas_count + pass + 1;
-    dispatch->source = rl_ray_source_new(&kept, g_steal_pointer(&blocks), &census);
+    dispatch->source = rl_ray_source_new(&kept, g_steal_pointer(&blocks), &ray_totals);
     return true;
 }
 
@@ -79,13 +80,13 @@ static bool add_dispatches(RlCapture *capture, const RlTracing *tracing, RlJob *
     if (!alpha)
         return false;
     RlCamera camera = rl_valley_camera();
-    RlView view =
-        rl_view_new(&camera, &capture->tlases[RL_VALLEY_SCENE]->base.bounds, WIDTH, HEIGHT);
+    RlFrameSetup view =
+        rl_frame_setup_new(&camera, &capture->tlases[RL_VALLEY_SCENE]->base.bounds, WIDTH, HEIGHT);
     view.occlusion_reach = OCCLUSION_REACH;
     g_autoptr(RlSimulation) simulation =
         rl_simulation_new(capture, tracing, alpha, &view, RL_VALLEY_SHADOW_CASTERS, job, error);
     bool done = simulation != NULL;
-    for (RlPass pass = 0; done && pass < RL_PASS_COUNT; pass++)
+    for (RlSimulatedPass pass = 0; done && pass < RL_PASS_COUNT; pass++)
         done = add_dispatch(capture, simulation, pass, job, error);
     return done;
 }

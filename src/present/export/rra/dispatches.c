@@ -56,17 +56,17 @@ static size_t flush(RlRraExport *rra, uint32_t dispatch, Encoded *encoded) {
 
 static bool write_tokens(RlRraExport *rra, uint32_t index, uint64_t *size, GError **error) {
     const RlDispatch *dispatch = &rra->capture->dispatches[index];
-    const RlCensus *census = rl_dispatch_census(dispatch, rra->job, error);
-    if (!census)
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, rra->job, error);
+    if (!ray_totals)
         return false;
-    uint32_t blocks = census->rays_known && census->rays ? rl_dispatch_blocks(dispatch) : 0;
+    uint32_t blocks = ray_totals->rays_known && ray_totals->rays ? rl_dispatch_blocks(dispatch) : 0;
     uint32_t span = rl_job_threads(rra->job) * BLOCKS_PER_THREAD;
     g_autofree Encoded *encoded = rl_try_new(Encoded, span, "ray history", error);
     if (!encoded)
         return false;
     Window window = {.rra = rra, .dispatch = dispatch, .blocks = encoded};
     window.replay = rra->dispatches[index].replayed =
-        census->rays_known && (rra->always_replay || !census->has_counters);
+        ray_totals->rays_known && (rra->always_replay || !ray_totals->has_counters);
 
     uint8_t header[4];
     rl_store_u32(header, index);

@@ -52,27 +52,27 @@ static void put_structure(const RlRraExport *rra, RlTarget target, RlBuffer *dat
 }
 
 static void put_dispatch(const RlDispatch *dispatch, const RlRraWritten *written, RlBuffer *data) {
-    const RlCensus *census = rl_dispatch_peek_census(dispatch);
+    const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(dispatch);
     bool modelled = written->replayed || dispatch->counters_are_modelled;
     bool counted =
-        written->replayed ? written->rays_without_tlas < written->rays : census->has_counters;
+        written->replayed ? written->rays_without_tlas < written->rays : ray_totals->has_counters;
     size_t record = rl_buffer_begin_record(data);
     rl_buffer_put_u32(data, (dispatch->simulated ? RL_DISPATCH_SIMULATED : 0) |
                                 (modelled ? RL_DISPATCH_COUNTERS_ARE_MODELLED : 0) |
-                                (census->rays_known ? RL_DISPATCH_RAYS_KNOWN : 0) |
+                                (ray_totals->rays_known ? RL_DISPATCH_RAYS_KNOWN : 0) |
                                 (counted ? RL_DISPATCH_HAS_COUNTERS : 0));
-    rl_buffer_put_u32(data, census->invocations.known);
+    rl_buffer_put_u32(data, ray_totals->invocations.known);
     for (size_t type = 0; type < RL_SHADER_TYPE_COUNT; type++)
-        rl_buffer_put_u64(data, census->invocations.calls[type]);
+        rl_buffer_put_u64(data, ray_totals->invocations.calls[type]);
     rl_buffer_put_floats(data, dispatch->camera.eye, 3);
     rl_buffer_put_floats(data, dispatch->camera.target, 3);
     rl_buffer_put_floats(data, dispatch->camera.up, 3);
     rl_buffer_put_floats(data, &dispatch->camera.vertical_fov, 1);
     rl_buffer_put_text(data, dispatch->api);
-    rl_buffer_put_text(data, !census->incomplete && written->damage
+    rl_buffer_put_text(data, !ray_totals->incomplete && written->damage
                                  ? "some of its rays could not be read"
-                                 : census->incomplete);
-    rl_buffer_put_text(data, written->damage ? written->damage : census->damage);
+                                 : ray_totals->incomplete);
+    rl_buffer_put_text(data, written->damage ? written->damage : ray_totals->damage);
     rl_buffer_put_u64(data, dispatch->sequence);
     for (size_t axis = 0; axis < 3; axis++)
         rl_buffer_put_u32(data, dispatch->groups[axis]);

@@ -92,12 +92,14 @@ static void note_dispatches(const RlRraExport *rra, GPtrArray *notes) {
     uint64_t modelled = 0, timed = 0, incomplete = 0, recounted = 0;
     for (uint32_t i = 0; i < rra->capture->dispatch_count; i++) {
         const RlDispatch *dispatch = &rra->capture->dispatches[i];
-        const RlCensus *census = rl_dispatch_peek_census(dispatch);
+        const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(dispatch);
         modelled += rra->dispatches[i].replayed || dispatch->counters_are_modelled;
-        recounted += census->invocations.known >> RL_SHADER_CLOSEST_HIT & 1 &&
-                     census->invocations.calls[RL_SHADER_CLOSEST_HIT] != rra->dispatches[i].hits;
+        recounted +=
+            ray_totals->invocations.known >> RL_SHADER_CLOSEST_HIT & 1 &&
+            ray_totals->invocations.calls[RL_SHADER_CLOSEST_HIT] != rra->dispatches[i].hits;
         timed += dispatch->gpu_time_ns > 0;
-        incomplete += !census->rays_known || census->incomplete || rra->dispatches[i].damage;
+        incomplete +=
+            !ray_totals->rays_known || ray_totals->incomplete || rra->dispatches[i].damage;
     }
     rl_notes_add_count(notes,
                        "RRA will show modelled loop counts as a GPU's, though Raylens reopens them "

@@ -171,16 +171,17 @@ GArray *rl_recorded_rays(const RlCapture *capture, uint32_t dispatch) {
     return rays;
 }
 
-const RlCensus *rl_recorded_census(const RlCapture *capture, uint32_t dispatch) {
+const RlRayTotals *rl_recorded_ray_totals(const RlCapture *capture, uint32_t dispatch) {
     g_assert_cmpuint(dispatch, <, capture->dispatch_count);
-    const RlCensus *census = rl_dispatch_census(&capture->dispatches[dispatch], NULL, NULL);
-    g_assert_nonnull(census);
-    return census;
+    const RlRayTotals *ray_totals =
+        rl_dispatch_ray_totals(&capture->dispatches[dispatch], NULL, NULL);
+    g_assert_nonnull(ray_totals);
+    return ray_totals;
 }
 
 void rl_assert_rays(const RlCapture *capture, uint32_t dispatch, uint32_t tlas, unsigned rays,
                     unsigned hits) {
-    g_assert_cmpstr(rl_recorded_census(capture, dispatch)->incomplete, ==, NULL);
+    g_assert_cmpstr(rl_recorded_ray_totals(capture, dispatch)->incomplete, ==, NULL);
     g_autoptr(GArray) found = rl_recorded_rays(capture, dispatch);
     g_assert_cmpuint(found->len, ==, rays);
     unsigned found_hits = 0;

@@ -51,7 +51,7 @@ RlCapture *rl_load_recorded(const char *name);
 
 /* All rays of a dispatch, as RlRayRecord in launch order, without their verdicts. */
 GArray *rl_recorded_rays(const RlCapture *capture, uint32_t dispatch);
-const RlCensus *rl_recorded_census(const RlCapture *capture, uint32_t dispatch);
+const RlRayTotals *rl_recorded_ray_totals(const RlCapture *capture, uint32_t dispatch);
 /* The dispatch is complete, with this many rays and hits, all in this TLAS. */
 void rl_assert_rays(const RlCapture *capture, uint32_t dispatch, uint32_t tlas, unsigned rays,
                     unsigned hits);

@@ -50,7 +50,7 @@ void columns_run(const Tracer *tracer, Structure scene) {
 }
 
 RlRayBlock *replayed_rays(RlCapture *capture, uint32_t dispatch) {
-    g_assert_cmpstr(rl_recorded_census(capture, dispatch)->incomplete, ==, NULL);
+    g_assert_cmpstr(rl_recorded_ray_totals(capture, dispatch)->incomplete, ==, NULL);
     RlRayBlock *block = rl_dispatch_read_block(&capture->dispatches[dispatch], 0, NULL, NULL);
     g_autoptr(RlScene) scene = rl_scene_build(capture, NULL, NULL, NULL);
     g_autoptr(RlTracer) tracer = rl_tracer_new(scene, RL_KERNEL_REFERENCE, NULL, NULL);

@@ -13,7 +13,7 @@ enum { RAYGEN, MISS, CALLABLE, CLOSEST_HIT, ANY_HIT, INTERSECTION, STAGES };
 enum { GENERAL_GROUPS = 4, GROUPS = GENERAL_GROUPS + 3 };
 
 typedef VkRayTracingShaderGroupCreateInfoKHR Group;
-typedef VkPipelineShaderStageCreateInfo Stage;
+typedef VkPipelineShaderStageCreateInfo SceneBuilder;
 
 static Group general(uint32_t stage) {
     return (Group){VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR,
@@ -51,7 +51,7 @@ static VkPipeline create(const Tracer *tracer, VkRayTracingPipelineCreateInfoKHR
 static Tracer columns_tracer(Gpu *gpu, const char *miss_shader, bool library,
                              VkPipelineCreateFlags flags) {
     Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
-    const Stage stages[STAGES] = {
+    const SceneBuilder stages[STAGES] = {
         gpu_stage(gpu, VK_SHADER_STAGE_RAYGEN_BIT_KHR, "rays/columns.rgen.spv"),
         gpu_stage(gpu, VK_SHADER_STAGE_MISS_BIT_KHR, miss_shader),
         gpu_stage(gpu, VK_SHADER_STAGE_CALLABLE_BIT_KHR, "rays/columns.rcall.spv"),
@@ -108,7 +108,7 @@ static void assert_results(const RlRayBlock *rays, uint32_t position, const char
 }
 
 static void assert_shader_counts(const RlCapture *capture, uint32_t dispatch, uint64_t misses) {
-    const RlShaderCounts *counts = &rl_recorded_census(capture, dispatch)->invocations;
+    const RlShaderCounts *counts = &rl_recorded_ray_totals(capture, dispatch)->invocations;
     const uint64_t expected[RL_SHADER_TYPE_COUNT] = {
         [RL_SHADER_RAYGEN] = 16,     [RL_SHADER_CLOSEST_HIT] = 4 + 2 + 2,
         [RL_SHADER_ANY_HIT] = 4 + 3, [RL_SHADER_INTERSECTION] = 4,
@@ -214,10 +214,10 @@ static void test_queries_in_a_pipeline(void) {
     assert_results(rays, 1, "O--H O--H m--H m--H ");
 
     /* One shader was refused, though those of its library were rewritten. */
-    const RlCensus *census = rl_recorded_census(run.capture, 1);
-    g_assert_false(census->rays_known);
-    g_assert_cmpuint(census->invocations.known, ==, 0);
-    rl_assert_contains(census->incomplete, "ray queries in an array");
+    const RlRayTotals *ray_totals = rl_recorded_ray_totals(run.capture, 1);
+    g_assert_false(ray_totals->rays_known);
+    g_assert_cmpuint(ray_totals->invocations.known, ==, 0);
+    rl_assert_contains(ray_totals->incomplete, "ray queries in an array");
 }
 
 static void trace_without_boxes(void) {

@@ -31,9 +31,9 @@ static void test_queries_are_logged_or_refused(void) {
     }
     g_assert_cmpuint(rays->rays[0].wave, ==, rays->rays[2].wave); /* Neighbouring threads. */
 
-    const RlCensus *census = rl_recorded_census(run.capture, 1);
-    g_assert_false(census->rays_known);
-    rl_assert_contains(census->incomplete, "ray queries in an array");
+    const RlRayTotals *ray_totals = rl_recorded_ray_totals(run.capture, 1);
+    g_assert_false(ray_totals->rays_known);
+    rl_assert_contains(ray_totals->incomplete, "ray queries in an array");
 }
 
 void add_query_tests(void) {

@@ -10,17 +10,17 @@
 typedef struct {
     const char *name; /* As glslang calls it. */
     uint32_t bit;
-} Stage;
+} SceneBuilder;
 
-static const Stage raygen = {"rgen", VK_SHADER_STAGE_RAYGEN_BIT_KHR},
-                   closest_hit = {"rchit", VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
-                   any_hit = {"rahit", VK_SHADER_STAGE_ANY_HIT_BIT_KHR},
-                   intersection = {"rint", VK_SHADER_STAGE_INTERSECTION_BIT_KHR},
-                   miss = {"rmiss", VK_SHADER_STAGE_MISS_BIT_KHR},
-                   callable = {"rcall", VK_SHADER_STAGE_CALLABLE_BIT_KHR},
-                   compute = {"comp", VK_SHADER_STAGE_COMPUTE_BIT},
-                   fragment = {"frag", VK_SHADER_STAGE_FRAGMENT_BIT},
-                   vertex = {"vert", VK_SHADER_STAGE_VERTEX_BIT};
+static const SceneBuilder raygen = {"rgen", VK_SHADER_STAGE_RAYGEN_BIT_KHR},
+                          closest_hit = {"rchit", VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
+                          any_hit = {"rahit", VK_SHADER_STAGE_ANY_HIT_BIT_KHR},
+                          intersection = {"rint", VK_SHADER_STAGE_INTERSECTION_BIT_KHR},
+                          miss = {"rmiss", VK_SHADER_STAGE_MISS_BIT_KHR},
+                          callable = {"rcall", VK_SHADER_STAGE_CALLABLE_BIT_KHR},
+                          compute = {"comp", VK_SHADER_STAGE_COMPUTE_BIT},
+                          fragment = {"frag", VK_SHADER_STAGE_FRAGMENT_BIT},
+                          vertex = {"vert", VK_SHADER_STAGE_VERTEX_BIT};
 
 typedef struct {
     uint32_t *words;
@@ -47,7 +47,7 @@ static void run_tool(const char *command, const char *first, const char *second)
         g_error("%s: %s%s", command, run.out, run.err);
 }
 
-static Shader build(const char *command, const char *file, Stage stage) {
+static Shader build(const char *command, const char *file, SceneBuilder stage) {
     g_autofree char *relative = g_strconcat("tests/capture/layer/spirv/shaders/", file, NULL);
     g_autofree char *source = rl_test_source_path(relative), *output = rl_test_path("in.spv");
     run_tool(command, output, source);
@@ -63,7 +63,7 @@ static Shader build(const char *command, const char *file, Stage stage) {
 }
 
 /* `flags` starts with the SPIR-V version. */
-static Shader compile(const char *file, Stage stage, const char *flags) {
+static Shader compile(const char *file, SceneBuilder stage, const char *flags) {
     g_autofree char *macro = g_ascii_strup(stage.name, -1);
     g_autofree char *command = g_strdup_printf("glslangValidator -V -S %s -D%s --target-env "
                                                "spirv%s -o",
@@ -71,7 +71,7 @@ static Shader compile(const char *file, Stage stage, const char *flags) {
     return build(command, file, stage);
 }
 
-static Shader assemble(const char *file, Stage stage, const char *version) {
+static Shader assemble(const char *file, SceneBuilder stage, const char *version) {
     g_autofree char *command = g_strdup_printf("spirv-as --target-env spv%s -o", version);
     return build(command, file, stage);
 }
@@ -118,7 +118,7 @@ static void assert_refused(Shader *shader, const char *reason) {
 }
 
 static void test_every_pipeline_stage_stays_valid(void) {
-    const Stage stages[] = {raygen, closest_hit, any_hit, intersection, miss, callable};
+    const SceneBuilder stages[] = {raygen, closest_hit, any_hit, intersection, miss, callable};
     const char *variants[] = {"1.4", "1.5 -DQUERY -DVULKAN_MODEL", "1.6 -DQUERY -g"};
     for (size_t s = 0; s < G_N_ELEMENTS(stages); s++) {
         for (size_t v = 0; v < G_N_ELEMENTS(variants); v++) {
@@ -134,7 +134,7 @@ static void test_every_pipeline_stage_stays_valid(void) {
 
 static void test_queries_stay_valid(void) {
     const struct {
-        Stage stage;
+        SceneBuilder stage;
         const char *flags;
     } cases[] = {
         {compute, "1.0"},           {compute, "1.3"},  {compute, "1.5 -DVULKAN_MODEL"},
@@ -257,7 +257,7 @@ static void test_local_size_is_reported(void) {
 static void test_refusals_give_the_reason(void) {
     const struct {
         const char *file;
-        Stage stage;
+        SceneBuilder stage;
         const char *flags, *reason;
     } cases[] = {
         {"query.glsl", vertex, "1.5", "only in compute, fragment and ray-tracing shaders"},

@@ -23,7 +23,7 @@ static RlSummary *summarise(RlRdfWriter *writer) {
     g_autoptr(RlAnalysis) analysis = rl_analysis_new_for_tracer(tracer);
     g_autoptr(RlJob) job = rl_job_new(3);
     for (uint32_t i = 0; i < rl_capture_of(tracer)->dispatch_count; i++)
-        g_assert_null(rl_dispatch_peek_census(&rl_capture_of(tracer)->dispatches[i]));
+        g_assert_null(rl_dispatch_peek_ray_totals(&rl_capture_of(tracer)->dispatches[i]));
     return rl_summary_compute(analysis, job, NULL);
 }
 
@@ -201,9 +201,9 @@ static void test_cancelled_decoding_can_be_repeated(void) {
     g_autoptr(RlJob) job = rl_job_new(1);
     g_autoptr(GError) error = NULL;
     rl_job_cancel(job);
-    g_assert_null(rl_dispatch_census(&capture->dispatches[0], job, &error));
+    g_assert_null(rl_dispatch_ray_totals(&capture->dispatches[0], job, &error));
     g_assert_error(error, RL_ERROR, RL_ERROR_CANCELLED);
-    g_assert_cmpuint(rl_dispatch_census(&capture->dispatches[0], NULL, NULL)->rays, ==, 2);
+    g_assert_cmpuint(rl_dispatch_ray_totals(&capture->dispatches[0], NULL, NULL)->rays, ==, 2);
 }
 
 /* Tokens have no checksum, so those of another file would pass for this one's. */
@@ -218,9 +218,9 @@ static void test_a_file_changed_while_open_gives_no_rays(void) {
         int descriptor = open(path, O_WRONLY | O_CLOEXEC);
         g_assert_true(cut ? ftruncate(descriptor, 40) == 0 : write(descriptor, "x", 1) == 1);
         close(descriptor);
-        const RlCensus *census = rl_dispatch_census(&capture->dispatches[0], NULL, NULL);
-        g_assert_cmpuint(census->rays, ==, 0);
-        rl_assert_contains(census->damage, "changed while it was open");
+        const RlRayTotals *ray_totals = rl_dispatch_ray_totals(&capture->dispatches[0], NULL, NULL);
+        g_assert_cmpuint(ray_totals->rays, ==, 0);
+        rl_assert_contains(ray_totals->damage, "changed while it was open");
     }
 }
 
