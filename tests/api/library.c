@@ -124,7 +124,7 @@ static void test_writer_as_a_subproject(void) {
     static const char *const parts[] = {"meson.build", "meson_options.txt", "include"};
     g_autofree char *project = rl_test_path("project");
     g_autofree char *subproject = rl_test_path("project/subprojects/raylens");
-    g_autofree char *sources = g_build_filename(subproject, "src", NULL);
+    g_autofree char *sources = g_build_filename(subproject, "src", "capture", NULL);
     g_assert_cmpint(g_mkdir_with_parents(sources, 0700), ==, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *part = rl_test_source_path(parts[i]);

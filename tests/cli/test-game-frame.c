@@ -27,6 +27,10 @@ static void test_counts_are_of_live_objects(void) {
     g_autoptr(cJSON) live = rl_cli_json("list", path, "blases");
     g_assert_cmpint(cJSON_GetArraySize(live), ==, 2);
     g_assert_cmpfloat(rl_number_at(cJSON_GetArrayItem(live, 1), "index"), ==, 2);
+    /* Last frame's TLAS has the level twice more. */
+    g_assert_cmpfloat(rl_number_at(live->child, "instances"), ==, 1);
+    g_autoptr(cJSON) placed = rl_cli_json("list", path, "blas-instances", "--blas", "0");
+    g_assert_cmpint(cJSON_GetArraySize(placed), ==, 1);
     g_autoptr(cJSON) all = rl_cli_json("list", path, "blases", "--all");
     static const char *const states[] = {"live", "earlier version", "live", "destroyed"};
     for (int i = 0; i < 4; i++)
@@ -72,6 +76,7 @@ static void test_figures_say_what_they_are(void) {
     g_autofree char *text = rl_cli_output("info", path);
     rl_assert_contains(text, "vkCmdDispatch(1, 1, 1), 8 × 1 × 1 threads");
     rl_assert_contains(text, "2.000 ms, unreliable");
+    rl_assert_contains(text, "ray queries call none");
     g_assert_null(strstr(text, "0x7a"));
     g_autoptr(cJSON) info = rl_cli_json("info", path);
     g_assert_true(cJSON_IsNull(cJSON_GetObjectItem(rl_item_at(info, "tlases", 0), "address")));

@@ -1,7 +1,5 @@
 #include "analyze/frame/fit.h"
 
-#include "core/model/objects.h"
-
 #include <float.h>
 
 /* As RRA measures a box: no side is thinner than the smallest float. */
@@ -158,22 +156,6 @@ static void *compute_statistics(RlAnalysis *analysis, RlJob *job, GError **error
     rl_job_begin(job, "Scoring trees", count);
     if (!blases || !rl_parallel_for(job, count, score_structure, &scoring, error))
         return NULL;
-    /* An instance in a TLAS that is not live counts only for a BLAS that has no other. */
-    g_autofree uint64_t *others = rl_try_new(uint64_t, capture->blas_count, "statistics", error);
-    if (!others)
-        return NULL;
-    for (uint32_t t = 0; t < capture->tlas_count; t++) {
-        const RlTlas *tlas = capture->tlases[t];
-        bool live = rl_capture_is_live(capture, (RlTarget){.index = t});
-        for (uint32_t i = 0; i < tlas->instance_count; i++) {
-            uint32_t blas = tlas->instances[i].blas;
-            if (rl_instance_in_tree(&tlas->instances[i]) && blas != RL_NONE)
-                ++*(live ? &blases[blas].instances : &others[blas]);
-        }
-    }
-    for (uint32_t i = 0; i < capture->blas_count; i++)
-        if (blases[i].instances == 0)
-            blases[i].instances = others[i];
     RlStatistics statistics = {g_steal_pointer(&tlases), g_steal_pointer(&blases)};
     return g_memdup2(&statistics, sizeof statistics);
 }

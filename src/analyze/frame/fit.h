@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
     float root; /* NaN in an empty structure. */
     RlFitRange all, boxes, leaves;
-    uint64_t instances; /* Of a BLAS, in the trees of all TLASes. */
 } RlStructureStatistics;
 
 typedef struct {

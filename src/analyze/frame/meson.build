@@ -6,6 +6,7 @@ frame_sources = files(
   'divergence.c',
   'fit.c',
   'inspect.c',
+  'instance-counts.c',
   'launch-sums.c',
   'launches.c',
   'layout.c',

@@ -113,6 +113,10 @@ static const char *size_unit(const RlDispatch *dispatch) {
     return g_str_has_prefix(api, "vkCmdDraw") ? "pixels" : NULL;
 }
 
+bool rl_dispatch_uses_queries(const RlDispatch *dispatch) {
+    return size_unit(dispatch) != NULL;
+}
+
 static char *size_in(const uint32_t size[3], const char *unit) {
     return g_strdup_printf("%u × %u × %u%s%s", size[0], size[1], size[2], unit ? " " : "",
                            unit ? unit : "");

@@ -21,6 +21,8 @@ const char *rl_instance_state_name(RlInstanceState state);
 /* The call with its real arguments: "vkCmdTraceRaysKHR(1280, 720, 1)", or
  * "vkCmdDispatch(80, 45, 1), 1280 × 720 × 1 threads". Free it with g_free. */
 char *rl_dispatch_title(const RlDispatch *dispatch);
+/* Whether it is a compute dispatch or a draw, whose rays are ray queries. */
+bool rl_dispatch_uses_queries(const RlDispatch *dispatch);
 /* "1280 × 720 × 1", or "80 × 45 × 1 groups, 1280 × 720 × 1 threads". Free it with g_free. */
 char *rl_dispatch_size_text(const RlDispatch *dispatch);
 

@@ -88,6 +88,8 @@ static void update_donut(Card *card, const RlDispatchSummary *summary) {
                 rl_shader_type_title(type), rl_text_percent(card->shares[type]).text);
     }
     gtk_label_set_markup(GTK_LABEL(card->legend), legend->str);
+    gtk_widget_set_opacity(card->donut,
+                           legend->len || !rl_dispatch_uses_queries(summary->dispatch));
     gtk_widget_queue_draw(card->donut);
 }
 

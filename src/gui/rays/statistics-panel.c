@@ -51,12 +51,10 @@ static void *count(void *input, RlJob *job, GError **error) {
     const Question *question = input;
     Answer answer;
     const RlRegion *region = question->region.width ? &question->region : NULL;
-    /* The histogram is the key to the colours, so like them it leaves out launches with no ray. */
     if (!rl_heat_map_counts(question->map, question->metric, region, &answer.spread, error))
         return NULL;
-    RlDistribution of_all;
     answer.figures =
-        rl_describe_launches(question->map, question->metric, region, &of_all, job, error);
+        rl_describe_launches(question->map, question->metric, region, &answer.spread, job, error);
     return answer.figures ? g_memdup2(&answer, sizeof answer) : NULL;
 }
 

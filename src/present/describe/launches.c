@@ -6,7 +6,8 @@ static void describe_spread(RlProperties *out, const RlLaunchMap *map, RlMetric 
                             const RlDistribution *spread) {
     RlProvenance source = spread->count ? rl_launch_map_source(map, metric) : RL_UNKNOWN;
     rl_properties_section(out, rl_metric_title(metric));
-    rl_properties_add_from(out, "Mean per launch", rl_text_fixed(spread->mean, 2).text, source);
+    rl_properties_add_from(out, "Mean per launch", rl_text_fixed(spread->mean, 2).text, source)
+        ->tooltip = "Like the colours, these figures leave out launches with no ray.";
     rl_properties_add_from(out, "Minimum", rl_text_count(spread->minimum).text, source);
     rl_properties_add_from(out, "Median", rl_text_count(spread->median).text, source);
     rl_properties_add_from(out, "99th percentile", rl_text_count(spread->percentile_99).text,
@@ -33,12 +34,11 @@ static void describe_sums(RlProperties *out, const RlLaunchMap *map, const uint3
 }
 
 RlProperties *rl_describe_launches(const RlLaunchMap *map, RlMetric metric, const RlRegion *region,
-                                   RlDistribution *spread, RlJob *job, GError **error) {
+                                   const RlDistribution *spread, RlJob *job, GError **error) {
     uint32_t count = map->launches;
     g_autofree uint32_t *launches = region ? rl_region_launches(region, &count, error) : NULL;
     if ((region && !launches) || !rl_job_check(job, error))
         return NULL;
-    *spread = rl_distribution(map->values[metric], launches, map->values[metric] ? count : 0);
     RlProperties *out = rl_properties_new();
     describe_spread(out, map, metric, spread);
     describe_sums(out, map, launches, count);

@@ -4,10 +4,10 @@
 #include "analyze/frame/distribution.h"
 #include "present/describe/properties.h"
 
-/* Two sections: how `metric` is spread over the launches, which also goes in `spread`; and the sums
+/* Two sections: `spread`, which is that of `metric` over the launches that have rays; and the sums
  * of all metrics. */
 RlProperties *rl_describe_launches(const RlLaunchMap *map, RlMetric metric, const RlRegion *region,
-                                   RlDistribution *spread, RlJob *job, GError **error);
+                                   const RlDistribution *spread, RlJob *job, GError **error);
 
 /* Free the strings below with g_free. */
 

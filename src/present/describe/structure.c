@@ -1,6 +1,7 @@
 /* The words of the TLAS and BLAS Properties panes. */
 #include "analyze/frame/content.h"
 #include "analyze/frame/fit.h"
+#include "analyze/frame/instance-counts.h"
 #include "analyze/frame/names.h"
 #include "analyze/frame/object-state.h"
 #include "base/text.h"
@@ -158,7 +159,9 @@ static void describe_fit(RlProperties *out, const RlStructureStatistics *statist
 RlProperties *rl_describe_structure(RlAnalysis *analysis, RlTarget target, RlJob *job,
                                     GError **error) {
     const RlStatistics *all = rl_statistics_get(analysis, job, error);
-    if (!all)
+    const RlInstanceCounts *counts =
+        all && target.is_blas ? rl_instance_counts(analysis, job, error) : NULL;
+    if (!all || (target.is_blas && !counts))
         return NULL;
     const RlStructureStatistics *statistics =
         &(target.is_blas ? all->blases : all->tlases)[target.index];
@@ -177,7 +180,7 @@ RlProperties *rl_describe_structure(RlAnalysis *analysis, RlTarget target, RlJob
                                              : "unknown: its build was not recorded");
     else if (target.is_blas)
         describe_blas_contents(out, capture->blases[target.index], target.index,
-                               statistics->instances);
+                               counts->instances[target.index]);
     else
         describe_tlas_contents(out, capture->tlases[target.index]);
     describe_memory(out, scene, target);

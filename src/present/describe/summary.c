@@ -199,6 +199,11 @@ RlProperties *rl_describe_dispatch_card(const RlSummary *summary, uint32_t dispa
 
     rl_properties_section(out, "Shader invocations");
     bool pending = card->pending && card->rays.source == RL_UNKNOWN;
+    const RlRayTotals *recorded = rl_dispatch_peek_ray_totals(card->dispatch);
+    if (rl_dispatch_uses_queries(card->dispatch) && recorded && !recorded->invocations.known) {
+        rl_properties_add(out, "Shaders", "ray queries call none");
+        return out;
+    }
     for (unsigned type = 0; type < RL_SHADER_TYPE_COUNT; type++)
         add_figure(out, rl_shader_type_title((RlShaderType)type), card->invocations[type],
                    rl_text_count, pending);

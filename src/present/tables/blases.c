@@ -1,5 +1,6 @@
 /* The BLASes of one TLAS, or of the whole capture. */
 #include "analyze/frame/fit.h"
+#include "analyze/frame/instance-counts.h"
 #include "analyze/frame/names.h"
 #include "analyze/frame/object-state.h"
 #include "core/model/objects.h"
@@ -9,6 +10,7 @@ typedef struct {
     RlAnalysis *analysis;
     const RlScene *scene;
     const RlStatistics *statistics;
+    const RlInstanceCounts *counts; /* When all are listed. */
     uint32_t count;
     uint32_t *blases;
     uint64_t *instances; /* By BLAS, in the chosen TLAS; NULL when all are listed. */
@@ -83,9 +85,8 @@ static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
         rl_cell_set_text(cell, rl_object_state_name(capture, target));
         break;
     case INSTANCES:
-        rl_cell_set_integer(cell, table->instances
-                                      ? table->instances[target.index]
-                                      : table->statistics->blases[target.index].instances);
+        rl_cell_set_integer(cell, table->instances ? table->instances[target.index]
+                                                   : table->counts->instances[target.index]);
         break;
     case MEMORY:
         rl_cell_set_figure(cell, rl_structure_memory(capture, table->scene, target));
@@ -180,7 +181,10 @@ RlTable *rl_table_blases(RlAnalysis *analysis, const RlTableScope *scope, RlJob 
     Blases *table = g_new(Blases, 1);
     *table = (Blases){rl_analysis_ref(analysis), rl_analysis_scene(analysis), statistics,
                       .blases = rl_try_new(uint32_t, capture->blas_count, "a table", error)};
-    if (!table->blases || (scope->tlas != RL_NONE && !count_instances(table, scope->tlas, error))) {
+    if (table->blases && scope->tlas == RL_NONE)
+        table->counts = rl_instance_counts(analysis, job, error);
+    if (!table->blases ||
+        (scope->tlas == RL_NONE ? !table->counts : !count_instances(table, scope->tlas, error))) {
         free_table(table);
         return NULL;
     }

@@ -1,7 +1,7 @@
 /* The instances of one TLAS, and those of one BLAS in every TLAS. */
+#include "analyze/frame/instance-counts.h"
 #include "analyze/frame/names.h"
 #include "base/order.h"
-#include "core/model/objects.h"
 #include "present/tables/tables.h"
 
 typedef struct {
@@ -190,25 +190,25 @@ static bool add_rows(Instances *table, uint32_t tlas_index, uint32_t blas, GErro
 }
 
 static size_t count_rows(const RlCapture *capture, uint32_t first_tlas, uint32_t end_tlas,
-                         uint32_t blas, bool live_only) {
+                         uint32_t blas, const bool *chosen) {
     size_t count = 0;
     for (uint32_t t = first_tlas; t < end_tlas; t++)
-        if (!live_only || rl_capture_is_live(capture, (RlTarget){.index = t}))
+        if (!chosen || chosen[t])
             for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++)
                 count += is_listed(&capture->tlases[t]->instances[i], blas);
     return count;
 }
 
-/* The TLASes that are not live repeat the others, so they are listed only for want of any. */
+/* `chosen`, which may be NULL, marks the TLASes to list if they have any such instance. */
 static RlTable *list_instances(RlAnalysis *analysis, uint32_t first_tlas, uint32_t end_tlas,
-                               uint32_t blas, const char *empty_text, GError **error) {
+                               uint32_t blas, const bool *chosen, const char *empty_text,
+                               GError **error) {
     static const RlTableClass class = {columns,   G_N_ELEMENTS(columns), row_link, source, find_row,
                                        free_table};
     const RlCapture *capture = rl_analysis_capture(analysis);
-    size_t count = count_rows(capture, first_tlas, end_tlas, blas, true);
-    bool live_only = count > 0;
-    if (!live_only)
-        count = count_rows(capture, first_tlas, end_tlas, blas, false);
+    size_t count = count_rows(capture, first_tlas, end_tlas, blas, chosen);
+    if (count == 0)
+        count = count_rows(capture, first_tlas, end_tlas, blas, chosen = NULL);
 
     Instances *table = g_new0(Instances, 1);
     table->analysis = rl_analysis_ref(analysis);
@@ -216,7 +216,7 @@ static RlTable *list_instances(RlAnalysis *analysis, uint32_t first_tlas, uint32
     table->rows = rl_try_new(Row, count, "a table", error);
     bool filled = table->rows != NULL;
     for (uint32_t t = first_tlas; filled && t < end_tlas; t++)
-        if (!live_only || rl_capture_is_live(capture, (RlTarget){.index = t}))
+        if (!chosen || chosen[t])
             filled = add_rows(table, t, blas, error);
     if (filled)
         return rl_table_new(&class, table, table->count, empty_text);
@@ -226,12 +226,15 @@ static RlTable *list_instances(RlAnalysis *analysis, uint32_t first_tlas, uint32
 
 RlTable *rl_table_instances(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                             GError **error) {
-    return list_instances(analysis, scope->tlas, scope->tlas + 1, RL_NONE,
+    return list_instances(analysis, scope->tlas, scope->tlas + 1, RL_NONE, NULL,
                           "This TLAS has no instances in its tree.", error);
 }
 
 RlTable *rl_table_blas_instances(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                                  GError **error) {
-    return list_instances(analysis, 0, rl_analysis_capture(analysis)->tlas_count, scope->blas,
-                          "No TLAS has an instance of this BLAS.", error);
+    const RlInstanceCounts *counts = rl_instance_counts(analysis, job, error);
+    return counts
+               ? list_instances(analysis, 0, rl_analysis_capture(analysis)->tlas_count, scope->blas,
+                                counts->in_use, "No TLAS has an instance of this BLAS.", error)
+               : NULL;
 }

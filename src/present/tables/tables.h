@@ -19,7 +19,7 @@ typedef RlTable *RlTableFunc(RlAnalysis *analysis, const RlTableScope *scope, Rl
 
 RlTableFunc rl_table_instances;      /* tlas */
 RlTableFunc rl_table_blases;         /* tlas, or RL_NONE for all live ones; all_builds */
-RlTableFunc rl_table_blas_instances; /* blas: its instances in the live TLASes */
+RlTableFunc rl_table_blas_instances; /* blas: its instances in the TLASes in use */
 RlTableFunc rl_table_geometries;     /* blas */
 RlTableFunc rl_table_triangles;      /* blas: its triangles, or its procedural boxes */
 RlTableFunc rl_table_overlaps;       /* tlas: the worst pairs of instances */

@@ -57,7 +57,9 @@ static bool write_file(RlSnapshot *snapshot, const char *path, RlError *error) {
                         "absent (%zu).",
                         snapshot->blocked_traces);
     else if (!dispatches.count)
-        rl_save_warning(writer, "No rays were traced in the work that was captured.");
+        rl_save_warning(writer,
+                        "No rays were traced in the work that was captured. Capture another frame, "
+                        "or leave out --frame and --submit to wait for one that traces rays.");
     else if (!dispatches.may_have_rays)
         warn_of_no_rays();
     return rl_writer_finish(writer, error);
