@@ -48,14 +48,14 @@ static void assert_shows(RlTestWindow *window, const char *part) {
     rl_assert_contains(text, part);
 }
 
-/* 1 to 31 sum to 496; launch 18 has 112 in place of 19. */
+/* 1 to 31 sum to 496; launch 18 has 112 in place of 19. The launch with no ray is left out. */
 static void test_figures_and_selection(void) {
     g_autoptr(RlTestWindow) window = show(rl_sample_rays(), 0);
     assert_value(window, "Loops", "589");
     assert_value(window, "Rays", "33");
     assert_value(window, "Any-hit calls", "unknown");
-    assert_value(window, "Mean per launch", "18.41");
-    assert_value(window, "Median", "15");
+    assert_value(window, "Mean per launch", "19.00");
+    assert_value(window, "Median", "16");
     assert_value(window, "99th percentile", "112");
     assert_value(window, "Maximum", "112");
 
