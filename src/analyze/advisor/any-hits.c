@@ -35,6 +35,7 @@ static unsigned reason_for_call(const Pass *pass, const RlRayRecord *ray, uint32
 
 static void add_acceptance(const Pass *pass, const RlRayRecord *ray, uint32_t instance,
                            RlGeometryEvidence *geometry) {
+    add_facts(geometry, RL_ANY_HIT_ACCEPTS);
     if (atomic_load_explicit(&geometry->facts, memory_order_relaxed) & RL_ANY_HIT_REJECTS)
         return;
     add_facts(geometry, reason_for_call(pass, ray, instance));
@@ -80,6 +81,8 @@ static bool add_candidate(size_t position, RlHit *hit, void *data) {
     /* A hit group may have no any-hit shader. */
     if (!geometry || (ray->has & RL_HAS_SHADER_CALLS && ray->any_hit_calls == 0))
         return accepts;
+    if (accepts && ray->result == RL_RESULT_HIT)
+        add_facts(geometry, RL_ANY_HIT_ACCEPTS);
     if (ray->result == RL_RESULT_MISS ||
         (ends_on_closest_hit(ray) && !accepts && hit->t < ray->t * (1 - RL_DISTANCE_TOLERANCE)))
         add_facts(geometry, RL_ANY_HIT_REJECTS);
@@ -156,15 +159,16 @@ static bool list_geometries(const RlCapture *capture, RlAnyHitEvidence *evidence
 RlAnyHitEvidence *rl_any_hit_evidence_new(const RlBaseline *baseline, RlJob *job, GError **error) {
     g_autoptr(RlAnyHitEvidence) evidence = g_new0(RlAnyHitEvidence, 1);
     Pass pass = {baseline, evidence};
-    /* The sample usually shows every geometry to reject, which spares a pass over all rays. */
+    /* The sample usually shows both answers for every geometry, which spares a full pass. */
     if (!list_geometries(baseline->capture, evidence, error) ||
         !add_dispatches(pass, baseline->sample, job, error))
         return NULL;
     bool undecided = false;
     for (size_t g = 0; g < evidence->first_geometry[baseline->capture->blas_count]; g++) {
         RlGeometryEvidence *geometry = &evidence->geometries[g];
-        undecided |= atomic_exchange(&geometry->acceptances, 0) &&
-                     !(atomic_load(&geometry->facts) & RL_ANY_HIT_REJECTS);
+        unsigned seen = atomic_load(&geometry->facts) & RL_ANY_HIT_TESTS_ALPHA;
+        undecided |= atomic_exchange(&geometry->acceptances, 0) && !(seen & RL_ANY_HIT_REJECTS);
+        undecided |= seen == RL_ANY_HIT_REJECTS;
     }
     if (undecided && !add_dispatches(pass, baseline->capture->dispatches, job, error))
         return NULL;

@@ -12,6 +12,9 @@ enum {
     /* Why the shader ran, where the ray's own flags did not ask for it. */
     RL_ANY_HIT_BY_GEOMETRY = 0x4,
     RL_ANY_HIT_BY_INSTANCE = 0x8,
+    RL_ANY_HIT_ACCEPTS = 0x10,
+    /* One that only rejects is there for its side effects, such as blending. */
+    RL_ANY_HIT_TESTS_ALPHA = RL_ANY_HIT_REJECTS | RL_ANY_HIT_ACCEPTS,
 };
 
 typedef struct {

@@ -243,6 +243,10 @@ static bool reject_some(size_t ray, RlHit *candidate, void *data) {
     return ray % 97 != 0;
 }
 
+static bool reject_all(size_t ray, RlHit *candidate, void *data) {
+    return false;
+}
+
 static RlAnalysis *analyse_non_opaque(RlDecideFunc any_hit) {
     SceneBuilder builder = builder_new();
     builder_put(&builder, scatter_blas(2, 200, 5, 1.5F))->geometries[0].flags = 0;
@@ -260,6 +264,10 @@ static void test_any_hit(void) {
     g_assert_null(finding_of(rejecting, "needless-any-hit"));
     finding = expect_finding(rejecting, "alpha-tested", RL_SEVERITY_NOTE);
     rl_assert_contains(object_at(finding, 0)->evidence, "rejections per ray");
+
+    g_autoptr(RlAnalysis) blending = analyse_non_opaque(reject_all);
+    g_assert_null(finding_of(blending, "alpha-tested"));
+    g_assert_null(finding_of(blending, "needless-any-hit"));
 }
 
 static RlAnalysis *analyse_forced_non_opaque(uint32_t geometry_flags, RlDecideFunc any_hit) {

@@ -89,7 +89,8 @@ bool rl_rule_needless_any_hit(RlRuleContext *context, RlFinding *finding, GError
             causes |= judge(context, evidence, i, finding);
         const RlGeometryEvidence *geometries = rl_any_hit_evidence_of(evidence, i);
         for (uint32_t g = 0; g < capture->blases[i]->geometry_count; g++)
-            context->uses[i].rejects |= atomic_load(&geometries[g].facts) & RL_ANY_HIT_REJECTS;
+            context->uses[i].rejects |= (atomic_load(&geometries[g].facts) &
+                                         RL_ANY_HIT_TESTS_ALPHA) == RL_ANY_HIT_TESTS_ALPHA;
     }
     finding->fix = word_fix(causes);
     context->reporting.caveat = "Rays of other views may meet holes that these did not.";
