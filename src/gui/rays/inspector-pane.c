@@ -81,7 +81,7 @@ static void tint_missed(RlInspectorPane *self) {
     rl_scene_view_set_nodes(self->view, NULL, leaves);
 }
 
-static void on_viewed_changed(RlInspectorPane *self) {
+static void on_structure_changed(RlInspectorPane *self) {
     draw(self);
     tint_missed(self);
 }
@@ -293,7 +293,7 @@ static void rl_inspector_pane_class_init(RlInspectorPaneClass *class) {
     gtk_widget_class_bind_template_child(widget, RlInspectorPane, lock);
     gtk_widget_class_bind_template_child(widget, RlInspectorPane, masked);
     gtk_widget_class_bind_template_callback(widget, restyle);
-    gtk_widget_class_bind_template_callback(widget, on_viewed_changed);
+    gtk_widget_class_bind_template_callback(widget, on_structure_changed);
     gtk_widget_class_bind_template_callback(widget, tint_missed);
     gtk_widget_class_bind_template_callback(widget, on_picked);
     gtk_widget_class_bind_template_callback(widget, on_pick_activated);

@@ -96,7 +96,7 @@ static void on_camera_changed(RlViewerPane *self) {
         self->remember_timer = g_timeout_add(REMEMBER_AFTER_MILLISECONDS, on_remember_timer, self);
 }
 
-static void on_viewed_changed(RlViewerPane *self) {
+static void on_structure_changed(RlViewerPane *self) {
     apply_settings(self);
     rl_viewer_selection_reset(self);
     rl_viewer_selection_follow_location(self);
@@ -173,7 +173,8 @@ static void build(RlPane *pane) {
     rl_viewer_setting_get(self->settings, "panel-width", "i", &width);
     gtk_paned_set_position(GTK_PANED(self->split), MAX(width, 0));
     g_signal_connect_swapped(self->split, "notify::position", G_CALLBACK(on_panel_resized), self);
-    g_signal_connect_swapped(self->view, "structure-changed", G_CALLBACK(on_viewed_changed), self);
+    g_signal_connect_swapped(self->view, "structure-changed", G_CALLBACK(on_structure_changed),
+                             self);
     g_signal_connect_swapped(self->view, "camera-changed", G_CALLBACK(on_camera_changed), self);
     g_signal_connect_swapped(self->view, "unmap", G_CALLBACK(remember_camera), self);
     g_signal_connect_object(self->settings, "action-state-changed", G_CALLBACK(on_setting_changed),
