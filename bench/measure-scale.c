@@ -2,11 +2,11 @@
  * peak memory is its own. */
 #include "analyze/frame/summary.h"
 #include "base/random.h"
+#include "base/scratch-folder.h"
 #include "bench.h"
 #include "forest.h"
 #include "load/formats/load.h"
 #include "load/simulate/import.h"
-#include "load/simulate/scratch.h"
 #include "present/export/export.h"
 #include "report.h"
 #include "text-grid.h"

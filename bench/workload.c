@@ -1,10 +1,10 @@
 #include "workload.h"
 
+#include "base/scratch-folder.h"
 #include "base/text.h"
 #include "forest.h"
 #include "load/open.h"
 #include "load/simulate/passes.h"
-#include "load/simulate/scratch.h"
 
 enum { TILE = 16 };
 

@@ -4,9 +4,11 @@ base_sources = files(
   'lfs.c',
   'locate.c',
   'memory.c',
+  'number-map.c',
   'output-file.c',
   'parallel.c',
   'radix.c',
+  'scratch-folder.c',
   'text-file.c',
   'text.c',
   'vector.c',
@@ -23,7 +25,7 @@ foreach folder : ['bindir', 'libdir']
     fs.is_absolute(get_option(folder)) ? get_option('prefix') : way_up)
 endforeach
 
-base_uses = [glib_dep, threads_dep, m_dep]
+base_uses = [capture_dep, glib_dep, threads_dep, m_dep]
 base_dep = declare_dependency(include_directories: includes, dependencies: base_uses,
   link_with: static_library('rl-base', base_sources, include_directories: includes,
     dependencies: base_uses, c_args: strict_args + prefix_args))

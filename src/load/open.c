@@ -1,9 +1,9 @@
 #include "load/open.h"
 
 #include "base/output-file.h"
+#include "base/scratch-folder.h"
 #include "load/simulate/demo/demo.h"
 #include "load/simulate/import.h"
-#include "load/simulate/scratch.h"
 
 #include <unistd.h>
 

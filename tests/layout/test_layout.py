@@ -12,8 +12,8 @@ SOURCE = ROOT / "src"
 USES = {
     "capture/writer": [],
     "capture/layer": ["capture/writer"],
-    "base": [],
-    "core/model": ["base", "capture/writer"],
+    "base": ["capture/writer"],
+    "core/model": ["base"],
     "core/bvh": ["core/model"],
     "core/trace": ["core/bvh"],
     "load/formats": ["core/bvh"],

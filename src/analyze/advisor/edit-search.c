@@ -1,8 +1,8 @@
 #include "analyze/advisor/edit-search.h"
 
 #include "analyze/advisor/axes.h"
-#include "base/order.h"
 #include "base/vector.h"
+#include "capture/writer/order.h"
 
 /* These bound the time, whatever the size of the capture: the costliest BLASes go first. */
 enum { MAX_PRIMITIVES = 4000000, MAX_SEARCHED_TRIANGLES = 200000, FREE_INSTANCES = 20000 };

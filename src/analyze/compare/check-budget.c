@@ -5,7 +5,7 @@
 #include "analyze/compare/ray-loops.h"
 #include "analyze/compare/rerun.h"
 #include "analyze/frame/tlas-usage.h"
-#include "base/order.h"
+#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 static const struct {

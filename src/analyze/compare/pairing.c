@@ -1,7 +1,7 @@
 #include "analyze/compare/pairing.h"
 
-#include "base/order.h"
 #include "base/random.h"
+#include "capture/writer/order.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Puts the structures in the order of what their changes cost. */
 #include "analyze/compare/parts.h"
-#include "base/order.h"
+#include "capture/writer/order.h"
 
 static int costliest_first(const void *left, const void *right) {
     double keys[2][3];

@@ -1,8 +1,8 @@
 #include "analyze/compare/ray-loops.h"
 
 #include "analyze/frame/walk.h"
-#include "base/order.h"
 #include "base/vector.h"
+#include "capture/writer/order.h"
 #include "core/trace/replay.h"
 
 enum { BINS = 4096 };

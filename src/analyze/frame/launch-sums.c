@@ -1,8 +1,8 @@
 #include "analyze/frame/launch-sums.h"
 
 #include "analyze/frame/walk.h"
-#include "base/order.h"
 #include "base/vector.h"
+#include "capture/writer/order.h"
 #include "core/trace/gaps.h"
 #include "core/trace/replay.h"
 

@@ -1,7 +1,7 @@
 #include "analyze/frame/missing-blases.h"
 
-#include "base/order.h"
 #include "base/vector.h"
+#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 /* For each TLAS, the sequence of the last dispatch that is known to have traced it, or 0. */

@@ -1,6 +1,6 @@
 #include "analyze/frame/overlap.h"
 
-#include "base/order.h"
+#include "capture/writer/order.h"
 #include "core/bvh/build.h"
 
 enum { MAX_NEIGHBOURS = 256, MAX_VISITS = 4096, PROGRESS_STEP = 4096 };

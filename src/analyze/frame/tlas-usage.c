@@ -1,6 +1,6 @@
 #include "analyze/frame/tlas-usage.h"
 
-#include "base/order.h"
+#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "core/model/objects.h"
 
-#include "base/order.h"
+#include "capture/writer/order.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/ref.h"
+#include "capture/writer/ref.h"
 
 #include <raylens/types.h>
 

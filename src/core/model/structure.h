@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/ref.h"
+#include "capture/writer/ref.h"
 #include "core/model/box.h"
 
 #include <raylens/types.h>

@@ -1,5 +1,5 @@
 /* The counts and bounds of a TLAS, which follow from its instances. */
-#include "base/order.h"
+#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 #include <stdlib.h>

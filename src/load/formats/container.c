@@ -1,10 +1,10 @@
 #include "load/formats/container.h"
 
 #include "base/lfs.h"
-#include "base/ref.h"
 #include "base/text.h"
 #include "capture/writer/limits.h"
 #include "capture/writer/rdf.h"
+#include "capture/writer/ref.h"
 #include "load/formats/reader.h"
 
 #include <errno.h>

@@ -3,7 +3,6 @@ formats_sources = files(
   'container.c',
   'json.c',
   'load.c',
-  'number-map.c',
 )
 subdir('rlcap')
 subdir('rra')

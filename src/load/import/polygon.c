@@ -2,7 +2,7 @@
  * corners inside a candidate, so that a face of many corners does not take quadratic time. */
 #include "load/import/polygon.h"
 
-#include "base/order.h"
+#include "capture/writer/order.h"
 
 #include <glib.h>
 #include <math.h>

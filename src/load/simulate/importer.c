@@ -1,11 +1,11 @@
 #include "load/simulate/importer.h"
 
 #include "base/locate.h"
+#include "base/scratch-folder.h"
 #include "base/text.h"
 #include "load/formats/load.h"
 #include "load/import/sidecar.h"
 #include "load/simulate/helper.h"
-#include "load/simulate/scratch.h"
 
 enum { PATIENCE_MS = 30000 };
 

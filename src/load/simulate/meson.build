@@ -10,7 +10,6 @@ simulate_sources = files(
   'import.c',
   'importer.c',
   'passes.c',
-  'scratch.c',
   'shaders.c',
   'frame-setup.c',
 )

@@ -1,7 +1,7 @@
 /* cglm's vectors by value, and their bridge to the model's arrays. */
 #pragma once
 
-#include "base/order.h"
+#include "capture/writer/order.h"
 
 #include <cglm/struct/vec3.h>
 

@@ -1,6 +1,6 @@
 /* The structures that were built during the captured frame. */
 #include "analyze/frame/object-state.h"
-#include "base/order.h"
+#include "capture/writer/order.h"
 #include "present/tables/tables.h"
 
 typedef struct {

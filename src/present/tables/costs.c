@@ -1,7 +1,7 @@
 /* Where a dispatch's loops went, ranked: by BLAS, or by instance. */
 #include "analyze/frame/breakdown.h"
-#include "base/order.h"
 #include "base/vector.h"
+#include "capture/writer/order.h"
 #include "present/tables/tables.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The instances of one TLAS, and those of one BLAS in every TLAS. */
 #include "analyze/frame/instance-counts.h"
 #include "analyze/frame/names.h"
-#include "base/order.h"
+#include "capture/writer/order.h"
 #include "present/tables/tables.h"
 
 typedef struct {

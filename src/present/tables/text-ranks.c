@@ -1,8 +1,8 @@
 #include "present/tables/text-ranks.h"
 
-#include "base/order.h"
 #include "base/random.h"
 #include "base/vector.h"
+#include "capture/writer/order.h"
 
 #include <stdlib.h>
 #include <string.h>

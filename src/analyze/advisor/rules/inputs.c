@@ -1,8 +1,8 @@
 /* Rules about single instances and geometries, as the application gave them. */
 #include "analyze/advisor/rules/instances.h"
 #include "analyze/advisor/rules/rules.h"
-#include "base/order.h"
 #include "base/text.h"
+#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 #include <string.h>

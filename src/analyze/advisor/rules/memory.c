@@ -3,8 +3,8 @@
 #include "analyze/advisor/rules/sizes.h"
 #include "analyze/frame/content.h"
 #include "analyze/frame/names.h"
-#include "base/order.h"
 #include "base/text.h"
+#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 enum { STRUCTURE_ALIGNMENT = 256 }; /* In both APIs, so nothing smaller can save a byte. */

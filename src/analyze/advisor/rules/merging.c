@@ -2,8 +2,8 @@
 #include "analyze/advisor/rules/groups.h"
 #include "analyze/advisor/rules/rules.h"
 #include "analyze/frame/overlap.h"
-#include "base/order.h"
 #include "base/random.h"
+#include "capture/writer/order.h"
 
 #include <string.h>
 

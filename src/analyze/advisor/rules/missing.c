@@ -1,9 +1,9 @@
 /* The rule about instances whose BLAS never existed, or has ended. */
 #include "analyze/advisor/rules/instances.h"
 #include "analyze/advisor/rules/rules.h"
-#include "base/order.h"
 #include "base/text.h"
 #include "base/vector.h"
+#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 typedef struct {

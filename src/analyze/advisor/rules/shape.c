@@ -3,8 +3,8 @@
 #include "analyze/advisor/clusters.h"
 #include "analyze/advisor/edit-search.h"
 #include "analyze/advisor/rules/rules.h"
-#include "base/order.h"
 #include "base/text.h"
+#include "capture/writer/order.h"
 
 /* Shares of the present box area, above which an edit is not worth a replay. */
 static const double promising_axes = 0.85;

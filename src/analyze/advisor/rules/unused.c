@@ -3,9 +3,9 @@
 #include "analyze/advisor/rules/rules.h"
 #include "analyze/advisor/rules/sizes.h"
 #include "analyze/frame/content.h"
-#include "base/order.h"
 #include "base/text.h"
 #include "base/vector.h"
+#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 enum { ABANDONED_FRAMES = 300 };

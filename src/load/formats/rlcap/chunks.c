@@ -1,7 +1,7 @@
 /* Finding the chunks of a .rlcap, and checking them against their checksums. */
 #include "load/formats/rlcap/parts.h"
 
-#include "base/order.h"
+#include "capture/writer/order.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "load/formats/rra/addresses.h"
 
-#include "base/order.h"
+#include "capture/writer/order.h"
 #include "load/formats/rra/layout.h"
 
 #include <raylens/types.h>

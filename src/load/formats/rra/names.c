@@ -1,8 +1,8 @@
 #include "load/formats/rra/names.h"
 
+#include "base/number-map.h"
 #include "base/vector.h"
 #include "load/formats/damage.h"
-#include "load/formats/number-map.h"
 #include "load/formats/reader.h"
 #include "load/formats/rra/chunks.h"
 

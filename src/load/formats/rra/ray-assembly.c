@@ -1,6 +1,6 @@
 /* The tokens of a block of launches, joined into rays. */
+#include "base/number-map.h"
 #include "base/random.h"
-#include "load/formats/number-map.h"
 #include "load/formats/rra/addresses.h"
 #include "load/formats/rra/ray-source.h"
 

@@ -1,8 +1,8 @@
 #include "load/formats/rra/ray-source.h"
 
+#include "base/number-map.h"
 #include "base/text.h"
 #include "load/formats/damage.h"
-#include "load/formats/number-map.h"
 #include "load/formats/rra/addresses.h"
 
 enum { RESIDENT_BYTES = 192 << 20, BATCH_BYTES = 32 << 20, MAX_STRAY_IDS = 1 << 25 };

@@ -1,6 +1,6 @@
 #include "load/import/fbx/pose.h"
 
-#include "base/order.h"
+#include "capture/writer/order.h"
 #include "core/model/box.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "load/import/gltf/primitive.h"
 
-#include "base/order.h"
 #include "capture/writer/limits.h"
+#include "capture/writer/order.h"
 #include "load/import/gltf/accessor.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "present/export/glb/glb.h"
 
+#include "base/number-map.h"
 #include "base/output-file.h"
 #include "capture/writer/rlcap.h"
 #include "core/model/objects.h"
-#include "load/formats/number-map.h"
 #include "present/export/glb/document.h"
 #include "present/export/glb/shear.h"
 #include "present/export/notes.h"

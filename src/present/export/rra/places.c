@@ -1,8 +1,8 @@
 /* The size and the address of each structure in the file. */
 #include "present/export/rra/parts.h"
 
+#include "base/number-map.h"
 #include "base/text.h"
-#include "load/formats/number-map.h"
 
 enum { BASE_ALIGNMENT = 256, METADATA_HEADER_SIZE = 12 };
 #define FIRST_NEW_ADDRESS UINT64_C(0x700000000000)

@@ -1,4 +1,4 @@
-#include "load/formats/number-map.h"
+#include "base/number-map.h"
 
 #include "base/random.h"
 
