@@ -66,8 +66,8 @@ static void write_dispatch(RlRdfWriter *writer, Field *field) {
                     put_token(field, i * SCATTER % waves * LANES + lane, step);
         if (field->tokens.failed)
             rl_rdf_writer_fail(writer, "not enough memory for ray history");
-        rl_rdf_writer_write(writer, field->tokens.data, field->tokens.size);
-        field->tokens.size = 0;
+        rl_rdf_writer_write(writer, field->tokens.items, field->tokens.count);
+        field->tokens.count = 0;
     }
     rl_rdf_writer_end(writer);
 }

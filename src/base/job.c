@@ -1,5 +1,7 @@
 #include "base/job.h"
 
+#include "capture/writer/ref.h"
+
 #include <stdatomic.h>
 
 struct RlJob {
@@ -8,7 +10,7 @@ struct RlJob {
     atomic_bool cancelled;
     _Atomic(const char *) stage;
     atomic_uint_fast64_t done, total;
-    atomic_uint references;
+    RlRefCount references;
 };
 
 static unsigned core_count(void) {
@@ -18,7 +20,6 @@ static unsigned core_count(void) {
 RlJob *rl_job_new(unsigned threads) {
     RlJob *job = g_new0(RlJob, 1);
     job->threads = threads ? MIN(threads, RL_MAX_THREADS) : core_count();
-    atomic_init(&job->references, 1);
     return job;
 }
 
@@ -30,12 +31,12 @@ RlJob *rl_job_new_quiet(RlJob *parent) {
 
 RlJob *rl_job_ref(RlJob *job) {
     if (job)
-        atomic_fetch_add(&job->references, 1);
+        rl_ref_acquire(&job->references);
     return job;
 }
 
 void rl_job_unref(RlJob *job) {
-    while (job && atomic_fetch_sub(&job->references, 1) == 1) {
+    while (job && rl_ref_release(&job->references)) {
         RlJob *parent = job->parent;
         g_free(job);
         job = parent;

@@ -11,6 +11,10 @@ typedef struct {
     size_t count, capacity;
 } RlNumberMap;
 
+/* The place of the key's value, which is RL_NONE for a new key and must then be set. NULL on
+ * failure. To look up something larger than a number, start at its hash, and try the next key for
+ * as long as the value stands for something else. */
+uint32_t *rl_number_map_entry(RlNumberMap *map, uint64_t key, GError **error);
 /* `value` must not be RL_NONE. */
 bool rl_number_map_set(RlNumberMap *map, uint64_t key, uint32_t value, GError **error);
 /* RL_NONE if the key was never set. */

@@ -1,18 +1,14 @@
 #include "base/output-file.h"
 
 #include "base/text.h"
+#include "capture/writer/temporary-file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 struct RlOutputFile {
     char *name; /* As it was given. */
-    char *path;
-    char *temporary; /* NULL once renamed. */
-    FILE *stream;
+    RlTemporaryFile temporary;
 };
 
 static bool fail_to_write(const char *path, const char *cause, GError **error) {
@@ -21,40 +17,17 @@ static bool fail_to_write(const char *path, const char *cause, GError **error) {
 }
 
 RlOutputFile *rl_output_file_open(const char *path, GError **error) {
-    struct stat status;
-    bool replacing = stat(path, &status) == 0;
-    if (replacing && !S_ISREG(status.st_mode)) {
-        fail_to_write(path, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file",
-                      error);
-        return NULL;
-    }
-    /* Replace what a link points to, not the link. */
-    char *resolved = realpath(path, NULL);
     g_autoptr(RlOutputFile) file = g_new0(RlOutputFile, 1);
     file->name = g_strdup(path);
-    file->path = g_strdup(resolved ? resolved : path);
-    free(resolved);
-
-    g_autofree char *folder = g_path_get_dirname(file->path);
-    g_autofree char *temporary = g_build_filename(folder, ".raylens-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666);
-    if (descriptor >= 0) {
-        file->temporary = g_steal_pointer(&temporary);
-        if (replacing) /* A private file stays private. */
-            fchmod(descriptor, status.st_mode & ACCESSPERMS);
-        file->stream = fdopen(descriptor, "w+b");
-    }
-    if (!file->stream) {
-        fail_to_write(path, g_strerror(errno), error);
-        if (descriptor >= 0)
-            close(descriptor);
-        return NULL;
-    }
-    return g_steal_pointer(&file);
+    const char *obstacle = rl_temporary_file_obstacle(path);
+    if (!obstacle && rl_temporary_file_open(&file->temporary, path))
+        return g_steal_pointer(&file);
+    fail_to_write(path, obstacle ? obstacle : g_strerror(errno), error);
+    return NULL;
 }
 
 FILE *rl_output_file_stream(RlOutputFile *file) {
-    return file->stream;
+    return file->temporary.stream;
 }
 
 bool rl_output_file_commit(RlOutputFile *file, GError **error) {
@@ -62,31 +35,18 @@ bool rl_output_file_commit(RlOutputFile *file, GError **error) {
 }
 
 bool rl_output_file_commit_job(RlOutputFile *file, RlJob *job, GError **error) {
-    int cause = 0;
-    if (fflush(file->stream) != 0 || ferror(file->stream) || fsync(fileno(file->stream)) != 0)
-        cause = errno ? errno : EIO;
-    if (fclose(g_steal_pointer(&file->stream)) != 0 && !cause)
-        cause = errno;
+    bool closed = rl_temporary_file_close(&file->temporary);
     if (!rl_job_check(job, error))
         return false;
-    if (!cause && rename(file->temporary, file->path) != 0)
-        cause = errno;
-    if (cause)
-        return fail_to_write(file->name, g_strerror(cause), error);
-    g_clear_pointer(&file->temporary, g_free);
-    return true;
+    return (closed && rl_temporary_file_commit(&file->temporary)) ||
+           fail_to_write(file->name, g_strerror(errno ? errno : EIO), error);
 }
 
 void rl_output_file_free(RlOutputFile *file) {
     if (!file)
         return;
-    if (file->stream)
-        fclose(file->stream);
-    if (file->temporary)
-        unlink(file->temporary);
-    g_free(file->temporary);
+    rl_temporary_file_clear(&file->temporary);
     g_free(file->name);
-    g_free(file->path);
     g_free(file);
 }
 

@@ -1,4 +1,4 @@
-/* A file that appears whole or not at all: written under a temporary name, then renamed. */
+/* A file that appears whole or not at all: the writer's temporary file, with errors as GError. */
 #pragma once
 
 #include "base/job.h"

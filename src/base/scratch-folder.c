@@ -4,11 +4,11 @@
 
 RlScratchFolder *rl_scratch_folder_new(GError **error) {
     g_autoptr(GError) cause = NULL;
-    char *folder = g_dir_make_tmp("raylens-XXXXXX", &cause);
+    g_autofree char *folder = g_dir_make_tmp("raylens-XXXXXX", &cause);
     if (!folder)
         g_set_error(error, RL_ERROR, RL_ERROR_IO, "cannot make a temporary folder (see TMPDIR): %s",
                     cause->message);
-    return folder;
+    return folder ? g_canonicalize_filename(folder, NULL) : NULL;
 }
 
 void rl_scratch_folder_free(RlScratchFolder *folder) {

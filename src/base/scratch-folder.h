@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-typedef char RlScratchFolder; /* Its path. */
+typedef char RlScratchFolder; /* Its absolute path. */
 
 RlScratchFolder *rl_scratch_folder_new(GError **error);
 void rl_scratch_folder_free(RlScratchFolder *folder);

@@ -1,29 +1,22 @@
 #include "base/vector.h"
 
 #include "base/memory.h"
+#include "capture/writer/array.h"
 
 #include <stdint.h>
 #include <string.h>
 
-enum { LEAST_CAPACITY = 8 };
-
-static bool make_room(RlVector *vector, size_t count, GError **error) {
-    if (vector->items && count <= vector->capacity - vector->count)
-        return true;
+bool rl_vector_reserve(RlVector *vector, size_t count, GError **error) {
     size_t needed = count <= SIZE_MAX - vector->count ? vector->count + count : SIZE_MAX;
-    size_t capacity = MAX(MAX(needed, vector->capacity * 2), LEAST_CAPACITY);
-    void *items = g_try_realloc_n(vector->items, capacity, vector->item_size);
-    if (!items) {
-        rl_report_no_memory(capacity, vector->item_size, vector->what, error);
-        return false;
-    }
-    vector->items = items;
-    vector->capacity = capacity;
-    return true;
+    if ((vector->items && needed <= vector->capacity) ||
+        rl_array_grow(&vector->items, &vector->capacity, needed, vector->item_size))
+        return true;
+    rl_report_no_memory(MAX(needed, vector->capacity), vector->item_size, vector->what, error);
+    return false;
 }
 
 void *rl_vector_extend(RlVector *vector, size_t count, GError **error) {
-    if (!make_room(vector, count, error))
+    if (!rl_vector_reserve(vector, count, error))
         return NULL;
     char *added = (char *)vector->items + vector->count * vector->item_size;
     vector->count += count;

@@ -1,8 +1,10 @@
 /* Threads, text and output files. */
 #include "base/job.h"
+#include "base/number-map.h"
 #include "base/output-file.h"
 #include "base/text.h"
 #include "base/vector.h"
+#include "capture/writer/order.h"
 #include "support/files.h"
 
 #include <math.h>
@@ -90,6 +92,26 @@ static void test_vector_grows_or_says_why_not(void) {
         g_assert_cmpuint(((uint32_t *)vector.items)[i], ==, i % 1000);
 }
 
+static void test_number_map_matches_an_array(void) {
+    enum { KEYS = 500 };
+    g_auto(RlNumberMap) map = {0};
+    uint32_t values[KEYS];
+    memset(values, 0xFF, sizeof values);
+    for (uint32_t step = 0; step < 4 * KEYS; step++) {
+        uint64_t item = (uint64_t)g_test_rand_int_range(0, KEYS), key = item << 40;
+        g_assert_cmpuint(rl_number_map_get(&map, key), ==, values[item]);
+        uint32_t *entry = rl_number_map_entry(&map, key, NULL);
+        g_assert_cmpuint(*entry, ==, values[item]);
+        *entry = values[item] = step;
+    }
+}
+
+static void test_binary_search_finds_the_first(void) {
+    for (size_t count = 0; count < 20; count++)
+        for (size_t first = 0; first <= count; first++)
+            g_assert_cmpuint(RL_BINARY_SEARCH(i, count, i >= first), ==, first);
+}
+
 static void test_input_is_known_under_any_name(void) {
     g_autofree char *input = rl_test_write("in", "", 0), *alias = rl_test_path("alias");
     g_assert_true(rl_check_not_input(alias, input, NULL));
@@ -119,6 +141,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/base/output-file", test_output_appears_whole_or_not_at_all);
     g_test_add_func("/base/output-keeps-permissions", test_output_keeps_permissions);
     g_test_add_func("/base/vector", test_vector_grows_or_says_why_not);
+    g_test_add_func("/base/number-map-matches-an-array", test_number_map_matches_an_array);
+    g_test_add_func("/base/binary-search-finds-the-first", test_binary_search_finds_the_first);
     g_test_add_func("/base/input-under-any-name", test_input_is_known_under_any_name);
     g_test_add_func("/text/reals-round-as-printf-does", test_reals_round_as_printf_does);
     return g_test_run();

@@ -196,12 +196,12 @@ void rl_block_copy(const RlDevice *device, VkCommandBuffer commands, const RlBlo
 
 RlBlock *rl_block_ref(RlBlock *block) {
     if (block)
-        rl_share(&block->shares);
+        rl_ref_acquire(&block->references);
     return block;
 }
 
 void rl_block_unref(RlBlock *block) {
-    if (!block || !rl_unshare(&block->shares))
+    if (!block || !rl_ref_release(&block->references))
         return;
     pthread_mutex_lock(&storage_lock);
     RlMemoryChunk *chunk = block->chunk;

@@ -15,7 +15,7 @@ typedef enum {
 typedef struct RlMemoryChunk RlMemoryChunk;
 
 struct RlBlock {
-    RlShares shares;
+    RlRefCount references;
     VkBuffer buffer;
     VkDeviceSize offset, size; /* `size` may be lowered to what is worth keeping. */
     VkDeviceAddress address;   /* A multiple of 16; 0 on a device without addresses. */

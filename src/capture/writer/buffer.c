@@ -3,18 +3,10 @@
 #include <stdlib.h>
 
 static bool make_room(RlBuffer *buffer, size_t count, size_t stride) {
-    if (count > (SIZE_MAX / 2 - buffer->size) / stride)
-        return false;
-    size_t needed = buffer->size + count * stride;
-    if (buffer->data && needed <= buffer->capacity)
-        return true;
-    size_t capacity = needed + buffer->size / 2 + 64;
-    uint8_t *data = realloc(buffer->data, capacity);
-    if (!data)
-        return false;
-    buffer->data = data;
-    buffer->capacity = capacity;
-    return true;
+    size_t needed = buffer->count + count * stride;
+    return count <= (SIZE_MAX - buffer->count) / stride &&
+           ((buffer->items && needed <= buffer->capacity) ||
+            rl_array_grow(&buffer->items, &buffer->capacity, needed, 1));
 }
 
 uint8_t *rl_buffer_extend(RlBuffer *buffer, size_t count, size_t stride) {
@@ -22,8 +14,8 @@ uint8_t *rl_buffer_extend(RlBuffer *buffer, size_t count, size_t stride) {
         buffer->failed = true;
         return NULL;
     }
-    uint8_t *start = buffer->data + buffer->size;
-    buffer->size += count * stride;
+    uint8_t *start = buffer->items + buffer->count;
+    buffer->count += count * stride;
     return start;
 }
 
@@ -46,7 +38,7 @@ void rl_buffer_put_u64(RlBuffer *buffer, uint64_t value) {
 }
 
 void rl_buffer_clear(RlBuffer *buffer) {
-    free(buffer->data);
+    free(buffer->items);
     *buffer = (RlBuffer){0};
 }
 
@@ -64,12 +56,12 @@ void rl_buffer_put_text(RlBuffer *buffer, const char *text) {
 
 size_t rl_buffer_begin_record(RlBuffer *buffer) {
     rl_buffer_put_u32(buffer, 0);
-    return buffer->size;
+    return buffer->count;
 }
 
 void rl_buffer_end_record(RlBuffer *buffer, size_t start) {
-    if (buffer->size - start > UINT32_MAX)
+    if (buffer->count - start > UINT32_MAX)
         buffer->failed = true;
     if (!buffer->failed)
-        rl_store_u32(buffer->data + start - sizeof(uint32_t), (uint32_t)(buffer->size - start));
+        rl_store_u32(buffer->items + start - sizeof(uint32_t), (uint32_t)(buffer->count - start));
 }

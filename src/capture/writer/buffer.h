@@ -1,6 +1,8 @@
-/* A growing run of little-endian bytes. Once memory runs out it is marked as failed and ignores
+/* An array of little-endian bytes. Once memory runs out it is marked as failed and ignores
  * further writes, so a caller can write a whole record and check once. Start it from zero. */
 #pragma once
+
+#include "capture/writer/array.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -8,8 +10,7 @@
 #include <string.h>
 
 typedef struct {
-    uint8_t *data;
-    size_t size, capacity;
+    RL_ARRAY(uint8_t);
     bool failed;
 } RlBuffer;
 

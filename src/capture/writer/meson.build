@@ -1,5 +1,7 @@
 capture_sources = files(
+  'array.c',
   'buffer.c',
+  'launch-sort.c',
   'ray-queue.c',
   'rdf-writer.c',
   'rlcap.c',

@@ -35,7 +35,7 @@ bool rl_ray_queue_push(RlRayQueue *queue, const RlRayRecord *ray) {
     RlRayRecord clean = *ray;
     zero_absent_fields(&clean);
     memcpy(queued->words, &clean, sizeof queued->words);
-    queued->first_verdict = (uint32_t)(queue->verdicts.size / RL_RLCAP_VERDICT_SIZE);
+    queued->first_verdict = (uint32_t)(queue->verdicts.count / RL_RLCAP_VERDICT_SIZE);
     for (uint32_t i = 0; i < ray->verdict_count; i++) {
         const RlVerdict *verdict = &ray->verdicts[i];
         const uint32_t words[] = {verdict->instance, verdict->geometry, verdict->primitive,
@@ -55,48 +55,26 @@ bool rl_ray_queue_is_due(const RlRayQueue *queue, uint32_t launch) {
     /* Rays that come in order gain nothing by waiting once their block is over. */
     bool block_is_over = !queue->out_of_order && queue->count >= RL_BLOCK_LAUNCHES &&
                          launch / RL_BLOCK_LAUNCHES != queue->last_launch / RL_BLOCK_LAUNCHES;
-    return block_is_over || queue->count >= MAX_RAYS || queue->verdicts.size >= MAX_VERDICT_BYTES;
+    return block_is_over || queue->count >= MAX_RAYS || queue->verdicts.count >= MAX_VERDICT_BYTES;
 }
 
-/* A stable counting sort of `from` into `to`, by `keys[position] >> shift & (buckets - 1)`. */
-static void sort_by_digit(const uint32_t *keys, const uint32_t *from, uint32_t *to, uint32_t count,
-                          unsigned shift, uint32_t *starts, uint32_t buckets) {
-    memset(starts, 0, buckets * sizeof *starts);
-    for (uint32_t i = 0; i < count; i++)
-        starts[keys[i] >> shift & (buckets - 1)]++;
-    for (uint32_t bucket = 0, next = 0; bucket < buckets; bucket++) {
-        uint32_t size = starts[bucket];
-        starts[bucket] = next;
-        next += size;
-    }
-    for (uint32_t i = 0; i < count; i++)
-        to[starts[keys[from[i]] >> shift & (buckets - 1)]++] = from[i];
-}
-
-const uint32_t *rl_ray_queue_sort(RlRayQueue *queue) {
-    enum { DIGIT_BITS = 14, BUCKETS = 1 << DIGIT_BITS };
-    _Static_assert(RL_MAX_LAUNCHES <= 1 << 2 * DIGIT_BITS, "two digits cover a launch");
-    size_t count = queue->count;
-    queue->order.size = 0;
-    uint32_t *order = (uint32_t *)rl_buffer_extend(&queue->order, count * 3 + BUCKETS, 4);
+const RlLaunchEntry *rl_ray_queue_sort(RlRayQueue *queue) {
+    uint32_t count = queue->count;
+    const RlQueuedRay *rays = (const RlQueuedRay *)queue->rays.items;
+    queue->order.count = 0;
+    RlLaunchEntry *order =
+        (RlLaunchEntry *)rl_buffer_extend(&queue->order, count, 2 * sizeof *order);
     for (uint32_t i = 0; order && i < count; i++)
-        order[i] = i;
-    if (!order || !queue->out_of_order)
-        return order;
-    uint32_t *spare = order + count, *keys = spare + count, *starts = keys + count;
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] = rl_ray_queue_launch(queue, i);
-    sort_by_digit(keys, order, spare, queue->count, 0, starts, BUCKETS);
-    sort_by_digit(keys, spare, order, queue->count, DIGIT_BITS, starts, BUCKETS);
-    return order;
+        order[i] = (RlLaunchEntry){rays[i].words[RL_RLCAP_LAUNCH_COLUMN], i};
+    return order && queue->out_of_order ? rl_sort_by_launch(order, order + count, count) : order;
 }
 
 /* Turns launches into steps from the ray before, and finds the bits of each column that vary. */
-static void survey(RlQueuedRay *rays, const uint32_t *positions, uint32_t count,
+static void survey(RlQueuedRay *rays, const RlLaunchEntry *order, uint32_t count,
                    uint32_t varying[RL_RLCAP_COLUMNS], uint32_t *verdict_count) {
     uint32_t first[RL_RLCAP_COLUMNS], previous = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t *words = rays[positions[i]].words;
+        uint32_t *words = rays[order[i].position].words;
         uint32_t launch = words[RL_RLCAP_LAUNCH_COLUMN] % RL_BLOCK_LAUNCHES;
         words[RL_RLCAP_LAUNCH_COLUMN] = launch - previous;
         previous = launch;
@@ -131,7 +109,7 @@ static size_t put_columns(RlBuffer *out, const uint32_t *first, const uint32_t *
     return count;
 }
 
-static void put_planes(RlBuffer *out, const RlQueuedRay *rays, const uint32_t *positions,
+static void put_planes(RlBuffer *out, const RlQueuedRay *rays, const RlLaunchEntry *order,
                        size_t count, const Plane *planes, size_t plane_count) {
     uint8_t *room = rl_buffer_extend(out, plane_count, count);
     for (size_t start = 0; room && start < count; start += TILE) {
@@ -141,7 +119,7 @@ static void put_planes(RlBuffer *out, const RlQueuedRay *rays, const uint32_t *p
             Plane plane = planes[p];
             if (p == 0 || plane.column != planes[p - 1].column)
                 for (size_t i = 0; i < size; i++)
-                    values[i] = rays[positions[start + i]].words[plane.column];
+                    values[i] = rays[order[start + i].position].words[plane.column];
             uint8_t bytes[TILE];
             for (size_t i = 0; i < TILE; i++) /* A fixed length lets the compiler vectorise it. */
                 bytes[i] = (uint8_t)(values[i] >> plane.shift);
@@ -150,32 +128,32 @@ static void put_planes(RlBuffer *out, const RlQueuedRay *rays, const uint32_t *p
     }
 }
 
-void rl_ray_queue_encode(RlRayQueue *queue, const uint32_t *positions, uint32_t count,
+void rl_ray_queue_encode(RlRayQueue *queue, const RlLaunchEntry *order, uint32_t count,
                          RlBuffer *out) {
-    RlQueuedRay *rays = (RlQueuedRay *)queue->rays.data;
+    RlQueuedRay *rays = (RlQueuedRay *)queue->rays.items;
     uint32_t varying[RL_RLCAP_COLUMNS] = {0}, verdict_count = 0;
-    survey(rays, positions, count, varying, &verdict_count);
+    survey(rays, order, count, varying, &verdict_count);
 
     Plane planes[RL_RLCAP_COLUMNS * 4];
     rl_buffer_put_u32(out, verdict_count);
-    size_t plane_count = put_columns(out, rays[positions[0]].words, varying, planes);
-    put_planes(out, rays, positions, count, planes, plane_count);
+    size_t plane_count = put_columns(out, rays[order[0].position].words, varying, planes);
+    put_planes(out, rays, order, count, planes, plane_count);
     for (uint32_t i = 0; verdict_count > 0 && i < count; i++) {
-        const RlQueuedRay *ray = &rays[positions[i]];
+        const RlQueuedRay *ray = &rays[order[i].position];
         rl_buffer_append(out,
-                         queue->verdicts.data + (size_t)ray->first_verdict * RL_RLCAP_VERDICT_SIZE,
+                         queue->verdicts.items + (size_t)ray->first_verdict * RL_RLCAP_VERDICT_SIZE,
                          (size_t)ray->words[VERDICT_COUNT_COLUMN] * RL_RLCAP_VERDICT_SIZE);
     }
 
     size_t least = (size_t)count * RL_RLCAP_MIN_RAY_SIZE;
-    size_t missing = out->size < least ? least - out->size : 0;
+    size_t missing = out->count < least ? least - out->count : 0;
     uint8_t *padding = rl_buffer_extend(out, missing, 1);
     if (padding)
         memset(padding, 0, missing);
 }
 
 void rl_ray_queue_empty(RlRayQueue *queue) {
-    queue->rays.size = queue->verdicts.size = 0;
+    queue->rays.count = queue->verdicts.count = 0;
     queue->count = queue->last_launch = 0;
     queue->out_of_order = false;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/writer/buffer.h"
+#include "capture/writer/launch-sort.h"
 #include "capture/writer/rlcap.h"
 
 typedef struct {
@@ -22,16 +23,12 @@ bool rl_ray_queue_push(RlRayQueue *queue, const RlRayRecord *ray);
 /* Whether to write the queue out before pushing a ray of `launch`. */
 bool rl_ray_queue_is_due(const RlRayQueue *queue, uint32_t launch);
 
-/* The positions of the rays by launch, and then in the order they came; NULL without memory. */
-const uint32_t *rl_ray_queue_sort(RlRayQueue *queue);
-
-static inline uint32_t rl_ray_queue_launch(const RlRayQueue *queue, uint32_t position) {
-    return ((const RlQueuedRay *)queue->rays.data)[position].words[RL_RLCAP_LAUNCH_COLUMN];
-}
+/* The rays by launch, and then in the order they came; NULL without memory. */
+const RlLaunchEntry *rl_ray_queue_sort(RlRayQueue *queue);
 
 /* Writes the data of a chunk for `count` rays, at least one, to the empty `out`. It spoils their
  * launches, so each ray is encoded once. */
-void rl_ray_queue_encode(RlRayQueue *queue, const uint32_t *positions, uint32_t count,
+void rl_ray_queue_encode(RlRayQueue *queue, const RlLaunchEntry *order, uint32_t count,
                          RlBuffer *out);
 
 void rl_ray_queue_empty(RlRayQueue *queue);

@@ -65,7 +65,7 @@ static void put_file_header(RlRdfWriter *writer, uint64_t index_offset, uint64_t
 }
 
 static void start(RlRdfWriter *writer, const char *path) {
-    const char *obstacle = *path ? rl_temporary_file_obstacle(path) : "no file name was given";
+    const char *obstacle = rl_temporary_file_obstacle(path);
     writer->zstd = ZSTD_createCCtx();
     if (obstacle)
         rl_rdf_writer_fail(writer, "cannot write: %s", obstacle);
@@ -95,7 +95,7 @@ RlRdfWriter *rl_rdf_writer_open(const char *path, RlError *error) {
 }
 
 void rl_rdf_writer_begin(RlRdfWriter *writer, const RlRdfChunk *chunk) {
-    if (writer->index.size / RL_RDF_ENTRY_SIZE >= RL_MAX_CHUNKS)
+    if (writer->index.count / RL_RDF_ENTRY_SIZE >= RL_MAX_CHUNKS)
         rl_rdf_writer_fail(writer, "a file holds at most %u chunks", RL_MAX_CHUNKS);
     if (strlen(chunk->id) > RL_RDF_ID_SIZE)
         rl_rdf_writer_fail(writer, "the chunk id %s is too long", chunk->id);
@@ -161,7 +161,7 @@ static void end_chunk(RlRdfWriter *writer, const void *last_data, size_t size) {
         return;
     if (writer->compressing)
         pad_to_expansion_limit(writer);
-    uint8_t *entry = writer->index.data + writer->index.size - RL_RDF_ENTRY_SIZE;
+    uint8_t *entry = writer->index.items + writer->index.count - RL_RDF_ENTRY_SIZE;
     rl_store_u64(entry + 40, writer->data_offset);
     rl_store_u64(entry + 48, writer->position - writer->data_offset);
     rl_store_u64(entry + 56, writer->compressing ? writer->data_size : 0);
@@ -179,10 +179,10 @@ void rl_rdf_writer_add(RlRdfWriter *writer, const RlRdfChunk *chunk, const void 
 
 bool rl_rdf_writer_finish(RlRdfWriter *writer, RlError *error) {
     uint64_t index_offset = writer->position;
-    put(writer, writer->index.data, writer->index.size);
+    put(writer, writer->index.items, writer->index.count);
     if (!writer->failed && fseek(writer->file.stream, 0, SEEK_SET) != 0)
         fail_to_write(writer);
-    put_file_header(writer, index_offset, writer->index.size);
+    put_file_header(writer, index_offset, writer->index.count);
     if (!writer->failed && !rl_temporary_file_commit(&writer->file))
         fail_to_write(writer);
     bool ok = !writer->failed;

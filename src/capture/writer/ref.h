@@ -1,5 +1,4 @@
-/* Reference counting for shared, read-only data. It uses C11 atomics, which ThreadSanitizer
- * understands, where it would not see inside GLib's reference-counted boxes. */
+/* A reference count. Unlike GLib's, it serves the layer too, and ThreadSanitizer sees inside it. */
 #pragma once
 
 #include <stdatomic.h>
@@ -11,10 +10,10 @@ typedef struct {
 } RlRefCount;
 
 static inline void rl_ref_acquire(RlRefCount *count) {
-    atomic_fetch_add(&count->extra, 1);
+    atomic_fetch_add_explicit(&count->extra, 1, memory_order_relaxed);
 }
 
 /* True when that was the last reference. */
 static inline bool rl_ref_release(RlRefCount *count) {
-    return atomic_fetch_sub(&count->extra, 1) == 0;
+    return atomic_fetch_sub_explicit(&count->extra, 1, memory_order_acq_rel) == 0;
 }

@@ -55,7 +55,7 @@ static char *resolve(const char *path) {
     return resolved;
 }
 
-/* A capture that its owner made private stays so. Not every file system has permissions. */
+/* A file that its owner made private stays so. Not every file system has permissions. */
 static void copy_permissions(const char *from, FILE *to) {
     struct stat status;
     if (stat(from, &status) == 0)
@@ -79,6 +79,8 @@ enum { NAME_SIZE = 48, ATTEMPTS = 10000 };
 
 const char *rl_temporary_file_obstacle(const char *target) {
     struct stat status;
+    if (!*target)
+        return "no file name was given";
     if (stat(target, &status) != 0 || (status.st_mode & S_IFMT) == S_IFREG)
         return NULL;
     return (status.st_mode & S_IFMT) == S_IFDIR ? "it is a folder" : "it is not a regular file";
@@ -112,12 +114,16 @@ bool rl_temporary_file_open(RlTemporaryFile *file, const char *target) {
     return false;
 }
 
-bool rl_temporary_file_commit(RlTemporaryFile *file) {
-    if (fflush(file->stream) != 0 || !sync_to_disk(file->stream))
+bool rl_temporary_file_close(RlTemporaryFile *file) {
+    if (fflush(file->stream) != 0 || ferror(file->stream) || !sync_to_disk(file->stream))
         return false;
     FILE *stream = file->stream;
     file->stream = NULL;
-    if (fclose(stream) != 0 || !replace(file->path, file->target))
+    return fclose(stream) == 0;
+}
+
+bool rl_temporary_file_commit(RlTemporaryFile *file) {
+    if ((file->stream && !rl_temporary_file_close(file)) || !replace(file->path, file->target))
         return false;
     free(file->path);
     file->path = NULL;

@@ -12,7 +12,9 @@ typedef struct {
 
 /* Creates it beside `target`. Call rl_temporary_file_clear whatever the result. */
 bool rl_temporary_file_open(RlTemporaryFile *file, const char *target);
-/* Flushes it to the disk and renames it. */
+/* Flushes it to the disk. Fails if any write did. */
+bool rl_temporary_file_close(RlTemporaryFile *file);
+/* Closes it, if it is still open, and renames it. */
 bool rl_temporary_file_commit(RlTemporaryFile *file);
 /* Removes it unless it was committed. */
 void rl_temporary_file_clear(RlTemporaryFile *file);

@@ -42,5 +42,5 @@ char *rl_utf8_repair(const char *text) {
     rl_buffer_append(&copy, "", 1);
     if (copy.failed)
         rl_buffer_clear(&copy);
-    return (char *)copy.data;
+    return (char *)copy.items;
 }

@@ -89,16 +89,15 @@ void rl_writer_begin_dispatch(RlWriter *writer, const RlDispatchDesc *dispatch) 
 /* Writes a chunk for each block that has rays in the queue. */
 static void flush_rays(RlWriter *writer) {
     RlRayQueue *queue = &writer->dispatch->queue;
-    const uint32_t *order = rl_ray_queue_sort(queue);
+    const RlLaunchEntry *order = rl_ray_queue_sort(queue);
     if (!order) {
         rl_writer_check_memory(writer, false);
         return;
     }
     for (uint32_t start = 0, end = 0; start < queue->count && !rl_writer_failed(writer);
          start = end) {
-        uint32_t block = rl_ray_queue_launch(queue, order[start]) / RL_BLOCK_LAUNCHES;
-        while (end < queue->count &&
-               rl_ray_queue_launch(queue, order[end]) / RL_BLOCK_LAUNCHES == block)
+        uint32_t block = order[start].launch / RL_BLOCK_LAUNCHES;
+        while (end < queue->count && order[end].launch / RL_BLOCK_LAUNCHES == block)
             end++;
         rl_ray_queue_encode(queue, order + start, end - start, &writer->chunk);
         RlChunkLabel label = {writer->dispatches.count, block,

@@ -44,7 +44,7 @@ static bool check_tlas(RlWriter *writer, const RlTlasDesc *tlas) {
 }
 
 static void count_active(RlWriter *writer, Totals *totals, const RlInstanceDesc *instance) {
-    RlBlasFacts *blas = (RlBlasFacts *)writer->blas_facts.data + instance->blas;
+    RlBlasFacts *blas = (RlBlasFacts *)writer->blas_facts.items + instance->blas;
     bool triangles = blas->kind == RL_TRIANGLES;
     totals->counts[TRIANGLES] += triangles ? blas->primitive_count : 0;
     if (blas->last_user != writer->tlases.count) {

@@ -47,7 +47,7 @@ bool rl_writer_check_memory(RlWriter *writer, bool enough) {
 
 void rl_writer_emit(RlWriter *writer, const char *id, RlChunkLabel label) {
     RlBuffer *data = &writer->chunk;
-    if (data->size > RL_MAX_CHUNK_SIZE)
+    if (data->count > RL_MAX_CHUNK_SIZE)
         (void)rl_writer_fail(writer, "chunk %s would hold more than the limit of %u GiB", id,
                              (unsigned)(RL_MAX_CHUNK_SIZE >> 30));
     if (!rl_writer_check_memory(writer, !data->failed) || rl_writer_failed(writer))
@@ -55,12 +55,12 @@ void rl_writer_emit(RlWriter *writer, const char *id, RlChunkLabel label) {
     uint8_t header[RL_RLCAP_HEADER_SIZE];
     const uint32_t words[] = {label.owner, label.block, label.fragment, label.ray_count};
     rl_store_words(header, words, 4);
-    rl_store_u64(header + sizeof words, rl_rlcap_checksum(data->data, data->size));
+    rl_store_u64(header + sizeof words, rl_rlcap_checksum(data->items, data->count));
     rl_store_u64(header + RL_RLCAP_SIGNED_SIZE,
                  rl_rlcap_header_checksum(id, RL_RLCAP_VERSION, header));
     RlRdfChunk chunk = {id, RL_RLCAP_VERSION, RL_RDF_ZSTD, header, sizeof header};
-    rl_rdf_writer_add(writer->rdf, &chunk, data->data, data->size);
-    data->size = 0;
+    rl_rdf_writer_add(writer->rdf, &chunk, data->items, data->count);
+    data->count = 0;
 }
 
 static void emit_summary(RlWriter *writer) {
@@ -69,7 +69,7 @@ static void emit_summary(RlWriter *writer) {
         rl_buffer_put_u32(&writer->chunk, lists[i]->count);
     for (size_t i = 0; i < 3; i++)
         if (rl_writer_check_memory(writer, !lists[i]->bytes.failed))
-            rl_buffer_append(&writer->chunk, lists[i]->bytes.data, lists[i]->bytes.size);
+            rl_buffer_append(&writer->chunk, lists[i]->bytes.items, lists[i]->bytes.count);
     rl_writer_emit(writer, RL_CHUNK_SUMMARY, (RlChunkLabel){0});
 }
 

@@ -5,6 +5,7 @@
 RlCapture *rl_capture_new(uint32_t blas_count, uint32_t tlas_count, uint32_t dispatch_count,
                           GError **error) {
     g_autoptr(RlCapture) capture = g_new0(RlCapture, 1);
+    capture->experiment_array = g_array_new(FALSE, FALSE, sizeof(RlExperiment));
     capture->strings = g_string_chunk_new(1024);
     capture->warnings = g_ptr_array_new_with_free_func(g_free);
     capture->blases = rl_try_new(RlBlas *, blas_count, "BLASes", error);
@@ -60,7 +61,7 @@ void rl_capture_unref(RlCapture *capture) {
     g_free(capture->tlases);
     g_free(capture->dispatches);
     g_free(capture->objects);
-    g_free(capture->experiments);
+    g_array_unref(capture->experiment_array);
     g_string_chunk_free(capture->strings);
     g_ptr_array_unref(capture->warnings);
     g_free(capture->path);
@@ -91,11 +92,9 @@ void rl_capture_set_system(RlCapture *capture, const RlSystemInfo *system) {
 }
 
 void rl_capture_add_experiment(RlCapture *capture, const RlExperiment *experiment) {
-    uint32_t count = capture->experiment_count++;
-    if ((count & (count - 1)) == 0)
-        capture->experiments = g_renew(RlExperiment, capture->experiments, (size_t)count * 2 + 1);
-    RlExperiment *own = &capture->experiments[count];
-    *own = *experiment;
+    g_array_append_vals(capture->experiment_array, experiment, 1);
+    capture->experiments = (RlExperiment *)capture->experiment_array->data;
+    RlExperiment *own = &capture->experiments[capture->experiment_count++];
     const char **fields[] = {&own->group, &own->name, &own->value, &own->description,
                              &own->component};
     keep_strings(capture, fields, G_N_ELEMENTS(fields));

@@ -21,7 +21,8 @@ typedef struct {
     RlObjects *objects; /* See core/model/objects.h. */
 
     RlSystemInfo system;
-    RlExperiment *experiments;
+    RlExperiment *experiments; /* The items of `experiment_array`. */
+    GArray *experiment_array;
     GStringChunk *strings; /* Holds the text of `system` and `experiments`. */
 
     GPtrArray *warnings; /* Sentences for the user. */

@@ -112,15 +112,7 @@ static bool list_moments(const RlCapture *capture, const RlObjects *objects, Mom
 }
 
 static size_t first_moment_from(const Moments *moments, uint64_t sequence) {
-    size_t low = 0, high = moments->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (moments->items[middle].sequence < sequence)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return RL_BINARY_SEARCH(i, moments->count, moments->items[i].sequence >= sequence);
 }
 
 /* The moments from `first` to before `end` at which a build exists. */

@@ -1,20 +1,18 @@
 #include "load/record/status.h"
 
+#include "base/scratch-folder.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
 
 RlStatusChannel *rl_status_channel_new(GError **error) {
-    g_autoptr(GError) cause = NULL;
-    g_autofree char *folder = g_dir_make_tmp("raylens-record-XXXXXX", &cause);
-    if (!folder) {
-        g_set_error(error, RL_ERROR, RL_ERROR_IO, "no temporary folder: %s", cause->message);
+    RlScratchFolder *folder = rl_scratch_folder_new(error);
+    if (!folder)
         return NULL;
-    }
     RlStatusChannel *channel = g_new0(RlStatusChannel, 1);
-    channel->folder = g_canonicalize_filename(folder, NULL);
+    channel->folder = folder;
     channel->status_path = g_build_filename(channel->folder, "status", NULL);
     channel->trigger_path = g_build_filename(channel->folder, "trigger", NULL);
     channel->unread = g_string_new(NULL);
@@ -31,13 +29,7 @@ void rl_status_channel_free(RlStatusChannel *channel) {
         return;
     if (channel->fd >= 0)
         close(channel->fd);
-    g_autoptr(GDir) files = g_dir_open(channel->folder, 0, NULL);
-    for (const char *name; files && (name = g_dir_read_name(files));) {
-        g_autofree char *path = g_build_filename(channel->folder, name, NULL);
-        g_unlink(path);
-    }
-    g_rmdir(channel->folder);
-    g_free(channel->folder);
+    rl_scratch_folder_free(channel->folder);
     g_free(channel->status_path);
     g_free(channel->trigger_path);
     g_string_free(channel->unread, true);

@@ -36,9 +36,7 @@ static void replace_numbers_by_ranks(Sorting *sorting, RlTextRanks *texts) {
 /* Also moves the rows with an unknown cell behind the others. */
 static bool make_keys(Sorting *sorting, unsigned component, GError **error) {
     bool is_text = sorting->type == RL_CELL_TEXT;
-    g_autoptr(RlTextRanks) texts = is_text ? rl_text_ranks_new(sorting->count, error) : NULL;
-    if (is_text && !texts)
-        return false;
+    g_autoptr(RlTextRanks) texts = is_text ? rl_text_ranks_new() : NULL;
     uint32_t known = 0, unknown = 0;
     for (uint32_t i = 0; i < sorting->count; i++) {
         if (i % ROWS_PER_CHECK == ROWS_PER_CHECK - 1) {

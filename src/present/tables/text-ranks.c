@@ -1,5 +1,6 @@
 #include "present/tables/text-ranks.h"
 
+#include "base/number-map.h"
 #include "base/random.h"
 #include "base/vector.h"
 #include "capture/writer/order.h"
@@ -14,18 +15,12 @@ typedef struct {
 
 struct RlTextRanks {
     RlVector letters, words;
-    size_t slot_count;
-    uint32_t *slots; /* A hash table that is at most half full: a word's number plus 1, or 0. */
+    RlNumberMap numbers; /* By the hash of their text. */
 };
 
-RlTextRanks *rl_text_ranks_new(uint32_t most, GError **error) {
-    size_t slot_count = (size_t)most * 2 + 1;
-    uint32_t *slots = rl_try_new(uint32_t, slot_count, "sorting", error);
-    if (!slots)
-        return NULL;
+RlTextRanks *rl_text_ranks_new(void) {
     RlTextRanks *texts = g_new(RlTextRanks, 1);
-    *texts =
-        (RlTextRanks){RL_VECTOR(char, "sorting"), RL_VECTOR(Word, "sorting"), slot_count, slots};
+    *texts = (RlTextRanks){RL_VECTOR(char, "sorting"), RL_VECTOR(Word, "sorting")};
     return texts;
 }
 
@@ -34,7 +29,7 @@ void rl_text_ranks_free(RlTextRanks *texts) {
         return;
     rl_vector_clear(&texts->letters);
     rl_vector_clear(&texts->words);
-    g_free(texts->slots);
+    rl_number_map_clear(&texts->numbers);
     g_free(texts);
 }
 
@@ -44,18 +39,18 @@ static const char *text_of(const RlTextRanks *texts, const Word *word) {
 
 bool rl_text_ranks_add(RlTextRanks *texts, const char *text, uint64_t *number, GError **error) {
     const Word *words = texts->words.items;
-    size_t slot = rl_mix64(g_str_hash(text)) % texts->slot_count;
-    for (; texts->slots[slot]; slot = (slot + 1) % texts->slot_count) {
-        *number = texts->slots[slot] - 1;
-        if (strcmp(text_of(texts, &words[*number]), text) == 0)
+    uint64_t key = rl_mix64(g_str_hash(text));
+    uint32_t *entry;
+    while ((entry = rl_number_map_entry(&texts->numbers, key++, error)) && *entry != RL_NONE) {
+        *number = *entry;
+        if (strcmp(text_of(texts, &words[*entry]), text) == 0)
             return true;
     }
     Word word = {texts->letters.count, (uint32_t)texts->words.count};
-    if (!rl_vector_append(&texts->letters, text, strlen(text) + 1, error) ||
+    if (!entry || !rl_vector_append(&texts->letters, text, strlen(text) + 1, error) ||
         !rl_vector_append(&texts->words, &word, 1, error))
         return false;
-    texts->slots[slot] = word.number + 1;
-    *number = word.number;
+    *number = *entry = word.number;
     return true;
 }
 

@@ -8,8 +8,7 @@
 
 typedef struct RlTextRanks RlTextRanks;
 
-/* With room for `most` distinct texts. */
-RlTextRanks *rl_text_ranks_new(uint32_t most, GError **error);
+RlTextRanks *rl_text_ranks_new(void);
 void rl_text_ranks_free(RlTextRanks *texts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTextRanks, rl_text_ranks_free)
 

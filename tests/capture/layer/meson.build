@@ -16,7 +16,7 @@ subdir('mock')
 layer_test_depends = [layer, mock_driver, mock_wine] + layer_test_shaders
 
 layer_util = meson.project_source_root() / 'src/capture/layer/util'
-test_programs += {'layer-containers': {'dependencies': [threads_dep],
+test_programs += {'layer-containers': {'dependencies': [capture_dep, threads_dep],
   'sources': files('containers.c', layer_util / 'array.c', layer_util / 'ranges.c',
                    layer_util / 'report.c', layer_util / 'hash-map.c')}}
 

@@ -52,12 +52,12 @@ RlInputs *rl_inputs_unread(const VkAccelerationStructureBuildGeometryInfoKHR *in
 
 RlInputs *rl_inputs_ref(RlInputs *inputs) {
     if (inputs)
-        rl_share(&inputs->shares);
+        rl_ref_acquire(&inputs->references);
     return inputs;
 }
 
 void rl_inputs_unref(RlInputs *inputs) {
-    if (inputs && rl_unshare(&inputs->shares))
+    if (inputs && rl_ref_release(&inputs->references))
         free(inputs);
 }
 
@@ -186,8 +186,8 @@ static void plan_geometry(Plan *plan, RlInputGeometry *geometry,
 static int compare_reads(const void *a, const void *b) {
     const Read *first = a, *second = b;
     if (first->buffer != second->buffer)
-        return RL_COMPARE(RL_KEY(first->buffer), RL_KEY(second->buffer));
-    return RL_COMPARE(first->offset, second->offset);
+        return RL_ORDER(RL_KEY(first->buffer), RL_KEY(second->buffer));
+    return RL_ORDER(first->offset, second->offset);
 }
 
 /* Geometries often share their vertices, so reads that overlap become one. Each read that remains

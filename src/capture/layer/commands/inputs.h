@@ -28,7 +28,7 @@ typedef struct {
 
 /* Read-only once its command is recorded. */
 typedef struct {
-    RlShares shares;
+    RlRefCount references;
     RlLevel level;
     VkBuildAccelerationStructureFlagsKHR flags;
     VkDeviceSize size; /* What the driver needs for the result, or 0. */

@@ -6,12 +6,12 @@
 
 RlLabel *rl_label_ref(RlLabel *label) {
     if (label)
-        rl_share(&label->shares);
+        rl_ref_acquire(&label->references);
     return label;
 }
 
 void rl_label_unref(RlLabel *label) {
-    while (label && rl_unshare(&label->shares)) {
+    while (label && rl_ref_release(&label->references)) {
         RlLabel *outer = label->outer;
         free(label);
         label = outer;

@@ -7,7 +7,7 @@
 
 /* The innermost label of a stack. NULL is the empty stack. */
 typedef struct RlLabel {
-    RlShares shares;
+    RlRefCount references;
     uint32_t depth; /* From 1. */
     struct RlLabel *outer;
     char text[];

@@ -2,12 +2,12 @@
 
 RlCall *rl_call_ref(RlCall *call) {
     if (call)
-        rl_share(&call->shares);
+        rl_ref_acquire(&call->references);
     return call;
 }
 
 void rl_call_unref(RlCall *call) {
-    if (!call || !rl_unshare(&call->shares))
+    if (!call || !rl_ref_release(&call->references))
         return;
     rl_pipeline_unref(call->pipeline);
     rl_array_free(&call->sets);

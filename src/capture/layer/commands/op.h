@@ -16,7 +16,7 @@ typedef enum { RL_SIZE_UNKNOWN, RL_SIZE_GIVEN, RL_SIZE_IN_READINGS } RlSizeSourc
 
 /* A call that runs shaders which trace rays. Read-only. */
 typedef struct {
-    RlShares shares;
+    RlRefCount references;
     const char *api;
     VkPipelineBindPoint point;
     RlPipeline *pipeline;

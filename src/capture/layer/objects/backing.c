@@ -7,7 +7,7 @@
 #include <string.h>
 
 void rl_backing_unref(RlBacking *backing) {
-    if (!backing || !rl_unshare(&backing->shares))
+    if (!backing || !rl_ref_release(&backing->references))
         return;
     rl_text_unref(backing->name);
     free(backing);
@@ -16,7 +16,7 @@ void rl_backing_unref(RlBacking *backing) {
 void rl_backing_add(RlBacking *backing, RlStructureObject *structure) {
     if (!backing)
         return;
-    rl_share(&backing->shares);
+    rl_ref_acquire(&backing->references);
     rl_backing_remove(structure);
     rl_backing_unref(structure->backing);
     structure->backing = backing;

@@ -9,7 +9,7 @@ typedef struct RlStructureObject RlStructureObject;
 
 /* The buffer has one share and each structure another, so that the name outlasts the buffer. */
 typedef struct {
-    RlShares shares;
+    RlRefCount references;
     RlText *name;
     RlStructureObject *first; /* Of those that have not ended. */
     atomic_bool was_used;     /* May be read without the lock. */

@@ -3,15 +3,15 @@
 #include "capture/layer/util/chain.h"
 
 /* The program has one share, and each command buffer that holds it has others. */
-typedef struct RlBuffer {
+typedef struct RlBufferObject {
     RlAddressRange
         range; /* Empty until the program asks for the address, and once its memory is freed. */
-    RlShares shares;
+    RlRefCount references;
     VkBuffer handle;
     VkDeviceSize size;
     bool has_address;
-    RlBacking *backing;            /* If it may hold structures. */
-    struct RlBuffer *next, **link; /* In its memory's list, under the lock of the ranges. */
+    RlBacking *backing;                  /* If it may hold structures. */
+    struct RlBufferObject *next, **link; /* In its memory's list, under the lock of the ranges. */
 } Buffer;
 
 typedef struct {
@@ -176,7 +176,7 @@ static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice handle, VkDeviceMemory fr
 }
 
 static void unref_buffer(RlDevice *device, Buffer *buffer) {
-    if (!rl_unshare(&buffer->shares))
+    if (!rl_ref_release(&buffer->references))
         return;
     device->vk.DestroyBuffer(device->handle, buffer->handle, NULL);
     free_buffer(buffer);
@@ -211,7 +211,7 @@ static bool hold(RlHeldBuffers *held, Buffer *buffer) {
         return true;
     if (!rl_array_add(held, buffer))
         return false;
-    rl_share(&buffer->shares);
+    rl_ref_acquire(&buffer->references);
     return true;
 }
 

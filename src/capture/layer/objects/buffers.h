@@ -10,7 +10,7 @@ typedef struct {
 
 /* The buffers that our copies in one command buffer read. Buffers may share memory, so the one that
  * we find at an address need not be the one that the program keeps until its command has run. */
-typedef RL_ARRAY(struct RlBuffer *) RlHeldBuffers;
+typedef RL_ARRAY(struct RlBufferObject *) RlHeldBuffers;
 
 /* False if no buffer holds the address. The driver keeps the buffer until `held` is released. */
 bool rl_buffer_at(RlDevice *device, VkDeviceAddress address, RlHeldBuffers *held,

@@ -7,7 +7,7 @@ typedef RL_ARRAY(RlSetLayout *) PipelineLayout;
 
 void rl_set_layout_unref(void *data) {
     RlSetLayout *layout = data;
-    if (!layout || !rl_unshare(&layout->shares))
+    if (!layout || !rl_ref_release(&layout->references))
         return;
     rl_array_free(&layout->bindings);
     free(layout);
@@ -41,7 +41,7 @@ void rl_pushed_roll_over(RlDevice *device, VkPipelineLayout handle, uint32_t set
 }
 
 static int compare_bindings(const void *a, const void *b) {
-    return RL_COMPARE(((const RlBinding *)a)->number, ((const RlBinding *)b)->number);
+    return RL_ORDER(((const RlBinding *)a)->number, ((const RlBinding *)b)->number);
 }
 
 /* The types that a mutable binding may take are listed elsewhere. */
@@ -165,7 +165,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
         RlSetLayout *set = rl_hash_map_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
         if (!set || !(set->pushed || set->in_buffer) || !rl_array_reserve(layout, i + 1))
             continue;
-        rl_share(&set->shares);
+        rl_ref_acquire(&set->references);
         layout->items[i] = set;
         layout->count = i + 1;
     }

@@ -12,7 +12,7 @@ typedef struct {
 
 /* Read-only. */
 typedef struct {
-    RlShares shares;
+    RlRefCount references;
     bool pushed, in_buffer;
     RL_ARRAY(RlBinding) bindings; /* In order, and only those for structures. */
 } RlSetLayout;

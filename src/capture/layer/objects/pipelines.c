@@ -26,12 +26,12 @@ RlPipeline *rl_pipeline_find(RlDevice *device, VkPipeline handle) {
 }
 
 RlPipeline *rl_pipeline_ref(RlPipeline *pipeline) {
-    rl_share(&pipeline->shares);
+    rl_ref_acquire(&pipeline->references);
     return pipeline;
 }
 
 void rl_pipeline_unref(RlPipeline *pipeline) {
-    if (!rl_unshare(&pipeline->shares))
+    if (!rl_ref_release(&pipeline->references))
         return;
     rl_array_free(&pipeline->stages.shader_ids);
     free(pipeline);

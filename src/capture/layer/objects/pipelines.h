@@ -5,7 +5,7 @@
 
 /* Read-only. */
 typedef struct {
-    RlShares shares;
+    RlRefCount references;
     bool is_graphics;
     RlStages stages;
 } RlPipeline;

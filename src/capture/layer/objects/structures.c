@@ -13,12 +13,12 @@ typedef struct {
 
 RlStructureObject *rl_structure_ref(RlStructureObject *structure) {
     if (structure)
-        rl_share(&structure->shares);
+        rl_ref_acquire(&structure->references);
     return structure;
 }
 
 void rl_structure_unref(RlStructureObject *structure) {
-    if (!structure || !rl_unshare(&structure->shares))
+    if (!structure || !rl_ref_release(&structure->references))
         return;
     rl_text_unref(structure->name);
     rl_backing_unref(structure->backing);
@@ -27,12 +27,12 @@ void rl_structure_unref(RlStructureObject *structure) {
 
 RlBuild *rl_build_ref(RlBuild *build) {
     if (build)
-        rl_share(&build->shares);
+        rl_ref_acquire(&build->ref_count);
     return build;
 }
 
 void rl_build_unref(RlBuild *build) {
-    if (!build || !rl_unshare(&build->shares))
+    if (!build || !rl_ref_release(&build->ref_count))
         return;
     rl_structure_unref(build->structure);
     rl_inputs_unref(build->contents.inputs);

@@ -8,7 +8,7 @@ typedef struct RlBuild RlBuild;
 
 /* One VkAccelerationStructureKHR. What can change is under the layer's lock. */
 struct RlStructureObject {
-    RlShares shares;
+    RlRefCount references;
     RlDevice *device; /* Until it ends. */
     uint32_t device_id;
     atomic_bool had_build; /* One was recorded, whether or not it has run. */
@@ -54,7 +54,7 @@ typedef struct {
 /* What one execution of a build, update or copy left in a structure. */
 struct RlBuild {
     RlAddressRange memory; /* While it is live and has an address. */
-    RlShares shares;
+    RlRefCount ref_count;
     RlStructureObject *structure;
     RlLevel level;
     RlBuildContents contents;

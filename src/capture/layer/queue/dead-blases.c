@@ -30,12 +30,12 @@ const RlBuilds *rl_dead_blases(void) {
 
 static int compare_places(const RlBuild *a, const RlBuild *b) {
     const RlStructureObject *first = a->structure, *second = b->structure;
-    return first->device_id != second->device_id ? RL_COMPARE(first->device_id, second->device_id)
-                                                 : RL_COMPARE(first->address, second->address);
+    return first->device_id != second->device_id ? RL_ORDER(first->device_id, second->device_id)
+                                                 : RL_ORDER(first->address, second->address);
 }
 
 static int newest_first(const void *a, const void *b) {
-    return RL_COMPARE((*(RlBuild *const *)b)->ending.number, (*(RlBuild *const *)a)->ending.number);
+    return RL_ORDER((*(RlBuild *const *)b)->ending.number, (*(RlBuild *const *)a)->ending.number);
 }
 
 static int by_place_and_age(const void *a, const void *b) {

@@ -68,12 +68,12 @@ void rl_recording_drop(RlRecording *recording) {
 
 RlRecording *rl_recording_ref(RlRecording *recording) {
     if (recording)
-        rl_share(&recording->shares);
+        rl_ref_acquire(&recording->references);
     return recording;
 }
 
 void rl_recording_unref(RlRecording *recording) {
-    if (!recording || !rl_unshare(&recording->shares))
+    if (!recording || !rl_ref_release(&recording->references))
         return;
     RL_EACH (trace, &recording->traces)
         rl_trace_free(*trace);

@@ -11,7 +11,7 @@ typedef struct {
 typedef RL_ARRAY(RlTrace *) RlTraces;
 
 typedef struct RlRecording {
-    RlShares shares;
+    RlRefCount references;
     uint64_t id;
     bool only_times; /* It repeats another's dispatches with the log off, for their times. */
     bool planned;    /* By RAYLENS_TRIGGER rather than by a request: it keeps one file name. */

@@ -7,9 +7,9 @@ typedef VkAccelerationStructureInstanceKHR Instance;
 static int compare_place(const RlSavedBuild *saved, uint32_t device, VkDeviceAddress address,
                          uint64_t sequence) {
     if (saved->build->structure->device_id != device)
-        return RL_COMPARE(saved->build->structure->device_id, device);
-    return saved->address != address ? RL_COMPARE(saved->address, address)
-                                     : RL_COMPARE(saved->build->info.sequence, sequence);
+        return RL_ORDER(saved->build->structure->device_id, device);
+    return saved->address != address ? RL_ORDER(saved->address, address)
+                                     : RL_ORDER(saved->build->info.sequence, sequence);
 }
 
 static int compare_addresses(const void *a, const void *b) {
@@ -32,18 +32,13 @@ static RlSavedBuild *find_blas(const RlSnapshot *snapshot, const RlSavedBuild *t
                                VkDeviceAddress address) {
     uint32_t device = tlas->build->structure->device_id;
     uint64_t built = tlas->build->info.sequence;
-    size_t low = 0, high = address ? snapshot->by_address.count : 0;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (compare_place(snapshot->by_address.items[middle], device, address, built) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    RlSavedBuild *older = blas_at(snapshot, low - 1, device, address);
+    size_t next =
+        RL_BINARY_SEARCH(i, address ? snapshot->by_address.count : 0,
+                         compare_place(snapshot->by_address.items[i], device, address, built) >= 0);
+    RlSavedBuild *older = blas_at(snapshot, next - 1, device, address);
     if (older && rl_exists_at(older, built))
         return older;
-    RlSavedBuild *younger = address ? blas_at(snapshot, low, device, address) : NULL;
+    RlSavedBuild *younger = address ? blas_at(snapshot, next, device, address) : NULL;
     RlSavedBuild *dead = older && older->ending.end != RL_END_REPLACED ? older : NULL;
     if (!younger || !rl_exists_at(tlas, younger->build->info.sequence))
         return dead;

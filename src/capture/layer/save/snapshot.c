@@ -4,12 +4,12 @@
 #include "capture/layer/queue/history.h"
 
 static int compare_builds(const void *a, const void *b) {
-    return RL_COMPARE(((const RlSavedBuild *)a)->build->info.sequence,
-                      ((const RlSavedBuild *)b)->build->info.sequence);
+    return RL_ORDER(((const RlSavedBuild *)a)->build->info.sequence,
+                    ((const RlSavedBuild *)b)->build->info.sequence);
 }
 
 static int compare_traces(const void *a, const void *b) {
-    return RL_COMPARE((*(RlTrace *const *)a)->sequence, (*(RlTrace *const *)b)->sequence);
+    return RL_ORDER((*(RlTrace *const *)a)->sequence, (*(RlTrace *const *)b)->sequence);
 }
 
 /* A generic structure that was deserialized shows its level only by being bound to a shader. */

@@ -23,18 +23,10 @@ typedef struct {
 static const char no_memory[] = "there was no memory to read them";
 
 static const RlSavedBuild *find_sequence(const RlSnapshot *snapshot, uint64_t sequence) {
-    size_t low = 0, high = snapshot->builds.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        uint64_t found = snapshot->builds.items[middle].build->info.sequence;
-        if (found == sequence)
-            return &snapshot->builds.items[middle];
-        if (found < sequence)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+    const RlSavedBuild *builds = snapshot->builds.items;
+    size_t count = snapshot->builds.count;
+    size_t at = RL_BINARY_SEARCH(i, count, builds[i].build->info.sequence >= sequence);
+    return at < count && builds[at].build->info.sequence == sequence ? &builds[at] : NULL;
 }
 
 static void mark_unknown(Saver *saver, RlBuildInfo *info, const char *reason) {

@@ -83,7 +83,7 @@ uint32_t rl_type_of(RlBuilder *builder, SpvOp opcode, const uint32_t *operands, 
         rl_builder_refuse(builder, "there was not enough memory");
         return 0;
     }
-    uint32_t id = find_type((const uint32_t *)known->data, known->size / sizeof(uint32_t), opcode,
+    uint32_t id = find_type((const uint32_t *)known->items, known->count / sizeof(uint32_t), opcode,
                             operands, count);
     if (id)
         return id;

@@ -1,9 +1,11 @@
 #include "capture/layer/spirv/launch.h"
 
+#include "capture/writer/order.h"
+
 enum { BATCH_RAYS = 4096 };
 
 static size_t pending_rays(const RlLaunchReader *reader) {
-    return reader->rays.size / sizeof(RlRayRecord);
+    return reader->rays.count / sizeof(RlRayRecord);
 }
 
 static bool out_of_memory(const RlLaunchReader *reader) {
@@ -21,11 +23,11 @@ static void settle_null_tlas(RlRayRecord *ray) {
 
 /* A ray's candidates are all judged before any later ray's, so its verdicts are in one run. */
 static void hand_over(RlLaunchReader *reader) {
-    RlRayRecord *rays = (RlRayRecord *)reader->rays.data;
+    RlRayRecord *rays = (RlRayRecord *)reader->rays.items;
     size_t count = pending_rays(reader), verdict = 0;
     for (size_t i = 0; i < count; verdict += rays[i++].verdict_count) {
         if (rays[i].verdict_count > 0)
-            rays[i].verdicts = (const RlVerdict *)reader->verdicts.data + verdict;
+            rays[i].verdicts = (const RlVerdict *)reader->verdicts.items + verdict;
         if (rays[i].tlas == RL_LOG_NULL_TLAS)
             settle_null_tlas(&rays[i]);
         reader->rays_without_tlas += rays[i].tlas == RL_NONE && !(rays[i].has & RL_HAS_NULL_TLAS);
@@ -33,7 +35,7 @@ static void hand_over(RlLaunchReader *reader) {
     if (count > 0)
         reader->span->add_rays(rays, count, reader->span->data);
     reader->ray_count += count;
-    reader->rays.size = reader->verdicts.size = 0;
+    reader->rays.count = reader->verdicts.count = 0;
 }
 
 static uint32_t find_tlas(RlLaunchReader *reader, const RlLogArguments *arguments) {
@@ -57,18 +59,12 @@ static uint32_t find_tlas(RlLaunchReader *reader, const RlLogArguments *argument
 
 /* Waves are numbered from 0, in the order in which they traced. */
 static void set_wave(const RlLaunchReader *reader, RlRayRecord *ray, uint32_t first_lane) {
-    const uint32_t *waves = (const uint32_t *)reader->waves.data;
-    size_t count = reader->waves.size / sizeof *waves, low = 0, high = count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (waves[middle] < first_lane)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < count && waves[low] == first_lane) {
+    const uint32_t *waves = (const uint32_t *)reader->waves.items;
+    size_t count = reader->waves.count / sizeof *waves;
+    size_t wave = RL_BINARY_SEARCH(i, count, waves[i] >= first_lane);
+    if (wave < count && waves[wave] == first_lane) {
         ray->has |= RL_HAS_WAVE;
-        ray->wave = (uint32_t)low;
+        ray->wave = (uint32_t)wave;
     }
 }
 
@@ -134,9 +130,9 @@ static void begin_trace(RlLaunchReader *reader, const RlLogRecord *record) {
 static bool must_have_hit(const RlLaunchReader *reader, const RlRayRecord *ray) {
     if (reader->miss_shaders[ray->miss_index / 8] >> ray->miss_index % 8 & 1)
         return true;
-    size_t count = reader->verdicts.size / sizeof(RlVerdict);
+    size_t count = reader->verdicts.count / sizeof(RlVerdict);
     for (size_t i = count - ray->verdict_count; i < count; i++)
-        if (((const RlVerdict *)reader->verdicts.data)[i].accepted)
+        if (((const RlVerdict *)reader->verdicts.items)[i].accepted)
             return true;
     return false;
 }
@@ -161,11 +157,11 @@ static void add_to_ray(RlLaunchReader *reader, RlRayRecord *ray, const RlLogReco
     case RL_LOG_INTERSECTION:
         ray->intersection_calls++;
         add_verdict(reader, ray, &record->hit, true);
-        reader->open_candidate = reader->verdicts.size / sizeof(RlVerdict);
+        reader->open_candidate = reader->verdicts.count / sizeof(RlVerdict);
         break;
     case RL_LOG_INTERSECTION_END:
         if (reader->open_candidate)
-            ((RlVerdict *)reader->verdicts.data)[reader->open_candidate - 1].accepted = accepted;
+            ((RlVerdict *)reader->verdicts.items)[reader->open_candidate - 1].accepted = accepted;
         reader->open_candidate = 0;
         break;
     case RL_LOG_CLOSEST_HIT:
@@ -202,7 +198,7 @@ void rl_launch_reader_add(RlLaunchReader *reader, uint32_t launch, const RlLogRe
     else if (rl_log_kind(record) == RL_LOG_TRACE)
         begin_trace(reader, record);
     else if (reader->current != RL_NONE)
-        add_to_ray(reader, (RlRayRecord *)reader->rays.data + reader->first_ray + reader->current,
+        add_to_ray(reader, (RlRayRecord *)reader->rays.items + reader->first_ray + reader->current,
                    record);
 }
 

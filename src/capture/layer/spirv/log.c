@@ -3,6 +3,8 @@
 
 #include "capture/layer/settings.h"
 #include "capture/layer/spirv/launch.h"
+#include "capture/writer/launch-sort.h"
+#include "capture/writer/order.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,22 +19,12 @@ typedef struct {
 } Walk;
 
 typedef struct {
-    uint32_t launch, position;
-} Entry;
-
-typedef struct {
     RlBuffer entries;
     uint64_t kinds[RL_LOG_KIND_COUNT], outside;
-    uint32_t launch_bits; /* Every bit that is set in some launch index. */
 } Index;
 
 static const RlLogRecord *record_at(const RlLog *log, uint32_t position) {
     return (const RlLogRecord *)((const uint8_t *)log->data + (size_t)position * RL_LOG_UNIT);
-}
-
-static int compare_ids(const void *a, const void *b) {
-    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
 }
 
 static bool begin_walk(Walk *walk, const RlLog *log, const RlLogSpan *span) {
@@ -43,7 +35,7 @@ static bool begin_walk(Walk *walk, const RlLog *log, const RlLogSpan *span) {
                    .shader_count = span->shader_count};
     if (walk->shader_ids && span->shader_count > 0) {
         memcpy(walk->shader_ids, span->shader_ids, span->shader_count * sizeof(uint32_t));
-        qsort(walk->shader_ids, span->shader_count, sizeof(uint32_t), compare_ids);
+        qsort(walk->shader_ids, span->shader_count, sizeof(uint32_t), rl_order_u32);
     }
     return walk->shader_ids != NULL;
 }
@@ -59,7 +51,7 @@ static const RlLogRecord *next_record(Walk *walk) {
             break;
         }
         walk->next += units;
-        if (bsearch(&id, walk->shader_ids, walk->shader_count, sizeof id, compare_ids))
+        if (bsearch(&id, walk->shader_ids, walk->shader_count, sizeof id, rl_order_u32))
             return record;
     }
     return NULL;
@@ -84,38 +76,18 @@ static void index_records(Walk *walk, RlLaunchReader *reader, Index *index) {
         if ((kind == RL_LOG_TRACE && record->values[0] == walk->position) ||
             (kind == RL_LOG_QUERY && record->query_wave == walk->position))
             rl_buffer_append(&reader->waves, &walk->position, sizeof walk->position);
-        Entry entry = {find_launch(reader->span, record), walk->position};
+        RlLaunchEntry entry = {find_launch(reader->span, record), walk->position};
         index->kinds[kind]++;
         if (entry.launch == RL_NONE) {
             index->outside += kind == RL_LOG_TRACE || kind == RL_LOG_QUERY;
         } else if (kind != RL_LOG_RAYGEN && kind != RL_LOG_CALLABLE) {
-            index->launch_bits |= entry.launch;
             rl_buffer_append(&index->entries, &entry, sizeof entry);
         }
     }
 }
 
-/* A radix sort, which keeps each launch's records in order. Returns whichever array ends up
- * holding the result. */
-static const Entry *sort_by_launch(Entry *from, Entry *to, size_t count, uint32_t launch_bits) {
-    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
-    for (uint32_t shift = 0; shift < 32 && launch_bits >> shift; shift += DIGIT_BITS) {
-        uint32_t starts[DIGITS + 1] = {0};
-        for (size_t i = 0; i < count; i++)
-            starts[(from[i].launch >> shift) % DIGITS + 1]++;
-        for (size_t digit = 1; digit < DIGITS; digit++)
-            starts[digit] += starts[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            to[starts[(from[i].launch >> shift) % DIGITS]++] = from[i];
-        Entry *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    return from;
-}
-
 /* No shader that runs before a ray's miss shader can trace, so that ray is the latest. */
-static void find_miss_shaders(const RlLog *log, const Entry *entries, size_t count,
+static void find_miss_shaders(const RlLog *log, const RlLaunchEntry *entries, size_t count,
                               RlLaunchReader *reader) {
     uint32_t launch = RL_NONE, miss_index = 0;
     for (size_t i = 0; i < count; i++) {
@@ -130,12 +102,12 @@ static void find_miss_shaders(const RlLog *log, const Entry *entries, size_t cou
 }
 
 static bool read_launches(const RlLog *log, const Index *index, RlLaunchReader *reader) {
-    size_t count = index->entries.size / sizeof(Entry);
-    Entry *spare = calloc(count + 1, sizeof *spare);
+    size_t count = index->entries.count / sizeof(RlLaunchEntry);
+    RlLaunchEntry *spare = calloc(count + 1, sizeof *spare);
     if (!spare)
         return false;
-    const Entry *entries =
-        sort_by_launch((Entry *)index->entries.data, spare, count, index->launch_bits);
+    const RlLaunchEntry *entries =
+        rl_sort_by_launch((RlLaunchEntry *)index->entries.items, spare, count);
     if (index->kinds[RL_LOG_TRACE] > index->kinds[RL_LOG_CLOSEST_HIT] + index->kinds[RL_LOG_MISS])
         find_miss_shaders(log, entries, count, reader);
     for (size_t i = 0; i < count; i++)

@@ -99,13 +99,13 @@ static void put_words(RlBuffer *out, const RlModule *module, uint32_t from, uint
 
 static void put_buffer(RlBuffer *out, const RlBuffer *part) {
     out->failed |= part->failed;
-    if (part->size > 0)
-        rl_buffer_append(out, part->data, part->size);
+    if (part->count > 0)
+        rl_buffer_append(out, part->items, part->count);
 }
 
 static void put_entry_point(RlBuffer *out, RlBuilder *builder, bool early_tests) {
     RlInstruction old = builder->module->entry_point;
-    size_t length = rl_length(old) + builder->interface.size / sizeof(uint32_t);
+    size_t length = rl_length(old) + builder->interface.count / sizeof(uint32_t);
     if (length > UINT16_MAX)
         rl_builder_refuse(builder, "it is too large");
     uint32_t first = (uint32_t)length << SpvWordCountShift | SpvOpEntryPoint;
@@ -165,8 +165,8 @@ static const char *rewrite(const RlModule *module, const RlRewriteOptions *optio
     if (reason) {
         rl_buffer_clear(&out);
     } else {
-        result->words = (uint32_t *)out.data;
-        result->word_count = out.size / sizeof(uint32_t);
+        result->words = (uint32_t *)out.items;
+        result->word_count = out.count / sizeof(uint32_t);
     }
     rl_buffer_clear(&functions);
     rl_builder_clear(&builder);

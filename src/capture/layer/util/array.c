@@ -8,18 +8,15 @@ static void report_no_memory(void) {
     rl_report_warning("The layer ran out of memory, so parts of the capture may be missing.");
 }
 
-bool rl_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
-    size_t grown = RL_MAX(wanted, RL_MAX(*capacity * 2, 4));
-    char *memory;
-    memcpy(&memory, items, sizeof memory);
-    memory = reallocarray(memory, grown, item_size);
-    if (!memory) {
+bool rl_array_grow_zeroed(void *items, size_t *capacity, size_t wanted, size_t item_size) {
+    size_t before = *capacity;
+    if (!rl_array_grow(items, capacity, wanted, item_size)) {
         report_no_memory();
         return false;
     }
-    memset(memory + *capacity * item_size, 0, (grown - *capacity) * item_size);
-    memcpy(items, &memory, sizeof memory);
-    *capacity = grown;
+    char *memory;
+    memcpy(&memory, items, sizeof memory);
+    memset(memory + before * item_size, 0, (*capacity - before) * item_size);
     return true;
 }
 
@@ -49,11 +46,11 @@ RlText *rl_text_new(const char *chars) {
 
 RlText *rl_text_ref(RlText *text) {
     if (text)
-        rl_share(&text->shares);
+        rl_ref_acquire(&text->references);
     return text;
 }
 
 void rl_text_unref(RlText *text) {
-    if (text && rl_unshare(&text->shares))
+    if (text && rl_ref_release(&text->references))
         free(text);
 }

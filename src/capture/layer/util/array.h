@@ -1,29 +1,22 @@
-/* Growable arrays that report a lack of memory, and reference counts. */
+/* Arrays, allocations and strings that warn of a lack of memory. */
 #pragma once
 
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "capture/writer/array.h"
+#include "capture/writer/order.h"
+#include "capture/writer/ref.h"
+
 #include <stdlib.h>
 
 #define RL_COUNT(array) (sizeof(array) / sizeof(array)[0])
 #define RL_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define RL_MAX(a, b) ((a) > (b) ? (a) : (b))
-#define RL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-/* Starts from zero. */
-#define RL_ARRAY(Type)                                                                             \
-    struct {                                                                                       \
-        Type *items; /* NOLINT(bugprone-macro-parentheses): a type */                              \
-        size_t count, capacity;                                                                    \
-    }
 
 /* Makes room for `wanted` items; new room is zeroed. `items` is the address of the pointer. */
-bool rl_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
+bool rl_array_grow_zeroed(void *items, size_t *capacity, size_t wanted, size_t item_size);
 
 #define rl_array_reserve(array, wanted)                                                            \
     ((wanted) <= (array)->capacity ||                                                              \
-     rl_array_grow(&(array)->items, &(array)->capacity, (wanted), sizeof *(array)->items))
+     rl_array_grow_zeroed(&(array)->items, &(array)->capacity, (wanted), sizeof *(array)->items))
 
 /* False if there is no memory; the item is then not evaluated. */
 #define rl_array_add(array, ...)                                                                   \
@@ -49,21 +42,9 @@ void *rl_allocate(size_t count, size_t size);
 #define rl_new(Type) ((Type *)rl_allocate(1, sizeof(Type)))
 void *rl_duplicate(const void *data, size_t count, size_t size);
 
-/* Counts the references beyond the first, so that a zeroed object has one. */
-typedef atomic_uint RlShares;
-
-static inline void rl_share(RlShares *shares) {
-    atomic_fetch_add_explicit(shares, 1, memory_order_relaxed);
-}
-
-/* True if that was the last reference. */
-static inline bool rl_unshare(RlShares *shares) {
-    return atomic_fetch_sub_explicit(shares, 1, memory_order_acq_rel) == 0;
-}
-
 /* A shared string. These accept NULL. */
 typedef struct {
-    RlShares shares;
+    RlRefCount references;
     char chars[];
 } RlText;
 

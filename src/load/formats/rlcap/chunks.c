@@ -24,7 +24,7 @@ bool rl_rlcap_identify(const RlContainer *container, const RlChunk *chunk, RlLab
     return true;
 }
 
-bool rl_rlcap_check_version(const RlChunk *chunk, GError **error) {
+static bool check_version(const RlChunk *chunk, GError **error) {
     return chunk->version <= RL_RLCAP_VERSION ||
            rl_fail(error, RL_ERROR_VERSION,
                    "it was written by a newer Raylens: chunk %s has format version %u, and this "
@@ -34,7 +34,7 @@ bool rl_rlcap_check_version(const RlChunk *chunk, GError **error) {
 
 GBytes *rl_rlcap_read(RlContainer *container, const RlLabelledChunk *labelled, GError **error) {
     const RlChunk *chunk = labelled->chunk;
-    if (!rl_rlcap_check_version(chunk, error))
+    if (!check_version(chunk, error))
         return NULL;
     /* Writers of this format keep to the limit, so it needs none of the container's allowance. */
     if (chunk->data_size / RL_MAX_EXPANSION > chunk->stored_size) {
@@ -57,8 +57,7 @@ GBytes *rl_rlcap_read(RlContainer *container, const RlLabelledChunk *labelled, G
 GBytes *rl_rlcap_read_chunk(RlContainer *container, const RlChunk *chunk, GError **error) {
     /* The version comes first, since a later one may have another header. */
     RlLabelledChunk labelled;
-    if (!rl_rlcap_check_version(chunk, error) ||
-        !rl_rlcap_identify(container, chunk, &labelled, error))
+    if (!check_version(chunk, error) || !rl_rlcap_identify(container, chunk, &labelled, error))
         return NULL;
     return rl_rlcap_read(container, &labelled, error);
 }

@@ -17,7 +17,6 @@ typedef struct {
 /* Reads a chunk's header, whatever its version. */
 bool rl_rlcap_identify(const RlContainer *container, const RlChunk *chunk, RlLabelledChunk *out,
                        GError **error);
-bool rl_rlcap_check_version(const RlChunk *chunk, GError **error);
 /* Its data, once its version and checksum have passed. */
 GBytes *rl_rlcap_read(RlContainer *container, const RlLabelledChunk *labelled, GError **error);
 /* Both steps, for a chunk whose label does not matter. */
@@ -37,7 +36,6 @@ char *rl_rlcap_take_text(RlReader *reader);
 
 /* Fields at the end of a record, which stay unknown if it lacks them. */
 RlLifetime rl_rlcap_take_lifetime(RlReader *reader);
-void rl_rlcap_take_groups(RlReader *reader, RlDispatch *dispatch);
 
 /* An outline, with the ray totals of each dispatch in `outline_ray_totals`. */
 RlCapture *rl_rlcap_parse_summary(GBytes *bytes, GError **error);

@@ -2,6 +2,7 @@
 #include "load/formats/rlcap/parts.h"
 
 #include "base/text.h"
+#include "capture/writer/order.h"
 
 typedef struct {
     RlContainer *container;
@@ -11,15 +12,7 @@ typedef struct {
 } Source;
 
 static size_t first_fragment(const Source *source, uint64_t block) {
-    size_t low = 0, high = source->fragment_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (source->fragments[middle].label.block < block)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return RL_BINARY_SEARCH(i, source->fragment_count, source->fragments[i].label.block >= block);
 }
 
 /* Reads each fragment into `columns`, and returns a block with room for them all. */

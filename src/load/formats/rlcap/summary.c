@@ -125,7 +125,7 @@ static void read_outcome(RlReader *record, RlDispatch *dispatch) {
     ray_totals->damage = rl_rlcap_take_text(record);
 }
 
-void rl_rlcap_take_groups(RlReader *reader, RlDispatch *dispatch) {
+static void take_groups(RlReader *reader, RlDispatch *dispatch) {
     if (rl_reader_left(reader) < sizeof dispatch->groups)
         return;
     for (size_t axis = 0; axis < 3; axis++)
@@ -152,7 +152,7 @@ static bool read_dispatch(RlReader record, RlCapture *capture, uint32_t index, G
     dispatch->gpu_time_ns = rl_read_u64(&record);
     dispatch->sequence = rl_read_u64(&record);
     read_outcome(&record, dispatch);
-    rl_rlcap_take_groups(&record, dispatch);
+    take_groups(&record, dispatch);
     return rl_reader_check(&record, error) &&
            check(rl_launches_within_limit(dispatch->width, dispatch->height, dispatch->depth),
                  "dispatch", index, "is past the limit on launches", error);

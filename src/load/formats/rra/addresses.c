@@ -13,9 +13,8 @@ bool rl_rra_addresses_add(RlVector *addresses, uint64_t address, uint32_t index,
 
 static int by_address(const void *left, const void *right) {
     const RlRraAddress *a = left, *b = right;
-    if (a->address != b->address)
-        return a->address < b->address ? -1 : 1;
-    return RL_ORDER(a->order, b->order);
+    return a->address != b->address ? RL_ORDER(a->address, b->address)
+                                    : RL_ORDER(a->order, b->order);
 }
 
 void rl_rra_addresses_sort(RlVector *addresses) {
@@ -26,14 +25,7 @@ void rl_rra_addresses_sort(RlVector *addresses) {
 size_t rl_rra_addresses_position(const RlVector *addresses, uint64_t address) {
     const RlRraAddress *entries = addresses->items;
     address &= RL_RRA_ADDRESS_MASK;
-    size_t low = 0;
-    for (size_t span = addresses->count; span > 0;) {
-        size_t half = span / 2;
-        bool before = entries[low + half].address < address;
-        low += before ? half + 1 : 0;
-        span = before ? span - half - 1 : half;
-    }
-    return low;
+    return RL_BINARY_SEARCH(i, addresses->count, entries[i].address >= address);
 }
 
 uint32_t rl_rra_addresses_find(const RlVector *addresses, uint64_t address) {

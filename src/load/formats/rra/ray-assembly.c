@@ -1,6 +1,5 @@
 /* The tokens of a block of launches, joined into rays. */
 #include "base/number-map.h"
-#include "base/random.h"
 #include "load/formats/rra/addresses.h"
 #include "load/formats/rra/ray-source.h"
 
@@ -93,25 +92,22 @@ static void continue_ray(Assembly *assembly, const RlRraToken *token) {
     }
 }
 
-/* Turns each parent's call id into its position in the launch. `table` is a hash table of
- * positions plus 1, in which those of earlier launches count as free places. */
-static void link_parents(const Assembly *assembly, uint32_t *table, size_t mask) {
+/* Turns each parent's call id into its position in the launch. */
+static bool link_parents(const Assembly *assembly, GError **error) {
+    g_auto(RlNumberMap) positions = {0}; /* Of the latest ray with each call id. */
     RlRayRecord *rays = assembly->block->rays;
     for (uint32_t i = 0, start = 0; i < assembly->block->ray_count; i++) {
         start = rays[i].launch == rays[start].launch ? start : i;
-        const uint32_t ids[2] = {rays[i].parent, assembly->calls[i]};
-        size_t places[2];
-        for (size_t k = 0; k < 2; k++) {
-            places[k] = rl_mix64(ids[k]) & mask;
-            while (table[places[k]] > start && assembly->calls[table[places[k]] - 1] != ids[k])
-                places[k] = (places[k] + 1) & mask;
-        }
-        if (ids[0] != RL_NONE && table[places[0]] > start) {
-            rays[i].parent = table[places[0]] - 1 - start;
+        uint32_t parent =
+            rays[i].parent == RL_NONE ? RL_NONE : rl_number_map_get(&positions, rays[i].parent);
+        if (parent != RL_NONE && parent >= start) {
+            rays[i].parent = parent - start;
             rays[i].has |= RL_HAS_PARENT;
         }
-        table[places[1]] = i + 1;
+        if (!rl_number_map_set(&positions, assembly->calls[i], i, error))
+            return false;
     }
+    return true;
 }
 
 /* Takes back the values that the writer had to make up. */
@@ -136,8 +132,7 @@ static void finish_ray(RlRayRecord *record, uint32_t marks) {
 }
 
 /* Fills `next` with where each launch's rays start. Returns their number. */
-static uint32_t place_launches(Assembly *assembly, const uint8_t *tokens, size_t size,
-                               uint32_t *most_in_a_launch) {
+static uint32_t place_launches(Assembly *assembly, const uint8_t *tokens, size_t size) {
     for (size_t at = 0; at < size;) {
         RlRraToken token = rl_rra_token_at(tokens + at);
         if (rl_rra_token_is_begin(&token))
@@ -147,7 +142,6 @@ static uint32_t place_launches(Assembly *assembly, const uint8_t *tokens, size_t
     uint32_t total = 0;
     for (size_t i = 0; i < RL_BLOCK_LAUNCHES; i++) {
         uint32_t count = assembly->next[i];
-        *most_in_a_launch = MAX(*most_in_a_launch, count);
         assembly->next[i] = total;
         total += count;
     }
@@ -165,12 +159,9 @@ RlRayBlock *rl_rra_rays_assemble(const RlRraRays *rays, uint32_t block, const ui
                          .next = per_launch,
                          .current = per_launch + RL_BLOCK_LAUNCHES,
                          .strays = &strays};
-    uint32_t most = 0;
-    size_t count = place_launches(&assembly, tokens, size, &most);
-    size_t table_size = (size_t)2 << g_bit_storage(most);
+    size_t count = place_launches(&assembly, tokens, size);
     g_autoptr(RlBlockBuilder) out = rl_block_builder_new((uint32_t)count, 0, error);
-    g_autofree uint32_t *scratch =
-        out ? rl_try_new(uint32_t, 2 * count + table_size, "rays", error) : NULL;
+    g_autofree uint32_t *scratch = out ? rl_try_new(uint32_t, 2 * count, "rays", error) : NULL;
     if (!scratch)
         return NULL;
     assembly.block = out;
@@ -185,8 +176,8 @@ RlRayBlock *rl_rra_rays_assemble(const RlRraRays *rays, uint32_t block, const ui
             return NULL;
         at += token.size;
     }
-    if (assembly.has_parents)
-        link_parents(&assembly, scratch + 2 * count, table_size - 1);
+    if (assembly.has_parents && !link_parents(&assembly, error))
+        return NULL;
     /* RADV only counts the any-hit calls, and makes up a verdict for each. */
     uint32_t common_marks = rays->history->from_radv ? RL_RRA_RAY_NO_REJECTIONS : 0;
     for (size_t i = 0; i < count; i++)

@@ -146,16 +146,16 @@ static bool put_away(size_t index, unsigned worker, void *data, GError **error) 
     RlRraRegroup *regroup = data;
     Piece *piece = piece_at(regroup, regroup->batch_start + index);
     RlBuffer *records = &regroup->pending[piece->block];
-    bool resident = reserve_memory(regroup->spill, records->size);
-    size_t room = resident ? records->size : ZSTD_compressBound(records->size);
+    bool resident = reserve_memory(regroup->spill, records->count);
+    size_t room = resident ? records->count : ZSTD_compressBound(records->count);
     g_autofree uint8_t *bytes = rl_try_new(uint8_t, room, "ray history", error);
     if (!bytes)
         return false;
     if (resident) {
-        piece->memory = memcpy(g_steal_pointer(&bytes), records->data, records->size);
+        piece->memory = memcpy(g_steal_pointer(&bytes), records->items, records->count);
     } else {
         piece->stored_size =
-            ZSTD_compress(bytes, room, records->data, records->size, COMPRESSION_LEVEL);
+            ZSTD_compress(bytes, room, records->items, records->count, COMPRESSION_LEVEL);
         if (ZSTD_isError(piece->stored_size))
             return rl_fail(error, RL_ERROR_MEMORY, "not enough memory to compress ray history");
         if (!reserve_file(regroup->spill, piece, error) ||
@@ -163,7 +163,7 @@ static bool put_away(size_t index, unsigned worker, void *data, GError **error) 
             return false;
     }
     /* Interleaved launches fill every block again; launches in order never return to one. */
-    records->size = 0;
+    records->count = 0;
     if (records->capacity > 2 * regroup->batch_bytes / regroup->blocks)
         rl_buffer_clear(records);
     return true;
@@ -173,7 +173,7 @@ static bool flush(RlRraRegroup *regroup, GError **error) {
     regroup->batch_start = regroup->pieces.count;
     regroup->pending_bytes = 0;
     for (uint32_t block = 0; regroup->pending && block < regroup->blocks; block++) {
-        Piece piece = {.block = block, .size = (uint32_t)regroup->pending[block].size};
+        Piece piece = {.block = block, .size = (uint32_t)regroup->pending[block].count};
         if (piece.size == 0)
             continue;
         if (!rl_rra_addresses_add(&regroup->by_block, block, (uint32_t)regroup->pieces.count,
@@ -196,9 +196,9 @@ bool rl_rra_regroup_add(RlRraRegroup *regroup, uint32_t block, const void *recor
                        rl_text_bytes(MAX_BLOCK_BYTES).text);
     RlBuffer *pending = &regroup->pending[block];
     /* Copying in place spares a division for each token. */
-    if (pending->data && size <= pending->capacity - pending->size) {
-        memcpy(pending->data + pending->size, record, size);
-        pending->size += size;
+    if (pending->items && size <= pending->capacity - pending->count) {
+        memcpy(pending->items + pending->count, record, size);
+        pending->count += size;
     } else {
         rl_buffer_append(pending, record, size);
     }

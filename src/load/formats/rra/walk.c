@@ -116,18 +116,9 @@ static const char *supported_types(const RlRraHeader *header) {
 typedef struct {
     const RlRraStructure *structure;
     RlTree *tree;
-    uint32_t capacity;
+    RlVector nodes;   /* They are `tree->nodes` too, and the tree frees them. */
     uint8_t *visited; /* A bit for each 64 bytes at which a box node was read. */
 } Walk;
-
-static bool resize_nodes(Walk *walk, uint32_t capacity, GError **error) {
-    RlNode *nodes = g_try_realloc_n(walk->tree->nodes, capacity, sizeof *nodes);
-    if (!nodes)
-        return rl_fail(error, RL_ERROR_MEMORY, "not enough memory for tree nodes");
-    walk->tree->nodes = nodes;
-    walk->capacity = capacity;
-    return true;
-}
 
 static bool append_node(Walk *walk, uint32_t pointer, const RlBox *box, GError **error) {
     static const uint8_t kinds[] = {
@@ -143,11 +134,11 @@ static bool append_node(Walk *walk, uint32_t pointer, const RlBox *box, GError *
         return rl_fail(error, RL_ERROR_FORMAT,
                        "the node pointer 0x%x has type %u, and the types supported here are %s",
                        pointer, rl_rra_pointer_type(header, pointer), supported_types(header));
-    RlTree *tree = walk->tree;
-    if (tree->node_count == walk->capacity && !resize_nodes(walk, walk->capacity * 2, error))
+    RlNode node = {.box = *box, .first = pointer, .kind = kinds[stored]};
+    if (!rl_vector_append(&walk->nodes, &node, 1, error))
         return false;
-    tree->nodes[tree->node_count++] =
-        (RlNode){.box = *box, .first = pointer, .kind = kinds[stored]};
+    walk->tree->nodes = walk->nodes.items;
+    walk->tree->node_count++;
     return true;
 }
 
@@ -228,12 +219,16 @@ RlTree *rl_rra_walk(const RlRraStructure *structure, GError **error) {
     g_autofree uint8_t *visited =
         rl_try_new(uint8_t, structure->size / RL_RRA_SMALL_NODE_SIZE / 8 + 1, "tree nodes", error);
     g_auto(RlVector) box_pointers = RL_VECTOR(uint32_t, "tree nodes");
-    Walk walk = {.structure = structure, .tree = tree, .visited = visited};
+    Walk walk = {structure, tree, RL_VECTOR(RlNode, "tree nodes"), visited};
     uint32_t expected = header->boxes32 + header->boxes16 + header->leaves;
-    if (!visited || !resize_nodes(&walk, CLAMP(expected, 16, 1U << 20), error) ||
-        !append_node(&walk, RL_RRA_ROOT, &RL_BOX_EMPTY, error) ||
-        !expand_boxes(&walk, &box_pointers, error) || !resize_nodes(&walk, tree->node_count, error))
+    if (!visited || !rl_vector_reserve(&walk.nodes, MIN(expected, 1U << 20), error))
         return NULL;
+    tree->nodes = walk.nodes.items;
+    if (!append_node(&walk, RL_RRA_ROOT, &RL_BOX_EMPTY, error) ||
+        !expand_boxes(&walk, &box_pointers, error))
+        return NULL;
+    RlNode *trimmed = g_try_renew(RlNode, tree->nodes, tree->node_count);
+    tree->nodes = trimmed ? trimmed : tree->nodes;
     if (box_pointers.count == tree->node_count)
         tree->node_count = 0;
     else if (!describe_storage(tree, header, box_pointers.items, error) ||

@@ -1,5 +1,7 @@
 #include "load/import/gltf/accessor.h"
 
+#include "capture/writer/order.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -150,16 +152,9 @@ bool rl_gltf_accessor_has_indices(const RlGltfAccessor *accessor) {
 
 /* NULL for an element of zeros. */
 static const uint8_t *find_element(const RlGltfAccessor *accessor, uint32_t element) {
-    for (size_t low = 0, high = accessor->sparse_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        uint32_t index = sparse_index(accessor, middle);
-        if (index == element)
-            return accessor->sparse_values.data + middle * accessor->sparse_values.stride;
-        if (index < element)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t at = RL_BINARY_SEARCH(i, accessor->sparse_count, sparse_index(accessor, i) >= element);
+    if (at < accessor->sparse_count && sparse_index(accessor, at) == element)
+        return accessor->sparse_values.data + at * accessor->sparse_values.stride;
     return accessor->dense.data ? accessor->dense.data + element * accessor->dense.stride : NULL;
 }
 

@@ -34,7 +34,8 @@ static float ridges(float x, float z) {
     return sum;
 }
 
-float rl_terrain_inland(float x, float z) {
+/* Roughly the distance to the water; negative on it. */
+static float distance_inland(float x, float z) {
     float river = fabsf(x - 8 - 14 * sinf((z - 66) / 55)) - 22 + fmaxf(-40 - z, 0);
     float lake = (hypotf((x + 32) / 1.05F, (z + 85) / 1.35F) - 78) * 1.15F;
     float blend = fmaxf(24 - fabsf(river - lake), 0);
@@ -42,7 +43,7 @@ float rl_terrain_inland(float x, float z) {
 }
 
 float rl_terrain_height(float x, float z) {
-    float inland = rl_terrain_inland(x, z);
+    float inland = distance_inland(x, z);
     float bank_width = glm_lerp(30, 13, glm_smoothstep(-10, 40, z));
     float bank = glm_lerp(-4, 7.5F, glm_smoothstep(-0.65F * bank_width, bank_width, inland));
     float hills = glm_smoothstep(35, 130, inland) * (8 + 24 * rl_terrain_noise(x / 60, z / 60));
@@ -179,7 +180,7 @@ RlBlas *rl_terrain_water(void) {
     for (int cell = 0; cell < cells * cells; cell++) {
         int column = cell % cells, row = cell / cells;
         float x = RL_TERRAIN_MIN_X + size * (float)column, z = RL_TERRAIN_MIN_Z + size * (float)row;
-        if (rl_terrain_inland(x + CELL, z + CELL) > 2 * size)
+        if (distance_inland(x + CELL, z + CELL) > 2 * size)
             continue;
         vec3s corners[] = {rl_point(x, 0, z), rl_point(x, 0, z + size),
                            rl_point(x + size, 0, z + size), rl_point(x + size, 0, z)};

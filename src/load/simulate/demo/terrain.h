@@ -14,8 +14,6 @@ enum { RL_TERRAIN_TILES = 4 }; /* Along each side. */
 #define RL_BRIDGE_EAST rl_point(50, 9, 36)
 
 float rl_terrain_height(float x, float z);
-/* Roughly the distance to the water; negative on it. */
-float rl_terrain_inland(float x, float z);
 /* What covers the ground there. */
 RlMaterial rl_terrain_cover(float x, float z);
 /* Smooth noise from 0 to 1, with features about one unit across. */

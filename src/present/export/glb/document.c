@@ -169,7 +169,7 @@ void rl_glb_describe(const RlGlbDocument *document, FILE *stream) {
     describe_arrays(&json, "bufferViews", &document->primitives, describe_view);
     rl_json_begin_array(&json, "buffers");
     rl_json_begin_line_object(&json, NULL);
-    rl_json_integer(&json, "byteLength", document->binary.size);
+    rl_json_integer(&json, "byteLength", document->binary.count);
     rl_json_end_object(&json);
     rl_json_end_array(&json);
     rl_json_end_object(&json);

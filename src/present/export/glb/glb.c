@@ -123,7 +123,7 @@ static void put_words(FILE *stream, const uint32_t *words, size_t count) {
 static bool write_file(const RlGlbDocument *document, const char *path, RlJob *job,
                        GError **error) {
     enum { PIECE = 4 << 20 };
-    rl_job_begin(job, "Writing the file", document->binary.size);
+    rl_job_begin(job, "Writing the file", document->binary.count);
     g_autoptr(RlOutputFile) file = rl_output_file_open(path, error);
     if (!file)
         return false;
@@ -133,16 +133,16 @@ static bool write_file(const RlGlbDocument *document, const char *path, RlJob *j
     rl_glb_describe(document, stream);
     fwrite("   ", 1, (size_t)-ftello(stream) % 4, stream);
     uint64_t json_end = (uint64_t)MAX(ftello(stream), (off_t)sizeof headers);
-    const uint32_t binary_header[] = {(uint32_t)document->binary.size, BINARY_CHUNK};
-    uint64_t size = json_end + sizeof binary_header + document->binary.size;
+    const uint32_t binary_header[] = {(uint32_t)document->binary.count, BINARY_CHUNK};
+    uint64_t size = json_end + sizeof binary_header + document->binary.count;
     if (size > UINT32_MAX)
         return rl_fail(error, RL_ERROR_LIMIT, "the TLAS is past the 4 GiB that a .glb holds");
     put_words(stream, binary_header, G_N_ELEMENTS(binary_header));
-    for (size_t at = 0; at < document->binary.size; at += PIECE) {
+    for (size_t at = 0; at < document->binary.count; at += PIECE) {
         if (!rl_job_check(job, error))
             return false;
-        rl_job_advance(job, fwrite(document->binary.data + at, 1,
-                                   MIN(document->binary.size - at, PIECE), stream));
+        rl_job_advance(job, fwrite(document->binary.items + at, 1,
+                                   MIN(document->binary.count - at, PIECE), stream));
     }
     headers[2] = (uint32_t)size;
     headers[3] = (uint32_t)(json_end - sizeof headers);

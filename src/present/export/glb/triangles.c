@@ -1,5 +1,6 @@
 #include "present/export/glb/triangles.h"
 
+#include "base/number-map.h"
 #include "base/random.h"
 
 enum { BOX_INDICES = 36, POSITION_SIZE = 12 };
@@ -7,8 +8,7 @@ enum { BOX_INDICES = 36, POSITION_SIZE = 12 };
 typedef struct {
     RlBuffer *buffer;
     RlGlbTriangles *out;
-    uint32_t *table; /* Vertex numbers plus 1, by the hash of their position. */
-    size_t mask;
+    RlNumberMap vertices;         /* By the hash of their position. */
     size_t next_index, positions; /* Offsets in the buffer. */
 } Welder;
 
@@ -20,15 +20,20 @@ static void add_corner(Welder *welder, const float point[3]) {
     RlBuffer *buffer = welder->buffer;
     if (buffer->failed)
         return;
-    size_t place = rl_mix64(rl_mix64(bits[0] | (uint64_t)bits[1] << 32) + bits[2]) & welder->mask;
-    while (welder->table[place] &&
-           memcmp(buffer->data + welder->positions + (welder->table[place] - 1) * sizeof stored,
-                  stored, sizeof stored) != 0)
-        place = (place + 1) & welder->mask;
-    bool is_new = !welder->table[place];
+    uint64_t key = rl_mix64(bits[0] | (uint64_t)bits[1] << 32) + ((uint64_t)bits[2] << 32);
+    uint32_t *vertex;
+    while ((vertex = rl_number_map_entry(&welder->vertices, key++, NULL)) && *vertex != RL_NONE &&
+           memcmp(buffer->items + welder->positions + *vertex * sizeof stored, stored,
+                  sizeof stored) != 0)
+        continue;
+    if (!vertex) {
+        buffer->failed = true;
+        return;
+    }
+    bool is_new = *vertex == RL_NONE;
     if (is_new)
-        welder->table[place] = ++welder->out->vertex_count;
-    rl_store_u32(buffer->data + welder->next_index, welder->table[place] - 1);
+        *vertex = welder->out->vertex_count++;
+    rl_store_u32(buffer->items + welder->next_index, *vertex);
     welder->next_index += sizeof(uint32_t);
     if (is_new) {
         rl_buffer_append(buffer, stored, sizeof stored);
@@ -65,18 +70,12 @@ bool rl_glb_put_triangles(const RlGeometry *geometry, const float spare_point[3]
                           RlGlbTriangles *out, GError **error) {
     uint32_t per_primitive = geometry->boxes ? BOX_INDICES : 3;
     uint64_t indices = (uint64_t)geometry->primitive_count * per_primitive;
-    if (buffer->size + indices * sizeof(uint32_t) > UINT32_MAX)
+    if (buffer->count + indices * sizeof(uint32_t) > UINT32_MAX)
         return rl_fail(error, RL_ERROR_LIMIT, "the geometry is past the 4 GiB that a .glb holds");
-    uint64_t most_vertices = geometry->boxes ? (uint64_t)geometry->primitive_count * 8
-                                             : MIN(indices, geometry->vertex_count);
-    size_t table_size = (size_t)2 << g_bit_storage(most_vertices + 1);
-    g_autofree uint32_t *table = rl_try_new(uint32_t, table_size, "vertices", error);
-    if (!table)
-        return false;
     *out = (RlGlbTriangles){
-        .offset = buffer->size, .index_count = (uint32_t)indices, .bounds = RL_BOX_EMPTY};
+        .offset = buffer->count, .index_count = (uint32_t)indices, .bounds = RL_BOX_EMPTY};
     rl_buffer_extend(buffer, indices, sizeof(uint32_t));
-    Welder welder = {buffer, out, table, table_size - 1, out->offset, buffer->size};
+    Welder welder = {buffer, out, {0}, out->offset, buffer->count};
     for (uint32_t primitive = 0; primitive < geometry->primitive_count; primitive++) {
         if ((geometry->boxes ? add_box : add_triangle)(&welder, geometry, primitive))
             continue;
@@ -84,5 +83,6 @@ bool rl_glb_put_triangles(const RlGeometry *geometry, const float spare_point[3]
         for (uint32_t i = 0; i < per_primitive; i++)
             add_corner(&welder, spare_point);
     }
+    rl_number_map_clear(&welder.vertices);
     return !buffer->failed || rl_fail(error, RL_ERROR_MEMORY, "not enough memory for the meshes");
 }

@@ -37,8 +37,8 @@ static bool encode(size_t index, unsigned worker, void *data, GError **error) {
 static size_t flush(RlRraExport *rra, uint32_t dispatch, Encoded *encoded) {
     RlRraTokens *tokens = &encoded->tokens;
     RlRraWritten *written = &rra->dispatches[dispatch];
-    size_t size = tokens->bytes.size;
-    rl_rdf_writer_write(rra->writer, tokens->bytes.data, size);
+    size_t size = tokens->bytes.count;
+    rl_rdf_writer_write(rra->writer, tokens->bytes.items, size);
     written->rays += tokens->rays;
     written->hits += tokens->hits;
     written->rays_without_tlas += tokens->without_tlas;

@@ -30,13 +30,13 @@ static void write_markers(const RlRraExport *rra, uint32_t dispatch, Strings *st
 static void write_table(const RlRraExport *rra, const Strings *strings) {
     const RlBuffer *texts = &strings->texts;
     uint64_t first = (uint64_t)strings->count * sizeof(uint32_t);
-    if (first + texts->size > UINT32_MAX)
+    if (first + texts->count > UINT32_MAX)
         rl_rdf_writer_fail(rra->writer, "a .rra holds at most 4 GiB of names");
     RlBuffer table = {.failed = texts->failed};
-    for (size_t at = 0; !table.failed && at < texts->size;
-         at += strlen((const char *)texts->data + at) + 1)
+    for (size_t at = 0; !table.failed && at < texts->count;
+         at += strlen((const char *)texts->items + at) + 1)
         rl_buffer_put_u32(&table, (uint32_t)(first + at));
-    rl_buffer_append(&table, texts->data, texts->size);
+    rl_buffer_append(&table, texts->items, texts->count);
     const uint32_t header[] = {TABLE_ID, strings->count};
     rl_rra_write_chunk(rra, RL_RRA_STRING_CHUNK, 1, header, G_N_ELEMENTS(header), &table);
 }

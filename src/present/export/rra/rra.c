@@ -13,9 +13,9 @@ void rl_rra_write_chunk(const RlRraExport *rra, const char *id, uint32_t version
     rl_store_words(bytes, header, header_words);
     if (data->failed)
         rl_rdf_writer_fail(rra->writer, "not enough memory for chunk %s", id);
-    RlRdfChunk chunk = {id, version, data->size ? RL_RDF_ZSTD : RL_RDF_STORED, bytes,
+    RlRdfChunk chunk = {id, version, data->count ? RL_RDF_ZSTD : RL_RDF_STORED, bytes,
                         header_words * sizeof(uint32_t)};
-    rl_rdf_writer_add(rra->writer, &chunk, data->data, data->size);
+    rl_rdf_writer_add(rra->writer, &chunk, data->items, data->count);
     rl_buffer_clear(data);
 }
 
