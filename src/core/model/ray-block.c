@@ -1,3 +1,4 @@
+#include "capture/writer/order.h"
 #include "core/model/dispatch.h"
 
 RlBlockBuilder *rl_block_builder_new(uint32_t ray_count, size_t verdict_count, GError **error) {
@@ -46,15 +47,7 @@ void rl_ray_block_unref(RlRayBlock *block) {
 }
 
 static size_t first_at_or_after(const RlRayRecord *rays, size_t count, uint64_t launch) {
-    size_t low = 0, high = count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (rays[middle].launch < launch)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return RL_BINARY_SEARCH(i, count, rays[i].launch >= launch);
 }
 
 uint32_t rl_ray_block_find(const RlRayBlock *block, uint32_t launch, uint32_t *count) {

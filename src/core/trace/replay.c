@@ -1,5 +1,6 @@
 #include "core/trace/replay.h"
 
+#include "capture/writer/order.h"
 #include "core/trace/gaps.h"
 
 enum { BATCH = 1024, RANKS = 8, FEW_VERDICTS = 64 };
@@ -82,15 +83,7 @@ static RlVerdict *sort_verdicts(const RlRayRecord *record) {
 /* The position of the first verdict on the candidate, which accepts it if any does. */
 static uint32_t find_verdict(const RlVerdict *sorted, uint32_t count, const RlHit *candidate) {
     const RlVerdict key = {candidate->instance, candidate->geometry, candidate->primitive};
-    uint32_t low = 0, high = count - 1;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (by_primitive(&sorted[middle], &key) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return (uint32_t)RL_BINARY_SEARCH(i, count - 1, by_primitive(&sorted[i], &key) >= 0);
 }
 
 static bool decide(size_t ray, RlHit *candidate, void *data) {

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "capture/writer/order.h"
 #include "present/tables/tables.h"
 
 #include <inttypes.h>
@@ -105,15 +106,8 @@ uint32_t rl_find_sorted(const uint32_t *values, uint32_t count, uint32_t value) 
 }
 
 uint32_t rl_last_at_most(const uint32_t *values, uint32_t count, uint32_t value) {
-    uint32_t low = 0, high = count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (values[middle] <= value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? low - 1 : RL_NONE;
+    uint32_t after = (uint32_t)RL_BINARY_SEARCH(i, count, values[i] > value);
+    return after ? after - 1 : RL_NONE;
 }
 
 void rl_cell_print(RlCell *cell, const char *format, ...) {

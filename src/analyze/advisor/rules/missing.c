@@ -38,14 +38,7 @@ static bool list_ended(const RlCapture *capture, RlVector *ended, GError **error
 /* The last BLAS to end at that address by `sequence`, or RL_NONE. */
 static uint32_t find_ended(const RlVector *ended, uint64_t address, uint64_t sequence) {
     const EndedBlas *entries = ended->items, key = {address, sequence ? sequence : UINT64_MAX};
-    size_t after = 0;
-    for (size_t end = ended->count; after < end;) {
-        size_t middle = (after + end) / 2;
-        if (by_address_then_end(&entries[middle], &key) > 0)
-            end = middle;
-        else
-            after = middle + 1;
-    }
+    size_t after = RL_BINARY_SEARCH(i, ended->count, by_address_then_end(&entries[i], &key) > 0);
     return after > 0 && entries[after - 1].address == address ? entries[after - 1].blas : RL_NONE;
 }
 
