@@ -119,6 +119,7 @@ static void charge_structures(const RlCapture *capture, Worker *worker, uint32_t
     rl_sparse_costs_reset(&worker->instances);
     uint32_t object = rl_capture_object(capture, (RlTarget){.index = tlas})->current;
     rl_sparse_costs_add(&worker->structures, capture->blas_count + object, &top_level);
+    worker->sums.settings.tlases |= UINT64_C(1) << object % 64;
 }
 
 static void trace_batch(const RlRerunner *rerunner, Worker *worker, Batch *batch, uint32_t tlas) {
@@ -141,6 +142,7 @@ static void trace_batch(const RlRerunner *rerunner, Worker *worker, Batch *batch
 static void add_settings(RlRaySettings *into, const RlRaySettings *from) {
     into->bits_set |= from->bits_set;
     into->bits_clear |= from->bits_clear;
+    into->tlases |= from->tlases;
     into->shortest = from->shortest < into->shortest ? from->shortest : into->shortest;
     into->longest = from->longest > into->longest ? from->longest : into->longest;
     into->most_in_a_launch = MAX(into->most_in_a_launch, from->most_in_a_launch);

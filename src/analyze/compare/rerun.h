@@ -28,6 +28,7 @@ typedef struct {
     uint64_t bits_set, bits_clear; /* Of the flags and the mask, in any ray. */
     float shortest, longest;       /* Of t_max. */
     uint32_t most_in_a_launch;
+    uint64_t tlases; /* A bit for each traced object, by its index modulo 64. */
 } RlRaySettings;
 
 typedef struct {

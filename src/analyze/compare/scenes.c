@@ -13,6 +13,9 @@ static const double least_share = 0.1;
 /* A camera that moves by less of its distance to the target, or turns by fewer radians, sees the
  * same. */
 static const float least_move = 0.01F;
+/* Up to a far move, each 1% of it explains a rise in loops of this many percent. */
+static const float far_move = 0.25F;
+static const double most_rise_by_move = 10;
 
 /* The work of some rays on both scenes. */
 typedef struct {
@@ -139,21 +142,30 @@ static bool replay_old_rays(Replaying *replaying, const RlDispatch *dispatch, GE
     return true;
 }
 
-static bool moved_far(RlCamera a, RlCamera b) {
+/* The greatest of the turn in radians, and of the eye's move and the zoom as shares. */
+static float camera_move(RlCamera a, RlCamera b) {
     float axes[RL_SIDES][3][3];
     rl_camera_axes(&a, axes[RL_BEFORE][0], axes[RL_BEFORE][1], axes[RL_BEFORE][2]);
     rl_camera_axes(&b, axes[RL_AFTER][0], axes[RL_AFTER][1], axes[RL_AFTER][2]);
-    bool far = glm_vec3_distance(a.eye, b.eye) > least_move * glm_vec3_distance(a.eye, a.target) ||
-               fabsf(a.vertical_fov - b.vertical_fov) > least_move;
+    float reach = fminf(glm_vec3_distance(a.eye, a.target), glm_vec3_distance(b.eye, b.target));
+    float zoom = fabsf(a.vertical_fov - b.vertical_fov) / fminf(a.vertical_fov, b.vertical_fov);
+    float move = fmaxf(glm_vec3_distance(a.eye, b.eye) / reach, zoom);
     for (int axis = 0; axis < 3; axis++)
-        far |= glm_vec3_distance(axes[RL_BEFORE][axis], axes[RL_AFTER][axis]) > least_move;
-    return far;
+        move = fmaxf(move, glm_vec3_distance(axes[RL_BEFORE][axis], axes[RL_AFTER][axis]));
+    return move;
+}
+
+/* Other rays can cost more in many ways that their settings do not show, such as a lower sun. */
+static bool move_explains(const RlDispatchChange *row, float move) {
+    double factor = (1 + rl_change_share(&row->view)) * (1 + rl_change_share(&row->rays));
+    return move > least_move && (move > far_move || !(factor > 1 + most_rise_by_move * move));
 }
 
 /* Where the rays' lengths vary, as towards a light, the view sets them. So it may where they reach
  * through the whole scene. */
 static bool settings_stay(const RlRaySettings *before, const RlRaySettings *after, double size) {
     return before->bits_set == after->bits_set && before->bits_clear == after->bits_clear &&
+           before->tlases == after->tlases &&
            (before->shortest < before->longest ||
             fmin(after->longest, size) == fmin(before->longest, size));
 }
@@ -177,7 +189,8 @@ static bool measure_view(Replaying *replaying, RlDispatchChange *row, GError **e
     }
     const RlRaySettings *before = &runs[RL_BEFORE].settings, *after = &runs[RL_AFTER].settings;
     row->new_view = row->camera_moved && fabs(rl_change_amount(&row->view)) > 0 &&
-                    moved_far(dispatches[RL_BEFORE]->camera, dispatches[RL_AFTER]->camera) &&
+                    move_explains(row, camera_move(dispatches[RL_BEFORE]->camera,
+                                                   dispatches[RL_AFTER]->camera)) &&
                     settings_stay(before, after, replaying->size);
     if (!row->new_view)
         return true;

@@ -186,6 +186,39 @@ static void test_a_new_view_sees_its_own_regressions(void) {
                      "View: new_view_loops_per_ray (BLAS 2: Fence)");
 }
 
+/* The new rays have the settings of the old ones, but meet the fence. */
+static RlCheck *check_other_rays(float move) {
+    RlCapture *sides[RL_SIDES];
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        float x = side == RL_BEFORE ? 0 : move;
+        sides[side] = YARD(.no_rays = true);
+        add_rays_down(sides[side], "Sun", 100, side == RL_BEFORE ? 100 : -5, 0.1F);
+        sides[side]->dispatches[0].camera = (RlCamera){{x, 0, 10}, {x}, {0, 1, 0}, 1};
+    }
+    return check_of(sides[RL_AFTER], sides[RL_BEFORE], NULL, 5);
+}
+
+static void test_a_small_move_excuses_little(void) {
+    expect_one_cause(check_other_rays(0.3F), "different rays", "Sun: loop_count");
+    expect_check(check_other_rays(-105), RL_OUTCOME_PASSED, "");
+}
+
+static void test_no_move_excuses_another_tlas(void) {
+    RlCapture *sides[RL_SIDES];
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        float x = side == RL_BEFORE ? 100 : 0;
+        sides[side] = YARD(.no_rays = true);
+        sides[side]->tlases[0]->base.name = g_strdup("Casters");
+        add_tlas_copy(sides[side])->base.name = g_strdup("World");
+        add_ray(sides[side], side, rl_test_ray_down(x, 0.25F), 0);
+        add_ray(sides[side], 1, rl_test_ray_down(0, 0.25F), 0);
+        sides[side]->dispatches[0].camera = (RlCamera){{x, 0, 10}, {x}, {0, 1, 0}, 1};
+    }
+    g_autoptr(RlCheck) check = check_of(sides[RL_AFTER], sides[RL_BEFORE], NULL, 5);
+    g_assert_cmpint(check->outcome, ==, RL_OUTCOME_FAILED);
+    rl_assert_contains(((const RlCause *)check->causes->pdata[0])->text, "different rays");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/regressions/costlier-never-passes", test_costlier_never_passes);
@@ -194,5 +227,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/regressions/fewer-hits", test_fewer_hits_are_no_improvement);
     g_test_add_func("/regressions/errors", test_errors_compare_by_what_they_affect);
     g_test_add_func("/regressions/new-view", test_a_new_view_sees_its_own_regressions);
+    g_test_add_func("/regressions/small-move", test_a_small_move_excuses_little);
+    g_test_add_func("/regressions/other-tlas", test_no_move_excuses_another_tlas);
     return g_test_run();
 }
