@@ -2,6 +2,7 @@
 
 #include "base/lfs.h"
 #include "base/text.h"
+#include "base/vector.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -36,27 +37,22 @@ char *rl_text_decode(const void *data, size_t size, GError **error) {
 }
 
 static char *read_stream(FILE *stream, size_t size_limit, GError **error) {
-    g_autofree char *data = NULL;
-    size_t size = 0, capacity = 0;
-    while (size == capacity && size <= size_limit) {
-        capacity = MIN(MAX(capacity * 2, 65536), size_limit + 1);
-        char *grown = g_try_realloc(data, capacity);
-        if (!grown) {
-            g_set_error(error, RL_ERROR, RL_ERROR_MEMORY, "not enough memory to read it");
+    g_auto(RlVector) bytes = RL_VECTOR(char, "a text file");
+    char piece[16384];
+    for (size_t got = sizeof piece; got == sizeof piece && bytes.count <= size_limit;) {
+        got = fread(piece, 1, sizeof piece, stream);
+        if (!rl_vector_append(&bytes, piece, got, error))
             return NULL;
-        }
-        data = grown;
-        size += fread(data + size, 1, capacity - size, stream);
-        if (size >= 4 && memcmp(data, "\0\0\0\0", 4) == 0)
+        if (bytes.count >= 4 && memcmp(bytes.items, "\0\0\0\0", 4) == 0)
             break; /* Plainly binary, and perhaps endless. */
     }
     if (ferror(stream))
         g_set_error(error, RL_ERROR, RL_ERROR_IO, "cannot read: %s", g_strerror(errno));
-    else if (size > size_limit)
+    else if (bytes.count > size_limit)
         g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, "larger than the limit of %s",
                     rl_text_bytes(size_limit).text);
-    else if (rl_check_not_lfs_pointer(data, size, error))
-        return rl_text_decode(data, size, error);
+    else if (rl_check_not_lfs_pointer(bytes.items, bytes.count, error))
+        return rl_text_decode(bytes.items, bytes.count, error);
     return NULL;
 }
 
