@@ -63,6 +63,37 @@ static void test_webp_alpha_cuts_holes(void) {
                                    0.02);
 }
 
+static double hits_on_obj_leaf(const char *map) {
+    g_autofree char *material =
+        g_strdup_printf("newmtl big leaf\n%s %s\n", map ? "map_d" : "d", map ? map : "1");
+    g_free(rl_test_write("leaf.mtl", material, -1));
+    g_autofree char *path = rl_test_write("leaf.obj",
+                                          "mtllib leaf.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt "
+                                          "1 0\nvt 0 1\nusemtl big leaf\nf 1/1 2/2 3/3\n",
+                                          -1);
+    g_autoptr(RlCapture) capture = rl_test_import(path, "--passes", "primary", "--size", "128x128",
+                                                  "--camera", "0.5,0.5,1.5:0.5,0.5,0");
+    g_assert_cmpuint(capture->warnings->len, ==, 0);
+    return count_rays(capture).stopped;
+}
+
+/* The hole is where v is above a half, which is a quarter of the triangle. Scaled by 2, it takes
+ * the bands from 1/4 to 1/2 and from 3/4 to 1: 5/16 and 1/16. */
+static void test_an_mtl_places_its_map(void) {
+    write_webp("a hole.webp", 0);
+    static const struct {
+        const char *map;
+        double solid;
+    } cases[] = {{"a hole.webp", 0.75},
+                 {"-o 0 0.5 0 a hole.webp", 0.25},
+                 {"-s 2 2 a hole.webp", 0.625},
+                 {"-t 0 -s 2 a hole.webp", 0.75}};
+    double whole = hits_on_obj_leaf(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        g_assert_cmpfloat_with_epsilon(hits_on_obj_leaf(cases[i].map) / whole, cases[i].solid,
+                                       0.03);
+}
+
 static bool is_told_to_make_opaque(const char *path) {
     g_autoptr(RlCapture) capture = rl_test_import(path, "--size", "64x64");
     g_auto(RlTestRun) run = rl_test_cli("advise", capture->path, "--json");
@@ -128,5 +159,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/model-frames/webp", test_webp_alpha_cuts_holes);
     g_test_add_func("/model-frames/evidence", test_only_a_read_alpha_is_evidence);
     g_test_add_func("/model-frames/far-away", test_shadows_far_from_the_origin);
+    g_test_add_func("/model-frames/mtl-places-its-map", test_an_mtl_places_its_map);
     return g_test_run();
 }

@@ -2,6 +2,7 @@
 
 #include "load/import/files.h"
 #include "load/import/scene.h"
+#include "load/import/via-assimp/obj-text.h"
 
 #include <string.h>
 
@@ -66,6 +67,11 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *name, const cha
     GBytes *bytes = mode[0] == 'r' ? find_bytes((RlAssimpFiles *)io, name) : NULL;
     if (!bytes)
         return NULL;
+    const RlAssimpFiles *files = (RlAssimpFiles *)io;
+    if (files->placements && strcmp(name, files->name) != 0) {
+        g_autoptr(GBytes) materials = bytes;
+        bytes = rl_mtl_make_plain(materials, files->placements);
+    }
     OpenFile *open = g_new(OpenFile, 1);
     *open = (OpenFile){.file = {.ReadProc = file_read,
                                 .TellProc = file_tell,

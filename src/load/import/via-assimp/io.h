@@ -14,6 +14,7 @@ typedef struct {
     const char *name; /* What Assimp calls the model. Any other name is that of a sibling. */
     char *missing;    /* "NAME is left out: CAUSE" for a sibling not found; the caller frees it. */
     char *folder;     /* Of the last material file that was read, relative to the model; or NULL. */
+    GHashTable *placements; /* For rl_mtl_make_plain; NULL unless the model is an OBJ. */
 } RlAssimpFiles;
 
 RlAssimpFiles rl_assimp_files(const RlModelSource *source, const char *name);

@@ -1,5 +1,7 @@
 #include "load/import/via-assimp/material.h"
 
+#include "load/import/via-assimp/obj-text.h"
+
 #include <assimp/material.h>
 #include <string.h>
 
@@ -66,6 +68,12 @@ static bool read_opacity_map(const RlAssimpMaterials *materials, const struct ai
     float placement[5] = {0, 0, 1, 1, 0}; /* An aiUVTransform: offset, scale and angle. */
     aiGetMaterialFloatArray(material, AI_MATKEY_UVTRANSFORM(aiTextureType_OPACITY, 0), placement,
                             &(unsigned){G_N_ELEMENTS(placement)});
+    const RlMapPlacement *given =
+        aiGetMaterialString(material, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS
+            ? g_hash_table_lookup(materials->placements, name.data)
+            : NULL;
+    if (given)
+        memcpy(placement, given, sizeof *given);
     for (size_t i = 0; i < mesh->mNumVertices; i++) {
         const struct aiVector3D *uv = &mesh->mTextureCoords[set][i];
         alpha->coordinates[2 * i] = uv->x * placement[2] + placement[0];

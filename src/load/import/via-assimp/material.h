@@ -12,6 +12,7 @@ typedef struct {
     RlImportedScene *scene;
     GHashTable *images; /* From a texture's name to its index in the scene. */
     const char *folder; /* Of an OBJ's material file, which names textures from there; or NULL. */
+    GHashTable *placements; /* From an OBJ material's name to the RlMapPlacement of its alpha. */
 } RlAssimpMaterials;
 
 /* For the newest geometry of the newest BLAS, which holds that mesh. */

@@ -54,3 +54,51 @@ GBytes *rl_obj_make_plain(GBytes *bytes, GError **error) {
     }
     return g_string_free_to_bytes(g_steal_pointer(&plain));
 }
+
+/* Takes the one to three numbers of an option, and keeps the first two. */
+static void take_uv(RlWords *line, float uv[2]) {
+    RlWords rest = *line, word;
+    double number;
+    for (int i = 0; i < 3 && rl_words_take(&rest, &word) && rl_word_to_number(word, &number); i++) {
+        if (i < 2)
+            uv[i] = (float)number;
+        *line = rest;
+    }
+}
+
+static RlMapPlacement append_map(GString *plain, RlWords line) {
+    RlMapPlacement placement = {.scale = {1, 1}};
+    RlWords word;
+    for (const char *from = line.at; rl_words_take(&line, &word); from = line.at) {
+        if (rl_word_is(word, "-o") || rl_word_is(word, "-s"))
+            take_uv(&line, rl_word_is(word, "-o") ? placement.offset : placement.scale);
+        else if (rl_word_is(word, "-t"))
+            take_uv(&line, (float[2]){0});
+        else
+            g_string_append_len(plain, from, word.end - from);
+    }
+    return placement;
+}
+
+GBytes *rl_mtl_make_plain(GBytes *bytes, GHashTable *placements) {
+    GString *plain = g_string_sized_new(g_bytes_get_size(bytes) + 2);
+    g_autofree char *material = g_strdup("");
+    RlWords text = rl_words_of(bytes), line, keyword;
+    while (rl_words_take_line(&text, &line)) {
+        if (!rl_words_take(&line, &keyword))
+            continue;
+        if (rl_word_is(keyword, "newmtl")) {
+            g_free(material);
+            material = g_strstrip(g_strndup(line.at, (gsize)(line.end - line.at)));
+            g_string_append_len(plain, keyword.at, line.end - keyword.at);
+        } else {
+            g_string_append_len(plain, keyword.at, keyword.end - keyword.at);
+            RlMapPlacement placement = append_map(plain, line);
+            if (rl_word_is(keyword, "map_d"))
+                g_hash_table_insert(placements, g_strdup(material),
+                                    g_memdup2(&placement, sizeof placement));
+        }
+        g_string_append_c(plain, '\n');
+    }
+    return g_string_free_to_bytes(plain);
+}

@@ -67,10 +67,12 @@ static void note_loss(const char *line, char *data) {
 }
 
 static const struct aiScene *load(const RlModelSource *source, const char *format,
-                                  RlImportedScene *scene, char **folder, GError **error) {
+                                  RlImportedScene *scene, char **folder, GHashTable *placements,
+                                  GError **error) {
     /* Assimp picks its reader by the extension, and need not cope with the real path. */
     g_autofree char *name = g_strconcat(RL_ASSIMP_STEM, format, NULL);
     RlAssimpFiles files = rl_assimp_files(source, name);
+    files.placements = strcmp(format, "obj") == 0 ? placements : NULL;
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, 0);
@@ -100,11 +102,14 @@ static const struct aiScene *load(const RlModelSource *source, const char *forma
 static bool convert(const RlModelSource *source, RlFbxDocument *document, RlImportedScene *scene,
                     GError **error) {
     g_autofree char *folder = NULL;
-    const struct aiScene *model = load(source, document ? "fbx" : "obj", scene, &folder, error);
+    g_autoptr(GHashTable) placements =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    const struct aiScene *model =
+        load(source, document ? "fbx" : "obj", scene, &folder, placements, error);
     if (!model)
         return false;
     g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    RlAssimpMaterials materials = {source, model, scene, images, folder};
+    RlAssimpMaterials materials = {source, model, scene, images, folder, placements};
     scene->up = find_up_axis(model->mMetaData);
     rl_assimp_list_textures(&materials);
     g_autoptr(GPtrArray) named = document ? rl_fbx_file_names(document) : NULL;
