@@ -37,6 +37,14 @@ static void test_counts_are_of_live_objects(void) {
         g_assert_cmpstr(text_at(cJSON_GetArrayItem(all, i), "state"), ==, states[i]);
 }
 
+static void test_a_recording_without_lifetimes_says_so(void) {
+    RlCapture *capture = rl_test_game();
+    capture->blases[0]->base.build.frames = 50;
+    g_autofree char *path = save(capture);
+    g_autofree char *text = rl_cli_output("info", path);
+    g_assert_true(g_regex_match_simple("Others destroyed +unknown", text, 0, 0));
+}
+
 static void test_a_blas_that_dies_under_a_tlas_is_missing(void) {
     for (uint64_t end = 9; end <= 10; end++) {
         RlCapture *capture = rl_test_game();
@@ -103,6 +111,8 @@ static void test_quake(void) {
         return;
     g_autoptr(cJSON) info = rl_cli_json("info", path);
     g_assert_cmpfloat(rl_number_at(info, "main_tlas"), ==, 2);
+    g_assert_true(
+        cJSON_IsNull(cJSON_GetObjectItem(rl_json_at(info, "summary.not_counted"), "destroyed")));
     double rays[4];
     for (int i = 0; i < 4; i++)
         rays[i] = rl_number_at(rl_item_at(info, "tlases", i), "rays");
@@ -117,5 +127,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/game-frame/figures", test_figures_say_what_they_are);
     g_test_add_func("/game-frame/no-rays", test_no_rays);
     g_test_add_func("/game-frame/quake", test_quake);
+    g_test_add_func("/game-frame/no-lifetimes", test_a_recording_without_lifetimes_says_so);
     return g_test_run();
 }

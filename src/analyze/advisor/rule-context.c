@@ -59,13 +59,6 @@ void rl_rule_context_clear(RlRuleContext *context) {
     rl_job_unref(context->job);
 }
 
-bool rl_rule_context_sees_end(const RlRuleContext *context, uint32_t blas) {
-    const RlStructure *structure = &context->capture->blases[blas]->base;
-    /* A capture with no history holds only what exists. */
-    return structure->lifetime.known ? !rl_capture_is_directx(context->capture)
-                                     : structure->build.frames == 0;
-}
-
 double rl_rule_context_share(const RlRuleContext *context, uint32_t blas) {
     const RlBaseline *baseline = context->baseline;
     return (double)baseline->breakdown->blases[blas].loops / (double)MAX(baseline->cost.loops, 1);

@@ -56,10 +56,6 @@ static inline bool rl_rule_context_is_static(const RlRuleContext *context, uint3
            rl_rule_context_is_unchanging(context, blas);
 }
 
-/* Whether the capture would show that the BLAS is gone. DirectX has no call that destroys one, and
- * the first recordings kept destroyed ones unmarked. */
-bool rl_rule_context_sees_end(const RlRuleContext *context, uint32_t blas);
-
 /* The share of all loops that are inside a BLAS. */
 double rl_rule_context_share(const RlRuleContext *context, uint32_t blas);
 

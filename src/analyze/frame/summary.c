@@ -30,6 +30,7 @@ static void sum_structures(RlSummary *summary, const RlScene *scene, bool blases
         RlObjectState state = rl_capture_object(capture, target)->state;
         bool first = (*counts[state])++ == 0;
         if (state == RL_OBJECT_LIVE) {
+            summary->ends_unknown |= !rl_capture_shows_end(capture, target);
             accumulate(sum, first, known_memory(capture, scene, target));
             summary->empty_blases += blases && capture->blases[i]->empty;
         }

@@ -220,3 +220,10 @@ bool rl_capture_is_dead_at(const RlCapture *capture, RlTarget target, uint64_t s
     const RlObjectBuild *build = rl_capture_object(capture, target);
     return build->end != RL_END_REPLACED && has_ended(build, sequence);
 }
+
+bool rl_capture_shows_end(const RlCapture *capture, RlTarget target) {
+    const RlStructure *structure = rl_capture_structure(capture, target);
+    /* A capture with no history holds only what exists. */
+    return structure->lifetime.known ? !rl_capture_is_directx(capture)
+                                     : structure->build.frames == 0;
+}

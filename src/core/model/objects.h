@@ -42,3 +42,7 @@ bool rl_capture_exists_at(const RlCapture *capture, RlTarget target, uint64_t se
 
 /* Whether the build's object has ended by then, as opposed to being built again. */
 bool rl_capture_is_dead_at(const RlCapture *capture, RlTarget target, uint64_t sequence);
+
+/* Whether the capture would show that a structure is gone. DirectX has no call that destroys one,
+ * and a recording without lifetimes keeps destroyed ones unmarked. */
+bool rl_capture_shows_end(const RlCapture *capture, RlTarget target);

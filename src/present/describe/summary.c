@@ -55,6 +55,10 @@ static void describe_uncounted(RlProperties *out, const RlSummary *summary) {
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         if (rows[i].count)
             rl_properties_add_count(out, rows[i].label, rows[i].count)->tooltip = rows[i].tooltip;
+    if (summary->ends_unknown)
+        rl_properties_add(out, summary->dead_objects ? "Others destroyed" : "Destroyed", NULL)
+            ->tooltip = "This capture does not show every structure that the program released, so "
+                        "the counts and the memory may include some.";
 }
 
 static char *explain_inactive(const RlSummary *summary) {

@@ -31,7 +31,9 @@ static void write_totals(RlJson *json, const RlSummary *summary) {
     rl_json_bool(json, "times_are_unreliable", rl_capture_has_software_driver(summary->capture));
     rl_json_begin_line_object(json, "not_counted");
     rl_json_integer(json, "other_versions", summary->other_versions);
-    rl_json_integer(json, "destroyed", summary->dead_objects);
+    rl_json_figure(
+        json, "destroyed",
+        (RlFigure){summary->dead_objects, summary->ends_unknown ? RL_UNKNOWN : RL_MEASURED});
     rl_json_integer(json, "not_at_peak", summary->off_peak_objects);
     rl_json_integer(json, "built_later", summary->later_objects);
     rl_json_end_object(json);

@@ -83,7 +83,7 @@ bool rl_rule_empty_blases(RlRuleContext *context, RlFinding *finding, GError **e
         const RlBlasUse *use = &context->uses[i];
         bool exists = use->placed ? !use->superseded
                                   : rl_capture_is_live(context->capture, (RlTarget){true, i}) &&
-                                        rl_rule_context_sees_end(context, i);
+                                        rl_capture_shows_end(context->capture, (RlTarget){true, i});
         if (!context->capture->blases[i]->empty || !exists)
             continue;
         uint64_t count = context->uses[i].instances;

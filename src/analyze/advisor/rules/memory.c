@@ -63,8 +63,9 @@ static bool is_kept(const RlRuleContext *context, uint32_t blas) {
     RlTarget target = {true, blas};
     return rl_capture_is_counted(context->capture, target) &&
            !(lifetime->known && lifetime->compacted_from) &&
-           (context->uses[blas].placed || (rl_rule_context_sees_end(context, blas) &&
-                                           !rl_capture_is_dead_at(context->capture, target, 0)));
+           (context->uses[blas].placed ||
+            (rl_capture_shows_end(context->capture, (RlTarget){true, blas}) &&
+             !rl_capture_is_dead_at(context->capture, target, 0)));
 }
 
 static bool should_be_compacted(const RlRuleContext *context, uint32_t blas) {

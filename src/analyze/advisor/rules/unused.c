@@ -81,7 +81,8 @@ static Idleness idleness_of(const RlRuleContext *context, uint32_t index) {
         return structure->build.full_builds > 1 || structure->build.updates > 0 ? IN_USE : IDLE;
     if (!life->was_in_tlas)
         return IDLE;
-    if (life->frames_unused >= ABANDONED_FRAMES && rl_rule_context_sees_end(context, index))
+    if (life->frames_unused >= ABANDONED_FRAMES &&
+        rl_capture_shows_end(context->capture, (RlTarget){true, index}))
         return ABANDONED;
     return life->frames_unused >= RL_LONG_LIFE_FRAMES ? IDLE : IN_USE;
 }
@@ -128,7 +129,7 @@ static void report(RlRuleContext *context, RlFinding *finding, const uint8_t *id
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         if (idleness[i] < (warns ? ABANDONED : IDLE))
             continue;
-        alive &= rl_rule_context_sees_end(context, i);
+        alive &= rl_capture_shows_end(context->capture, (RlTarget){true, i});
         g_autofree char *evidence = describe_use(&capture->blases[i]->base.lifetime);
         rl_sizes_add_removal(&sizes, finding, rl_edit_new(RL_EDIT_REMOVE, i), evidence);
     }
