@@ -35,7 +35,12 @@ endif
 glib_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 cairo_dep = dependency('cairo', include_type: 'system')
 cglm_dep = dependency('cglm', include_type: 'system').partial_dependency(includes: true)
-embree_dep = cc.find_library('embree3', has_headers: 'embree3/rtcore.h', required: false)
+foreach embree : ['embree4', 'embree3']
+  embree_dep = cc.find_library(embree, has_headers: embree / 'rtcore.h', required: false)
+  if embree_dep.found()
+    break
+  endif
+endforeach
 
 foreach folder : ['capture/layer', 'base', 'core', 'load', 'analyze', 'present', 'api', 'cli']
   subdir('src' / folder)

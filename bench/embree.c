@@ -1,8 +1,28 @@
 #include "embree.h"
 
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 enum { PACKET = 16 };
+
+#if RTC_VERSION_MAJOR >= 4
+typedef struct RTCIntersectArguments Options;
+#define init_options rtcInitIntersectArguments
+#define COHERENT RTC_RAY_QUERY_FLAG_COHERENT
+#define intersect_one(scene, query, options) rtcIntersect1(scene, query, options)
+#define occlude_one(scene, ray, options) rtcOccluded1(scene, ray, NULL)
+#define intersect_packet(valid, scene, query, options) rtcIntersect16(valid, scene, query, options)
+#else
+typedef struct RTCIntersectContext Options;
+#define init_options rtcInitIntersectContext
+#define COHERENT RTC_INTERSECT_CONTEXT_FLAG_COHERENT
+#define intersect_one(scene, query, options) rtcIntersect1(scene, options, query)
+#define occlude_one(scene, ray, options) rtcOccluded1(scene, options, ray)
+#define intersect_packet(valid, scene, query, options) rtcIntersect16(valid, scene, options, query)
+#endif
 
 struct RlEmbree {
     RTCDevice device;
@@ -94,20 +114,20 @@ bool rl_embree_build(RlEmbree *embree, GError **error) {
 }
 
 void rl_embree_trace(const RlEmbree *embree, const RlRay *rays, size_t count, RlEmbreeHit *hits) {
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
+    Options options;
+    init_options(&options);
     for (size_t i = 0; i < count; i++) {
         const float *o = rays[i].origin, *d = rays[i].direction;
         struct RTCRayHit query;
         query.ray = (struct RTCRay){o[0], o[1], o[2], rays[i].t_min, d[0],
                                     d[1], d[2], 0,    rays[i].t_max, UINT32_MAX};
         if (rays[i].flags & RL_RAY_TERMINATE_ON_FIRST_HIT) {
-            rtcOccluded1(embree->top, &context, &query.ray);
+            occlude_one(embree->top, &query.ray, &options);
             hits[i].found = query.ray.tfar < 0;
             continue;
         }
         query.hit = (struct RTCHit){.geomID = RTC_INVALID_GEOMETRY_ID};
-        rtcIntersect1(embree->top, &context, &query);
+        intersect_one(embree->top, &query, &options);
         hits[i] = (RlEmbreeHit){.found = query.hit.geomID != RTC_INVALID_GEOMETRY_ID,
                                 .t = query.ray.tfar,
                                 .u = query.hit.u,
@@ -133,9 +153,9 @@ static void set_lane(struct RTCRayHit16 *query, size_t lane, const RlRay *ray) {
 
 void rl_embree_trace_packets(const RlEmbree *embree, const RlRay *rays, size_t count,
                              RlEmbreeHit *hits) {
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    Options options;
+    init_options(&options);
+    options.flags = COHERENT;
     struct RTCRayHit16 query = {0};
     for (size_t first = 0; first < count; first += PACKET) {
         size_t lanes = MIN(count - first, PACKET);
@@ -144,7 +164,7 @@ void rl_embree_trace_packets(const RlEmbree *embree, const RlRay *rays, size_t c
             valid[lane] = -1;
             set_lane(&query, lane, &rays[first + lane]);
         }
-        rtcIntersect16(valid, embree->top, &context, &query);
+        intersect_packet(valid, embree->top, &query, &options);
         for (size_t lane = 0; lane < lanes; lane++)
             hits[first + lane] =
                 (RlEmbreeHit){.found = query.hit.geomID[lane] != RTC_INVALID_GEOMETRY_ID,
