@@ -1,8 +1,13 @@
-"""Prints "N passed, N failed" for the test cases in Meson's log, which itself counts programs."""
+"""Sums up Meson's log, which itself counts programs: the checks that were left out and why, then
+"N passed, N failed" for the test cases."""
 
 import json
+import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+
+SKIP = re.compile(r"^(?:ok \d+|1\.\.0) ?(\S*) ?# SKIP ?(.*)", re.MULTILINE)
+MOST_NAMES = 3
 
 
 def count_program(result: str, output: str) -> Counter[str]:
@@ -14,19 +19,32 @@ def count_program(result: str, output: str) -> Counter[str]:
             counts["skipped" if "# SKIP" in line else "passed"] += 1
     if result not in ("OK", "SKIP"):
         counts["failed"] = max(counts["failed"], 1)  # A crash prints no "not ok".
-    elif not counts:
-        counts["passed" if result == "OK" else "skipped"] = 1
+    elif result == "OK" and not counts:
+        counts["passed"] = 1
     return counts
+
+
+def print_left_out(tests_by_reason: dict[str, list[str]]) -> None:
+    total = sum(len(tests) for tests in tests_by_reason.values())
+    print(f"\n{'=' * 80}\nWARNING: CHECKS LEFT OUT: {total}")
+    for reason, tests in sorted(tests_by_reason.items()):
+        more = ", ..." if len(tests) > MOST_NAMES else ""
+        print(f"{len(tests):5}  {reason}\n       {', '.join(tests[:MOST_NAMES])}{more}")
+    print("=" * 80)
 
 
 def main(log_path: str) -> int:
     counts: Counter[str] = Counter()
+    left_out: dict[str, list[str]] = defaultdict(list)
     with open(log_path, encoding="utf-8") as log:
         for line in log:
             program = json.loads(line)
-            counts += count_program(program["result"], program.get("stdout", ""))
-    if counts["skipped"]:
-        print(f"{counts['skipped']} skipped")
+            result, output = program["result"], program.get("stdout", "")
+            counts += count_program(result, output)
+            for test, reason in SKIP.findall(output) or ([("", "")] if result == "SKIP" else []):
+                left_out[reason or "no reason is given"].append(test or program["name"])
+    if left_out:
+        print_left_out(left_out)
     print(f"{counts['passed']} passed, {counts['failed']} failed")
     return 0 if counts["passed"] and not counts["failed"] else 1
 

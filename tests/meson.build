@@ -1,6 +1,8 @@
 # Each folder adds rows to `test_programs`. A row has `sources` and `dependencies`, and may have
 # `depends` (programs it runs), `env` (a dictionary) and `suite`.
 test_programs = {}
+# Tests that this build cannot make, each with the reason. They are reported as skipped.
+left_out = {}
 
 subdir('support')
 foreach folder : ['base', 'core', 'load', 'capture', 'load/record', 'analyze', 'present', 'api', 'cli',
@@ -9,6 +11,8 @@ foreach folder : ['base', 'core', 'load', 'capture', 'load/record', 'analyze', '
 endforeach
 if get_option('gui')
   subdir('gui')
+else
+  left_out += {'gui': 'the window is not built'}
 endif
 
 test_env = {
@@ -26,4 +30,9 @@ foreach name, row : test_programs
     dependencies: [support_dep] + row['dependencies'])
   test(name, program, protocol: 'tap', timeout: 900, env: test_env + row.get('env', {}),
     depends: row.get('depends', []), suite: row.get('suite', []))
+endforeach
+
+foreach name, reason : left_out
+  test(name, find_program('printf'), args: ['1..1\nok 1 /%s # SKIP %s\n', name, reason],
+    protocol: 'tap')
 endforeach

@@ -6,4 +6,6 @@ test_programs += {
 if get_option('b_sanitize') == 'none'
   test_programs += {'out-of-memory': {'sources': files('test-memory.c'), 'dependencies': [],
     'depends': [cli_program, shared_module('failing-malloc', 'failing-malloc.c')]}}
+else
+  left_out += {'out-of-memory': 'a sanitizer\'s memory cannot be limited'}
 endif

@@ -75,7 +75,10 @@ char *rl_test_shared_path(const char *relative) {
     g_autofree char *path = g_build_filename(shared, relative, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&path);
-    g_test_skip_printf("the reference file %s is absent", relative);
+    if (g_file_test(shared, G_FILE_TEST_IS_DIR))
+        g_test_skip_printf("the reference file ../shared/%s is absent", relative);
+    else
+        g_test_skip("there is no folder ../shared, with reference files from other tools");
     return NULL;
 }
 

@@ -20,4 +20,6 @@ if embree_dep.found()
     'bench': {'sources': files('test-bench.c'), 'dependencies': [cjson_dep],
               'depends': [bench_program]},
   }
+else
+  left_out += {'bench': 'Embree is not installed'}
 endif

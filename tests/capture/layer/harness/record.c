@@ -104,12 +104,12 @@ static void run_if_possible(const void *data) {
         if (g_getenv("RL_TEST_REQUIRE_VULKAN"))
             g_test_fail_printf("RL_TEST_VULKAN_DRIVER is not set");
         else
-            g_test_skip("RL_TEST_VULKAN_DRIVER is not set");
+            g_test_skip("no Vulkan driver that traces rays: RL_TEST_VULKAN_DRIVER is not set");
         return;
     }
     for (char **need = test->needs; *need; need++) {
         if (!rl_driver_has(*need)) {
-            g_test_skip_printf("it needs %s", *need);
+            g_test_skip_printf("the Vulkan driver lacks %s", *need);
             return;
         }
     }
