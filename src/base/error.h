@@ -27,3 +27,5 @@ GQuark rl_error_quark(void);
 void *rl_try_alloc(size_t count, size_t size, const char *what, GError **error) G_GNUC_MALLOC;
 #define rl_try_new(Type, count, what, error)                                                       \
     ((Type *)rl_try_alloc(count, sizeof(Type), what, error))
+/* The error of rl_try_alloc, for memory that is got in another way. */
+void rl_report_no_memory(size_t count, size_t size, const char *what, GError **error);

@@ -3,7 +3,6 @@ base_sources = files(
   'job.c',
   'lfs.c',
   'locate.c',
-  'memory.c',
   'number-map.c',
   'output-file.c',
   'parallel.c',

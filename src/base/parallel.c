@@ -1,7 +1,5 @@
 #include "base/job.h"
 
-#include "base/memory.h"
-
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -22,7 +20,7 @@ typedef struct {
     GError *error;
 } Worker;
 
-static void run_worker(void *data) {
+static void *run_worker(void *data) {
     Worker *worker = data;
     Loop *loop = worker->loop;
     while (!atomic_load(&loop->stop)) {
@@ -35,10 +33,6 @@ static void run_worker(void *data) {
             atomic_store(&loop->stop, true);
         }
     }
-}
-
-static void *run_thread(void *worker) {
-    rl_run_with_spare_stack(run_worker, worker);
     return NULL;
 }
 
@@ -53,7 +47,7 @@ bool rl_parallel_for(RlJob *job, size_t count, RlWorkFunc work, void *data, GErr
     /* If the system refuses a thread, the others do its share. */
     unsigned started = 1;
     while (started < wanted &&
-           pthread_create(&workers[started].thread, NULL, run_thread, &workers[started]) == 0)
+           pthread_create(&workers[started].thread, NULL, run_worker, &workers[started]) == 0)
         started++;
     run_worker(&workers[0]);
     for (unsigned i = 1; i < started; i++)

@@ -1,6 +1,5 @@
 #include "base/vector.h"
 
-#include "base/memory.h"
 #include "capture/writer/array.h"
 
 #include <stdint.h>

@@ -1,5 +1,4 @@
 /* raylens-cli: picks the command, reads its options, and reports how it ended. */
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/progress.h"
@@ -163,7 +162,6 @@ static int run_command(const RlCommand *command, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    rl_exit_when_out_of_memory("raylens-cli", RL_EXIT_ERROR);
     rl_streams_guard();
     /* Only the character set follows the user's locale: numbers and messages never do. */
     const char *characters = setlocale(LC_CTYPE, "");

@@ -1,5 +1,4 @@
 /* raylens: the command line of the window. */
-#include "base/memory.h"
 #include "base/text.h"
 #include "gui/application.h"
 #include "gui/registry.h"
@@ -141,7 +140,6 @@ static int refuse(const GError *error) {
 
 int main(int argc, char **argv) {
     rl_timing_start();
-    rl_exit_when_out_of_memory("raylens", EXIT_ERROR);
     setlocale(LC_ALL, "");
     g_set_prgname("raylens");
     g_auto(Arguments) arguments = {0};

@@ -1,6 +1,5 @@
 #include "gui/task.h"
 
-#include "base/memory.h"
 #include "gui/widgets/notices.h"
 
 #include <stdatomic.h>
@@ -53,7 +52,7 @@ GObject *rl_tasks_monitor(void) {
 
 static void run_deferred_call(void *data, void *unused) {
     DeferredCall *deferred_call = data;
-    rl_run_with_spare_stack(deferred_call->call, deferred_call->data);
+    deferred_call->call(deferred_call->data);
     g_free(deferred_call);
     atomic_fetch_sub(&deferred_calls_pending, 1);
     g_main_context_wakeup(NULL);

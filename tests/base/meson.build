@@ -5,7 +5,7 @@ test_programs += {
 # A sanitizer replaces malloc itself.
 if get_option('b_sanitize') == 'none'
   test_programs += {'out-of-memory': {'sources': files('test-memory.c'), 'dependencies': [],
-    'depends': [cli_program, shared_module('failing-malloc', 'failing-malloc.c')]}}
+    'depends': [cli_program, importer, shared_module('failing-malloc', 'failing-malloc.c')]}}
 else
   left_out += {'out-of-memory': 'a sanitizer\'s memory cannot be limited'}
 endif

@@ -1,6 +1,5 @@
 /* raylens-import: turns a model file into a capture. It is a program of its own because the
  * libraries that it uses can crash on a bad file. sidecar.h says how it is called. */
-#include "base/memory.h"
 #include "base/text.h"
 #include "load/import/confine.h"
 #include "load/import/files.h"
@@ -119,8 +118,6 @@ int main(int argc, char **argv) {
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* A bad model is no reason for a core dump. */
-    /* The caller turns this into an error, so here GLib's containers may grow with the input. */
-    rl_exit_when_out_of_memory("raylens-import", RL_IMPORT_OUT_OF_MEMORY);
     g_autoptr(GError) error = NULL;
     g_autoptr(RlImportedScene) scene = rl_imported_scene_new();
     if (read_and_write_sidecar(argv[1], argv[3], scene, &error) &&

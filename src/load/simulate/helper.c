@@ -72,7 +72,7 @@ static char *wait_for(Child *child) {
     return g_utf8_make_valid(line ? line + 1 : text, -1);
 }
 
-static bool explain_signal(const Child *child, GError **error) {
+static bool explain_signal(const Child *child, const char *last_line, GError **error) {
     int number = g_subprocess_get_term_sig(child->process);
     if (is_stuck(child))
         return rl_fail(error, RL_ERROR_IO, "the importer stopped responding, and was ended");
@@ -82,8 +82,11 @@ static bool explain_signal(const Child *child, GError **error) {
                        "ended: the model may be damaged");
     if (number == SIGKILL)
         return rl_fail(error, RL_ERROR_MEMORY, "the importer was killed: memory may have run out");
-    return rl_fail(error, RL_ERROR_FORMAT, "the importer crashed (%s): the model may be damaged",
-                   g_strsignal(number));
+    /* The importer's GLib containers grow with the model, and abort at its memory limit. */
+    return rl_fail(error, RL_ERROR_FORMAT,
+                   "the importer crashed (%s): the model may be damaged, or need far more than a "
+                   "model of its size should%s%s",
+                   g_strsignal(number), *last_line ? ". It said: " : "", last_line);
 }
 
 bool rl_helper_run(const char *const *argv, unsigned patience_ms, RlJob *job, GError **error) {
@@ -96,7 +99,7 @@ bool rl_helper_run(const char *const *argv, unsigned patience_ms, RlJob *job, GE
     if (!rl_job_check(job, error))
         return false;
     if (g_subprocess_get_if_signaled(process))
-        return explain_signal(&child, error);
+        return explain_signal(&child, cause, error);
     int status = g_subprocess_get_exit_status(process);
     if (status == RL_IMPORT_REFUSED)
         return rl_fail(error, RL_ERROR_FORMAT, "%s", cause);

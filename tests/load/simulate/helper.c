@@ -18,6 +18,8 @@ static void test_each_ending_has_its_message(void) {
     assert_failure("exit 3", PATIENT_MS, NULL, "not enough memory");
     assert_failure("echo no library >&2; exit 127", PATIENT_MS, NULL, "status 127: no library");
     assert_failure("ulimit -c 0; kill -SEGV $$", PATIENT_MS, NULL, "the importer crashed");
+    assert_failure("ulimit -c 0; echo no room >&2; kill -ABRT $$", PATIENT_MS, NULL,
+                   "said: no room");
     assert_failure("kill -KILL $$", PATIENT_MS, NULL, "memory may have run out");
     assert_failure("ulimit -c 0; kill -XCPU $$", PATIENT_MS, NULL, "took far longer");
 }
