@@ -32,6 +32,9 @@ if get_option('writer_only')
   subdir_done()
 endif
 
+# Draco and std::to_chars have no C interface, so two files are C++.
+add_languages('cpp', native: false)
+
 glib_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 cairo_dep = dependency('cairo', include_type: 'system')
 cglm_dep = dependency('cglm', include_type: 'system').partial_dependency(includes: true)

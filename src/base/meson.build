@@ -9,6 +9,7 @@ base_sources = files(
   'radix.c',
   'scratch-folder.c',
   'text-file.c',
+  'text-number.cpp',
   'text.c',
   'vector.c',
 )
@@ -27,4 +28,4 @@ endforeach
 base_uses = [capture_dep, glib_dep, threads_dep, m_dep]
 base_dep = declare_dependency(include_directories: includes, dependencies: base_uses,
   link_with: static_library('rl-base', base_sources, include_directories: includes,
-    dependencies: base_uses, c_args: strict_args + prefix_args))
+    dependencies: base_uses, c_args: strict_args + prefix_args, gnu_symbol_visibility: 'hidden'))

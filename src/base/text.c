@@ -1,7 +1,6 @@
 #include "base/text.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -64,75 +63,12 @@ RlShortText rl_text_address(uint64_t address) {
     return out;
 }
 
-static RlShortText format_number(double value, int precision, char conversion) {
-    char format[16];
-    g_snprintf(format, sizeof format, "%%.%d%c", precision, conversion);
-    RlShortText out;
-    g_ascii_formatd(out.text, sizeof out.text, format, isnan(value) ? fabs(value) : value);
-    return out;
-}
-
-RlShortText rl_text_fixed(double value, int decimals) {
-    if (fabs(value) < 0.5 * pow(10, -decimals))
-        value = 0; /* Not "-0.00". */
-    return fabs(value) < 1e15 ? format_number(value, decimals, 'f') : format_number(value, 4, 'g');
-}
-
 RlShortText rl_text_percent(double share) {
     return with_unit(rl_text_fixed(share * 100, 1), "%");
 }
 
 RlShortText rl_text_duration(uint64_t nanoseconds) {
     return with_unit(rl_text_fixed((double)nanoseconds / 1e6, 3), " ms");
-}
-
-/* What "%.6g" gives for a float that needs no exponent, in a tenth of the time: filtering a table
- * formats millions. A float times a power of ten up to 1e9 is exact, so it rounds as printf does.
- */
-static RlShortText format_plain_float(float value) {
-    double scaled = fabsf(value);
-    int decimals = 0;
-    for (; scaled < 1e5; decimals++)
-        scaled *= 10;
-    unsigned digits = (unsigned)rint(scaled);
-    for (; decimals > 0 && digits % 10 == 0; decimals--)
-        digits /= 10;
-    char reversed[16];
-    int length = 0;
-    for (; digits > 0 || length <= decimals; digits /= 10)
-        reversed[length++] = (char)('0' + digits % 10);
-    RlShortText out = {0};
-    char *at = out.text;
-    if (value < 0)
-        *at++ = '-';
-    while (length > 0) {
-        if (length == decimals)
-            *at++ = '.';
-        *at++ = reversed[--length];
-    }
-    return out;
-}
-
-RlShortText rl_text_real(double value) {
-    if (value == 0)
-        return (RlShortText){"0"};
-    if (fabs(value) >= 1e-4 && fabs(value) < 999999.5 && (float)value == value)
-        return format_plain_float((float)value);
-    return format_number(value, 6, 'g');
-}
-
-RlShortText rl_text_float(float value) {
-    for (int digits = 6; digits < 9; digits++) {
-        RlShortText out = format_number(value, digits, 'g');
-        if ((float)g_ascii_strtod(out.text, NULL) == value)
-            return out;
-    }
-    return format_number(value, 9, 'g');
-}
-
-RlShortText rl_text_double(double value) {
-    RlShortText out = format_number(value, 15, 'g');
-    return g_ascii_strtod(out.text, NULL) == value ? out : format_number(value, 17, 'g');
 }
 
 char *rl_text_counted(uint64_t count, const char *singular, const char *plural) {

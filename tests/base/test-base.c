@@ -42,6 +42,12 @@ static void test_numbers(void) {
     g_assert_cmpstr(rl_text_fixed(-0.0001, 2).text, ==, "0.00");
     g_assert_cmpstr(rl_text_float(0.1F).text, ==, "0.1");
     g_assert_cmpstr(rl_text_float(16777215.0F).text, ==, "16777215");
+    g_assert_cmpstr(rl_text_float(100000).text, ==, "100000");
+    g_assert_cmpstr(rl_text_float(-1.2e6F).text, ==, "-1.2e+06");
+    g_assert_cmpstr(rl_text_float(-NAN).text, ==, "nan");
+    g_assert_cmpstr(rl_text_double(1e6).text, ==, "1000000");
+    g_assert_cmpstr(rl_text_double(0.1 + 0.2).text, ==, "0.30000000000000004");
+    g_assert_cmpstr(rl_text_double(1.0 / 3).text, ==, "0.33333333333333331");
 }
 
 static void test_printable(void) {

@@ -1,6 +1,3 @@
-# Draco has no C interface, so one file is C++.
-add_languages('cpp', native: false)
-
 # The readers that take bytes and open no file, so that tests and fuzzers can call them.
 gltf_sources = files(
   'gltf/accessor.c',
