@@ -34,6 +34,7 @@ static void test_as_people_save_it(void) {
          "3,0,1,0,0,-1,INF,"},
         {"\"ox\",\"oy\",oz,dx,dy,dz,note", "\"0,25\",\"0,5\",\"2,5\",0,0,-1,\"two\nlines\"",
          "3,0,1,0,0,−1,5\" wide"},
+        {"W\xC3\xBCrfel\n" HEADER, "0.25,0.5,2.5,0,0,-1", "3,0,1,0,0,-1"},
         {"# ox oy oz dx dy dz tmax", "0.25  0.5 2.5 0 0 -1 Infinity\n# a \"remark",
          "3 0 1 0 0 -1 ∞"},
     };
@@ -48,7 +49,14 @@ static void test_as_people_save_it(void) {
             gsize size;
             g_autofree char *saved =
                 g_convert(text->str, -1, encodings[way / 3 % 3], "UTF-8", NULL, &size, NULL);
-            expect_both_rays(saved, size);
+            size_t count;
+            g_autoptr(GError) error = NULL;
+            if (way < 3 || way >= 9)
+                expect_both_rays(saved, size);
+            else if (!parse(saved, size, &count, &error))
+                rl_assert_contains(error->message, "UTF-16 with a byte-order mark");
+            else
+                g_error("UTF-16 with no mark is read");
         }
 }
 
@@ -62,6 +70,7 @@ static void expect_refusal(const char *text, const char *cause) {
 static void test_mistakes_name_the_place(void) {
     static const char *const cases[][2] = {
         {"", "no header"},
+        {"\xFF\xFEo", "UTF-16 is damaged or cut short at byte 2"},
         {"ox,oy,oz,dx,dy\n1,2,3,4,5\n", "no column \"dz\""},
         {HEADER ",ox\n", "\"ox\" twice"},
         {"Title\n" HEADER "\n0,0,0,0,0,1\n0,zero,0,0,0,1\n", "line 4, column oy"},

@@ -104,14 +104,3 @@ char *rl_import_find_sibling(const char *folder, const char *name, GError **erro
         step_into(path, *step);
     return g_strdup(path->str);
 }
-
-GBytes *rl_import_decode_text(GBytes *bytes) {
-    gsize size;
-    const char *text = g_bytes_get_data(bytes, &size);
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
-        return g_bytes_new_from_bytes(bytes, 3, size - 3);
-    bool wide = size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0);
-    char *narrow =
-        wide ? g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL) : NULL;
-    return narrow ? g_bytes_new_take(narrow, size) : g_bytes_ref(bytes);
-}

@@ -22,6 +22,3 @@ GBytes *rl_import_read_file(RlImportFiles *files, const char *path, GError **err
  * another system, so backslashes, another letter case and another way of composing accents are
  * tried when there is no exact match. */
 char *rl_import_find_sibling(const char *folder, const char *name, GError **error);
-
-/* Text as UTF-8 with no byte-order mark. Bytes with no such mark are returned as they are. */
-GBytes *rl_import_decode_text(GBytes *bytes);

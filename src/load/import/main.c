@@ -1,5 +1,6 @@
 /* raylens-import: turns a model file into a capture. It is a program of its own because the
  * libraries that it uses can crash on a bad file. sidecar.h says how it is called. */
+#include "base/text-file.h"
 #include "base/text.h"
 #include "load/import/confine.h"
 #include "load/import/files.h"
@@ -18,32 +19,41 @@
 
 typedef bool (*ReadFunc)(const RlModelSource *source, RlImportedScene *scene, GError **error);
 
-static const struct {
+typedef struct {
     const char *extension, *start;
     bool start_is_proof; /* Else it only counts when the extension says nothing. */
     ReadFunc read;
-} formats[] = {
-    {".glb", "glTF", true, rl_gltf_read},
+    bool (*is_binary)(GBytes *stored); /* NULL if it is always text. */
+} Format;
+
+static bool always(GBytes *stored) {
+    return true;
+}
+
+/* A row with no extension is known by its start alone. */
+static const Format formats[] = {
+    {NULL, "glTF", true, rl_gltf_read, always},
+    {".glb", NULL, false, rl_gltf_read},
     {".gltf", "{", false, rl_gltf_read},
-    {".fbx", "Kaydara FBX Binary", true, rl_fbx_read},
+    {NULL, "Kaydara FBX Binary", true, rl_fbx_read, always},
     {".fbx", "; FBX ", true, rl_fbx_read},
     {".obj", NULL, false, rl_obj_read},
-    {".ply", "ply", false, rl_ply_read},
-    {".stl", "solid ", false, rl_stl_read},
+    {".ply", "ply", false, rl_ply_read, rl_ply_is_binary},
+    {".stl", "solid ", false, rl_stl_read, rl_stl_is_binary},
 };
 
-static ReadFunc find_reader(const char *path, GBytes *bytes) {
+static const Format *find_format(const char *path, GBytes *bytes) {
     gsize size;
     const char *data = g_bytes_get_data(bytes, &size), *dot = strrchr(path, '.');
-    ReadFunc by_name = NULL, by_start = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        const char *start = formats[i].start;
+    const Format *by_name = NULL, *by_start = NULL;
+    for (const Format *format = formats; format < formats + G_N_ELEMENTS(formats); format++) {
+        const char *start = format->start;
         if (start && size >= strlen(start) && memcmp(data, start, strlen(start)) == 0)
-            by_start = formats[i].read;
-        if (by_start == formats[i].read && formats[i].start_is_proof)
+            by_start = format;
+        if (by_start == format && format->start_is_proof)
             return by_start;
-        if (dot && g_ascii_strcasecmp(dot, formats[i].extension) == 0)
-            by_name = formats[i].read;
+        if (dot && format->extension && g_ascii_strcasecmp(dot, format->extension) == 0)
+            by_name = format;
     }
     return by_name ? by_name : by_start;
 }
@@ -85,11 +95,15 @@ static bool read_model(RlImportFiles *files, const char *path, const char *folde
     g_autoptr(GBytes) stored = rl_import_read_file(files, path, error);
     if (!stored)
         return false;
-    g_autoptr(GBytes) bytes = rl_import_decode_text(stored);
-    if (g_bytes_get_size(bytes) == 0)
+    const Format *format = find_format(path, stored);
+    bool binary = format && format->is_binary && format->is_binary(stored);
+    g_autoptr(GBytes) bytes =
+        binary ? g_bytes_ref(stored) : rl_text_to_utf8(stored, format ? error : NULL);
+    if (format && !bytes)
+        return false;
+    if (bytes && g_bytes_get_size(bytes) == 0)
         return rl_fail(error, RL_ERROR_FORMAT, "the file is empty");
-    ReadFunc reader = find_reader(path, bytes);
-    if (!reader)
+    if (!bytes || !(format = find_format(path, bytes)))
         return rl_fail(error, RL_ERROR_FORMAT,
                        "not a capture (.rlcap, .rra) or a model (glTF, GLB, FBX, OBJ, PLY, STL)");
     g_autofree char *name = g_path_get_basename(path);
@@ -98,7 +112,7 @@ static bool read_model(RlImportFiles *files, const char *path, const char *folde
         *extension = '\0';
     RlModelSource source = {name, bytes, read_sibling, &(Siblings){files, folder, scene}};
     rl_confine_to(files->bytes_read);
-    return reader(&source, scene, error) && check_triangles(scene, error);
+    return format->read(&source, scene, error) && check_triangles(scene, error);
 }
 
 static bool read_and_write_sidecar(const char *path, const char *sidecar, RlImportedScene *scene,

@@ -1,5 +1,6 @@
 #include "load/import/stl.h"
 
+#include "base/text-file.h"
 #include "load/import/words.h"
 
 #include <string.h>
@@ -20,14 +21,25 @@ static bool is_text(RlWords file) {
     return !counted && rl_words_take(&file, &first) && rl_word_is(first, "solid");
 }
 
+bool rl_stl_is_binary(GBytes *stored) {
+    RlWords file = rl_words_of(stored);
+    size_t size = g_bytes_get_size(stored);
+    if (!rl_text_has_mark(stored))
+        return !is_text(file);
+    /* A header may hold any bytes, those of a byte-order mark too. */
+    return size >= HEADER_SIZE &&
+           size - HEADER_SIZE == (uint64_t)RECORD_SIZE * load_bits(file.at + HEADER_SIZE - 4);
+}
+
 static bool read_binary(RlWords file, RlGeometry *geometry, GError **error) {
     size_t size = (size_t)(file.end - file.at);
     uint32_t count = size < HEADER_SIZE ? 0 : load_bits(file.at + HEADER_SIZE - 4);
     if (size < HEADER_SIZE || count > (size - HEADER_SIZE) / RECORD_SIZE)
-        return rl_fail(error, RL_ERROR_FORMAT,
-                       "it is cut short, or is not STL: %zu bytes cannot hold a header and the %u "
-                       "triangles that it counts",
-                       size, count);
+        return rl_fail(
+            error, RL_ERROR_FORMAT,
+            "it is cut short, or is not STL: %zu bytes cannot hold a header and the %u "
+            "triangles that it counts. Text must be UTF-8, or UTF-16 with a byte-order mark",
+            size, count);
     geometry->vertices = rl_try_alloc(count, sizeof(float[9]), "a mesh", error);
     if (!geometry->vertices)
         return false;

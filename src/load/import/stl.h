@@ -5,5 +5,7 @@
 #include "load/import/scene.h"
 #include "load/import/source.h"
 
+bool rl_stl_is_binary(GBytes *stored);
+
 /* Messages give the cause without the file's name. */
 bool rl_stl_read(const RlModelSource *source, RlImportedScene *scene, GError **error);

@@ -88,6 +88,26 @@ static void test_text_reads_as_windows_saves_it(void) {
         gsize size;
         g_autofree char *wide = g_convert(text->str, -1, "UTF-16LE", "UTF-8", NULL, &size, NULL);
         assert_usual_bounds(name, wide, (gssize)size);
+        g_autofree char *unmarked = g_strconcat("unmarked.", EXTENSIONS[i], NULL);
+        g_free(rl_test_write(unmarked, wide + 2, (gssize)size - 2));
+        assert_fails(unmarked, NULL, "UTF-16 with a byte-order mark");
+    }
+}
+
+static void test_a_legacy_encoding_spoils_only_names(void) {
+    g_autoptr(RlCapture) capture =
+        import_text("latin.obj", "# \xa9 M\xfcller\ng W\xfcrfel\n" OBJ_TRIANGLE, -1);
+    rl_assert_floats(capture->tlases[0]->base.bounds.max, 1.5F, 2.5F, 0);
+    rl_assert_contains(capture->blases[0]->geometries[0].name, "W\uFFFDrfel");
+}
+
+static void test_binary_is_never_decoded(void) {
+    static const char *const marks[] = {"\xff\xfe", "\xfe\xff", "\xef\xbb\xbf"};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+        char stl[84 + 50] = {[80] = 1};
+        g_strlcpy(stl, marks[i], 80);
+        memcpy(stl + 96, (float[9]){0, 0, 0, 1.5F, 0, 0, 0, 2.5F, 0}, sizeof(float[9]));
+        assert_usual_bounds("marked.stl", stl, sizeof stl);
     }
 }
 
@@ -335,6 +355,8 @@ static void test_errors_name_the_capture(void) {
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/model-files/windows-text", test_text_reads_as_windows_saves_it);
+    g_test_add_func("/model-files/legacy-encoding", test_a_legacy_encoding_spoils_only_names);
+    g_test_add_func("/model-files/binary", test_binary_is_never_decoded);
     g_test_add_func("/model-files/locale", test_a_decimal_comma_locale_changes_nothing);
     g_test_add_func("/model-files/fbx", test_fbx_keeps_instances_names_and_camera);
     g_test_add_func("/model-files/untidy-obj", test_obj_may_be_untidy);

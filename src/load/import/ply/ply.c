@@ -137,6 +137,12 @@ static bool split_outlines(Reader *reader, RlImportedScene *scene, GError **erro
     return true;
 }
 
+bool rl_ply_is_binary(GBytes *stored) {
+    g_auto(RlPlyFile) file = {0};
+    rl_ply_file_open(&file, stored, NULL); /* A damaged header may still give its format. */
+    return file.binary;
+}
+
 bool rl_ply_read(const RlModelSource *source, RlImportedScene *scene, GError **error) {
     g_auto(RlPlyFile) file = {0};
     if (!rl_ply_file_open(&file, source->bytes, error))

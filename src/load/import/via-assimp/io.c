@@ -1,6 +1,6 @@
 #include "load/import/via-assimp/io.h"
 
-#include "load/import/files.h"
+#include "base/text-file.h"
 #include "load/import/scene.h"
 #include "load/import/via-assimp/obj-text.h"
 
@@ -53,14 +53,15 @@ static GBytes *find_bytes(RlAssimpFiles *files, const char *name) {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GBytes) stored =
         source->read_sibling(namesake ? namesake : name, source->data, &cause);
-    if (stored) {
+    GBytes *text = stored ? rl_text_to_utf8(stored, &cause) : NULL;
+    if (text) {
         g_clear_pointer(&files->missing, g_free);
         g_free(files->folder);
         files->folder = g_strndup(name, (gsize)(rl_imported_file_name(name) - name));
     } else if (!files->missing && cause)
         files->missing =
             g_strdup_printf("%.300s is left out: %s", rl_imported_file_name(name), cause->message);
-    return stored ? rl_import_decode_text(stored) : NULL;
+    return text;
 }
 
 static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode) {
