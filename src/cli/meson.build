@@ -18,8 +18,10 @@ cli_sources = files(
   'streams.c',
 )
 
-ray_csv_dep = declare_dependency(dependencies: base_dep,
-  link_with: static_library('rl-ray-csv', 'ray-csv.c', dependencies: base_dep, c_args: strict_args))
+ray_csv_uses = [base_dep, cc.find_library('csv', has_headers: 'csv.h')]
+ray_csv_dep = declare_dependency(dependencies: ray_csv_uses,
+  link_with: static_library('rl-ray-csv', 'ray-csv.c', dependencies: ray_csv_uses,
+    c_args: strict_args))
 
 cli_program = executable('raylens-cli', cli_sources, c_args: strict_args, install: true,
   dependencies: [ray_csv_dep, load_dep, export_dep, record_dep])

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <csv.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,7 +15,8 @@ static const char *const column_names[COLUMN_COUNT] = {"ox", "oy",   "oz",   "dx
 typedef struct {
     const char *at;
     size_t line, row_line; /* Where `at` is, and where the last row began. */
-    char separator;
+    struct csv_parser *csv;
+    bool row_ended;
     GString *text;  /* The last row's fields, each ending in a zero byte. */
     GArray *starts; /* Where each begins. */
     size_t header_fields;
@@ -22,46 +24,54 @@ typedef struct {
     char decimal_mark; /* The first one that was seen. */
 } Parser;
 
-/* False if the quotation mark is not closed before `limit`. */
-static bool read_quoted(Parser *parser, const char *limit) {
-    for (parser->at++; parser->at < limit; parser->at++) {
-        if (*parser->at == '"' && *++parser->at != '"')
-            return true;
-        parser->line += *parser->at == '\n';
-        g_string_append_c(parser->text, *parser->at);
-    }
-    return false;
+typedef struct csv_parser CsvParser;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CsvParser, csv_free)
+
+static void on_field(void *text, size_t length, void *data) {
+    Parser *parser = data;
+    if (!text && csv_get_delim(parser->csv) == ' ')
+        return; /* A run of spaces is one separator. */
+    g_array_append_val(parser->starts, parser->text->len);
+    g_string_append_len(parser->text, text, (gssize)length);
+    g_string_append_c(parser->text, '\0');
 }
 
-static bool fail_as_too_long(size_t line, GError **error) {
-    return rl_fail(error, RL_ERROR_LIMIT, "line %zu is longer than the limit of %s", line,
-                   rl_text_bytes(MAX_ROW_BYTES).text);
+static void on_row(int ending, void *data) {
+    ((Parser *)data)->row_ended = true;
 }
 
-/* `end` is that of the text. */
-static bool read_row(Parser *parser, const char *end, GError **error) {
-    const char *limit = parser->at + MIN(end - parser->at, MAX_ROW_BYTES);
-    const char stops[] = {parser->separator, '\n', '\0'};
+/* Moves past a line, and gives its length without the ending. */
+static size_t take_line(Parser *parser) {
+    size_t length = strcspn(parser->at, "\n");
+    parser->at += length + (parser->at[length] == '\n');
+    parser->line++;
+    return length;
+}
+
+/* In a title, a quotation mark that is not closed ends with its line. */
+static bool read_row(Parser *parser, bool maybe_title, GError **error) {
+    const char *start = parser->at;
     g_string_truncate(parser->text, 0);
     g_array_set_size(parser->starts, 0);
     parser->row_line = parser->line;
-    for (;; parser->at++) {
-        parser->at += strspn(parser->at, " ");
-        g_array_append_val(parser->starts, parser->text->len);
-        if (*parser->at == '"' && !read_quoted(parser, limit))
+    parser->row_ended = false;
+    /* A stray mark, as in 5" wide, is let pass, but must not swallow the rows below. */
+    for (unsigned char strict = 0; !parser->row_ended; strict = CSV_STRICT) {
+        const char *line = parser->at;
+        size_t length = take_line(parser);
+        if (line + length - start > MAX_ROW_BYTES)
+            return rl_fail(error, RL_ERROR_LIMIT, "line %zu %s the limit of %s", parser->row_line,
+                           strict ? "has a quotation mark that is not closed within"
+                                  : "is longer than",
+                           rl_text_bytes(MAX_ROW_BYTES).text);
+        csv_set_opts(parser->csv, CSV_REPALL_NL | CSV_EMPTY_IS_NULL | strict);
+        if (!*line || csv_parse(parser->csv, line, length, on_field, on_row, parser) != length ||
+            csv_parse(parser->csv, "\n", 1, on_field, on_row, parser) != 1)
             return rl_fail(error, RL_ERROR_FORMAT,
                            "line %zu has a quotation mark that is not closed", parser->row_line);
-        size_t length = strcspn(parser->at, stops);
-        if (parser->at + length > limit)
-            return fail_as_too_long(parser->row_line, error);
-        g_string_append_len(parser->text, parser->at, (gssize)length);
-        g_string_append_c(parser->text, '\0');
-        parser->at += length;
-        if (*parser->at != parser->separator)
-            break;
+        if (maybe_title)
+            csv_fini(parser->csv, on_field, on_row, parser);
     }
-    parser->at += *parser->at == '\n';
-    parser->line++;
     return true;
 }
 
@@ -101,7 +111,7 @@ static int match_header(Parser *parser, int *repeated) {
     int required = 0;
     *repeated = -1;
     memset(parser->positions, -1, sizeof parser->positions);
-    bool lone_hash = strcmp(field(parser, 0), "#") == 0 && parser->separator == ' ';
+    bool lone_hash = strcmp(field(parser, 0), "#") == 0 && csv_get_delim(parser->csv) == ' ';
     parser->header_fields = parser->starts->len - lone_hash;
     for (guint i = lone_hash; i < parser->starts->len; i++) {
         int column = column_of(field(parser, i));
@@ -127,19 +137,15 @@ static bool fail_without_header(const Parser *nearest, int found, GError **error
 static bool find_header(Parser *parser, GError **error) {
     Parser nearest = *parser;
     int most = 0;
-    for (const char *line = parser->at; *line && parser->line <= MAX_TITLE_LINES;) {
-        size_t number = parser->line, length = strcspn(line, "\n");
-        if (length > MAX_ROW_BYTES)
-            return fail_as_too_long(number, error);
-        g_autofree char *alone = g_strndup(line, length);
-        line += length + (line[length] == '\n');
+    while (*parser->at && parser->line <= MAX_TITLE_LINES) {
+        const char *line = parser->at;
+        size_t number = parser->line;
         for (const char *separator = ",;\t| "; *separator; separator++) {
-            parser->at = alone;
-            parser->line = number;
-            parser->separator = *separator;
-            read_row(parser, alone + length, NULL); /* A title may have a lone quotation mark. */
             parser->at = line;
-            parser->line = number + 1;
+            parser->line = number;
+            csv_set_delim(parser->csv, (unsigned char)*separator);
+            if (!read_row(parser, true, error))
+                return false;
             int repeated, found = match_header(parser, &repeated);
             if (found == REQUIRED)
                 return repeated < 0 ||
@@ -215,15 +221,6 @@ static bool parse_ray(Parser *parser, RlRay *ray, GError **error) {
     return true;
 }
 
-static bool skip_comment(Parser *parser) {
-    if (parser->at[0] != '#' || parser->at[1] != ' ')
-        return false;
-    parser->at += strcspn(parser->at, "\n");
-    parser->at += *parser->at == '\n';
-    parser->line++;
-    return true;
-}
-
 /* "Total", "Sum:", or "Shadow rays total" as a spreadsheet labels a subtotal. */
 static bool is_labelled_as_totals(const Parser *parser) {
     static const char *const labels[] = {"total", "totals",  "subtotal", "sum",
@@ -260,7 +257,9 @@ static bool ends_in_sums(const RlRay *rays, size_t count) {
 RlRay *rl_ray_csv_parse(const char *text, size_t *count, size_t *totals_line, GError **error) {
     g_autoptr(GString) fields = g_string_new(NULL);
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(gsize));
-    Parser parser = {.at = text, .line = 1, .text = fields, .starts = starts};
+    g_auto(CsvParser) csv;
+    csv_init(&csv, 0);
+    Parser parser = {.at = text, .line = 1, .csv = &csv, .text = fields, .starts = starts};
     if (!find_header(&parser, error))
         return NULL;
     /* A ray takes at least two characters for each required column. */
@@ -269,12 +268,13 @@ RlRay *rl_ray_csv_parse(const char *text, size_t *count, size_t *totals_line, GE
         lines += parser.at[i] == '\n';
     size_t capacity = MIN(lines, length / (2 * REQUIRED - 1) + 1);
     g_autofree RlRay *rays = rl_try_new(RlRay, capacity, "rays", error);
-    const char *end = parser.at + length;
     size_t totals = 0, last_ray_line = 0;
-    for (*count = 0; rays && parser.at < end;) {
-        if (skip_comment(&parser))
+    for (*count = 0; rays && *parser.at;) {
+        if (parser.at[0] == '#' && parser.at[1] == ' ') {
+            take_line(&parser);
             continue;
-        if (!read_row(&parser, end, error))
+        }
+        if (!read_row(&parser, false, error))
             return NULL;
         if (is_labelled_as_totals(&parser)) {
             totals = totals ? totals : parser.row_line;

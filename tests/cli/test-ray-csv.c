@@ -77,6 +77,7 @@ static void test_mistakes_name_the_place(void) {
         {HEADER "\n0,0,0,0\n", "line 2 has no value for dy"},
         {HEADER "\n0,5,0,5,1,0,0,1\n", "line 2 has 8 values"},
         {"ox;oy;oz;dx;dy;dz\n0,5;1.000;0;0;0;1\n", "\"1.000\" is ambiguous"},
+        {HEADER ",note\n0,0,0,0,0,1,\"a\" b\n0,0,0,0,0,1,\"c\"\n", "line 2 has a quotation mark"},
         {HEADER ",mask\n0,0,0,0,0,1,-1\n", "not a whole number"},
         {HEADER ",note\n0,0,0,0,0,1,\"open\n0,0,0,0,0,1,\n", "line 2 has a quotation mark"},
     };
