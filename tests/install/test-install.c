@@ -48,7 +48,10 @@ static void test_desktop_files(void) {
     g_autofree char *complaints = rl_test_output_of("desktop-file-validate", entry);
     g_assert_cmpstr(complaints, ==, "");
     g_autofree char *metainfo = installed("share/metainfo/org.raylens.Raylens.metainfo.xml");
-    g_free(rl_test_output_of("appstreamcli", "validate", "--no-net", metainfo));
+    /* Raylens has no home page. AppStream 1 asks for one, and older versions reject the option. */
+    g_autofree char *validator = rl_test_output_of("appstreamcli", "--version");
+    const char *excuse = strstr(validator, " 0.") ? NULL : "--override=url-homepage-missing=info";
+    g_free(rl_test_output_of("appstreamcli", "validate", "--no-net", metainfo, excuse));
     g_autofree char *releases = rl_test_output_of("grep", "-m1", "<release ", metainfo);
     rl_assert_contains(releases, "version=\"" RL_VERSION "\"");
 }
