@@ -111,6 +111,8 @@ static GArray *list_nodes(const struct aiNode *top, RlFbxDocument *document) {
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Node));
     Node node = read_steps(top);
     node.model = document->root;
+    /* An FBX's root has no transform. Assimp 5.4 gives it one, for the file's axes and unit. */
+    memcpy(node.world, IDENTITY, sizeof IDENTITY);
     for (g_array_append_val(stack, node); stack->len > 0;) {
         node = g_array_index(stack, Node, stack->len - 1);
         g_array_set_size(stack, stack->len - 1);
