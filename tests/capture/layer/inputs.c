@@ -196,6 +196,16 @@ static void test_a_shared_buffer_is_not_stored_whole(void) {
     rl_assert_contains(run.err, "Some BLASes (1) have indices above their maxVertex");
 }
 
+/* With or without the layer, NVIDIA's driver never ends such a build. A lavapipe that builds with
+ * dispatches of its own skips them, and crashes on what they did not write. */
+static bool fails_under_a_false_condition(const Gpu *gpu) {
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(gpu->physical, &properties);
+    return gpu->driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY ||
+           (gpu->driver == VK_DRIVER_ID_MESA_LLVMPIPE &&
+            properties.driverVersion >= VK_MAKE_VERSION(25, 1, 0));
+}
+
 /* A false condition stops dispatches, with which the layer gathers inputs, but not builds. */
 static void build_under_a_false_condition(void) {
     VkPhysicalDeviceConditionalRenderingFeaturesEXT features = {
@@ -207,8 +217,7 @@ static void build_under_a_false_condition(void) {
                                      .usage = VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT};
     VkConditionalRenderingBeginInfoEXT condition = {
         VK_STRUCTURE_TYPE_CONDITIONAL_RENDERING_BEGIN_INFO_EXT};
-    /* NVIDIA's driver never ends a build under a false condition, with or without the layer. */
-    const uint32_t value[64] = {gpu->driver == VK_DRIVER_ID_NVIDIA_PROPRIETARY};
+    const uint32_t value[64] = {fails_under_a_false_condition(gpu)};
     CHECK(vkCreateBuffer(gpu->device, &info, NULL, &condition.buffer));
     CHECK(vkBindBufferMemory(gpu->device, condition.buffer,
                              gpu_buffer(gpu, value, sizeof value).memory, 0));
@@ -290,8 +299,9 @@ static void build_instances(void) {
     indirect.ranges[0].primitiveOffset = 16;
 
     VkCommandBuffer commands = gpu_begin(gpu);
+    /* The null instance is last: lavapipe 26.1 misses one that follows it, layer or no layer. */
     vkCmdUpdateBuffer(commands, pointers.handle, 16, 24,
-                      (VkDeviceAddress[]){first + 192, first + 128, first + 64});
+                      (VkDeviceAddress[]){first + 192, first + 64, first + 128});
     tracer_bind(&tracer, commands, made[3]);
     gpu_cmd_build(gpu, commands, &walls[0], made[0], NULL);
     gpu_cmd_build(gpu, commands, &walls[1], made[1], NULL);
@@ -314,7 +324,7 @@ static void test_instances_and_arrays_of_pointers(void) {
     for (size_t i = 0; i < 2; i++) {
         const RlTlas *tlas = run.capture->tlases[i];
         g_assert_cmpuint(tlas->instance_count, ==, 3);
-        const RlInstance *moved = &tlas->instances[i * 2];
+        const RlInstance *moved = &tlas->instances[i];
         g_assert_cmpuint(moved->blas, ==, 1);
         g_assert_cmpuint(moved->blas_address, ==, run.capture->blases[1]->base.build.address);
         g_assert_cmpfloat(moved->transform[3], ==, 3);
@@ -322,7 +332,7 @@ static void test_instances_and_arrays_of_pointers(void) {
         g_assert_cmpuint(moved->hit_group, ==, 0x123456);
         g_assert_cmpuint(moved->mask, ==, 0x81);
         g_assert_cmpuint(moved->flags, ==, RL_INSTANCE_FORCE_OPAQUE);
-        g_assert_cmpint(rl_instance_state(&tlas->instances[1]), ==, RL_STATE_NULL);
+        g_assert_cmpint(rl_instance_state(&tlas->instances[1 + i]), ==, RL_STATE_NULL);
         g_assert_cmpuint(tlas->instances[2 - i * 2].blas, ==, 0);
     }
     rl_assert_rays(run.capture, 0, 1, 64, 40);

@@ -7,10 +7,18 @@ typedef struct {
     void *handle;
 } Owned;
 
+/* A fragment shader may write an output that has no attachment. And validation 1.4.309 turns a
+ * template for an array of structures into writes of its own, with counts that it then rejects. */
+static bool is_false_alarm(const char *id, const char *text) {
+    return strstr(id, "ShaderOutputNotConsumed") ||
+           (strstr(id, "descriptorType-02382") && strstr(text, "WithTemplate"));
+}
+
 static VKAPI_ATTR VkBool32 VKAPI_CALL
 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT type,
            const VkDebugUtilsMessengerCallbackDataEXT *message, void *data) {
-    g_error("validation: %s", message->pMessage);
+    if (!is_false_alarm(message->pMessageIdName ? message->pMessageIdName : "", message->pMessage))
+        g_error("validation: %s", message->pMessage);
     return VK_FALSE;
 }
 
