@@ -59,7 +59,19 @@ static void isolate(void) {
         g_setenv("GDK_DISABLE", "gl,vulkan", TRUE);
 }
 
+/* GTK 4.18 warns of its own count of presses when a button is released over another widget than it
+ * was pressed on, as after a double click that opens a page. */
+static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize count,
+                                  void *data) {
+    for (gsize i = 0; i < count; i++)
+        if (g_str_equal(fields[i].key, "MESSAGE") && fields[i].length < 0 &&
+            g_str_has_prefix(fields[i].value, "Broken accounting of active state"))
+            return G_LOG_WRITER_HANDLED;
+    return g_log_writer_default(level, fields, count, data);
+}
+
 void rl_gui_init(int *argc, char ***argv) {
+    g_log_set_writer_func(write_log, NULL, NULL);
     isolate();
     start_x_server();
     g_test_init(argc, argv, NULL);
