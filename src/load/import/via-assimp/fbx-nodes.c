@@ -9,6 +9,7 @@
  * segment scale compensation. */
 enum { SCALES_OWN_AXES, MULTIPLIES, IGNORES_PARENT_SCALE };
 
+static const double DEFAULT_FIELD_OF_VIEW = 25.115; /* Of the FBX SDK's camera template. */
 static const float IDENTITY[12] = RL_TRANSFORM_IDENTITY;
 
 typedef struct {
@@ -127,11 +128,14 @@ static void offer_camera(const RlAssimpMaterials *materials, const Node *node) {
     const struct aiCamera *camera = model->mNumCameras ? model->mCameras[0] : NULL;
     if (!camera || strcmp(camera->mName.data, node->node->mName.data) != 0)
         return;
-    /* An FBX camera looks along its node's x axis. Assimp gives the whole horizontal angle. */
+    /* An FBX camera looks along its node's x axis. Its horizontal angle is taken from the file,
+     * since some versions of Assimp give all of it, and some half. */
+    const RlFbxObject *lens = rl_fbx_source(node->model, "NodeAttribute", "Camera");
+    float degrees = (float)rl_fbx_property(lens, "FieldOfView", 0, DEFAULT_FIELD_OF_VIEW);
     float aspect = camera->mAspect > 0 ? camera->mAspect : 1;
     rl_imported_scene_offer_camera(
         materials->scene, node->world, (float[]){1, 0, 0}, (float[]){0, 1, 0},
-        2 * atanf(tanf(camera->mHorizontalFOV / 2) / aspect), camera->mAspect);
+        2 * atanf(tanf(degrees * (float)G_PI / 360) / aspect), camera->mAspect);
 }
 
 /* NULL if nothing deforms the node's mesh, or with a warning if the pose does not fit it. */
