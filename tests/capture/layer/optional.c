@@ -33,7 +33,6 @@ static void build_indirectly(void) {
     gpu_run(gpu, commands);
     Tracer tracer = tracer_new(gpu);
     tracer_run(&tracer, gpu_tlas(gpu, (Instance[]){instance_of(blas, 0)}, 1, NULL));
-    g_print("%u", (unsigned)build_size(gpu, &wall));
     gpu_close(gpu);
 }
 
@@ -42,7 +41,7 @@ static void test_an_indirect_build_has_all_but_contents(void) {
     const RlBuildInfo *build = &run.capture->blases[0]->base.build;
     g_assert_true(build->unknown_contents);
     g_assert_cmpuint(build->flags, ==, RL_BUILD_FAST_BUILD);
-    g_assert_cmpuint(build->size, ==, g_ascii_strtoull(run.out, NULL, 10));
+    g_assert_cmpuint(build->size, ==, ROOM);
     g_assert_cmpuint(run.capture->tlases[0]->instances[0].blas, ==, 0);
     rl_assert_contains(run.err, "(1) have unknown contents because they were built indirectly");
     rl_assert_rays(run.capture, 0, 0, 64, 24);
