@@ -155,13 +155,15 @@ static void test_a_failed_write_keeps_the_old_file(void) {
         {"a.png", "render old.rlcap --size 200x200 -o out/a.png"},
         {"junit.xml", "check old.rlcap --baseline old.rlcap --report out"},
     };
+    /* A report replaces only what looks like one of ours. */
+    static const char old[] = "<?xml?>\n<testsuite name=\"raylens\" tests=";
     make_inputs();
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *line = g_strdup_printf(
-            "rm -rf out; mkdir out; echo old >out/%s; (ulimit -f 1; cli %s >/dev/null); "
+            "rm -rf out; mkdir out; echo '%s' >out/%s; (ulimit -f 1; cli %s >/dev/null); "
             "echo $?; ls -A out; cat out/*",
-            cases[i][0], cases[i][1]);
-        g_autofree char *expected = g_strdup_printf("2\n%s\nold\n", cases[i][0]);
+            old, cases[i][0], cases[i][1]);
+        g_autofree char *expected = g_strdup_printf("2\n%s\n%s\n", cases[i][0], old);
         g_auto(RlTestRun) run = run_line(line, NULL);
         g_assert_cmpstr(run.out, ==, expected);
         rl_assert_contains(run.err, "File too large");
