@@ -1,6 +1,15 @@
 frame_sources = files(
   'analysis.c',
   'breakdown.c',
+  'camera/camera-fit.c',
+  'camera/camera.c',
+  'camera/dispatch-camera.c',
+  'camera/first-view.c',
+  'camera/frame-cameras.c',
+  'camera/projection.c',
+  'camera/ray-sample.c',
+  'camera/up-axis.c',
+  'camera/up-evidence.c',
   'content.c',
   'distribution.c',
   'divergence.c',
@@ -27,4 +36,4 @@ frame_sources = files(
 frame_uses = [trace_dep]
 frame_dep = declare_dependency(include_directories: includes, dependencies: frame_uses,
   link_with: static_library('rl-frame', frame_sources, include_directories: includes,
-    dependencies: frame_uses, c_args: strict_args))
+    dependencies: [frame_uses, cglm_dep], c_args: strict_args))

@@ -2,7 +2,7 @@
  * file, its number and its bounds, so another scene under the same name starts afresh. */
 #pragma once
 
-#include "present/render/camera.h"
+#include "analyze/frame/camera/camera.h"
 
 typedef struct {
     /* The user did not move it from the first view. Only its projection and axes count. */

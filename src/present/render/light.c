@@ -1,6 +1,6 @@
 #include "present/render/light.h"
 
-#include "present/render/vector.h"
+#include "analyze/frame/camera/vector.h"
 
 enum { PROBES_ACROSS = 16, PROBES = PROBES_ACROSS * PROBES_ACROSS };
 

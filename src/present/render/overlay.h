@@ -2,7 +2,7 @@
  * needs no new tracing. */
 #pragma once
 
-#include "present/render/camera.h"
+#include "analyze/frame/camera/camera.h"
 #include "present/render/color.h"
 
 typedef enum { RL_TIP_NONE, RL_TIP_DOT, RL_TIP_ARROW } RlTip;

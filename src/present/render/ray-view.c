@@ -1,6 +1,6 @@
 #include "present/render/ray-view.h"
 
-#include "present/render/vector.h"
+#include "analyze/frame/camera/vector.h"
 
 /* The share of the way that is clear. */
 static float clear_share(const RlView *view, vec3s from, vec3s to) {

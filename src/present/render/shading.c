@@ -1,6 +1,6 @@
 #include "present/render/shading.h"
 
-#include "present/render/vector.h"
+#include "analyze/frame/camera/vector.h"
 
 #define PLAIN_COLOR RL_RGB(0xCFCBC4U) /* Of geometry that has none. */
 #define BLACK RL_RGB(0U)

@@ -2,8 +2,8 @@
  * hide them, so they are rasterized here against the depths of the picture and not by cairo. */
 #include "present/render/shading.h"
 
+#include "analyze/frame/camera/vector.h"
 #include "base/vector.h"
-#include "present/render/vector.h"
 
 enum { BOX32, BOX16, ORIENTED, TRIANGLES, PROCEDURAL, INSTANCE, OWN_BOX, TYPE_COUNT };
 enum { LISTED_DEPTHS = 6 };

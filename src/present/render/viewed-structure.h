@@ -2,7 +2,7 @@
  * shared between threads. */
 #pragma once
 
-#include "present/render/first-view.h"
+#include "analyze/frame/camera/first-view.h"
 #include "present/render/node-set.h"
 
 typedef struct {

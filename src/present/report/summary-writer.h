@@ -1,8 +1,8 @@
 /* The Summary and System information, as `info` prints them. */
 #pragma once
 
+#include "analyze/frame/camera/first-view.h"
 #include "present/describe/properties.h"
-#include "present/render/first-view.h"
 
 #include <stdio.h>
 

@@ -2,9 +2,9 @@
  * program would make them, with none of the view's own code. */
 #pragma once
 
+#include "analyze/frame/camera/first-view.h"
+#include "analyze/frame/camera/vector.h"
 #include "base/random.h"
-#include "present/render/first-view.h"
-#include "present/render/vector.h"
 
 /* A point that is `east`, `north` and `height` from the middle of the floor, which is 40 across. */
 vec3s rl_town_point(RlUpAxis up, float east, float north, float height);

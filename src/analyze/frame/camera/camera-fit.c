@@ -1,10 +1,10 @@
 /* A camera's rays cross a plane in front of it at points that are linear in their launch's
  * coordinates. Jitter and checkerboards are noise on top of that. A lens is noise too, but it moves
  * a ray's origin and its slope in proportion, so it can be taken out. */
-#include "present/render/camera-fit.h"
+#include "analyze/frame/camera/camera-fit.h"
 
+#include "analyze/frame/camera/vector.h"
 #include "core/model/camera.h"
-#include "present/render/vector.h"
 
 enum { FEWEST_RAYS = 6, FEWEST_UNORDERED_RAYS = 200, ITERATIONS = 12, ORIGINS_TRIED = 12 };
 

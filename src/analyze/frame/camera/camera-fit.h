@@ -1,7 +1,7 @@
 /* The camera that a set of rays comes from, by least squares. */
 #pragma once
 
-#include "present/render/ray-sample.h"
+#include "analyze/frame/camera/ray-sample.h"
 
 typedef struct {
     float eye[3], forward[3];

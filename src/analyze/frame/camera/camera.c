@@ -1,6 +1,6 @@
-#include "present/render/camera.h"
+#include "analyze/frame/camera/camera.h"
 
-#include "present/render/vector.h"
+#include "analyze/frame/camera/vector.h"
 
 #define STEEPEST 1.5533F     /* 89 degrees: a level camera has no heading at the pole. */
 #define FRAMING_MARGIN 1.08F /* The size of a picture over that of the box in it. */

@@ -1,8 +1,8 @@
-#include "present/render/dispatch-camera.h"
+#include "analyze/frame/camera/dispatch-camera.h"
 
-#include "present/render/camera-fit.h"
-#include "present/render/up-axis.h"
-#include "present/render/vector.h"
+#include "analyze/frame/camera/camera-fit.h"
+#include "analyze/frame/camera/up-axis.h"
+#include "analyze/frame/camera/vector.h"
 
 enum { SLICES_TRIED = 3, KINDS_TRIED = 6, SURFACE_PROBES = 32 };
 

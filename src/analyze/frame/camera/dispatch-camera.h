@@ -1,8 +1,8 @@
 /* The camera of one dispatch: the one that it stored, or else the one that its rays come from. */
 #pragma once
 
-#include "present/render/camera.h"
-#include "present/render/up-evidence.h"
+#include "analyze/frame/camera/camera.h"
+#include "analyze/frame/camera/up-evidence.h"
 
 typedef enum {
     RL_VIEW_FROM_GEOMETRY, /* There is no camera. */

@@ -1,4 +1,4 @@
-#include "present/render/first-view.h"
+#include "analyze/frame/camera/first-view.h"
 
 #include "analyze/frame/tlas-usage.h"
 

@@ -1,7 +1,7 @@
 /* Where a view of a structure starts: at the frame's own camera, or else framing the structure. */
 #pragma once
 
-#include "present/render/frame-cameras.h"
+#include "analyze/frame/camera/frame-cameras.h"
 
 #define RL_DEFAULT_ASPECT (16.0F / 9)
 

@@ -1,7 +1,7 @@
-#include "present/render/frame-cameras.h"
+#include "analyze/frame/camera/frame-cameras.h"
 
+#include "analyze/frame/camera/up-axis.h"
 #include "analyze/frame/tlas-usage.h"
-#include "present/render/up-axis.h"
 
 enum { COMPARED_TLASES = 8 };
 

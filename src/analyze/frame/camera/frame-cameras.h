@@ -1,7 +1,7 @@
 /* The cameras of a frame's dispatches, and the way up that they and the geometry give. */
 #pragma once
 
-#include "present/render/dispatch-camera.h"
+#include "analyze/frame/camera/dispatch-camera.h"
 
 typedef struct {
     RlUpAxis up_axis;

@@ -1,6 +1,6 @@
-#include "present/render/camera.h"
+#include "analyze/frame/camera/camera.h"
 
-#include "present/render/vector.h"
+#include "analyze/frame/camera/vector.h"
 
 RlProjection rl_projection(const RlViewCamera *camera, const RlBox *bounds, float width,
                            float height) {

@@ -1,4 +1,4 @@
-#include "present/render/ray-sample.h"
+#include "analyze/frame/camera/ray-sample.h"
 
 #include "base/random.h"
 #include "core/trace/trace.h"

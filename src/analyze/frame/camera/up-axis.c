@@ -1,6 +1,6 @@
-#include "present/render/up-axis.h"
+#include "analyze/frame/camera/up-axis.h"
 
-#include "present/render/vector.h"
+#include "analyze/frame/camera/vector.h"
 
 /* What the evidence must exceed for an axis other than Y, and for a negative one. */
 #define Y_PREFERENCE 0.14F

@@ -1,8 +1,8 @@
 /* The up axis of a scene, from its geometry and from the way that a camera is held. */
 #pragma once
 
-#include "present/render/camera.h"
-#include "present/render/up-evidence.h"
+#include "analyze/frame/camera/camera.h"
+#include "analyze/frame/camera/up-evidence.h"
 
 /* Y, unless the evidence clearly says otherwise. */
 RlUpAxis rl_up_axis_of_geometry(const RlUpEvidence *evidence);

@@ -1,8 +1,7 @@
-#include "present/render/up-evidence.h"
+#include "analyze/frame/camera/up-evidence.h"
 
+#include "analyze/frame/camera/vector.h"
 #include "base/random.h"
-#include "present/render/color.h"
-#include "present/render/vector.h"
 
 enum { POINTS = 1024, RAYS_OF_A_POINT = 4, OUTLIERS_IN_100 = 3 };
 
@@ -181,13 +180,13 @@ static void weigh(const Probes *s, RlUpEvidence *evidence) {
                                            : s->level_points[axis] / (float)s->count;
     for (int axis = 0; axis < 3; axis++) {
         float narrower = fminf(extents[(axis + 1) % 3], extents[(axis + 2) % 3]);
-        float thin = narrower > 0 ? rl_saturate((0.8F - extents[axis] / narrower) / 0.7F) : 0;
-        float built = rl_saturate((level[0] + level[1] + level[2]) / 0.4F);
+        float thin = narrower > 0 ? glm_clamp_zo((0.8F - extents[axis] / narrower) / 0.7F) : 0;
+        float built = glm_clamp_zo((level[0] + level[1] + level[2]) / 0.4F);
         float floors = (level[axis] - most_of_the_others(level, axis)) /
                        (level[0] + level[1] + level[2] + 0.1F);
-        float yaw = rl_saturate(turns[axis] - most_of_the_others(turns, axis));
+        float yaw = glm_clamp_zo(turns[axis] - most_of_the_others(turns, axis));
         float sky = fabsf(s->open[axis]) / rays;
-        float terrain = rl_saturate((s->facing[axis] / (float)s->count - 0.7F) / 0.15F);
+        float terrain = glm_clamp_zo((s->facing[axis] / (float)s->count - 0.7F) / 0.15F);
         float sum = thin * (0.5F * thin + 0.3F * built + 0.4F * terrain) +
                     glm_clamp(2 * floors, 0, 0.5F) + fminf(10 * sky, 0.4F);
         bool longest = extents[axis] > 1.5F * most_of_the_others(extents, axis);
