@@ -1,5 +1,4 @@
 #include "analyze/frame/tlas-usage.h"
-#include "base/output-file.h"
 #include "cli/command.h"
 #include "present/render/heat-map.h"
 #include "present/render/view.h"
@@ -227,8 +226,7 @@ static RlImage *render_heat_map(RlAnalysis *analysis, const Request *request, Rl
 static bool run(RlInvocation *invocation, GError **error) {
     const char *path = invocation->arguments[0];
     Request request = {0};
-    if (!rl_cli_require(output, "-o PNG", error) || !read_request(&request, error) ||
-        !rl_check_not_input(output, path, error))
+    if (!rl_cli_require(output, "-o PNG", error) || !read_request(&request, error))
         return false;
     g_autoptr(RlAnalysis) analysis = rl_cli_open(invocation, path, error);
     if (!analysis)

@@ -6,9 +6,9 @@
 #include "present/export/export.h"
 
 RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **error) {
-    g_autoptr(RlCapture) capture =
-        rl_capture_open_to_write(path, invocation->output, invocation->job, error);
-    if (!capture)
+    g_autoptr(RlCapture) capture = rl_capture_open(path, RL_LOAD_FULL, invocation->job, error);
+    if (!capture ||
+        (invocation->output && !rl_capture_check_output(capture, invocation->output, error)))
         return NULL;
     invocation->opened++;
     g_autofree char *name = rl_text_from_path(path);

@@ -1,6 +1,5 @@
 #include "load/open.h"
 
-#include "base/output-file.h"
 #include "base/scratch-folder.h"
 #include "load/simulate/demo/demo.h"
 #include "load/simulate/import.h"
@@ -16,13 +15,14 @@ static bool may_be_model(const char *path) {
            !rl_is_capture_file(path);
 }
 
-static RlCapture *open_model(const char *path, const char *output, RlJob *job, GError **error) {
+static RlCapture *open_model(const char *path, RlJob *job, GError **error) {
     g_autoptr(RlScratchFolder) folder = rl_scratch_folder_new(error);
     if (!folder)
         return NULL;
     g_autofree char *imported = g_build_filename(folder, "imported.rlcap", NULL);
     RlImportOptions options = rl_import_defaults();
-    options.later_output = output;
+    g_auto(GStrv) files = NULL;
+    options.files = &files;
     RlCapture *capture = rl_import_model(path, imported, &options, NULL, job, error)
                              ? rl_capture_load(imported, RL_LOAD_FULL, job, error)
                              : NULL;
@@ -31,21 +31,14 @@ static RlCapture *open_model(const char *path, const char *output, RlJob *job, G
     g_free(capture->path);
     g_free(capture->format);
     capture->path = g_strdup(path);
+    capture->files = g_steal_pointer(&files);
     capture->format = g_strdup("Imported model");
     return capture;
 }
 
 RlCapture *rl_capture_open(const char *path, RlLoadDepth depth, RlJob *job, GError **error) {
-    return may_be_model(path) ? open_model(path, NULL, job, error)
+    return may_be_model(path) ? open_model(path, job, error)
                               : rl_capture_load(path, depth, job, error);
-}
-
-RlCapture *rl_capture_open_to_write(const char *path, const char *output, RlJob *job,
-                                    GError **error) {
-    if (output && !rl_check_not_input(output, path, error))
-        return NULL;
-    return may_be_model(path) ? open_model(path, output, job, error)
-                              : rl_capture_load(path, RL_LOAD_FULL, job, error);
 }
 
 RlCapture *rl_capture_open_demo(RlJob *job, GError **error) {

@@ -6,10 +6,5 @@
 /* A model is imported with the defaults, and is then whole at either depth. */
 RlCapture *rl_capture_open(const char *path, RlLoadDepth depth, RlJob *job, GError **error);
 
-/* The same, for a caller that will write `output`, or NULL. Fails if that would replace the file,
- * or one that a model refers to. */
-RlCapture *rl_capture_open_to_write(const char *path, const char *output, RlJob *job,
-                                    GError **error);
-
 /* The demo, made on the spot, with no file left behind. */
 RlCapture *rl_capture_open_demo(RlJob *job, GError **error);

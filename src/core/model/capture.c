@@ -1,5 +1,8 @@
 #include "core/model/capture.h"
 
+#include "base/output-file.h"
+#include "base/text.h"
+
 #include <string.h>
 
 RlCapture *rl_capture_new(uint32_t blas_count, uint32_t tlas_count, uint32_t dispatch_count,
@@ -27,6 +30,7 @@ RlCapture *rl_capture_derive(const RlCapture *base, GError **error) {
     if (!capture)
         return NULL;
     capture->path = g_strdup(base->path);
+    capture->files = g_strdupv(base->files);
     capture->format = g_strdup(base->format);
     capture->damaged = base->damaged;
     for (uint32_t i = 0; i < base->blas_count; i++)
@@ -65,8 +69,22 @@ void rl_capture_unref(RlCapture *capture) {
     g_string_chunk_free(capture->strings);
     g_ptr_array_unref(capture->warnings);
     g_free(capture->path);
+    g_strfreev(capture->files);
     g_free(capture->format);
     g_free(capture);
+}
+
+bool rl_capture_check_output(const RlCapture *capture, const char *output, GError **error) {
+    for (char **file = capture->files; file && *file; file++) {
+        if (rl_check_not_input(output, *file, NULL))
+            continue;
+        g_autofree char *name = rl_text_from_path(output);
+        g_autofree char *owner = rl_text_from_path(capture->path);
+        return rl_fail(error, RL_ERROR_USAGE,
+                       "%s: refusing to overwrite a file that %s refers to; choose another name",
+                       name, owner);
+    }
+    return !capture->path || rl_check_not_input(output, capture->path, error);
 }
 
 const char *rl_capture_keep_string(RlCapture *capture, const char *text) {

@@ -9,6 +9,7 @@ typedef struct RlObjects RlObjects;
 
 typedef struct {
     char *path;   /* The file that the user named; NULL if there is none. */
+    char **files; /* Those that a model refers to; otherwise NULL. */
     char *format; /* For people: "Raylens capture 1", "RRA, RT IP 2.0 (RADV)". */
     /* Only what the Summary needs first was read: names, build information and stored counts,
      * with no geometries, instances, trees or rays. */
@@ -39,6 +40,9 @@ RlCapture *rl_capture_derive(const RlCapture *base, GError **error);
 RlCapture *rl_capture_ref(RlCapture *capture);
 void rl_capture_unref(RlCapture *capture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCapture, rl_capture_unref)
+
+/* Fails if writing `output` would replace the capture's file, or one that it refers to. */
+bool rl_capture_check_output(const RlCapture *capture, const char *output, GError **error);
 
 /* A valid UTF-8 copy that lives as long as the capture; NULL for NULL or "". */
 const char *rl_capture_keep_string(RlCapture *capture, const char *text);

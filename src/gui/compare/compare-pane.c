@@ -94,6 +94,7 @@ static void on_compared(void *owner, void *result) {
     RlComparePane *self = owner;
     rl_clear_later(&self->shown, pair_free);
     const Pair *pair = self->shown = result;
+    rl_protect_capture(owner, rl_analysis_capture(pair->baseline));
     rl_state_save(LAST_BASELINE, g_variant_new_bytestring(pair->path));
     show_side(self, RL_BEFORE, self->before);
     show_side(self, RL_AFTER, self->after);

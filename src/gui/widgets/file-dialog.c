@@ -4,10 +4,13 @@
 #include "gui/task.h"
 #include "gui/widgets/notices.h"
 
+#define PROTECTED "protected-capture"
+
 /* The dialog is modal, so there is one at most. */
 static struct {
     GtkNativeDialog *dialog;
     GWeakRef owner;
+    bool writes;
     RlFileChosenFunc chosen;
     RlFileChosenWithFunc chosen_with; /* Instead of it. */
     void *data;
@@ -19,6 +22,26 @@ static void remember_folder(const char *path) {
     g_settings_set(rl_settings(), "last-folder", "^ay", folder);
 }
 
+static void release_capture(void *capture) {
+    rl_clear_later(&capture, rl_capture_unref);
+}
+
+void rl_protect_capture(GtkWidget *widget, RlCapture *capture) {
+    if (capture != g_object_get_data(G_OBJECT(widget), PROTECTED))
+        g_object_set_data_full(G_OBJECT(widget), PROTECTED,
+                               capture ? rl_capture_ref(capture) : NULL,
+                               capture ? release_capture : NULL);
+}
+
+static bool check_output(GtkWidget *widget, const char *path, GError **error) {
+    const RlCapture *capture = g_object_get_data(G_OBJECT(widget), PROTECTED);
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        if (!check_output(child, path, error))
+            return false;
+    return !capture || rl_capture_check_output(capture, path, error);
+}
+
 bool rl_file_dialog_answer(const char *path) {
     g_autoptr(GtkNativeDialog) dialog = g_steal_pointer(&pending.dialog);
     if (!dialog)
@@ -27,7 +50,10 @@ bool rl_file_dialog_answer(const char *path) {
     g_autoptr(GtkWidget) owner = g_weak_ref_get(&pending.owner);
     if (path && owner && gtk_widget_get_root(owner)) {
         remember_folder(path);
-        if (pending.chosen)
+        g_autoptr(GError) error = NULL;
+        if (pending.writes && !check_output(GTK_WIDGET(gtk_widget_get_root(owner)), path, &error))
+            rl_show_error(owner, error);
+        else if (pending.chosen)
             pending.chosen(owner, path);
         else
             pending.chosen_with(owner, path, pending.data);
@@ -52,6 +78,7 @@ static GtkFileChooser *prepare(GtkWidget *owner, const char *title, GtkFileChoos
     pending.dialog =
         GTK_NATIVE_DIALOG(gtk_file_chooser_native_new(title, window, action, NULL, NULL));
     pending.chosen = chosen;
+    pending.writes = action == GTK_FILE_CHOOSER_ACTION_SAVE;
     g_weak_ref_set(&pending.owner, owner);
     gtk_native_dialog_set_modal(pending.dialog, TRUE);
     g_signal_connect(pending.dialog, "response", G_CALLBACK(on_response), NULL);

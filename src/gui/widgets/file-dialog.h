@@ -1,6 +1,8 @@
 /* Asks for a file or a folder. This is the only place that knows GTK's file chooser. */
 #pragma once
 
+#include "core/model/capture.h"
+
 #include <gtk/gtk.h>
 #include <stdbool.h>
 
@@ -11,6 +13,10 @@ typedef void (*RlFileChosenFunc)(GtkWidget *owner, const char *path);
 void rl_choose_capture(GtkWidget *owner, const char *title, RlFileChosenFunc chosen);
 void rl_choose_file(GtkWidget *owner, const char *title, RlFileChosenFunc chosen);
 void rl_choose_folder(GtkWidget *owner, const char *title, RlFileChosenFunc chosen);
+
+/* Says which capture a widget has open, or NULL. No dialog of its window then accepts that
+ * capture's file as an output, nor one that it refers to. */
+void rl_protect_capture(GtkWidget *widget, RlCapture *capture);
 /* A file to write. The user has agreed to replace it if it exists. */
 void rl_choose_output(GtkWidget *owner, const char *title, const char *suggested_name,
                       RlFileChosenFunc chosen);

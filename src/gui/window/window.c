@@ -2,6 +2,7 @@
 #include "analyze/frame/object-state.h"
 #include "gui/settings.h"
 #include "gui/widgets/basics.h"
+#include "gui/widgets/file-dialog.h"
 #include "gui/widgets/notices.h"
 #include "gui/window/progress.h"
 #include "gui/window/search.h"
@@ -56,6 +57,7 @@ static void update_chooser(RlWindow *self, RlDocument *document) {
 void rl_window_update(RlWindow *self) {
     RlDocument *document = self->shows_record_page ? NULL : rl_capture_view_document(self->view);
     gtk_stack_set_visible_child(self->pages, wanted_page(self));
+    rl_protect_capture(GTK_WIDGET(self), document ? rl_document_capture(document) : NULL);
     update_title(self, document);
     update_chooser(self, document);
     gtk_widget_set_sensitive(GTK_WIDGET(self->search), document != NULL);

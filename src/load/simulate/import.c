@@ -135,26 +135,15 @@ static bool check_options(const RlImportOptions *options, GError **error) {
     return true;
 }
 
-static bool check_output(const RlModel *model, const char *path, const char *output,
-                         GError **error) {
-    for (char **file = model->files; output && *file; file++) {
-        if (rl_check_not_input(output, *file, NULL))
-            continue;
-        g_autofree char *name = rl_text_from_path(output), *owner = rl_text_from_path(path);
-        return rl_fail(error, RL_ERROR_USAGE,
-                       "%s: refusing to overwrite a file that %s refers to; choose another name",
-                       name, owner);
-    }
-    return true;
-}
-
 bool rl_import_model(const char *path, const char *output, const RlImportOptions *options,
                      GPtrArray *warnings, RlJob *job, GError **error) {
     g_auto(RlModel) model = {0};
     if (!check_options(options, error) || !rl_check_not_input(output, path, error) ||
-        !rl_importer_run(path, &model, job, error) || !check_output(&model, path, output, error) ||
-        !check_output(&model, path, options->later_output, error))
+        !rl_importer_run(path, &model, job, error) ||
+        !rl_capture_check_output(model.capture, output, error))
         return false;
+    if (options->files)
+        *options->files = g_strdupv(model.capture->files);
     for (guint i = 0; warnings && i < model.capture->warnings->len; i++)
         g_ptr_array_add(warnings, g_strdup(model.capture->warnings->pdata[i]));
 

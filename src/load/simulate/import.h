@@ -10,7 +10,7 @@ typedef struct {
     float eye[3], target[3];
     unsigned up; /* The axis. */
     RlTracing tracing;
-    const char *later_output; /* NULL, or another file that the caller will write. */
+    char ***files; /* If not NULL, it gets the paths of the files that the model refers to. */
 } RlImportOptions;
 
 /* Every pass, at a size that keeps opening a model quick, from the file's own camera. */
@@ -19,7 +19,7 @@ RlImportOptions rl_import_defaults(void);
 /* From a list such as "primary,ao", or "none". */
 bool rl_import_parse_passes(const char *list, unsigned *passes, GError **error);
 
-/* Writes the capture to `output`. Neither output may be a file that the model refers to. Its
+/* Writes the capture to `output`. That may not be a file that the model refers to. Its
  * warnings are also added to `warnings`, as strings that the array must free, unless that is NULL.
  */
 bool rl_import_model(const char *path, const char *output, const RlImportOptions *options,

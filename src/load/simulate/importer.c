@@ -73,7 +73,7 @@ static bool read_sidecar(const char *path, RlModel *model, GError **error) {
     g_autoptr(GVariant) textures = NULL;
     g_autoptr(GVariant) surfaces = NULL;
     g_variant_get(sidecar, "(ud***^aay)", &model->up, &model->aspect, &camera, &textures, &surfaces,
-                  &model->files);
+                  &model->capture->files);
     if (model->up > 2 || g_variant_get_size(camera) != sizeof model->camera ||
         model->capture->tlas_count != 1 || model->capture->damaged)
         return rl_fail(error, RL_ERROR_FORMAT, "the importer's output is not valid");
@@ -99,8 +99,11 @@ static bool import_into(const char *folder, const char *path, RlModel *model, Rl
 
 bool rl_importer_run(const char *path, RlModel *model, RlJob *job, GError **error) {
     g_autoptr(RlScratchFolder) folder = rl_scratch_folder_new(error);
-    if (folder && import_into(folder, path, model, job, error))
+    if (folder && import_into(folder, path, model, job, error)) {
+        g_free(model->capture->path);
+        model->capture->path = g_strdup(path);
         return true;
+    }
     g_autofree char *name = rl_text_from_path(path);
     if (!rl_job_cancelled(job))
         g_prefix_error(error, "%s: ", name);
@@ -108,7 +111,6 @@ bool rl_importer_run(const char *path, RlModel *model, RlJob *job, GError **erro
 }
 
 void rl_model_clear(RlModel *model) {
-    g_clear_pointer(&model->files, g_strfreev);
     g_clear_pointer(&model->alpha, rl_alpha_set_free);
     g_clear_pointer(&model->capture, rl_capture_unref);
 }

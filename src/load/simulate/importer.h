@@ -8,7 +8,6 @@ typedef struct {
     RlAlphaSet *alpha;
     RlCamera camera; /* The file's, if it has one. Its `target` is a direction. */
     double aspect;   /* Its width over its height; 0 if it has none. */
-    char **files;    /* The paths of those that it refers to. */
     unsigned up;     /* The axis. */
 } RlModel;
 

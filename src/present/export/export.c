@@ -44,7 +44,7 @@ GPtrArray *rl_export_capture(RlAnalysis *analysis, const char *path, uint32_t tl
     const RlCapture *capture = rl_analysis_capture(analysis);
     RlExportFormat format;
     if (!rl_export_format_of(path, &format, error) ||
-        (capture->path && !rl_check_not_input(path, capture->path, error)))
+        !rl_capture_check_output(capture, path, error))
         return NULL;
     if (format == RL_EXPORT_GLB && tlas == RL_NONE && !rl_main_tlas(analysis, &tlas, job, error))
         return NULL;
