@@ -155,3 +155,23 @@ char *rl_numbered_name(const char *kind, uint32_t index, const char *name) {
     return name && *name ? g_strdup_printf("%s %u: %s", kind, index, name)
                          : g_strdup_printf("%s %u", kind, index);
 }
+
+char *rl_instance_title(const RlCapture *capture, const RlTlas *tlas, uint32_t instance) {
+    return rl_numbered_name("Instance", instance,
+                            rl_capture_instance_name(capture, tlas, instance));
+}
+
+const char *rl_node_problem(const RlScene *scene, RlTarget target, uint32_t node) {
+    const RlTree *tree = rl_scene_tree(scene, target);
+    if (tree->nodes[node].kind != RL_NODE_INSTANCE)
+        return NULL;
+    const RlInstance *instances = scene->capture->tlases[target.index]->instances;
+    const RlBlas *blas = rl_capture_instance_blas(
+        scene->capture, &instances[tree->items[tree->nodes[node].first].instance]);
+    return !blas ? "missing BLAS" : (blas->empty ? "empty BLAS" : NULL);
+}
+
+uint64_t rl_node_address(const RlTree *tree, uint32_t node) {
+    uint64_t address = tree->node_offsets ? tree->node_base + tree->node_offsets[node] : 0;
+    return !tree->modelled && rl_address_is_real(address) ? address : 0;
+}

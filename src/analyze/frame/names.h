@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "core/model/capture.h"
+#include "core/bvh/scene.h"
 
 typedef enum { RL_FLAGS_BUILD, RL_FLAGS_GEOMETRY, RL_FLAGS_INSTANCE, RL_FLAGS_RAY } RlFlagSet;
 
@@ -31,3 +31,10 @@ RlShortText rl_address_text(uint64_t address);
 
 /* "BLAS 3: Bridge", or "BLAS 3" without a name. Free it with g_free. */
 char *rl_numbered_name(const char *kind, uint32_t index, const char *name);
+/* "Instance 7: Bridge", by its own name or else by that of its BLAS. Free it with g_free. */
+char *rl_instance_title(const RlCapture *capture, const RlTlas *tlas, uint32_t instance);
+
+/* "missing BLAS" or "empty BLAS" for the leaf of such an instance; else NULL. */
+const char *rl_node_problem(const RlScene *scene, RlTarget target, uint32_t node);
+/* 0 unless a driver put the node there. */
+uint64_t rl_node_address(const RlTree *tree, uint32_t node);

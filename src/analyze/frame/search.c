@@ -7,21 +7,32 @@
 
 #include <string.h>
 
-typedef enum { KIND_ANY, KIND_TLAS, KIND_BLAS, KIND_INSTANCE, KIND_DISPATCH, KIND_RAY } Kind;
+enum { BETWEEN_CHECKS = 1 << 14 };
 
 /* Lower is better. */
 typedef enum { RANK_EXACT, RANK_PREFIX, RANK_WITHIN, RANK_COUNT, RANK_NONE = RANK_COUNT } Rank;
 
 typedef struct {
-    const RlCapture *capture;
-    char *needle; /* The whole query, folded. */
-    Kind kind;
+    char *needle; /* All of it, folded. */
+    char *kind;   /* What stands before the numbers: "blas", "box" or "". NULL for a mere name. */
     unsigned number_count;
     uint64_t numbers[3];
     bool is_address;
+} Query;
+
+typedef struct {
+    const RlCapture *capture;
+    const Query *query;
     unsigned limit;
     GArray *ranked[RANK_COUNT];
 } Search;
+
+static void query_clear(Query *query) {
+    g_free(query->needle);
+    g_free(query->kind);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Query, query_clear)
 
 static void clear_match(void *data) {
     RlMatch *match = data;
@@ -29,55 +40,69 @@ static void clear_match(void *data) {
     g_free(match->detail);
 }
 
-static void parse_query(Search *search) {
-    static const char *const kinds[] = {"", "tlas", "blas", "instance", "dispatch", "ray"};
-    const char *at = search->needle;
-    for (unsigned kind = KIND_TLAS; kind <= KIND_RAY && !search->kind; kind++)
-        if (g_str_has_prefix(at, kinds[kind])) {
-            search->kind = (Kind)kind;
-            at += strlen(kinds[kind]);
-        }
-    for (;;) {
+/* False unless the text is numbers to its end. */
+static bool read_numbers(Query *query, const char *at) {
+    for (query->number_count = 0;; query->number_count++) {
         at += strspn(at, " ,#()");
-        if (!g_ascii_isdigit(*at) || search->number_count == 3)
-            break;
-        search->is_address = g_str_has_prefix(at, "0x");
+        if (!g_ascii_isdigit(*at) || query->number_count == G_N_ELEMENTS(query->numbers))
+            return !*at;
+        query->is_address = g_str_has_prefix(at, "0x");
         char *end;
-        search->numbers[search->number_count++] =
-            g_ascii_strtoull(at, &end, search->is_address ? 16 : 10);
+        query->numbers[query->number_count] =
+            g_ascii_strtoull(at, &end, query->is_address ? 16 : 10);
         at = end;
     }
-    if (*at) { /* It is a name after all. */
-        search->kind = KIND_ANY;
-        search->number_count = 0;
-    }
 }
 
-static Rank rank_name(const Search *search, const char *name) {
-    if (!name)
+/* Numbers start the text, or follow a space or one of our words for an object. */
+static Query parse_query(const char *text) {
+    static const char *const kinds[] = {"tlas", "blas", "instance", "dispatch", "ray"};
+    Query query = {g_strstrip(rl_text_fold(text))};
+    size_t start = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_str_has_prefix(query.needle, kinds[i]))
+            start = strlen(kinds[i]);
+    for (const char *at = query.needle + start; at; at = strchr(at + 1, ' '))
+        if (read_numbers(&query, at)) {
+            query.kind = g_strndup(query.needle, (size_t)(at - query.needle));
+            return query;
+        }
+    return (Query){query.needle};
+}
+
+static bool asks_for(const Query *query, const char *kind) {
+    return query->kind && (!*query->kind || g_str_equal(query->kind, kind));
+}
+
+static bool is_index(const Query *query, uint32_t index) {
+    return query->number_count == 1 && !query->is_address && query->numbers[0] == index;
+}
+
+static Rank rank_address(const Query *query, uint64_t address, uint64_t size) {
+    if (query->number_count != 1 || !query->is_address || !address || !rl_address_is_real(address))
         return RANK_NONE;
-    g_autofree char *folded = rl_text_fold(name);
-    const char *found = strstr(folded, search->needle);
+    uint64_t offset = query->numbers[0] - address;
+    return offset == 0 ? RANK_EXACT : offset < size ? RANK_WITHIN : RANK_NONE;
+}
+
+static Rank rank_name(const char *needle, const char *name) {
+    g_autofree char *folded = name ? rl_text_fold(name) : NULL;
+    const char *found = folded ? strstr(folded, needle) : NULL;
     if (!found)
         return RANK_NONE;
-    return found > folded ? RANK_WITHIN : found[strlen(search->needle)] ? RANK_PREFIX : RANK_EXACT;
+    return found > folded ? RANK_WITHIN : found[strlen(needle)] ? RANK_PREFIX : RANK_EXACT;
 }
 
-static Rank rank_object(const Search *search, Kind kind, uint32_t index, const char *name,
+static Rank rank_object(const Query *query, const char *kind, uint32_t index, const char *name,
                         const RlBuildInfo *build) {
-    if (search->kind == kind && search->number_count == 0 && kind != KIND_INSTANCE)
+    if (!asks_for(query, kind))
+        return rank_name(query->needle, name);
+    if (*query->kind && query->number_count == 0 && !g_str_equal(kind, "instance"))
         return RANK_PREFIX;
-    if (search->number_count == 1 && (search->kind == KIND_ANY || search->kind == kind)) {
-        uint64_t number = search->numbers[0];
-        if (!search->is_address && number == index)
-            return RANK_EXACT;
-        bool by_address = search->is_address && build && rl_address_is_real(build->address);
-        if (by_address && number == build->address)
-            return RANK_EXACT;
-        if (by_address && number - build->address < build->size)
-            return RANK_WITHIN;
-    }
-    return rank_name(search, name);
+    Rank rank = is_index(query, index) ? RANK_EXACT
+                : build                ? rank_address(query, build->address, build->size)
+                                       : RANK_NONE;
+    return rank != RANK_NONE ? rank : rank_name(query->needle, name);
 }
 
 static bool has_room(const Search *search, Rank rank) {
@@ -100,7 +125,7 @@ static char *structure_detail(const RlCapture *capture, RlTarget target) {
 
 static void search_structure(Search *search, RlTarget target) {
     const RlStructure *structure = rl_capture_structure(search->capture, target);
-    Rank rank = rank_object(search, target.is_blas ? KIND_BLAS : KIND_TLAS, target.index,
+    Rank rank = rank_object(search->query, target.is_blas ? "blas" : "tlas", target.index,
                             structure->name, &structure->build);
     if (has_room(search, rank))
         add_match(search, rank,
@@ -111,13 +136,13 @@ static void search_structure(Search *search, RlTarget target) {
 static bool search_instances(Search *search, uint32_t tlas_index, RlJob *job, GError **error) {
     const RlTlas *tlas = search->capture->tlases[tlas_index];
     for (uint32_t i = 0; tlas->instances && i < tlas->instance_count; i++) {
-        if (i % 16384 == 0 && !rl_job_check(job, error))
+        if (i % BETWEEN_CHECKS == 0 && !rl_job_check(job, error))
             return false;
         const RlInstance *instance = &tlas->instances[i];
         const char *name = rl_capture_instance_name(search->capture, tlas, i);
         /* A missing BLAS's address leads to the instances that name it. */
         RlBuildInfo missing = {.address = instance->blas_address};
-        Rank rank = rank_object(search, KIND_INSTANCE, i, name,
+        Rank rank = rank_object(search->query, "instance", i, name,
                                 instance->blas == RL_NONE ? &missing : NULL);
         if (rl_instance_in_tree(instance) && has_room(search, rank))
             add_match(search, rank, rl_numbered_name("Instance", i, name),
@@ -127,13 +152,13 @@ static bool search_instances(Search *search, uint32_t tlas_index, RlJob *job, GE
     return true;
 }
 
-static uint32_t launch_asked_for(const Search *search, const RlDispatch *dispatch) {
-    const uint64_t *n = search->numbers;
-    if (search->is_address || (search->kind != KIND_ANY && search->kind != KIND_RAY))
+static uint32_t launch_asked_for(const Query *query, const RlDispatch *dispatch) {
+    const uint64_t *n = query->numbers;
+    if (query->is_address || !asks_for(query, "ray"))
         return RL_NONE;
-    if (search->kind == KIND_RAY && search->number_count == 1)
+    if (*query->kind && query->number_count == 1)
         return n[0] < rl_dispatch_launches(dispatch) ? (uint32_t)n[0] : RL_NONE;
-    if (search->number_count < 2 || n[0] >= dispatch->width || n[1] >= dispatch->height ||
+    if (query->number_count < 2 || n[0] >= dispatch->width || n[1] >= dispatch->height ||
         n[2] >= dispatch->depth)
         return RL_NONE;
     return (uint32_t)(n[0] + (n[1] + n[2] * dispatch->height) * dispatch->width);
@@ -142,11 +167,11 @@ static uint32_t launch_asked_for(const Search *search, const RlDispatch *dispatc
 static void search_dispatch(Search *search, uint32_t index) {
     const RlDispatch *dispatch = &search->capture->dispatches[index];
     g_autofree char *marker = rl_dispatch_marker(dispatch);
-    Rank rank = rank_object(search, KIND_DISPATCH, index, marker, NULL);
+    Rank rank = rank_object(search->query, "dispatch", index, marker, NULL);
     if (has_room(search, rank))
         add_match(search, rank, rl_numbered_name("Dispatch", index, marker),
                   rl_dispatch_title(dispatch), rl_location_dispatch(index));
-    uint32_t launch = launch_asked_for(search, dispatch), xyz[3];
+    uint32_t launch = launch_asked_for(search->query, dispatch), xyz[3];
     if (launch == RL_NONE || !has_room(search, RANK_EXACT))
         return;
     rl_dispatch_coordinates(dispatch, launch, xyz);
@@ -171,7 +196,6 @@ static bool search_all(Search *search, RlAnalysis *analysis, RlJob *job, GError 
     g_autofree uint32_t *tlases = usage ? rl_tlas_usage_order(usage, capture, error) : NULL;
     if (!tlases)
         return false;
-    parse_query(search);
     search_structures(search, tlases, true);
     for (uint32_t i = 0; i < capture->dispatch_count; i++)
         search_dispatch(search, i);
@@ -184,11 +208,11 @@ static bool search_all(Search *search, RlAnalysis *analysis, RlJob *job, GError 
 
 GArray *rl_search(const RlCapture *capture, RlAnalysis *analysis, const char *query, unsigned limit,
                   RlJob *job, GError **error) {
-    g_autofree char *needle = rl_text_fold(query);
-    Search search = {.capture = capture, .needle = g_strstrip(needle), .limit = limit};
+    g_auto(Query) parsed = parse_query(query);
+    Search search = {capture, &parsed, limit};
     for (int rank = 0; rank < RANK_COUNT; rank++)
         search.ranked[rank] = g_array_new(FALSE, FALSE, sizeof(RlMatch));
-    bool done = !*needle || search_all(&search, analysis, job, error);
+    bool done = !*parsed.needle || search_all(&search, analysis, job, error);
 
     g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(RlMatch));
     g_array_set_clear_func(matches, clear_match);
@@ -198,4 +222,81 @@ GArray *rl_search(const RlCapture *capture, RlAnalysis *analysis, const char *qu
     }
     g_array_set_size(matches, MIN(matches->len, limit));
     return done ? g_steal_pointer(&matches) : NULL;
+}
+
+typedef struct {
+    const RlScene *scene;
+    RlTarget target;
+    const RlTree *tree;
+    const Query *query;
+    GHashTable *ranks; /* Of the names that many nodes share; NULL if numbers alone were given. */
+} NodeSearch;
+
+static bool has_name(const NodeSearch *search, const char *name) {
+    void *rank = GINT_TO_POINTER(RANK_NONE);
+    if (search->ranks && !g_hash_table_lookup_extended(search->ranks, name, NULL, &rank)) {
+        rank = GINT_TO_POINTER(rank_name(search->query->needle, name));
+        g_hash_table_insert(search->ranks, (void *)name, rank);
+    }
+    return GPOINTER_TO_INT(rank) != RANK_NONE;
+}
+
+/* "7", "instance 7" and "inst 7" all find instance 7. */
+static bool has_index(const NodeSearch *search, uint32_t node, uint32_t index) {
+    return is_index(search->query, index) &&
+           rank_name(search->query->kind, rl_tree_node_type_name(search->tree, node)) != RANK_NONE;
+}
+
+static bool item_matches(const NodeSearch *search, uint32_t node, RlLeafItem item) {
+    const RlCapture *capture = search->scene->capture;
+    if (search->target.is_blas) {
+        const RlGeometry *geometry =
+            rl_leaf_item_geometry(capture->blases[search->target.index], item);
+        return has_index(search, node, item.primitive) ||
+               (geometry && has_name(search, geometry->name));
+    }
+    const RlTlas *tlas = capture->tlases[search->target.index];
+    const RlInstance *instance = &tlas->instances[item.instance];
+    const RlBlas *blas = rl_capture_instance_blas(capture, instance);
+    return has_index(search, node, item.instance) ||
+           rank_address(search->query, instance->blas_address, 0) != RANK_NONE ||
+           has_name(search, rl_node_problem(search->scene, search->target, node)) ||
+           (blas && has_name(search, blas->base.name)) ||
+           (search->ranks && rank_name(search->query->needle,
+                                       rl_tlas_instance_name(tlas, item.instance)) != RANK_NONE);
+}
+
+static bool node_matches(const NodeSearch *search, uint32_t index) {
+    const RlTree *tree = search->tree;
+    const RlNode *node = &tree->nodes[index];
+    if (rank_address(search->query, rl_node_address(tree, index), 0) != RANK_NONE ||
+        has_name(search, rl_tree_node_type_name(tree, index)))
+        return true;
+    if (node->kind == RL_NODE_BOX)
+        return has_index(search, index, index);
+    for (uint32_t i = 0; i < node->count; i++)
+        if (item_matches(search, index, tree->items[node->first + i]))
+            return true;
+    return false;
+}
+
+bool rl_search_nodes(const RlScene *scene, RlTarget target, const char *query, RlVector *found,
+                     RlJob *job, GError **error) {
+    g_auto(Query) parsed = parse_query(query);
+    g_autoptr(GHashTable) ranks =
+        parsed.number_count && !*parsed.kind ? NULL : g_hash_table_new(NULL, NULL);
+    NodeSearch search = {scene, target, rl_scene_tree(scene, target), &parsed, ranks};
+    *found = RL_VECTOR(uint32_t, "the matches");
+    rl_job_begin(job, "Searching", search.tree->node_count / BETWEEN_CHECKS + 1);
+    bool going = true;
+    for (uint32_t node = 0; going && node < search.tree->node_count; node++) {
+        going = !node_matches(&search, node) || rl_vector_append(found, &node, 1, error);
+        if (going && node % BETWEEN_CHECKS == 0) {
+            rl_job_advance(job, 1);
+            going = rl_job_check(job, error);
+        }
+    }
+    if (!going)
+        rl_vector_clear(found);
+    return going;
 }

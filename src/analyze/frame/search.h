@@ -1,8 +1,9 @@
-/* Finds a TLAS, BLAS, instance, dispatch or ray by name, index or address. */
+/* Finds a TLAS, BLAS, instance, dispatch, ray or node by name, index or address. */
 #pragma once
 
 #include "analyze/frame/analysis.h"
 #include "analyze/frame/location.h"
+#include "base/vector.h"
 
 typedef struct {
     char *title;  /* "BLAS 12" */
@@ -15,3 +16,9 @@ typedef struct {
  * launch ("640,360", "ray 640 360") in any dispatch. */
 GArray *rl_search(const RlCapture *capture, RlAnalysis *analysis, const char *query, unsigned limit,
                   RlJob *job, GError **error);
+
+/* All the nodes of a tree that a query finds, as uint32_t. An index is that of an instance, a
+ * primitive or a box node, an address that of a node or of an instance's BLAS, and a name that of a
+ * node's type, instance, BLAS or geometry. */
+bool rl_search_nodes(const RlScene *scene, RlTarget target, const char *query, RlVector *found,
+                     RlJob *job, GError **error);

@@ -57,8 +57,7 @@ static void begin_answer(RlMissPanel *self, uint32_t tlas, uint32_t instance) {
 static void add_links(RlMissPanel *self, const Answer *answer) {
     const RlCapture *capture = rl_analysis_capture(self->inspection->analysis);
     const RlTlas *tlas = capture->tlases[answer->tlas];
-    g_autofree char *name = rl_numbered_name(
-        "Instance", answer->instance, rl_capture_instance_name(capture, tlas, answer->instance));
+    g_autofree char *name = rl_instance_title(capture, tlas, answer->instance);
     gtk_box_append(self->answer,
                    rl_link_button_new(name, rl_location_instance(answer->tlas, answer->instance)));
     const RlMissReport *report = &answer->report;

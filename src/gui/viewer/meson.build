@@ -4,7 +4,6 @@ gui_sources += files(
   'mode-chooser.c',
   'node-list.c',
   'node-row.c',
-  'node-text.c',
   'node-tree.c',
   'range-strips.c',
   'scene-camera.c',

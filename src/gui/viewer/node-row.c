@@ -1,9 +1,10 @@
 #include "gui/viewer/node-row.h"
 
-#include "gui/viewer/node-text.h"
+#include "analyze/frame/names.h"
 #include "gui/widgets/basics.h"
+#include "present/describe/properties.h"
 
-enum { HEIGHT = 24, ICON = 22, INDENT = 12, SHORTEST_TITLE = 150 };
+enum { HEIGHT = 24, ICON = 22, INDENT = 12, SHORTEST_TITLE = 150, LONGEST_TITLE = 200 };
 
 struct _RlNodeRow {
     GtkWidget parent;
@@ -79,14 +80,15 @@ void rl_node_row_set(RlNodeRow *self, const RlViewedStructure *viewed, RlNodeRow
     if (state.indent != self->state.indent)
         gtk_widget_queue_allocate(widget);
     self->state = state;
-    g_autofree char *title = rl_node_title(viewed, state.node);
+    g_autofree char *whole = rl_node_title(viewed->scene, viewed->target, state.node);
+    g_autofree char *title = rl_shorten(whole, LONGEST_TITLE);
     gtk_inscription_set_text(GTK_INSCRIPTION(self->title), title);
     set_icon(self->expander,
              !state.can_open ? NULL : (state.open ? "pan-down-symbolic" : "pan-end-symbolic"));
     set_icon(self->eye, state.hidden ? "view-conceal-symbolic" : "view-reveal-symbolic");
     (state.hidden ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, "hidden");
-    (rl_node_problem(viewed, state.node) ? gtk_widget_add_css_class
-                                         : gtk_widget_remove_css_class)(widget, "error");
+    bool faulty = rl_node_problem(viewed->scene, viewed->target, state.node) != NULL;
+    (faulty ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, "error");
     g_autofree char *spoken =
         g_strconcat(title, !state.can_open ? "" : (state.open ? ", expanded" : ", collapsed"),
                     state.hidden ? ", hidden" : "", NULL);

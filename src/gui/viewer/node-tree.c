@@ -1,10 +1,10 @@
 #include "gui/viewer/node-tree.h"
 
+#include "analyze/frame/search.h"
 #include "gui/settings.h"
 #include "gui/task.h"
 #include "gui/viewer/node-list.h"
 #include "gui/viewer/node-row.h"
-#include "gui/viewer/node-text.h"
 #include "gui/widgets/basics.h"
 #include "gui/widgets/notices.h"
 
@@ -112,7 +112,8 @@ static void free_query(void *data) {
 static void *search(void *input, RlJob *job, GError **error) {
     const Query *query = input;
     RlVector found;
-    return rl_node_search(query->viewed, query->text, &found, job, error)
+    return rl_search_nodes(query->viewed->scene, query->viewed->target, query->text, &found, job,
+                           error)
                ? g_memdup2(&found, sizeof found)
                : NULL;
 }

@@ -1,7 +1,7 @@
 /* The mouse in the 3D view. */
 #include "gui/viewer/scene-view-private.h"
 
-#include "gui/viewer/node-text.h"
+#include "gui/widgets/basics.h"
 
 #define DRAG_THRESHOLD 4.0
 #define ORBIT_RADIANS_A_PIXEL 0.006
@@ -118,25 +118,6 @@ static gboolean on_scroll(GtkEventControllerScroll *scroll, double dx, double dy
     return TRUE;
 }
 
-static char *describe_pick(const RlView *view, const RlPick *pick) {
-    GString *text = g_string_new(NULL);
-    if (!isnan(pick->value))
-        g_string_printf(text, "%s %s%s", rl_view_mode(view)->title,
-                        pick->value == floor(pick->value)
-                            ? rl_text_count((uint64_t)pick->value).text
-                            : rl_text_fixed(pick->value, 2).text,
-                        pick->found ? "  ·  " : "");
-    const RlHit *hit = &pick->hit;
-    if (pick->found && view->viewed->tlas) {
-        g_autofree char *name = rl_instance_title(view->viewed, hit->instance);
-        g_string_append(text, name);
-    } else if (pick->found) {
-        g_string_append_printf(text, "%s %u of geometry %u", hit->procedural ? "Box" : "Triangle",
-                               hit->primitive, hit->geometry);
-    }
-    return g_string_free(text, FALSE);
-}
-
 static void on_motion(GtkEventControllerMotion *motion, double x, double y, RlSceneView *self) {
     RlSceneInput *input = &self->input;
     if (x == input->pointer[0] && y == input->pointer[1])
@@ -146,7 +127,8 @@ static void on_motion(GtkEventControllerMotion *motion, double x, double y, RlSc
     if (!is_ready(self) || input->dragging || input->held_keys)
         return;
     RlPick pick = rl_scene_view_pick(self, x, y);
-    g_autofree char *text = describe_pick(&self->view, &pick);
+    g_autofree char *whole = rl_pick_text(&self->view, &pick);
+    g_autofree char *text = rl_shorten(whole, 200);
     gtk_label_set_text(GTK_LABEL(self->readout), text);
     gtk_widget_set_visible(self->readout, text[0] != '\0');
 }

@@ -1,17 +1,52 @@
-/* The words of a viewer's details panel. */
+/* The words for a node, in a viewer's tree and in its details panel. */
 #include "analyze/frame/fit.h"
 #include "analyze/frame/names.h"
 #include "base/text.h"
 #include "present/describe/properties.h"
 
+enum { LISTED_PRIMITIVES = 4 };
+
+static void append_primitives(GString *text, const RlBlas *blas, const RlTree *tree,
+                              const RlNode *leaf) {
+    const RlLeafItem *items = &tree->items[leaf->first];
+    bool triangles = leaf->kind == RL_NODE_TRIANGLES;
+    g_string_append(text, !triangles ? "Procedural" : leaf->count == 1 ? "Triangle" : "Triangles");
+    for (uint32_t i = 0; i < MIN(leaf->count, LISTED_PRIMITIVES); i++)
+        g_string_append_printf(text, "%s %u", i ? "," : "", items[i].primitive);
+    if (leaf->count > LISTED_PRIMITIVES)
+        g_string_append(text, "…");
+    if (leaf->count && blas->geometry_count > 1)
+        g_string_append_printf(text, " of geometry %u", items[0].geometry);
+}
+
+char *rl_node_title(const RlScene *scene, RlTarget target, uint32_t index) {
+    const RlCapture *capture = scene->capture;
+    const RlTree *tree = rl_scene_tree(scene, target);
+    const RlNode *node = &tree->nodes[index];
+    GString *text = g_string_new(NULL);
+    if (node->kind == RL_NODE_BOX) {
+        g_string_printf(text, "%s %u", rl_tree_node_type_name(tree, index), index);
+    } else if (node->kind == RL_NODE_INSTANCE) {
+        g_autofree char *title = rl_instance_title(capture, capture->tlases[target.index],
+                                                   tree->items[node->first].instance);
+        g_string_append(text, title);
+    } else {
+        append_primitives(text, capture->blases[target.index], tree, node);
+    }
+    if (rl_node_problem(scene, target, index))
+        g_string_append_printf(text, " (%s)", rl_node_problem(scene, target, index));
+    if (rl_node_address(tree, index))
+        g_string_append_printf(text, " at %s", rl_text_address(rl_node_address(tree, index)).text);
+    return g_string_free(text, FALSE);
+}
+
 static void describe_instance(RlProperties *out, const RlCapture *capture, uint32_t tlas,
                               RlLeafItem item) {
     const RlInstance *instance = &capture->tlases[tlas]->instances[item.instance];
-    const char *name = rl_capture_instance_name(capture, capture->tlases[tlas], item.instance);
     rl_properties_section(out, "Instance");
     RlLocation row = rl_location_instance(tlas, item.instance);
     row.pane = RL_PANE_TLAS_INSTANCES;
-    g_autofree char *title = rl_numbered_name("Instance", item.instance, name);
+    g_autofree char *title = rl_instance_title(capture, capture->tlases[tlas], item.instance);
     rl_properties_add_link(out, "Instance", title, row);
     if (instance->blas != RL_NONE)
         rl_properties_add_structure(out, "BLAS", capture, (RlTarget){true, instance->blas});
@@ -70,9 +105,8 @@ RlProperties *rl_describe_node(const RlAnalysis *analysis, RlTarget target, uint
     rl_properties_section(out, "Node");
     rl_properties_add(out, "Type", rl_tree_node_type_name(tree, index));
     rl_properties_addf(out, "Index", "%u", index);
-    if (tree->node_offsets && !tree->modelled)
-        rl_properties_add(out, "Address",
-                          rl_text_address(tree->node_base + tree->node_offsets[index]).text);
+    if (rl_node_address(tree, index))
+        rl_properties_add(out, "Address", rl_text_address(rl_node_address(tree, index)).text);
     rl_properties_add_from(out, "Depth", rl_text_count(rl_tree_depth(tree, index)).text, source);
     if (index != 0)
         rl_properties_addf(out, "Parent", "%s %u",

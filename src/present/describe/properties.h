@@ -67,3 +67,5 @@ RlProperties *rl_describe_structure(RlAnalysis *analysis, RlTarget target, RlJob
 
 /* A node of a tree: type, address, extents, fit score, and its instance or its vertices. */
 RlProperties *rl_describe_node(const RlAnalysis *analysis, RlTarget target, uint32_t node);
+/* "Box32 12", "Instance 7: Bridge" or "Triangles 4, 5", with its address. Free it with g_free. */
+char *rl_node_title(const RlScene *scene, RlTarget target, uint32_t node);

@@ -42,8 +42,7 @@ static void describe_hit(RlProperties *out, const RlCapture *capture, uint32_t t
     const RlTlas *tlas = tlas_index != RL_NONE ? capture->tlases[tlas_index] : NULL;
     const RlBlas *blas = NULL;
     if (tlas && hit->instance < tlas->instance_count) {
-        g_autofree char *title = rl_numbered_name(
-            "Instance", hit->instance, rl_capture_instance_name(capture, tlas, hit->instance));
+        g_autofree char *title = rl_instance_title(capture, tlas, hit->instance);
         rl_properties_add_link(out, "Instance", title,
                                rl_location_instance(tlas_index, hit->instance));
         blas = rl_capture_instance_blas(capture, &tlas->instances[hit->instance]);

@@ -1,3 +1,4 @@
+#include "analyze/frame/names.h"
 #include "present/render/shading.h"
 
 enum { TILE = 16, SUBSAMPLES = 4, EDGE_CONTRAST = 20 };
@@ -302,4 +303,24 @@ RlPick rl_view_pick(const RlView *view, float width, float height, float x, floa
     if (pick.found)
         pick.leaf = picked_leaf(view, &pick);
     return pick;
+}
+
+char *rl_pick_text(const RlView *view, const RlPick *pick) {
+    GString *text = g_string_new(NULL);
+    if (!isnan(pick->value))
+        g_string_printf(text, "%s %s%s", rl_view_mode(view)->title,
+                        pick->value == floor(pick->value)
+                            ? rl_text_count((uint64_t)pick->value).text
+                            : rl_text_fixed(pick->value, 2).text,
+                        pick->found ? "  ·  " : "");
+    const RlHit *hit = &pick->hit;
+    if (pick->found && view->viewed->tlas) {
+        g_autofree char *name =
+            rl_instance_title(view->viewed->capture, view->viewed->tlas, hit->instance);
+        g_string_append(text, name);
+    } else if (pick->found) {
+        g_string_append_printf(text, "%s %u of geometry %u", hit->procedural ? "Box" : "Triangle",
+                               hit->primitive, hit->geometry);
+    }
+    return g_string_free(text, FALSE);
 }

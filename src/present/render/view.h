@@ -77,3 +77,5 @@ typedef struct {
 
 /* What is seen at a point of a picture of this size. It traces one ray. */
 RlPick rl_view_pick(const RlView *view, float width, float height, float x, float y);
+/* Its value and what was hit, in a line that may be empty. Free it with g_free. */
+char *rl_pick_text(const RlView *view, const RlPick *pick);

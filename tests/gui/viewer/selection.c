@@ -1,6 +1,7 @@
+#include "analyze/frame/search.h"
 #include "gui/viewer/drive.h"
 #include "gui/viewer/node-row.h"
-#include "gui/viewer/node-text.h"
+#include "present/describe/properties.h"
 #include "support/scenes.h"
 
 #define assert_selected(window, bits)                                                              \
@@ -171,6 +172,7 @@ static void test_search(void) {
         {false, "3", 1 << 6 | 1 << 7},
         {false, "2", 1 << 2 | 1 << 5},
         {false, " Inst 2 ", 1 << 5},
+        {false, "instance #2", 1 << 5},
         {false, "box 2", 1 << 2},
         {false, "GRÖSSE", 1 << 4 | 1 << 6 | 1 << 7},
         {false, "0x200000", 1 << 1 | 1 << 3 | 1 << 5},
@@ -191,7 +193,8 @@ static void test_search(void) {
         g_autoptr(RlViewedStructure) viewed = rl_viewed_structure_new(
             analysis, (RlTarget){cases[i].is_blas, cases[i].is_blas}, NULL, NULL);
         g_auto(RlVector) found = {0};
-        g_assert_true(rl_node_search(viewed, cases[i].query, &found, NULL, NULL));
+        g_assert_true(
+            rl_search_nodes(viewed->scene, viewed->target, cases[i].query, &found, NULL, NULL));
         uint64_t nodes = 0;
         for (size_t k = 0; k < found.count; k++)
             nodes |= UINT64_C(1) << ((const uint32_t *)found.items)[k];
@@ -202,10 +205,10 @@ static void test_search(void) {
     /* No driver gave an address to the nodes of a tree that Raylens exported. */
     g_autoptr(RlViewedStructure) viewed =
         rl_viewed_structure_new(analysis, (RlTarget){0}, NULL, NULL);
-    g_autofree char *title = rl_node_title(viewed, 2);
+    g_autofree char *title = rl_node_title(viewed->scene, viewed->target, 2);
     g_assert_true(g_str_has_suffix(title, "7080"));
     tree->modelled = true;
-    g_autofree char *exported = rl_node_title(viewed, 2);
+    g_autofree char *exported = rl_node_title(viewed->scene, viewed->target, 2);
     g_assert_null(strstr(exported, "0x"));
 }
 
