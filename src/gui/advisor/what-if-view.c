@@ -10,9 +10,8 @@
 #include "gui/widgets/properties-view.h"
 #include "gui/widgets/texture.h"
 #include "present/describe/what-if.h"
-#include "present/render/heat-map.h"
+#include "present/report/pictures.h"
 
-enum { BEFORE, AFTER, SIDES };
 enum { MAP_HEIGHT = 290, PICTURE_SIDE = 1024 };
 
 struct _RlWhatIfView {
@@ -21,98 +20,61 @@ struct _RlWhatIfView {
     GtkLabel *title;
     RlChooser *chooser;
     GtkBox *maps, *figures, *impact;
-    GtkWidget *pictures[SIDES], *legend;
+    GtkWidget *pictures[RL_SIDES], *legend;
     RlWhatIf *what_if;
 };
 
 G_DEFINE_FINAL_TYPE(RlWhatIfView, rl_what_if_view, GTK_TYPE_BOX)
 
-typedef struct {
-    RlAnalysis *analyses[SIDES];
-    uint32_t dispatch;
-} Request;
-
-typedef struct {
-    RlImage *images[SIDES];
-    RlLegend legend;
-} Painting;
-
-static void request_free(void *data) {
-    for (int side = 0; side < SIDES; side++)
-        rl_analysis_unref(((Request *)data)->analyses[side]);
-    g_free(data);
-}
-
-static void painting_free(Painting *painting) {
-    for (int side = 0; side < SIDES; side++)
-        rl_image_free(painting->images[side]);
-    g_free(painting);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Painting, painting_free)
-
-/* Both sides take the range of the first, so that their colours compare. */
-static void *paint(void *input, RlJob *job, GError **error) {
-    const Request *request = input;
-    g_autoptr(Painting) painting = g_new0(Painting, 1);
-    const RlCapture *capture = rl_analysis_capture(request->analyses[BEFORE]);
-    RlLayout layout = rl_layout(&capture->dispatches[request->dispatch], RL_PLANE_XY, 0, 0);
-    double scale = PICTURE_SIDE / (double)MAX(MAX(layout.width, layout.height), 1);
-    RlHeatStyle style = {0};
-    for (int side = 0; side < SIDES; side++) {
-        g_autoptr(RlLaunchMap) map = rl_launch_map_get(request->analyses[side], request->dispatch,
-                                                       RL_COUNTERS_REPLAYED, job, error);
-        g_autoptr(RlImage) image =
-            map ? rl_heat_map_render(map, &layout, &style,
-                                     side == BEFORE ? &painting->legend : NULL, job, error)
-                : NULL;
-        painting->images[side] = image
-                                     ? rl_image_resize(image, (uint32_t)ceil(layout.width * scale),
-                                                       (uint32_t)ceil(layout.height * scale), error)
-                                     : NULL;
-        if (!painting->images[side])
-            return NULL;
-        style.range = (RlValueRange){true, painting->legend.low, painting->legend.high};
-    }
-    return g_steal_pointer(&painting);
-}
-
 static void on_painted(void *owner, void *result) {
     RlWhatIfView *self = owner;
-    g_autoptr(Painting) painting = result;
-    for (int side = 0; side < SIDES; side++) {
-        g_autoptr(GdkTexture) texture =
-            rl_texture_from_image(g_steal_pointer(&painting->images[side]));
+    g_autoptr(RlPictures) painted = result;
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        RlPicture *picture = &painted->pictures[side];
+        if (!picture->image) {
+            rl_toast(owner, "There is no heat map. %s", picture->absence);
+            return;
+        }
+        g_autoptr(GdkTexture) texture = rl_texture_from_image(g_steal_pointer(&picture->image));
         gtk_picture_set_paintable(GTK_PICTURE(self->pictures[side]), GDK_PAINTABLE(texture));
     }
-    rl_legend_view_set(RL_LEGEND_VIEW(self->legend), &painting->legend);
+    rl_legend_view_set(RL_LEGEND_VIEW(self->legend), &painted->pictures[RL_BEFORE].legend);
 }
 
 static void show_dispatch(RlWhatIfView *self, guint dispatch) {
-    static const RlTaskClass task = {
-        "Painting heat maps", paint, on_painted, NULL, request_free, (GDestroyNotify)painting_free};
-    for (int side = 0; side < SIDES; side++)
+    static const RlTaskClass task = {"Painting heat maps",
+                                     rl_pictures_make,
+                                     on_painted,
+                                     NULL,
+                                     rl_picture_request_free,
+                                     (GDestroyNotify)rl_pictures_free};
+    for (RlSide side = 0; side < RL_SIDES; side++)
         gtk_picture_set_paintable(GTK_PICTURE(self->pictures[side]), NULL);
     rl_legend_view_set(RL_LEGEND_VIEW(self->legend), NULL);
     rl_chooser_set(self->chooser, rl_analysis_capture(self->what_if->before), RL_SUBJECT_DISPATCH,
                    dispatch);
-    Request request = {
-        {rl_analysis_ref(self->what_if->before), rl_analysis_ref(self->what_if->after)}, dispatch};
-    rl_task_start(self, &task, g_memdup2(&request, sizeof request));
+    RlPictureRequest request = {{self->what_if->before, self->what_if->after},
+                                {dispatch, dispatch},
+                                RL_COUNTERS_REPLAYED,
+                                RL_METRIC_LOOPS,
+                                PICTURE_SIDE,
+                                .enlarge = true};
+    rl_task_start(self, &task, rl_picture_request_copy(&request));
 }
 
 static void on_save(RlWhatIfView *self) {
     rl_export_ask(GTK_WIDGET(self), self->what_if->after, 0, "fixed.rlcap");
 }
 
-static void add_map(RlWhatIfView *self, int side) {
-    const char *title = side == BEFORE ? "Before" : "After";
+static void add_map(RlWhatIfView *self, RlSide side) {
+    const char *title = rl_picture_title(side);
     g_autofree char *name = g_strdup_printf("Loop counts: %s", title);
     GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "height-request", MAP_HEIGHT, NULL);
     gtk_widget_add_css_class(overlay, "what-if-map");
     self->pictures[side] = gtk_picture_new();
     rl_set_accessible_name(self->pictures[side], name);
     gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->pictures[side]);
-    if (side == AFTER) {
+    if (side == RL_AFTER) {
         self->legend = rl_legend_view_new();
         g_object_set(self->legend, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
         gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->legend);
@@ -179,8 +141,8 @@ static void rl_what_if_view_class_init(RlWhatIfViewClass *class) {
 
 static void rl_what_if_view_init(RlWhatIfView *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
-    add_map(self, BEFORE);
-    add_map(self, AFTER);
+    add_map(self, RL_BEFORE);
+    add_map(self, RL_AFTER);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(self->back), "advisor.findings");
     g_signal_connect_swapped(self->save, "clicked", G_CALLBACK(on_save), self);
     g_signal_connect_swapped(self->chooser, "chosen", G_CALLBACK(show_dispatch), self);

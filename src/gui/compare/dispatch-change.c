@@ -28,17 +28,6 @@ struct _RlDispatchChangeView {
 
 G_DEFINE_FINAL_TYPE(RlDispatchChangeView, rl_dispatch_change_view, GTK_TYPE_BOX)
 
-static void free_request(void *data) {
-    RlPictureRequest *request = data;
-    for (RlSide side = 0; side < RL_SIDES; side++)
-        rl_analysis_unref(request->sides[side]);
-    g_free(request);
-}
-
-static void *paint(void *request, RlJob *job, GError **error) {
-    return rl_pictures_new(request, job, error);
-}
-
 /* Takes the picture's image. */
 static void set_map(const Map *map, RlPicture *picture) {
     g_autoptr(GdkTexture) texture =
@@ -63,9 +52,12 @@ static void on_failed(void *owner, const GError *error) {
     clear_maps(owner, error->message);
 }
 
-static const RlTaskClass painting = {
-    "Drawing the heat maps",         paint, on_painted, on_failed, free_request,
-    (GDestroyNotify)rl_pictures_free};
+static const RlTaskClass painting = {"Drawing the heat maps",
+                                     rl_pictures_make,
+                                     on_painted,
+                                     on_failed,
+                                     rl_picture_request_free,
+                                     (GDestroyNotify)rl_pictures_free};
 
 static void show_figures(RlDispatchChangeView *self, const RlDispatchChange *dispatch) {
     g_autofree char *cause = rl_dispatch_change_cause(dispatch);
@@ -87,16 +79,13 @@ static void update(RlDispatchChangeView *self) {
         return;
     const RlDispatchChange *dispatch = rl_comparison_dispatch(self->comparison, position);
     show_figures(self, dispatch);
-    RlPictureRequest *request = g_new(RlPictureRequest, 1);
-    *request = (RlPictureRequest){.counters = self->comparison->counters,
-                                  .metric = metrics[gtk_drop_down_get_selected(self->metric)],
-                                  .longest_side = MAP_SIDE};
-    for (RlSide side = 0; side < RL_SIDES; side++) {
-        request->sides[side] = rl_analysis_ref(self->comparison->sides[side]);
-        request->dispatches[side] = dispatch->indices[side];
-    }
+    RlPictureRequest request = {.counters = self->comparison->counters,
+                                .metric = metrics[gtk_drop_down_get_selected(self->metric)],
+                                .longest_side = MAP_SIDE};
+    memcpy(request.sides, self->comparison->sides, sizeof request.sides);
+    memcpy(request.dispatches, dispatch->indices, sizeof request.dispatches);
     clear_maps(self, "");
-    rl_task_start(self, &painting, request);
+    rl_task_start(self, &painting, rl_picture_request_copy(&request));
 }
 
 void rl_dispatch_change_view_set(RlDispatchChangeView *self, RlComparison *comparison,

@@ -61,11 +61,13 @@ static const char *why_no_difference(const Painting *painting) {
 }
 
 /* Takes `image`, which is NULL after a failure. */
-static bool keep_image(RlPicture *picture, RlImage *image, uint32_t longest_side, GError **error) {
+static bool keep_image(RlPicture *picture, RlImage *image, const RlPictureRequest *request,
+                       GError **error) {
+    uint32_t longest_side = request->longest_side;
     uint32_t longest = image ? MAX(image->width, image->height) : 0;
     picture->image = image;
     picture->absence = NULL;
-    if (image && longest > longest_side) {
+    if (image && (longest > longest_side || request->enlarge)) {
         picture->image = rl_image_resize(image, MAX(image->width * longest_side / longest, 1),
                                          MAX(image->height * longest_side / longest, 1), error);
         rl_image_free(image);
@@ -89,7 +91,7 @@ static bool paint(Painting *painting, RlPicture *pictures, RlJob *job, GError **
         }
         RlImage *image = rl_heat_map_render(painting->maps[side], layout, &painting->style,
                                             &pictures[side].legend, job, error);
-        if (!keep_image(&pictures[side], image, request->longest_side, error))
+        if (!keep_image(&pictures[side], image, request, error))
             return false;
     }
     RlPicture *difference = &pictures[RL_PICTURE_DIFFERENCE];
@@ -99,7 +101,7 @@ static bool paint(Painting *painting, RlPicture *pictures, RlJob *job, GError **
     RlImage *image =
         rl_heat_map_difference(painting->maps[RL_BEFORE], painting->maps[RL_AFTER], request->metric,
                                &painting->layouts[RL_AFTER], &difference->legend, job, error);
-    return keep_image(difference, image, request->longest_side, error);
+    return keep_image(difference, image, request, error);
 }
 
 RlPictures *rl_pictures_new(const RlPictureRequest *request, RlJob *job, GError **error) {
@@ -115,4 +117,20 @@ void rl_pictures_free(RlPictures *pictures) {
     for (unsigned i = 0; pictures && i < RL_PICTURE_COUNT; i++)
         rl_image_free(pictures->pictures[i].image);
     g_free(pictures);
+}
+
+RlPictureRequest *rl_picture_request_copy(const RlPictureRequest *request) {
+    for (RlSide side = 0; side < RL_SIDES; side++)
+        rl_analysis_ref(request->sides[side]);
+    return g_memdup2(request, sizeof *request);
+}
+
+void rl_picture_request_free(void *request) {
+    for (RlSide side = 0; side < RL_SIDES; side++)
+        rl_analysis_unref(((RlPictureRequest *)request)->sides[side]);
+    g_free(request);
+}
+
+void *rl_pictures_make(void *request, RlJob *job, GError **error) {
+    return rl_pictures_new(request, job, error);
 }

@@ -22,12 +22,18 @@ typedef struct {
     RlCounterChoice counters;
     RlMetric metric;       /* One that a heat mode counts. */
     uint32_t longest_side; /* Larger pictures are shrunk to it. */
+    bool enlarge;          /* Smaller ones grow to it, with sharp launches. */
 } RlPictureRequest;
 
 /* Of a 3D dispatch, they show the first slice. */
 RlPictures *rl_pictures_new(const RlPictureRequest *request, RlJob *job, GError **error);
 void rl_pictures_free(RlPictures *pictures);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPictures, rl_pictures_free)
+
+/* For another thread: a copy that holds its own references, and rl_pictures_new of that. */
+RlPictureRequest *rl_picture_request_copy(const RlPictureRequest *request);
+void rl_picture_request_free(void *request);
+void *rl_pictures_make(void *request, RlJob *job, GError **error);
 
 /* "Before", "After" or "Difference". */
 const char *rl_picture_title(unsigned picture);
