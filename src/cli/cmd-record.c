@@ -2,6 +2,7 @@
 #include "capture/layer/settings.h"
 #include "cli/command.h"
 #include "load/record/original-times.h"
+#include "load/record/record.h"
 
 #include <signal.h>
 
@@ -38,20 +39,13 @@ static char *describe(void) {
         "2 none was saved.");
 }
 
-static bool parse_number(const char *text, const char *option, guint64 highest, guint64 *number,
-                         GError **error) {
-    return !text || g_ascii_string_to_unsigned(text, 10, 1, highest, number, NULL) ||
-           rl_fail(error, RL_ERROR_USAGE,
-                   "%s \"%s\": expected a number from 1 to %" G_GUINT64_FORMAT, option, text,
-                   highest);
-}
-
 static bool read_options(RlRecordOptions *record, GError **error) {
-    guint64 mebibytes = 0;
+    uint32_t number = 0;
     if (!rl_cli_require(output, "-o OUT", error) ||
-        !parse_number(frame, "--frame", UINT32_MAX, &record->number, error) ||
-        !parse_number(submission, "--submit", UINT32_MAX, &record->number, error) ||
-        !parse_number(ray_buffer, "--ray-buffer", RL_RAY_BUFFER_MAX_MIB, &mebibytes, error))
+        !rl_cli_parse_number(frame, "--frame", 1, UINT32_MAX, &number, error) ||
+        !rl_cli_parse_number(submission, "--submit", 1, UINT32_MAX, &number, error) ||
+        !rl_cli_parse_number(ray_buffer, "--ray-buffer", 1, RL_RAY_BUFFER_MAX_MIB,
+                             &record->ray_buffer_mib, error))
         return false;
     if ((frame != NULL) + (submission != NULL) + at_exit + on_request > 1)
         return rl_fail(error, RL_ERROR_USAGE,
@@ -60,21 +54,27 @@ static bool read_options(RlRecordOptions *record, GError **error) {
         return rl_fail(error, RL_ERROR_USAGE,
                        "--time-originals is not for --no-rays, which times the original shaders "
                        "in one run");
-    if (time_originals && (on_request || key || signal_name))
-        return rl_fail(error, RL_ERROR_USAGE,
-                       "--time-originals needs a trigger that repeats in a second run, so not "
-                       "--key, --signal or --on-request");
-    record->ray_buffer_mib = (unsigned)mebibytes;
+    record->number = number;
     record->trigger = frame                              ? RL_RECORD_FRAME
                       : submission                       ? RL_RECORD_SUBMIT
                       : at_exit                          ? RL_RECORD_EXIT
                       : on_request || key || signal_name ? RL_RECORD_REQUEST
                                                          : RL_RECORD_AUTO;
+    if (time_originals && !rl_record_repeats(record))
+        return rl_fail(error, RL_ERROR_USAGE,
+                       "--time-originals needs a trigger that repeats in a second run, so not "
+                       "--key, --signal or --on-request");
     return true;
 }
 
+static RlJob *running_job;
+static volatile sig_atomic_t interrupts;
+
 static void print_event(RlRecordEvent event, const char *text, void *data) {
-    if (event == RL_RECORD_STARTED && signal_name) {
+    if (event == RL_RECORD_RUN) {
+        interrupts = 0;
+        rl_cli_warn("%s", text);
+    } else if (event == RL_RECORD_STARTED && signal_name) {
         rl_cli_warn("to capture, run: kill -s %s %s", signal_name, text);
     } else if (event == RL_RECORD_WAITING) {
         rl_cli_warn("waiting for rays; none was traced in %s", text);
@@ -87,9 +87,6 @@ static void print_event(RlRecordEvent event, const char *text, void *data) {
         rl_cli_warn("warning: %s", text);
     }
 }
-
-static RlJob *running_job;
-static volatile sig_atomic_t interrupts;
 
 /* The terminal sends Ctrl+C to the program too, which gets one chance to end in its own way. */
 static void on_signal(int number, siginfo_t *info, void *context) {
@@ -110,56 +107,16 @@ static void catch_signals(bool catch) {
     }
 }
 
-static bool run_program(RlRecordedProgram *recording, RlInvocation *invocation, GError **error) {
-    running_job = invocation->job;
-    interrupts = 0;
-    catch_signals(true);
-    bool saved = rl_recorded_program_run(recording, invocation->job, error);
-    catch_signals(false);
-    const char *failure = rl_recorded_program_program_failure(recording);
-    if (failure) {
-        rl_cli_warn("%s", failure);
-        invocation->exit_status = RL_EXIT_CHECK_FAILED;
-    }
-    return saved;
-}
-
-static bool run_once(RlRecordedProgram *recording, const RlRecordOptions *record,
-                     RlInvocation *invocation, GError **error) {
-    if (!run_program(recording, invocation, error))
-        return false;
+static void warn_about_times(const RlRecordedProgram *recording, const RlRecordOptions *record) {
     const char *caveat = NULL;
-    for (const char *const *path = rl_recorded_program_captures(recording);
-         *path && !no_rays && !caveat; path++)
+    for (const char *const *path = rl_recorded_program_captures(recording); *path && !caveat;
+         path++)
         caveat = rl_find_time_caveat(*path, NULL);
-    bool repeats = record->trigger != RL_RECORD_REQUEST && !key && !signal_name;
     if (caveat)
         rl_cli_warn("%s; %s times the original shaders", caveat,
-                    repeats ? "--time-originals"
-                            : "--no-rays, or --time-originals with a trigger that repeats,");
-    return true;
-}
-
-static bool run_twice(RlRecordedProgram *recording, RlRecordOptions record,
-                      RlInvocation *invocation, GError **error) {
-    g_autoptr(RlRecordedProgram) timing = rl_timing_run_new(record, error);
-    if (!timing)
-        return false;
-    rl_cli_warn("run 1 of 2: timing the original shaders");
-    if (!run_program(timing, invocation, error) || !rl_job_check(invocation->job, error))
-        return false;
-    rl_cli_warn("run 2 of 2: recording the rays");
-    if (!run_program(recording, invocation, error))
-        return false;
-    if (rl_timing_run_correct(timing, recording) && !rl_job_cancelled(invocation->job)) {
-        rl_cli_warn("one more run: timing frame %" G_GUINT64_FORMAT ", which has the rays",
-                    rl_recorded_program_frame(recording));
-        run_program(timing, invocation, NULL); /* If it fails, a warning says what is missing. */
-    }
-    g_auto(GStrv) warnings = rl_take_original_times(recording, timing, invocation->job);
-    for (char **warning = warnings; *warning; warning++)
-        rl_cli_warn("warning: %s", *warning);
-    return true;
+                    rl_record_repeats(record)
+                        ? "--time-originals"
+                        : "--no-rays, or --time-originals with a trigger that repeats,");
 }
 
 static bool run(RlInvocation *invocation, GError **error) {
@@ -169,14 +126,25 @@ static bool run(RlInvocation *invocation, GError **error) {
                               .key = key,
                               .signal = signal_name,
                               .no_rays = no_rays,
+                              .time_originals = time_originals,
                               .stop_after_capture = stop,
                               .on_event = print_event};
     g_autoptr(RlRecordedProgram) recording =
         read_options(&record, error) ? rl_recorded_program_new(&record, error) : NULL;
     if (!recording)
         return false;
-    return time_originals ? run_twice(recording, record, invocation, error)
-                          : run_once(recording, &record, invocation, error);
+    running_job = invocation->job;
+    catch_signals(true);
+    bool saved = rl_recorded_program_run(recording, invocation->job, error);
+    catch_signals(false);
+    const char *failure = rl_recorded_program_failure(recording);
+    if (failure) {
+        rl_cli_warn("%s", failure);
+        invocation->exit_status = RL_EXIT_CHECK_FAILED;
+    }
+    if (!no_rays && !time_originals)
+        warn_about_times(recording, &record);
+    return saved;
 }
 
 const RlCommand rl_command_record = {

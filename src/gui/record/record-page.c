@@ -122,9 +122,11 @@ static void on_event(RlRecordPage *self, guint event, const char *text) {
         [RL_RECORD_SAVED] = "Saved ",
         [RL_RECORD_WARNING] = "",
         [RL_RECORD_WAITING] = "Waiting for rays; none was traced in ",
+        [RL_RECORD_RUN] = "Starting ",
+        [RL_RECORD_TIMED] = "Added the original shaders' times to ",
     };
     log_line(self, prefixes[event], text, event == RL_RECORD_WARNING ? "warning" : NULL);
-    if (event == RL_RECORD_SAVED)
+    if (event == (times_originals(self) ? RL_RECORD_TIMED : RL_RECORD_SAVED))
         gtk_widget_activate_action(GTK_WIDGET(self), "win.open-path", "^ay", text);
 }
 
@@ -195,8 +197,9 @@ static RlRecorder *start_recorder(RlRecordPage *self, GError **error) {
         .number = (uint64_t)gtk_spin_button_get_value(self->number),
         .key = trigger == RL_RECORD_REQUEST ? text_of(self->key) : NULL,
         .no_rays = !gtk_switch_get_active(self->rays),
+        .time_originals = times_originals(self),
     };
-    return rl_recorder_new(options, times_originals(self), error);
+    return rl_recorder_new(options, error);
 }
 
 static void start(RlRecordPage *self) {
@@ -213,8 +216,6 @@ static void start(RlRecordPage *self) {
     }
     g_signal_connect_swapped(self->recorder, "event", G_CALLBACK(on_event), self);
     g_signal_connect_swapped(self->recorder, "ended", G_CALLBACK(on_ended), self);
-    if (times_originals(self))
-        log_line(self, "", "Timing the original shaders; a second run then records the rays", NULL);
     update(self);
 }
 

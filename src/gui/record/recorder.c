@@ -1,12 +1,10 @@
 #include "gui/record/recorder.h"
 
 #include "gui/task.h"
-#include "load/record/original-times.h"
 
 /* Shared with the thread, which may outlive the recorder. */
 typedef struct {
     RlRecordedProgram *recording;
-    RlRecordedProgram *timing; /* Runs first; NULL unless the original shaders are timed. */
     GWeakRef recorder;
 } Run;
 
@@ -20,7 +18,6 @@ G_DEFINE_FINAL_TYPE(RlRecorder, rl_recorder, G_TYPE_OBJECT)
 static void run_clear(void *data) {
     Run *run = data;
     g_clear_pointer(&run->recording, rl_recorded_program_free);
-    g_clear_pointer(&run->timing, rl_recorded_program_free);
     g_weak_ref_clear(&run->recorder);
 }
 
@@ -50,32 +47,11 @@ static void post(RlRecordEvent event, const char *text, void *run) {
     g_idle_add_full(G_PRIORITY_DEFAULT, deliver, g_memdup2(&message, sizeof message), NULL);
 }
 
-/* A capture that waits for its times is not ready to be opened. */
-static void on_event(RlRecordEvent event, const char *text, void *run) {
-    if (event != RL_RECORD_SAVED || !((Run *)run)->timing)
-        post(event, text, run);
-}
-
-static void add_original_times(Run *run, RlJob *job) {
-    if (rl_timing_run_correct(run->timing, run->recording))
-        rl_recorded_program_run(run->timing, job,
-                                NULL); /* If it fails, a warning says what is missing. */
-    g_auto(GStrv) warnings = rl_take_original_times(run->recording, run->timing, job);
-    for (char **warning = warnings; *warning; warning++)
-        post(RL_RECORD_WARNING, *warning, run);
-    for (const char *const *path = rl_recorded_program_captures(run->recording); *path; path++)
-        post(RL_RECORD_SAVED, *path, run);
-}
-
 static void *run_program(void *input, RlJob *job, GError **error) {
-    Run *run = input;
-    if (run->timing && !rl_recorded_program_run(run->timing, job, error))
-        return NULL;
-    if (!rl_recorded_program_run(run->recording, job, error))
-        return NULL;
-    if (run->timing)
-        add_original_times(run, job);
-    return g_strdup(rl_recorded_program_program_failure(run->recording));
+    RlRecordedProgram *recording = ((Run *)input)->recording;
+    return rl_recorded_program_run(recording, job, error)
+               ? g_strdup(rl_recorded_program_failure(recording))
+               : NULL;
 }
 
 static void on_ended(void *owner, void *failure) {
@@ -111,16 +87,13 @@ static void rl_recorder_init(RlRecorder *self) {
     g_weak_ref_init(&self->run->recorder, self);
 }
 
-RlRecorder *rl_recorder_new(RlRecordOptions options, bool time_originals, GError **error) {
+RlRecorder *rl_recorder_new(RlRecordOptions options, GError **error) {
     g_autoptr(RlRecorder) self = g_object_new(RL_TYPE_RECORDER, NULL);
-    options.on_event = on_event;
+    options.on_event = post;
     options.data = self->run;
-    options.stop_after_capture = time_originals;
+    options.stop_after_capture = options.time_originals;
     self->run->recording = rl_recorded_program_new(&options, error);
     if (!self->run->recording)
-        return NULL;
-    self->run->timing = time_originals ? rl_timing_run_new(options, error) : NULL;
-    if (time_originals && !self->run->timing)
         return NULL;
     rl_task_start(self, &run_task, g_atomic_rc_box_acquire(self->run));
     return g_steal_pointer(&self);

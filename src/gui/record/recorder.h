@@ -11,8 +11,7 @@
 #define RL_TYPE_RECORDER (rl_recorder_get_type())
 G_DECLARE_FINAL_TYPE(RlRecorder, rl_recorder, RL, RECORDER, GObject)
 
-/* Starts at once. `on_event`, `data` and `stop_after_capture` of the options are not used. To time
- * the original shaders it runs the program twice, ending it after each capture, and only the
- * second run has events. */
-RlRecorder *rl_recorder_new(RlRecordOptions options, bool time_originals, GError **error);
+/* Starts at once. `on_event`, `data` and `stop_after_capture` of the options are not used. When
+ * the program runs twice, it is ended after each capture. */
+RlRecorder *rl_recorder_new(RlRecordOptions options, GError **error);
 bool rl_recorder_capture_now(RlRecorder *recorder, GError **error);

@@ -3,21 +3,6 @@
 #include "load/formats/load.h"
 #include "load/formats/rlcap/save.h"
 
-RlRecordedProgram *rl_timing_run_new(RlRecordOptions options, GError **error) {
-    options.output = NULL;
-    options.temporary = options.no_rays = true;
-    options.on_event = NULL;
-    return rl_recorded_program_new(&options, error);
-}
-
-bool rl_timing_run_correct(RlRecordedProgram *timing, const RlRecordedProgram *recording) {
-    uint64_t frame = rl_recorded_program_frame(recording);
-    if (!frame || frame == rl_recorded_program_frame(timing))
-        return false;
-    rl_recorded_program_set_frame(timing, frame);
-    return true;
-}
-
 /* Draws have no time, and are grouped differently when their shaders are not rewritten. */
 static bool is_draw(const RlDispatch *dispatch) {
     return dispatch->api && g_str_has_prefix(dispatch->api, "vkCmdDraw");
@@ -91,13 +76,11 @@ static bool rewrite(const char *path, const char *timed_path, GStrvBuilder *warn
     return rl_capture_finish(capture, job, error) && rl_rlcap_save(capture, path, job, error);
 }
 
-char **rl_take_original_times(const RlRecordedProgram *recording, const RlRecordedProgram *timing,
-                              RlJob *job) {
+char **rl_take_original_times(const char *const *paths, const char *const *timed, RlJob *job) {
     /* Ending the program cancels the job, but what it saved needs its times all the same. */
     RlJob *living = rl_job_cancelled(job) ? NULL : job;
     g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
-    const char *const *timed = rl_recorded_program_captures(timing);
-    for (const char *const *path = rl_recorded_program_captures(recording); *path; path++) {
+    for (const char *const *path = paths; *path; path++) {
         g_autoptr(GError) cause = NULL;
         if (!rewrite(*path, *timed, warnings, living, &cause)) {
             g_autofree char *warning = g_strconcat(

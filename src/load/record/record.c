@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "capture/layer/settings.h"
 #include "load/record/environment.h"
+#include "load/record/original-times.h"
 #include "load/record/program.h"
 #include "load/record/status.h"
 
@@ -30,6 +31,7 @@ struct RlRecordedProgram {
     GPtrArray *captures;
     uint64_t frame;
     char *failure;
+    RlRecordedProgram *timing; /* The run without rays, for `time_originals`. */
 };
 
 static bool check_signal(const char *text, GError **error) {
@@ -139,6 +141,12 @@ RlRecordedProgram *rl_recorded_program_new(const RlRecordOptions *options, GErro
                                 .name = rl_text_from_path(base_name),
                                 .channel = channel,
                                 .captures = g_ptr_array_new_null_terminated(1, g_free, true)};
+    RlRecordOptions timing = *options;
+    timing.temporary = timing.no_rays = true;
+    timing.time_originals = false;
+    timing.on_event = NULL; /* The run with rays gives the same warnings. */
+    if (options->time_originals && !(self->timing = rl_recorded_program_new(&timing, error)))
+        g_clear_pointer(&self, rl_recorded_program_free);
     return self;
 }
 
@@ -154,6 +162,7 @@ void rl_recorded_program_free(RlRecordedProgram *self) {
     g_free(self->error);
     g_ptr_array_unref(self->captures);
     g_free(self->failure);
+    rl_recorded_program_free(self->timing);
     g_free(self);
 }
 
@@ -252,7 +261,7 @@ static bool explain_no_capture(const RlRecordedProgram *self, GError **error) {
                                                          : "the layer could save its work");
 }
 
-bool rl_recorded_program_run(RlRecordedProgram *self, RlJob *job, GError **error) {
+static bool run_once(RlRecordedProgram *self, RlJob *job, GError **error) {
     rl_program_clear(&self->program);
     if (!rl_job_check(job, error) ||
         !rl_program_start(&self->program, (const char *const *)self->command, self->folder,
@@ -273,6 +282,43 @@ bool rl_recorded_program_run(RlRecordedProgram *self, RlJob *job, GError **error
     return true;
 }
 
+/* Forgets the last run, and makes the next one capture this frame. */
+static void aim_at_frame(RlRecordedProgram *self, uint64_t frame) {
+    self->options.trigger = RL_RECORD_FRAME;
+    self->options.number = frame;
+    g_autofree char *trigger = describe_trigger(&self->options);
+    self->environment = g_environ_setenv(self->environment, RL_ENV_TRIGGER, trigger, true);
+    g_ptr_array_remove_range(self->captures, 0, self->captures->len);
+}
+
+bool rl_recorded_program_run(RlRecordedProgram *self, RlJob *job, GError **error) {
+    if (!self->timing)
+        return run_once(self, job, error);
+    announce(self, RL_RECORD_RUN, "run 1 of 2: timing the original shaders");
+    if (!run_once(self->timing, job, error) || !rl_job_check(job, error))
+        return false;
+    announce(self, RL_RECORD_RUN, "run 2 of 2: recording the rays");
+    if (!run_once(self, job, error))
+        return false;
+    /* A timing run cannot see which frames trace rays, so it may have taken another one. */
+    if (self->frame && self->frame != self->timing->frame) {
+        g_autofree char *text = g_strdup_printf(
+            "one more run: timing frame %" G_GUINT64_FORMAT ", which has the rays", self->frame);
+        aim_at_frame(self->timing, self->frame);
+        if (!rl_job_cancelled(job))
+            announce(self, RL_RECORD_RUN, text);
+        run_once(self->timing, job, NULL); /* If it fails, a warning says what is missing. */
+    }
+    const char *const *captures = rl_recorded_program_captures(self);
+    g_auto(GStrv) warnings =
+        rl_take_original_times(captures, rl_recorded_program_captures(self->timing), job);
+    for (char **warning = warnings; *warning; warning++)
+        announce(self, RL_RECORD_WARNING, *warning);
+    for (; *captures; captures++)
+        announce(self, RL_RECORD_TIMED, *captures);
+    return true;
+}
+
 bool rl_recorded_program_capture_now(RlRecordedProgram *self, GError **error) {
     return rl_status_channel_request(self->channel, error);
 }
@@ -282,22 +328,6 @@ const char *const *rl_recorded_program_captures(const RlRecordedProgram *self) {
     return self->captures->len > 0 ? (const char *const *)self->captures->pdata : none;
 }
 
-uint64_t rl_recorded_program_frame(const RlRecordedProgram *self) {
-    return self->frame;
-}
-
-void rl_recorded_program_set_frame(RlRecordedProgram *self, uint64_t frame) {
-    self->options.trigger = RL_RECORD_FRAME;
-    self->options.number = frame;
-    g_autofree char *trigger = describe_trigger(&self->options);
-    self->environment = g_environ_setenv(self->environment, RL_ENV_TRIGGER, trigger, true);
-    self->loaded = self->has_device = self->waiting = self->capturing = false;
-    self->frame = 0;
-    self->error_time = 0;
-    g_clear_pointer(&self->error, g_free);
-    g_ptr_array_remove_range(self->captures, 0, self->captures->len);
-}
-
-const char *rl_recorded_program_program_failure(const RlRecordedProgram *self) {
-    return self->failure;
+const char *rl_recorded_program_failure(const RlRecordedProgram *self) {
+    return self->failure || !self->timing ? self->failure : self->timing->failure;
 }

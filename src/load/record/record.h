@@ -19,6 +19,9 @@ typedef enum {
     RL_RECORD_SAVED,     /* Text: the path of a capture, which can be opened at once. */
     RL_RECORD_WARNING,   /* Text: a sentence. */
     RL_RECORD_WAITING,   /* For work that traces rays. Text: the work that did not. */
+    /* Only with `time_originals`: */
+    RL_RECORD_RUN,   /* The program is about to start. Text: which run, and what for. */
+    RL_RECORD_TIMED, /* Text: the path of a saved capture that is now final. */
 } RlRecordEvent;
 
 typedef struct {
@@ -31,12 +34,19 @@ typedef struct {
     const char *key;    /* An X11 key name, such as F12, or NULL. */
     const char *signal; /* USR1, USR2, a number or NULL. */
     bool no_rays;
+    /* Runs it first without rays, and gives the captures the dispatch times of that run. */
+    bool time_originals;
     unsigned ray_buffer_mib; /* 0 for the default. */
     bool stop_after_capture; /* End the program once a capture is saved. */
     /* Optional. Called on the thread of rl_recorded_program_run. */
     void (*on_event)(RlRecordEvent event, const char *text, void *data);
     void *data;
 } RlRecordOptions;
+
+/* Whether a second run would capture the same work, as `time_originals` needs. */
+static inline bool rl_record_repeats(const RlRecordOptions *options) {
+    return options->trigger != RL_RECORD_REQUEST && !options->key && !options->signal;
+}
 
 typedef struct RlRecordedProgram RlRecordedProgram;
 
@@ -55,9 +65,5 @@ bool rl_recorded_program_capture_now(RlRecordedProgram *recording, GError **erro
 
 /* After the run: the paths of the captures, oldest first and NULL-terminated. */
 const char *const *rl_recorded_program_captures(const RlRecordedProgram *recording);
-/* After the run: the frame that the trigger chose, or 0. */
-uint64_t rl_recorded_program_frame(const RlRecordedProgram *recording);
-/* Forgets the last run, and makes the next one capture this frame. */
-void rl_recorded_program_set_frame(RlRecordedProgram *recording, uint64_t frame);
 /* After the run: a sentence such as "game exited with status 3", or NULL if it ended well. */
-const char *rl_recorded_program_program_failure(const RlRecordedProgram *recording);
+const char *rl_recorded_program_failure(const RlRecordedProgram *recording);

@@ -211,7 +211,7 @@ static void test_capture_now_then_cancel(void) {
     g_assert_no_error(error);
     g_assert_true(rl_recorded_program_run(recording, job, &error));
     g_assert_cmpstr(events->str, ==, "0123334");
-    g_assert_null(rl_recorded_program_program_failure(recording));
+    g_assert_null(rl_recorded_program_failure(recording));
     const char *const *captures = rl_recorded_program_captures(recording);
     g_assert_cmpstr(captures[0], ==, output);
     g_assert_true(g_str_has_suffix(captures[1], "/folder/b"));
