@@ -15,6 +15,7 @@ struct _RlDocument {
     RlSummary *summary;
     RlAnalysis *analysis;
     const RlHardware *hardware;
+    RlRowOrder *launch_order;
     const RlTaskClass *stage; /* The one at work, or NULL. */
     uint32_t next_dispatch;
     bool finished;
@@ -183,10 +184,20 @@ bool rl_document_stopped(RlDocument *self) {
     return !self->stage && !self->finished;
 }
 
+const RlRowOrder *rl_document_launch_order(RlDocument *self) {
+    return self->launch_order;
+}
+
+void rl_document_set_launch_order(RlDocument *self, RlRowOrder *order) {
+    rl_clear_later(&self->launch_order, rl_row_order_unref);
+    self->launch_order = rl_row_order_ref(order);
+}
+
 static void rl_document_finalize(GObject *object) {
     RlDocument *self = RL_DOCUMENT(object);
     rl_clear_later(&self->summary, rl_summary_free);
     rl_clear_later(&self->analysis, rl_analysis_unref);
+    rl_document_set_launch_order(self, NULL);
     G_OBJECT_CLASS(rl_document_parent_class)->finalize(object);
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analyze/frame/summary.h"
+#include "present/tables/row-order.h"
 
 #include <glib-object.h>
 
@@ -24,6 +25,11 @@ RlAnalysis *rl_document_analysis(RlDocument *document);
 const RlHardware *rl_document_hardware(RlDocument *document);
 /* The name of its file, or "Demo". Free it with g_free. */
 char *rl_document_title(RlDocument *document);
+
+/* The launches as the user last sorted and filtered them, or NULL. The Ray Inspector steps through
+ * them in that order. Setting adds a reference. */
+const RlRowOrder *rl_document_launch_order(RlDocument *document);
+void rl_document_set_launch_order(RlDocument *document, RlRowOrder *order);
 
 /* Whether the work was cancelled or failed before its end. */
 bool rl_document_stopped(RlDocument *document);

@@ -85,10 +85,6 @@ void rl_dispatch_tables_clear(RlDispatchTables *self) {
         forget(self, i);
 }
 
-RlTableView *rl_dispatch_tables_coordinates(RlDispatchTables *self) {
-    return self->views[COORDINATES];
-}
-
 void rl_dispatch_tables_select(RlDispatchTables *self, const RlLocation *location) {
     self->selected = *location;
     rl_table_view_select_location(self->views[COORDINATES], location);
@@ -100,6 +96,10 @@ static void on_row_selected(RlDispatchTables *self, guint row, RlTableView *view
         return;
     self->selected = link;
     g_signal_emit_by_name(self, "launch-chosen", link.launch);
+}
+
+static void on_arranged(RlDispatchTables *self, RlRowOrder *order) {
+    g_signal_emit_by_name(self, "launches-arranged", order);
 }
 
 /* A table that was cancelled, or failed, gets another try when its tab is next chosen. */
@@ -118,6 +118,8 @@ static void dispose(GObject *object) {
 
 static void rl_dispatch_tables_class_init(RlDispatchTablesClass *class) {
     G_OBJECT_CLASS(class)->dispose = dispose;
+    g_signal_new("launches-arranged", RL_TYPE_DISPATCH_TABLES, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                 NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
     g_signal_new("launch-chosen", RL_TYPE_DISPATCH_TABLES, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_UINT);
 }
@@ -142,6 +144,8 @@ static void rl_dispatch_tables_init(RlDispatchTables *self) {
     gtk_box_append(GTK_BOX(self), tabs);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->stack));
     g_signal_connect_swapped(self->stack, "notify::visible-child", G_CALLBACK(on_tab_chosen), self);
+    g_signal_connect_object(self->views[COORDINATES], "arranged", G_CALLBACK(on_arranged), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_swapped(self->views[COORDINATES], "row-selected", G_CALLBACK(on_row_selected),
                              self);
 }

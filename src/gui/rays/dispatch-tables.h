@@ -1,5 +1,6 @@
 /* The tables about a dispatch or a region, one at a time. Each is made when it comes into sight.
- * Emits "launch-chosen" (guint launch) when the user selects one. */
+ * Emits "launch-chosen" (guint launch) when the user selects one, and "launches-arranged"
+ * (RlRowOrder *order) when their table changes. */
 #pragma once
 
 #include "gui/widgets/table-view.h"
@@ -11,5 +12,4 @@ G_DECLARE_FINAL_TYPE(RlDispatchTables, rl_dispatch_tables, RL, DISPATCH_TABLES, 
 void rl_dispatch_tables_show(RlDispatchTables *tables, RlAnalysis *analysis,
                              const RlTableScope *scope);
 void rl_dispatch_tables_clear(RlDispatchTables *tables);
-RlTableView *rl_dispatch_tables_coordinates(RlDispatchTables *tables);
 void rl_dispatch_tables_select(RlDispatchTables *tables, const RlLocation *location);

@@ -1,7 +1,6 @@
 /* Ray Dispatches: ties the heat map, its statistics and the tables together. */
 #include "gui/pane.h"
 #include "gui/rays/dispatch-tables.h"
-#include "gui/rays/launch-order.h"
 #include "gui/rays/layout-bar.h"
 #include "gui/rays/map-save.h"
 #include "gui/rays/map-view.h"
@@ -237,14 +236,13 @@ static void on_inspect(GtkWidget *pane, const char *action, GVariant *parameter)
 }
 
 static void build(RlPane *pane) {
-    rl_launch_order_set(rl_pane_document(pane),
-                        rl_dispatch_tables_coordinates(RL_DISPATCHES_PANE(pane)->tables));
+    g_signal_connect_object(RL_DISPATCHES_PANE(pane)->tables, "launches-arranged",
+                            G_CALLBACK(rl_document_set_launch_order), rl_pane_document(pane),
+                            G_CONNECT_SWAPPED);
 }
 
 static void dispose(GObject *object) {
     RlDispatchesPane *self = RL_DISPATCHES_PANE(object);
-    if (rl_pane_document(RL_PANE(self)))
-        rl_launch_order_set(rl_pane_document(RL_PANE(self)), NULL);
     self->dispatch = RL_NONE;
     if (self->map)
         g_signal_handlers_disconnect_by_data(g_steal_pointer(&self->map), self);

@@ -1,6 +1,5 @@
 /* Ray Inspector: ties a launch's rays, their details, the 3D view and the steps together. */
 #include "gui/rays/launch-bar.h"
-#include "gui/rays/launch-order.h"
 #include "gui/rays/miss-panel.h"
 #include "gui/rays/ray-drawing.h"
 #include "gui/rays/ray-list.h"
@@ -203,8 +202,9 @@ static void on_ray_chosen(RlInspectorPane *self, guint ray) {
 
 static void on_launch(GtkWidget *pane, const char *action, GVariant *by) {
     RlInspectorPane *self = RL_INSPECTOR_PANE(pane);
-    uint32_t launch = rl_launch_order_step(rl_pane_document(RL_PANE(self)), location_of(self),
-                                           g_variant_get_int32(by));
+    const RlRowOrder *order = rl_document_launch_order(rl_pane_document(RL_PANE(self)));
+    uint32_t launch = rl_row_order_step_launch(order, rl_pane_capture(RL_PANE(self)),
+                                               location_of(self), g_variant_get_int32(by));
     if (launch != RL_NONE)
         on_launch_chosen(self, launch);
     else

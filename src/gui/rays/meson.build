@@ -4,7 +4,6 @@ gui_sources += files(
   'inspection.c',
   'inspector-pane.c',
   'launch-bar.c',
-  'launch-order.c',
   'layout-bar.c',
   'map-input.c',
   'map-picture.c',

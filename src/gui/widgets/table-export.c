@@ -10,14 +10,14 @@
 #define MOST_COPIED_ROWS 100000U
 
 typedef struct {
-    RlTable *table;
-    uint32_t *rows, count;
+    RlRowOrder *order;
+    uint32_t *rows, count; /* No rows means all of `order`. */
     char *path;
 } Extract;
 
 static void extract_free(void *data) {
     Extract *extract = data;
-    rl_table_unref(extract->table);
+    rl_row_order_unref(extract->order);
     g_free(extract->rows);
     g_free(extract->path);
     g_free(extract);
@@ -25,14 +25,14 @@ static void extract_free(void *data) {
 
 static Extract *extract_new(RlTableView *self, uint32_t *rows, uint32_t count, const char *path) {
     Extract *extract = g_new(Extract, 1);
-    *extract = (Extract){rl_table_ref(self->table), rows, count, g_strdup(path)};
+    *extract = (Extract){rl_row_order_ref(self->order), rows, count, g_strdup(path)};
     return extract;
 }
 
 static void *write_text(void *input, RlJob *job, GError **error) {
     const Extract *extract = input;
-    return rl_table_to_string(extract->table, extract->rows, extract->count, RL_TABLE_TSV, job,
-                              error);
+    return rl_table_to_string(extract->order->table, extract->rows, extract->count, RL_TABLE_TSV,
+                              job, error);
 }
 
 static void on_text_written(void *owner, void *text) {
@@ -67,8 +67,8 @@ void rl_table_view_copy(GtkWidget *view, const char *action, GVariant *parameter
 
 static void *write_file(void *input, RlJob *job, GError **error) {
     const Extract *extract = input;
-    if (!rl_table_save(extract->table, extract->rows, extract->count, RL_TABLE_CSV, extract->path,
-                       job, error))
+    if (!rl_table_save(extract->order->table, extract->order->rows, extract->count, RL_TABLE_CSV,
+                       extract->path, job, error))
         return NULL;
     return rl_text_counted(extract->count, "row", "rows");
 }
@@ -83,17 +83,8 @@ static const RlTaskClass export_task = {"Exporting rows", write_file, on_file_wr
 
 static void on_path_chosen(GtkWidget *view, const char *path) {
     RlTableView *self = RL_TABLE_VIEW(view);
-    if (!self->table)
-        return;
-    g_autoptr(GError) error = NULL;
-    uint32_t *rows = self->order ? rl_try_new(uint32_t, self->shown_rows, "rows", &error) : NULL;
-    if (error) {
-        rl_show_error(view, error);
-        return;
-    }
-    if (rows)
-        memcpy(rows, self->order, self->shown_rows * sizeof *rows);
-    rl_task_start_saving(view, &export_task, extract_new(self, rows, self->shown_rows, path));
+    if (self->order)
+        rl_task_start_saving(view, &export_task, extract_new(self, NULL, self->order->count, path));
 }
 
 void rl_table_view_export(GtkWidget *view, const char *action, GVariant *parameter) {

@@ -16,10 +16,9 @@ struct _RlTableView {
     GtkLabel *row_count, *sources;
 
     char *title;
-    RlTable *table;  /* On screen. */
-    RlTable *coming; /* Replaces it once it is sorted and filtered. */
-    uint32_t *order; /* The row at each position; NULL for the table's own order. */
-    uint32_t shown_rows;
+    RlTable *table;            /* On screen. */
+    RlTable *coming;           /* Replaces it once it is sorted and filtered. */
+    RlRowOrder *order;         /* Of `table`. */
     RlPositionList *positions; /* The list's own. */
     GHashTable *bound_items;   /* Each GtkListItem that shows a cell, to its column. */
 
@@ -44,7 +43,7 @@ static inline bool rl_table_aligns_right(RlCellType type) {
 }
 
 /* table-view.c. Shows the coming table, if there is one, in this order, which it takes. */
-void rl_table_view_show_rows(RlTableView *view, uint32_t *order, uint32_t count);
+void rl_table_view_show_rows(RlTableView *view, RlRowOrder *order);
 /* False if either is NULL. */
 bool rl_table_same_columns(const RlTable *a, const RlTable *b);
 

@@ -19,10 +19,6 @@ typedef struct {
     RlTableQuery query;
 } Question;
 
-typedef struct {
-    uint32_t *order, count;
-} Answer;
-
 static void question_free(void *data) {
     Question *question = data;
     rl_table_unref(question->table);
@@ -30,27 +26,20 @@ static void question_free(void *data) {
     g_free(question);
 }
 
-static void answer_free(void *answer) {
-    g_free(((Answer *)answer)->order);
-    g_free(answer);
-}
-
 static void *run_query(void *input, RlJob *job, GError **error) {
     const Question *question = input;
-    Answer answer = {0};
-    answer.order = rl_table_query(question->table, &question->query, &answer.count, job, error);
-    return answer.order ? g_memdup2(&answer, sizeof answer) : NULL;
+    return rl_row_order_new(question->table, &question->query, job, error);
 }
 
-static void on_answered(void *owner, void *result) {
-    g_autofree Answer *answer = result;
-    rl_table_view_show_rows(owner, answer->order, answer->count);
+static void on_answered(void *owner, void *order) {
+    rl_table_view_show_rows(owner, order);
 }
 
 void rl_table_arrange_rows(RlTableView *self) {
     rl_task_abandon(self, &query_task);
     if (!self->coming || (!rl_table_is_filtered(self) && self->sort_column == RL_NONE)) {
-        rl_table_view_show_rows(self, NULL, self->coming ? rl_table_rows(self->coming) : 0);
+        rl_table_view_show_rows(
+            self, self->coming ? rl_row_order_new(self->coming, NULL, NULL, NULL) : NULL);
         return;
     }
     char *filter =
@@ -69,8 +58,9 @@ static void on_query_failed(void *owner, const GError *error) {
     rl_table_view_sort(self, RL_NONE, false);
 }
 
-static const RlTaskClass query_task = {"Arranging rows", run_query,     on_answered,
-                                       on_query_failed,  question_free, answer_free};
+static const RlTaskClass query_task = {"Arranging rows", run_query,
+                                       on_answered,      on_query_failed,
+                                       question_free,    (GDestroyNotify)rl_row_order_unref};
 
 void rl_table_view_sort(RlTableView *self, unsigned column, bool descending) {
     self->sort_column = column;

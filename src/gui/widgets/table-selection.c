@@ -1,15 +1,6 @@
 /* The selected row of the table view, which may have to wait for its table. */
 #include "gui/widgets/table-private.h"
 
-static uint32_t position_of(RlTableView *self, uint32_t row) {
-    if (!self->order || row == RL_NONE)
-        return row < self->shown_rows ? row : RL_NONE;
-    for (uint32_t position = 0; position < self->shown_rows; position++)
-        if (self->order[position] == row)
-            return position;
-    return RL_NONE;
-}
-
 uint32_t rl_table_view_selected_row(RlTableView *self) {
     return rl_table_view_row_at(self, rl_position_list_first_selected(self->positions));
 }
@@ -46,7 +37,7 @@ static void apply_wanted_selection(RlTableView *self) {
     uint32_t row = self->want == RL_WANT_LOCATION
                        ? rl_table_find_row(self->table, &self->wanted_location)
                        : self->wanted_row;
-    uint32_t position = position_of(self, row);
+    uint32_t position = rl_row_order_position(self->order, row);
     if (position == RL_NONE && row < rl_table_rows(self->table) && rl_table_is_filtered(self)) {
         gtk_editable_set_text(self->filter, "");
         return;
@@ -80,7 +71,7 @@ void rl_table_selection_clear(RlTableView *self) {
 }
 
 bool rl_table_selection_restore(RlTableView *self, uint32_t row) {
-    if (self->want != RL_WANT_NOTHING || position_of(self, row) == RL_NONE)
+    if (self->want != RL_WANT_NOTHING || rl_row_order_position(self->order, row) == RL_NONE)
         return false;
     self->want = RL_WANT_ROW;
     self->wanted_row = row;

@@ -17,13 +17,11 @@ RlTable *rl_table_view_table(RlTableView *self) {
 }
 
 uint32_t rl_table_view_shown_rows(RlTableView *self) {
-    return self->shown_rows;
+    return self->order ? self->order->count : 0;
 }
 
 uint32_t rl_table_view_row_at(RlTableView *self, uint32_t position) {
-    if (position >= self->shown_rows)
-        return RL_NONE;
-    return self->order ? self->order[position] : position;
+    return rl_row_order_row(self->order, position);
 }
 
 static void on_activate(RlTableView *self, guint position) {
@@ -35,16 +33,17 @@ static void on_activate(RlTableView *self, guint position) {
 
 static void show_status(RlTableView *self) {
     uint32_t rows = self->table ? rl_table_rows(self->table) : 0;
+    uint32_t shown = rl_table_view_shown_rows(self);
     g_autofree char *all = rl_text_counted(rows, "row", "rows");
-    g_autofree char *some = g_strconcat(rl_text_count(self->shown_rows).text, " of ", all, NULL);
-    gtk_label_set_text(self->row_count, !self->table ? "" : self->shown_rows < rows ? some : all);
+    g_autofree char *some = g_strconcat(rl_text_count(shown).text, " of ", all, NULL);
+    gtk_label_set_text(self->row_count, !self->table ? "" : shown < rows ? some : all);
     if (rows)
         rl_empty_state_set(self->empty, "No Matching Rows", "No row has every word of the filter.");
     else if (self->table)
         rl_empty_state_set(self->empty, "Nothing to List", rl_table_empty_text(self->table));
     else
         rl_empty_state_set(self->empty, "", NULL);
-    gtk_stack_set_visible_child(self->pages, self->shown_rows ? self->scroller : self->empty);
+    gtk_stack_set_visible_child(self->pages, shown ? self->scroller : self->empty);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "table.export", self->table != NULL);
 }
 
@@ -95,7 +94,7 @@ bool rl_table_same_columns(const RlTable *a, const RlTable *b) {
            a_count == b_count;
 }
 
-void rl_table_view_show_rows(RlTableView *self, uint32_t *order, uint32_t count) {
+void rl_table_view_show_rows(RlTableView *self, RlRowOrder *order) {
     bool is_new = self->coming != self->table;
     uint32_t selected = is_new ? RL_NONE : rl_table_view_selected_row(self);
     bool rebuilds = is_new && !rl_table_same_columns(self->coming, self->table);
@@ -103,10 +102,9 @@ void rl_table_view_show_rows(RlTableView *self, uint32_t *order, uint32_t count)
     if (rebuilds)
         retire_list(self);
     rl_clear_later(&self->table, rl_table_unref);
-    rl_clear_later(&self->order, g_free);
+    rl_clear_later(&self->order, rl_row_order_unref);
     self->table = self->coming ? rl_table_ref(self->coming) : NULL;
     self->order = order;
-    self->shown_rows = count;
     if (rebuilds)
         make_list(self);
     if (is_new)
@@ -116,7 +114,8 @@ void rl_table_view_show_rows(RlTableView *self, uint32_t *order, uint32_t count)
     if (!rl_table_selection_restore(self, selected) && !rebuilds)
         gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->list)), 0);
     show_status(self);
-    rl_position_list_resize(self->positions, self->shown_rows, rows_in_a_step(self));
+    rl_position_list_resize(self->positions, rl_table_view_shown_rows(self), rows_in_a_step(self));
+    g_signal_emit_by_name(self, "arranged", order);
 }
 
 void rl_table_view_add_control(RlTableView *self, GtkWidget *control) {
@@ -177,7 +176,7 @@ static void rl_table_view_finalize(GObject *object) {
     RlTableView *self = RL_TABLE_VIEW(object);
     rl_clear_later(&self->table, rl_table_unref);
     rl_clear_later(&self->coming, rl_table_unref);
-    g_free(self->order);
+    rl_clear_later(&self->order, rl_row_order_unref);
     g_free(self->title);
     g_hash_table_unref(self->bound_items);
     G_OBJECT_CLASS(rl_table_view_parent_class)->finalize(object);
@@ -192,6 +191,8 @@ static void rl_table_view_class_init(RlTableViewClass *class) {
     g_object_class_install_property(
         object, PROP_TITLE,
         g_param_spec_string("title", NULL, NULL, "Table", G_PARAM_WRITABLE | G_PARAM_CONSTRUCT));
+    g_signal_new("arranged", RL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 1, G_TYPE_POINTER);
     g_signal_new("row-selected", RL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_UINT);
 

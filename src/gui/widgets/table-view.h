@@ -2,9 +2,11 @@
  * exports CSV, and follows the links of cells and of activated rows.
  *
  * A "row" here is always one of the RlTable, whatever the order on screen. It emits
- * "row-selected" (guint row) when the user selects a row, or with RL_NONE none. */
+ * "row-selected" (guint row) when the user selects a row, or with RL_NONE none, and
+ * "arranged" (RlRowOrder *order), borrowed or NULL, when the rows on screen have changed. */
 #pragma once
 
+#include "present/tables/row-order.h"
 #include "present/tables/tables.h"
 
 #include <adwaita.h>

@@ -10,6 +10,7 @@ tables_sources = files(
   'instances.c',
   'overlaps.c',
   'rays.c',
+  'row-order.c',
   'steps.c',
   'table-filter.c',
   'table-sort.c',
