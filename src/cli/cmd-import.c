@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "analyze/frame/camera/camera.h"
 #include "base/text.h"
 #include "load/formats/load.h"
 #include "load/simulate/import.h"
@@ -21,11 +22,14 @@ static const GOptionEntry options[] = {
 static bool parse_options(RlImportOptions *chosen, GError **error) {
     chosen->has_camera = camera != NULL;
     chosen->has_up = up != NULL;
+    RlUpAxis axis = RL_UP_Y;
+    if (up && !(rl_up_axis_from_name(up, &axis) && axis <= RL_UP_Z))
+        return rl_fail(error, RL_ERROR_USAGE, "--up \"%s\": expected x, y or z", up);
+    chosen->up = axis;
     return rl_cli_require(output, "-o OUT", error) &&
            (!size || rl_cli_parse_size(size, &chosen->width, &chosen->height, error)) &&
            (!passes || rl_import_parse_passes(passes, &chosen->passes, error)) &&
-           (!camera || rl_cli_parse_camera(camera, chosen->eye, chosen->target, error)) &&
-           (!up || rl_cli_parse_up(up, &chosen->up, error));
+           (!camera || rl_cli_parse_camera(camera, chosen->eye, chosen->target, error));
 }
 
 static bool run(RlInvocation *invocation, GError **error) {

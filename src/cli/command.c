@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "analyze/frame/camera/camera.h"
 #include "analyze/frame/summary.h"
 #include "base/text.h"
 #include "load/open.h"
@@ -98,32 +99,9 @@ bool rl_cli_parse_size(const char *text, uint32_t *width, uint32_t *height, GErr
     return true;
 }
 
-static bool parse_point(const char *text, float point[3]) {
-    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
-    if (g_strv_length(parts) != 3)
-        return false;
-    for (int axis = 0; axis < 3; axis++) {
-        char *end, *number = g_strstrip(parts[axis]);
-        point[axis] = (float)g_ascii_strtod(number, &end);
-        if (end == number || *end || !isfinite(point[axis]))
-            return false;
-    }
-    return true;
-}
-
 bool rl_cli_parse_camera(const char *text, float eye[3], float target[3], GError **error) {
-    g_auto(GStrv) parts = g_strsplit(text, ":", -1);
-    if (g_strv_length(parts) != 2 || !parse_point(parts[0], eye) || !parse_point(parts[1], target))
-        return rl_fail(error, RL_ERROR_USAGE,
-                       "--camera \"%s\": expected EYE:TARGET, such as 0,2,5:0,0,0", text);
-    return eye[0] != target[0] || eye[1] != target[1] || eye[2] != target[2] ||
-           rl_fail(error, RL_ERROR_USAGE, "--camera \"%s\": the eye is at the target", text);
-}
-
-bool rl_cli_parse_up(const char *text, unsigned *axis, GError **error) {
-    char letter = g_ascii_tolower(text[0]);
-    if (letter < 'x' || letter > 'z' || text[1])
-        return rl_fail(error, RL_ERROR_USAGE, "--up \"%s\": expected x, y or z", text);
-    *axis = (unsigned)(letter - 'x');
-    return true;
+    if (rl_camera_parse_points(text, NULL, eye, target, error))
+        return true;
+    g_prefix_error(error, "--camera \"%s\": ", text);
+    return false;
 }

@@ -61,7 +61,6 @@ bool rl_cli_parse_index(const char *text, uint32_t count, const char *what, uint
 bool rl_cli_choose_tlas(const char *text, RlAnalysis *analysis, uint32_t *tlas, RlJob *job,
                         GError **error);
 
-/* The values of --size WxH, --camera EYE:TARGET and --up x|y|z. */
+/* The values of --size WxH and --camera EYE:TARGET. */
 bool rl_cli_parse_size(const char *text, uint32_t *width, uint32_t *height, GError **error);
 bool rl_cli_parse_camera(const char *text, float eye[3], float target[3], GError **error);
-bool rl_cli_parse_up(const char *text, unsigned *axis, GError **error);

@@ -107,8 +107,9 @@ static void test_a_camera_at_the_pole_has_one_heading(void) {
 }
 
 static void test_text(void) {
-    static const char *const bad[] = {"",        "1,2",      "1,2,3,4", "1,2,3:1,2,3",
-                                      "1,2,nan", "1,2,1e39", "a,b,c",   "1,2,3:4,5,6,7"};
+    static const char *const bad[] = {
+        "",      "1,2",           "1,2,3,4",     "1,2,3:1,2,3", "1,2,nan", "1,2,1e39",
+        "a,b,c", "1,2,3:4,5,6,7", "1,2:3,4,5,6", "1-2-3",       "1.5.2,3"};
     RlViewCamera camera = front;
     g_assert_true(rl_camera_parse(&camera, " (0.1, 2, -3) : [4; 5; 6e3]\r\n", NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)

@@ -4,6 +4,7 @@
 
 #define STEEPEST 1.5533F     /* 89 degrees: a level camera has no heading at the pole. */
 #define FRAMING_MARGIN 1.08F /* The size of a picture over that of the box in it. */
+#define SAME_POINT "the camera's eye and target are the same point"
 
 static vec3s axis_vector(RlUpAxis axis) {
     vec3s v = {{0}};
@@ -160,23 +161,34 @@ char *rl_camera_to_text(const RlViewCamera *camera) {
     return g_string_free(text, FALSE);
 }
 
-bool rl_camera_parse(RlViewCamera *camera, const char *text, GError **error) {
+bool rl_camera_parse_points(const char *text, const float *line, float eye[3], float target[3],
+                            GError **error) {
     static const char separators[] = " \t\r\n,;:()[]";
-    float numbers[6];
     unsigned count = 0;
-    for (text += strspn(text, separators); *text && count < 6; text += strspn(text, separators)) {
+    for (;; count++) {
+        size_t gap = strspn(text, separators);
         char *end;
-        double number = g_ascii_strtod(text, &end);
-        if (end == text || !(fabs(number) <= FLT_MAX))
+        double number = g_ascii_strtod(text + gap, &end);
+        bool misplaced = (count && !gap) || (count != 3 && memchr(text, ':', gap));
+        text += gap;
+        if (end == text || misplaced || count == 6 || !(fabs(number) <= FLT_MAX))
             break;
-        numbers[count++] = (float)number;
+        (count < 3 ? eye : target)[count % 3] = (float)number;
         text = end;
     }
-    if (*text || (count != 3 && count != 6))
+    if (*text || (count != 6 && !(count == 3 && line)))
         return rl_fail(error, RL_ERROR_USAGE, "a camera is x,y,z:x,y,z (the eye, then its target)");
-    vec3s eye = rl_vec3(numbers);
-    if (!place(camera, eye, count == 6 ? rl_vec3(numbers + 3) : glms_vec3_add(eye, sight(camera))))
-        return rl_fail(error, RL_ERROR_USAGE, "the camera's eye and target are the same point");
+    if (count == 3)
+        rl_vec3_store(glms_vec3_add(rl_vec3(eye), rl_vec3(line)), target);
+    return !glm_vec3_eqv(eye, target) || rl_fail(error, RL_ERROR_USAGE, SAME_POINT);
+}
+
+bool rl_camera_parse(RlViewCamera *camera, const char *text, GError **error) {
+    vec3s eye, target, line = sight(camera);
+    if (!rl_camera_parse_points(text, line.raw, eye.raw, target.raw, error))
+        return false;
+    if (!place(camera, eye, target))
+        return rl_fail(error, RL_ERROR_USAGE, SAME_POINT);
     rl_camera_set_up_axis(camera, camera->up_axis);
     return true;
 }

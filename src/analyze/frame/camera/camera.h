@@ -51,7 +51,10 @@ void rl_camera_zoom(RlViewCamera *camera, float factor);
 
 /* "x,y,z:x,y,z", eye and target, as --camera takes them. Free it with g_free. */
 char *rl_camera_to_text(const RlViewCamera *camera);
-/* Also takes spaces and brackets, and an eye alone, which keeps the direction of view. */
+/* Also takes spaces and brackets. An eye alone looks along `line`, and is an error without one. */
+bool rl_camera_parse_points(const char *text, const float *line, float eye[3], float target[3],
+                            GError **error);
+/* The same for a camera, whose direction of view an eye alone keeps. */
 bool rl_camera_parse(RlViewCamera *camera, const char *text, GError **error);
 
 /* A camera fixed on a picture, for going between pixels and the scene. The picture's top left
