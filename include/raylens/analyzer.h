@@ -32,6 +32,12 @@ typedef struct RlCaptureTotals {
     uint64_t reserved[7];
 } RlCaptureTotals;
 
+/* Why a traced ray's counts may be too low, and it may lack its hit. */
+typedef enum RlIncomplete {
+    RL_INCOMPLETE_CUT_SHORT = 1,        /* It reached the limit on loops. */
+    RL_INCOMPLETE_UNKNOWN_CONTENTS = 2, /* It may pass through what the file does not hold. */
+} RlIncomplete;
+
 /* What a ray hit, and the modelled work of finding it. */
 typedef struct RlTracedRay {
     bool hit;
@@ -41,7 +47,8 @@ typedef struct RlTracedRay {
     uint32_t loop_count, instance_intersections;
     uint32_t box_tests, box_hits;
     uint32_t triangle_tests, triangle_hits;
-    uint32_t reserved[3];
+    uint32_t incomplete; /* RlIncomplete bits; 0 for a ray that was traced in full. */
+    uint32_t reserved[2];
 } RlTracedRay;
 
 /* Opens a .rlcap, a .rra or a model file, and builds its trees. `options` may be NULL. */

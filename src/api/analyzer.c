@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "capture/writer/utf8.h"
+#include "core/trace/gaps.h"
 #include "load/open.h"
 #include "present/report/summary-writer.h"
 
@@ -136,7 +137,7 @@ char *rl_analyzer_summary_json(const RlAnalyzer *analyzer, RlError *error) {
     return text;
 }
 
-static RlTracedRay publish(const RlTraceResult *result) {
+static RlTracedRay publish(const RlTraceResult *result, RlContents contents) {
     const RlHit *hit = &result->hit;
     const RlCounters *counters = &result->counters;
     return (RlTracedRay){
@@ -154,6 +155,8 @@ static RlTracedRay publish(const RlTraceResult *result) {
         .box_hits = counters->box_hits,
         .triangle_tests = counters->triangle_tests,
         .triangle_hits = counters->triangle_hits,
+        .incomplete = (rl_is_cut_short(counters->loops) ? RL_INCOMPLETE_CUT_SHORT : 0U) |
+                      (contents != RL_CONTENTS_KNOWN ? RL_INCOMPLETE_UNKNOWN_CONTENTS : 0U),
     };
 }
 
@@ -168,14 +171,15 @@ static bool trace(const RlAnalyzer *analyzer, uint32_t tlas, const RlRay *rays, 
         rl_try_new(RlTraceResult, MIN(count, BATCH), "results", error);
     if (!batch)
         return false;
+    const RlTracer *tracer = rl_analysis_tracer(analyzer->analysis);
     for (size_t first = 0; first < count; first += BATCH) {
         size_t size = MIN(count - first, BATCH);
-        if (!rl_trace_rays_parallel(rl_analysis_tracer(analyzer->analysis),
-                                    (RlTarget){.index = tlas}, rays + first, size, batch,
+        if (!rl_trace_rays_parallel(tracer, (RlTarget){.index = tlas}, rays + first, size, batch,
                                     analyzer->job, error))
             return false;
         for (size_t i = 0; i < size; i++)
-            results[first + i] = publish(&batch[i]);
+            results[first + i] =
+                publish(&batch[i], rl_tracer_contents(tracer, tlas, rays[first + i].mask));
     }
     return true;
 }

@@ -77,6 +77,8 @@ char *rl_legend_describe(const RlLegend *legend) {
     for (unsigned i = 0; i < legend->entry_count; i++)
         g_string_append_printf(text, "%s %s", i == 0 && legend->kind != RL_LEGEND_RAMP ? ":" : ",",
                                legend->entries[i].label);
+    if (legend->gap)
+        g_string_append_printf(text, ". %s", legend->gap);
     if (legend->note[0])
         g_string_append_printf(text, ". %s", legend->note);
     if (legend->tree)
@@ -105,6 +107,8 @@ void rl_legend_measure(const RlLegend *legend, double *width, double *height) {
     if (legend->source != RL_UNKNOWN)
         widest += 14 + text_width(cr, source_label(legend));
     widest = fmax(widest, text_width(cr, legend->note));
+    if (legend->gap)
+        widest = fmax(widest, text_width(cr, legend->gap));
     if (legend->tree)
         widest = fmax(widest, text_width(cr, legend->tree));
     for (unsigned i = 0; i < legend->entry_count; i++)
@@ -114,7 +118,8 @@ void rl_legend_measure(const RlLegend *legend, double *width, double *height) {
 
     bool has_bar = legend->kind != RL_LEGEND_ENTRIES_ONLY;
     unsigned lines = 1 + legend->entry_count + (legend->kind == RL_LEGEND_RAMP ? 1U : 0U) +
-                     (legend->note[0] ? 1U : 0U) + (legend->tree ? 1U : 0U);
+                     (legend->note[0] ? 1U : 0U) + (legend->gap ? 1U : 0U) +
+                     (legend->tree ? 1U : 0U);
     *width = ceil(fmax(widest, has_bar ? BAR_WIDTH : 0)) + 2 * PADDING;
     *height = lines * LINE + (has_bar ? BAR_HEIGHT + 6 : 0) + 2 * PADDING - 5;
 }
@@ -186,6 +191,10 @@ void rl_legend_draw(const RlLegend *legend, cairo_t *cr, double x, double y) {
         fill_box(cr, RL_RGB(0x77777CU), -1, top - 1, SWATCH + 2, SWATCH + 2);
         fill_box(cr, legend->entries[i].color, 0, top, SWATCH, SWATCH);
         show_line(cr, legend->entries[i].label, SWATCH + 7, top, 0, 0.9);
+        top += LINE;
+    }
+    if (legend->gap) {
+        show_line(cr, legend->gap, 0, top, 0, 1);
         top += LINE;
     }
     if (legend->tree) {

@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
     char title[64]; /* Empty in a legend that has nothing to say. */
     char note[96];
+    const char *gap;     /* Static: why the counts may be too low. NULL if they are whole. */
     const char *tree;    /* Static: whose tree the picture's boxes are of. NULL if it has none. */
     RlProvenance source; /* RL_UNKNOWN for what is simply given. */
     RlLegendKind kind;

@@ -246,6 +246,7 @@ void rl_shade(const RlShader *shader, RlSample *samples, size_t count) {
         bool found = results[i].found;
         bool counted = mode->kind == RL_MODE_COUNTER || (found && mode->kind == RL_MODE_COUNT);
         sample->count = counted ? (uint32_t)mode->value(&surface, mode->part) : RL_NONE;
+        sample->cut_short = rl_is_cut_short(results[i].counters.loops);
         if (!found) {
             sample->color = counted ? WHITE : background(shader, sample->y);
             sample->depth = INFINITY;

@@ -1,6 +1,7 @@
 /* Private to the 3D view: from points of the picture to colours. */
 #pragma once
 
+#include "core/trace/gaps.h"
 #include "present/render/light.h"
 
 #define RL_BATCH 256U
@@ -26,6 +27,7 @@ typedef struct {
     uint32_t color;
     uint32_t count; /* RL_NONE where there is none, and the colour is final. */
     float depth;    /* Infinite without a hit. */
+    bool cut_short; /* By the limit on loops. */
     bool selected;  /* Only in a mode that counts; in others the colour already shows it. */
 } RlSample;
 

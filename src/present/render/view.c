@@ -55,6 +55,7 @@ typedef struct {
     uint32_t *counts;     /* In a mode that counts. */
     float *depths;        /* If lines are drawn. */
     const RlImage *rough; /* While edges are smoothed: the picture before. */
+    int cut_short;        /* Atomic: whether the limit on loops ended some ray. */
 } Rendering;
 
 static uint32_t tiles_along(uint32_t pixels) {
@@ -75,7 +76,7 @@ static size_t tile_pixels(const RlImage *image, size_t tile, uint32_t pixels[RL_
 }
 
 static bool trace_tile(size_t tile, unsigned worker, void *data, GError **error) {
-    const Rendering *r = data;
+    Rendering *r = data;
     RlImage *image = r->frame->image;
     uint32_t pixels[RL_BATCH][2];
     RlSample samples[RL_BATCH];
@@ -86,6 +87,8 @@ static bool trace_tile(size_t tile, unsigned worker, void *data, GError **error)
     for (size_t i = 0; i < count; i++) {
         size_t at = (size_t)pixels[i][1] * image->width + pixels[i][0];
         image->pixels[at] = samples[i].color;
+        if (samples[i].cut_short)
+            g_atomic_int_set(&r->cut_short, true);
         if (r->depths)
             r->depths[at] = samples[i].depth;
         if (r->counts)
@@ -189,6 +192,18 @@ static bool color_counts(Rendering *r, GError **error) {
     return rl_parallel_for(r->job, frame->image->height, color_row, r, error);
 }
 
+/* Why the traversal counters of some pixels may be too low; NULL if they are not. */
+static const char *find_gap(const Rendering *r) {
+    const RlViewedStructure *viewed = r->shader.view->viewed;
+    RlContents contents = rl_tracer_contents(rl_analysis_tracer(viewed->analysis),
+                                             viewed->tlas ? viewed->target.index : RL_NONE,
+                                             rl_shader_ray(&r->shader, 0, 0).mask);
+    if (contents == RL_CONTENTS_KNOWN)
+        return r->cut_short ? "A lower bound: the limit on loops cut rays short" : NULL;
+    return r->cut_short ? "A lower bound: unknown contents, and rays cut short"
+                        : "A lower bound: some contents are unknown";
+}
+
 static bool render(Rendering *r, RlQuality quality, GError **error) {
     const RlView *view = r->shader.view;
     const RlViewMode *mode = r->shader.mode;
@@ -219,6 +234,8 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
         r->frame->legend.tree = rl_tree_caption(view->viewed->scene, view->viewed->target);
     if (!for_each_tile(r, "Tracing the view", trace_tile, error))
         return false;
+    if (mode->kind == RL_MODE_COUNTER)
+        r->frame->legend.gap = find_gap(r);
     if (r->counts ? !color_counts(r, error)
                   : quality == RL_QUALITY_FINAL && !smooth_edges(r, error))
         return false;
