@@ -1,13 +1,14 @@
 /* Ray Inspector: ties a launch's rays, their details, the 3D view and the steps together. */
 #include "gui/rays/launch-bar.h"
 #include "gui/rays/miss-panel.h"
-#include "gui/rays/ray-drawing.h"
 #include "gui/rays/ray-list.h"
 #include "gui/settings.h"
+#include "gui/viewer/scene-view.h"
 #include "gui/widgets/legend-view.h"
 #include "gui/widgets/notices.h"
 #include "gui/widgets/properties-view.h"
 #include "gui/widgets/table-view.h"
+#include "present/report/ray-drawing.h"
 
 #define RL_TYPE_INSPECTOR_PANE (rl_inspector_pane_get_type())
 G_DECLARE_FINAL_TYPE(RlInspectorPane, rl_inspector_pane, RL, INSPECTOR_PANE, RlPane)
@@ -57,9 +58,17 @@ static const RlViewedStructure *viewed_of(RlInspectorPane *self) {
 static void draw(RlInspectorPane *self) {
     if (!viewed_of(self))
         return;
-    rl_draw_inspection(self->view, self->inspection, self->step);
-    if (self->wants_framing)
-        rl_frame_ray(self->view, self->inspection);
+    RlRayDrawing drawing;
+    rl_draw_inspection(viewed_of(self), self->inspection, self->step, &drawing);
+    rl_scene_view_set_overlay(self->view, drawing.segments, drawing.segment_count, drawing.boxes,
+                              drawing.box_count);
+    int width = gtk_widget_get_width(GTK_WIDGET(self->view));
+    int height = gtk_widget_get_height(GTK_WIDGET(self->view));
+    float aspect = width > 0 && height > 0 ? (float)width / (float)height : 1;
+    RlViewCamera camera;
+    if (self->wants_framing &&
+        rl_camera_for_ray(rl_scene_view_get(self->view), self->inspection, aspect, &camera))
+        rl_scene_view_set_camera(self->view, &camera);
     self->wants_framing = false;
 }
 
@@ -100,8 +109,11 @@ static void on_pick_activated(RlInspectorPane *self, const RlPick *pick) {
 static void show_step(RlInspectorPane *self, guint step) {
     self->step = step;
     draw(self);
-    if (viewed_of(self) && gtk_check_button_get_active(self->follow))
-        rl_frame_step(self->view, self->inspection, step);
+    if (viewed_of(self) && step < self->inspection->step_count &&
+        gtk_check_button_get_active(self->follow)) {
+        RlBox box = rl_step_bounds(self->inspection, step);
+        rl_scene_view_frame_box(self->view, &box);
+    }
 }
 
 static void on_follow_toggled(RlInspectorPane *self) {
@@ -156,9 +168,14 @@ static void on_failed(void *owner, const GError *error) {
     show_inspection(owner, NULL);
 }
 
+static void *make_inspection(void *input, RlJob *job, GError **error) {
+    const RlPaneRequest *request = input;
+    return rl_inspection_new(request->analysis, &request->location, job, error);
+}
+
 static const RlTaskClass inspect_task = {
     .title = "Reading the launch",
-    .run = rl_inspection_make,
+    .run = make_inspection,
     .done = on_inspected,
     .failed = on_failed,
     .free_input = rl_pane_request_free,

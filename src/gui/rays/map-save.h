@@ -1,7 +1,7 @@
 /* Saves a heat map as a PNG, with its legend. */
 #pragma once
 
-#include "gui/rays/map-picture.h"
+#include "present/report/map-picture.h"
 
 #include <gtk/gtk.h>
 

@@ -2,7 +2,7 @@
  * changes. Emits "answered" whenever the instance that it speaks of may have changed. */
 #pragma once
 
-#include "gui/rays/inspection.h"
+#include "present/report/inspection.h"
 
 #include <gtk/gtk.h>
 

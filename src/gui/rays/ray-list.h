@@ -1,7 +1,7 @@
 /* The rays of a launch, as a tree. Emits "chosen" (guint ray) for the user's choice. */
 #pragma once
 
-#include "gui/rays/inspection.h"
+#include "present/report/inspection.h"
 
 #include <adwaita.h>
 

@@ -2,7 +2,7 @@
  * Emits "range-changed" for the user's changes, and "counted" when new figures are on screen. */
 #pragma once
 
-#include "gui/rays/map-picture.h"
+#include "present/report/map-picture.h"
 
 #include <gtk/gtk.h>
 

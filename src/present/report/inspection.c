@@ -1,6 +1,5 @@
-#include "gui/rays/inspection.h"
+#include "present/report/inspection.h"
 
-#include "gui/pane.h"
 #include "present/describe/launches.h"
 #include "present/describe/ray.h"
 
@@ -50,18 +49,16 @@ static bool add_ray(RlInspection *self, RlTableScope *scope, RlJob *job, GError 
     return self->step_table != NULL;
 }
 
-void *rl_inspection_make(void *input, RlJob *job, GError **error) {
-    const RlPaneRequest *request = input;
-    RlTableScope scope = {.dispatch = request->location.dispatch,
-                          .launch = request->location.launch,
-                          .ray = request->location.ray};
-    const RlDispatch *dispatch =
-        &rl_analysis_capture(request->analysis)->dispatches[scope.dispatch];
+RlInspection *rl_inspection_new(RlAnalysis *analysis, const RlLocation *location, RlJob *job,
+                                GError **error) {
+    RlTableScope scope = {
+        .dispatch = location->dispatch, .launch = location->launch, .ray = location->ray};
+    const RlDispatch *dispatch = &rl_analysis_capture(analysis)->dispatches[scope.dispatch];
     const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
     if (!ray_totals)
         return NULL;
     g_autoptr(RlInspection) self = g_new0(RlInspection, 1);
-    self->analysis = rl_analysis_ref(request->analysis);
+    self->analysis = rl_analysis_ref(analysis);
     if (rl_dispatch_launches(dispatch) == 0) {
         self->absence = g_strdup("This dispatch has no launches.");
         return g_steal_pointer(&self);

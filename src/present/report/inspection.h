@@ -18,9 +18,9 @@ typedef struct {
     RlTable *step_table;
 } RlInspection;
 
-/* For another thread. It takes an RlPaneRequest: with no launch chosen that means the one with the
- * most loops, and with no ray the first. */
-void *rl_inspection_make(void *request, RlJob *job, GError **error);
+/* A location with no launch means the one with the most loops, and with no ray the first. */
+RlInspection *rl_inspection_new(RlAnalysis *analysis, const RlLocation *location, RlJob *job,
+                                GError **error);
 void rl_inspection_free(RlInspection *inspection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlInspection, rl_inspection_free)
 

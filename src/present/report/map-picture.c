@@ -1,7 +1,11 @@
-#include "gui/rays/map-picture.h"
+#include "present/report/map-picture.h"
 
 #include "base/text.h"
 #include "present/describe/launches.h"
+
+#define PAGE_COLOR RL_RGB(0x1B1B1FU)
+
+enum { SAVED_SIDE = 720, LEGEND_MARGIN = 10 };
 
 RlMapOrder *rl_map_order_copy(const RlMapOrder *order) {
     RlMapOrder *copy = g_memdup2(order, sizeof *order);
@@ -15,7 +19,7 @@ void rl_map_order_free(void *data) {
     g_free(order);
 }
 
-RlCounterChoice rl_map_order_counters(const RlMapOrder *order) {
+static RlCounterChoice counters_of(const RlMapOrder *order) {
     return order->replay ? RL_COUNTERS_REPLAYED : order->style.mode->counters;
 }
 
@@ -69,7 +73,7 @@ void *rl_map_picture_make(void *input, RlJob *job, GError **error) {
     g_autoptr(RlMapPicture) picture = g_new0(RlMapPicture, 1);
     picture->mode = order->style.mode;
     picture->layout = order->layout;
-    picture->counters = rl_map_order_counters(order);
+    picture->counters = counters_of(order);
     picture->can_replay = ray_totals->has_counters && !dispatch->counters_are_modelled;
     picture->map =
         rl_launch_map_get(order->analysis, order->dispatch, picture->counters, job, error);
@@ -91,4 +95,41 @@ char *rl_map_picture_value(const RlMapPicture *picture, uint32_t launch) {
         return g_steal_pointer(&value);
     return g_strdup_printf("%s replayed, %s measured", value,
                            rl_text_count(picture->measured->values[metric][launch]).text);
+}
+
+/* The legend goes below the map, where it hides no launch and fits however small the map is. */
+static RlImage *with_legend(const RlImage *map, const RlLegend *legend, GError **error) {
+    double width, height;
+    rl_legend_measure(legend, &width, &height);
+    uint32_t zoom = MAX(1, SAVED_SIDE / MAX(map->width, map->height));
+    uint32_t scale = MAX(1, MIN(map->width, map->height) / SAVED_SIDE);
+    g_autoptr(RlImage) large = rl_image_resize(map, map->width * zoom, map->height * zoom, error);
+    if (!large)
+        return NULL;
+    RlImage *page =
+        rl_image_new(MAX(large->width, ((uint32_t)width + 2 * LEGEND_MARGIN) * scale),
+                     large->height + ((uint32_t)height + 2 * LEGEND_MARGIN) * scale, error);
+    if (!page)
+        return NULL;
+    cairo_t *cr = rl_image_draw(page);
+    rl_cairo_set_color(cr, PAGE_COLOR, 1);
+    cairo_paint(cr);
+    cairo_surface_t *surface = rl_image_surface(large);
+    cairo_set_source_surface(cr, surface, 0, 0);
+    cairo_paint(cr);
+    cairo_translate(cr, 0, large->height);
+    cairo_scale(cr, scale, scale);
+    rl_legend_draw(legend, cr, LEGEND_MARGIN, LEGEND_MARGIN);
+    cairo_destroy(cr);
+    cairo_surface_destroy(surface);
+    return page;
+}
+
+RlImage *rl_map_page_new(const RlMapOrder *order, RlJob *job, GError **error) {
+    RlLegend legend;
+    g_autoptr(RlLaunchMap) map =
+        rl_launch_map_get(order->analysis, order->dispatch, counters_of(order), job, error);
+    g_autoptr(RlImage) image =
+        map ? rl_heat_map_render(map, &order->layout, &order->style, &legend, job, error) : NULL;
+    return image ? with_legend(image, &legend, error) : NULL;
 }

@@ -1,4 +1,4 @@
-/* The work behind the heat map, which runs on another thread. */
+/* A dispatch's heat map, with the sentences that go with it. */
 #pragma once
 
 #include "present/render/heat-map.h"
@@ -14,7 +14,9 @@ typedef struct {
 /* A copy with its own reference, as a task's input. */
 RlMapOrder *rl_map_order_copy(const RlMapOrder *order);
 void rl_map_order_free(void *order);
-RlCounterChoice rl_map_order_counters(const RlMapOrder *order);
+
+/* The map above its legend, to be saved. */
+RlImage *rl_map_page_new(const RlMapOrder *order, RlJob *job, GError **error);
 
 typedef struct {
     RlLaunchMap *map;

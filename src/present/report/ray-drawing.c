@@ -1,4 +1,4 @@
-#include "gui/rays/ray-drawing.h"
+#include "present/report/ray-drawing.h"
 
 #include "present/render/ray-view.h"
 
@@ -8,8 +8,6 @@
 #define HIT_COLOR RL_RGB(0x57E389U)
 #define MISS_COLOR RL_RGB(0x62C4FFU)
 #define STEP_COLOR RL_RGB(0xFF3DC8U)
-
-enum { MOST_RAYS = 512, TRAIL = 6 };
 
 RlLegend rl_ray_legend(void) {
     RlLegend legend = rl_legend_new("Rays", RL_UNKNOWN);
@@ -64,43 +62,37 @@ static RlOverlayBox box_of(const RlInspection *inspection, uint32_t step) {
     return box;
 }
 
-void rl_draw_inspection(RlSceneView *view, const RlInspection *inspection, uint32_t step) {
-    const RlViewedStructure *viewed = rl_scene_view_get(view)->viewed;
-    RlOverlaySegment segments[MOST_RAYS + 1];
-    size_t segment_count = 0, box_count = 0;
-    for (uint32_t ray = 0; ray < MIN(inspection->launch->count, MOST_RAYS); ray++)
-        segment_count +=
-            ray != inspection->ray && segment_of(viewed, inspection, ray, &segments[segment_count]);
-    segment_count += segment_of(viewed, inspection, inspection->ray, &segments[segment_count]);
+void rl_draw_inspection(const RlViewedStructure *viewed, const RlInspection *inspection,
+                        uint32_t step, RlRayDrawing *drawing) {
+    RlOverlaySegment *next = drawing->segments;
+    for (uint32_t ray = 0; ray < MIN(inspection->launch->count, RL_DRAWN_RAYS); ray++)
+        next += ray != inspection->ray && segment_of(viewed, inspection, ray, next);
+    next += segment_of(viewed, inspection, inspection->ray, next);
+    drawing->segment_count = (size_t)(next - drawing->segments);
 
-    RlOverlayBox boxes[TRAIL + 1];
-    for (uint32_t i = step - MIN(step, TRAIL); step < inspection->step_count && i <= step; i++) {
-        RlOverlayBox *box = &boxes[box_count++];
+    drawing->box_count = 0;
+    for (uint32_t i = step - MIN(step, RL_DRAWN_TRAIL); i < inspection->step_count && i <= step;
+         i++) {
+        RlOverlayBox *box = &drawing->boxes[drawing->box_count++];
         *box = box_of(inspection, i);
         box->faint = i < step;
         box->width = i < step ? 1 : 3;
     }
-    rl_scene_view_set_overlay(view, segments, segment_count, boxes, box_count);
 }
 
-void rl_frame_ray(RlSceneView *view, const RlInspection *inspection) {
-    const RlView *shown = rl_scene_view_get(view);
+bool rl_camera_for_ray(const RlView *view, const RlInspection *inspection, float aspect,
+                       RlViewCamera *camera) {
     RlOverlaySegment segment;
-    if (!segment_of(shown->viewed, inspection, inspection->ray, &segment))
-        return;
-    int width = gtk_widget_get_width(GTK_WIDGET(view));
-    int height = gtk_widget_get_height(GTK_WIDGET(view));
-    float aspect = width > 0 && height > 0 ? (float)width / (float)height : 1;
-    RlViewCamera camera = rl_camera_for_segment(shown, segment.from, segment.to, aspect);
-    rl_scene_view_set_camera(view, &camera);
+    if (!segment_of(view->viewed, inspection, inspection->ray, &segment))
+        return false;
+    *camera = rl_camera_for_segment(view, segment.from, segment.to, aspect);
+    return true;
 }
 
-void rl_frame_step(RlSceneView *view, const RlInspection *inspection, uint32_t step) {
-    if (step >= inspection->step_count)
-        return;
+RlBox rl_step_bounds(const RlInspection *inspection, uint32_t step) {
     RlOverlayBox node = box_of(inspection, step);
     RlBox box = RL_BOX_EMPTY;
     for (int corner = 0; corner < 8; corner++)
         rl_box_add_point(&box, node.corners[corner]);
-    rl_scene_view_frame_box(view, &box);
+    return box;
 }

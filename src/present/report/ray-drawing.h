@@ -1,13 +1,24 @@
-/* A launch's rays and one ray's steps in the 3D view, whose viewed structure must be ready. `step`
- * is a position in the inspection's steps, or RL_NONE. */
+/* A launch's rays and one ray's steps, as lines over the 3D view. `step` is a position in the
+ * inspection's steps, or RL_NONE. */
 #pragma once
 
-#include "gui/rays/inspection.h"
-#include "gui/viewer/scene-view.h"
+#include "present/render/view.h"
+#include "present/report/inspection.h"
+
+enum { RL_DRAWN_RAYS = 512, RL_DRAWN_TRAIL = 6 };
+
+typedef struct {
+    RlOverlaySegment segments[RL_DRAWN_RAYS + 1];
+    RlOverlayBox boxes[RL_DRAWN_TRAIL + 1]; /* The step, and those before it. */
+    size_t segment_count, box_count;
+} RlRayDrawing;
 
 RlLegend rl_ray_legend(void);
-void rl_draw_inspection(RlSceneView *view, const RlInspection *inspection, uint32_t step);
+void rl_draw_inspection(const RlViewedStructure *viewed, const RlInspection *inspection,
+                        uint32_t step, RlRayDrawing *drawing);
 
-/* Looks at the chosen ray from its side, since from where it starts it is only a dot. */
-void rl_frame_ray(RlSceneView *view, const RlInspection *inspection);
-void rl_frame_step(RlSceneView *view, const RlInspection *inspection, uint32_t step);
+/* Looks at the chosen ray from its side, since from where it starts it is only a dot. False for a
+ * ray that cannot be drawn. */
+bool rl_camera_for_ray(const RlView *view, const RlInspection *inspection, float aspect,
+                       RlViewCamera *camera);
+RlBox rl_step_bounds(const RlInspection *inspection, uint32_t step);
