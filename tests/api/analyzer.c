@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <raylens/analyzer.h>
+#include <raylens/writer.h>
 #include <stdlib.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlAnalyzer, rl_analyzer_close)
@@ -88,6 +89,38 @@ static void test_hits(void) {
     rl_assert_contains(run.out, row);
 }
 
+/* Mask 1 sees a stack whose boxes take over 2^20 loops, and mask 2 a BLAS of unknown contents. */
+static void test_incomplete_rays_say_why(void) {
+    enum { COUNT = 2048 };
+    static float vertices[COUNT][9];
+    static RlInstanceDesc instances[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        vertices[i][3] = vertices[i][7] = 1;
+        instances[i] = (RlInstanceDesc){.transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0},
+                                        .blas = i ? 0 : 1,
+                                        .mask = i ? 1 : 2};
+    }
+    g_autofree char *path = rl_test_path("stack.rlcap");
+    RlWriter *writer = rl_writer_open(path, NULL);
+    RlGeometryDesc stack = {
+        .primitive_count = COUNT, .vertices = vertices, .vertex_count = 3 * COUNT};
+    rl_writer_add_blas(writer, &(RlBlasDesc){.geometries = &stack, .geometry_count = 1});
+    rl_writer_add_blas(writer, &(RlBlasDesc){.build.unknown_contents = true});
+    rl_writer_add_tlas(writer, &(RlTlasDesc){.instances = instances, .instance_count = COUNT});
+    g_assert_true(rl_writer_finish(writer, NULL));
+
+    g_autoptr(RlAnalyzer) analyzer = rl_analyzer_open(path, NULL, NULL);
+    const uint32_t expected[] = {0, RL_INCOMPLETE_CUT_SHORT, RL_INCOMPLETE_UNKNOWN_CONTENTS,
+                                 RL_INCOMPLETE_CUT_SHORT | RL_INCOMPLETE_UNKNOWN_CONTENTS};
+    for (uint32_t mask = 0; mask < G_N_ELEMENTS(expected); mask++) {
+        RlRay ray = ray_down(0.9F, 0.9F);
+        RlTracedRay result;
+        ray.mask = mask;
+        g_assert_true(rl_analyzer_trace(analyzer, 0, &ray, 1, &result, NULL));
+        g_assert_cmpuint(result.incomplete, ==, expected[mask]);
+    }
+}
+
 static void expect_cannot_open(const char *path, RlAnalyzerOptions options, const char *cause) {
     RlError error;
     g_assert_null(rl_analyzer_open(path, &options, NULL));
@@ -120,6 +153,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/analyzer/totals", test_totals);
     g_test_add_func("/analyzer/summary-is-that-of-info", test_summary_is_that_of_info);
     g_test_add_func("/analyzer/hits", test_hits);
+    g_test_add_func("/analyzer/incomplete", test_incomplete_rays_say_why);
     g_test_add_func("/analyzer/errors", test_errors);
     return g_test_run();
 }

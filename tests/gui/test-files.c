@@ -202,6 +202,29 @@ static void test_export(void) {
     g_assert_cmpstr(rl_gui_value(window, "Unique triangles"), ==, "5");
 }
 
+static void test_inputs_are_never_replaced(void) {
+    g_autofree char *materials = rl_test_write("a.mtl", "newmtl red\n", -1);
+    g_autofree char *model = rl_test_write(
+        "a.obj", "mtllib a.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", -1);
+    g_autofree char *baseline = rl_sample_save(rl_sample_capture(), "baseline.rlcap");
+    g_autoptr(RlTestWindow) window = rl_gui_open(model);
+    rl_gui_go(window, rl_location_pane(RL_PANE_COMPARE));
+    rl_gui_click(rl_gui_find(window, "Open Baseline…"));
+    rl_gui_choose_file(baseline);
+    rl_gui_go(window, rl_location_pane(RL_PANE_TLAS_INSTANCES));
+    const char *const inputs[] = {materials, model, baseline};
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
+        rl_gui_click(rl_gui_find(window, "Table Menu"));
+        rl_gui_click(rl_gui_find(window, "Export as CSV…"));
+        rl_gui_choose_file(inputs[i]);
+        g_autofree char *refusal = g_strconcat(inputs[i], ": refusing to overwrite", NULL);
+        rl_assert_contains(error_of(window), refusal);
+    }
+    g_autofree char *kept = NULL;
+    g_assert_true(g_file_get_contents(materials, &kept, NULL, NULL));
+    g_assert_cmpstr(kept, ==, "newmtl red\n");
+}
+
 int main(int argc, char **argv) {
     rl_gui_init(&argc, &argv);
     g_test_add_func("/files/ways-to-open", test_ways_to_open);
@@ -212,6 +235,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/cancel-and-continue", test_cancel_and_continue);
     g_test_add_func("/files/closing-the-capture-stops-its-work",
                     test_closing_the_capture_stops_its_work);
+    g_test_add_func("/files/inputs-are-never-replaced", test_inputs_are_never_replaced);
     g_test_add_func("/files/export", test_export);
     return rl_gui_run();
 }

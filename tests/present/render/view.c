@@ -216,6 +216,30 @@ static void test_boxes_say_whose_tree_they_are(void) {
     }
 }
 
+/* Mask 1 sees a stack whose boxes take over 2^20 loops, and mask 2 a BLAS of unknown contents. */
+static void test_legend_says_when_counters_are_too_low(void) {
+    enum { COUNT = 2048 };
+    static float vertices[COUNT * 9];
+    static RlInstance instances[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        vertices[i * 9 + 3] = vertices[i * 9 + 7] = 1;
+        instances[i] = rl_test_instance(i ? 0 : 1, 2.6F, -0.4F, 0);
+        instances[i].mask = i ? 1 : 2;
+    }
+    RlBlas *blases[] = {rl_test_blas(vertices, COUNT), rl_test_blas(vertices, 0)};
+    blases[1]->base.build.unknown_contents = true;
+    g_auto(RlView) view =
+        view_of(rl_test_capture(blases, 2, instances, COUNT), (RlTarget){0}, "box-tests");
+    for (unsigned mask = 0; mask < 4; mask++) {
+        view.style.masked_out = (uint8_t)~mask;
+        g_autoptr(RlFrame) frame = rl_view_render(&view, 1, 1, RL_QUALITY_DRAFT, NULL, NULL);
+        g_autofree char *words = rl_legend_describe(&frame->legend);
+        g_assert_cmpint(strstr(words, "lower bound") != NULL, ==, mask != 0);
+        g_assert_cmpint(strstr(words, "short") != NULL, ==, (mask & 1) != 0);
+        g_assert_cmpint(strstr(words, "unknown") != NULL, ==, (mask & 2) != 0);
+    }
+}
+
 static void test_traversal_options(void) {
     g_auto(RlView) view = row_view("loop-count");
     view.style.first_hit = true;
@@ -384,6 +408,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/view/overlap-counts-boxes", test_overlap_counts_boxes);
     g_test_add_func("/view/counts-and-range", test_counts_and_range);
     g_test_add_func("/view/traversal-options", test_traversal_options);
+    g_test_add_func("/view/lower-bounds", test_legend_says_when_counters_are_too_low);
     g_test_add_func("/view/picks", test_picks);
     g_test_add_func("/view/filters", test_filters);
     g_test_add_func("/view/hiding-and-selection", test_hiding_and_selection);
