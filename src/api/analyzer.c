@@ -38,9 +38,8 @@ static bool read_options(const RlAnalyzerOptions *options, RlAnalysisOptions *ou
     if (options->threads > RL_MAX_THREADS)
         return rl_fail(error, RL_ERROR_USAGE, "%u threads are past the limit of %u",
                        options->threads, RL_MAX_THREADS);
-    out->hardware = options->hardware ? rl_hardware_find(options->hardware) : NULL;
-    return out->hardware || !options->hardware ||
-           rl_fail(error, RL_ERROR_USAGE, "there is no hardware model \"%s\"", options->hardware);
+    out->hardware = rl_hardware_find(options->hardware);
+    return rl_hardware_check(options->hardware, error);
 }
 
 static RlCaptureTotals total_up(const RlSummary *summary) {

@@ -53,10 +53,9 @@ static const RlCommand *find_command(const char *name) {
 }
 
 static bool read_tracing_options(RlAnalysisOptions *options, GError **error) {
-    options->hardware = hardware ? rl_hardware_find(hardware) : NULL;
-    if (hardware && !options->hardware)
-        return rl_fail(error, RL_ERROR_USAGE, "--hardware \"%s\": expected rdna2 or rdna4",
-                       hardware);
+    if (!rl_hardware_check(hardware, error))
+        return false;
+    options->hardware = rl_hardware_find(hardware);
     if (kernel && g_ascii_strcasecmp(kernel, "reference") == 0)
         options->kernel = RL_KERNEL_REFERENCE;
     else if (kernel && g_ascii_strcasecmp(kernel, "auto") != 0)

@@ -68,19 +68,6 @@ static bool parse_location(Arguments *arguments, GError **error) {
            parse_index("--dispatch", arguments->dispatch, &location->dispatch, error);
 }
 
-static bool check_hardware(const char *name, GError **error) {
-    if (!name || rl_hardware_find(name))
-        return true;
-    size_t count;
-    const RlHardware *models = rl_hardware_all(&count);
-    g_autoptr(GString) known = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++)
-        g_string_append_printf(known, "%s%s", i ? ", " : "", models[i].name);
-    g_autofree char *shown = rl_text_printable(name);
-    return rl_fail(error, RL_ERROR_USAGE, "there is no hardware model \"%s\". Models: %s", shown,
-                   known->str);
-}
-
 static bool parse(int argc, char **argv, Arguments *arguments, GError **error) {
     const GOptionEntry entries[] = {
         {"demo", 0, 0, G_OPTION_ARG_NONE, &arguments->demo, "Open the demo capture", NULL},
@@ -104,7 +91,7 @@ static bool parse(int argc, char **argv, Arguments *arguments, GError **error) {
         return false;
     if ((arguments->files ? g_strv_length(arguments->files) : 0) + (arguments->demo ? 1 : 0) > 1)
         return rl_fail(error, RL_ERROR_USAGE, "name one file, or --demo");
-    return check_hardware(arguments->hardware, error) && parse_location(arguments, error);
+    return rl_hardware_check(arguments->hardware, error) && parse_location(arguments, error);
 }
 
 /* Without a GPU, GTK would draw through software OpenGL, at a tenth of the speed of cairo. */

@@ -89,7 +89,7 @@ static void test_wrong_usage(void) {
         {"unknown table", "list", capture, "things"},
         {"there is no TLAS 1", "list", capture, "instances", "--tlas", "1"},
         {"there is no BLAS -1", "list", capture, "triangles", "--blas=-1"},
-        {"expected rdna2 or rdna4", "info", capture, "--hardware", "rdna9"},
+        {"Models: rdna2, rdna4", "info", capture, "--hardware", "rdna9"},
         {"--rays is required", "trace", capture},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

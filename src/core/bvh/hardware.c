@@ -1,6 +1,6 @@
 #include "core/bvh/hardware.h"
 
-#include <glib.h>
+#include "base/text.h"
 
 static const RlHardware models[] = {
     {.name = "rdna2",
@@ -37,4 +37,15 @@ const RlHardware *rl_hardware_find(const char *name) {
         if (g_ascii_strcasecmp(name, models[i].name) == 0)
             return &models[i];
     return NULL;
+}
+
+bool rl_hardware_check(const char *name, GError **error) {
+    if (!name || rl_hardware_find(name))
+        return true;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(models); i++)
+        g_string_append_printf(known, "%s%s", i ? ", " : "", models[i].name);
+    g_autofree char *shown = rl_text_printable(name);
+    return rl_fail(error, RL_ERROR_USAGE, "there is no hardware model \"%s\". Models: %s", shown,
+                   known->str);
 }

@@ -1,6 +1,8 @@
 /* Hardware models: how a GPU family shapes and stores its trees. Each is a row of a table. */
 #pragma once
 
+#include "base/error.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,3 +21,5 @@ const RlHardware *rl_hardware_all(size_t *count);
 const RlHardware *rl_hardware_default(void);
 /* Ignores letter case. NULL if there is no such model. */
 const RlHardware *rl_hardware_find(const char *name);
+/* Fails, listing the models, for a name that is neither NULL nor one of them. */
+bool rl_hardware_check(const char *name, GError **error);

@@ -91,7 +91,7 @@ static void draw_gizmo_axis(cairo_t *cr, const RlProjection *projection, int axi
     cairo_new_path(cr);
 }
 
-void rl_overlay_draw_gizmo(cairo_t *cr, const RlProjection *projection) {
+static void draw_gizmo(cairo_t *cr, const RlProjection *projection) {
     int far_to_near[3] = {0, 1, 2};
     for (int i = 0; i < 2; i++)
         for (int k = i + 1; k < 3; k++)
@@ -114,5 +114,5 @@ void rl_overlay_draw(cairo_t *cr, const RlProjection *projection, const GArray *
                      const GArray *segments) {
     rl_overlay_draw_boxes(cr, projection, (const void *)boxes->data, boxes->len);
     rl_overlay_draw_segments(cr, projection, (const void *)segments->data, segments->len);
-    rl_overlay_draw_gizmo(cr, projection);
+    draw_gizmo(cr, projection);
 }

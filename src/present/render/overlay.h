@@ -31,8 +31,6 @@ void rl_overlay_draw_segments(cairo_t *cr, const RlProjection *projection,
                               const RlOverlaySegment *segments, size_t count);
 void rl_overlay_draw_boxes(cairo_t *cr, const RlProjection *projection, const RlOverlayBox *boxes,
                            size_t count);
-/* The scene's axes, in the bottom right corner. */
-void rl_overlay_draw_gizmo(cairo_t *cr, const RlProjection *projection);
-/* All three, from arrays of RlOverlayBox and RlOverlaySegment. */
+/* Both, from arrays, and the scene's axes in the bottom right corner. */
 void rl_overlay_draw(cairo_t *cr, const RlProjection *projection, const GArray *boxes,
                      const GArray *segments);

@@ -20,4 +20,4 @@ report_sources = files(
 report_uses = [tables_dep, render_dep]
 report_dep = declare_dependency(include_directories: includes, dependencies: report_uses,
   link_with: static_library('rl-report', report_sources, include_directories: includes,
-    dependencies: report_uses, c_args: strict_args))
+    dependencies: [report_uses, cglm_dep], c_args: strict_args))
