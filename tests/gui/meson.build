@@ -15,6 +15,8 @@ endforeach
 test_programs += {
   'gui-advisor': gui_test + {'sources': files('test-advisor.c') + advisor_scenes,
                              'depends': [compiled_schema, cli_program]},
+  'gui-replay-once': gui_test + {'sources': files('test-replay-once.c') + advisor_scenes,
+                                 'dependencies': gui_test['dependencies'] + [replay_count_dep]},
   'gui-compare': gui_test + {'sources': files('test-compare.c') + compare_yard},
   'gui-text': gui_test + {'sources': files('test-text.c') + compare_yard},
   'gui-long-work': gui_test + {

@@ -49,6 +49,12 @@ LIBRARIES = {
     r"embree": [],
 }
 
+# Rays are replayed by the one pass. These others replay a single ray or launch.
+REPLAYERS = {"core/trace/replay", "analyze/frame/pass", "analyze/frame/inspect", "analyze/frame/miss"}
+# In analyze, only these trace rays that no pass hands them, or read blocks to make a ray source.
+PASS_EXCEPTIONS = {"analyze/frame/pass", "analyze/frame/miss", "analyze/advisor/sample",
+                   "analyze/advisor/edit/moves"}
+
 # Folders of tests that mirror nothing in src.
 OTHER_TESTS = {"data", "fuzz", "install", "layout", "support"}
 
@@ -100,6 +106,16 @@ def ambiguous_types():
             yield f"{name} is defined in {' and '.join(sorted(files))}"
 
 
+def replays_outside_the_pass():
+    for path, text in sources():
+        name = str(path.with_suffix(""))
+        if "rl_replay_rays(" in text and name not in REPLAYERS:
+            yield f"{path} replays rays by itself"
+        walks = re.search(r"rl_trace_rays\w*\(|rl_dispatch_read_block\(", text)
+        if walks and name.startswith("analyze/") and name not in PASS_EXCEPTIONS:
+            yield f"{path} reads or traces rays by itself"
+
+
 def unmirrored_tests():
     tests = ROOT / "tests"
     for path in sorted(tests.rglob("meson.build")):
@@ -117,7 +133,8 @@ def undocumented_folders():
 
 
 def main():
-    checks = [wrong_includes, ambiguous_types, unmirrored_tests, undocumented_folders]
+    checks = [wrong_includes, ambiguous_types, replays_outside_the_pass, unmirrored_tests,
+              undocumented_folders]
     print(f"1..{len(checks)}")
     for number, check in enumerate(checks, 1):
         found = list(check())

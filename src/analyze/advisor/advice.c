@@ -124,17 +124,17 @@ static int by_rank(const void *left, const void *right) {
     return 0;
 }
 
-static GPtrArray *apply_rules(RlAnalysis *analysis, const RlBaseline *baseline, RlJob *job,
-                              GError **error) {
+GPtrArray *rl_rules_apply(const RlRule *rules, RlAnalysis *analysis, const RlBaseline *baseline,
+                          RlJob *job, GError **error) {
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)rl_finding_free);
     g_auto(RlRuleContext) context = {0};
     if (!rl_rule_context_init(&context, analysis, baseline, job, error))
         return NULL;
     uint64_t count = 0;
-    while (rl_rules()[count].name)
+    while (rules[count].name)
         count++;
     rl_job_begin(job, baseline ? "Trying fixes" : "Looking for errors", count);
-    for (const RlRule *rule = rl_rules(); rule->name; rule++, rl_job_advance(job, 1))
+    for (const RlRule *rule = rules; rule->name; rule++, rl_job_advance(job, 1))
         if ((baseline || rule->kind == RL_RULE_ERROR) &&
             !apply_rule(&context, rule, findings, error))
             return NULL;
@@ -193,7 +193,8 @@ static void advice_free(void *data) {
 
 static void *advise(RlAnalysis *analysis, RlJob *job, GError **error) {
     g_autoptr(RlBaseline) baseline = rl_baseline_new(analysis, job, error);
-    GPtrArray *findings = baseline ? apply_rules(analysis, baseline, job, error) : NULL;
+    GPtrArray *findings =
+        baseline ? rl_rules_apply(rl_rules(), analysis, baseline, job, error) : NULL;
     if (!findings)
         return NULL;
     RlAdvice *advice = g_new(RlAdvice, 1);
@@ -208,5 +209,5 @@ const RlAdvice *rl_advice_get(RlAnalysis *analysis, RlJob *job, GError **error) 
 }
 
 GPtrArray *rl_advice_errors(RlAnalysis *analysis, RlJob *job, GError **error) {
-    return apply_rules(analysis, NULL, job, error);
+    return rl_rules_apply(rl_rules(), analysis, NULL, job, error);
 }

@@ -1,13 +1,12 @@
 #include "analyze/advisor/any-hits.h"
 
-#include "analyze/frame/walk.h"
-#include "core/trace/replay.h"
+#include "analyze/frame/pass.h"
 
 typedef struct {
     const RlBaseline *baseline;
     RlAnyHitEvidence *evidence;
     bool simulated; /* Such a dispatch logs each acceptance that is no guess. */
-} Pass;
+} Gathering;
 
 static void add_facts(RlGeometryEvidence *geometry, unsigned facts) {
     if ((atomic_load_explicit(&geometry->facts, memory_order_relaxed) & facts) != facts)
@@ -15,49 +14,53 @@ static void add_facts(RlGeometryEvidence *geometry, unsigned facts) {
 }
 
 /* NULL if a recorded index is out of range. */
-static RlGeometryEvidence *find_geometry(const Pass *pass, uint32_t tlas, uint32_t instance,
-                                         uint32_t geometry) {
-    const RlCapture *capture = pass->baseline->capture;
+static RlGeometryEvidence *find_geometry(const Gathering *gathering, uint32_t tlas,
+                                         uint32_t instance, uint32_t geometry) {
+    const RlCapture *capture = gathering->baseline->capture;
     if (instance >= capture->tlases[tlas]->instance_count)
         return NULL;
     uint32_t blas = capture->tlases[tlas]->instances[instance].blas;
     bool found = blas != RL_NONE && capture->blases[blas]->kind == RL_TRIANGLES &&
                  geometry < capture->blases[blas]->geometry_count;
-    return found ? &rl_any_hit_evidence_of(pass->evidence, blas)[geometry] : NULL;
+    return found ? &rl_any_hit_evidence_of(gathering->evidence, blas)[geometry] : NULL;
 }
 
-static unsigned reason_for_call(const Pass *pass, const RlRayRecord *ray, uint32_t instance) {
-    uint8_t flags = pass->baseline->capture->tlases[ray->tlas]->instances[instance].flags;
+static unsigned reason_for_call(const Gathering *gathering, const RlRayRecord *ray,
+                                uint32_t instance) {
+    uint8_t flags = gathering->baseline->capture->tlases[ray->tlas]->instances[instance].flags;
     return ray->ray.flags & RL_RAY_NO_OPAQUE     ? 0
            : flags & RL_INSTANCE_FORCE_NO_OPAQUE ? RL_ANY_HIT_BY_INSTANCE
                                                  : RL_ANY_HIT_BY_GEOMETRY;
 }
 
-static void add_acceptance(const Pass *pass, const RlRayRecord *ray, uint32_t instance,
+static void add_acceptance(const Gathering *gathering, const RlRayRecord *ray, uint32_t instance,
                            RlGeometryEvidence *geometry) {
     add_facts(geometry, RL_ANY_HIT_ACCEPTS);
     if (atomic_load_explicit(&geometry->facts, memory_order_relaxed) & RL_ANY_HIT_REJECTS)
         return;
-    add_facts(geometry, reason_for_call(pass, ray, instance));
+    add_facts(geometry, reason_for_call(gathering, ray, instance));
     atomic_fetch_add_explicit(&geometry->acceptances, 1, memory_order_relaxed);
 }
 
-/* Returns whether the ray may have had a rejection that it did not log. */
-static bool add_verdicts(const Pass *pass, const RlRayRecord *ray) {
-    uint32_t logged = 0;
+static void add_verdicts(const Gathering *gathering, const RlRayRecord *ray) {
     for (uint32_t i = 0; i < ray->verdict_count; i++) {
         const RlVerdict *verdict = &ray->verdicts[i];
         RlGeometryEvidence *geometry =
-            find_geometry(pass, ray->tlas, verdict->instance, verdict->geometry);
-        logged += !verdict->accepted;
+            find_geometry(gathering, ray->tlas, verdict->instance, verdict->geometry);
         if (geometry && verdict->accepted)
-            add_acceptance(pass, ray, verdict->instance, geometry);
+            add_acceptance(gathering, ray, verdict->instance, geometry);
         else if (geometry)
             add_facts(geometry, RL_ANY_HIT_REJECTS);
     }
+}
+
+static bool may_have_unlogged_rejection(const RlRayRecord *ray) {
     if (!(ray->has & RL_HAS_SHADER_CALLS) || ray->any_hit_rejections == RL_NONE)
         return ray->result == RL_RESULT_UNKNOWN ||
                (ray->has & RL_HAS_SHADER_CALLS && ray->any_hit_calls > 1 + ray->verdict_count);
+    uint32_t logged = 0;
+    for (uint32_t i = 0; i < ray->verdict_count && logged < ray->any_hit_rejections; i++)
+        logged += !ray->verdicts[i].accepted;
     return ray->any_hit_rejections > logged;
 }
 
@@ -65,71 +68,54 @@ static bool ends_on_closest_hit(const RlRayRecord *ray) {
     return ray->result == RL_RESULT_HIT && !(ray->ray.flags & RL_RAY_TERMINATE_ON_FIRST_HIT);
 }
 
-typedef struct {
-    const Pass *pass;
-    const RlRayRecord *rays;
-    bool unlogged[RL_REPLAY_BATCH]; /* See add_verdicts. */
-} Candidates;
-
 /* An occluded ray does not say which candidate stopped it, so only a recorded hit is accepted. */
-static bool add_candidate(size_t position, RlHit *hit, void *data) {
-    const Candidates *batch = data;
-    const RlRayRecord *ray = &batch->rays[position];
-    bool accepts = rl_replay_accepts(ray, hit);
+static void add_candidate(const RlRayRecord *ray, const RlHit *hit, bool accepts, void *data) {
+    const Gathering *gathering = data;
     RlGeometryEvidence *geometry =
-        find_geometry(batch->pass, ray->tlas, hit->instance, hit->geometry);
+        find_geometry(gathering, ray->tlas, hit->instance, hit->geometry);
     /* A hit group may have no any-hit shader. */
     if (!geometry || (ray->has & RL_HAS_SHADER_CALLS && ray->any_hit_calls == 0))
-        return accepts;
+        return;
     if (accepts && ray->result == RL_RESULT_HIT)
         add_facts(geometry, RL_ANY_HIT_ACCEPTS);
     if (ray->result == RL_RESULT_MISS ||
         (ends_on_closest_hit(ray) && !accepts && hit->t < ray->t * (1 - RL_DISTANCE_TOLERANCE)))
         add_facts(geometry, RL_ANY_HIT_REJECTS);
-    else if (batch->unlogged[position] && !ends_on_closest_hit(ray))
+    else if (!ends_on_closest_hit(ray) && may_have_unlogged_rejection(ray))
         add_facts(geometry, RL_ANY_HIT_IN_DOUBT);
     else if (accepts && ray->result == RL_RESULT_HIT && ray->verdict_count == 0 &&
-             !batch->pass->simulated)
-        add_acceptance(batch->pass, ray, hit->instance, geometry);
-    return accepts;
+             !gathering->simulated)
+        add_acceptance(gathering, ray, hit->instance, geometry);
 }
 
-static bool add_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
-                      GError **error) {
-    const Pass *pass = data;
-    RlRay rays[RL_REPLAY_BATCH];
-    RlTraceResult results[RL_REPLAY_BATCH];
-    Candidates batch = {pass};
-    for (uint32_t first = 0, count; first < block->ray_count; first += count) {
-        batch.rays = block->rays + first;
-        uint32_t tlas = batch.rays[0].tlas, limit = MIN(block->ray_count - first, RL_REPLAY_BATCH);
-        for (count = 0; count < limit && batch.rays[count].tlas == tlas; count++) {
-            const RlRayRecord *ray = &batch.rays[count];
-            rays[count] = ray->ray;
-            if (ray->ray.flags & (RL_RAY_CULL_OPAQUE | RL_RAY_CULL_NO_OPAQUE))
-                atomic_store(&pass->evidence->culls_by_opacity, true);
-            if (tlas != RL_NONE)
-                batch.unlogged[count] = add_verdicts(pass, ray);
-            else if (!(ray->has & RL_HAS_NULL_TLAS))
-                atomic_store(&pass->evidence->rays_unseen, true);
-        }
-        if (tlas != RL_NONE)
-            rl_trace_rays(pass->baseline->tracer, (RlTarget){.index = tlas}, rays, count,
-                          &(RlTraceOptions){add_candidate, &batch}, results);
+static bool add_block(const RlVisit *visit, void *data, GError **error) {
+    const Gathering *gathering = data;
+    for (uint32_t i = 0; i < visit->block->ray_count; i++) {
+        const RlRayRecord *ray = &visit->block->rays[i];
+        if (ray->ray.flags & (RL_RAY_CULL_OPAQUE | RL_RAY_CULL_NO_OPAQUE))
+            atomic_store(&gathering->evidence->culls_by_opacity, true);
+        if (ray->tlas != RL_NONE)
+            add_verdicts(gathering, ray);
+        else if (rl_ray_tlas_is_unknown(ray))
+            atomic_store(&gathering->evidence->rays_unseen, true);
     }
     return true;
 }
 
-static bool add_dispatches(Pass pass, const RlDispatch *dispatches, RlJob *job, GError **error) {
-    for (uint32_t i = 0; i < pass.baseline->capture->dispatch_count; i++) {
-        pass.simulated = pass.baseline->capture->dispatches[i].simulated;
-        RlWalk walk = {"", add_block, .data = &pass};
-        if (!rl_walk_dispatch(&dispatches[i], &walk, job, error))
+static bool add_dispatches(Gathering gathering, const RlDispatch *dispatches, RlJob *job,
+                           GError **error) {
+    for (uint32_t i = 0; i < gathering.baseline->capture->dispatch_count; i++) {
+        gathering.simulated = gathering.baseline->capture->dispatches[i].simulated;
+        RlPass pass = {&dispatches[i],
+                       gathering.baseline->tracer,
+                       {{add_block, &gathering}},
+                       .options = {.on_candidate = add_candidate, .candidate_data = &gathering}};
+        if (!rl_pass_run(&pass, "Checking any-hit shaders", job, error))
             return false;
         const RlRayTotals *ray_totals = rl_dispatch_peek_ray_totals(&dispatches[i]);
-        if (walk.lost_launches || !ray_totals->rays_known || ray_totals->incomplete ||
+        if (pass.lost_launches || !ray_totals->rays_known || ray_totals->incomplete ||
             ray_totals->damage)
-            atomic_store(&pass.evidence->rays_unseen, true);
+            atomic_store(&gathering.evidence->rays_unseen, true);
     }
     return true;
 }
@@ -158,10 +144,10 @@ static bool list_geometries(const RlCapture *capture, RlAnyHitEvidence *evidence
 
 RlAnyHitEvidence *rl_any_hit_evidence_new(const RlBaseline *baseline, RlJob *job, GError **error) {
     g_autoptr(RlAnyHitEvidence) evidence = g_new0(RlAnyHitEvidence, 1);
-    Pass pass = {baseline, evidence};
+    Gathering gathering = {baseline, evidence};
     /* The sample usually shows both answers for every geometry, which spares a full pass. */
     if (!list_geometries(baseline->capture, evidence, error) ||
-        !add_dispatches(pass, baseline->sample, job, error))
+        !add_dispatches(gathering, baseline->sample, job, error))
         return NULL;
     bool undecided = false;
     for (size_t g = 0; g < evidence->first_geometry[baseline->capture->blas_count]; g++) {
@@ -170,7 +156,7 @@ RlAnyHitEvidence *rl_any_hit_evidence_new(const RlBaseline *baseline, RlJob *job
         undecided |= atomic_exchange(&geometry->acceptances, 0) && !(seen & RL_ANY_HIT_REJECTS);
         undecided |= seen == RL_ANY_HIT_REJECTS;
     }
-    if (undecided && !add_dispatches(pass, baseline->capture->dispatches, job, error))
+    if (undecided && !add_dispatches(gathering, baseline->capture->dispatches, job, error))
         return NULL;
     return g_steal_pointer(&evidence);
 }

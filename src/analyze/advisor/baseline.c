@@ -40,12 +40,14 @@ static RlTracer *own_tracer(RlAnalysis *analysis, RlJob *job, GError **error) {
     return scene ? rl_tracer_derive(rl_analysis_tracer(analysis), scene, job, error) : NULL;
 }
 
-static bool attribute_costs(RlBaseline *baseline, RlJob *job, GError **error) {
+static bool attribute_costs(RlBaseline *baseline, RlAnalysis *analysis, RlJob *job,
+                            GError **error) {
     const RlCapture *capture = baseline->capture;
-    g_autoptr(RlAnalysis) analysis = rl_analysis_new_for_tracer(baseline->tracer);
     rl_breakdown_free(baseline->breakdown);
     const RlBreakdown *breakdown = baseline->breakdown =
-        rl_breakdown_of_capture(analysis, job, error);
+        baseline->tracer == rl_analysis_tracer(analysis)
+            ? rl_breakdown_of_capture(analysis, job, error)
+            : rl_breakdown_of_tracer(baseline->tracer, job, error);
     if (!breakdown)
         return false;
     RlCost *cost = &baseline->cost;
@@ -73,7 +75,7 @@ static bool add_views(RlBaseline *baseline, RlJob *job, GError **error) {
     baseline->tracer = tracer;
     baseline->capture = capture;
     baseline->sampled_views = true;
-    return attribute_costs(baseline, job, error);
+    return true;
 }
 
 static bool take_sample(RlBaseline *baseline, RlJob *job, GError **error) {
@@ -96,8 +98,9 @@ RlBaseline *rl_baseline_new(RlAnalysis *analysis, RlJob *job, GError **error) {
         return NULL;
     baseline->rebuilt = baseline->tracer != rl_analysis_tracer(analysis);
     baseline->capture = rl_analysis_capture(analysis);
-    if (!attribute_costs(baseline, job, error) ||
-        (baseline->cost.loops == 0 && !add_views(baseline, job, error)) ||
+    if (!attribute_costs(baseline, analysis, job, error) ||
+        (baseline->cost.loops == 0 &&
+         (!add_views(baseline, job, error) || !attribute_costs(baseline, analysis, job, error))) ||
         !take_sample(baseline, job, error))
         return NULL;
     return g_steal_pointer(&baseline);

@@ -56,7 +56,14 @@ void rl_rule_context_clear(RlRuleContext *context) {
     if (!context->baseline)
         g_free(context->scope);
     g_free(context->uses);
+    rl_any_hit_evidence_free(context->any_hits);
     rl_job_unref(context->job);
+}
+
+const RlAnyHitEvidence *rl_rule_context_any_hits(RlRuleContext *context, GError **error) {
+    if (!context->any_hits)
+        context->any_hits = rl_any_hit_evidence_new(context->baseline, context->job, error);
+    return context->any_hits;
 }
 
 double rl_rule_context_share(const RlRuleContext *context, uint32_t blas) {

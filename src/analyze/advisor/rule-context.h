@@ -1,6 +1,7 @@
 /* What the rules work from. */
 #pragma once
 
+#include "analyze/advisor/any-hits.h"
 #include "analyze/advisor/finding.h"
 #include "analyze/advisor/stability.h"
 #include "analyze/advisor/trial.h"
@@ -16,7 +17,6 @@ typedef struct {
     bool placed;     /* A TLAS in scope refers to it. */
     bool superseded; /* A later version of it is placed too. */
     bool traceable;  /* Its contents are known, and it is not empty. */
-    bool rejects; /* Its any-hit shader does; set by the rule that looks for those that do not. */
 } RlBlasUse;
 
 /* What a rule may set, to report its finding otherwise than its row does. */
@@ -35,10 +35,10 @@ typedef struct {
     RlBlasUse *uses;
     RlJob *job;
     RlTlasScope *scope;
-    bool has_unproven;        /* Some BLAS in use is RL_UNPROVEN. */
-    bool trusts_unproven;     /* Such BLASes count as static for now. */
-    bool has_degenerate_rays; /* Set by the rule on invalid rays, to spare a second pass. */
-    RlReporting reporting;
+    bool has_unproven;          /* Some BLAS in use is RL_UNPROVEN. */
+    bool trusts_unproven;       /* Such BLASes count as static for now. */
+    RlReporting reporting;      /* The only field that a rule sets. Each rule starts afresh. */
+    RlAnyHitEvidence *any_hits; /* Ask rl_rule_context_any_hits. */
 } RlRuleContext;
 
 bool rl_rule_context_init(RlRuleContext *context, RlAnalysis *analysis, const RlBaseline *baseline,
@@ -55,6 +55,9 @@ static inline bool rl_rule_context_is_static(const RlRuleContext *context, uint3
     return context->uses[blas].traceable && context->uses[blas].placed &&
            rl_rule_context_is_unchanging(context, blas);
 }
+
+/* Gathered for the first rule that asks. */
+const RlAnyHitEvidence *rl_rule_context_any_hits(RlRuleContext *context, GError **error);
 
 /* The share of all loops that are inside a BLAS. */
 double rl_rule_context_share(const RlRuleContext *context, uint32_t blas);

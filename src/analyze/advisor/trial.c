@@ -1,7 +1,6 @@
 #include "analyze/advisor/trial.h"
 
-#include "analyze/frame/walk.h"
-#include "core/trace/replay.h"
+#include "analyze/frame/pass.h"
 
 /* Far above what rounding does to most scenes, and far below what a wrong fix would. */
 static const double tolerated_changes = 1e-3;
@@ -65,56 +64,52 @@ static bool hit_changed(const RlMoves *moves, const RlRayRecord *record,
     return !same_primitive && fabsf(before->hit.t - after->hit.t) > RL_DISTANCE_TOLERANCE * scale;
 }
 
-static RlTraceResult *replay_block(const RlTracer *tracer, const RlRayBlock *block,
-                                   const RlReplayOptions *options, RlCost *cost, GError **error) {
-    RlTraceResult *results = rl_try_new(RlTraceResult, block->ray_count, "results", error);
-    if (!results)
-        return NULL;
-    rl_replay_rays(tracer, block->rays, block->ray_count, options, results);
-    for (uint32_t i = 0; i < block->ray_count; i++) {
-        const RlCounters *counters = &results[i].counters;
-        add_cost(cost, &(RlCost){1, counters->loops, counters->instances, counters->any_hit_calls});
-    }
-    return results;
+static void add_result(RlCost *cost, const RlTraceResult *result) {
+    const RlCounters *counters = &result->counters;
+    add_cost(cost, &(RlCost){1, counters->loops, counters->instances, counters->any_hit_calls});
 }
 
 typedef struct {
-    const RlTrial *trial;
+    const RlMoves *moves;
     uint32_t dispatch;
-    bool comparing;
     RlReplayed *sums; /* One for each worker. */
 } Replay;
 
-static bool visit_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
-                        GError **error) {
+static RlRayBlock *move_block(const RlRayBlock *block, void *data, GError **error) {
     const Replay *replay = data;
-    const RlTrial *trial = replay->trial;
-    RlReplayed sums = {0};
-    g_autofree RlTraceResult *before =
-        replay->comparing ? replay_block(trial->baseline->tracer, block, NULL, &sums.before, error)
-                          : NULL;
-    if (replay->comparing && !before)
-        return false;
-    g_autoptr(RlRayBlock) moved =
-        rl_moves_apply(trial->edited.moves, replay->dispatch, block, error);
-    g_autofree RlTraceResult *after =
-        moved ? replay_block(trial->tracer, moved, NULL, &sums.after, error) : NULL;
-    for (uint32_t i = 0; before && after && i < block->ray_count; i++)
-        sums.changed_hits +=
-            hit_changed(trial->edited.moves, &moved->rays[i], &before[i], &after[i]);
-    rl_replayed_add(&replay->sums[worker], &sums);
-    return after != NULL;
+    return rl_moves_apply(replay->moves, replay->dispatch, block, error);
 }
 
+static bool sum_block(const RlVisit *visit, void *data, GError **error) {
+    const Replay *replay = data;
+    RlReplayed sums = {0};
+    for (uint32_t i = 0; i < visit->block->ray_count; i++) {
+        add_result(&sums.after, &visit->results[i]);
+        if (!visit->unedited)
+            continue;
+        add_result(&sums.before, &visit->unedited[i]);
+        sums.changed_hits += hit_changed(replay->moves, &visit->block->rays[i], &visit->unedited[i],
+                                         &visit->results[i]);
+    }
+    rl_replayed_add(&replay->sums[visit->worker], &sums);
+    return true;
+}
+
+/* `costs` may be NULL. */
 static bool replay_dispatch(const RlTrial *trial, uint32_t index, unsigned flags,
-                            RlReplayed *replayed, RlJob *job, GError **error) {
+                            RlCostTally *costs, RlReplayed *replayed, RlJob *job, GError **error) {
     const RlBaseline *baseline = trial->baseline;
     const RlDispatch *all =
         flags & RL_REPLAY_SAMPLE ? baseline->sample : baseline->capture->dispatches;
     g_autofree RlReplayed *sums = g_new0(RlReplayed, rl_job_threads(job));
-    Replay replay = {trial, index, flags & RL_REPLAY_COMPARING, sums};
-    RlWalk walk = {"Replaying rays", visit_block, .data = &replay};
-    if (!rl_walk_dispatch(&all[index], &walk, job, error))
+    Replay replay = {trial->edited.moves, index, sums};
+    RlPass pass = {
+        &all[index],
+        trial->tracer,
+        {{sum_block, &replay}},
+        .costs = costs,
+        .edit = {move_block, &replay, flags & RL_REPLAY_COMPARING ? baseline->tracer : NULL}};
+    if (!rl_pass_run(&pass, "Replaying rays", job, error))
         return false;
     for (unsigned i = 0; i < rl_job_threads(job); i++)
         rl_replayed_add(replayed, &sums[i]);
@@ -124,7 +119,7 @@ static bool replay_dispatch(const RlTrial *trial, uint32_t index, unsigned flags
 bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t dispatch, RlReplayed *replayed,
                               RlJob *job, GError **error) {
     *replayed = (RlReplayed){0};
-    return replay_dispatch(trial, dispatch, RL_REPLAY_COMPARING, replayed, job, error);
+    return replay_dispatch(trial, dispatch, RL_REPLAY_COMPARING, NULL, replayed, job, error);
 }
 
 bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed, RlJob *job,
@@ -132,31 +127,11 @@ bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed,
     const RlBaseline *baseline = trial->baseline;
     *replayed = (RlReplayed){0};
     for (uint32_t i = 0; i < baseline->capture->dispatch_count; i++)
-        if (!replay_dispatch(trial, i, flags, replayed, job, error))
+        if (!replay_dispatch(trial, i, flags, NULL, replayed, job, error))
             return false;
     replayed->before = flags & RL_REPLAY_SAMPLE ? baseline->sample_cost : baseline->cost;
     rl_cost_of_structures(baseline, rl_tracer_scene(trial->tracer), trial->edited.removed,
                           &replayed->after);
-    return true;
-}
-
-static bool attribute_sample(const RlTrial *trial, RlInstanceCost **costs, RlCost *cost, RlJob *job,
-                             GError **error) {
-    for (uint32_t d = 0; d < trial->baseline->capture->dispatch_count; d++) {
-        const RlDispatch *sample = &trial->baseline->sample[d];
-        for (uint32_t number = 0; number < rl_dispatch_blocks(sample); number++) {
-            g_autoptr(RlRayBlock) block = rl_dispatch_read_block(sample, number, job, error);
-            if (!block || !rl_job_check(job, error))
-                return false;
-            g_autoptr(RlRayBlock) moved = rl_moves_apply(trial->edited.moves, d, block, error);
-            if (!moved)
-                return false;
-            g_autofree RlTraceResult *results = replay_block(
-                trial->tracer, moved, &(RlReplayOptions){.instance_costs = costs}, cost, error);
-            if (!results)
-                return false;
-        }
-    }
     return true;
 }
 
@@ -165,19 +140,17 @@ static double work_of(const RlInstanceCost *cost) {
 }
 
 double *rl_trial_work_by_blas(const RlTrial *trial, RlCost *cost, RlJob *job, GError **error) {
-    const RlCapture *base = trial->baseline->capture, *edited = trial->edited.capture;
-    g_autoptr(RlBreakdown) breakdown = rl_breakdown_new_empty(edited, error);
-    for (uint32_t t = 0; breakdown && t < edited->tlas_count; t++) {
-        breakdown->instances[t] =
-            rl_try_new(RlInstanceCost, edited->tlases[t]->instance_count, "instance costs", error);
-        if (!breakdown->instances[t])
+    const RlCapture *base = trial->baseline->capture;
+    g_auto(RlCostTally) tally = {rl_tracer_instance_count(trial->tracer)};
+    RlReplayed replayed = {0};
+    for (uint32_t d = 0; d < base->dispatch_count; d++)
+        if (!replay_dispatch(trial, d, RL_REPLAY_SAMPLE, &tally, &replayed, job, error))
             return NULL;
-    }
-    if (!breakdown || !attribute_sample(trial, breakdown->instances, cost, job, error))
-        return NULL;
-    double *work = rl_try_new(double, base->blas_count, "BLAS costs", error);
+    add_cost(cost, &replayed.after);
+    const RlSparseCosts *all = rl_cost_tally_merge(&tally, error);
+    double *work = all ? rl_try_new(double, base->blas_count, "BLAS costs", error) : NULL;
     for (uint32_t t = 0; work && t < base->tlas_count; t++) {
-        const RlInstanceCost *costs = breakdown->instances[t];
+        const RlInstanceCost *costs = all->costs + rl_tracer_first_instance(trial->tracer, t);
         const RlInstanceMove *moves = trial->edited.moves->tlases[t];
         for (uint32_t i = 0; i < base->tlases[t]->instance_count; i++) {
             uint32_t blas = base->tlases[t]->instances[i].blas;

@@ -199,7 +199,7 @@ static bool check_loops(const Judging *judging, RlCheckResult *result, const RlL
     }
     uint32_t percentile = 0;
     if (limit == RL_LIMIT_P99_LOOPS &&
-        !rl_ray_loops_percentile_99(check->analysis, result->dispatch, totals.replayed, &percentile,
+        !rl_ray_loops_percentile_99(check->analysis, result->dispatch, &totals, &percentile,
                                     judging->job, error))
         return false;
     return !judge(result, limit, limit == RL_LIMIT_P99_LOOPS ? percentile : value,

@@ -1,9 +1,8 @@
 #include "analyze/compare/ray-loops.h"
 
-#include "analyze/frame/walk.h"
+#include "analyze/frame/pass.h"
 #include "base/vector.h"
 #include "capture/writer/order.h"
-#include "core/trace/replay.h"
 
 enum { BINS = 4096 };
 
@@ -18,26 +17,19 @@ typedef struct {
     Histogram *histograms;
 } Counting;
 
-static bool count_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
-                        GError **error) {
+static bool count_block(const RlVisit *visit, void *data, GError **error) {
     const Counting *counting = data;
-    Histogram *histogram = &counting->histograms[worker];
-    RlTraceResult results[RL_REPLAY_BATCH];
-    for (uint32_t first = 0; first < block->ray_count; first += RL_REPLAY_BATCH) {
-        const RlRayRecord *rays = block->rays + first;
-        uint32_t count = MIN(block->ray_count - first, RL_REPLAY_BATCH);
-        if (counting->tracer)
-            rl_replay_rays(counting->tracer, rays, count, NULL, results);
-        for (uint32_t i = 0; i < count; i++) {
-            if (counting->tracer ? !rl_replay_can_count(counting->tracer, &rays[i])
-                                 : !(rays[i].has & RL_HAS_COUNTERS))
-                continue;
-            uint32_t loops = counting->tracer ? results[i].counters.loops : rays[i].loop_count;
-            if (loops < BINS)
-                histogram->bins[loops]++;
-            else if (!rl_vector_append(&histogram->beyond, &loops, 1, error))
-                return false;
-        }
+    Histogram *histogram = &counting->histograms[visit->worker];
+    for (uint32_t i = 0; i < visit->block->ray_count; i++) {
+        const RlRayRecord *ray = &visit->block->rays[i];
+        if (visit->results ? !rl_replay_can_count(counting->tracer, ray)
+                           : !(ray->has & RL_HAS_COUNTERS))
+            continue;
+        uint32_t loops = visit->results ? visit->results[i].counters.loops : ray->loop_count;
+        if (loops < BINS)
+            histogram->bins[loops]++;
+        else if (!rl_vector_append(&histogram->beyond, &loops, 1, error))
+            return false;
     }
     return true;
 }
@@ -55,16 +47,19 @@ static uint32_t percentile_99(Histogram *histogram) {
     return beyond[rank - 1];
 }
 
-bool rl_ray_loops_percentile_99(RlAnalysis *analysis, uint32_t dispatch, bool replay,
-                                uint32_t *loops, RlJob *job, GError **error) {
+bool rl_ray_loops_percentile_99(RlAnalysis *analysis, uint32_t dispatch,
+                                const RlDispatchTotals *totals, uint32_t *loops, RlJob *job,
+                                GError **error) {
     unsigned workers = rl_job_threads(job);
     g_autofree Histogram *all = g_new0(Histogram, workers);
     for (unsigned i = 0; i < workers; i++)
         all[i].beyond = RL_VECTOR(uint32_t, "loop counts");
-    Counting counting = {replay ? rl_analysis_tracer(analysis) : NULL, all};
-    RlWalk walk = {"Ranking rays", count_block, .data = &counting};
-    bool done =
-        rl_walk_dispatch(&rl_analysis_capture(analysis)->dispatches[dispatch], &walk, job, error);
+    Counting counting = {totals->replayed ? rl_analysis_tracer(analysis) : NULL, all};
+    RlPass pass = {&rl_analysis_capture(analysis)->dispatches[dispatch],
+                   counting.tracer,
+                   {{count_block, &counting}},
+                   .kept = totals->kept};
+    bool done = rl_pass_run(&pass, "Ranking rays", job, error);
     for (unsigned i = 1; i < workers; i++) {
         for (size_t bin = 0; bin < BINS; bin++)
             all->bins[bin] += all[i].bins[bin];

@@ -13,6 +13,7 @@ static inline double rl_loops_per_ray(const RlDispatchTotals *totals) {
     return rl_per_ray(totals->loops, totals->rays - totals->uncounted_rays);
 }
 
-/* The 99th percentile by nearest rank, of replayed or of recorded counts; 0 without rays. */
-bool rl_ray_loops_percentile_99(RlAnalysis *analysis, uint32_t dispatch, bool replay,
-                                uint32_t *loops, RlJob *job, GError **error);
+/* The 99th percentile by nearest rank, of the counts that `totals` sums; 0 without rays. */
+bool rl_ray_loops_percentile_99(RlAnalysis *analysis, uint32_t dispatch,
+                                const RlDispatchTotals *totals, uint32_t *loops, RlJob *job,
+                                GError **error);

@@ -3,25 +3,7 @@
 #pragma once
 
 #include "analyze/frame/analysis.h"
-
-/* Recorded hits are indices into one scene only, so they cannot decide on non-opaque and procedural
- * candidates as they do in a replay. */
-typedef enum {
-    RL_REJECT_AS_MANY, /* As many as the ray's shaders did, whichever they are. */
-    RL_REJECT_NONE,    /* This depends on nothing but the ray's arguments. */
-} RlRejection;
-
-/* Costs by index, of which few are in use at a time. */
-typedef struct {
-    RlInstanceCost *costs;
-    RlIndexList used; /* Those with entries. */
-} RlSparseCosts;
-
-bool rl_sparse_costs_init(RlSparseCosts *sparse, size_t size, GError **error);
-void rl_sparse_costs_clear(RlSparseCosts *sparse);
-/* `cost` has entries. */
-void rl_sparse_costs_add(RlSparseCosts *sparse, uint32_t index, const RlInstanceCost *cost);
-void rl_sparse_costs_reset(RlSparseCosts *sparse);
+#include "core/trace/replay.h"
 
 /* What a shader chooses for its rays, whatever they look at. */
 typedef struct {
@@ -48,7 +30,6 @@ RlRerunner *rl_rerunner_new(const RlTracer *tracer, RlJob *job);
 void rl_rerunner_free(RlRerunner *rerunner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRerunner, rl_rerunner_free)
 
-/* `tlases` gives the scene's TLAS for each one that the rays name, or RL_NONE to leave those rays
- * out. NULL keeps the numbers. */
+/* `tlases` and `rule` are those of RlReplayOptions. */
 bool rl_rerun(RlRerunner *rerunner, const RlDispatch *dispatch, const uint32_t *tlases,
               RlRejection rule, RlRerun *rerun, GError **error);

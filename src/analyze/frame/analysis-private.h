@@ -1,6 +1,7 @@
 /* The answers that an analysis remembers. For this folder only. */
 #pragma once
 
+#include "analyze/frame/kept-replay.h"
 #include "analyze/frame/launches.h"
 
 #include <pthread.h>
@@ -10,7 +11,8 @@ typedef struct {
     pthread_mutex_t computing;
     bool has_totals;
     RlDispatchTotals totals;
-    RlTlasUse *tlases; /* What `totals` points to. */
+    RlTlasUse *tlases; /* These two are what `totals` points to. */
+    RlKeptReplay *kept;
     RlLaunchMap *map;
     GList recent; /* Its place in the queue, while it has a map. */
 } RlCountedDispatch;
@@ -30,6 +32,11 @@ struct RlAnalysis {
     GQueue recent;              /* Of those that have a map, the last used at the head. */
     size_t map_bytes;
     GPtrArray *answers; /* RlAnswer */
+
+    atomic_uint_fast64_t kept_rays, kept_costs;
+    /* Clearing a tally for each of many dispatches would take dispatches times instances. */
+    pthread_mutex_t tallying;
+    RlCostTally tally;
 
     RlRefCount references;
 };

@@ -27,6 +27,8 @@ RlAnalysis *rl_analysis_new_for_tracer(RlTracer *tracer) {
     for (size_t i = 0; i < slots; i++)
         pthread_mutex_init(&analysis->counted[i].computing, NULL);
     pthread_mutex_init(&analysis->lock, NULL);
+    pthread_mutex_init(&analysis->tallying, NULL);
+    analysis->tally.size = rl_tracer_instance_count(tracer);
     analysis->answers = g_ptr_array_new_with_free_func(answer_free);
     return analysis;
 }
@@ -42,11 +44,14 @@ void rl_analysis_unref(RlAnalysis *analysis) {
     for (size_t i = 0; i < (size_t)analysis->capture->dispatch_count * 2; i++) {
         rl_launch_map_unref(analysis->counted[i].map);
         g_free(analysis->counted[i].tlases);
+        rl_kept_replay_free(analysis->counted[i].kept);
         pthread_mutex_destroy(&analysis->counted[i].computing);
     }
     g_free(analysis->counted);
     g_ptr_array_unref(analysis->answers);
     pthread_mutex_destroy(&analysis->lock);
+    pthread_mutex_destroy(&analysis->tallying);
+    rl_cost_tally_clear(&analysis->tally);
     rl_tracer_unref(analysis->tracer);
     g_free(analysis);
 }

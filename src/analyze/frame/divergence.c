@@ -1,9 +1,9 @@
 /* Cuts a dispatch into bands, and reads each one's rays for waves.c. */
 #include "analyze/frame/divergence.h"
 
-#include "analyze/frame/walk.h"
+#include "analyze/frame/pass.h"
 #include "analyze/frame/waves.h"
-#include "core/trace/replay.h"
+#include "base/vector.h"
 
 #define BAND_LAUNCHES 65536U
 #define WIDEST_TILED 32768U /* A row of tiles has to fit in memory. */
@@ -16,15 +16,17 @@ typedef struct {
     const RlDispatch *dispatch;
     const RlCapture *capture;
     const RlTracer *tracer; /* NULL to use the rays' own counts. */
+    const RlKeptReplay *kept;
     bool tiled;
     uint32_t strips_in_slice, strips, strips_in_band;
     RlWaveTally *tallies; /* One for each worker. */
     RlJob *job;
 } WaveCount;
 
+/* Of one band. */
 typedef struct {
-    RlLane *lanes;
-    size_t count, room;
+    const WaveCount *counting;
+    RlVector lanes;
 } Lanes;
 
 static uint32_t divide_up(uint32_t count, uint32_t by) {
@@ -98,78 +100,43 @@ static uint32_t hit_group_key(const RlCapture *capture, const RlRayRecord *ray,
     return group & ~MISS_KEY;
 }
 
-static bool make_room(Lanes *lanes, size_t more, GError **error) {
-    if (lanes->lanes && lanes->count + more <= lanes->room)
-        return true;
-    if (lanes->count + more >= RL_NONE)
+static bool add_lanes(const RlVisit *visit, void *data, GError **error) {
+    Lanes *band = data;
+    const RlRayRecord *rays = visit->block->rays;
+    if (band->lanes.count + visit->block->ray_count >= RL_NONE)
         return rl_fail(error, RL_ERROR_LIMIT, "the dispatch has too many rays to form waves of");
-    size_t room = MAX(lanes->count + more, MAX(2 * lanes->room, BAND_LAUNCHES));
-    RlLane *grown = g_try_renew(RlLane, lanes->lanes, room);
-    if (!grown)
-        return rl_fail(error, RL_ERROR_MEMORY, "not enough memory for waves");
-    *lanes = (Lanes){grown, lanes->count, room};
-    return true;
-}
-
-static void add_lane(const WaveCount *counting, Lanes *lanes, const RlRayRecord *ray,
-                     const RlTraceResult *replayed) {
-    const RlLane *last = lanes->count ? &lanes->lanes[lanes->count - 1] : NULL;
-    uint32_t own_loops = ray->has & RL_HAS_COUNTERS ? ray->loop_count : 0;
-    lanes->lanes[lanes->count++] =
-        (RlLane){.launch = ray->launch,
-                 .turn = last && last->launch == ray->launch ? last->turn + 1 : 0,
-                 .place = place_of(counting, ray->launch),
-                 .loops = replayed ? replayed->counters.loops : own_loops,
-                 .direction = direction_key(ray->ray.direction),
-                 .hit_group = hit_group_key(counting->capture, ray, replayed),
-                 .wave = ray->wave,
-                 .has_wave = ray->has & RL_HAS_WAVE};
-}
-
-/* A damaged block is passed over, as it is in the dispatch's totals, which count its launches. */
-static bool add_block(const WaveCount *counting, uint32_t number, uint32_t begin, uint32_t end,
-                      Lanes *lanes, GError **error) {
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(RlRayBlock) block =
-        rl_dispatch_read_block(counting->dispatch, number, counting->job, &failure);
-    if (!block && failure->code != RL_ERROR_CANCELLED && failure->code != RL_ERROR_MEMORY)
-        return true;
-    if (!block) {
-        g_propagate_error(error, g_steal_pointer(&failure));
-        return false;
+    RlLane *lanes = rl_vector_extend(&band->lanes, visit->block->ray_count, error);
+    for (uint32_t i = 0; lanes && i < visit->block->ray_count; i++) {
+        const RlRayRecord *ray = &rays[i];
+        const RlTraceResult *replayed = rl_visit_result(visit, i);
+        uint32_t own_loops = ray->has & RL_HAS_COUNTERS ? ray->loop_count : 0;
+        lanes[i] =
+            (RlLane){.launch = ray->launch,
+                     .turn = i > 0 && rays[i - 1].launch == ray->launch ? lanes[i - 1].turn + 1 : 0,
+                     .place = place_of(band->counting, ray->launch),
+                     .loops = replayed ? replayed->counters.loops : own_loops,
+                     .direction = direction_key(ray->ray.direction),
+                     .hit_group = hit_group_key(band->counting->capture, ray, replayed),
+                     .wave = ray->wave,
+                     .has_wave = ray->has & RL_HAS_WAVE};
     }
-    uint32_t first = 0, last = block->ray_count;
-    while (first < last && block->rays[first].launch < begin)
-        first++;
-    while (first < last && block->rays[last - 1].launch >= end)
-        last--;
-    if (!make_room(lanes, last - first, error))
-        return false;
-    RlTraceResult results[RL_REPLAY_BATCH];
-    for (; first < last; first += RL_REPLAY_BATCH) {
-        uint32_t count = MIN(last - first, RL_REPLAY_BATCH);
-        if (counting->tracer)
-            rl_replay_rays(counting->tracer, block->rays + first, count, NULL, results);
-        for (uint32_t i = 0; i < count; i++)
-            add_lane(counting, lanes, &block->rays[first + i],
-                     counting->tracer ? &results[i] : NULL);
-    }
-    return rl_job_check(counting->job, error);
+    return lanes != NULL;
 }
 
 static bool count_band(size_t index, unsigned worker, void *data, GError **error) {
     const WaveCount *counting = data;
     uint32_t begin = strip_start(counting, (uint32_t)index * counting->strips_in_band);
     uint32_t end = strip_start(counting, ((uint32_t)index + 1) * counting->strips_in_band);
-    uint32_t reach = rl_next_wave_start(end), blocks = divide_up(reach, RL_BLOCK_LAUNCHES);
-    Lanes lanes = {0};
-    bool done = true;
-    for (uint32_t block = begin / RL_BLOCK_LAUNCHES;
-         done && (block = rl_dispatch_next_block(counting->dispatch, block)) < blocks; block++)
-        done = add_block(counting, block, begin, reach, &lanes, error);
-    done = done && rl_form_waves(&(RlBand){begin, end, lanes.lanes, (uint32_t)lanes.count},
-                                 &counting->tallies[worker], counting->job, error);
-    g_free(lanes.lanes);
+    Lanes band = {counting, RL_VECTOR(RlLane, "waves")};
+    RlPass pass = {counting->dispatch,
+                   counting->tracer,
+                   {{add_lanes, &band}},
+                   {begin, rl_next_wave_start(end)},
+                   .kept = counting->kept};
+    bool done = rl_pass_run_in_order(&pass, counting->job, error) &&
+                rl_form_waves(&(RlBand){begin, end, band.lanes.items, (uint32_t)band.lanes.count},
+                              &counting->tallies[worker], counting->job, error);
+    rl_vector_clear(&band.lanes);
     rl_job_advance(counting->job, 1);
     return done;
 }
@@ -210,6 +177,7 @@ bool rl_divergence(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choi
     WaveCount counting = {.dispatch = &rl_analysis_capture(analysis)->dispatches[dispatch],
                           .capture = rl_analysis_capture(analysis),
                           .tracer = totals.replayed ? rl_analysis_tracer(analysis) : NULL,
+                          .kept = totals.kept,
                           .tallies = tallies,
                           .job = job};
     plan_bands(&counting);

@@ -1,10 +1,8 @@
 #include "analyze/frame/launch-sums.h"
 
-#include "analyze/frame/walk.h"
 #include "base/vector.h"
 #include "capture/writer/order.h"
 #include "core/trace/gaps.h"
-#include "core/trace/replay.h"
 
 /* The rays of a block name few TLASes, so each nearly always keeps its place among these. */
 enum { RECENT_TLASES = 16 };
@@ -173,28 +171,22 @@ static void merge(RlDispatchTotals *into, const RlDispatchTotals *from) {
     into->rays_without_shader_calls += from->rays_without_shader_calls;
 }
 
-static bool sum_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
-                      GError **error) {
+static bool sum_block(const RlVisit *visit, void *data, GError **error) {
     Summing *summing = data;
     RlDispatchTotals sums = {0};
     RlTlasUse recent[RECENT_TLASES] = {0};
-    RlVector *tlases = &summing->worker_tlases[worker];
-    RlTraceResult results[RL_REPLAY_BATCH];
-    for (uint32_t first = 0; first < block->ray_count; first += RL_REPLAY_BATCH) {
-        uint32_t count = MIN(block->ray_count - first, RL_REPLAY_BATCH);
-        if (summing->replay)
-            rl_replay_rays(summing->tracer, block->rays + first, count, NULL, results);
-        for (uint32_t i = 0; i < count; i++) {
-            const RlRayRecord *ray = &block->rays[first + i];
-            uint32_t loops = add_ray(summing, &sums, ray, summing->replay ? &results[i] : NULL);
-            if (ray->tlas != RL_NONE && !add_use(recent, ray->tlas, loops, tlases, error))
-                return false;
-        }
+    RlVector *tlases = &summing->worker_tlases[visit->worker];
+    for (uint32_t i = 0; i < visit->block->ray_count; i++) {
+        const RlRayRecord *ray = &visit->block->rays[i];
+        rl_prefetch_ray(visit->block->rays, i, visit->block->ray_count);
+        uint32_t loops = add_ray(summing, &sums, ray, rl_visit_result(visit, i));
+        if (ray->tlas != RL_NONE && !add_use(recent, ray->tlas, loops, tlases, error))
+            return false;
     }
     for (size_t i = 0; i < RECENT_TLASES; i++)
         if (!flush_use(&recent[i], tlases, error))
             return false;
-    merge(&summing->worker_sums[worker], &sums);
+    merge(&summing->worker_sums[visit->worker], &sums);
     return true;
 }
 
@@ -224,8 +216,10 @@ static RlDispatchTotals with_sources(RlDispatchTotals totals, const RlDispatch *
     return totals;
 }
 
-static bool sum_dispatch(const RlAnalysis *analysis, const RlDispatch *dispatch, bool replay,
-                         RlLaunchMap *map, RlJob *job, GError **error) {
+static bool sum_dispatch(RlPass *pass, const RlAnalysis *analysis, RlLaunchMap *map, RlJob *job,
+                         GError **error) {
+    const RlDispatch *dispatch = pass->dispatch;
+    bool replay = pass->tracer != NULL;
     unsigned workers = rl_job_threads(job);
     g_autofree RlDispatchTotals *sums = g_new0(RlDispatchTotals, workers);
     g_autofree RlVector *tlases = g_new(RlVector, workers);
@@ -233,35 +227,34 @@ static bool sum_dispatch(const RlAnalysis *analysis, const RlDispatch *dispatch,
         tlases[i] = RL_VECTOR(RlTlasUse, "the TLASes of a dispatch");
     bool modelled = replay || dispatch->counters_are_modelled;
     Summing summing = {rl_analysis_tracer(analysis), map, replay, modelled, sums, tlases};
-    RlWalk walk = {replay ? "Replaying rays" : "Reading rays", sum_block, .data = &summing};
-    bool done = rl_walk_dispatch(dispatch, &walk, job, error);
+    rl_pass_add_visitor(pass, sum_block, &summing);
+    bool done = rl_pass_run(pass, replay ? "Replaying rays" : "Reading rays", job, error);
     for (unsigned i = 1; i < workers; i++)
         merge(&sums[0], &sums[i]);
     map->totals = with_sources(sums[0], dispatch, replay);
-    map->totals.lost_launches = walk.lost_launches;
+    map->totals.lost_launches = pass->lost_launches;
     done = done && merge_uses(tlases, workers, map, error);
     for (unsigned i = 0; i < workers; i++)
         rl_vector_clear(&tlases[i]);
     return done;
 }
 
-RlLaunchMap *rl_launch_map_compute(const RlAnalysis *analysis, uint32_t dispatch_index, bool replay,
+RlLaunchMap *rl_launch_map_compute(RlPass *pass, const RlAnalysis *analysis, uint32_t dispatch,
                                    bool per_launch, RlJob *job, GError **error) {
-    const RlDispatch *dispatch = &rl_analysis_capture(analysis)->dispatches[dispatch_index];
-    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(pass->dispatch, job, error);
     if (!ray_totals)
         return NULL;
     g_autoptr(RlLaunchMap) map = rl_try_new(RlLaunchMap, 1, "a heat map", error);
     if (!map)
         return NULL;
-    map->dispatch = dispatch_index;
-    map->launches = rl_dispatch_launches(dispatch);
+    map->dispatch = dispatch;
+    map->launches = rl_dispatch_launches(pass->dispatch);
     if (!ray_totals->rays_known)
         return g_steal_pointer(&map);
     if (per_launch && !allocate_arrays(map, error))
         return NULL;
 
-    if (!sum_dispatch(analysis, dispatch, replay, map, job, error))
+    if (!sum_dispatch(pass, analysis, map, job, error))
         return NULL;
 
     for (unsigned metric = 0; metric < RL_METRIC_COUNT; metric++)

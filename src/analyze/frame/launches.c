@@ -6,6 +6,8 @@
 static const size_t MAP_BUDGET = (size_t)520 << 20;
 /* A map this small is kept from a pass that was only asked for totals. */
 static const size_t CHEAP_MAP = (size_t)72 << 20;
+/* What first replays may keep: 2 to 5 bytes for a ray, and 40 for an instance in a dispatch. */
+enum { KEPT_RAYS = 1 << 26, KEPT_COSTS = 1 << 20 };
 
 const char *rl_metric_title(RlMetric metric) {
     static const char *const titles[RL_METRIC_COUNT] = {
@@ -50,10 +52,12 @@ static void remember(RlAnalysis *analysis, RlCountedDispatch *slot, RlLaunchMap 
     if (!slot->has_totals) {
         slot->tlases = g_steal_pointer(&map->own_tlases);
         slot->totals = map->totals;
+        slot->totals.kept = slot->kept;
         slot->has_totals = true;
     }
     map->totals.tlas_count = slot->totals.tlas_count;
     map->totals.tlases = slot->tlases;
+    map->totals.kept = slot->kept;
     if (!map->first_rays)
         return;
     slot->map = rl_launch_map_ref(map);
@@ -77,6 +81,48 @@ static RlLaunchMap *recall(RlAnalysis *analysis, RlCountedDispatch *slot, bool p
     return totals_only;
 }
 
+static bool has_room_for_costs(const RlAnalysis *analysis) {
+    return analysis->kept_costs <= KEPT_COSTS + (uint64_t)analysis->tally.size;
+}
+
+static bool keep_costs(RlAnalysis *analysis, RlCostTally *tally, RlKeptReplay *kept,
+                       GError **error) {
+    RlSparseCosts *costs = rl_cost_tally_merge(tally, error);
+    if (!costs)
+        return false;
+    analysis->kept_costs += costs->used.count;
+    bool done = rl_kept_replay_set_costs(kept, costs, error);
+    rl_sparse_costs_reset(costs);
+    return done;
+}
+
+/* A dispatch's first replay serves the later questions too. */
+static RlLaunchMap *replay_and_keep(RlAnalysis *analysis, uint32_t index, RlPass *pass,
+                                    bool per_launch, RlJob *job, GError **error) {
+    uint64_t size =
+        rl_dispatch_peek_ray_totals(pass->dispatch)->rays + rl_dispatch_blocks(pass->dispatch);
+    g_auto(RlCostTally) own = {analysis->tally.size};
+    bool shares = pthread_mutex_trylock(&analysis->tallying) == 0;
+    if (has_room_for_costs(analysis))
+        pass->costs = shares ? &analysis->tally : &own;
+    RlKeptReplay *kept = g_new0(RlKeptReplay, 1);
+    RlLaunchMap *map = NULL;
+    if (analysis->kept_rays + size > KEPT_RAYS || rl_kept_replay_listen(kept, pass, error))
+        map = rl_launch_map_compute(pass, analysis, index, per_launch, job, error);
+    if (map && pass->costs && !keep_costs(analysis, pass->costs, kept, error))
+        g_clear_pointer(&map, rl_launch_map_unref);
+    if (shares && (!map || index + 1 == analysis->capture->dispatch_count))
+        rl_cost_tally_clear(&analysis->tally);
+    if (shares)
+        pthread_mutex_unlock(&analysis->tallying);
+    if (map) {
+        analysis->kept_rays += kept->blocks ? size : 0;
+        slot_of(analysis, index, true)->kept = g_steal_pointer(&kept);
+    }
+    rl_kept_replay_free(kept);
+    return map;
+}
+
 static RlLaunchMap *count(RlAnalysis *analysis, uint32_t index, RlCounterChoice choice,
                           bool per_launch, RlJob *job, GError **error) {
     const RlDispatch *dispatch = &analysis->capture->dispatches[index];
@@ -92,7 +138,10 @@ static RlLaunchMap *count(RlAnalysis *analysis, uint32_t index, RlCounterChoice 
         /* A dispatch with few rays for its size must not cost memory that nobody asked for. */
         uint32_t launches = rl_dispatch_launches(dispatch);
         bool cheap = rl_launch_map_bytes(launches) <= CHEAP_MAP && ray_totals->rays >= launches / 8;
-        map = rl_launch_map_compute(analysis, index, replay, per_launch || cheap, job, error);
+        RlPass pass = {dispatch, replay ? analysis->tracer : NULL};
+        map = replay && !slot->kept
+                  ? replay_and_keep(analysis, index, &pass, per_launch || cheap, job, error)
+                  : rl_launch_map_compute(&pass, analysis, index, per_launch || cheap, job, error);
         if (map)
             remember(analysis, slot, map);
     }
@@ -125,4 +174,11 @@ bool rl_dispatch_peek_totals(RlAnalysis *analysis, uint32_t dispatch, RlCounterC
     if (slot->has_totals)
         *totals = slot->totals;
     return slot->has_totals;
+}
+
+bool rl_dispatch_kept_totals(RlAnalysis *analysis, uint32_t dispatch, RlDispatchTotals *totals,
+                             RlJob *job, GError **error) {
+    return rl_dispatch_peek_totals(analysis, dispatch, RL_COUNTERS_REPLAYED, totals) ||
+           !has_room_for_costs(analysis) ||
+           rl_dispatch_totals(analysis, dispatch, RL_COUNTERS_REPLAYED, totals, job, error);
 }

@@ -3,6 +3,8 @@
 
 #include "analyze/frame/analysis.h"
 
+typedef struct RlKeptReplay RlKeptReplay;
+
 typedef enum {
     /* Those that the rays carry, if they do and no hardware model was asked for; else replayed. */
     RL_COUNTERS_BEST,
@@ -36,6 +38,7 @@ typedef struct {
     /* The TLASes that its rays name, by index. They live as long as the analysis. */
     uint32_t tlas_count;
     const RlTlasUse *tlases;
+    const RlKeptReplay *kept; /* So does this. NULL unless they were replayed. */
 } RlDispatchTotals;
 
 typedef enum {
@@ -81,3 +84,7 @@ bool rl_dispatch_totals(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice
                         RlDispatchTotals *totals, RlJob *job, GError **error);
 bool rl_dispatch_peek_totals(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choice,
                              RlDispatchTotals *totals);
+/* The replayed totals, for the costs that they keep. Once there is no room for more of those, it
+ * replays nothing, and may leave `totals` as they are. */
+bool rl_dispatch_kept_totals(RlAnalysis *analysis, uint32_t dispatch, RlDispatchTotals *totals,
+                             RlJob *job, GError **error);

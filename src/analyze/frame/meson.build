@@ -16,6 +16,7 @@ frame_sources = files(
   'fit.c',
   'inspect.c',
   'instance-counts.c',
+  'kept-replay.c',
   'launch-sums.c',
   'launches.c',
   'layout.c',
@@ -25,11 +26,11 @@ frame_sources = files(
   'names.c',
   'object-state.c',
   'overlap.c',
+  'pass.c',
   'ray-tree.c',
   'search.c',
   'summary.c',
   'tlas-usage.c',
-  'walk.c',
   'waves.c',
 )
 

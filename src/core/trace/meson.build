@@ -1,5 +1,6 @@
 trace_sources = files(
   'candidate.c',
+  'costs.c',
   'intersect.c',
   'kernels.c',
   'pack-tree.c',

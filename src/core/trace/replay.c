@@ -57,6 +57,7 @@ typedef struct {
     RlRay rays[BATCH];
     RlTraceResult results[BATCH];
     RlVerdict *sorted_verdicts[BATCH]; /* Of the rays that have many; else NULL. */
+    uint32_t rejections[BATCH][2];     /* Still to make: of triangles, and of boxes. */
 } Batch;
 
 static int by_primitive(const void *a, const void *b) {
@@ -86,16 +87,42 @@ static uint32_t find_verdict(const RlVerdict *sorted, uint32_t count, const RlHi
     return (uint32_t)RL_BINARY_SEARCH(i, count - 1, by_primitive(&sorted[i], &key) >= 0);
 }
 
-static bool decide(size_t ray, RlHit *candidate, void *data) {
-    const Batch *batch = data;
-    const RlRayRecord *record = &batch->records[batch->positions[ray]];
-    const RlVerdict *sorted = batch->sorted_verdicts[ray];
+static bool accepts_as_recorded(const RlRayRecord *record, const RlVerdict *sorted,
+                                RlHit *candidate) {
     if (!sorted)
         return rl_replay_accepts(record, candidate);
     RlRayRecord narrowed = *record;
     narrowed.verdicts = sorted + find_verdict(sorted, record->verdict_count, candidate);
     narrowed.verdict_count = 1;
     return rl_replay_accepts(&narrowed, candidate);
+}
+
+static void count_rejections(const RlRayRecord *record, RlRejection rule, uint32_t counts[2]) {
+    bool counted = rule == RL_REJECT_AS_MANY && record->has & RL_HAS_SHADER_CALLS;
+    uint32_t calls = counted ? record->any_hit_calls : 0;
+    uint32_t boxes = counted ? record->intersection_calls : 0;
+    /* Where only the calls were counted, all but the one that gave the hit are taken to reject. */
+    counts[0] = counted && record->any_hit_rejections != RL_NONE
+                    ? record->any_hit_rejections
+                    : calls - (calls && record->result != RL_RESULT_MISS);
+    counts[1] = boxes - (boxes && record->result != RL_RESULT_MISS);
+}
+
+static bool decide(size_t ray, RlHit *candidate, void *data) {
+    Batch *batch = data;
+    const RlReplayOptions *options = batch->options;
+    const RlRayRecord *record = &batch->records[batch->positions[ray]];
+    bool accepted;
+    if (options->rejection == RL_REJECT_AS_RECORDED) {
+        accepted = accepts_as_recorded(record, batch->sorted_verdicts[ray], candidate);
+    } else {
+        uint32_t *left = &batch->rejections[ray][candidate->procedural];
+        accepted = *left == 0;
+        *left -= !accepted;
+    }
+    if (options->on_candidate)
+        options->on_candidate(record, candidate, accepted, options->candidate_data);
+    return accepted;
 }
 
 static void forward_step(size_t ray, const RlStep *step, void *data) {
@@ -106,15 +133,20 @@ static void forward_step(size_t ray, const RlStep *step, void *data) {
 static void trace_batch(const RlTracer *tracer, uint32_t tlas, Batch *batch,
                         RlTraceResult *results) {
     const RlReplayOptions *replay = batch->options;
+    RlSparseCosts *costs = replay->costs;
+    uint32_t first = rl_tracer_first_instance(tracer, tlas), known = costs ? costs->used.count : 0;
     RlTraceOptions options = {.decide = decide,
                               .decide_data = batch,
-                              .instance_costs =
-                                  replay->instance_costs ? replay->instance_costs[tlas] : NULL,
+                              .instance_costs = costs ? costs->costs + first : NULL,
+                              .entered = costs ? &costs->used : NULL,
                               .on_step = replay->on_step ? forward_step : NULL,
                               .step_data = batch};
     rl_trace_rays(tracer, (RlTarget){.index = tlas}, batch->rays, batch->count, &options,
                   batch->results);
+    for (uint32_t i = known; costs && i < costs->used.count; i++)
+        costs->used.indices[i] += first;
     for (size_t i = 0; i < batch->count; i++) {
+        __builtin_prefetch(&results[batch->positions[MIN(i + 16, batch->count - 1)]].counters, 1);
         results[batch->positions[i]] = batch->results[i];
         g_clear_pointer(&batch->sorted_verdicts[i], g_free);
     }
@@ -126,6 +158,7 @@ static void order_by_rank(const RlRayRecord *records, size_t count, uint16_t ord
     uint8_t ranks[BATCH];
     uint16_t starts[RANKS + 1] = {0};
     for (size_t i = 0; i < count; i++) {
+        rl_prefetch_ray(records, i, count);
         bool follows = i > 0 && records[i].launch == records[i - 1].launch;
         ranks[i] = (uint8_t)(follows ? MIN(ranks[i - 1] + 1, RANKS - 1) : 0);
         starts[ranks[i] + 1]++;
@@ -136,6 +169,17 @@ static void order_by_rank(const RlRayRecord *records, size_t count, uint16_t ord
         order[starts[ranks[i]]++] = (uint16_t)i;
 }
 
+static void add_ray(Batch *batch, size_t position) {
+    const RlRayRecord *record = &batch->records[position];
+    RlRejection rule = batch->options->rejection;
+    size_t at = batch->count++;
+    batch->positions[at] = position;
+    batch->rays[at] = record->ray;
+    batch->sorted_verdicts[at] = rule == RL_REJECT_AS_RECORDED ? sort_verdicts(record) : NULL;
+    if (rule != RL_REJECT_AS_RECORDED)
+        count_rejections(record, rule, batch->rejections[at]);
+}
+
 /* A launch's rays often alternate between TLASes, so each TLAS gathers its own from the window. */
 static void replay_window(const RlTracer *tracer, Batch *batch, size_t first, size_t count,
                           RlTraceResult *results) {
@@ -143,21 +187,20 @@ static void replay_window(const RlTracer *tracer, Batch *batch, size_t first, si
     uint16_t waiting[BATCH] = {0};
     order_by_rank(batch->records + first, count, waiting);
     while (count > 0) {
-        uint32_t tlas = batch->records[first + waiting[0]].tlas;
+        uint32_t tlas = rl_replay_tlas(&batch->records[first + waiting[0]], batch->options->tlases);
         size_t left = 0;
         batch->count = 0;
         for (size_t i = 0; i < count; i++) {
             size_t position = first + waiting[i];
             const RlRayRecord *record = &batch->records[position];
-            if (record->tlas >= tlas_count || !rl_replay_can_count(tracer, record)) {
+            uint32_t own = rl_replay_tlas(record, batch->options->tlases);
+            if (own >= tlas_count ||
+                rl_tracer_contents(tracer, own, record->ray.mask) == RL_CONTENTS_UNKNOWN)
                 results[position] = (RlTraceResult){0};
-            } else if (record->tlas == tlas) {
-                batch->positions[batch->count] = position;
-                batch->sorted_verdicts[batch->count] = sort_verdicts(record);
-                batch->rays[batch->count++] = record->ray;
-            } else {
+            else if (own == tlas)
+                add_ray(batch, position);
+            else
                 waiting[left++] = waiting[i];
-            }
         }
         if (batch->count > 0)
             trace_batch(tracer, tlas, batch, results);

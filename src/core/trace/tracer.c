@@ -1,3 +1,4 @@
+#include "core/trace/costs.h"
 #include "core/trace/gaps.h"
 #include "core/trace/kernels.h"
 #include "core/trace/reference.h"
@@ -5,23 +6,29 @@
 
 enum { PARALLEL_BATCH = 2048, LARGEST_BATCH = INT32_MAX };
 
-/* The masks of a TLAS's instances together, by whether their contents are known. */
 typedef struct {
-    uint8_t known, unknown;
-} Masks;
+    uint32_t first;         /* The number of the first among those of all TLASes. */
+    uint8_t known, unknown; /* Their masks together, by whether their contents are known. */
+} Instances;
 
 struct RlTracer {
     RlScene *scene;
     const RlTunedKernel *kernel; /* These two are NULL for the reference. */
     RlPackedScene *packed;
-    Masks *masks; /* For each TLAS. */
+    Instances *instances; /* For each TLAS, and an end. */
     RlRefCount references;
 };
 
-static Masks *gather_masks(const RlCapture *capture, GError **error) {
-    Masks *all = rl_try_new(Masks, capture->tlas_count, "TLASes", error);
+static Instances *gather_instances(const RlCapture *capture, GError **error) {
+    Instances *all = rl_try_new(Instances, (size_t)capture->tlas_count + 1, "TLASes", error);
     for (uint32_t t = 0; all && t < capture->tlas_count; t++) {
         const RlTlas *tlas = capture->tlases[t];
+        if (__builtin_add_overflow(all[t].first, tlas->instance_count, &all[t + 1].first)) {
+            g_set_error(error, RL_ERROR, RL_ERROR_LIMIT,
+                        "the TLASes have too many instances in all");
+            g_free(all);
+            return NULL;
+        }
         if (!rl_structure_contents_known(&tlas->base))
             all[t].unknown = UINT8_MAX;
         for (uint32_t i = 0; i < tlas->instance_count; i++) {
@@ -37,8 +44,8 @@ static Masks *gather_masks(const RlCapture *capture, GError **error) {
 
 static RlTracer *new_tracer(RlScene *scene, const RlTunedKernel *kernel, const RlPackedScene *base,
                             RlJob *job, GError **error) {
-    g_autofree Masks *masks = gather_masks(scene->capture, error);
-    if (!masks)
+    g_autofree Instances *instances = gather_instances(scene->capture, error);
+    if (!instances)
         return NULL;
     g_autoptr(GError) problem = NULL;
     RlPackedScene *packed = kernel ? rl_packed_scene_new(scene, base, job, &problem) : NULL;
@@ -51,7 +58,7 @@ static RlTracer *new_tracer(RlScene *scene, const RlTunedKernel *kernel, const R
     tracer->scene = rl_scene_ref(scene);
     tracer->kernel = packed ? kernel : NULL;
     tracer->packed = packed;
-    tracer->masks = g_steal_pointer(&masks);
+    tracer->instances = g_steal_pointer(&instances);
     return tracer;
 }
 
@@ -80,7 +87,7 @@ void rl_tracer_unref(RlTracer *tracer) {
         return;
     rl_packed_scene_free(tracer->packed);
     rl_scene_unref(tracer->scene);
-    g_free(tracer->masks);
+    g_free(tracer->instances);
     g_free(tracer);
 }
 
@@ -93,9 +100,29 @@ const char *rl_tracer_kernel_name(const RlTracer *tracer) {
 }
 
 RlContents rl_tracer_contents(const RlTracer *tracer, uint32_t tlas, uint32_t mask) {
-    if (tlas >= tracer->scene->capture->tlas_count || !(tracer->masks[tlas].unknown & mask))
+    if (tlas >= tracer->scene->capture->tlas_count || !(tracer->instances[tlas].unknown & mask))
         return RL_CONTENTS_KNOWN;
-    return tracer->masks[tlas].known & mask ? RL_CONTENTS_PARTLY_KNOWN : RL_CONTENTS_UNKNOWN;
+    return tracer->instances[tlas].known & mask ? RL_CONTENTS_PARTLY_KNOWN : RL_CONTENTS_UNKNOWN;
+}
+
+uint32_t rl_tracer_first_instance(const RlTracer *tracer, uint32_t tlas) {
+    return tracer->instances[tlas].first;
+}
+
+uint32_t rl_tracer_instance_count(const RlTracer *tracer) {
+    return tracer->instances[tracer->scene->capture->tlas_count].first;
+}
+
+static int by_number(const void *key, const void *item) {
+    const Instances *of_tlas = item;
+    uint32_t number = *(const uint32_t *)key;
+    return (number >= of_tlas[1].first) - (number < of_tlas->first);
+}
+
+uint32_t rl_tracer_instance_tlas(const RlTracer *tracer, uint32_t number) {
+    const Instances *found = bsearch(&number, tracer->instances, tracer->scene->capture->tlas_count,
+                                     sizeof *found, by_number);
+    return (uint32_t)(found - tracer->instances);
 }
 
 void rl_trace_rays(const RlTracer *tracer, RlTarget target, const RlRay *rays, size_t count,

@@ -1,9 +1,8 @@
 /* Every ray of a dispatch. Unless they are kept, the rays stay on disk and cells come from the
  * blocks that were read last, so going through the rows in order is cheap and jumping is not. */
 #include "analyze/frame/names.h"
-#include "analyze/frame/walk.h"
+#include "analyze/frame/pass.h"
 #include "base/lock.h"
-#include "core/trace/replay.h"
 #include "present/tables/tables.h"
 
 enum { LOADED_BLOCKS = 16 };
@@ -23,6 +22,7 @@ typedef struct {
     uint32_t slots;   /* Block n is in slot n % slots. */
     bool keeps_all;
     Loaded *loaded;
+    const RlTracer *tracer; /* NULL keeps the recorded counters. */
 } Rays;
 
 enum {
@@ -59,25 +59,21 @@ enum {
     MISS_INDEX,
 };
 
-/* A copy with replayed counters in place of the recorded ones. */
-static RlRayBlock *with_replayed_counters(const RlTracer *tracer, const RlRayBlock *recorded,
-                                          GError **error) {
-    RlBlockBuilder *block = rl_ray_block_copy(recorded, error);
-    if (!block)
-        return NULL;
-    RlTraceResult results[RL_REPLAY_BATCH];
-    for (uint32_t first = 0; first < block->ray_count; first += RL_REPLAY_BATCH) {
-        uint32_t count = MIN(block->ray_count - first, RL_REPLAY_BATCH);
-        rl_replay_rays(tracer, block->rays + first, count, NULL, results);
-        for (uint32_t i = 0; i < count; i++) {
-            RlRayRecord *ray = &block->rays[first + i];
-            ray->loop_count = results[i].counters.loops;
-            ray->instance_intersections = results[i].counters.instances;
-            ray->has &= ~(uint32_t)RL_HAS_COUNTERS;
-            ray->has |= rl_replay_can_count(tracer, ray) ? RL_HAS_COUNTERS : 0;
-        }
+/* Puts a block in its slot, with replayed counters in place of the recorded ones. */
+static bool load_block(const RlVisit *visit, void *data, GError **error) {
+    const Rays *table = data;
+    RlBlockBuilder *copy = visit->results ? rl_ray_block_copy(visit->block, error) : NULL;
+    for (uint32_t i = 0; copy && i < copy->ray_count; i++) {
+        RlRayRecord *ray = &copy->rays[i];
+        ray->loop_count = visit->results[i].counters.loops;
+        ray->instance_intersections = visit->results[i].counters.instances;
+        ray->has &= ~(uint32_t)RL_HAS_COUNTERS;
+        ray->has |= rl_replay_can_count(table->tracer, ray) ? RL_HAS_COUNTERS : 0;
     }
-    return rl_block_builder_end(block);
+    Loaded *loaded = &table->loaded[visit->number % table->slots];
+    loaded->number = visit->number;
+    loaded->block = visit->results ? rl_block_builder_end(copy) : rl_ray_block_ref(visit->block);
+    return loaded->block != NULL;
 }
 
 /* False if the file can no longer be read. `position` is the ray's place in its launch. */
@@ -86,15 +82,13 @@ static bool read_ray(const Rays *table, uint32_t row, RlRayRecord *ray, uint32_t
     Loaded *loaded = &table->loaded[number % table->slots];
     RL_LOCKED(&loaded->lock);
     if (!loaded->block || loaded->number != number) {
-        rl_ray_block_unref(loaded->block);
-        loaded->number = number;
-        GError **error = loaded->failure ? NULL : &loaded->failure;
-        loaded->block = rl_dispatch_read_block(table->dispatch, number, NULL, error);
-        if (loaded->block && table->totals.replayed) {
-            g_autoptr(RlRayBlock) recorded = loaded->block;
-            loaded->block =
-                with_replayed_counters(rl_analysis_tracer(table->analysis), recorded, error);
-        }
+        g_clear_pointer(&loaded->block, rl_ray_block_unref);
+        RlPass pass = {table->dispatch,
+                       table->tracer,
+                       {{load_block, (void *)table}},
+                       rl_filter_block(number),
+                       .fails_on_damage = true};
+        rl_pass_run_in_order(&pass, NULL, loaded->failure ? NULL : &loaded->failure);
     }
     uint32_t at = row - table->starts[number], count;
     if (!loaded->block || at >= loaded->block->ray_count)
@@ -236,24 +230,18 @@ static void free_table(void *data) {
     g_free(table);
 }
 
-static bool index_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
-                        GError **error) {
-    Rays *table = data;
-    table->starts[number] = block->ray_count;
-    if (!table->keeps_all)
-        return true;
-    table->loaded[number].number = number;
-    table->loaded[number].block =
-        table->totals.replayed
-            ? with_replayed_counters(rl_analysis_tracer(table->analysis), block, error)
-            : rl_ray_block_ref(block);
-    return table->loaded[number].block != NULL;
+static bool index_block(const RlVisit *visit, void *data, GError **error) {
+    ((Rays *)data)->starts[visit->number] = visit->block->ray_count;
+    return true;
 }
 
 /* Fills in `starts`, and gives the number of rows. */
 static bool index_rays(Rays *table, uint32_t *rows, RlJob *job, GError **error) {
-    RlWalk walk = {"Counting rays", index_block, .data = table};
-    if (!rl_walk_dispatch(table->dispatch, &walk, job, error))
+    RlPass pass = {
+        table->dispatch, table->keeps_all ? table->tracer : NULL, {{index_block, table}}};
+    if (table->keeps_all)
+        rl_pass_add_visitor(&pass, load_block, table);
+    if (!rl_pass_run(&pass, "Counting rays", job, error))
         return false;
     *rows = 0;
     for (uint32_t block = 0; block < rl_dispatch_blocks(table->dispatch); block++) {
@@ -282,6 +270,7 @@ RlTable *rl_table_rays(RlAnalysis *analysis, const RlTableScope *scope, RlJob *j
                     g_new0(uint32_t, blocks),
                     scope->keep_rays ? blocks : LOADED_BLOCKS,
                     scope->keep_rays};
+    table->tracer = totals.replayed ? rl_analysis_tracer(analysis) : NULL;
     table->loaded = g_new0(Loaded, table->slots);
     for (uint32_t i = 0; i < table->slots; i++)
         pthread_mutex_init(&table->loaded[i].lock, NULL);

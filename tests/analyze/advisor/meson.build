@@ -8,6 +8,8 @@ test_programs += {
                      'dependencies': [advisor_dep], 'suite': ['threads']},
   'advisor-frames': {'sources': files('test-frames.c') + advisor_scenes,
                      'dependencies': [advisor_dep]},
+  'advisor-order': {'sources': files('test-order.c') + advisor_scenes,
+                    'dependencies': [advisor_dep]},
   'advisor-whatif': {'sources': files('test-whatif.c') + advisor_scenes,
                      'dependencies': [export_dep], 'depends': [cli_program]},
 }

@@ -1,8 +1,13 @@
+replay_count_dep = declare_dependency(sources: files('replay-count.c'),
+                                      link_args: '-Wl,--wrap=rl_replay_rays')
+
 test_programs += {
   'frame-summary': {'sources': files('test-summary.c'), 'dependencies': [tables_dep]},
   'frame-rays': {'sources': files('test-rays.c'), 'dependencies': [tables_dep],
                     'suite': ['threads']},
   'frame-divergence': {'sources': files('test-divergence.c'), 'dependencies': [tables_dep],
                           'suite': ['threads']},
+  'frame-pass': {'sources': files('test-pass.c'), 'dependencies': [tables_dep, replay_count_dep],
+                 'suite': ['threads']},
   'frame-miss': {'sources': files('test-miss.c'), 'dependencies': [tables_dep]},
 }

@@ -42,7 +42,7 @@ static void test_the_record_stands_in_for_shaders(void) {
     }
     for (guint kernel = 0; kernel < rig.tracers->len; kernel++) {
         RlInstanceCost costs[4] = {0};
-        const RlReplayOptions options = {.instance_costs = (RlInstanceCost *[]){costs}};
+        const RlReplayOptions options = {.costs = &(RlSparseCosts){costs, {0, (uint32_t[4]){0}}}};
         rl_replay_rays(rig.tracers->pdata[kernel], records, RAYS, &options, results);
         for (size_t i = 0; i < RAYS; i++) {
             g_assert_cmpfloat(results[i].hit.t, ==, cases[i % CASES].t);

@@ -1,5 +1,4 @@
 /* Rules about any-hit shaders. */
-#include "analyze/advisor/any-hits.h"
 #include "analyze/advisor/rules/rules.h"
 #include "base/text.h"
 
@@ -75,23 +74,20 @@ static char *word_fix(unsigned causes) {
         ".", NULL);
 }
 
+static bool has_any_hit_calls(const RlBaseline *baseline) {
+    return !baseline->sampled_views && baseline->cost.any_hit_calls > 0;
+}
+
 bool rl_rule_needless_any_hit(RlRuleContext *context, RlFinding *finding, GError **error) {
     const RlCapture *capture = context->capture;
-    if (context->baseline->sampled_views || context->baseline->cost.any_hit_calls == 0)
+    if (!has_any_hit_calls(context->baseline))
         return true;
-    g_autoptr(RlAnyHitEvidence) evidence =
-        rl_any_hit_evidence_new(context->baseline, context->job, error);
+    const RlAnyHitEvidence *evidence = rl_rule_context_any_hits(context, error);
     if (!evidence)
         return false;
     unsigned causes = 0;
-    for (uint32_t i = 0; i < capture->blas_count; i++) {
-        if (!atomic_load(&evidence->culls_by_opacity))
-            causes |= judge(context, evidence, i, finding);
-        const RlGeometryEvidence *geometries = rl_any_hit_evidence_of(evidence, i);
-        for (uint32_t g = 0; g < capture->blases[i]->geometry_count; g++)
-            context->uses[i].rejects |= (atomic_load(&geometries[g].facts) &
-                                         RL_ANY_HIT_TESTS_ALPHA) == RL_ANY_HIT_TESTS_ALPHA;
-    }
+    for (uint32_t i = 0; !atomic_load(&evidence->culls_by_opacity) && i < capture->blas_count; i++)
+        causes |= judge(context, evidence, i, finding);
     finding->fix = word_fix(causes);
     context->reporting.caveat = "Rays of other views may meet holes that these did not.";
     if (atomic_load(&evidence->rays_unseen)) {
@@ -102,8 +98,21 @@ bool rl_rule_needless_any_hit(RlRuleContext *context, RlFinding *finding, GError
     return true;
 }
 
+static bool tests_alpha(const RlCapture *capture, const RlAnyHitEvidence *evidence, uint32_t blas) {
+    const RlGeometryEvidence *geometries = rl_any_hit_evidence_of(evidence, blas);
+    for (uint32_t g = 0; g < capture->blases[blas]->geometry_count; g++)
+        if ((atomic_load(&geometries[g].facts) & RL_ANY_HIT_TESTS_ALPHA) == RL_ANY_HIT_TESTS_ALPHA)
+            return true;
+    return false;
+}
+
 bool rl_rule_alpha_tested(RlRuleContext *context, RlFinding *finding, GError **error) {
     const RlBaseline *baseline = context->baseline;
+    if (!has_any_hit_calls(baseline))
+        return true;
+    const RlAnyHitEvidence *evidence = rl_rule_context_any_hits(context, error);
+    if (!evidence)
+        return false;
     uint32_t count = context->capture->blas_count;
     g_autofree RlInstanceCost *costs = rl_try_new(RlInstanceCost, count, "BLASes", error);
     for (uint32_t i = 0; costs && i < count; i++) {
@@ -112,7 +121,8 @@ bool rl_rule_alpha_tested(RlRuleContext *context, RlFinding *finding, GError **e
         double rays = (double)baseline->cost.rays, calls = (double)costs[i].any_hit_calls / rays;
         if (use->superseded)
             rl_instance_cost_add(&costs[use->successor], &costs[i]);
-        else if (use->placed && use->rejects && calls >= least_calls_per_ray)
+        else if (use->placed && calls >= least_calls_per_ray &&
+                 tests_alpha(context->capture, evidence, i))
             rl_finding_add(finding, context->capture, rl_location_blas(i), calls,
                            "%s any-hit calls and at most %s rejections per ray, modelled.",
                            rl_text_fixed(calls, 3).text,

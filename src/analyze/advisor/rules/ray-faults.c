@@ -1,6 +1,6 @@
 /* Rules about rays whose arguments are forbidden, or can hit nothing. */
 #include "analyze/advisor/rules/rules.h"
-#include "analyze/frame/walk.h"
+#include "analyze/frame/pass.h"
 #include "base/text.h"
 
 /* What can be wrong with a ray. The first that applies counts. */
@@ -84,7 +84,7 @@ static Fault fault_of(const RlRay *ray, bool directx) {
     return is_finite(ray->origin) && is_finite(ray->direction) ? FAULT_COUNT : INFINITE_IN_DIRECTX;
 }
 
-/* The rays of a dispatch that have one of the faults in question. */
+/* The rays of a dispatch that have a forbidden fault, or those that have a legal one. */
 typedef struct {
     uint64_t total, counts[FAULT_COUNT];
     uint32_t launch, position; /* Of the first. */
@@ -93,8 +93,12 @@ typedef struct {
 } Tally;
 
 typedef struct {
-    bool directx, legal; /* `legal` says which faults are in question. */
-    Tally *tallies;      /* One for each worker. */
+    Tally by_legality[2];
+} Tallies;
+
+typedef struct {
+    bool directx;
+    Tallies *workers;
 } Search;
 
 static void add_tally(Tally *into, const Tally *from) {
@@ -105,26 +109,37 @@ static void add_tally(Tally *into, const Tally *from) {
     *into = sum;
 }
 
-static bool tally_block(const RlRayBlock *block, uint32_t number, unsigned worker, void *data,
-                        GError **error) {
+static bool tally_block(const RlVisit *visit, void *data, GError **error) {
     const Search *search = data;
-    Tally tally = {0};
+    const RlRayBlock *block = visit->block;
     for (uint32_t i = 0, start = 0; i < block->ray_count; i++) {
         const RlRayRecord *record = &block->rays[i];
         start = record->launch == block->rays[start].launch ? start : i;
         Fault fault = fault_of(&record->ray, search->directx);
         if (fault == FAULT_COUNT)
             continue;
-        tally.counts[fault]++;
-        if ((fault >= FIRST_LEGAL) != search->legal || tally.total++ > 0)
-            continue;
-        tally.launch = record->launch;
-        tally.position = i - start;
-        tally.ray = record->ray;
-        tally.fault = fault;
+        Tally one = {1, {0}, record->launch, i - start, record->ray, fault};
+        one.counts[fault] = 1;
+        add_tally(&search->workers[visit->worker].by_legality[fault >= FIRST_LEGAL], &one);
     }
-    add_tally(&search->tallies[worker], &tally);
     return true;
+}
+
+/* Tallies for each dispatch. */
+static void *tally_dispatches(RlAnalysis *analysis, RlJob *job, GError **error) {
+    const RlCapture *capture = rl_analysis_capture(analysis);
+    g_autofree Tallies *all = rl_try_new(Tallies, capture->dispatch_count, "dispatches", error);
+    for (uint32_t d = 0; all && d < capture->dispatch_count; d++) {
+        g_autofree Tallies *workers = g_new0(Tallies, rl_job_threads(job));
+        Search search = {rl_capture_is_directx(capture), workers};
+        RlPass pass = {&capture->dispatches[d], NULL, {{tally_block, &search}}};
+        if (!rl_pass_run(&pass, "Checking rays", job, error))
+            return NULL;
+        for (unsigned i = 0; i < rl_job_threads(job); i++)
+            for (size_t legal = 0; legal < 2; legal++)
+                add_tally(&all[d].by_legality[legal], &workers[i].by_legality[legal]);
+    }
+    return g_steal_pointer(&all);
 }
 
 static void report(const RlCapture *capture, RlFinding *finding, uint32_t dispatch,
@@ -142,7 +157,7 @@ static void report(const RlCapture *capture, RlFinding *finding, uint32_t dispat
     g_string_append_c(text, '.');
     for (Fault fault = 0; tally->counts[tally->fault] < tally->total && fault < FAULT_COUNT;
          fault++)
-        if (tally->counts[fault] && (fault >= FIRST_LEGAL) == legal)
+        if (tally->counts[fault])
             g_string_append_printf(text, " %s %s %s.", rl_text_count(tally->counts[fault]).text,
                                    tally->counts[fault] == 1 ? "has" : "have",
                                    faults[fault].of_many);
@@ -153,26 +168,21 @@ static void report(const RlCapture *capture, RlFinding *finding, uint32_t dispat
 
 static bool find_faults(RlRuleContext *context, RlFinding *finding, bool legal, GError **error) {
     const RlCapture *capture = rl_analysis_capture(context->analysis);
-    unsigned workers = rl_job_threads(context->job);
+    static const RlQuestion question = {tally_dispatches, g_free};
+    const Tallies *tallies = rl_analysis_ask(context->analysis, &question, context->job, error);
+    if (!tallies)
+        return false;
     Tally all = {0};
     for (uint32_t d = 0; d < capture->dispatch_count; d++) {
-        g_autofree Tally *tallies = g_new0(Tally, workers);
-        Search search = {rl_capture_is_directx(capture), legal, tallies};
-        if (!rl_walk_dispatch(&capture->dispatches[d], &(RlWalk){"", tally_block, .data = &search},
-                              context->job, error))
-            return false;
-        for (unsigned i = 1; i < workers; i++)
-            add_tally(tallies, &tallies[i]);
-        if (tallies->total > 0)
-            report(capture, finding, d, tallies, legal);
-        add_tally(&all, tallies);
+        const Tally *tally = &tallies[d].by_legality[legal];
+        if (tally->total > 0)
+            report(capture, finding, d, tally, legal);
+        add_tally(&all, tally);
     }
     GString *fix = g_string_new(NULL);
-    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
-        context->has_degenerate_rays |= all.counts[fault] && fault >= FIRST_LEGAL;
-        if (all.counts[fault] && (fault >= FIRST_LEGAL) == legal)
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++)
+        if (all.counts[fault])
             g_string_append_printf(fix, "%s%s", fix->len ? " " : "", faults[fault].fix);
-    }
     finding->fix = g_string_free(fix, FALSE);
     return true;
 }
@@ -182,5 +192,5 @@ bool rl_rule_invalid_rays(RlRuleContext *context, RlFinding *finding, GError **e
 }
 
 bool rl_rule_degenerate_rays(RlRuleContext *context, RlFinding *finding, GError **error) {
-    return !context->has_degenerate_rays || find_faults(context, finding, true, error);
+    return find_faults(context, finding, true, error);
 }

@@ -1,10 +1,17 @@
 /* The rule about rays that search further than they need to. */
 #include "analyze/advisor/rules/rules.h"
+#include "analyze/frame/pass.h"
 #include "base/text.h"
 
 /* A ray query runs no closest-hit shader, so that flag does not say that its hit goes unread. */
 static bool uses_ray_queries(const RlDispatch *dispatch) {
     return dispatch->api && g_regex_match_simple("Draw|Dispatch(?!Rays)", dispatch->api, 0, 0);
+}
+
+static bool count_slow(const RlVisit *visit, void *slow, GError **error) {
+    for (uint32_t i = 0; i < visit->block->ray_count; i++)
+        *(uint32_t *)slow += rl_is_slow_shadow_ray(&visit->block->rays[i].ray);
+    return true;
 }
 
 bool rl_rule_shadow_rays(RlRuleContext *context, RlFinding *finding, GError **error) {
@@ -13,14 +20,9 @@ bool rl_rule_shadow_rays(RlRuleContext *context, RlFinding *finding, GError **er
             continue;
         const RlDispatch *sample = &context->baseline->sample[d];
         uint32_t slow = 0;
-        for (uint32_t number = 0; number < rl_dispatch_blocks(sample); number++) {
-            g_autoptr(RlRayBlock) block =
-                rl_dispatch_read_block(sample, number, context->job, error);
-            if (!block)
-                return false;
-            for (uint32_t i = 0; i < block->ray_count; i++)
-                slow += rl_is_slow_shadow_ray(&block->rays[i].ray);
-        }
+        RlPass pass = {sample, NULL, {{count_slow, &slow}}};
+        if (!rl_pass_run_in_order(&pass, context->job, error))
+            return false;
         if (slow == 0)
             continue;
         g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_END_ON_FIRST_HIT, d));

@@ -27,6 +27,11 @@ typedef struct {
 /* Ends with a row that has no name. */
 const RlRule *rl_rules(void);
 
+/* The ranked findings of such a list of rules; without a baseline, only errors. A rule finds the
+ * same whichever others run, and the list's order only breaks ties of rank. */
+GPtrArray *rl_rules_apply(const RlRule *rules, RlAnalysis *analysis, const RlBaseline *baseline,
+                          RlJob *job, GError **error);
+
 /* A text that uses Vulkan's words, in those of the capture's API. Free it with g_free. */
 char *rl_in_api_terms(const RlCapture *capture, const char *text);
 

@@ -81,6 +81,7 @@ RL_INLINE void take_up_instance(const RlRayBatch *batch, Flight *flight,
     flight->search.instance = instance->instance;
     flight->search.instance_flags = instance->flags;
     if (batch->options->instance_costs) {
+        __builtin_prefetch(&batch->options->instance_costs[instance->instance].entries, 1);
         flight->on_entry = flight->counters;
         *flight->top++ = RL_PACKED_LEAVE;
     }

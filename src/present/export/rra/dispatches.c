@@ -20,11 +20,9 @@ typedef struct {
 static bool encode(size_t index, unsigned worker, void *data, GError **error) {
     const Window *window = data;
     Encoded *encoded = &window->blocks[index];
-    g_autoptr(RlRayBlock) block = rl_dispatch_read_block(window->dispatch, encoded->block,
-                                                         window->rra->job, &encoded->damage);
-    if (block) {
-        rl_rra_put_tokens(window->rra, window->dispatch, block, window->replay, &encoded->tokens);
-    } else if (!g_error_matches(encoded->damage, RL_ERROR, RL_ERROR_FORMAT)) {
+    if (!rl_rra_put_tokens(window->rra, window->dispatch, encoded->block, window->replay,
+                           &encoded->tokens, &encoded->damage) &&
+        !g_error_matches(encoded->damage, RL_ERROR, RL_ERROR_FORMAT)) {
         g_propagate_error(error, g_steal_pointer(&encoded->damage));
         return false;
     }

@@ -1,7 +1,6 @@
 #include "present/export/rra/tokens.h"
 
-#include "analyze/frame/walk.h"
-#include "core/trace/replay.h"
+#include "analyze/frame/pass.h"
 
 enum { MAX_CALLS = 65535, WAVE_SIZE = 32, VERDICT_IGNORED = 0, VERDICT_ACCEPTED = 1 };
 enum { FIELDS = RL_HAS_SHADER_TABLE | RL_HAS_WAVE | RL_HAS_COUNTERS | RL_HAS_SHADER_CALLS };
@@ -109,36 +108,49 @@ static void put_calls_and_end(const RlRayRecord *ray, RlBuffer *bytes) {
     put_token(bytes, ray->launch, RL_RRA_TOKEN_END_2, 0, end, G_N_ELEMENTS(end));
 }
 
-static bool is_complete(const RlRayRecord *ray) {
-    return ray->has & RL_HAS_SHADER_CALLS &&
-           (ray->any_hit_rejections != RL_NONE || ray->any_hit_calls == 0) &&
-           (ray->result == RL_RESULT_HIT || ray->result == RL_RESULT_MISS);
+static bool is_incomplete(const RlRayRecord *ray) {
+    return !(ray->has & RL_HAS_SHADER_CALLS) ||
+           (ray->any_hit_rejections == RL_NONE && ray->any_hit_calls > 0) ||
+           (ray->result != RL_RESULT_HIT && ray->result != RL_RESULT_MISS);
 }
 
-void rl_rra_put_tokens(const RlRraExport *rra, const RlDispatch *dispatch, const RlRayBlock *block,
-                       bool replay, RlRraTokens *tokens) {
-    RlTraceResult results[RL_REPLAY_BATCH] = {0};
-    for (uint32_t first = 0, position = 0; first < block->ray_count; first += RL_REPLAY_BATCH) {
-        const RlRayRecord *rays = block->rays + first;
-        uint32_t count = MIN(block->ray_count - first, RL_REPLAY_BATCH);
-        bool needed = replay;
-        for (uint32_t i = 0; i < count && !needed; i++)
-            needed = !is_complete(&rays[i]);
-        if (needed)
-            rl_replay_rays(rra->tracer, rays, count, NULL, results);
-        for (uint32_t i = 0; i < count; i++) {
-            RlRayRecord ray = rays[i];
-            position =
-                first + i > 0 && block->rays[first + i - 1].launch == ray.launch ? position + 1 : 0;
-            uint32_t marks = complete(&ray, &results[i], replay);
-            put_begin(rra, dispatch, &ray, position, marks, &tokens->bytes);
-            put_calls_and_end(&ray, &tokens->bytes);
-            tokens->hits += ray.result == RL_RESULT_HIT;
-            tokens->without_tlas += !has_known_tlas(&ray);
-            tokens->with_verdicts += ray.verdict_count > 0;
-            tokens->without_hit += (marks & (RL_RRA_RAY_OCCLUDED | RL_RRA_RAY_NO_RESULT)) != 0;
-            tokens->with_cut_calls += MAX(ray.any_hit_calls, ray.intersection_calls) > MAX_CALLS;
-        }
+typedef struct {
+    const RlRraExport *rra;
+    const RlDispatch *dispatch;
+    bool replay;
+    RlRraTokens *tokens;
+} Encoder;
+
+static bool put_block(const RlVisit *visit, void *data, GError **error) {
+    static const RlTraceResult unneeded = {0};
+    const Encoder *encoder = data;
+    const RlRayBlock *block = visit->block;
+    RlRraTokens *tokens = encoder->tokens;
+    for (uint32_t i = 0, position = 0; i < block->ray_count; i++) {
+        RlRayRecord ray = block->rays[i];
+        position = i > 0 && block->rays[i - 1].launch == ray.launch ? position + 1 : 0;
+        uint32_t marks =
+            complete(&ray, visit->results ? &visit->results[i] : &unneeded, encoder->replay);
+        put_begin(encoder->rra, encoder->dispatch, &ray, position, marks, &tokens->bytes);
+        put_calls_and_end(&ray, &tokens->bytes);
+        tokens->hits += ray.result == RL_RESULT_HIT;
+        tokens->without_tlas += !has_known_tlas(&ray);
+        tokens->with_verdicts += ray.verdict_count > 0;
+        tokens->without_hit += (marks & (RL_RRA_RAY_OCCLUDED | RL_RRA_RAY_NO_RESULT)) != 0;
+        tokens->with_cut_calls += MAX(ray.any_hit_calls, ray.intersection_calls) > MAX_CALLS;
     }
     tokens->rays += block->ray_count;
+    return true;
+}
+
+bool rl_rra_put_tokens(const RlRraExport *rra, const RlDispatch *dispatch, uint32_t block,
+                       bool replay, RlRraTokens *tokens, GError **error) {
+    Encoder encoder = {rra, dispatch, replay, tokens};
+    RlPass pass = {dispatch,
+                   rra->tracer,
+                   {{put_block, &encoder}},
+                   rl_filter_block(block),
+                   .needs_replay = replay ? NULL : is_incomplete,
+                   .fails_on_damage = true};
+    return rl_pass_run_in_order(&pass, rra->job, error);
 }

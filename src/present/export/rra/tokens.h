@@ -8,6 +8,7 @@ typedef struct {
     uint64_t rays, hits, without_tlas, with_verdicts, without_hit, with_cut_calls;
 } RlRraTokens;
 
-/* Appends a block's rays. With `replay` they get the counts of a replay, and else keep theirs. */
-void rl_rra_put_tokens(const RlRraExport *rra, const RlDispatch *dispatch, const RlRayBlock *block,
-                       bool replay, RlRraTokens *tokens);
+/* Appends the rays of a block. With `replay` they get the counts of a replay, and else keep theirs.
+ * A damaged block is an error. */
+bool rl_rra_put_tokens(const RlRraExport *rra, const RlDispatch *dispatch, uint32_t block,
+                       bool replay, RlRraTokens *tokens, GError **error);

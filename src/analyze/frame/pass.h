@@ -1,0 +1,81 @@
+/* The replay pass. It reads a dispatch's blocks, takes the rays that a filter lets through, replays
+ * each once, and shows them with their results to every visitor. */
+#pragma once
+
+#include "analyze/frame/layout.h"
+#include "core/trace/replay.h"
+
+/* A seeded draw of blocks, and in those of runs of neighbouring launches, which trace faster. */
+typedef struct {
+    uint32_t seed;
+    double block_chance, run_chance;
+} RlRayDraw;
+
+/* A ray must meet every condition, and zero is no condition. */
+typedef struct {
+    uint32_t first_launch, end_launch;
+    const RlRegion *region;
+    const RlRayDraw *draw;
+    unsigned results; /* A bit for each recorded result: 1 << RL_RESULT_HIT, and so on. */
+    bool has_depth;
+    uint32_t depth; /* 0 is that of a ray with no parent. */
+} RlRayFilter;
+
+/* The rays of one block that passed the filter. Their `parent` still counts all of a launch. */
+typedef struct {
+    const RlRayBlock *block;
+    const RlTraceResult *results;  /* One for each ray; NULL if they were not replayed. */
+    const RlTraceResult *unedited; /* With RlPassEdit.compare_on. */
+    uint32_t number;               /* Of the block. One with no rays may be left out. */
+    unsigned worker;               /* Below rl_job_threads; no two running visits share one. */
+} RlVisit;
+
+typedef bool (*RlVisitFunc)(const RlVisit *visit, void *data, GError **error);
+
+typedef struct {
+    RlVisitFunc visit;
+    void *data;
+} RlVisitor;
+
+/* Replays and visits a changed copy of each block, with the same number of rays. */
+typedef struct {
+    RlRayBlock *(*apply)(const RlRayBlock *block, void *data, GError **error);
+    void *data;
+    const RlTracer *compare_on; /* Optional: the unchanged rays are replayed on this. */
+} RlPassEdit;
+
+enum { RL_MAX_VISITORS = 8 };
+
+typedef struct RlKeptReplay RlKeptReplay;
+
+/* Only `dispatch` is required. */
+typedef struct {
+    const RlDispatch *dispatch;
+    const RlTracer *tracer; /* NULL only reads the rays. */
+    RlVisitor visitors[RL_MAX_VISITORS];
+    RlRayFilter filter;
+    RlReplayOptions options;
+    RlCostTally *costs; /* Gains the instances' costs. Its size is rl_tracer_instance_count. */
+    const RlKeptReplay *kept; /* Stands in for the replay, where its few figures are enough. */
+    bool (*needs_replay)(const RlRayRecord *ray); /* A block with no such ray is only read. */
+    RlPassEdit edit;
+    bool fails_on_damage;               /* Otherwise a block that cannot be read is passed over, */
+    atomic_uint_fast64_t lost_launches; /* and its launches are added here. */
+} RlPass;
+
+void rl_pass_add_visitor(RlPass *pass, RlVisitFunc visit, void *data);
+
+/* On the job's threads, so blocks come in any order. `stage` names it in the job's progress. */
+bool rl_pass_run(RlPass *pass, const char *stage, RlJob *job, GError **error);
+/* On the calling thread, in the order of launches, as worker 0. */
+bool rl_pass_run_in_order(RlPass *pass, RlJob *job, GError **error);
+
+/* The filter for one block. */
+static inline RlRayFilter rl_filter_block(uint32_t number) {
+    return (RlRayFilter){number * RL_BLOCK_LAUNCHES, (number + 1) * RL_BLOCK_LAUNCHES};
+}
+
+/* NULL if the rays were not replayed. */
+static inline const RlTraceResult *rl_visit_result(const RlVisit *visit, uint32_t ray) {
+    return visit->results ? &visit->results[ray] : NULL;
+}
