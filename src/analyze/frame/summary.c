@@ -193,8 +193,8 @@ const char *rl_no_rays_warning(const RlCapture *capture) {
         return NULL;
     if (recorded)
         return "No dispatch of this capture traced a ray, so it has no loop counts or heat maps. "
-               "Capture a frame that traces rays: `raylens-cli record` waits for one unless "
-               "--frame or --submit names another.";
+               "Capture a frame that traces rays: turn ray tracing on in the program, and let "
+               "`raylens-cli record` wait for one by leaving out --frame and --submit.";
     return explained
                ? "This capture has dispatches but no rays, so it has no loop counts or heat maps. "
                  "Each dispatch says why its rays are absent: remove that cause, and capture again."
