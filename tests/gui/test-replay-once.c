@@ -14,7 +14,7 @@ static void test_panes_share_one_replay(void) {
     rl_gui_go(window, rl_location_pane(RL_PANE_ADVISOR));
     rl_gui_go(window, rl_location_dispatch(0));
     const char *const tabs[][2] = {
-        {"BLASes", "BLAS 0"}, {"Instances", "BLAS 0"}, {"Divergence", "2D tiles"}};
+        {"BLASes", "Top level"}, {"Instances", "Top level"}, {"Divergence", "2D tiles"}};
     for (size_t i = 0; i < G_N_ELEMENTS(tabs); i++) {
         rl_gui_click(rl_gui_find(rl_gui_pane(window), tabs[i][0]));
         g_autofree char *text = rl_gui_text(rl_gui_pane(window));

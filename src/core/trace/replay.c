@@ -3,7 +3,7 @@
 #include "capture/writer/order.h"
 #include "core/trace/gaps.h"
 
-enum { BATCH = 1024, RANKS = 8, FEW_VERDICTS = 64 };
+enum { BATCH = 4096, RANKS = 8, FEW_VERDICTS = 64 };
 
 static bool is_recorded_hit(const RlRayRecord *record, const RlHit *hit) {
     return record->result == RL_RESULT_HIT && hit->instance == record->instance &&

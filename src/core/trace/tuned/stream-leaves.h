@@ -81,7 +81,9 @@ RL_INLINE void take_up_instance(const RlRayBatch *batch, Flight *flight,
     flight->search.instance = instance->instance;
     flight->search.instance_flags = instance->flags;
     if (batch->options->instance_costs) {
-        __builtin_prefetch(&batch->options->instance_costs[instance->instance].entries, 1);
+        const RlInstanceCost *cost = &batch->options->instance_costs[instance->instance];
+        __builtin_prefetch(&cost->loops, 1); /* It may lie across two cache lines. */
+        __builtin_prefetch(&cost->any_hit_rejections, 1);
         flight->on_entry = flight->counters;
         *flight->top++ = RL_PACKED_LEAVE;
     }
