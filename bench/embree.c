@@ -10,19 +10,26 @@ enum { PACKET = 16 };
 
 #if RTC_VERSION_MAJOR >= 4
 typedef struct RTCIntersectArguments Options;
+typedef struct RTCOccludedArguments OcclusionOptions;
+#define init_occlusion_options rtcInitOccludedArguments
 #define init_options rtcInitIntersectArguments
 #define COHERENT RTC_RAY_QUERY_FLAG_COHERENT
 #define intersect_one(scene, query, options) rtcIntersect1(scene, query, options)
 #define occlude_one(scene, ray, options) rtcOccluded1(scene, ray, NULL)
 #define intersect_packet(valid, scene, query, options) rtcIntersect16(valid, scene, query, options)
+#define occlude_packet(valid, scene, rays, options) rtcOccluded16(valid, scene, rays, options)
 #else
-typedef struct RTCIntersectContext Options;
+typedef struct RTCIntersectContext Options, OcclusionOptions;
+#define init_occlusion_options rtcInitIntersectContext
 #define init_options rtcInitIntersectContext
 #define COHERENT RTC_INTERSECT_CONTEXT_FLAG_COHERENT
 #define intersect_one(scene, query, options) rtcIntersect1(scene, options, query)
 #define occlude_one(scene, ray, options) rtcOccluded1(scene, options, ray)
 #define intersect_packet(valid, scene, query, options) rtcIntersect16(valid, scene, options, query)
+#define occlude_packet(valid, scene, rays, options) rtcOccluded16(valid, scene, options, rays)
 #endif
+
+const char rl_embree_version[] = RTC_VERSION_STRING;
 
 struct RlEmbree {
     RTCDevice device;
@@ -155,14 +162,24 @@ void rl_embree_trace_packets(const RlEmbree *embree, const RlRay *rays, size_t c
                              RlEmbreeHit *hits) {
     Options options;
     init_options(&options);
-    options.flags = COHERENT;
+    OcclusionOptions occlusion;
+    init_occlusion_options(&occlusion);
+    options.flags = occlusion.flags = COHERENT;
     struct RTCRayHit16 query = {0};
     for (size_t first = 0; first < count; first += PACKET) {
         size_t lanes = MIN(count - first, PACKET);
         _Alignas(64) int valid[PACKET] = {0};
+        bool only_occlusion = true;
         for (size_t lane = 0; lane < lanes; lane++) {
             valid[lane] = -1;
+            only_occlusion &= (rays[first + lane].flags & RL_RAY_TERMINATE_ON_FIRST_HIT) != 0;
             set_lane(&query, lane, &rays[first + lane]);
+        }
+        if (only_occlusion) {
+            occlude_packet(valid, embree->top, &query.ray, &occlusion);
+            for (size_t lane = 0; lane < lanes; lane++)
+                hits[first + lane].found = query.ray.tfar[lane] < 0;
+            continue;
         }
         intersect_packet(valid, embree->top, &query, &options);
         for (size_t lane = 0; lane < lanes; lane++)

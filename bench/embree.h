@@ -6,6 +6,8 @@
 
 typedef struct RlEmbree RlEmbree;
 
+extern const char rl_embree_version[];
+
 typedef struct {
     bool found;
     float t, u, v; /* These and the rest only for a closest hit. */
@@ -23,6 +25,7 @@ bool rl_embree_build(RlEmbree *embree, GError **error);
 /* One ray at a time; a ray that ends on its first hit is only tested for occlusion. */
 void rl_embree_trace(const RlEmbree *embree, const RlRay *rays, size_t count, RlEmbreeHit *hits);
 
-/* Closest hits, in coherent packets of 16 consecutive rays. */
+/* In coherent packets of 16 consecutive rays. A packet whose rays all end on their first hit is
+ * only tested for occlusion. */
 void rl_embree_trace_packets(const RlEmbree *embree, const RlRay *rays, size_t count,
                              RlEmbreeHit *hits);

@@ -26,7 +26,7 @@ static void run_embree_packets(const void *embree, const RlRay *rays, size_t cou
 }
 
 typedef struct {
-    uint64_t loops, disagreements;
+    uint64_t loops, disagreements, packet_disagreements;
 } Totals;
 
 static bool equals_reference(const RlTracer *tracer, const RlRay *rays, size_t count,
@@ -60,16 +60,20 @@ static Totals trace_once(const RlTracer *tracer, const RlEmbree *embree, const G
         const RlRay *batch = &g_array_index(rays, RlRay, first);
         size_t count = MIN(rays->len - first, RL_RACE_BATCH);
         RlTraceResult ours[RL_RACE_BATCH];
-        RlEmbreeHit theirs[RL_RACE_BATCH];
+        RlEmbreeHit theirs[RL_RACE_BATCH], in_packets[RL_RACE_BATCH];
         rl_trace_rays(tracer, (RlTarget){0}, batch, count, NULL, ours);
         if (first / RL_RACE_BATCH % BATCHES_PER_REFERENCE_CHECK == 0 &&
             !equals_reference(tracer, batch, count, ours))
             rl_report_failed_check("the kernel differs from the reference");
-        if (embree)
+        if (embree) {
             rl_embree_trace(embree, batch, count, theirs);
+            rl_embree_trace_packets(embree, batch, count, in_packets);
+        }
         for (size_t i = 0; i < count; i++) {
             totals.loops += ours[i].counters.loops;
             totals.disagreements += embree && disagree(&batch[i], &ours[i], &theirs[i], tolerance);
+            totals.packet_disagreements +=
+                embree && disagree(&batch[i], &ours[i], &in_packets[i], tolerance);
         }
     }
     return totals;
@@ -101,17 +105,21 @@ static bool against_embree(const RlBenchSettings *settings, const RlWorkload *wo
         RlRunner runners[] = {{rl_run_tracer, workload->tracer, settings->threads},
                               {run_embree, embree, settings->threads},
                               {run_embree_packets, embree, settings->threads}};
-        rl_race(runners, kind == 0 ? 3 : 2, rays, settings->rounds);
+        rl_race(runners, G_N_ELEMENTS(runners), rays, settings->rounds);
         begin_row(workload, kind);
         rl_report_number("ours_mrays", mrays(rays, &runners[0]));
         rl_report_number("embree_mrays", mrays(rays, &runners[1]));
-        report_ratio("ratio", runners[1].seconds / runners[0].seconds);
         rl_report_number("embree_packet_mrays", mrays(rays, &runners[2]));
+        const RlRunner *best = &runners[runners[2].seconds < runners[1].seconds ? 2 : 1];
+        rl_report_number("embree_best_mrays", mrays(rays, best));
+        report_ratio("ratio", best->seconds / runners[0].seconds);
+        rl_report_text("embree", rl_embree_version);
         rl_report_number("loops_per_ray", (double)totals.loops / rays->len);
         rl_report_count("rays_traced", rays->len);
         rl_report_count("disagreements", totals.disagreements);
         rl_report_end_row();
-        if ((double)totals.disagreements > allowed_disagreements * rays->len)
+        if ((double)MAX(totals.disagreements, totals.packet_disagreements) >
+            allowed_disagreements * rays->len)
             rl_report_failed_check("more than 1 ray in 1,000 disagrees with Embree");
     }
     return true;

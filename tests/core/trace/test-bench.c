@@ -28,6 +28,8 @@ static void test_hits_agree_with_embree(void) {
         g_assert_cmpstr(cJSON_GetStringValue(cJSON_GetObjectItem(row, "rays")), ==, kinds[i]);
         g_assert_cmpfloat(number(row, "rays_traced"), >, 2000);
         g_assert_cmpfloat(number(row, "disagreements"), <=, 2);
+        g_assert_cmpfloat(number(row, "embree_best_mrays"), ==,
+                          MAX(number(row, "embree_mrays"), number(row, "embree_packet_mrays")));
     }
 }
 
