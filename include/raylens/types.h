@@ -1,4 +1,5 @@
-/* Types shared by the writer and the reader. Flags have Vulkan's values, which DXR's equal.
+/* Types shared by the writer and the reader. Flags have Vulkan's values. Most of DXR's and
+ * OptiX's are the same; docs/writer.md lists those that are not.
  *
  * Start every struct from zero: a zero field means "absent" or "the default", and `reserved`
  * must stay zero so that later releases can give it a meaning. Strings are UTF-8. */

@@ -8,3 +8,9 @@ test_programs += {
   'cli-output': {'sources': files('test-output.c') + compare_yard, 'dependencies': [export_dep],
                  'depends': model_programs},
 }
+
+# Under a sanitizer it would only repeat the tests of each command, slowly.
+if get_option('b_sanitize') == 'none'
+  test('manual', find_program('python3'), args: [files('test_manual.py'), cli_program, bridge_program],
+    depends: [layer, vulkan_probe], protocol: 'tap', timeout: 900)
+endif

@@ -1,5 +1,5 @@
 /* What the fuzz targets share. Each is one file that defines LLVMFuzzerTestOneInput, and aborts
- * when the product breaks a promise. docs/architecture.md says how to run them. */
+ * when the product breaks a promise. CONTRIBUTING.md says how to run them. */
 #pragma once
 
 #include "core/model/capture.h"

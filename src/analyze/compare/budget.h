@@ -1,4 +1,4 @@
-/* Limits that a capture must keep to. docs/compare.md specifies the JSON. */
+/* Limits that a capture must keep to. docs/check.md specifies the JSON. */
 #pragma once
 
 #include "analyze/compare/change.h"
