@@ -59,10 +59,10 @@ gui_uses = [gtk_dep, load_dep, export_dep, record_dep]
 ui_dir = meson.project_source_root() / 'ui'
 gui_resources = gnome.compile_resources('resources', ui_dir / 'resources.xml', c_name: 'rl',
   source_dir: [ui_dir, meson.project_source_root() / 'data'])
-foreach folder : ['viewer', 'rays', 'advisor', 'compare']
+foreach folder : ['viewer', 'rays', 'advisor', 'compare', 'help']
   subdir(folder)
   gui_resources += gnome.compile_resources(folder + '-resources', ui_dir / folder / 'resources.xml',
-    c_name: 'rl_' + folder, source_dir: ui_dir / folder)
+    c_name: 'rl_' + folder, source_dir: [ui_dir / folder, meson.project_source_root() / 'docs'])
 endforeach
 
 # Nothing refers to the resources by name, so they are linked whole.

@@ -23,6 +23,25 @@ static void save_panes(RlTestWindow *window, const char *folder, bool dark) {
     }
 }
 
+static void save_what_if(RlTestWindow *window, const char *folder) {
+    rl_gui_go(window, rl_location_pane(RL_PANE_ADVISOR));
+    GtkWidget *button = rl_gui_look_for(window, "Try this fix");
+    if (!button)
+        return;
+    g_signal_emit_by_name(button, "clicked");
+    rl_gui_settle();
+    save(window, folder, "what-if", false);
+}
+
+static void save_help(RlTestWindow *window, const char *folder) {
+    gtk_widget_activate_action(window, "win.help", NULL);
+    GtkWidget *help = rl_gui_dialog("Raylens Help");
+    gtk_widget_activate_action(help, "help.open", "s", "window.md");
+    rl_gui_settle();
+    save(help, folder, "help", false);
+    gtk_window_destroy(GTK_WINDOW(help));
+}
+
 int main(int argc, char **argv) {
     if (argc < 4 || argc > 5) {
         g_printerr("usage: screenshots FOLDER WIDTH HEIGHT [FILE]\n");
@@ -34,6 +53,8 @@ int main(int argc, char **argv) {
                   (int)g_ascii_strtoll(argv[3], NULL, 10));
     rl_gui_xdotool("mousemove 1939 1099");
     save_panes(window, argv[1], false);
+    save_what_if(window, argv[1]);
+    save_help(window, argv[1]);
     save_panes(window, argv[1], true);
     gtk_widget_activate_action(window, "win.close-capture", NULL);
     save(window, argv[1], "welcome", true);

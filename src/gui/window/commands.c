@@ -1,4 +1,5 @@
 /* The commands of the main menu, the header bar and the keyboard. */
+#include "gui/help/help.h"
 #include "gui/record/record-page.h"
 #include "gui/settings.h"
 #include "gui/widgets/capture-export.h"
@@ -107,6 +108,10 @@ static void show_shortcuts(GSimpleAction *action, GVariant *parameter, void *win
     rl_shortcuts_show(window);
 }
 
+static void show_help(GSimpleAction *action, GVariant *parameter, void *window) {
+    rl_help_show(window);
+}
+
 static void show_about(GSimpleAction *action, GVariant *parameter, void *window) {
     gtk_window_present(g_object_new(
         GTK_TYPE_ABOUT_DIALOG, "transient-for", window, "modal", TRUE, "destroy-with-parent", TRUE,
@@ -144,6 +149,7 @@ void rl_window_add_commands(RlWindow *self) {
         {"choose", choose_subject},
         {"hardware", choose_hardware, "s", "''"},
         {"shortcuts", show_shortcuts},
+        {"help", show_help},
         {"about", show_about},
         {"quit", quit},
     };

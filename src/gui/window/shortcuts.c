@@ -17,6 +17,7 @@ static const Key general_keys[] = {
     {{"Cancel long work", "<Control>period"}, "win.cancel"},
     {{"Close the capture", "<Control>w"}, "win.close-capture"},
     {{"Main menu", "F10"}},
+    {{"Help", "F1"}, "win.help"},
     {{"Keyboard shortcuts", "<Control>question"}, "win.shortcuts"},
     {{"Quit", "<Control>q"}, "win.quit"},
     {{0}},
