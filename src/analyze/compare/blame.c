@@ -40,16 +40,18 @@ void rl_check_blame_rise(const RlCheck *check, RlCheckResult *result,
     double scene =
         rl_change_share(of_any_hits ? &effect->any_hits_per_ray : &effect->loops_per_ray);
     double view = rl_change_share(of_any_hits ? &dispatch->view_any_hits : &dispatch->view);
+    double rise = rl_change_share(of_any_hits ? &dispatch->any_hit_calls : &dispatch->loops);
+    if (dispatch->group)
+        view = (1 + rise) / (1 + count) / (1 + fmax(scene, 0)) - 1;
     double most = fmax(fmax(scene, view), count);
     /* A part that is small beside the whole rise is not its cause. */
-    double rise = rl_change_share(of_any_hits ? &dispatch->any_hit_calls : &dispatch->loops);
     if (!(most > 0 && log1p(most) >= log1p(fmin(rise, 1)) / 4))
         rl_check_set_cause(result, RL_CAUSE_RECORDED_COUNTS);
     else if (most == scene)
         rl_check_blame_scene(check, result, effect, of_any_hits);
     else
         rl_check_set_cause(result, most == count ? RL_CAUSE_MORE_RAYS : RL_CAUSE_OTHER_RAYS);
-    if (!of_any_hits && rl_dispatch_change_factors(dispatch) > 1)
+    if (!of_any_hits && !dispatch->group && rl_dispatch_change_factors(dispatch) > 1)
         result->remark = rl_dispatch_change_cause(dispatch);
 }
 

@@ -43,8 +43,7 @@ static void check_contents(const RlGate *gate) {
     rl_check_set_cause(result, RL_CAUSE_GAP);
 }
 
-/* Most rays start from a hit, so a view in which more rays hit has more rays; and twice that is
- * allowed, for surfaces that face a light or reflect. */
+/* Most rays start from a hit, so a view in which more rays hit has more rays. */
 static double gain_from_view(const RlComparison *comparison) {
     double gain = 1;
     for (guint i = 0; i < comparison->dispatches->len; i++) {
@@ -54,7 +53,7 @@ static double gain_from_view(const RlComparison *comparison) {
                 gain, rl_change_value(&row->hit_share, RL_AFTER) /
                           fmax(row->hit_share.values[RL_BEFORE], 1 / row->rays.values[RL_BEFORE]));
     }
-    return 2 * gain;
+    return gain;
 }
 
 typedef struct {
@@ -74,15 +73,37 @@ static void add_pair(Sums *sums, const RlDispatchChange *row, double allowed) {
     rl_dispatch_change_add(&sums->all, RL_AFTER, row, lacks_after ? RL_BEFORE : RL_AFTER);
 }
 
+/* That is a fair saving, but it may as well be an accident. */
+static void report_removed(RlCheck *check, const RlDispatchChange *row, const char *what) {
+    double rays = rl_change_value(&row->rays, RL_BEFORE) - row->rays.values[RL_AFTER];
+    rl_check_conclude(rl_check_add(check, "regression", "removed", row->title, RL_NONE),
+                      RL_OUTCOME_SKIPPED,
+                      "%s, which lowers the frame's totals (rays no longer traced: %s). Make sure "
+                      "that this is meant.",
+                      what, rl_unit_text(RL_UNIT_COUNT, rays).text);
+}
+
 static void add_single(RlCheck *check, Sums *sums, const RlDispatchChange *row) {
     RlSide side = rl_newest_side(row->indices);
     sums->counts[side]++;
     rl_dispatch_change_add(&sums->single, side, row, side);
     rl_dispatch_change_add(&sums->all, side, row, side);
-    if (side == RL_AFTER)
+    if (side == RL_AFTER) {
         rl_greatest_add(&sums->added, row->indices[side], row->loops.values[side]);
-    rl_check_note(check, "\"%s\" is only in the %s.", row->title,
-                  side == RL_AFTER ? "capture" : "baseline");
+        rl_check_note(check, "\"%s\" is only in the capture.", row->title);
+        return;
+    }
+    report_removed(check, row, "It was removed");
+}
+
+static void report_group(RlCheck *check, const RlDispatchGroup *group, double allowed) {
+    const uint32_t *counts = group->counts;
+    rl_check_note(check,
+                  "\"%s\" stands for dispatches that are judged together: %u in the baseline, and "
+                  "%u in the capture.",
+                  group->sum.title, counts[RL_BEFORE], counts[RL_AFTER]);
+    if (counts[RL_AFTER] < counts[RL_BEFORE] && rl_change_share(&group->sum.rays) < -allowed / 100)
+        report_removed(check, &group->sum, "Some of its dispatches were removed");
 }
 
 /* The cause of the failed dispatch whose figure rose most, among the first `count` results. */
@@ -129,6 +150,11 @@ static void check_added(const RlGate *gate, Sums *sums) {
     if (sums->counts[RL_BEFORE])
         rl_gate_judge_totals(&replaced, &sums->single);
     blame_added(gate->check, sums, first);
+    for (guint i = first; sums->counts[RL_BEFORE] && i < gate->check->results->len; i++) {
+        RlCheckResult *result = gate->check->results->pdata[i];
+        if (result->outcome == RL_OUTCOME_PASSED && !result->subject)
+            result->remark = g_strdup("The baseline's figure includes the removed dispatches.");
+    }
 }
 
 static void check_removed(const RlGate *gate, const Sums *sums) {
@@ -155,7 +181,14 @@ void rl_check_baseline(RlCheck *check, double max_regression) {
     double view_gain = gain_from_view(comparison);
     for (guint i = 0; i < comparison->dispatches->len; i++) {
         const RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
-        if (row->indices[RL_BEFORE] == RL_NONE || row->indices[RL_AFTER] == RL_NONE) {
+        const RlDispatchGroup *group = g_hash_table_lookup(comparison->groups, &row->group);
+        if (group) {
+            rl_gate_judge_scene(&(RlGate){check, max_regression, row->title, RL_NONE}, &row->scene);
+            if (group->sum.title != row->title)
+                continue;
+            report_group(check, group, max_regression);
+            row = &group->sum;
+        } else if (row->indices[RL_BEFORE] == RL_NONE || row->indices[RL_AFTER] == RL_NONE) {
             add_single(check, &sums, row);
             continue;
         }
@@ -169,5 +202,5 @@ void rl_check_baseline(RlCheck *check, double max_regression) {
         check_added(&gate, &sums);
     check_removed(&gate, &sums);
     if (sums.counts[RL_BEFORE] || comparison->sampled_views)
-        rl_gate_judge_whole_scene(&gate);
+        rl_gate_judge_scene(&gate, &comparison->scene);
 }

@@ -80,7 +80,9 @@ static bool check_errors(RlCheck *check, const RlCheckOptions *options, bool has
 bool rl_check_baseline_shares_gaps(const RlCheck *check, uint32_t dispatch, double max_regression) {
     if (!check->comparison)
         return false;
-    const RlGaps *gaps = rl_comparison_dispatch(check->comparison, dispatch)->gaps;
+    const RlDispatchChange *row = rl_comparison_dispatch(check->comparison, dispatch);
+    const RlDispatchGroup *group = g_hash_table_lookup(check->comparison->groups, &row->group);
+    const RlGaps *gaps = group ? group->sum.gaps : row->gaps;
     return rl_gaps_within(&gaps[RL_AFTER], &gaps[RL_BEFORE], max_regression);
 }
 

@@ -5,6 +5,9 @@
 static const RlMeasure ray_count = {"rays", "Rays", RL_UNIT_COUNT};
 static const RlMeasure loop_count = {"loop_count", "Loop count", RL_UNIT_COUNT};
 static const RlMeasure any_hit_calls = {"any_hit_calls", "Any-hit calls", RL_UNIT_COUNT};
+static const RlMeasure loops_per_ray = {"loops_per_ray", "Loops per recorded ray", RL_UNIT_PER_RAY};
+static const RlMeasure any_hits_per_ray = {"any_hit_calls_per_ray",
+                                           "Any-hit calls per recorded ray", RL_UNIT_PER_RAY};
 static const RlMeasure hits = {"hit_share", "Rays that hit", RL_UNIT_SHARE};
 
 typedef struct {
@@ -42,8 +45,8 @@ static void judge_scene(RlGate gate, const SceneMeasures *measures, const RlScen
     rl_gate_judge_hits(&gate, &measures->hits, &effect->hit_share, (double)effect->rays);
 }
 
-void rl_gate_judge_whole_scene(const RlGate *gate) {
-    judge_scene(*gate, &of_old_rays, &gate->check->comparison->scene, true);
+void rl_gate_judge_scene(const RlGate *gate, const RlSceneEffect *effect) {
+    judge_scene(*gate, &of_old_rays, effect, true);
 }
 
 /* Simulated rays are as many as they are, so their number compares with a recorded one. */
@@ -83,6 +86,20 @@ void rl_gate_judge_totals(const RlGate *gate, const RlDispatchChange *dispatch) 
                         dispatch, true);
 }
 
+/* Where both sides lack rays, a lower total may only mean that fewer were recorded. */
+static void judge_means(const RlGate *gate, const RlDispatchChange *dispatch) {
+    for (int any_hits = 0; any_hits < 2; any_hits++) {
+        RlChange mean = any_hits ? dispatch->any_hit_calls : dispatch->loops;
+        for (RlSide side = 0; side < RL_SIDES; side++)
+            mean.values[side] /= dispatch->rays.values[side];
+        if (isfinite(rl_change_amount(&mean)))
+            rl_check_blame_rise(gate->check,
+                                rl_gate_judge(gate, any_hits ? &any_hits_per_ray : &loops_per_ray,
+                                              mean, any_hits ? RL_LEAST_ANY_HITS_PER_RAY : 0),
+                                dispatch, any_hits);
+    }
+}
+
 /* The view is not judged, but all that it cannot explain is. */
 static void judge_new_view(RlGate gate, const RlDispatchChange *dispatch, double view_gain) {
     rl_check_note(gate.check,
@@ -90,8 +107,10 @@ static void judge_new_view(RlGate gate, const RlDispatchChange *dispatch, double
                   "is not judged.",
                   dispatch->title, rl_share_text(rl_change_share(&dispatch->view)).text);
     judge_scene(gate, &of_new_view, &dispatch->new_view_scene, true);
+    /* For surfaces that face a light or reflect. Only a program can add rays for other reasons. */
+    double margin = dispatch->rays.sources[RL_AFTER] == RL_MODELLED ? 2 : 1.25;
     if (!dispatch->more_room_for_rays)
-        gate.allowed = ceil((100 + gate.allowed) * view_gain - 100);
+        gate.allowed = ceil((100 + gate.allowed) * view_gain * margin - 100);
     judge_rays(gate, dispatch);
 }
 
@@ -138,6 +157,8 @@ void rl_gate_judge_dispatch(RlGate gate, const RlDispatchChange *dispatch, doubl
         report_no_rays(&gate, dispatch);
     else if (counted)
         judge_new_view(gate, dispatch, view_gain);
+    if (own && rl_gaps_lack_rays(after) && rl_change_amount(&dispatch->rays) < 0)
+        judge_means(&gate, dispatch);
 
     /* Without this, fewer rays or a kinder view could hide a worse scene. */
     bool own_tell_all = own && !gate.baseline_gap && rl_change_share(&dispatch->rays) >= 0 &&

@@ -21,11 +21,34 @@ static void clear_dispatch(void *data) {
     g_free(dispatch->incomplete[RL_AFTER]);
 }
 
+static void keep_greater_rise(RlChange *kept, const RlChange *change) {
+    if (rl_change_share(change) > fmax(rl_change_share(kept), 0))
+        *kept = *change;
+}
+
+static void add_to_group(GHashTable *groups, const RlDispatchChange *row) {
+    RlDispatchGroup *group = g_hash_table_lookup(groups, &row->group);
+    if (!group) {
+        group = g_new0(RlDispatchGroup, 1);
+        group->sum = (RlDispatchChange){{RL_NONE, RL_NONE}, row->title, .group = row->group};
+        g_hash_table_insert(groups, &group->sum.group, group);
+    }
+    RlSide side = rl_newest_side(row->indices);
+    group->counts[side]++;
+    rl_dispatch_change_add(&group->sum, side, row, side);
+    if (row->incomplete[side])
+        group->sum.incomplete[side] = row->incomplete[side];
+    /* The part that the scene affects most stands for all, in naming the cause of a rise. */
+    keep_greater_rise(&group->sum.scene.loops_per_ray, &row->scene.loops_per_ray);
+    keep_greater_rise(&group->sum.scene.any_hits_per_ray, &row->scene.any_hits_per_ray);
+}
+
 static RlComparison *compare(RlAnalysis *before, RlAnalysis *after, bool with_renamed, RlJob *job,
                              GError **error) {
     g_autoptr(RlComparison) comparison = g_new0(RlComparison, 1);
     comparison->dispatches = g_array_new(FALSE, FALSE, sizeof(RlDispatchChange));
     g_array_set_clear_func(comparison->dispatches, clear_dispatch);
+    comparison->groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     comparison->notes = g_ptr_array_new_with_free_func(g_free);
 
     const RlCapture *const captures[] = {rl_analysis_capture(before), rl_analysis_capture(after)};
@@ -38,10 +61,13 @@ static RlComparison *compare(RlAnalysis *before, RlAnalysis *after, bool with_re
         g_ptr_array_add(comparison->notes,
                         g_strdup("Part of a capture is damaged, which may show as a change."));
     if (!rl_compare_structures(comparison, match, error) ||
-        !rl_compare_dispatches(comparison, with_renamed, job, error) ||
+        !rl_compare_dispatches(comparison, match, with_renamed, job, error) ||
         !rl_compare_scenes(comparison, match, job, error) ||
         !rl_compare_rank_structures(comparison, error))
         return NULL;
+    for (guint i = 0; i < comparison->dispatches->len; i++)
+        if (rl_comparison_dispatch(comparison, i)->group)
+            add_to_group(comparison->groups, rl_comparison_dispatch(comparison, i));
     return g_steal_pointer(&comparison);
 }
 
@@ -66,6 +92,7 @@ void rl_comparison_unref(RlComparison *comparison) {
         rl_analysis_unref(comparison->sides[side]);
     g_free(comparison->structures);
     g_array_unref(comparison->dispatches);
+    g_hash_table_unref(comparison->groups);
     g_ptr_array_unref(comparison->notes);
     g_free(comparison);
 }

@@ -69,6 +69,8 @@ typedef struct {
     char *title;                /* Its marker, told apart from others like it. */
     char *marker;
     char *old_title; /* If it is taken for a dispatch that had another marker; else NULL. */
+    /* Shared by the single dispatches of a pass that was split or joined; else 0. */
+    uint64_t group;
     RlGaps gaps[RL_SIDES];
     char *incomplete[RL_SIDES]; /* Those in words, or NULL. */
     RlChange rays, loops, loops_per_ray, any_hit_calls, hit_share, time;
@@ -77,11 +79,17 @@ typedef struct {
     RlChange view;       /* Loops per ray of the old and of the new rays, both on the new scene. */
     RlChange view_any_hits; /* The same for any-hit calls. */
     bool camera_moved;      /* Both store a camera, and they differ. */
+    bool aim_stays;         /* With a moved camera: see rl_aim_stays. */
     /* The camera moved far enough to explain other rays, and the shader's settings stayed. */
     bool new_view;
     RlSceneEffect new_view_scene; /* With a new view: of the new rays. */
     bool more_room_for_rays;      /* With a new view: more launches, or more rays in one. */
 } RlDispatchChange;
+
+typedef struct {
+    RlDispatchChange sum; /* It borrows its text, and has the title of the first. */
+    uint32_t counts[RL_SIDES];
+} RlDispatchGroup;
 
 /* Whether so many fewer rays hit that less work is no improvement. */
 bool rl_hits_fell(const RlChange *hit_share, double rays);
@@ -116,12 +124,14 @@ typedef struct {
     RlStructureChange *structures; /* What changed comes first, by its cost. */
     uint32_t statuses[RL_STATUS_COUNT];
     GArray *dispatches; /* RlDispatchChange: the new ones in order, then those removed. */
+    GHashTable *groups; /* RlDispatchGroup, by the `group` of its dispatches. */
     GPtrArray *notes;   /* Sentences on what the figures rest on. */
     RlRefCount references;
 } RlComparison;
 
 RlComparison *rl_comparison_new(RlAnalysis *before, RlAnalysis *after, RlJob *job, GError **error);
-/* Also pairs the dispatches that markers leave single, so that a new name hides no regression. */
+/* Also pairs the dispatches that markers leave single, so that a new name hides no regression,
+ * and leaves those that were split or joined in groups. */
 RlComparison *rl_comparison_new_with_renamed(RlAnalysis *before, RlAnalysis *after, RlJob *job,
                                              GError **error);
 RlComparison *rl_comparison_ref(RlComparison *comparison);

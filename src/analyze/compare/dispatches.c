@@ -69,15 +69,6 @@ static bool count_row(RlComparison *comparison, RlDispatchChange *row, RlJob *jo
     return true;
 }
 
-static void add_row(RlComparison *comparison, uint32_t before, uint32_t after, const char *title) {
-    RlDispatchChange row = {{before, after}, g_strdup(title)};
-    row.marker = rl_dispatch_marker(rl_dispatch_on(comparison, &row, rl_newest_side(row.indices)));
-    row.camera_moved = before != RL_NONE && after != RL_NONE &&
-                       cameras_differ(&rl_dispatch_on(comparison, &row, RL_BEFORE)->camera,
-                                      &rl_dispatch_on(comparison, &row, RL_AFTER)->camera);
-    g_array_append_val(comparison->dispatches, row);
-}
-
 static bool is_renamed(const RlComparison *comparison, const RlDispatchChange *row) {
     g_autofree char *marker = rl_dispatch_marker(rl_dispatch_on(comparison, row, RL_BEFORE));
     g_autofree char *before = rl_without_numbers(marker);
@@ -85,19 +76,36 @@ static bool is_renamed(const RlComparison *comparison, const RlDispatchChange *r
     return !g_str_equal(before, after);
 }
 
-static void add_rows(RlComparison *comparison, const RlPairing *pairing) {
+static void add_row(RlComparison *comparison, const RlDispatchMatch *match, uint32_t before,
+                    uint32_t after, char **const titles[RL_SIDES]) {
+    RlDispatchChange row = {{before, after}};
+    RlSide side = rl_newest_side(row.indices);
+    row.title = g_strdup(titles[side][row.indices[side]]);
+    row.marker = rl_dispatch_marker(rl_dispatch_on(comparison, &row, side));
+    row.group = match->traits[side][row.indices[side]].group;
+    if (before != RL_NONE && after != RL_NONE) {
+        const RlDispatch *const pair[] = {rl_dispatch_on(comparison, &row, RL_BEFORE),
+                                          rl_dispatch_on(comparison, &row, RL_AFTER)};
+        const RlRayProfile profiles[] = {match->traits[RL_BEFORE][before].profile,
+                                         match->traits[RL_AFTER][after].profile};
+        if (is_renamed(comparison, &row))
+            row.old_title = g_strdup(titles[RL_BEFORE][before]);
+        row.camera_moved = cameras_differ(&pair[RL_BEFORE]->camera, &pair[RL_AFTER]->camera);
+        row.aim_stays = row.camera_moved && rl_aim_stays(pair, profiles, row.old_title != NULL);
+    }
+    g_array_append_val(comparison->dispatches, row);
+}
+
+static void add_rows(RlComparison *comparison, const RlDispatchMatch *match) {
+    const RlPairing *pairing = &match->pairing;
     g_auto(GStrv) old_titles = rl_dispatch_titles(rl_comparison_capture(comparison, RL_BEFORE));
     g_auto(GStrv) new_titles = rl_dispatch_titles(rl_comparison_capture(comparison, RL_AFTER));
-    for (uint32_t i = 0; i < pairing->counts[RL_AFTER]; i++) {
-        uint32_t partner = pairing->partners[RL_AFTER][i];
-        add_row(comparison, partner, i, new_titles[i]);
-        RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
-        if (partner != RL_NONE && is_renamed(comparison, row))
-            row->old_title = g_strdup(old_titles[partner]);
-    }
+    char **const titles[] = {old_titles, new_titles};
+    for (uint32_t i = 0; i < pairing->counts[RL_AFTER]; i++)
+        add_row(comparison, match, pairing->partners[RL_AFTER][i], i, titles);
     for (uint32_t i = 0; i < pairing->counts[RL_BEFORE]; i++)
         if (pairing->partners[RL_BEFORE][i] == RL_NONE)
-            add_row(comparison, i, RL_NONE, old_titles[i]);
+            add_row(comparison, match, i, RL_NONE, titles);
 }
 
 static void note_gaps(RlComparison *comparison) {
@@ -112,20 +120,18 @@ static void note_gaps(RlComparison *comparison) {
                         g_strdup_printf("The counts of %s leave out some work.", dispatches));
 }
 
-bool rl_compare_dispatches(RlComparison *comparison, bool with_renamed, RlJob *job,
-                           GError **error) {
+bool rl_compare_dispatches(RlComparison *comparison, const RlMatching *structures,
+                           bool with_renamed, RlJob *job, GError **error) {
     const RlCapture *const captures[] = {rl_comparison_capture(comparison, RL_BEFORE),
                                          rl_comparison_capture(comparison, RL_AFTER)};
-    g_auto(RlPairing) pairing = {0};
-    if (!rl_pairing_init(&pairing, captures[RL_BEFORE]->dispatch_count,
-                         captures[RL_AFTER]->dispatch_count, error))
+    g_auto(RlDispatchMatch) match = {0};
+    if (!rl_match_dispatches(&match, captures, structures, with_renamed, job, error))
         return false;
-    rl_match_dispatches(&pairing, captures, with_renamed);
-    add_rows(comparison, &pairing);
+    add_rows(comparison, &match);
 
     RlProvenance source = comparison->counters == RL_COUNTERS_BEST ? RL_MEASURED : RL_MODELLED;
     for (RlSide side = 0; side < RL_SIDES; side++)
-        rl_change_set(&comparison->loops, side, pairing.counts[side] ? 0 : NAN, source);
+        rl_change_set(&comparison->loops, side, match.pairing.counts[side] ? 0 : NAN, source);
     RlDispatchChange all = {0};
     for (guint i = 0; i < comparison->dispatches->len; i++) {
         RlDispatchChange *row = rl_comparison_dispatch(comparison, i);

@@ -1,6 +1,7 @@
 /* Which structure or dispatch of one capture is which of the other. */
 #pragma once
 
+#include "analyze/compare/ray-profile.h"
 #include "analyze/compare/traits.h"
 
 /* Only builds with a role are paired. */
@@ -19,6 +20,20 @@ RlMatching *rl_matching_new(RlAnalysis *const analyses[RL_SIDES], RlJob *job, GE
 void rl_matching_free(RlMatching *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMatching, rl_matching_free)
 
-/* `pairing` has room for the dispatches, and no pairs yet. */
-void rl_match_dispatches(RlPairing *pairing, const RlCapture *const captures[RL_SIDES],
-                         bool with_renamed);
+typedef struct {
+    RlRayProfile profile;
+    uint32_t launches;
+    uint64_t group;       /* As in RlDispatchChange. */
+    uint64_t marker, key; /* Those of the current round and step. */
+} RlDispatchTraits;
+
+typedef struct {
+    RlPairing pairing;
+    RlDispatchTraits *traits[RL_SIDES];
+} RlDispatchMatch;
+
+/* `match` starts as zero. For the gate, it also pairs renamed dispatches, and makes groups. */
+bool rl_match_dispatches(RlDispatchMatch *match, const RlCapture *const captures[RL_SIDES],
+                         const RlMatching *structures, bool for_gate, RlJob *job, GError **error);
+void rl_dispatch_match_clear(RlDispatchMatch *match);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlDispatchMatch, rl_dispatch_match_clear)

@@ -19,6 +19,7 @@ compare_sources = files(
   'pairing.c',
   'ranking.c',
   'ray-loops.c',
+  'ray-profile.c',
   'regression.c',
   'rerun.c',
   'scenes.c',

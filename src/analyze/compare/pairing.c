@@ -127,6 +127,16 @@ uint64_t rl_key_join(uint64_t first, uint64_t second) {
     return key ? key : 1;
 }
 
+uint64_t rl_key_join_floats(uint64_t key, const float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        float value = values[i] + 0.0F; /* Minus zero becomes zero. */
+        uint32_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        key = rl_key_join(key, bits);
+    }
+    return key;
+}
+
 uint64_t rl_key_of_text(const char *text) {
     uint64_t key = text != NULL;
     for (; text && *text; text++)

@@ -34,3 +34,4 @@ void rl_pairing_round_nearest(RlPairing *pairing, RlKeyFunc key, RlPlaceFunc pla
 uint64_t rl_key_of_text(const char *text);
 /* A key of both, in that order; never 0. */
 uint64_t rl_key_join(uint64_t first, uint64_t second);
+uint64_t rl_key_join_floats(uint64_t key, const float *values, size_t count);

@@ -16,7 +16,8 @@ bool rl_compare_set_terms(RlComparison *comparison, RlAnalysis *const given[RL_S
 bool rl_compare_has_measured_memory(RlAnalysis *const sides[RL_SIDES]);
 
 bool rl_compare_structures(RlComparison *comparison, const RlMatching *match, GError **error);
-bool rl_compare_dispatches(RlComparison *comparison, bool with_renamed, RlJob *job, GError **error);
+bool rl_compare_dispatches(RlComparison *comparison, const RlMatching *structures,
+                           bool with_renamed, RlJob *job, GError **error);
 /* Fills in all that comes from tracing one side's rays on the other's scene. */
 bool rl_compare_scenes(RlComparison *comparison, const RlMatching *match, RlJob *job,
                        GError **error);

@@ -31,5 +31,5 @@ void rl_gate_judge_totals(const RlGate *gate, const RlDispatchChange *dispatch);
 /* A dispatch that both sides have. `view_gain` is how many times as many rays a new view explains.
  */
 void rl_gate_judge_dispatch(RlGate gate, const RlDispatchChange *dispatch, double view_gain);
-/* The old rays of all dispatches, or the views that stand in for them, on both scenes. */
-void rl_gate_judge_whole_scene(const RlGate *gate);
+/* Some old rays, or the views that stand in for them, on both scenes. */
+void rl_gate_judge_scene(const RlGate *gate, const RlSceneEffect *effect);

@@ -158,7 +158,9 @@ static float camera_move(RlCamera a, RlCamera b) {
 /* Other rays can cost more in many ways that their settings do not show, such as a lower sun. */
 static bool move_explains(const RlDispatchChange *row, float move) {
     double factor = (1 + rl_change_share(&row->view)) * (1 + rl_change_share(&row->rays));
-    return move > least_move && (move > far_move || !(factor > 1 + most_rise_by_move * move));
+    bool costlier = rl_change_amount(&row->view) > 0 || rl_change_amount(&row->view_any_hits) > 0;
+    return move > least_move && (row->aim_stays || !costlier) &&
+           (move > far_move || !(factor > 1 + most_rise_by_move * move));
 }
 
 /* Where the rays' lengths vary, as towards a light, the view sets them. So it may where they reach
@@ -188,7 +190,7 @@ static bool measure_view(Replaying *replaying, RlDispatchChange *row, GError **e
                       rl_per_ray(runs[side].any_hit_calls, runs[side].rays), RL_MODELLED);
     }
     const RlRaySettings *before = &runs[RL_BEFORE].settings, *after = &runs[RL_AFTER].settings;
-    row->new_view = row->camera_moved && fabs(rl_change_amount(&row->view)) > 0 &&
+    row->new_view = row->camera_moved && !isnan(rl_change_amount(&row->view)) &&
                     move_explains(row, camera_move(dispatches[RL_BEFORE]->camera,
                                                    dispatches[RL_AFTER]->camera)) &&
                     settings_stay(before, after, replaying->size);

@@ -3,21 +3,10 @@
 #include "analyze/frame/content.h"
 #include "core/model/objects.h"
 
-#include <string.h>
-
-static uint64_t join_floats(uint64_t key, const float *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        float value = values[i] + 0.0F; /* Minus zero becomes zero. */
-        uint32_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        key = rl_key_join(key, bits);
-    }
-    return key;
-}
-
 /* Custom indices and hit groups are left out: they change with the order, and cost nothing. */
 static uint64_t key_of_instance(const RlInstance *instance) {
-    return join_floats((uint64_t)instance->mask << 8 | instance->flags, instance->transform, 12);
+    return rl_key_join_floats((uint64_t)instance->mask << 8 | instance->flags, instance->transform,
+                              12);
 }
 
 /* The build that stands for the instance's BLAS; RL_NONE if it has none. */
@@ -46,8 +35,8 @@ static void describe_blas(const RlBlas *blas, uint64_t content, uint64_t *keys) 
     keys[RL_TRAIT_NAME] = rl_key_of_text(blas->base.name);
     keys[RL_TRAIT_CONTENT] = content;
     keys[RL_TRAIT_PLACEMENT] = 1;
-    keys[RL_TRAIT_BOUNDS] =
-        join_floats(join_floats(0, blas->base.bounds.min, 3), blas->base.bounds.max, 3);
+    keys[RL_TRAIT_BOUNDS] = rl_key_join_floats(rl_key_join_floats(0, blas->base.bounds.min, 3),
+                                               blas->base.bounds.max, 3);
     keys[RL_TRAIT_DYNAMIC] = blas->base.build.updates > 0 || blas->base.build.full_builds > 1;
     keys[RL_TRAIT_SHAPE] = rl_key_join(blas->kind, blas->primitive_count);
     for (uint32_t g = 0; blas->geometries && g < blas->geometry_count; g++)

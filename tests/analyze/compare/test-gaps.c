@@ -180,6 +180,29 @@ static void test_a_gap_of_the_baseline_hides_nothing(void) {
     }
 }
 
+/* `parts` incomplete dispatches, which have 100 launches and `count` rays in all. */
+static RlCapture *incomplete_parts(uint32_t parts, uint32_t count, float x) {
+    RlCapture *capture = YARD(.no_rays = true);
+    g_autofree RlRayRecord *rays = rays_down(count, x, 0);
+    for (uint32_t i = 0; i < parts; i++) {
+        rl_test_add_dispatch(capture, "View", 100 / parts, 1, rays, count / parts);
+        ((RlRayTotals *)rl_dispatch_peek_ray_totals(&capture->dispatches[i]))->incomplete =
+            g_strdup("no room");
+    }
+    return capture;
+}
+
+static void test_a_shared_gap_hides_no_costlier_rays(void) {
+    for (uint32_t parts = 1; parts <= 2; parts++) {
+        expect_check(
+            check_of(incomplete_parts(parts, 2, 100), incomplete_parts(1, 90, 100), NULL, 5),
+            RL_OUTCOME_PASSED, "");
+        expect_check(
+            check_of(incomplete_parts(parts, 2, -3), incomplete_parts(1, 90, 100), NULL, 5),
+            RL_OUTCOME_FAILED, "View: loops_per_ray");
+    }
+}
+
 static void test_a_mean_over_no_rays_is_unknown(void) {
     static const char budget[] = "{'mean_loops_per_ray': 999}";
     g_autoptr(RlComparison) comparison = compare(whole(), with_ray_totals(100, 0, true, NULL));
@@ -206,5 +229,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/gaps/larger-or-another", test_a_larger_or_another_gap_is_not_the_same);
     g_test_add_func("/gaps/of-the-baseline", test_a_gap_of_the_baseline_hides_nothing);
     g_test_add_func("/gaps/mean-over-no-rays", test_a_mean_over_no_rays_is_unknown);
+    g_test_add_func("/gaps/costlier-rays", test_a_shared_gap_hides_no_costlier_rays);
     return g_test_run();
 }

@@ -20,7 +20,8 @@ typedef enum {
     NO_RAYS,
     INVALID_RAYS,
     NEW_PASS,
-    SPLIT_PASS, /* In two, each as large as it was. */
+    SPLIT_PASS,    /* In two, each as large as it was. */
+    REPLACED_PASS, /* By one of the same size and settings, whose rays go elsewhere. */
     WAY_COUNT,
 } Way;
 
@@ -32,6 +33,9 @@ typedef struct {
     bool renamed;          /* So are all passes, */
     bool reordered;        /* and they come in the other order. */
     uint32_t invalid_rays; /* Of the large pass. */
+    const char *marker;    /* Of all passes, in place of their own. */
+    bool halved;           /* The large pass is dispatched in two parts. */
+    float sun; /* If not 0, the small pass has rays up (1) or down (-1) from above the beams. */
 } Frame;
 
 enum { SIDE = 48, SMALL_SIDE = 12 };
@@ -57,21 +61,31 @@ static void add_pass(RlCapture *capture, const Frame *frame, const char *name, u
                      uint32_t copies, RlRay model) {
     g_autoptr(GArray) rays = g_array_new(FALSE, FALSE, sizeof(RlRayRecord));
     RlCamera camera = {{frame->move, 1, 16}, {0, 0, 0}, {0, 1, 0}, 0.8F};
+    uint32_t parts = side == SIDE && frame->halved ? 2 : 1, launches = side * side / parts;
     for (uint32_t i = 0; i < side * side * copies; i++) {
-        RlRayRecord record = {model, i / copies};
-        RlRandom random = rl_random_seed(frame->seed * 100000 + record.launch);
+        RlRayRecord record = {model, i / copies % launches};
+        RlRandom random = rl_random_seed(frame->seed * 100000 + i / copies);
         vec3 aim = {rl_random_range(&random, -6, 6), rl_random_range(&random, -6, 6), 0};
         glm_vec3_copy(camera.eye, record.ray.origin);
         glm_vec3_sub(aim, camera.eye, record.ray.direction);
         glm_vec3_normalize(record.ray.direction);
+        if (side == SMALL_SIDE && frame->sun) {
+            glm_vec3_copy((vec3){aim[0], 12, aim[1]}, record.ray.origin);
+            glm_vec3_copy((vec3){0, frame->sun, 0}, record.ray.direction);
+        }
         if (side == SIDE && i < frame->invalid_rays)
             record.ray.origin[0] = NAN;
         g_array_append_val(rays, record);
     }
     g_autofree char *marker =
-        g_strdup_printf("Frame %u/%s%s", frame->frame, name, frame->renamed ? ", renamed" : "");
-    rl_test_add_dispatch(capture, marker, side, side, (RlRayRecord *)rays->data, rays->len);
-    capture->dispatches[capture->dispatch_count - 1].camera = camera;
+        g_strdup_printf("Frame %u/%s%s", frame->frame, frame->marker ? frame->marker : name,
+                        frame->renamed ? ", renamed" : "");
+    for (size_t part = 0; part < parts; part++) {
+        rl_test_add_dispatch(capture, marker, side, side / parts,
+                             (RlRayRecord *)rays->data + part * rays->len / parts,
+                             rays->len / parts);
+        capture->dispatches[capture->dispatch_count - 1].camera = camera;
+    }
 }
 
 /* It has a twentieth of the frame's loops, so the frame's total does not show its regressions. */
@@ -91,7 +105,7 @@ static RlCapture *capture_of(Frame frame) {
     const RlRay plain = {.t_max = 1000, .mask = 0xFF};
     if (!frame.reordered)
         add_pass(capture, &frame, "Primary", SIDE, 1, plain);
-    add_small_pass(capture, &frame, frame.way == SPLIT_PASS ? "Sun" : "Shadows");
+    add_small_pass(capture, &frame, frame.way >= SPLIT_PASS ? "Sun" : "Shadows");
     if (frame.way == SPLIT_PASS)
         add_small_pass(capture, &frame, "Lamps");
     if (frame.reordered)
@@ -115,15 +129,23 @@ static char *text_of(const RlCheck *check) {
 static void test_costlier_never_passes(void) {
     static const float moves[] = {0, 0.001F, 0.5F, 4};
     RlRandom random = rl_random_seed(2024);
-    for (unsigned round = 0; round < 12 * WAY_COUNT; round++) {
+    for (unsigned round = 0; round < 16 * WAY_COUNT; round++) {
         Frame before = {rl_random_below(&random, 1000),
                         .invalid_rays = rl_random_below(&random, 2)};
+        before.marker = rl_random_below(&random, 2) ? "Rays" : NULL;
         Frame after = before;
         after.way = round % WAY_COUNT;
+        before.sun = after.way == REPLACED_PASS;
+        after.sun = -before.sun;
         after.move = moves[rl_random_below(&random, G_N_ELEMENTS(moves))];
         after.frame = rl_random_below(&random, 3);
         after.renamed = rl_random_below(&random, 2);
         after.reordered = rl_random_below(&random, 2);
+        /* A new view excuses nothing in a pass that is split. */
+        if (after.way != AS_IT_IS || after.move < 0.01F) {
+            before.halved = rl_random_below(&random, 2);
+            after.halved = rl_random_below(&random, 2);
+        }
         g_autoptr(RlCheck) check = check_of(capture_of(after), capture_of(before), NULL, 5);
         g_autofree char *text = text_of(check);
         if ((check->outcome == RL_OUTCOME_PASSED) != (after.way == AS_IT_IS))
@@ -219,6 +241,72 @@ static void test_no_move_excuses_another_tlas(void) {
     rl_assert_contains(((const RlCause *)check->causes->pdata[0])->text, "different rays");
 }
 
+/* Each letter is a dispatch under one marker: rays that miss (m) or cross the fence (f), the halves
+ * of the latter (l, r), or both kinds in each launch (b). `shift` makes all rays a little
+ * different. */
+static RlCapture *passes(const char *letters, float shift) {
+    RlCapture *capture = YARD(.no_rays = true);
+    for (; *letters; letters++) {
+        uint32_t count = *letters == 'b' ? 200 : strchr("lr", *letters) ? 50 : 100;
+        g_autofree RlRayRecord *rays = rays_down(count, (*letters == 'r' ? 0 : -5) + shift, 0.1F);
+        for (uint32_t i = 0; i < count; i++) {
+            if (*letters == 'b')
+                rays[i] = (RlRayRecord){
+                    rl_test_ray_down(-5 + shift + 0.05F * (float)(i & ~1U), 0.25F), i / 2};
+            if (*letters == 'm' || (*letters == 'b' && i % 2))
+                rays[i].ray.direction[2] = 1;
+        }
+        rl_test_add_dispatch(capture, "Rays", MIN(count, 100), 1, rays, count);
+    }
+    return capture;
+}
+
+static void test_dispatches_that_share_a_marker(void) {
+    static const struct {
+        const char *before, *after;
+        bool passes, removed;
+    } cases[] = {{"mf", "fm", true},
+                 {"fm", "lrm", true},
+                 {"rml", "mf", true},
+                 {"mf", "b", true},
+                 {"b", "fm", true},
+                 {"mf", "f", true, true},
+                 {"ffm", "mf", true, true},
+                 {"mf", "ff"},
+                 {"fm", "lrlm"},
+                 {"mf", "mff"}};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
+        g_autoptr(RlCheck) check = check_of(passes(cases[i / 2].after, i % 2 ? 1e-4F : 0),
+                                            passes(cases[i / 2].before, 0), NULL, 5);
+        g_autofree char *text = text_of(check);
+        if ((check->outcome == RL_OUTCOME_PASSED) != cases[i / 2].passes ||
+            (strstr(text, "removed, which lowers") != NULL) != cases[i / 2].removed)
+            g_error("%s to %s:\n%s", cases[i / 2].before, cases[i / 2].after, text);
+    }
+}
+
+/* The camera moves far. The old rays miss, and the new ones start from `from`. */
+static RlCheck *check_far_move(uint32_t old_count, float from, float slant) {
+    RlCapture *sides[RL_SIDES];
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        float x = side == RL_BEFORE ? 100 : -5;
+        g_autofree RlRayRecord *rays = rays_down(100, side == RL_BEFORE ? 100 : from, 0.1F);
+        for (uint32_t i = 0; side == RL_AFTER && i < 100; i++)
+            rays[i].ray.direction[0] = slant;
+        sides[side] = YARD(.no_rays = true);
+        rl_test_add_dispatch(sides[side], "Sun", 100, 1, rays, side == RL_BEFORE ? old_count : 100);
+        sides[side]->dispatches[0].camera = (RlCamera){{x, 0, 10}, {x}, {0, 1, 0}, 1};
+    }
+    return check_of(sides[RL_AFTER], sides[RL_BEFORE], NULL, 5);
+}
+
+static void test_a_far_move_excuses_only_the_view(void) {
+    expect_check(check_far_move(100, -5, 0), RL_OUTCOME_PASSED, "");
+    expect_one_cause(check_far_move(100, -5, 0.2F), "different rays", "Sun: loop_count");
+    expect_check(check_far_move(90, 200, 0), RL_OUTCOME_PASSED, ""); /* Each costs as before. */
+    expect_one_cause(check_far_move(50, 200, 0), "number of rays", "Sun: rays");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/regressions/costlier-never-passes", test_costlier_never_passes);
@@ -229,5 +317,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/regressions/new-view", test_a_new_view_sees_its_own_regressions);
     g_test_add_func("/regressions/small-move", test_a_small_move_excuses_little);
     g_test_add_func("/regressions/other-tlas", test_no_move_excuses_another_tlas);
+    g_test_add_func("/regressions/shared-marker", test_dispatches_that_share_a_marker);
+    g_test_add_func("/regressions/far-move", test_a_far_move_excuses_only_the_view);
     return g_test_run();
 }
