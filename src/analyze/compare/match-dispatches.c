@@ -137,7 +137,7 @@ bool rl_match_dispatches(RlDispatchMatch *match, const RlCapture *const captures
         bool strict = for_gate && (round < NO_MARKER || counts[RL_BEFORE] != counts[RL_AFTER]);
         for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
             for (int shift = 0; shift < (steps[i] & NEAR ? SHIFTS : 1); shift++)
-                if (strict || (for_gate ? steps[i] < SAME_AREA : !steps[i]))
+                if (strict || steps[i] < SAME_AREA)
                     take_step(match, steps[i], shift, strict, round == NO_MARKER);
     }
     for (RlSide side = 0; side < RL_SIDES; side++) {

@@ -78,6 +78,17 @@ static void test_repeated_markers(void) {
     g_assert_cmpstr(pairs->str, ==, "GI -1>0, AO 0>1, AO #2 2>2, Sun 1>3, AO #3 3>-1, ");
 }
 
+static void test_a_shared_marker_goes_by_the_rays(void) {
+    RlCapture *sides[RL_SIDES];
+    for (RlSide side = 0; side < RL_SIDES; side++) {
+        sides[side] = yard_new((Yard){.no_rays = true});
+        for (uint32_t i = 0; i < 2; i++)
+            add_rays_down(sides[side], "Rays", i == side ? 10 : 20, (float)side, 1);
+    }
+    g_autoptr(RlComparison) comparison = compare(sides[RL_BEFORE], sides[RL_AFTER]);
+    g_assert_cmpuint(rl_comparison_dispatch(comparison, 0)->indices[RL_BEFORE], ==, 1);
+}
+
 /* Gives the old index of each new dispatch. */
 static char *pair_markers(const char *old, const char *new) {
     RlCapture *sides[RL_SIDES];
@@ -235,5 +246,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/costs/views-stand-in-for-rays", test_views_stand_in_for_rays);
     g_test_add_func("/costs/drivers-trees", test_drivers_trees);
     g_test_add_func("/costs/times-of-two-kinds", test_times_of_two_kinds_are_not_compared);
+    g_test_add_func("/costs/shared-marker", test_a_shared_marker_goes_by_the_rays);
     return g_test_run();
 }
