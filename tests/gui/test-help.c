@@ -31,7 +31,7 @@ static void test_links_and_back(void) {
 
 /* A page or a picture that is not built in is a fatal warning, and so is bad markup. */
 static void test_every_page_is_built_in(void) {
-    g_autoptr(RlTestWindow) window = rl_gui_new_window();
+    G_GNUC_UNUSED g_autoptr(RlTestWindow) window = rl_gui_new_window();
     GtkWidget *help = open_help();
     g_autofree char *docs = rl_test_source_path("docs");
     g_autoptr(GDir) folder = g_dir_open(docs, 0, NULL);
