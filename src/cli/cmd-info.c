@@ -15,6 +15,7 @@ static bool run(RlInvocation *invocation, GError **error) {
         return false;
     const RlCapture *capture = rl_analysis_capture(analysis);
     guint printed = capture->warnings->len + (rl_no_rays_warning(capture) != NULL);
+    rl_analysis_keep_totals_only(analysis);
     g_autoptr(RlSummary) summary = rl_summary_compute(analysis, invocation->job, error);
     RlFirstView view;
     if (!summary || (json && !rl_main_view(analysis, &view, invocation->job, error)))

@@ -182,3 +182,7 @@ bool rl_dispatch_kept_totals(RlAnalysis *analysis, uint32_t dispatch, RlDispatch
            !has_room_for_costs(analysis) ||
            rl_dispatch_totals(analysis, dispatch, RL_COUNTERS_REPLAYED, totals, job, error);
 }
+
+void rl_analysis_keep_totals_only(RlAnalysis *analysis) {
+    analysis->kept_rays = analysis->kept_costs = UINT64_MAX / 2; /* There is no room left. */
+}

@@ -88,3 +88,5 @@ bool rl_dispatch_peek_totals(RlAnalysis *analysis, uint32_t dispatch, RlCounterC
  * replays nothing, and may leave `totals` as they are. */
 bool rl_dispatch_kept_totals(RlAnalysis *analysis, uint32_t dispatch, RlDispatchTotals *totals,
                              RlJob *job, GError **error);
+/* For a caller that will ask for no costs or waves: it spares the time and memory to keep them. */
+void rl_analysis_keep_totals_only(RlAnalysis *analysis);
