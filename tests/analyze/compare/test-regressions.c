@@ -135,7 +135,7 @@ static void test_costlier_never_passes(void) {
         before.marker = rl_random_below(&random, 2) ? "Rays" : NULL;
         Frame after = before;
         after.way = round % WAY_COUNT;
-        before.sun = after.way == REPLACED_PASS;
+        before.sun = after.way == REPLACED_PASS ? 1.0F : 0.0F;
         after.sun = -before.sun;
         after.move = moves[rl_random_below(&random, G_N_ELEMENTS(moves))];
         after.frame = rl_random_below(&random, 3);
@@ -248,7 +248,8 @@ static RlCapture *passes(const char *letters, float shift) {
     RlCapture *capture = YARD(.no_rays = true);
     for (; *letters; letters++) {
         uint32_t count = *letters == 'b' ? 200 : strchr("lr", *letters) ? 50 : 100;
-        g_autofree RlRayRecord *rays = rays_down(count, (*letters == 'r' ? 0 : -5) + shift, 0.1F);
+        g_autofree RlRayRecord *rays =
+            rays_down(count, (*letters == 'r' ? 0.0F : -5.0F) + shift, 0.1F);
         for (uint32_t i = 0; i < count; i++) {
             if (*letters == 'b')
                 rays[i] = (RlRayRecord){
