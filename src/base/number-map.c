@@ -49,6 +49,10 @@ bool rl_number_map_set(RlNumberMap *map, uint64_t key, uint32_t value, GError **
     return entry != NULL;
 }
 
+bool rl_number_map_add(RlNumberMap *map, uint64_t key, uint32_t value, GError **error) {
+    return rl_number_map_get(map, key) != RL_NONE || rl_number_map_set(map, key, value, error);
+}
+
 uint32_t rl_number_map_get(const RlNumberMap *map, uint64_t key) {
     return map->slots ? find_slot(map, key)->value : RL_NONE;
 }

@@ -17,6 +17,8 @@ typedef struct {
 uint32_t *rl_number_map_entry(RlNumberMap *map, uint64_t key, GError **error);
 /* `value` must not be RL_NONE. */
 bool rl_number_map_set(RlNumberMap *map, uint64_t key, uint32_t value, GError **error);
+/* The same, but a key that has a value keeps it. */
+bool rl_number_map_add(RlNumberMap *map, uint64_t key, uint32_t value, GError **error);
 /* RL_NONE if the key was never set. */
 uint32_t rl_number_map_get(const RlNumberMap *map, uint64_t key);
 

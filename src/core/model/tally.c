@@ -8,43 +8,16 @@
  * this many may do, so that it grows no faster than the capture. */
 enum { FULLY_MEASURED_TLASES = 16, LEAST_BUDGET = 1000000 };
 
-static void list_by_sorting(const RlTlas *tlas, GArray *blases) {
-    for (uint32_t i = 0; i < tlas->instance_count; i++)
-        if (rl_instance_state(&tlas->instances[i]) == RL_STATE_ACTIVE)
-            g_array_append_val(blases, tlas->instances[i].blas);
-    g_array_sort(blases, rl_order_u32);
-    uint32_t *all = (uint32_t *)blases->data;
-    guint distinct = 0;
-    for (guint i = 0; i < blases->len; i++)
-        if (distinct == 0 || all[i] != all[distinct - 1])
-            all[distinct++] = all[i];
-    g_array_set_size(blases, distinct);
-}
-
-static void list_by_marking(const RlTlas *tlas, size_t words, GArray *blases) {
-    g_autofree uint64_t *used = g_new0(uint64_t, words);
-    for (uint32_t i = 0; i < tlas->instance_count; i++) {
-        uint32_t blas = tlas->instances[i].blas;
-        if (rl_instance_state(&tlas->instances[i]) == RL_STATE_ACTIVE)
-            used[blas / 64] |= UINT64_C(1) << blas % 64;
-    }
-    for (size_t word = 0; word < words; word++)
-        for (uint64_t bits = used[word]; bits; bits &= bits - 1) {
-            uint32_t blas = (uint32_t)(word * 64) + (uint32_t)__builtin_ctzll(bits);
-            g_array_append_val(blases, blas);
-        }
-}
-
 GArray *rl_capture_tlas_blases(const RlCapture *capture, const RlTlas *tlas) {
     GArray *blases = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    size_t words = (size_t)capture->blas_count / 64 + 1;
-    if (!tlas->instances)
-        return blases;
-    /* A small TLAS must not pay for a mark on every BLAS of the capture. */
-    if (tlas->instance_count < words)
-        list_by_sorting(tlas, blases);
-    else
-        list_by_marking(tlas, words, blases);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; tlas->instances && i < tlas->instance_count; i++) {
+        const RlInstance *instance = &tlas->instances[i];
+        if (rl_instance_state(instance) == RL_STATE_ACTIVE &&
+            g_hash_table_add(seen, GUINT_TO_POINTER(instance->blas)))
+            g_array_append_val(blases, instance->blas);
+    }
+    g_array_sort(blases, rl_order_u32);
     return blases;
 }
 

@@ -20,16 +20,6 @@ static size_t count_values(const char *text, size_t size) {
     return count;
 }
 
-static cJSON *parse(const char *text, size_t size, bool *out_of_memory) {
-    /* cJSON notes the place of an error in a global, even when there is none. */
-    static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
-    RL_LOCKED(&parsing);
-    errno = 0;
-    cJSON *root = cJSON_ParseWithLength(text, size);
-    *out_of_memory = !root && errno == ENOMEM;
-    return root;
-}
-
 cJSON *rl_json_parse_object(GBytes *bytes, GError **error) {
     size_t size = 0;
     const char *text = g_bytes_get_data(bytes, &size);
@@ -38,11 +28,14 @@ cJSON *rl_json_parse_object(GBytes *bytes, GError **error) {
                     RL_MAX_JSON_VALUES);
         return NULL;
     }
-    bool out_of_memory;
-    g_autoptr(cJSON) root = parse(text, size, &out_of_memory);
+    /* cJSON notes the place of an error in a global, even when there is none. */
+    static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
+    RL_LOCKED(&parsing);
+    errno = 0;
+    g_autoptr(cJSON) root = cJSON_ParseWithLength(text, size);
     if (cJSON_IsObject(root))
         return g_steal_pointer(&root);
-    if (out_of_memory)
+    if (!root && errno == ENOMEM)
         g_set_error(error, RL_ERROR, RL_ERROR_MEMORY, "not enough memory for its JSON");
     else
         g_set_error(error, RL_ERROR, RL_ERROR_FORMAT, "it is not a JSON object");

@@ -4,9 +4,7 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <stdint.h>
-#include <string.h>
+#include "base/little-endian.h"
 
 typedef struct {
     const uint8_t *data;
@@ -57,31 +55,6 @@ static inline bool rl_reader_check(const RlReader *reader, GError **error) {
     return !reader->failed || rl_fail(error, RL_ERROR_FORMAT,
                                       "%s is cut short: it has %zu bytes, and needs more at %zu",
                                       reader->what, reader->size, reader->failed_at);
-}
-
-/* For bytes that rl_reader_take has checked. */
-static inline uint16_t rl_load_u16(const uint8_t *bytes) {
-    return (uint16_t)(bytes[0] | bytes[1] << 8);
-}
-
-static inline uint32_t rl_load_u32(const uint8_t *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return GUINT32_FROM_LE(value);
-}
-
-static inline uint64_t rl_load_u64(const uint8_t *bytes) {
-    return rl_load_u32(bytes) | (uint64_t)rl_load_u32(bytes + 4) << 32;
-}
-
-static inline float rl_float_from_bits(uint32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline float rl_load_f32(const uint8_t *bytes) {
-    return rl_float_from_bits(rl_load_u32(bytes));
 }
 
 static inline uint8_t rl_read_u8(RlReader *reader) {

@@ -16,9 +16,9 @@ typedef enum { RL_WRAP_REPEAT = 10497, RL_WRAP_CLAMP = 33071, RL_WRAP_MIRROR = 3
 /* Width, height, and a byte of alpha for each texel. */
 #define RL_SIDECAR_TEXTURE "(uu@ay)"
 /* BLAS, geometry, alpha factor, cutoff, texture or RL_NONE, an RlWrap for u and for v, whether it
- * is solid only for want of knowing better, and the bytes of two arrays that may be empty: each
+ * is solid only for want of knowing better, and the bits of two arrays that may be empty: each
  * vertex's u and v, and its RGBA, as floats. */
-#define RL_SIDECAR_SURFACE "(uudduuub@ay@ay)"
+#define RL_SIDECAR_SURFACE "(uudduuub@au@au)"
 /* The up axis; the camera's aspect ratio or 0; the bytes of an RlCamera whose `target` is a
  * direction; textures; surfaces; the paths of the files that the model refers to. */
-#define RL_SIDECAR_TYPE "(udaya(uuay)a(uudduuubayay)aay)"
+#define RL_SIDECAR_TYPE "(udaya(uuay)a(uudduuubauau)aay)"

@@ -3,15 +3,7 @@
 #include "base/text-file.h"
 #include "load/import/words.h"
 
-#include <string.h>
-
 enum { HEADER_SIZE = 84, RECORD_SIZE = 50, NORMAL_SIZE = 12, SHORTEST_VERTEX = 13 };
-
-static uint32_t load_bits(const char *bytes) {
-    uint32_t bits;
-    memcpy(&bits, bytes, sizeof bits);
-    return GUINT32_FROM_LE(bits);
-}
 
 /* A binary file may start with "solid" too. But its triangle count has a byte that text lacks,
  * for any count that a BLAS can hold. */
@@ -28,12 +20,12 @@ bool rl_stl_is_binary(GBytes *stored) {
         return !is_text(file);
     /* A header may hold any bytes, those of a byte-order mark too. */
     return size >= HEADER_SIZE &&
-           size - HEADER_SIZE == (uint64_t)RECORD_SIZE * load_bits(file.at + HEADER_SIZE - 4);
+           size - HEADER_SIZE == (uint64_t)RECORD_SIZE * rl_load_u32(file.at + HEADER_SIZE - 4);
 }
 
 static bool read_binary(RlWords file, RlGeometry *geometry, GError **error) {
-    size_t size = (size_t)(file.end - file.at);
-    uint32_t count = size < HEADER_SIZE ? 0 : load_bits(file.at + HEADER_SIZE - 4);
+    size_t size = rl_words_length(file);
+    uint32_t count = size < HEADER_SIZE ? 0 : rl_load_u32(file.at + HEADER_SIZE - 4);
     if (size < HEADER_SIZE || count > (size - HEADER_SIZE) / RECORD_SIZE)
         return rl_fail(
             error, RL_ERROR_FORMAT,
@@ -43,11 +35,9 @@ static bool read_binary(RlWords file, RlGeometry *geometry, GError **error) {
     geometry->vertices = rl_try_alloc(count, sizeof(float[9]), "a mesh", error);
     if (!geometry->vertices)
         return false;
-    for (size_t i = 0; i < (size_t)9 * count; i++) {
-        uint32_t bits =
-            load_bits(file.at + HEADER_SIZE + i / 9 * RECORD_SIZE + NORMAL_SIZE + i % 9 * 4);
-        memcpy(&geometry->vertices[i], &bits, sizeof bits);
-    }
+    for (size_t i = 0; i < count; i++)
+        rl_load_floats(file.at + HEADER_SIZE + i * RECORD_SIZE + NORMAL_SIZE,
+                       geometry->vertices + 9 * i, 9);
     geometry->primitive_count = count;
     return true;
 }
@@ -56,10 +46,8 @@ static bool read_vertex(GBytes *bytes, RlWords *text, float *vertex, GError **er
     for (int axis = 0; axis < 3; axis++) {
         RlWords word;
         double number;
-        if (!rl_words_take(text, &word) || !rl_word_to_number(word, &number)) {
-            rl_word_report(bytes, word, "a coordinate", error);
-            return false;
-        }
+        if (!rl_words_take(text, &word) || !rl_word_to_number(word, &number))
+            return rl_word_fail(bytes, word, "a coordinate", error);
         vertex[axis] = (float)number;
     }
     return true;
@@ -77,10 +65,8 @@ static bool read_text(GBytes *bytes, RlGeometry *geometry, GError **error) {
             if (!read_vertex(bytes, &text, geometry->vertices + 3 * corners++, error))
                 return false;
         } else if (rl_word_is(word, "endloop")) {
-            if (corners != (size_t)3 * ++geometry->primitive_count) {
-                rl_word_report(bytes, word, "a facet of three vertices", error);
-                return false;
-            }
+            if (corners != (size_t)3 * ++geometry->primitive_count)
+                return rl_word_fail(bytes, word, "a facet of three vertices", error);
         } else if (rl_word_is(word, "solid") || rl_word_is(word, "endsolid")) {
             in_solid = rl_word_is(word, "solid");
             rl_words_take_line(&text, &word); /* Its name. */

@@ -36,13 +36,12 @@ bool rl_words_take(RlWords *text, RlWords *word) {
 
 bool rl_word_is(RlWords word, const char *expected) {
     size_t length = strlen(expected);
-    return (size_t)(word.end - word.at) == length &&
-           g_ascii_strncasecmp(word.at, expected, length) == 0;
+    return rl_words_length(word) == length && g_ascii_strncasecmp(word.at, expected, length) == 0;
 }
 
 bool rl_word_to_number(RlWords word, double *number) {
     char text[MAX_NUMBER_LENGTH + 1], *end;
-    size_t length = (size_t)(word.end - word.at);
+    size_t length = rl_words_length(word);
     if (length == 0 || length > MAX_NUMBER_LENGTH)
         return false;
     memcpy(text, word.at, length);

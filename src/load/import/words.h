@@ -2,14 +2,17 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <stdint.h>
+#include "base/little-endian.h"
 
 typedef struct {
     const char *at, *end;
 } RlWords;
 
 RlWords rl_words_of(GBytes *bytes);
+
+static inline size_t rl_words_length(RlWords words) {
+    return (size_t)(words.end - words.at);
+}
 
 /* Takes the next line without its ending, which is LF, CRLF or CR. False at the end. */
 bool rl_words_take_line(RlWords *text, RlWords *line);
@@ -23,3 +26,4 @@ bool rl_word_to_number(RlWords word, double *number);
 
 /* Fails with the line of `word` in `whole`, and says that `expected` should stand there. */
 void rl_word_report(GBytes *whole, RlWords word, const char *expected, GError **error);
+#define rl_word_fail(...) (rl_word_report(__VA_ARGS__), false)

@@ -13,6 +13,11 @@ static GVariant *byte_array(const void *data, size_t size) {
     return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, data, size, 1);
 }
 
+/* As words, which keeps them aligned. */
+static GVariant *float_array(const float *floats, size_t count) {
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, floats, count, sizeof(float));
+}
+
 /* What became of an image. */
 typedef struct {
     uint32_t number; /* RL_NONE if it is unread, or opaque all over. */
@@ -80,7 +85,7 @@ bool rl_import_write_sidecar(RlImportedScene *scene, const char *folder, uint64_
     g_variant_builder_add_value(&builder, byte_array(&scene->camera, sizeof scene->camera));
     add_textures(scene, FREE_TEXELS + TEXELS_PER_BYTE * input_bytes, &builder, textures);
 
-    g_variant_builder_open(&builder, G_VARIANT_TYPE("a(uudduuubayay)"));
+    g_variant_builder_open(&builder, G_VARIANT_TYPE("a(uudduuubauau)"));
     for (guint i = 0; i < scene->alphas->len; i++) {
         const RlImportedAlpha *alpha = &g_array_index(scene->alphas, RlImportedAlpha, i);
         const RlBlas *blas = scene->blases->pdata[alpha->blas];
@@ -91,8 +96,8 @@ bool rl_import_write_sidecar(RlImportedScene *scene, const char *folder, uint64_
             &builder, RL_SIDECAR_SURFACE, alpha->blas, alpha->geometry, (double)alpha->factor,
             (double)alpha->cutoff, texture, alpha->wrap[0], alpha->wrap[1],
             unread || is_translucent(alpha, texture != RL_NONE, vertices),
-            byte_array(alpha->coordinates, texture == RL_NONE ? 0 : vertices * sizeof(float[2])),
-            byte_array(alpha->colors, alpha->colors ? vertices * sizeof(float[4]) : 0));
+            float_array(alpha->coordinates, texture == RL_NONE ? 0 : 2 * vertices),
+            float_array(alpha->colors, alpha->colors ? 4 * vertices : 0));
     }
     g_variant_builder_close(&builder);
     add_references(scene, folder, &builder);

@@ -78,17 +78,8 @@ static bool write_block(RlRayBlock *block, void *writer, GError **error) {
 static bool write_pass(RlWriter *writer, RlSimulation *simulation, RlSimulatedPass pass,
                        uint64_t sequence, RlJob *job, GError **error) {
     RlDispatch dispatch = rl_simulation_describe(simulation, pass);
-    rl_writer_begin_dispatch(
-        writer, &(RlDispatchDesc){.api = dispatch.api,
-                                  .markers = (const char *const *)dispatch.markers,
-                                  .marker_count = g_strv_length(dispatch.markers),
-                                  .width = dispatch.width,
-                                  .height = dispatch.height,
-                                  .depth = dispatch.depth,
-                                  .camera = dispatch.camera,
-                                  .sequence = sequence,
-                                  .simulated = dispatch.simulated,
-                                  .counters_are_modelled = dispatch.counters_are_modelled});
+    dispatch.sequence = sequence;
+    rl_rlcap_begin_dispatch(writer, &dispatch);
     rl_dispatch_clear(&dispatch);
     RlDispatchOutcome outcome = {0};
     if (!rl_simulation_run(simulation, pass, write_block, writer, &outcome.invocations, job, error))
@@ -127,19 +118,14 @@ static bool write_passes(RlWriter *writer, const RlModel *model, const RlImportO
     return done;
 }
 
-static bool check_options(const RlImportOptions *options, GError **error) {
+bool rl_import_model(const char *path, const char *output, const RlImportOptions *options,
+                     GPtrArray *warnings, RlJob *job, GError **error) {
     uint64_t launches = (uint64_t)options->width * options->height;
     if (launches == 0 || launches > RL_MAX_LAUNCHES)
         return rl_fail(error, RL_ERROR_USAGE, "a dispatch must have from 1 to %u launches",
                        RL_MAX_LAUNCHES);
-    return true;
-}
-
-bool rl_import_model(const char *path, const char *output, const RlImportOptions *options,
-                     GPtrArray *warnings, RlJob *job, GError **error) {
     g_auto(RlModel) model = {0};
-    if (!check_options(options, error) || !rl_check_not_input(output, path, error) ||
-        !rl_importer_run(path, &model, job, error) ||
+    if (!rl_check_not_input(output, path, error) || !rl_importer_run(path, &model, job, error) ||
         !rl_capture_check_output(model.capture, output, error))
         return false;
     if (options->files)

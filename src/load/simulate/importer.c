@@ -20,45 +20,35 @@ static bool run_program(const char *path, const char *capture, const char *sidec
                          error);
 }
 
-/* A copy, so that the floats are aligned; NULL if there are none. */
-static bool copy_floats(GVariant *array, GBytes **copy, GError **error) {
-    gsize size = g_variant_get_size(array);
-    void *floats = size ? rl_try_alloc(size, 1, "materials", error) : NULL;
-    if (floats) {
-        g_variant_store(array, floats);
-        *copy = g_bytes_new_take(floats, size);
-    }
-    return floats || size == 0;
+/* Takes `array`. NULL if there is none, or it is empty. */
+static GBytes *take_bytes(GVariant *array) {
+    g_autoptr(GVariant) taken = array;
+    return taken && g_variant_get_size(taken) > 0 ? g_variant_get_data_as_bytes(taken) : NULL;
 }
 
 static bool add_surface(RlAlphaSet *set, GVariant *entry, GVariant *textures, GError **error) {
-    RlAlphaSurface surface = {0};
-    uint32_t blas, geometry, texture, wrap_u, wrap_v;
+    uint32_t blas, geometry, texture, wrap_u, wrap_v, width = 0, height = 0;
     double factor, cutoff;
     gboolean uncertain;
-    g_autoptr(GVariant) coordinates = NULL;
-    g_autoptr(GVariant) colors = NULL;
-    g_autoptr(GVariant) texels = NULL;
+    GVariant *coordinates, *colors, *texels = NULL;
     g_variant_get(entry, RL_SIDECAR_SURFACE, &blas, &geometry, &factor, &cutoff, &texture, &wrap_u,
                   &wrap_v, &uncertain, &coordinates, &colors);
     if (texture < g_variant_n_children(textures))
-        g_variant_get_child(textures, texture, RL_SIDECAR_TEXTURE, &surface.width, &surface.height,
-                            &texels);
-    g_autoptr(GBytes) texel_bytes = texels ? g_variant_get_data_as_bytes(texels) : NULL;
-    g_autoptr(GBytes) coordinate_bytes = NULL;
-    g_autoptr(GBytes) color_bytes = NULL;
-    if (!copy_floats(coordinates, &coordinate_bytes, error) ||
-        !copy_floats(colors, &color_bytes, error))
-        return false;
-    surface.factor = (float)factor;
-    surface.cutoff = (float)cutoff;
-    surface.uncertain = uncertain;
-    surface.wrap[0] = wrap_u;
-    surface.wrap[1] = wrap_v;
-    surface.texels = texel_bytes;
-    surface.coordinates = coordinate_bytes;
-    surface.colors = color_bytes;
-    return rl_alpha_set_add(set, blas, geometry, &surface, error);
+        g_variant_get_child(textures, texture, RL_SIDECAR_TEXTURE, &width, &height, &texels);
+    RlAlphaSurface surface = {.factor = (float)factor,
+                              .cutoff = (float)cutoff,
+                              .texels = take_bytes(texels),
+                              .width = width,
+                              .height = height,
+                              .wrap = {wrap_u, wrap_v},
+                              .coordinates = take_bytes(coordinates),
+                              .colors = take_bytes(colors),
+                              .uncertain = uncertain};
+    bool added = rl_alpha_set_add(set, blas, geometry, &surface, error);
+    g_bytes_unref(surface.texels);
+    g_bytes_unref(surface.coordinates);
+    g_bytes_unref(surface.colors);
+    return added;
 }
 
 static bool read_sidecar(const char *path, RlModel *model, GError **error) {

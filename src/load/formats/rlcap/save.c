@@ -83,11 +83,7 @@ static bool write_rays(RlWriter *writer, const RlDispatch *dispatch, RlJob *job,
     return true;
 }
 
-static bool write_dispatch(RlWriter *writer, const RlDispatch *dispatch, uint32_t index, RlJob *job,
-                           GError **error) {
-    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
-    if (!ray_totals)
-        return false;
+void rl_rlcap_begin_dispatch(RlWriter *writer, const RlDispatch *dispatch) {
     RlDispatchDesc desc = {
         .api = dispatch->api,
         .markers = (const char *const *)dispatch->markers,
@@ -104,6 +100,14 @@ static bool write_dispatch(RlWriter *writer, const RlDispatch *dispatch, uint32_
         .groups = dispatch->groups,
     };
     rl_writer_begin_dispatch(writer, &desc);
+}
+
+static bool write_dispatch(RlWriter *writer, const RlDispatch *dispatch, uint32_t index, RlJob *job,
+                           GError **error) {
+    const RlRayTotals *ray_totals = rl_dispatch_ray_totals(dispatch, job, error);
+    if (!ray_totals)
+        return false;
+    rl_rlcap_begin_dispatch(writer, dispatch);
     g_autoptr(GError) loss = NULL;
     if (ray_totals->rays_known && !write_rays(writer, dispatch, job, &loss, error))
         return false;

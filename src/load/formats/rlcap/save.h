@@ -12,3 +12,5 @@ bool rl_rlcap_save(const RlCapture *capture, const char *path, RlJob *job, GErro
 /* The same into a new writer, which the caller may add more to and must finish. A failure of the
  * writer itself is left for rl_writer_finish to report. */
 bool rl_rlcap_write(RlWriter *writer, const RlCapture *capture, RlJob *job, GError **error);
+/* For a caller that adds the rays itself. */
+void rl_rlcap_begin_dispatch(RlWriter *writer, const RlDispatch *dispatch);

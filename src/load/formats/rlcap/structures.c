@@ -134,8 +134,7 @@ G_STATIC_ASSERT((int)RL_SLOT_DROPPED == RL_RLCAP_SLOT_DROPPED &&
                 (int)RL_SLOT_GAP == RL_RLCAP_SLOT_GAP);
 
 static bool read_instance(const uint8_t *row, const RlCapture *capture, RlInstance *instance) {
-    for (size_t i = 0; i < 12; i++)
-        instance->transform[i] = rl_load_f32(row + i * sizeof(float));
+    rl_load_floats(row, instance->transform, 12);
     instance->blas_address = rl_load_u64(row + 48);
     instance->blas = rl_load_u32(row + 56);
     instance->custom_index = rl_load_u32(row + 60);

@@ -1,7 +1,6 @@
 /* Decodes what is in a structure: its tree, and its geometry or instances. */
 #pragma once
 
-#include "base/vector.h"
 #include "core/model/capture.h"
 #include "load/formats/rra/header.h"
 
@@ -12,7 +11,7 @@ typedef struct {
     atomic_int_fast64_t placeholder_bytes;
     /* For TLASes, which are decoded after every BLAS. */
     const RlCapture *capture;
-    const RlVector *blas_addresses;
+    const RlNumberMap *blas_addresses;
 } RlRraContext;
 
 bool rl_rra_reserve_placeholders(RlRraContext *context, uint64_t count, size_t size,

@@ -1,6 +1,7 @@
 /* A structure's chunk: where its parts are, and what its header says. */
 #pragma once
 
+#include "base/number-map.h"
 #include "core/model/structure.h"
 #include "load/formats/container.h"
 #include "load/formats/rra/layout.h"
@@ -36,6 +37,16 @@ static inline uint64_t rl_rra_header_address(const RlRraHeader *header) {
  * their instances name this address in place of the header's. */
 static inline uint64_t rl_rra_header_old_radv_address(const RlRraHeader *header) {
     return header->base_address + RL_RRA_HEADER_SIZE;
+}
+
+/* A map by GPU address compares the low 48 bits. Of equal addresses the first added wins. */
+static inline bool rl_rra_addresses_add(RlNumberMap *map, uint64_t address, uint32_t index,
+                                        GError **error) {
+    return rl_number_map_add(map, address & RL_RRA_ADDRESS_MASK, index, error);
+}
+
+static inline uint32_t rl_rra_addresses_find(const RlNumberMap *map, uint64_t address) {
+    return rl_number_map_get(map, address & RL_RRA_ADDRESS_MASK);
 }
 
 static inline bool rl_rra_header_is_empty(const RlRraHeader *header) {

@@ -79,10 +79,8 @@ static bool match_records(const RlRraStructure *structure, const RlTree *tree,
             return rl_fail(error, RL_ERROR_FORMAT,
                            "the record of the instance 0x%x is out of range", pointer);
         float to_object[12], to_world[12];
-        for (size_t k = 0; k < 12; k++) {
-            to_object[k] = rl_load_f32(node + 4 * k);
-            to_world[k] = rl_load_f32(records[i] + RECORD_TRANSFORM + 4 * k);
-        }
+        rl_load_floats(node, to_object, 12);
+        rl_load_floats(records[i] + RECORD_TRANSFORM, to_world, 12);
         if (!is_inverse(to_object, to_world))
             return rl_fail(error, RL_ERROR_FORMAT,
                            "the instance node 0x%x and its record have different transforms",

@@ -5,11 +5,6 @@
 
 enum { PACKET_BITS = 1024, PAIR_BITS = 29, GEOMETRY_MASK = 0xFFFFFF };
 
-static void load_floats(const uint8_t *bytes, float *out, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        out[i] = rl_load_f32(bytes + i * 4);
-}
-
 static void read_triangle(const uint8_t *node, size_t which, bool paired, RlRraPrimitive *out) {
     static const size_t vertices[2][3] = {{0, 1, 2}, {1, 3, 2}};
     /* Pairing turns a triangle so that it shares an edge; two bits say where corner 1 went. */
@@ -19,8 +14,8 @@ static void read_triangle(const uint8_t *node, size_t which, bool paired, RlRraP
     out->geometry = rl_load_u32(node + 48) & GEOMETRY_MASK;
     out->primitive = rl_load_u32(node + 52 + which * 4);
     for (size_t corner = 0; corner < 3; corner++)
-        load_floats(node + vertices[which & 1][(second + 2 + corner) % 3] * 12,
-                    out->values + corner * 3, 3);
+        rl_load_floats(node + vertices[which & 1][(second + 2 + corner) % 3] * 12,
+                       out->values + corner * 3, 3);
 }
 
 static void read_node(const RlRraHeader *header, const uint8_t *node, uint32_t type,
@@ -35,7 +30,7 @@ static void read_node(const RlRraHeader *header, const uint8_t *node, uint32_t t
     RlRraPrimitive *box = &leaf->primitives[0];
     box->geometry = rl_load_u32(node + 48) & GEOMETRY_MASK;
     box->primitive = rl_load_u32(node + (rl_load_u32(node + 56) ? 56 : 52));
-    load_floats(node, box->values, 6);
+    rl_load_floats(node, box->values, 6);
 }
 
 typedef struct {

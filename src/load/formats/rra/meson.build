@@ -1,5 +1,4 @@
 formats_sources += files(
-  'addresses.c',
   'blas.c',
   'chunks.c',
   'dispatches.c',

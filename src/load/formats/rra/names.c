@@ -1,6 +1,5 @@
 #include "load/formats/rra/names.h"
 
-#include "base/number-map.h"
 #include "base/vector.h"
 #include "load/formats/damage.h"
 #include "load/formats/reader.h"
@@ -165,10 +164,9 @@ static bool collect_labels(const Part *table, Labels *labels, GError **error) {
     for (uint32_t i = 0; i < table->count; i++) {
         uint64_t address = 0;
         const char *label = parse_label(string_at(table, i), &address);
-        address &= RL_RRA_ADDRESS_MASK;
-        if (label && rl_number_map_get(&labels->by_address, address) == RL_NONE &&
-            !(rl_number_map_set(&labels->by_address, address, (uint32_t)labels->texts.count,
-                                error) &&
+        if (label && rl_rra_addresses_find(&labels->by_address, address) == RL_NONE &&
+            !(rl_rra_addresses_add(&labels->by_address, address, (uint32_t)labels->texts.count,
+                                   error) &&
               rl_vector_append(&labels->texts, &label, 1, error)))
             return false;
     }
@@ -177,13 +175,10 @@ static bool collect_labels(const Part *table, Labels *labels, GError **error) {
 
 /* Which of its two addresses a driver labels a structure by is not known. */
 static char *label_of(const Labels *labels, const RlRraHeader *header) {
-    const uint64_t addresses[] = {header->base_address, rl_rra_header_address(header)};
-    for (size_t i = 0; i < G_N_ELEMENTS(addresses); i++) {
-        uint32_t place = rl_number_map_get(&labels->by_address, addresses[i] & RL_RRA_ADDRESS_MASK);
-        if (place < labels->texts.count)
-            return copy_name(((const char **)labels->texts.items)[place]);
-    }
-    return NULL;
+    uint32_t place = rl_rra_addresses_find(&labels->by_address, header->base_address);
+    if (place == RL_NONE)
+        place = rl_rra_addresses_find(&labels->by_address, rl_rra_header_address(header));
+    return place == RL_NONE ? NULL : copy_name(((const char **)labels->texts.items)[place]);
 }
 
 static bool label_structures(const RlVector *tables, const RlRraHeaders *headers,

@@ -1,6 +1,4 @@
 /* The tokens of a block of launches, joined into rays. */
-#include "base/number-map.h"
-#include "load/formats/rra/addresses.h"
 #include "load/formats/rra/ray-source.h"
 
 enum { CALL_SITE_WORD = 16, CALL_WORD, PARENT_WORD };

@@ -1,13 +1,11 @@
 #include "load/formats/rra/ray-source.h"
 
-#include "base/number-map.h"
 #include "base/text.h"
 #include "load/formats/damage.h"
-#include "load/formats/rra/addresses.h"
 
 enum { RESIDENT_BYTES = 192 << 20, BATCH_BYTES = 32 << 20, MAX_STRAY_IDS = 1 << 25 };
 
-static bool list_tlases(const RlRraHeaders *headers, RlVector *addresses, GError **error) {
+static bool list_tlases(const RlRraHeaders *headers, RlNumberMap *addresses, GError **error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < headers->tlas_count; i++)
         ok = rl_rra_addresses_add(addresses, rl_rra_header_address(&headers->tlases[i]), i, error);
@@ -21,7 +19,6 @@ static bool list_tlases(const RlRraHeaders *headers, RlVector *addresses, GError
     for (uint32_t i = 0; ok && i < headers->tlas_count; i++)
         if (headers->tlases[i].from_old_radv)
             ok = rl_rra_addresses_add(addresses, headers->tlases[i].base_address, i, error);
-    rl_rra_addresses_sort(addresses);
     return ok;
 }
 
@@ -31,7 +28,6 @@ RlRraHistory *rl_rra_history_new(RlContainer *container, const RlRraHeaders *hea
     history->container = rl_container_ref(container);
     history->spill = rl_rra_spill_new(RESIDENT_BYTES);
     history->from_radv = headers->from_radv;
-    history->tlas_addresses = RL_RRA_ADDRESSES;
     return list_tlases(headers, &history->tlas_addresses, error) ? g_steal_pointer(&history) : NULL;
 }
 
@@ -39,7 +35,7 @@ void rl_rra_history_unref(RlRraHistory *history) {
     if (!history || !rl_ref_release(&history->references))
         return;
     rl_container_unref(history->container);
-    rl_vector_clear(&history->tlas_addresses);
+    rl_number_map_clear(&history->tlas_addresses);
     rl_rra_spill_free(history->spill);
     g_free(history);
 }
@@ -54,8 +50,8 @@ typedef struct {
     const RlRraRays *rays;
     RlRraRegroup *regroup;
     uint32_t launches;
-    uint8_t *at_home;    /* A bit for each id whose launch is the id itself, as is usual. */
-    RlNumberMap *strays; /* The launch of any other. */
+    uint8_t *at_home;   /* A bit for each id whose launch is the id itself, as is usual. */
+    RlNumberMap strays; /* The launch of any other. */
     uint64_t ray_count, old_ends, orphans;
     uint64_t calls[RL_SHADER_TYPE_COUNT];
 } Router;
@@ -72,9 +68,9 @@ static bool begin_ray(Router *router, const RlRraToken *token, GError **error) {
     }
     if (id < router->launches)
         router->at_home[id / 8] &= (uint8_t) ~(1U << id % 8);
-    if (!rl_number_map_set(router->strays, id, launch, error))
+    if (!rl_number_map_set(&router->strays, id, launch, error))
         return false;
-    return router->strays->count <= MAX_STRAY_IDS ||
+    return router->strays.count <= MAX_STRAY_IDS ||
            rl_fail(error, RL_ERROR_LIMIT, "more than %s ray ids are not launch indices",
                    rl_text_count(MAX_STRAY_IDS).text);
 }
@@ -83,7 +79,7 @@ static bool begin_ray(Router *router, const RlRraToken *token, GError **error) {
 static uint32_t launch_of(const Router *router, uint32_t id) {
     if (id < router->launches && router->at_home[id / 8] >> id % 8 & 1)
         return id;
-    return rl_number_map_get(router->strays, id);
+    return rl_number_map_get(&router->strays, id);
 }
 
 /* The total that a token adds to; NULL for one that the model has no use for. */
@@ -185,17 +181,13 @@ static bool prepare(void *data, RlRayTotals *ray_totals, RlJob *job, GError **er
     g_autofree uint8_t *at_home = rl_try_new(uint8_t, bits / 8 + 1, "ray history", error);
     if (!at_home)
         return false;
-    g_auto(RlNumberMap) strays = {0};
-    Router router = {.rays = rays,
-                     .regroup = regroup,
-                     .launches = launches,
-                     .at_home = at_home,
-                     .strays = &strays};
+    Router router = {.rays = rays, .regroup = regroup, .launches = launches, .at_home = at_home};
 
     rl_job_begin(job, "Decoding ray history", rays->tokens->data_size);
     g_autoptr(GError) damage = NULL;
     uint64_t good;
     rl_rra_tokens_scan(rays->history->container, rays->tokens, route, &router, &good, job, &damage);
+    rl_number_map_clear(&router.strays);
     if (!rl_can_go_on_after(&damage, error) || !rl_rra_regroup_finish(regroup, error))
         return false;
     source->regroup = g_steal_pointer(&regroup);

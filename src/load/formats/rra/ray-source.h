@@ -1,7 +1,6 @@
 /* A dispatch's tokens as a source of rays. */
 #pragma once
 
-#include "base/vector.h"
 #include "load/formats/rra/regroup.h"
 #include "load/formats/rra/structures.h"
 #include "load/formats/rra/tokens.h"
@@ -9,7 +8,7 @@
 /* What the dispatches of a capture share. */
 typedef struct {
     RlContainer *container;
-    RlVector tlas_addresses;
+    RlNumberMap tlas_addresses;
     RlRraSpill *spill;
     bool from_radv;
     RlRefCount references;

@@ -2,11 +2,13 @@
 
 #include "base/lock.h"
 #include "base/text.h"
+#include "base/vector.h"
 #include "capture/writer/buffer.h"
-#include "load/formats/rra/addresses.h"
+#include "capture/writer/order.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -24,6 +26,7 @@ struct RlRraSpill {
 /* What one batch had for one block. */
 typedef struct {
     uint32_t block, size;
+    size_t number;   /* In the order of making. */
     uint8_t *memory; /* NULL when it is in the file. */
     uint64_t offset;
     size_t stored_size;
@@ -31,8 +34,7 @@ typedef struct {
 
 struct RlRraRegroup {
     RlRraSpill *spill;
-    RlVector pieces;
-    RlVector by_block; /* Places in `pieces`, once finished. */
+    RlVector pieces; /* By block, once finished. */
 
     RlJob *job;
     uint32_t blocks;
@@ -113,7 +115,6 @@ RlRraRegroup *rl_rra_regroup_new(RlRraSpill *spill, uint32_t blocks, size_t batc
     RlRraRegroup *regroup = g_new0(RlRraRegroup, 1);
     *regroup = (RlRraRegroup){.spill = spill,
                               .pieces = RL_VECTOR(Piece, "ray history"),
-                              .by_block = RL_RRA_ADDRESSES,
                               .job = job,
                               .blocks = blocks,
                               .batch_bytes = batch_bytes};
@@ -138,7 +139,6 @@ void rl_rra_regroup_free(RlRraRegroup *regroup) {
     for (size_t i = 0; i < regroup->pieces.count; i++)
         g_free(piece_at(regroup, i)->memory);
     rl_vector_clear(&regroup->pieces);
-    rl_vector_clear(&regroup->by_block);
     g_free(regroup);
 }
 
@@ -173,12 +173,8 @@ static bool flush(RlRraRegroup *regroup, GError **error) {
     regroup->batch_start = regroup->pieces.count;
     regroup->pending_bytes = 0;
     for (uint32_t block = 0; regroup->pending && block < regroup->blocks; block++) {
-        Piece piece = {.block = block, .size = (uint32_t)regroup->pending[block].count};
-        if (piece.size == 0)
-            continue;
-        if (!rl_rra_addresses_add(&regroup->by_block, block, (uint32_t)regroup->pieces.count,
-                                  error) ||
-            !rl_vector_append(&regroup->pieces, &piece, 1, error))
+        Piece piece = {block, (uint32_t)regroup->pending[block].count, regroup->pieces.count};
+        if (piece.size > 0 && !rl_vector_append(&regroup->pieces, &piece, 1, error))
             return false;
     }
     return rl_parallel_for(regroup->job, regroup->pieces.count - regroup->batch_start, put_away,
@@ -209,11 +205,17 @@ bool rl_rra_regroup_add(RlRraRegroup *regroup, uint32_t block, const void *recor
     return regroup->pending_bytes < regroup->batch_bytes || flush(regroup, error);
 }
 
+static int by_block(const void *left, const void *right) {
+    const Piece *a = left, *b = right;
+    return a->block != b->block ? RL_ORDER(a->block, b->block) : RL_ORDER(a->number, b->number);
+}
+
 bool rl_rra_regroup_finish(RlRraRegroup *regroup, GError **error) {
     if (!flush(regroup, error))
         return false;
     free_pending(regroup);
-    rl_rra_addresses_sort(&regroup->by_block);
+    if (regroup->pieces.count > 1)
+        qsort(regroup->pieces.items, regroup->pieces.count, sizeof(Piece), by_block);
     regroup->job = NULL;
     return true;
 }
@@ -229,29 +231,28 @@ static bool read_piece(const RlRraSpill *spill, const Piece *piece, uint8_t *out
             spill_failed("read", EIO, error));
 }
 
-static const Piece *piece_in_order(const RlRraRegroup *regroup, size_t position) {
-    return piece_at(regroup, ((const RlRraAddress *)regroup->by_block.items)[position].index);
+static size_t first_piece(const RlRraRegroup *regroup, uint64_t block) {
+    return RL_BINARY_SEARCH(i, regroup->pieces.count, piece_at(regroup, i)->block >= block);
 }
 
 uint32_t rl_rra_regroup_next_block(const RlRraRegroup *regroup, uint32_t block) {
-    size_t position = rl_rra_addresses_position(&regroup->by_block, block);
-    return position < regroup->by_block.count ? piece_in_order(regroup, position)->block
-                                              : UINT32_MAX;
+    size_t position = first_piece(regroup, block);
+    return position < regroup->pieces.count ? piece_at(regroup, position)->block : UINT32_MAX;
 }
 
 uint8_t *rl_rra_regroup_read(const RlRraRegroup *regroup, uint32_t block, size_t *size,
                              GError **error) {
-    size_t first = rl_rra_addresses_position(&regroup->by_block, block);
-    size_t end = rl_rra_addresses_position(&regroup->by_block, (uint64_t)block + 1);
+    size_t first = first_piece(regroup, block);
+    size_t end = first_piece(regroup, (uint64_t)block + 1);
     *size = 0;
     for (size_t i = first; i < end; i++)
-        *size += piece_in_order(regroup, i)->size;
+        *size += piece_at(regroup, i)->size;
     g_autofree uint8_t *records = rl_try_new(uint8_t, *size, "ray history", error);
     uint8_t *out = records;
     for (size_t i = first; records && i < end; i++) {
-        if (!read_piece(regroup->spill, piece_in_order(regroup, i), out, error))
+        if (!read_piece(regroup->spill, piece_at(regroup, i), out, error))
             return NULL;
-        out += piece_in_order(regroup, i)->size;
+        out += piece_at(regroup, i)->size;
     }
     return g_steal_pointer(&records);
 }

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "load/formats/damage.h"
-#include "load/formats/rra/addresses.h"
 #include "load/formats/rra/chunks.h"
 #include "load/formats/rra/contents.h"
 
@@ -152,7 +151,7 @@ static bool decode(size_t index, unsigned worker, void *data, GError **error) {
 }
 
 static bool decode_all(Loader *loader, const RlRraHeaders *headers, GError **error) {
-    g_auto(RlVector) addresses = RL_RRA_ADDRESSES;
+    g_auto(RlNumberMap) addresses = {0};
     for (uint32_t i = 0; i < headers->blas_count; i++)
         if (!rl_rra_addresses_add(&addresses, rl_rra_header_address(&headers->blases[i]), i, error))
             return false;
@@ -161,7 +160,6 @@ static bool decode_all(Loader *loader, const RlRraHeaders *headers, GError **err
             !rl_rra_addresses_add(&addresses, rl_rra_header_old_radv_address(&headers->blases[i]),
                                   i, error))
             return false;
-    rl_rra_addresses_sort(&addresses);
     loader->context.capture = loader->capture;
     loader->context.blas_addresses = &addresses;
     atomic_init(&loader->context.placeholder_bytes,

@@ -2,12 +2,9 @@
 
 #include "base/text.h"
 #include "load/formats/reader.h"
-#include "load/formats/rra/addresses.h"
 #include "load/formats/rra/instance-records.h"
 
 enum { LOW_24 = 0xFFFFFF, NARROW_FLAGS = 55 };
-/* A node's offset, in small nodes, fits this many bits; a BLAS's index fits the rest of 48. */
-enum { NODE_BITS = 26 };
 
 typedef struct {
     uint32_t index; /* The application's. */
@@ -36,11 +33,6 @@ static uint64_t address_in(uint64_t blas_pointer) {
     return (blas_pointer & RL_RRA_BLAS_POINTER_MASK) << 3;
 }
 
-static void load_transform(const uint8_t *bytes, RlInstance *instance) {
-    RlReader reader = rl_reader(bytes, sizeof instance->transform, "a transform");
-    rl_read_floats(&reader, instance->transform, 12);
-}
-
 static InstanceNode parse_narrow(const Decoder *decoder, const uint8_t *node) {
     uint8_t flags = node[NARROW_FLAGS];
     InstanceNode out = {
@@ -57,7 +49,7 @@ static InstanceNode parse_narrow(const Decoder *decoder, const uint8_t *node) {
     /* A BLAS metadata size of zero is the driver's mark for an inactive instance. */
     if (out.instance.blas_address && rl_load_u32(node + 72) == 0)
         out.instance.slot = RL_SLOT_DROPPED;
-    load_transform(node + 80, &out.instance);
+    rl_load_floats(node + 80, out.instance.transform, 12);
     return out;
 }
 
@@ -83,7 +75,7 @@ static InstanceNode parse_wide(const RlRraHeader *header, const uint8_t *node,
                                   ? flags_of(flags & 1, flags & 2, flags & 4, flags & 8)
                                   : record[7]},
     };
-    load_transform(record + 16, &out.instance);
+    rl_load_floats(record + 16, out.instance.transform, 12);
     return out;
 }
 
@@ -99,16 +91,6 @@ static bool has_radv_flags(const RlRraStructure *structure, const RlTree *tree) 
         used |= node ? node[NARROW_FLAGS] : 0;
     }
     return used ? !(used & 0x0F) : structure->header->version != 0;
-}
-
-static bool prepare_leaves(Decoder *decoder, GError **error) {
-    const RlRraStructure *structure = decoder->structure;
-    if (rl_rra_header_is_wide(structure->header)) {
-        decoder->records = rl_rra_instance_records(structure, decoder->tree, error);
-        return decoder->records != NULL;
-    }
-    decoder->radv_flags = structure->header->from_radv && has_radv_flags(structure, decoder->tree);
-    return true;
 }
 
 static bool read_leaf(const Decoder *decoder, uint32_t leaf, InstanceNode *out, GError **error) {
@@ -243,55 +225,41 @@ static bool read_unreached_slots(Decoder *decoder, GError **error) {
     return true;
 }
 
-/* Turns the entry pointers of a rebraided TLAS into nodes of the BLASes' trees. `sought` holds, for
- * each such item, its BLAS and node offset as one key. */
-static void find_entries(const Decoder *decoder, const RlVector *sought) {
-    const RlRraAddress *keys = sought->items;
-    for (size_t first = 0, end = 0; first < sought->count; first = end) {
-        uint64_t blas = keys[first].address >> NODE_BITS;
-        while (end < sought->count && keys[end].address >> NODE_BITS == blas)
-            end++;
-        const RlTree *tree = decoder->context->capture->blases[blas]->base.driver_tree;
-        /* Entries are near the root, so this stops early. */
-        size_t left = end - first;
-        for (uint32_t node = 0; node < tree->node_count && left > 0; node++) {
-            uint64_t key = blas << NODE_BITS | tree->node_offsets[node] / RL_RRA_SMALL_NODE_SIZE;
-            for (size_t at = rl_rra_addresses_position(sought, key);
-                 at < end && keys[at].address == key; at++) {
-                uint32_t *entry = &decoder->tree->items[keys[at].index].entry;
-                if (*entry != RL_NONE)
-                    break;
-                *entry = node;
-                left--;
-            }
-        }
+/* Notes the nodes of a BLAS by their offsets, up to the one that is `sought`. Entries are near the
+ * root, so this stops early. `noted` has the last node that was reached in each BLAS. */
+static bool note_nodes(const RlTree *tree, uint32_t blas, uint64_t sought, RlNumberMap *nodes,
+                       RlNumberMap *noted, GError **error) {
+    for (uint32_t node = rl_number_map_get(noted, blas) + 1; /* RL_NONE wraps around to 0. */
+         node < tree->node_count && rl_number_map_get(nodes, sought) == RL_NONE; node++) {
+        uint64_t key = (uint64_t)blas << 32 | tree->node_offsets[node] / RL_RRA_SMALL_NODE_SIZE;
+        if (!rl_number_map_add(nodes, key, node, error) ||
+            !rl_number_map_set(noted, blas, node, error))
+            return false;
     }
+    return true;
 }
 
+/* Turns the entry pointers of a rebraided TLAS into nodes of the BLASes' trees. */
 static bool resolve_entries(const Decoder *decoder, GError **error) {
-    RlTree *tree = decoder->tree;
-    g_auto(RlVector) sought = RL_RRA_ADDRESSES;
-    for (uint32_t i = 0; i < tree->item_count; i++) {
-        RlLeafItem *item = &tree->items[i];
+    g_auto(RlNumberMap) nodes = {0};
+    g_auto(RlNumberMap) noted = {0};
+    for (uint32_t i = 0; i < decoder->tree->item_count; i++) {
+        RlLeafItem *item = &decoder->tree->items[i];
         const RlInstance *instance = &decoder->tlas->instances[item->instance];
         const RlBlas *blas = rl_capture_instance_blas(decoder->context->capture, instance);
         if (!item->entry || !blas || blas->empty || blas->base.damaged) {
             item->entry = 0;
             continue;
         }
-        uint64_t node = item->entry >> 3;
-        if (node >> NODE_BITS == 0 &&
-            !rl_rra_addresses_add(&sought, (uint64_t)instance->blas << NODE_BITS | node, i, error))
+        uint64_t key = (uint64_t)instance->blas << 32 | item->entry >> 3;
+        if (!note_nodes(blas->base.driver_tree, instance->blas, key, &nodes, &noted, error))
             return false;
-        item->entry = RL_NONE;
-    }
-    rl_rra_addresses_sort(&sought);
-    find_entries(decoder, &sought);
-    for (uint32_t i = 0; i < tree->item_count; i++)
-        if (tree->items[i].entry == RL_NONE)
+        item->entry = rl_number_map_get(&nodes, key);
+        if (item->entry == RL_NONE)
             return rl_fail(error, RL_ERROR_FORMAT,
                            "instance %u enters its BLAS at a node that is not in it",
-                           tree->items[i].instance);
+                           item->instance);
+    }
     return true;
 }
 
@@ -302,7 +270,11 @@ bool rl_rra_tlas_decode(const RlRraStructure *structure, RlRraContext *context, 
         return false;
     rl_rra_tree_attach(tree, &tlas->base);
     Decoder decoder = {.structure = structure, .context = context, .tlas = tlas, .tree = tree};
-    bool ok = prepare_leaves(&decoder, error) && allocate_instances(&decoder, error) &&
+    bool wide = rl_rra_header_is_wide(structure->header);
+    if (wide && !(decoder.records = rl_rra_instance_records(structure, tree, error)))
+        return false;
+    decoder.radv_flags = !wide && structure->header->from_radv && has_radv_flags(structure, tree);
+    bool ok = allocate_instances(&decoder, error) &&
               rl_rra_tree_allocate_items(tree, tree->leaves, error) &&
               fill_leaves(&decoder, error) && read_unreached_slots(&decoder, error) &&
               resolve_entries(&decoder, error);

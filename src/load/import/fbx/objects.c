@@ -71,7 +71,7 @@ GPtrArray *rl_fbx_file_names(const RlFbxDocument *document) {
         if (!rl_word_is(record->name, "FileName") && !rl_word_is(record->name, "RelativeFilename"))
             continue;
         RlWords name = rl_fbx_text(record, 0);
-        g_ptr_array_add(names, g_strndup(name.at, (gsize)(name.end - name.at)));
+        g_ptr_array_add(names, g_strndup(name.at, rl_words_length(name)));
     }
     return names;
 }
@@ -108,7 +108,7 @@ double rl_fbx_property(const RlFbxObject *object, const char *name, size_t compo
 /* A binary file has "Name\0\1Model" where a text has "Model::Name". */
 bool rl_fbx_is_named(const RlFbxObject *model, const char *name) {
     RlWords stored = rl_fbx_text(model->record, OBJECT_NAME);
-    g_autofree char *text = g_strndup(stored.at, (gsize)(stored.end - stored.at));
+    g_autofree char *text = g_strndup(stored.at, rl_words_length(stored));
     return strcmp(text + (g_str_has_prefix(text, "Model::") ? strlen("Model::") : 0), name) == 0;
 }
 

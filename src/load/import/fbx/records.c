@@ -7,17 +7,6 @@
 enum { OLDEST_VERSION = 7100, FIRST_WIDE_VERSION = 7500, VERSION_OFFSET = 23, HEADER_SIZE = 27 };
 enum { MAX_DEPTH = 64, ARRAY_HEAD = 12, MAX_DEFLATE_RATIO = 1032 };
 
-static size_t length_of(RlWords words) {
-    return (size_t)(words.end - words.at);
-}
-
-static uint64_t load(const char *bytes, size_t size) {
-    uint64_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | (uint8_t)bytes[size];
-    return value;
-}
-
 /* The records that are still open, and where the next child of each goes. */
 typedef struct {
     GPtrArray *records;
@@ -44,18 +33,18 @@ static bool descend(Tree *tree, RlFbxRecord *record) {
 /* A record is where it ends, the number and size of its values, its name, values and children. */
 static bool read_binary(Tree *tree, RlWords file, uint64_t version) {
     size_t word = version >= FIRST_WIDE_VERSION ? 8 : 4, head = 3 * word + 1;
-    uint64_t ends[MAX_DEPTH] = {length_of(file)};
+    uint64_t ends[MAX_DEPTH] = {rl_words_length(file)};
     for (uint64_t at = HEADER_SIZE;;) {
         uint64_t room = ends[tree->depth] - at;
-        uint64_t end = room >= head ? load(file.at + at, word) : 0;
+        uint64_t end = room >= head ? rl_load_unsigned(file.at + at, word) : 0;
         if (end == 0 && tree->depth == 0)
             return true;
         if (end == 0) {
             at = ends[tree->depth--];
             continue;
         }
-        uint64_t size = load(file.at + at + 2 * word, word);
-        uint64_t values = at + head + load(file.at + at + 3 * word, 1);
+        uint64_t size = rl_load_unsigned(file.at + at + 2 * word, word);
+        uint64_t values = at + head + rl_load_unsigned(file.at + at + 3 * word, 1);
         if (end > ends[tree->depth] || values > end || size > end - values)
             return false;
         RlWords name = {file.at + at + head, file.at + values};
@@ -79,7 +68,7 @@ static bool take_token(RlWords *text, RlWords *token) {
         return false;
     token->at = text->at++;
     if (*token->at == '"') {
-        const char *close = memchr(text->at, '"', length_of(*text));
+        const char *close = memchr(text->at, '"', rl_words_length(*text));
         text->at = close ? close + 1 : text->end;
     } else if (*token->at != '{' && *token->at != '}') {
         while (text->at < text->end && text->at[-1] != ':' && !separates(*text->at) &&
@@ -117,8 +106,9 @@ GPtrArray *rl_fbx_records_read(GBytes *bytes, GError **error) {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(records, root);
     Tree tree = {records, {&root->first_child}};
-    bool binary = length_of(file) >= HEADER_SIZE && memcmp(file.at, magic, strlen(magic)) == 0;
-    uint64_t version = binary ? load(file.at + VERSION_OFFSET, 4) : 0;
+    bool binary =
+        rl_words_length(file) >= HEADER_SIZE && memcmp(file.at, magic, strlen(magic)) == 0;
+    uint64_t version = binary ? rl_load_u32(file.at + VERSION_OFFSET) : 0;
     bool whole = binary ? read_binary(&tree, file, version) : read_text(&tree, file);
     if (!binary)
         version = (uint64_t)rl_fbx_id(
@@ -163,22 +153,14 @@ static size_t number_size(char type) {
 }
 
 static int64_t load_integer(const char *bytes, char type) {
-    uint64_t bits = load(bytes, number_size(type));
+    uint64_t bits = rl_load_unsigned(bytes, number_size(type));
     return number_size(type) == 4 ? (int32_t)bits : (int64_t)bits;
 }
 
 static double load_number(const char *bytes, char type) {
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {load(bytes, number_size(type))};
-    union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)wide.bits};
     type = g_ascii_toupper(type);
-    return type == 'D'   ? wide.value
-           : type == 'F' ? narrow.value
+    return type == 'D'   ? rl_double_from_bits(rl_load_u64(bytes))
+           : type == 'F' ? rl_load_f32(bytes)
                          : (double)load_integer(bytes, type);
 }
 
@@ -188,10 +170,10 @@ static bool take_binary(RlWords *values, RlWords *value) {
         return false;
     char type = *values->at;
     size_t head = g_ascii_islower(type) ? ARRAY_HEAD : number_size(type) ? 0 : 4;
-    if (length_of(*values) <= head)
+    if (rl_words_length(*values) <= head)
         return false;
-    uint64_t size = head ? head + load(values->at + 1 + head - 4, 4) : number_size(type);
-    if (length_of(*values) <= size)
+    uint64_t size = head ? head + rl_load_u32(values->at + 1 + head - 4) : number_size(type);
+    if (rl_words_length(*values) <= size)
         return false;
     *value = (RlWords){values->at, values->at + 1 + size};
     values->at = value->end;
@@ -215,7 +197,7 @@ static bool is_number(RlWords binary_value) {
 RlWords rl_fbx_text(const RlFbxRecord *record, size_t position) {
     RlWords value;
     if (find_value(record, position, &value) && *value.at == (record->binary ? 'S' : '"') &&
-        length_of(value) >= 2)
+        rl_words_length(value) >= 2)
         return record->binary ? (RlWords){value.at + 5, value.end}
                               : (RlWords){value.at + 1, value.end - 1};
     static const char none[] = "";
@@ -228,7 +210,7 @@ int64_t rl_fbx_id(const RlFbxRecord *record, size_t position) {
         return 0;
     if (record->binary)
         return is_number(value) ? load_integer(value.at + 1, *value.at) : 0;
-    g_autofree char *digits = g_strndup(value.at, length_of(value));
+    g_autofree char *digits = g_strndup(value.at, rl_words_length(value));
     return (int64_t)g_ascii_strtoull(digits, NULL, 10);
 }
 
@@ -244,13 +226,13 @@ double rl_fbx_number(const RlFbxRecord *record, size_t position, double absent) 
 
 /* After its type come its length, whether it is deflated, and the size of its data. */
 static void read_binary_array(RlWords value, GArray *numbers) {
-    size_t stride = number_size(*value.at), stored = length_of(value) - 1 - ARRAY_HEAD;
-    uint64_t size = load(value.at + 1, 4) * stride;
+    size_t stride = number_size(*value.at), stored = rl_words_length(value) - 1 - ARRAY_HEAD;
+    uint64_t size = (uint64_t)rl_load_u32(value.at + 1) * stride;
     const char *data = value.at + 1 + ARRAY_HEAD;
     g_autofree char *inflated = NULL;
     if (size == 0 || MAX(size, stored) > INT_MAX || size > stored * MAX_DEFLATE_RATIO)
         return;
-    if (load(value.at + 5, 4) != 0) {
+    if (rl_load_u32(value.at + 5) != 0) {
         inflated = g_malloc(size);
         stored = (size_t)stbi_zlib_decode_buffer(inflated, (int)size, data, (int)stored);
         data = inflated;

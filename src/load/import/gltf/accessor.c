@@ -1,9 +1,9 @@
 #include "load/import/gltf/accessor.h"
 
+#include "base/little-endian.h"
 #include "capture/writer/order.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum {
     BYTE = 5120,
@@ -47,8 +47,7 @@ static float load_component(const uint8_t *bytes, unsigned type, bool normalized
     case UNSIGNED_SHORT:
         return normalized ? value / UINT16_MAX : value;
     case FLOAT:
-        memcpy(&value, &bits, sizeof value);
-        return value;
+        return rl_float_from_bits(bits);
     default:
         return value;
     }

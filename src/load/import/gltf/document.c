@@ -1,5 +1,6 @@
 #include "load/import/gltf/document.h"
 
+#include "base/little-endian.h"
 #include "load/import/gltf/meshopt.h"
 
 #include <errno.h>
@@ -40,30 +41,24 @@ void *rl_gltf_alloc(RlGltf *gltf, uint64_t count, size_t size) {
                                             : NULL;
 }
 
-static size_t load_size(const char *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return GUINT32_FROM_LE(value);
-}
-
 /* Finds the JSON of a GLB, and keeps its binary chunk. */
 static bool split_glb(RlGltf *gltf, const char **json, size_t *json_size) {
     const char *data = *json;
     size_t size = *json_size;
     if (size < GLB_HEADER_SIZE + CHUNK_HEADER_SIZE)
         return rl_gltf_fail(gltf, "the GLB file is cut short within its header");
-    if (load_size(data + 4) != 2) {
-        rl_gltf_report(gltf, RL_ERROR_VERSION, "it is GLB version %zu, and only 2 is supported",
-                       load_size(data + 4));
+    if (rl_load_u32(data + 4) != 2) {
+        rl_gltf_report(gltf, RL_ERROR_VERSION, "it is GLB version %u, and only 2 is supported",
+                       rl_load_u32(data + 4));
         return false;
     }
-    if (load_size(data + 8) > size)
-        return rl_gltf_fail(gltf, "the GLB file is cut short: it has %zu of its %zu bytes", size,
-                            load_size(data + 8));
-    size = load_size(data + 8);
+    if (rl_load_u32(data + 8) > size)
+        return rl_gltf_fail(gltf, "the GLB file is cut short: it has %zu of its %u bytes", size,
+                            rl_load_u32(data + 8));
+    size = rl_load_u32(data + 8);
     *json = NULL;
     for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= size;) {
-        size_t length = load_size(data + at), start = at + CHUNK_HEADER_SIZE;
+        size_t length = rl_load_u32(data + at), start = at + CHUNK_HEADER_SIZE;
         if (length > size - start)
             return rl_gltf_fail(gltf, "the GLB chunk at byte %zu runs past the end", at);
         if (!*json && memcmp(data + at + 4, "JSON", 4) == 0) {

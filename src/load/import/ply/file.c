@@ -1,7 +1,5 @@
 #include "load/import/ply/file.h"
 
-#include <string.h>
-
 struct RlPlyType {
     const char *name, *sized_name;
     unsigned size;
@@ -22,17 +20,8 @@ static const RlPlyType *take_type(RlWords *line, RlWords *word) {
     return NULL;
 }
 
-static bool reject(const RlPlyFile *file, RlWords word, const char *expected, GError **error) {
-    rl_word_report(file->bytes, word, expected, error);
-    return false;
-}
-
 static bool cut_short(GError **error) {
     return rl_fail(error, RL_ERROR_FORMAT, "it is cut short: its header counts more than it holds");
-}
-
-static size_t bytes_left(const RlPlyFile *file) {
-    return (size_t)(file->rest.end - file->rest.at);
 }
 
 static bool read_format(RlPlyFile *file, RlWords line, GError **error) {
@@ -40,7 +29,8 @@ static bool read_format(RlPlyFile *file, RlWords line, GError **error) {
     rl_words_take(&line, &word);
     file->big_endian = rl_word_is(word, "binary_big_endian");
     file->binary = file->big_endian || rl_word_is(word, "binary_little_endian");
-    return file->binary || rl_word_is(word, "ascii") || reject(file, word, "a format", error);
+    return file->binary || rl_word_is(word, "ascii") ||
+           rl_word_fail(file->bytes, word, "a format", error);
 }
 
 static bool read_element(RlPlyFile *file, RlWords line, GError **error) {
@@ -50,7 +40,7 @@ static bool read_element(RlPlyFile *file, RlWords line, GError **error) {
     rl_words_take(&line, &element.name);
     if (!rl_words_take(&line, &word) || !rl_word_to_number(word, &count) ||
         !(count >= 0 && count < UINT32_MAX))
-        return reject(file, word, "a count", error);
+        return rl_word_fail(file->bytes, word, "a count", error);
     element.count = (uint32_t)count;
     g_array_append_val(file->elements, element);
     return true;
@@ -63,7 +53,7 @@ static bool read_property(RlPlyFile *file, RlWords line, GError **error) {
     if (rl_word_is(word, "list") && (property.length_type = take_type(&line, &word)))
         property.type = take_type(&line, &word);
     if (!property.type || file->elements->len == 0)
-        return reject(file, word, property.type ? "an element" : "a type", error);
+        return rl_word_fail(file->bytes, word, property.type ? "an element" : "a type", error);
     rl_words_take(&line, &property.name);
     g_array_append_val(file->properties, property);
     g_array_index(file->elements, RlPlyElement, file->elements->len - 1).end++;
@@ -78,7 +68,7 @@ static bool check_counts(RlPlyFile *file, GError **error) {
             element->count = 0;
         least += element->count;
     }
-    return least <= bytes_left(file) || cut_short(error);
+    return least <= rl_words_length(file->rest) || cut_short(error);
 }
 
 /* Exporters leave remarks in the header that are not marked as comments, and those are skipped.
@@ -102,7 +92,7 @@ bool rl_ply_file_open(RlPlyFile *file, GBytes *bytes, GError **error) {
     while (rl_words_take_line(&file->rest, &line)) {
         rl_words_take(&line, &word);
         if (has_stray_byte(word))
-            return reject(file, word, "a keyword", error);
+            return rl_word_fail(file->bytes, word, "a keyword", error);
         if (rl_word_is(word, "end_header"))
             return check_counts(file, error);
         if ((rl_word_is(word, "format") && !read_format(file, line, error)) ||
@@ -127,19 +117,15 @@ static double decode(const RlPlyType *type, uint64_t bits) {
         return (double)bits;
     if (type->kind == SIGNED)
         return type->size == 1 ? (int8_t)bits : type->size == 2 ? (int16_t)bits : (int32_t)bits;
-    float narrow;
-    double wide;
-    memcpy(&narrow, &(uint32_t){(uint32_t)bits}, sizeof narrow);
-    memcpy(&wide, &bits, sizeof wide);
-    return type->size == sizeof narrow ? narrow : wide;
+    return type->size == 4 ? rl_float_from_bits((uint32_t)bits) : rl_double_from_bits(bits);
 }
 
 bool rl_ply_file_read(RlPlyFile *file, const RlPlyType *type, double *value, GError **error) {
     RlWords word;
     if (!file->binary)
         return (rl_words_take(&file->rest, &word) && rl_word_to_number(word, value)) ||
-               reject(file, word, "a number", error);
-    if (bytes_left(file) < type->size)
+               rl_word_fail(file->bytes, word, "a number", error);
+    if (rl_words_length(file->rest) < type->size)
         return cut_short(error);
     uint64_t bits = 0;
     for (unsigned i = 0; i < type->size; i++)
@@ -154,7 +140,7 @@ bool rl_ply_file_read_length(RlPlyFile *file, const RlPlyProperty *property, siz
     double value = 1;
     if (property->length_type && !rl_ply_file_read(file, property->length_type, &value, error))
         return false;
-    if (!(value >= 0 && value <= (double)bytes_left(file)))
+    if (!(value >= 0 && value <= (double)rl_words_length(file->rest)))
         return cut_short(error);
     *length = (size_t)value;
     return true;

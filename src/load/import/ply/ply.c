@@ -149,7 +149,7 @@ bool rl_ply_read(const RlModelSource *source, RlImportedScene *scene, GError **e
         return false;
     for (guint i = 0; i < file.textures->len; i++) {
         RlWords words = g_array_index(file.textures, RlWords, i);
-        g_autofree char *name = g_strndup(words.at, (gsize)(words.end - words.at));
+        g_autofree char *name = g_strndup(words.at, rl_words_length(words));
         rl_imported_scene_refer_to(scene, g_strstrip(name));
     }
     g_autoptr(GArray) outlines = g_array_new(FALSE, FALSE, sizeof(uint32_t));

@@ -89,7 +89,7 @@ GBytes *rl_mtl_make_plain(GBytes *bytes, GHashTable *placements) {
             continue;
         if (rl_word_is(keyword, "newmtl")) {
             g_free(material);
-            material = g_strstrip(g_strndup(line.at, (gsize)(line.end - line.at)));
+            material = g_strstrip(g_strndup(line.at, rl_words_length(line)));
             g_string_append_len(plain, keyword.at, line.end - keyword.at);
         } else {
             g_string_append_len(plain, keyword.at, keyword.end - keyword.at);
