@@ -10,19 +10,6 @@ typedef VkAccelerationStructureBuildRangeInfoKHR Range;
  * than the dispatch that picks the addresses out. */
 enum { MOST_INSTANCES_TO_HOST = 4096 };
 
-typedef struct {
-    const RlCommands *commands;
-    RlOp *op;
-} BlockOwner;
-
-static RlBlock *new_block(void *data, VkDeviceSize size) {
-    const BlockOwner *owner = data;
-    RlPurpose purpose = owner->commands->purpose;
-    if (purpose == RL_FOR_LATER && rl_trigger_capture_is_near())
-        purpose = RL_FOR_CAPTURE;
-    return owner->op->block = rl_op_block_new(owner->commands->device, owner->op, purpose, size);
-}
-
 /* What the driver needs for a build with these counts of primitives. */
 static VkDeviceSize ask_size(const RlDevice *device, const BuildInfo *info,
                              const uint32_t *counts) {
@@ -60,14 +47,7 @@ static void copy_inputs(RlCommands *commands, uint32_t count, const BuildInfo *i
             ops[i].inputs = rl_inputs_unread(&infos[i], RL_FOREIGN_GEOMETRY);
             continue;
         }
-        const RlCopier copier = {.device = device,
-                                 .commands = commands->handle,
-                                 .held = &commands->held,
-                                 .jobs = &jobs,
-                                 .may_gather = !commands->conditional,
-                                 .new_block = new_block,
-                                 .data = &(BlockOwner){commands, &ops[i]}};
-        ops[i].inputs = rl_inputs_copy(&copier, &infos[i], ranges[i]);
+        rl_inputs_copy(commands, &ops[i], &infos[i], ranges[i], &jobs);
         if (ops[i].inputs && ops[i].kind == RL_OP_BUILD)
             ops[i].inputs->size = ask_size_of_ranges(device, &infos[i], ranges[i]);
     }

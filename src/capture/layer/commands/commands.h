@@ -56,3 +56,9 @@ void rl_commands_close(RlDevice *device);
 /* A call with what is bound now; NULL unless the pipeline traces rays. */
 RlCall *rl_call_new(RlCommands *commands, VkPipelineBindPoint point, const char *api);
 void rl_bindings_clear(RlCommands *commands);
+
+/* Gives `op` the inputs of its build, and a block that they are copied into, after room for its
+ * readings. `jobs` gets what a copy cannot do. The caller records the barriers and the jobs. */
+void rl_inputs_copy(RlCommands *commands, RlOp *op,
+                    const VkAccelerationStructureBuildGeometryInfoKHR *info,
+                    const VkAccelerationStructureBuildRangeInfoKHR *ranges, RlGatherJobs *jobs);

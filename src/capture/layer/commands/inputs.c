@@ -1,5 +1,7 @@
 #include "capture/layer/commands/inputs.h"
 
+#include "capture/layer/commands/commands.h"
+#include "capture/layer/queue/trigger.h"
 #include "capture/writer/limits.h"
 
 enum { ALIGNMENT = 16, INSTANCE_BYTES = sizeof(VkAccelerationStructureInstanceKHR) };
@@ -15,13 +17,11 @@ typedef struct {
 } Read;
 
 typedef struct {
-    RlDevice *device;
-    RlHeldBuffers *held;
+    RlCommands *commands;
     RlInputs *inputs;
     uint64_t primitive_count;
     RL_ARRAY(Read) reads;
     RlGatherJobs *jobs;
-    bool may_gather;
     VkDeviceSize size;
 } Plan;
 
@@ -67,8 +67,12 @@ static VkDeviceSize reserve(Plan *plan, VkDeviceSize size) {
     return offset;
 }
 
+static bool may_gather(const Plan *plan, uint64_t count) {
+    return !plan->commands->conditional && rl_gather_prepare(plan->commands->device, count);
+}
+
 static bool locate(Plan *plan, VkDeviceAddress address, RlBufferPlace *place) {
-    if (rl_buffer_at(plan->device, address, plan->held, place))
+    if (rl_buffer_at(plan->commands->device, address, &plan->commands->held, place))
         return true;
     plan->inputs->unknown = "an input's address is in no buffer";
     return false;
@@ -105,7 +109,7 @@ static void plan_indexed_vertices(Plan *plan, RlInputGeometry *geometry, VkDevic
     geometry->gathered = size > GATHER_FROM_BYTES &&
                          size > GATHER_FROM_RATIO * plan->primitive_count * 3 * words * 4 &&
                          (first | stride) % 4 == 0 && geometry->index_bytes > 1 &&
-                         plan->may_gather && rl_gather_prepare(plan->device, corners);
+                         may_gather(plan, corners);
     if (geometry->gathered)
         plan_gather(plan, geometry,
                     (RlGatherJob){indices, first, 0, (uint32_t)corners, geometry->index_bytes,
@@ -153,7 +157,7 @@ static void plan_instances(Plan *plan, RlInputGeometry *geometry,
         plan->inputs->unknown = "they have motion instances, of VK_NV_ray_tracing_motion_blur";
     else if (!given->arrayOfPointers)
         plan_read(plan, &geometry->data, first, range->primitiveCount * geometry->stride);
-    else if (plan->may_gather && rl_gather_prepare(plan->device, range->primitiveCount))
+    else if (may_gather(plan, range->primitiveCount))
         plan_gather(plan, geometry,
                     (RlGatherJob){.keys = first,
                                   .count = range->primitiveCount,
@@ -209,16 +213,20 @@ static void merge_reads(Plan *plan, RlPart *merged) {
     plan->reads.count = kept;
 }
 
-static RlBlock *record_copies(Plan *plan, const RlCopier *copier) {
+static RlBlock *record_copies(Plan *plan, const RlOp *op) {
+    RlDevice *device = plan->commands->device;
+    RlPurpose purpose = plan->commands->purpose;
+    if (purpose == RL_FOR_LATER && rl_trigger_capture_is_near())
+        purpose = RL_FOR_CAPTURE;
     RlPart *merged = rl_allocate(plan->reads.count, sizeof *merged);
     if (merged)
         merge_reads(plan, merged);
-    RlBlock *block = merged ? copier->new_block(copier->data, plan->size) : NULL;
+    RlBlock *block = merged ? rl_op_block_new(device, op, purpose, plan->size) : NULL;
     for (size_t i = 0; block && i < plan->reads.count; i++) {
         const Read *read = &plan->reads.items[i];
         const VkBufferCopy region = {read->offset, block->offset + merged[i].offset,
                                      merged[i].size};
-        plan->device->vk.CmdCopyBuffer(copier->commands, read->buffer, block->buffer, 1, &region);
+        device->vk.CmdCopyBuffer(plan->commands->handle, read->buffer, block->buffer, 1, &region);
     }
     free(merged);
     if (!block)
@@ -226,24 +234,18 @@ static RlBlock *record_copies(Plan *plan, const RlCopier *copier) {
     return block;
 }
 
-RlInputs *rl_inputs_copy(const RlCopier *copier,
-                         const VkAccelerationStructureBuildGeometryInfoKHR *info,
-                         const VkAccelerationStructureBuildRangeInfoKHR *ranges) {
-    RlInputs *inputs =
+void rl_inputs_copy(RlCommands *commands, RlOp *op,
+                    const VkAccelerationStructureBuildGeometryInfoKHR *info,
+                    const VkAccelerationStructureBuildRangeInfoKHR *ranges, RlGatherJobs *jobs) {
+    RlInputs *inputs = op->inputs =
         rl_allocate(1, sizeof *inputs + info->geometryCount * sizeof(RlInputGeometry));
     if (!inputs)
-        return NULL;
+        return;
     inputs->level = rl_level_of(info->type);
     inputs->flags = info->flags;
     inputs->geometry_count = info->geometryCount;
 
-    RlGatherJobs *jobs = copier->jobs;
-    Plan plan = {.device = copier->device,
-                 .held = copier->held,
-                 .inputs = inputs,
-                 .jobs = jobs,
-                 .may_gather = copier->may_gather,
-                 .size = sizeof(RlReadings)};
+    Plan plan = {.commands = commands, .inputs = inputs, .jobs = jobs, .size = sizeof(RlReadings)};
     for (uint32_t i = 0; i < info->geometryCount; i++)
         plan.primitive_count += ranges[i].primitiveCount;
     if (plan.primitive_count >
@@ -254,11 +256,10 @@ RlInputs *rl_inputs_copy(const RlCopier *copier,
         plan_geometry(&plan, &inputs->geometries[i],
                       info->pGeometries ? &info->pGeometries[i] : info->ppGeometries[i],
                       &ranges[i]);
-    const RlBlock *block = inputs->unknown ? NULL : record_copies(&plan, copier);
+    const RlBlock *block = op->block = inputs->unknown ? NULL : record_copies(&plan, op);
     if (!block)
         jobs->count = first_job;
     for (size_t i = first_job; block && i < jobs->count; i++)
         jobs->items[i].output += block->address;
     rl_array_free(&plan.reads);
-    return inputs;
 }

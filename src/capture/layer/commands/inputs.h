@@ -53,20 +53,3 @@ RlInputs *rl_inputs_ref(RlInputs *inputs);
 void rl_inputs_unref(RlInputs *inputs);
 
 typedef RL_ARRAY(RlGatherJob) RlGatherJobs;
-
-/* Where the copies of a build's inputs are recorded. */
-typedef struct {
-    RlDevice *device;
-    VkCommandBuffer commands;
-    RlHeldBuffers *held;
-    RlGatherJobs *jobs; /* Gets what a copy cannot do. */
-    bool may_gather;
-    RlBlock *(*new_block)(void *data, VkDeviceSize size);
-    void *data;
-} RlCopier;
-
-/* Copies the inputs into a new block, after room for its readings. The caller records the
- * barriers and the jobs. */
-RlInputs *rl_inputs_copy(const RlCopier *copier,
-                         const VkAccelerationStructureBuildGeometryInfoKHR *info,
-                         const VkAccelerationStructureBuildRangeInfoKHR *ranges);

@@ -112,24 +112,13 @@ static void unbind(RlDevice *device, Buffer *buffer) {
     buffer->next = NULL;
 }
 
-static Memory *find_or_add_memory(RlDevice *device, VkDeviceMemory handle) {
-    Memory *memory = rl_hash_map_get(&device->memories, RL_KEY(handle));
-    if (memory)
-        return memory;
-    memory = rl_new(Memory);
-    if (memory && rl_hash_map_add(&device->memories, RL_KEY(handle), memory))
-        return memory;
-    free(memory);
-    return NULL;
-}
-
 static void note_binding(RlDevice *device, VkBuffer handle, VkDeviceMemory memory_handle) {
     Buffer *buffer = rl_hash_map_get(&device->buffers, RL_KEY(handle));
     if (!buffer)
         return;
     pthread_rwlock_wrlock(&device->ranges_lock);
     unbind(device, buffer); /* An earlier try may have failed. */
-    Memory *memory = find_or_add_memory(device, memory_handle);
+    Memory *memory = rl_hash_map_obtain(&device->memories, RL_KEY(memory_handle), sizeof *memory);
     if (memory) {
         buffer->link = &memory->first;
         buffer->next = memory->first;

@@ -20,20 +20,9 @@ static void free_set(void *data) {
 }
 
 /* A pool is a table of the sets that we follow in it. */
-static RlHashMap *obtain_pool(RlDevice *device, VkDescriptorPool handle) {
-    RlHashMap *pool = rl_hash_map_get(&device->set_pools, RL_KEY(handle));
-    if (pool)
-        return pool;
-    pool = rl_new(RlHashMap);
-    if (pool && rl_hash_map_add(&device->set_pools, RL_KEY(handle), pool))
-        return pool;
-    free(pool);
-    return NULL;
-}
-
 static void follow_set(RlDevice *device, VkDescriptorPool pool_handle, RlSetLayout *layout,
                        VkDescriptorSet handle) {
-    RlHashMap *pool = obtain_pool(device, pool_handle);
+    RlHashMap *pool = rl_hash_map_obtain(&device->set_pools, RL_KEY(pool_handle), sizeof *pool);
     Set *set = pool ? rl_new(Set) : NULL;
     if (!set)
         return;

@@ -30,7 +30,8 @@ RlPipeline *rl_pipeline_ref(RlPipeline *pipeline) {
     return pipeline;
 }
 
-void rl_pipeline_unref(RlPipeline *pipeline) {
+void rl_pipeline_unref(void *data) {
+    RlPipeline *pipeline = data;
     if (!rl_ref_release(&pipeline->references))
         return;
     rl_array_free(&pipeline->stages.shader_ids);
@@ -249,12 +250,8 @@ static VKAPI_ATTR void VKAPI_CALL destroy_pipeline(VkDevice handle, VkPipeline d
     device->vk.DestroyPipeline(handle, destroyed, allocator);
 }
 
-static void release_pipeline(void *pipeline) {
-    rl_pipeline_unref(pipeline);
-}
-
 void rl_pipelines_close(RlDevice *device) {
-    rl_hash_map_clear(&device->pipelines, release_pipeline);
+    rl_hash_map_clear(&device->pipelines, rl_pipeline_unref);
 }
 
 const RlHook rl_pipeline_hooks[] = {

@@ -5,12 +5,6 @@
 #include "capture/layer/queue/order.h"
 #include "capture/layer/queue/trigger.h"
 
-/* What only this file needs to know. */
-typedef struct {
-    RlStructureObject shared;
-    atomic_bool may_ask_address;
-} Structure;
-
 RlStructureObject *rl_structure_ref(RlStructureObject *structure) {
     if (structure)
         rl_ref_acquire(&structure->references);
@@ -78,19 +72,19 @@ static VKAPI_ATTR VkDeviceAddress VKAPI_CALL
 get_address(VkDevice handle, const VkAccelerationStructureDeviceAddressInfoKHR *info) {
     RlDevice *device = rl_device_of(handle);
     VkDeviceAddress address = device->vk.GetAccelerationStructureDeviceAddressKHR(handle, info);
-    Structure *structure =
+    RlStructureObject *structure =
         rl_hash_map_get(&device->structures, RL_KEY(info->accelerationStructure));
     if (structure) {
         structure->may_ask_address = false;
         rl_layer_lock();
-        rl_history_place(&structure->shared, address);
+        rl_history_place(structure, address);
         rl_layer_unlock();
     }
     return address;
 }
 
 void rl_structure_learn_address(RlDevice *device, VkAccelerationStructureKHR handle) {
-    const Structure *structure = rl_hash_map_get(&device->structures, RL_KEY(handle));
+    const RlStructureObject *structure = rl_hash_map_get(&device->structures, RL_KEY(handle));
     const VkAccelerationStructureDeviceAddressInfoKHR info = {
         VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, NULL, handle};
     if (structure && structure->may_ask_address)
@@ -102,15 +96,15 @@ void rl_structure_learn_address(RlDevice *device, VkAccelerationStructureKHR han
 static void follow_structure(RlDevice *device, VkAccelerationStructureKHR handle,
                              VkAccelerationStructureTypeKHR type, VkDeviceSize size,
                              VkBuffer buffer, VkDeviceAddress address) {
-    Structure *structure = type == RL_STRUCTURE_MICROMAP ? NULL : rl_new(Structure);
+    RlStructureObject *structure = type == RL_STRUCTURE_MICROMAP ? NULL : rl_new(RlStructureObject);
     if (!structure)
         return;
-    structure->shared.device = device;
-    structure->shared.device_id = device->id;
-    structure->shared.type = type;
-    structure->shared.size = size;
-    structure->shared.first_frame = rl_trigger_frame();
-    structure->shared.is_placed_by_address = !buffer;
+    structure->device = device;
+    structure->device_id = device->id;
+    structure->type = type;
+    structure->size = size;
+    structure->first_frame = rl_trigger_frame();
+    structure->is_placed_by_address = !buffer;
     structure->may_ask_address = !buffer || rl_buffer_has_address(device, buffer);
     if (!rl_hash_map_add(&device->structures, RL_KEY(handle), structure)) {
         free(structure);
@@ -119,7 +113,7 @@ static void follow_structure(RlDevice *device, VkAccelerationStructureKHR handle
     rl_layer_lock();
     rl_backing_add(buffer ? rl_buffer_backing(device, buffer)
                           : rl_buffer_backing_at(device, address),
-                   &structure->shared);
+                   structure);
     rl_layer_unlock();
 }
 

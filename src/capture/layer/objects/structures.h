@@ -12,6 +12,7 @@ struct RlStructureObject {
     RlDevice *device; /* Until it ends. */
     uint32_t device_id;
     atomic_bool had_build; /* One was recorded, whether or not it has run. */
+    atomic_bool may_ask_address;
     VkAccelerationStructureTypeKHR type;
     VkDeviceSize size; /* As created. */
     uint64_t first_frame;

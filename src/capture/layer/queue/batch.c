@@ -78,7 +78,7 @@ static void add_trace(Preparation *plan, const RlOp *op) {
     if (kept->count >= RL_MAX_DISPATCHES || !rl_array_reserve(kept, kept->count + 1) ||
         !rl_array_reserve(own, own->count + 1))
         return;
-    RlTrace *trace = rl_trace_new(device, op, rl_label_ref(op->labels.opened));
+    RlTrace *trace = rl_trace_new(device, op);
     if (!trace)
         return;
     trace->queue_id = plan->queue->id;

@@ -62,11 +62,7 @@ void rl_blas_use_offer(const RlBuild *build) {
 }
 
 static void add_use(uint64_t key, RlAddressUse use) {
-    Address *address = rl_hash_map_get(addresses, key);
-    if (!address && (address = rl_new(Address)) && !rl_hash_map_add(addresses, key, address)) {
-        free(address);
-        address = NULL;
-    }
+    Address *address = rl_hash_map_obtain(addresses, key, sizeof *address);
     extend(address ? &address->use : &unseen, use);
     if (address)
         address->recent = true;

@@ -1,13 +1,11 @@
 #include "capture/layer/queue/trace.h"
 
-RlTrace *rl_trace_new(RlDevice *device, const RlOp *op, RlLabel *labels) {
+RlTrace *rl_trace_new(RlDevice *device, const RlOp *op) {
     RlTrace *trace = rl_new(RlTrace);
-    if (!trace) {
-        rl_label_unref(labels);
+    if (!trace)
         return NULL;
-    }
     trace->call = rl_call_ref(op->call);
-    trace->labels = labels;
+    trace->labels = rl_label_ref(op->labels.opened);
     trace->area = op->area;
     trace->device_id = device->id;
     trace->may_bind_null = device->can.null_descriptors;

@@ -37,8 +37,8 @@ typedef struct {
     RlBlock *before, *after; /* Readings. The first are those of what came before on its queue. */
 } RlTrace;
 
-/* Takes `labels`. NULL if there is no memory. */
-RlTrace *rl_trace_new(RlDevice *device, const RlOp *op, RlLabel *labels);
+/* NULL if there is no memory. */
+RlTrace *rl_trace_new(RlDevice *device, const RlOp *op);
 /* Adds the structures that the call of an op has bound, as its sets are now. */
 void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlOp *op);
 /* In workgroups, for a compute shader. NULL for a draw, and while it is not known. */

@@ -33,10 +33,8 @@ static void put_joined(RlBuffer *out, SpvOp opcode, const uint32_t *head, size_t
     uint32_t first =
         (uint32_t)(1 + head_count + tail_count) << SpvWordCountShift | (uint32_t)opcode;
     rl_buffer_append(out, &first, sizeof first);
-    if (head_count > 0)
-        rl_buffer_append(out, head, head_count * sizeof *head);
-    if (tail_count > 0)
-        rl_buffer_append(out, tail, tail_count * sizeof *tail);
+    rl_buffer_append(out, head, head_count * sizeof *head);
+    rl_buffer_append(out, tail, tail_count * sizeof *tail);
 }
 
 void rl_put_instruction(RlBuffer *out, SpvOp opcode, const uint32_t *operands, size_t count) {

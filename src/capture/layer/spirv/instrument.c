@@ -69,25 +69,19 @@ static void log_event(Pass *pass, RlLogKind kind, bool accepted) {
 }
 
 static void on_entry(Pass *pass) {
-    switch (pass->builder->module->model) {
-    case SpvExecutionModelRayGenerationKHR:
-        log_event(pass, RL_LOG_RAYGEN, false);
-        break;
-    case SpvExecutionModelClosestHitKHR:
-        log_event(pass, RL_LOG_CLOSEST_HIT, false);
-        break;
-    case SpvExecutionModelMissKHR:
-        log_event(pass, RL_LOG_MISS, false);
-        break;
-    case SpvExecutionModelIntersectionKHR:
-        log_event(pass, RL_LOG_INTERSECTION, false);
-        break;
-    case SpvExecutionModelCallableKHR:
-        log_event(pass, RL_LOG_CALLABLE, false);
-        break;
-    default:
-        break;
-    }
+    static const struct {
+        SpvExecutionModel model;
+        RlLogKind kind;
+    } events[] = {
+        {SpvExecutionModelRayGenerationKHR, RL_LOG_RAYGEN},
+        {SpvExecutionModelClosestHitKHR, RL_LOG_CLOSEST_HIT},
+        {SpvExecutionModelMissKHR, RL_LOG_MISS},
+        {SpvExecutionModelIntersectionKHR, RL_LOG_INTERSECTION},
+        {SpvExecutionModelCallableKHR, RL_LOG_CALLABLE},
+    };
+    for (size_t i = 0; i < sizeof events / sizeof *events; i++)
+        if (events[i].model == pass->builder->module->model)
+            log_event(pass, events[i].kind, false);
 }
 
 static void on_exit_of_entry(Pass *pass) {

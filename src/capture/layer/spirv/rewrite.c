@@ -99,8 +99,7 @@ static void put_words(RlBuffer *out, const RlModule *module, uint32_t from, uint
 
 static void put_buffer(RlBuffer *out, const RlBuffer *part) {
     out->failed |= part->failed;
-    if (part->count > 0)
-        rl_buffer_append(out, part->items, part->count);
+    rl_buffer_append(out, part->items, part->count);
 }
 
 static void put_entry_point(RlBuffer *out, RlBuilder *builder, bool early_tests) {

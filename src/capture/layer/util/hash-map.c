@@ -52,6 +52,14 @@ bool rl_hash_map_add(RlHashMap *table, uint64_t key, void *value) {
     return added;
 }
 
+void *rl_hash_map_obtain(RlHashMap *table, uint64_t key, size_t size) {
+    void *value = rl_hash_map_get(table, key);
+    if (value || !(value = rl_allocate(1, size)) || rl_hash_map_add(table, key, value))
+        return value;
+    free(value);
+    return NULL;
+}
+
 /* Moves later entries of the run back, so that no search stops early at the hole. */
 static void close_hole(RlHashMap *table, size_t hole) {
     size_t mask = table->capacity - 1;

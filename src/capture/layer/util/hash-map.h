@@ -26,6 +26,8 @@ void *rl_hash_map_get(RlHashMap *table, uint64_t key);
 /* The key is not 0. False if there is no memory, or the key is present already. It then keeps its
  * first value until it has been removed as often as it was added. */
 bool rl_hash_map_add(RlHashMap *table, uint64_t key, void *value);
+/* The key's value, which is `size` new zero bytes if it had none. NULL if there is no memory. */
+void *rl_hash_map_obtain(RlHashMap *table, uint64_t key, size_t size);
 /* Returns the value if that has left the table, or else NULL. */
 void *rl_hash_map_remove(RlHashMap *table, uint64_t key);
 /* `visit` must not use the table. */
