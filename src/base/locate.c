@@ -5,9 +5,6 @@
 #include <link.h>
 #include <stdlib.h>
 
-/* Programs are at most this far below the root of a build tree, as in src/cli. */
-enum { BUILD_TREE_DEPTH = 2 };
-
 static char *existing_path(const char *folder, const char *relative) {
     g_autofree char *path = g_canonicalize_filename(relative, folder);
     return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
@@ -15,14 +12,12 @@ static char *existing_path(const char *folder, const char *relative) {
 
 /* Only a real build tree counts: an installed program must not run what it finds above it. */
 static char *find_build_root(const char *start) {
-    g_autofree char *folder = g_strdup(start);
-    for (int level = 0; level <= BUILD_TREE_DEPTH; level++) {
+    static const char *const ways_up[] = {".", "..", "../.."}; /* As far as from src/cli. */
+    for (size_t i = 0; i < G_N_ELEMENTS(ways_up); i++) {
+        g_autofree char *folder = g_canonicalize_filename(ways_up[i], start);
         g_autofree char *marker = existing_path(folder, "meson-info");
         if (marker)
             return g_steal_pointer(&folder);
-        char *parent = g_path_get_dirname(folder);
-        g_free(folder);
-        folder = parent;
     }
     return NULL;
 }

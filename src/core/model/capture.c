@@ -2,6 +2,7 @@
 
 #include "base/output-file.h"
 #include "base/text.h"
+#include "capture/writer/rlcap.h"
 
 #include <string.h>
 
@@ -94,28 +95,23 @@ const char *rl_capture_keep_string(RlCapture *capture, const char *text) {
     return g_string_chunk_insert(capture->strings, valid);
 }
 
-static void keep_strings(RlCapture *capture, const char **fields[], size_t count) {
-    for (size_t i = 0; i < count; i++)
-        *fields[i] = rl_capture_keep_string(capture, *fields[i]);
+static void keep_strings(RlCapture *capture, const RlMetadataField *fields, void *record) {
+    for (const RlMetadataField *field = fields; field->key; field++) {
+        void *member = (char *)record + field->offset;
+        if (field->type == RL_FIELD_TEXT)
+            *(const char **)member = rl_capture_keep_string(capture, *(const char **)member);
+    }
 }
 
 void rl_capture_set_system(RlCapture *capture, const RlSystemInfo *system) {
-    RlSystemInfo *own = &capture->system;
-    *own = *system;
-    const char **fields[] = {
-        &own->gpu_name, &own->gpu_memory_type,    &own->driver_name, &own->driver_version,
-        &own->api,      &own->api_version,        &own->application, &own->cpu_name,
-        &own->os_name,  &own->system_memory_type, &own->engine};
-    keep_strings(capture, fields, G_N_ELEMENTS(fields));
+    capture->system = *system;
+    keep_strings(capture, rl_system_fields, &capture->system);
 }
 
 void rl_capture_add_experiment(RlCapture *capture, const RlExperiment *experiment) {
     g_array_append_vals(capture->experiment_array, experiment, 1);
     capture->experiments = (RlExperiment *)capture->experiment_array->data;
-    RlExperiment *own = &capture->experiments[capture->experiment_count++];
-    const char **fields[] = {&own->group, &own->name, &own->value, &own->description,
-                             &own->component};
-    keep_strings(capture, fields, G_N_ELEMENTS(fields));
+    keep_strings(capture, rl_experiment_fields, &capture->experiments[capture->experiment_count++]);
 }
 
 G_GNUC_PRINTF(2, 0)

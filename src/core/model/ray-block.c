@@ -90,13 +90,10 @@ static RlRayBlock *read_from_memory(void *data, uint32_t block, GError **error) 
     return rl_block_builder_end(copy_rays(all->rays + first, end - first, error));
 }
 
-static void free_memory(void *data) {
-    rl_ray_block_unref(data);
-}
-
 RlRaySource *rl_ray_source_new_from_rays(const RlRayRecord *rays, size_t count,
                                          const RlShaderCounts *invocations, GError **error) {
-    static const RlRaySourceClass class = {.read_block = read_from_memory, .free = free_memory};
+    static const RlRaySourceClass class = {.read_block = read_from_memory,
+                                           .free = (GDestroyNotify)rl_ray_block_unref};
     RlRayBlock *all = rl_block_builder_end(copy_rays(rays, count, error));
     if (!all)
         return NULL;

@@ -1,3 +1,4 @@
+#include "capture/writer/order.h"
 #include "core/trace/costs.h"
 #include "core/trace/gaps.h"
 #include "core/trace/kernels.h"
@@ -113,16 +114,9 @@ uint32_t rl_tracer_instance_count(const RlTracer *tracer) {
     return tracer->instances[tracer->scene->capture->tlas_count].first;
 }
 
-static int by_number(const void *key, const void *item) {
-    const Instances *of_tlas = item;
-    uint32_t number = *(const uint32_t *)key;
-    return (number >= of_tlas[1].first) - (number < of_tlas->first);
-}
-
 uint32_t rl_tracer_instance_tlas(const RlTracer *tracer, uint32_t number) {
-    const Instances *found = bsearch(&number, tracer->instances, tracer->scene->capture->tlas_count,
-                                     sizeof *found, by_number);
-    return (uint32_t)(found - tracer->instances);
+    return (uint32_t)RL_BINARY_SEARCH(i, tracer->scene->capture->tlas_count,
+                                      tracer->instances[i + 1].first > number);
 }
 
 void rl_trace_rays(const RlTracer *tracer, RlTarget target, const RlRay *rays, size_t count,

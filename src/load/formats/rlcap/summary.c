@@ -125,13 +125,6 @@ static void read_outcome(RlReader *record, RlDispatch *dispatch) {
     ray_totals->damage = rl_rlcap_take_text(record);
 }
 
-static void take_groups(RlReader *reader, RlDispatch *dispatch) {
-    if (rl_reader_left(reader) < sizeof dispatch->groups)
-        return;
-    for (size_t axis = 0; axis < 3; axis++)
-        dispatch->groups[axis] = rl_read_u32(reader);
-}
-
 static bool read_dispatch(RlReader record, RlCapture *capture, uint32_t index, GError **error) {
     RlDispatch *dispatch = &capture->dispatches[index];
     dispatch->api = take_text_or(&record, "TraceRays");
@@ -152,7 +145,9 @@ static bool read_dispatch(RlReader record, RlCapture *capture, uint32_t index, G
     dispatch->gpu_time_ns = rl_read_u64(&record);
     dispatch->sequence = rl_read_u64(&record);
     read_outcome(&record, dispatch);
-    take_groups(&record, dispatch);
+    if (rl_reader_left(&record) >= sizeof dispatch->groups)
+        for (size_t axis = 0; axis < 3; axis++)
+            dispatch->groups[axis] = rl_read_u32(&record);
     return rl_reader_check(&record, error) &&
            check(rl_launches_within_limit(dispatch->width, dispatch->height, dispatch->depth),
                  "dispatch", index, "is past the limit on launches", error);

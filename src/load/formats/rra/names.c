@@ -154,45 +154,39 @@ static const char *parse_label(const char *text, uint64_t *address) {
     return end > number && colon[0] == ':' && colon[1] != '\0' ? colon + 1 : NULL;
 }
 
-/* The first label of each address. */
-typedef struct {
-    RlVector texts;         /* const char *, within the tables */
-    RlNumberMap by_address; /* Places in `texts`. */
-} Labels;
-
-static bool collect_labels(const Part *table, Labels *labels, GError **error) {
+/* Notes the first label of each address: its place in `texts`, which point into the tables. */
+static bool collect_labels(const Part *table, RlNumberMap *places, RlVector *texts,
+                           GError **error) {
     for (uint32_t i = 0; i < table->count; i++) {
         uint64_t address = 0;
         const char *label = parse_label(string_at(table, i), &address);
-        if (label && rl_rra_addresses_find(&labels->by_address, address) == RL_NONE &&
-            !(rl_rra_addresses_add(&labels->by_address, address, (uint32_t)labels->texts.count,
-                                   error) &&
-              rl_vector_append(&labels->texts, &label, 1, error)))
+        if (label && rl_rra_addresses_find(places, address) == RL_NONE &&
+            !(rl_rra_addresses_add(places, address, (uint32_t)texts->count, error) &&
+              rl_vector_append(texts, &label, 1, error)))
             return false;
     }
     return true;
 }
 
 /* Which of its two addresses a driver labels a structure by is not known. */
-static char *label_of(const Labels *labels, const RlRraHeader *header) {
-    uint32_t place = rl_rra_addresses_find(&labels->by_address, header->base_address);
+static char *label_of(const RlNumberMap *places, const RlVector *texts, const RlRraHeader *header) {
+    uint32_t place = rl_rra_addresses_find(places, header->base_address);
     if (place == RL_NONE)
-        place = rl_rra_addresses_find(&labels->by_address, rl_rra_header_address(header));
-    return place == RL_NONE ? NULL : copy_name(((const char **)labels->texts.items)[place]);
+        place = rl_rra_addresses_find(places, rl_rra_header_address(header));
+    return place == RL_NONE ? NULL : copy_name(((const char **)texts->items)[place]);
 }
 
 static bool label_structures(const RlVector *tables, const RlRraHeaders *headers,
                              RlCapture *capture, GError **error) {
-    Labels labels = {.texts = RL_VECTOR(const char *, "names")};
+    g_auto(RlNumberMap) places = {0};
+    g_auto(RlVector) texts = RL_VECTOR(const char *, "names");
     bool ok = true;
     for (size_t i = 0; ok && i < tables->count; i++)
-        ok = collect_labels((const Part *)tables->items + i, &labels, error);
+        ok = collect_labels((const Part *)tables->items + i, &places, &texts, error);
     for (uint32_t i = 0; ok && i < capture->blas_count; i++)
-        capture->blases[i]->base.name = label_of(&labels, &headers->blases[i]);
+        capture->blases[i]->base.name = label_of(&places, &texts, &headers->blases[i]);
     for (uint32_t i = 0; ok && i < capture->tlas_count; i++)
-        capture->tlases[i]->base.name = label_of(&labels, &headers->tlases[i]);
-    rl_vector_clear(&labels.texts);
-    rl_number_map_clear(&labels.by_address);
+        capture->tlases[i]->base.name = label_of(&places, &texts, &headers->tlases[i]);
     return ok;
 }
 

@@ -53,7 +53,7 @@ static GBytes *find_bytes(RlAssimpFiles *files, const char *name) {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GBytes) stored =
         source->read_sibling(namesake ? namesake : name, source->data, &cause);
-    GBytes *text = stored ? rl_text_to_utf8(stored, &cause) : NULL;
+    g_autoptr(GBytes) text = stored ? rl_text_to_utf8(stored, &cause) : NULL;
     if (text) {
         g_clear_pointer(&files->missing, g_free);
         g_free(files->folder);
@@ -61,18 +61,14 @@ static GBytes *find_bytes(RlAssimpFiles *files, const char *name) {
     } else if (!files->missing && cause)
         files->missing =
             g_strdup_printf("%.300s is left out: %s", rl_imported_file_name(name), cause->message);
-    return text;
+    return text && files->placements ? rl_mtl_make_plain(text, files->placements)
+                                     : g_steal_pointer(&text);
 }
 
 static struct aiFile *open_file(struct aiFileIO *io, const char *name, const char *mode) {
     GBytes *bytes = mode[0] == 'r' ? find_bytes((RlAssimpFiles *)io, name) : NULL;
     if (!bytes)
         return NULL;
-    const RlAssimpFiles *files = (RlAssimpFiles *)io;
-    if (files->placements && strcmp(name, files->name) != 0) {
-        g_autoptr(GBytes) materials = bytes;
-        bytes = rl_mtl_make_plain(materials, files->placements);
-    }
     OpenFile *open = g_new(OpenFile, 1);
     *open = (OpenFile){.file = {.ReadProc = file_read,
                                 .TellProc = file_tell,

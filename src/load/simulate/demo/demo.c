@@ -52,13 +52,10 @@ static RlRayBlock *read_kept_block(void *blocks, uint32_t block, GError **error)
     return rl_ray_block_ref(((GPtrArray *)blocks)->pdata[block]);
 }
 
-static void free_kept_blocks(void *blocks) {
-    g_ptr_array_unref(blocks);
-}
-
 static bool add_dispatch(RlCapture *capture, RlSimulation *simulation, RlSimulatedPass pass,
                          RlJob *job, GError **error) {
-    static const RlRaySourceClass kept = {.read_block = read_kept_block, .free = free_kept_blocks};
+    static const RlRaySourceClass kept = {.read_block = read_kept_block,
+                                          .free = (GDestroyNotify)g_ptr_array_unref};
     g_autoptr(GPtrArray) blocks =
         g_ptr_array_new_with_free_func((GDestroyNotify)rl_ray_block_unref);
     RlRayTotals ray_totals = {.rays_known = true};
