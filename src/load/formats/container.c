@@ -5,6 +5,7 @@
 #include "capture/writer/limits.h"
 #include "capture/writer/rdf.h"
 #include "capture/writer/ref.h"
+#include "load/formats/load.h"
 #include "load/formats/reader.h"
 
 #include <errno.h>
@@ -87,7 +88,7 @@ static bool starts_with_magic(const uint8_t *bytes, size_t size) {
     return memcmp(bytes, RL_RDF_MAGIC, size) == 0 || memcmp(bytes, RL_RDF_OLD_MAGIC, size) == 0;
 }
 
-bool rl_container_sniff(const char *path) {
+bool rl_is_capture_file(const char *path) {
     RlContainer *container = open_file(path, NULL);
     uint8_t magic[RL_RDF_MAGIC_SIZE];
     bool readable = container && rl_container_read_at(container, 0, magic, sizeof magic, NULL);

@@ -19,9 +19,6 @@ typedef struct {
 
 typedef struct RlContainer RlContainer;
 
-/* Whether `path` is a regular file that starts as a container does. Never blocks. */
-bool rl_container_sniff(const char *path);
-
 /* Reads the index. A chunk that lies outside the file fails only when it is read. */
 RlContainer *rl_container_open(const char *path, GError **error);
 RlContainer *rl_container_ref(RlContainer *container);

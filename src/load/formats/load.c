@@ -4,10 +4,6 @@
 #include "load/formats/rlcap/rlcap.h"
 #include "load/formats/rra/rra.h"
 
-bool rl_is_capture_file(const char *path) {
-    return rl_container_sniff(path);
-}
-
 static RlCapture *load_by_content(const char *path, RlLoadDepth depth, RlJob *job, GError **error) {
     g_autoptr(RlContainer) container = rl_container_open(path, error);
     if (!container)

@@ -4,27 +4,15 @@
 #include "load/formats/damage.h"
 #include "load/formats/rlcap/parts.h"
 
-typedef struct {
-    char *api;
-    uint32_t flags; /* RL_DISPATCH_* */
-    RlCamera camera;
-    RlRayTotals ray_totals;
-    uint64_t sequence;
-    uint32_t groups[3];
-} DispatchFacts;
-
 struct RlRraExtras {
-    DispatchFacts *dispatches;
+    RlDispatch *dispatches; /* With the original totals in `outline_ray_totals`. */
     uint32_t dispatch_count;
     bool lost;
 };
 
 void rl_rra_extras_free(RlRraExtras *extras) {
-    for (uint32_t i = 0; i < extras->dispatch_count; i++) {
-        g_free(extras->dispatches[i].api);
-        g_free(extras->dispatches[i].ray_totals.incomplete);
-        g_free(extras->dispatches[i].ray_totals.damage);
-    }
+    for (uint32_t i = 0; i < extras->dispatch_count; i++)
+        rl_dispatch_clear(&extras->dispatches[i]);
     g_free(extras->dispatches);
     g_free(extras);
 }
@@ -111,21 +99,24 @@ static bool read_structures(RlReader *reader, RlCapture *capture, GError **error
     return true;
 }
 
-static bool read_dispatch(RlReader *reader, DispatchFacts *facts, GError **error) {
+static bool read_dispatch(RlReader *reader, RlDispatch *facts, GError **error) {
     RlReader record = rl_rlcap_take_record(reader);
-    facts->flags = rl_read_u32(&record);
-    facts->ray_totals.rays_known = facts->flags & RL_DISPATCH_RAYS_KNOWN;
-    facts->ray_totals.has_counters = facts->flags & RL_DISPATCH_HAS_COUNTERS;
-    facts->ray_totals.invocations.known = rl_read_u32(&record) & ((1U << RL_SHADER_TYPE_COUNT) - 1);
+    RlRayTotals *totals = facts->outline_ray_totals = g_new0(RlRayTotals, 1);
+    uint32_t flags = rl_read_u32(&record);
+    facts->simulated = flags & RL_DISPATCH_SIMULATED;
+    facts->counters_are_modelled = flags & RL_DISPATCH_COUNTERS_ARE_MODELLED;
+    totals->rays_known = flags & RL_DISPATCH_RAYS_KNOWN;
+    totals->has_counters = flags & RL_DISPATCH_HAS_COUNTERS;
+    totals->invocations.known = rl_read_u32(&record) & ((1U << RL_SHADER_TYPE_COUNT) - 1);
     for (size_t type = 0; type < RL_SHADER_TYPE_COUNT; type++)
-        facts->ray_totals.invocations.calls[type] = rl_read_u64(&record);
+        totals->invocations.calls[type] = rl_read_u64(&record);
     rl_read_floats(&record, facts->camera.eye, 3);
     rl_read_floats(&record, facts->camera.target, 3);
     rl_read_floats(&record, facts->camera.up, 3);
     facts->camera.vertical_fov = rl_read_f32(&record);
     facts->api = rl_rlcap_take_text(&record);
-    facts->ray_totals.incomplete = rl_rlcap_take_text(&record);
-    facts->ray_totals.damage = rl_rlcap_take_text(&record);
+    totals->incomplete = rl_rlcap_take_text(&record);
+    totals->damage = rl_rlcap_take_text(&record);
     if (rl_reader_left(&record) > 0) {
         facts->sequence = rl_read_u64(&record);
         for (size_t axis = 0; axis < 3; axis++)
@@ -145,7 +136,7 @@ static bool read_records(GBytes *bytes, RlCapture *capture, RlRraExtras *extras,
                        "dispatches, and the file has %u, %u and %u",
                        blases, tlases, dispatches, capture->blas_count, capture->tlas_count,
                        capture->dispatch_count);
-    extras->dispatches = rl_try_new(DispatchFacts, dispatches, "dispatches", error);
+    extras->dispatches = rl_try_new(RlDispatch, dispatches, "dispatches", error);
     if (!extras->dispatches || !read_structures(&reader, capture, error))
         return false;
     while (extras->dispatch_count < dispatches)
@@ -204,18 +195,18 @@ bool rl_rra_extras_apply_dispatch(const RlRraExtras *extras, uint32_t index, RlD
         dispatch->simulated = dispatch->counters_are_modelled = true;
         return false;
     }
-    const DispatchFacts *facts = &extras->dispatches[index];
+    const RlDispatch *facts = &extras->dispatches[index];
     g_free(dispatch->api);
     dispatch->api = g_strdup(facts->api);
     dispatch->camera = facts->camera;
     dispatch->sequence = facts->sequence;
     memcpy(dispatch->groups, facts->groups, sizeof facts->groups);
-    dispatch->simulated = facts->flags & RL_DISPATCH_SIMULATED;
-    dispatch->counters_are_modelled = facts->flags & RL_DISPATCH_COUNTERS_ARE_MODELLED;
+    dispatch->simulated = facts->simulated;
+    dispatch->counters_are_modelled = facts->counters_are_modelled;
     if (!ray_totals)
         return false;
-    *ray_totals = facts->ray_totals;
-    ray_totals->incomplete = g_strdup(facts->ray_totals.incomplete);
-    ray_totals->damage = g_strdup(facts->ray_totals.damage);
+    *ray_totals = *facts->outline_ray_totals;
+    ray_totals->incomplete = g_strdup(ray_totals->incomplete);
+    ray_totals->damage = g_strdup(ray_totals->damage);
     return true;
 }

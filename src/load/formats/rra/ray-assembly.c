@@ -7,8 +7,9 @@ typedef struct {
     const RlRraRays *rays;
     RlBlockBuilder *block;
     uint32_t first_launch;
-    uint32_t *next;      /* For each launch, the position of its next ray. */
-    uint32_t *current;   /* For each id that is a launch of this block, that of its latest ray. */
+    uint32_t next[RL_BLOCK_LAUNCHES]; /* For each launch, the position of its next ray. */
+    /* For each id that is a launch of this block, that of its latest ray. */
+    uint32_t current[RL_BLOCK_LAUNCHES];
     RlNumberMap *strays; /* The same for other ids. */
     uint32_t *calls;     /* For each ray, the id that its children know it by. */
     uint32_t *marks;     /* For each ray, RL_RRA_RAY_* */
@@ -150,13 +151,9 @@ RlRayBlock *rl_rra_rays_assemble(const RlRraRays *rays, uint32_t block, const ui
                                  size_t size, GError **error) {
     if (size == 0)
         return rl_ray_block_new_empty(error);
-    g_autofree uint32_t *per_launch = g_new0(uint32_t, (size_t)2 * RL_BLOCK_LAUNCHES);
     g_auto(RlNumberMap) strays = {0};
-    Assembly assembly = {.rays = rays,
-                         .first_launch = block * RL_BLOCK_LAUNCHES,
-                         .next = per_launch,
-                         .current = per_launch + RL_BLOCK_LAUNCHES,
-                         .strays = &strays};
+    Assembly assembly = {
+        .rays = rays, .first_launch = block * RL_BLOCK_LAUNCHES, .strays = &strays};
     size_t count = place_launches(&assembly, tokens, size);
     g_autoptr(RlBlockBuilder) out = rl_block_builder_new((uint32_t)count, 0, error);
     g_autofree uint32_t *scratch = out ? rl_try_new(uint32_t, 2 * count, "rays", error) : NULL;
