@@ -86,11 +86,6 @@ void rl_html_legend(FILE *stream, const RlLegend *legend) {
                 legend->entries[i].color & 0xFFFFFF);
         rl_markup_write(stream, "%s</small>\n", legend->entries[i].label);
     }
-    for (unsigned i = 0; i < legend->entry_count; i++) {
-        fprintf(stream, "<small><span style=\"color:#%06x\">■</span> ",
-                legend->entries[i].color & 0xFFFFFF);
-        rl_markup_write(stream, "%s</small>\n", legend->entries[i].label);
-    }
 }
 
 void rl_html_properties(FILE *stream, const RlProperties *properties) {
