@@ -127,7 +127,7 @@ static bool count_confirmed(const Field *field, guint *confirmed, GError **error
     for (*confirmed = 0; edits->len > 0;
          g_ptr_array_set_size(edits, edits->len > 1 ? MAX((gint)edits->len / 4, 1) : 0)) {
         RlReplayed replayed;
-        if (!rl_rule_context_try(field->context, edits, &replayed, error))
+        if (!rl_trial_try(field->context->baseline, edits, &replayed, field->context->job, error))
             return false;
         if (replayed.after.loops < lowest) {
             lowest = replayed.after.loops;

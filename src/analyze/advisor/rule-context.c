@@ -70,10 +70,3 @@ double rl_rule_context_share(const RlRuleContext *context, uint32_t blas) {
     const RlBaseline *baseline = context->baseline;
     return (double)baseline->breakdown->blases[blas].loops / (double)MAX(baseline->cost.loops, 1);
 }
-
-bool rl_rule_context_try(const RlRuleContext *context, const GPtrArray *edits, RlReplayed *replayed,
-                         GError **error) {
-    g_autoptr(RlTrial) trial =
-        rl_trial_new(context->baseline, edits, RL_APPLY_DRAFT, context->job, error);
-    return trial && rl_trial_replay(trial, RL_REPLAY_SAMPLE, replayed, context->job, error);
-}

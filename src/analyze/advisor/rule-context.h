@@ -61,7 +61,3 @@ const RlAnyHitEvidence *rl_rule_context_any_hits(RlRuleContext *context, GError 
 
 /* The share of all loops that are inside a BLAS. */
 double rl_rule_context_share(const RlRuleContext *context, uint32_t blas);
-
-/* Builds the edits and replays the sample. */
-bool rl_rule_context_try(const RlRuleContext *context, const GPtrArray *edits, RlReplayed *replayed,
-                         GError **error);

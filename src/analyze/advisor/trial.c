@@ -135,6 +135,12 @@ bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed,
     return true;
 }
 
+bool rl_trial_try(const RlBaseline *baseline, const GPtrArray *edits, RlReplayed *replayed,
+                  RlJob *job, GError **error) {
+    g_autoptr(RlTrial) trial = rl_trial_new(baseline, edits, RL_APPLY_DRAFT, job, error);
+    return trial && rl_trial_replay(trial, RL_REPLAY_SAMPLE, replayed, job, error);
+}
+
 static double work_of(const RlInstanceCost *cost) {
     return (double)cost->loops + loops_to_enter * (double)cost->entries;
 }

@@ -28,6 +28,9 @@ typedef struct {
 
 bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed, RlJob *job,
                      GError **error);
+/* Builds a draft of the edits, and replays the sample. */
+bool rl_trial_try(const RlBaseline *baseline, const GPtrArray *edits, RlReplayed *replayed,
+                  RlJob *job, GError **error);
 /* The rays of one dispatch, always comparing. It leaves out the structures' costs. */
 bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t dispatch, RlReplayed *replayed,
                               RlJob *job, GError **error);

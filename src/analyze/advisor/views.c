@@ -1,5 +1,6 @@
 #include "analyze/advisor/views.h"
 
+#include "analyze/frame/overlap.h"
 #include "base/random.h"
 
 #include <cglm/vec3.h>
@@ -40,11 +41,8 @@ static RlBox pick_instance_box(const RlCapture *capture, const RlTlas *tlas, RlR
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         const RlInstance *instance =
             &tlas->instances[rl_random_below(random, tlas->instance_count)];
-        if (rl_instance_state(instance) != RL_STATE_ACTIVE)
-            continue;
-        RlBox box =
-            rl_box_transform(&capture->blases[instance->blas]->base.bounds, instance->transform);
-        if (rl_box_diagonal(&box) > 0)
+        RlBox box = rl_instance_box(capture, instance);
+        if (rl_instance_state(instance) == RL_STATE_ACTIVE && rl_box_diagonal(&box) > 0)
             return box;
     }
     return tlas->base.bounds;

@@ -31,10 +31,8 @@ static bool choose_all_that_help(const RlAdvice *advice, GArray *chosen, RlJob *
             continue;
         g_array_append_val(chosen, i);
         g_autoptr(GPtrArray) edits = edits_of(advice, chosen);
-        g_autoptr(RlTrial) trial =
-            rl_trial_new(advice->baseline, edits, RL_APPLY_DRAFT, quiet, error);
         RlReplayed replayed;
-        if (!trial || !rl_trial_replay(trial, RL_REPLAY_SAMPLE, &replayed, quiet, error))
+        if (!rl_trial_try(advice->baseline, edits, &replayed, quiet, error))
             return false;
         if (chosen->len == 1 || saves_work(&best, &replayed.after))
             best = replayed.after;

@@ -54,16 +54,6 @@ RlDistribution rl_distribution(const uint32_t *values, const uint32_t *indices, 
     return out;
 }
 
-bool rl_launch_distribution(const RlLaunchMap *map, RlMetric metric, const RlRegion *region,
-                            RlDistribution *out, RlJob *job, GError **error) {
-    uint32_t count = map->launches;
-    g_autofree uint32_t *launches = region ? rl_region_launches(region, &count, error) : NULL;
-    if ((region && !launches) || !rl_job_check(job, error))
-        return false;
-    *out = rl_distribution(map->values[metric], launches, map->values[metric] ? count : 0);
-    return true;
-}
-
 static double correlation(const uint32_t *a, const uint32_t *b, const uint32_t *rays,
                           uint32_t launches) {
     double count = 0, mean_a = 0, mean_b = 0;

@@ -20,10 +20,6 @@ typedef struct {
 /* Of values[indices[i]], or of the first `count` values if `indices` is NULL. Linear time. */
 RlDistribution rl_distribution(const uint32_t *values, const uint32_t *indices, uint32_t count);
 
-/* Of one metric; `worst` is a launch index. An unknown metric gives a count of 0. */
-bool rl_launch_distribution(const RlLaunchMap *map, RlMetric metric, const RlRegion *region,
-                            RlDistribution *out, RlJob *job, GError **error);
-
 /* Measured loop counts against replayed ones, over the launches that have rays. */
 typedef struct {
     uint64_t recorded_loops, replayed_loops;

@@ -1,5 +1,7 @@
 #include "analyze/frame/fit.h"
 
+#include "analyze/frame/overlap.h"
+
 #include <float.h>
 
 /* As RRA measures a box: no side is thinner than the smallest float. */
@@ -86,8 +88,7 @@ static double fit_in_tlas(const RlTree *tree, const RlCapture *capture, const Rl
         return area > 0 ? MIN(children / (4 * area), 1) : 1;
     }
     const RlInstance *instance = &tlas->instances[tree->items[node->first].instance];
-    const RlBlas *blas = rl_capture_instance_blas(capture, instance);
-    RlBox box = blas ? rl_box_transform(&blas->base.bounds, instance->transform) : RL_BOX_EMPTY;
+    RlBox box = rl_instance_box(capture, instance);
     double tight = padded_area(&box);
     return tight > 0 ? tight / MAX(tight, area) : 0;
 }
@@ -147,27 +148,20 @@ static bool score_structure(size_t index, unsigned worker, void *data, GError **
 
 static void *compute_statistics(RlAnalysis *analysis, RlJob *job, GError **error) {
     const RlCapture *capture = rl_analysis_capture(analysis);
-    g_autofree RlStructureStatistics *tlases =
-        rl_try_new(RlStructureStatistics, capture->tlas_count, "statistics", error);
-    g_autofree RlStructureStatistics *blases =
-        tlases ? rl_try_new(RlStructureStatistics, capture->blas_count, "statistics", error) : NULL;
     size_t count = (size_t)capture->tlas_count + capture->blas_count;
-    Scoring scoring = {rl_analysis_scene(analysis), &(RlStatistics){tlases, blases}, job};
-    rl_job_begin(job, "Scoring trees", count);
-    if (!blases || !rl_parallel_for(job, count, score_structure, &scoring, error))
+    g_autofree RlStatistics *statistics = rl_try_alloc(
+        1, sizeof(RlStatistics) + count * sizeof(RlStructureStatistics), "statistics", error);
+    if (!statistics)
         return NULL;
-    RlStatistics statistics = {g_steal_pointer(&tlases), g_steal_pointer(&blases)};
-    return g_memdup2(&statistics, sizeof statistics);
-}
-
-static void free_statistics(void *data) {
-    RlStatistics *statistics = data;
-    g_free(statistics->tlases);
-    g_free(statistics->blases);
-    g_free(statistics);
+    statistics->tlases = statistics->blases + capture->blas_count;
+    Scoring scoring = {rl_analysis_scene(analysis), statistics, job};
+    rl_job_begin(job, "Scoring trees", count);
+    if (!rl_parallel_for(job, count, score_structure, &scoring, error))
+        return NULL;
+    return g_steal_pointer(&statistics);
 }
 
 const RlStatistics *rl_statistics_get(RlAnalysis *analysis, RlJob *job, GError **error) {
-    static const RlQuestion question = {compute_statistics, free_statistics};
+    static const RlQuestion question = {compute_statistics, g_free};
     return rl_analysis_ask(analysis, &question, job, error);
 }

@@ -19,7 +19,8 @@ typedef struct {
 } RlStructureStatistics;
 
 typedef struct {
-    RlStructureStatistics *tlases, *blases;
+    RlStructureStatistics *tlases;
+    RlStructureStatistics blases[]; /* Those of the TLASes follow. */
 } RlStatistics;
 
 /* For every structure; computed once, and valid as long as the analysis. */

@@ -3,24 +3,17 @@
 #include "analyze/frame/tlas-usage.h"
 #include "core/model/objects.h"
 
-static void counts_free(void *data) {
-    RlInstanceCounts *counts = data;
-    g_free(counts->in_use);
-    g_free(counts->instances);
-    g_free(counts);
-}
-
 static void *count_instances(RlAnalysis *analysis, RlJob *job, GError **error) {
     const RlCapture *capture = rl_analysis_capture(analysis);
     const RlTlasUsage *usage = NULL;
     if (capture->tlas_count > 1 && !(usage = rl_tlas_usage(analysis, job, error)))
         return NULL;
-    g_autofree bool *in_use = rl_try_new(bool, capture->tlas_count, "TLASes", error);
-    g_autofree uint64_t *counts =
-        in_use ? rl_try_new(uint64_t, capture->blas_count * (size_t)2, "BLASes", error) : NULL;
-    if (!counts)
+    size_t size = capture->blas_count * sizeof(uint64_t[2]) + capture->tlas_count * sizeof(bool);
+    RlInstanceCounts *all = rl_try_alloc(1, sizeof *all + size, "BLASes", error);
+    if (!all)
         return NULL;
-    uint64_t *others = counts + capture->blas_count;
+    uint64_t *counts = all->instances, *others = counts + capture->blas_count;
+    bool *in_use = all->in_use = (bool *)(others + capture->blas_count);
     for (uint32_t t = 0; t < capture->tlas_count; t++) {
         uint32_t current = rl_capture_object(capture, (RlTarget){.index = t})->current;
         in_use[current] |= rl_capture_is_live(capture, (RlTarget){.index = current}) &&
@@ -34,11 +27,10 @@ static void *count_instances(RlAnalysis *analysis, RlJob *job, GError **error) {
         }
     for (uint32_t i = 0; i < capture->blas_count; i++)
         counts[i] = counts[i] ? counts[i] : others[i];
-    return g_memdup2(&(RlInstanceCounts){g_steal_pointer(&in_use), g_steal_pointer(&counts)},
-                     sizeof(RlInstanceCounts));
+    return all;
 }
 
 const RlInstanceCounts *rl_instance_counts(RlAnalysis *analysis, RlJob *job, GError **error) {
-    static const RlQuestion question = {count_instances, counts_free};
+    static const RlQuestion question = {count_instances, g_free};
     return rl_analysis_ask(analysis, &question, job, error);
 }

@@ -5,8 +5,8 @@
 #include "analyze/frame/analysis.h"
 
 typedef struct {
-    bool *in_use;        /* By TLAS: it is live, and rays traced it unless they traced none. */
-    uint64_t *instances; /* By BLAS. */
+    bool *in_use;         /* By TLAS: it is live, and rays traced it unless they traced none. */
+    uint64_t instances[]; /* By BLAS. */
 } RlInstanceCounts;
 
 /* It lives as long as the analysis. */

@@ -1,7 +1,6 @@
 #include "analyze/frame/missing-blases.h"
 
-#include "base/vector.h"
-#include "capture/writer/order.h"
+#include "base/number-map.h"
 #include "core/model/objects.h"
 
 /* For each TLAS, the sequence of the last dispatch that is known to have traced it, or 0. */
@@ -28,7 +27,7 @@ static bool any_blas_died(const RlCapture *capture) {
 /* Adds the instances whose BLAS was dead at `traced` to the card. `addresses`, which may be NULL,
  * takes the address of every missing BLAS. */
 static bool find_missing(const RlCapture *capture, RlTlasSummary *card, uint64_t traced,
-                         RlVector *addresses, GError **error) {
+                         RlNumberMap *addresses, GError **error) {
     const RlTlas *tlas = card->tlas;
     for (uint32_t i = 0;
          tlas->instances && (traced || tlas->tally.missing) && i < tlas->instance_count; i++) {
@@ -38,7 +37,7 @@ static bool find_missing(const RlCapture *capture, RlTlasSummary *card, uint64_t
                     rl_capture_is_dead_at(capture, (RlTarget){true, instance->blas}, traced);
         card->missing_blases += died;
         if (addresses && (died || state == RL_STATE_MISSING_BLAS) &&
-            !rl_vector_append(addresses, &instance->blas_address, 1, error))
+            !rl_number_map_set(addresses, instance->blas_address, 0, error))
             return false;
     }
     return true;
@@ -48,7 +47,7 @@ static bool find_missing(const RlCapture *capture, RlTlasSummary *card, uint64_t
  * unknown in an outline that lacks the instances. */
 bool rl_summary_count_missing(RlSummary *summary, GError **error) {
     const RlCapture *capture = summary->capture;
-    g_auto(RlVector) found = RL_VECTOR(uint64_t, "the addresses of missing BLASes");
+    g_auto(RlNumberMap) found = {0};
     g_autofree uint64_t *last_traces = find_last_traces(summary, error);
     g_autofree uint64_t *worst =
         last_traces ? rl_try_new(uint64_t, capture->tlas_count, "the Summary", error) : NULL;
@@ -70,14 +69,7 @@ bool rl_summary_count_missing(RlSummary *summary, GError **error) {
             *most = card->missing_blases;
         }
     }
-    if (!known)
-        return true;
-    RlFigure *distinct = &summary->missing_blas_addresses;
-    uint64_t *addresses = found.items;
-    if (addresses)
-        qsort(addresses, found.count, sizeof *addresses, rl_order_u64);
-    *distinct = (RlFigure){0, RL_MEASURED};
-    for (size_t i = 0; addresses && i < found.count; i++)
-        distinct->value += i == 0 || addresses[i] != addresses[i - 1];
+    if (known)
+        summary->missing_blas_addresses = (RlFigure){found.count, RL_MEASURED};
     return true;
 }

@@ -8,11 +8,10 @@ enum { MAX_NEIGHBOURS = 256, MAX_VISITS = 4096, PROGRESS_STEP = 4096 };
 /* Boxes touch, and do not overlap, when they share less than this of the thinner one's depth. */
 static const double touching = 1e-3;
 
-struct RlOverlapIndex {
-    RlTree *tree; /* Ours: a driver's may hold an instance in pieces. */
-    uint32_t count;
-    RlBox *boxes;
-};
+RlBox rl_instance_box(const RlCapture *capture, const RlInstance *instance) {
+    const RlBlas *blas = rl_capture_instance_blas(capture, instance);
+    return blas ? rl_box_transform(&blas->base.bounds, instance->transform) : RL_BOX_EMPTY;
+}
 
 static RlTree *own_tree(const RlScene *scene, uint32_t tlas, RlJob *job, GError **error) {
     if (scene->tlas_trees[tlas]->hardware)
@@ -38,11 +37,9 @@ RlOverlapIndex *rl_overlap_index_new(const RlScene *scene, uint32_t tlas, RlJob 
         return NULL;
     for (uint32_t i = 0; i < index->count; i++) {
         const RlInstance *instance = &structure->instances[i];
-        index->boxes[i] =
-            rl_instance_state(instance) == RL_STATE_ACTIVE
-                ? rl_box_transform(&scene->capture->blases[instance->blas]->base.bounds,
-                                   instance->transform)
-                : RL_BOX_EMPTY;
+        index->boxes[i] = rl_instance_state(instance) == RL_STATE_ACTIVE
+                              ? rl_instance_box(scene->capture, instance)
+                              : RL_BOX_EMPTY;
     }
     return g_steal_pointer(&index);
 }
@@ -53,10 +50,6 @@ void rl_overlap_index_free(RlOverlapIndex *index) {
     rl_tree_unref(index->tree);
     g_free(index->boxes);
     g_free(index);
-}
-
-const RlBox *rl_overlap_box(const RlOverlapIndex *index, uint32_t instance) {
-    return &index->boxes[instance];
 }
 
 static double depth(const RlBox *box, int axis) {
@@ -76,8 +69,8 @@ static bool only_touch(const RlBox *a, const RlBox *b, const RlBox *shared) {
     return false;
 }
 
-static uint32_t find_from(const RlOverlapIndex *index, uint32_t instance, uint32_t lowest_other,
-                          double minimum_area, RlOverlap *found, uint32_t limit) {
+uint32_t rl_overlap_find(const RlOverlapIndex *index, uint32_t instance, uint32_t lowest_other,
+                         double minimum_area, RlOverlap *found, uint32_t limit) {
     const RlTree *tree = index->tree;
     const RlBox *own = &index->boxes[instance];
     uint32_t stack[RL_MAX_TREE_DEPTH * RL_MAX_CHILDREN], height = 0, count = 0;
@@ -105,11 +98,6 @@ static uint32_t find_from(const RlOverlapIndex *index, uint32_t instance, uint32
     return count;
 }
 
-uint32_t rl_overlap_find(const RlOverlapIndex *index, uint32_t instance, double minimum_area,
-                         RlOverlap *found, uint32_t limit) {
-    return find_from(index, instance, 0, minimum_area, found, limit);
-}
-
 static int worst_first(const void *left, const void *right) {
     const RlOverlap *a = left, *b = right;
     if (a->area != b->area)
@@ -133,8 +121,9 @@ GArray *rl_overlap_worst(const RlOverlapIndex *index, uint32_t limit, RlJob *job
                 return NULL;
         }
         RlOverlap found[MAX_NEIGHBOURS];
-        g_array_append_vals(pairs, found,
-                            find_from(index, instance, instance, threshold, found, MAX_NEIGHBOURS));
+        g_array_append_vals(
+            pairs, found,
+            rl_overlap_find(index, instance, instance, threshold, found, MAX_NEIGHBOURS));
         if (pairs->len >= 2 * limit) {
             keep_worst(pairs, limit);
             threshold = g_array_index(pairs, RlOverlap, limit - 1).area;

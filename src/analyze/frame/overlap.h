@@ -10,20 +10,25 @@ typedef struct {
     double share;           /* That area against the larger instance's. */
 } RlOverlap;
 
-typedef struct RlOverlapIndex RlOverlapIndex;
+/* In the world; empty without a BLAS. */
+RlBox rl_instance_box(const RlCapture *capture, const RlInstance *instance);
+
+typedef struct {
+    RlTree *tree; /* Ours: a driver's may hold an instance in pieces. */
+    uint32_t count;
+    RlBox *boxes; /* Empty for an instance that no ray can enter. */
+} RlOverlapIndex;
 
 RlOverlapIndex *rl_overlap_index_new(const RlScene *scene, uint32_t tlas, RlJob *job,
                                      GError **error);
 void rl_overlap_index_free(RlOverlapIndex *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOverlapIndex, rl_overlap_index_free)
 
-/* Empty for an instance that no ray can enter. */
-const RlBox *rl_overlap_box(const RlOverlapIndex *index, uint32_t instance);
-
 /* Fills `found` with up to `limit` overlaps of `instance`, which is their `first`, whose area is
- * more than `minimum_area`. Boxes that only touch do not overlap. Returns their number. */
-uint32_t rl_overlap_find(const RlOverlapIndex *index, uint32_t instance, double minimum_area,
-                         RlOverlap *found, uint32_t limit);
+ * more than `minimum_area`. Boxes that only touch do not overlap, and instances below
+ * `lowest_other` are left out. Returns their number. */
+uint32_t rl_overlap_find(const RlOverlapIndex *index, uint32_t instance, uint32_t lowest_other,
+                         double minimum_area, RlOverlap *found, uint32_t limit);
 
 /* The `limit` pairs of the greatest area, as RlOverlap, the worst first. In a pile, each instance
  * is paired with a few hundred others at most, so that the time stays linear. */

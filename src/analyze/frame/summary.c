@@ -111,32 +111,29 @@ static void add_totals(RlDispatchSummary *card) {
                                                     : NULL;
 }
 
+/* Unless `count` is 0. */
+static void warn(RlSummary *summary, uint32_t dispatch, const char *before, uint64_t count,
+                 const char *after) {
+    if (count)
+        g_ptr_array_add(summary->warnings,
+                        g_strdup_printf("Dispatch %u: %s%s %s.", dispatch, before,
+                                        rl_text_count(count).text, after));
+}
+
 static void warn_about_rays(RlSummary *summary, uint32_t index, const RlRayTotals *ray_totals) {
     const RlDispatchTotals *totals = &summary->dispatches[index].totals;
     if (ray_totals->damage)
         g_ptr_array_add(summary->warnings, g_strdup(ray_totals->damage));
-    if (totals->lost_launches)
-        g_ptr_array_add(summary->warnings,
-                        g_strdup_printf("Dispatch %u: the rays of %s launches are damaged or could "
-                                        "not be read, and are left out.",
-                                        index, rl_text_count(totals->lost_launches).text));
-    if (totals->untraced_rays)
-        g_ptr_array_add(summary->warnings,
-                        g_strdup_printf("Dispatch %u: %s of its rays name no TLAS in the capture, "
-                                        "so its loop counts leave them out.",
-                                        index, rl_text_count(totals->untraced_rays).text));
-    if (totals->unknown_content_rays)
-        g_ptr_array_add(summary->warnings,
-                        g_strdup_printf("Dispatch %u: %s of its rays may pass through structures "
-                                        "whose contents are not known, so its loop counts %s.",
-                                        index, rl_text_count(totals->unknown_content_rays).text,
-                                        totals->counters_source ? "leave out the work in those"
-                                                                : "are unknown"));
-    if (totals->cut_short_rays)
-        g_ptr_array_add(summary->warnings,
-                        g_strdup_printf("Dispatch %u: the limit on loops cut %s of its rays short, "
-                                        "so its counts are too low and a replay may lack hits.",
-                                        index, rl_text_count(totals->cut_short_rays).text));
+    warn(summary, index, "the rays of ", totals->lost_launches,
+         "launches are damaged or could not be read, and are left out");
+    warn(summary, index, "", totals->untraced_rays,
+         "of its rays name no TLAS in the capture, so its loop counts leave them out");
+    g_autofree char *unknown = g_strconcat(
+        "of its rays may pass through structures whose contents are not known, so its loop counts ",
+        totals->counters_source ? "leave out the work in those" : "are unknown", NULL);
+    warn(summary, index, "", totals->unknown_content_rays, unknown);
+    warn(summary, index, "the limit on loops cut ", totals->cut_short_rays,
+         "of its rays short, so its counts are too low and a replay may lack hits");
     summary->damaged |= ray_totals->damage || totals->lost_launches;
 }
 
@@ -255,12 +252,7 @@ RlSummary *rl_summary_compute(RlAnalysis *analysis, RlJob *job, GError **error) 
     rl_job_begin(job, "Decoding rays", capture->dispatch_count);
     if (!rl_parallel_for(job, capture->dispatch_count, decode_dispatch, &decoding, error))
         return NULL;
-    for (uint32_t i = 0; i < capture->dispatch_count; i++) {
-        RlDispatchTotals totals;
-        if (!rl_dispatch_totals(analysis, i, RL_COUNTERS_BEST, &totals, job, error))
-            return NULL;
-    }
-    return rl_summary_peek(capture, analysis, error);
+    return rl_tlas_usage(analysis, job, error) ? rl_summary_peek(capture, analysis, error) : NULL;
 }
 
 double rl_invocation_share(const RlDispatchSummary *dispatch, RlShaderType type) {

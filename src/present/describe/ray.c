@@ -1,6 +1,7 @@
 #include "present/describe/ray.h"
 
 #include "analyze/frame/names.h"
+#include "analyze/frame/ray-tree.h"
 #include "base/text.h"
 #include "core/trace/gaps.h"
 #include "core/trace/replay.h"
@@ -66,18 +67,17 @@ static void add_counter(RlProperties *out, const char *label, uint32_t value, Rl
     rl_properties_add_from(out, label, rl_text_count(value).text, source);
 }
 
-static void describe_result(RlProperties *out, const RlCapture *capture, const RlDispatch *dispatch,
-                            const RlRayRecord *record) {
+static void describe_result(RlProperties *out, const RlCapture *capture, const RlLaunchRays *launch,
+                            uint32_t ray) {
+    const RlDispatch *dispatch = &capture->dispatches[launch->dispatch];
+    const RlRayRecord *record = &launch->rays[ray];
     RlProvenance source = dispatch->simulated ? RL_MODELLED : RL_MEASURED;
     rl_properties_section(out, "Recorded result");
     rl_properties_add_from(out, "Result", rl_ray_result_name(record->result),
                            record->result == RL_RESULT_UNKNOWN ? RL_UNKNOWN : source);
-    if (record->result == RL_RESULT_HIT) {
-        describe_hit(out, capture, record->tlas,
-                     &(RlHit){.t = record->t,
-                              .instance = record->instance,
-                              .geometry = record->geometry,
-                              .primitive = record->primitive});
+    RlHit hit;
+    if (record->result == RL_RESULT_HIT && rl_ray_end(launch, ray, &hit)) {
+        describe_hit(out, capture, record->tlas, &hit);
         if (record->hit_kind == RL_HIT_FRONT_FACE || record->hit_kind == RL_HIT_BACK_FACE)
             rl_properties_add(out, "Hit kind",
                               record->hit_kind == RL_HIT_FRONT_FACE ? "front face" : "back face");
@@ -137,7 +137,7 @@ RlProperties *rl_describe_ray(const RlAnalysis *analysis, const RlLaunchRays *la
     const RlCapture *capture = rl_analysis_capture(analysis);
     const RlRayRecord *record = &launch->rays[ray];
     RlProperties *out = rl_properties_new();
-    describe_result(out, capture, &capture->dispatches[launch->dispatch], record);
+    describe_result(out, capture, launch, ray);
     describe_arguments(out, capture, launch, record);
     describe_replay(out, rl_analysis_tracer(analysis), record, &launch->replayed[ray]);
     return out;

@@ -5,6 +5,16 @@
 #define AGREE_COLOR RL_RGB(0x3A4A5EU)
 #define DISAGREE_COLOR RL_RGB(0xFF4A3DU)
 
+struct RlHeatPainting {
+    const RlHeatMode *mode; /* NULL in a difference. */
+    const RlLaunchMap *map, *earlier;
+    const uint32_t *before, *after;
+    const RlLayout *layout;
+    RlValueRange range;
+    RlLegend legend;
+    RlImage *image;
+};
+
 static bool has_ray(const RlLaunchMap *map, uint32_t launch) {
     return !map->values[RL_METRIC_RAYS] || map->values[RL_METRIC_RAYS][launch] > 0;
 }
@@ -25,18 +35,16 @@ bool rl_heat_map_counts(const RlLaunchMap *map, RlMetric metric, const RlRegion 
     return true;
 }
 
-static bool count_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
-                         RlLegend *legend, RlJob *job, GError **error) {
+static bool count_legend(const RlHeatPainting *p, RlLegend *legend, GError **error) {
     RlDistribution counts;
-    if (!rl_job_check(job, error) || !rl_heat_map_counts(map, mode->metric, NULL, &counts, error))
+    if (!rl_heat_map_counts(p->map, p->mode->metric, NULL, &counts, error))
         return false;
-    rl_legend_set_counts(legend, legend->colormap, range, &counts);
+    rl_legend_set_counts(legend, legend->colormap, p->range, &counts);
     return true;
 }
 
-static uint32_t count_color(const RlHeatMode *mode, const RlLaunchMap *map, const RlLegend *legend,
-                            uint32_t launch) {
-    return rl_legend_color(legend, map->values[mode->metric][launch]);
+static uint32_t count_color(const RlHeatPainting *p, uint32_t launch) {
+    return rl_legend_color(&p->legend, p->map->values[p->mode->metric][launch]);
 }
 
 static char *count_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
@@ -56,8 +64,7 @@ static uint32_t color_of_direction(const int8_t direction[3]) {
                          0.5F + (float)direction[2] / 254);
 }
 
-static bool direction_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
-                             RlLegend *legend, RlJob *job, GError **error) {
+static bool direction_legend(const RlHeatPainting *p, RlLegend *legend, GError **error) {
     static const char *const labels[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
     for (unsigned i = 0; i < G_N_ELEMENTS(labels); i++) {
         int8_t direction[3] = {0};
@@ -67,9 +74,8 @@ static bool direction_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlV
     return true;
 }
 
-static uint32_t direction_color(const RlHeatMode *mode, const RlLaunchMap *map,
-                                const RlLegend *legend, uint32_t launch) {
-    return color_of_direction(map->first_rays[launch].direction);
+static uint32_t direction_color(const RlHeatPainting *p, uint32_t launch) {
+    return color_of_direction(p->map->first_rays[launch].direction);
 }
 
 static char *direction_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
@@ -80,15 +86,14 @@ static char *direction_text(const RlHeatMode *mode, const RlLaunchMap *map, uint
 }
 
 /* The automatic range leaves out the farthest 1%, which is often a sky dome. */
-static bool distance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
-                            RlLegend *legend, RlJob *job, GError **error) {
-    g_autofree uint32_t *bits = rl_try_new(uint32_t, map->launches, "hit distances", error);
+static bool distance_legend(const RlHeatPainting *p, RlLegend *legend, GError **error) {
+    g_autofree uint32_t *bits = rl_try_new(uint32_t, p->map->launches, "hit distances", error);
     if (!bits)
         return false;
     uint32_t hits = 0;
-    for (uint32_t i = 0; i < map->launches; i++) {
-        float distance = fabsf(map->first_rays[i].distance);
-        if (has_ray(map, i) && isfinite(distance)) /* Positive floats sort as their bits do. */
+    for (uint32_t i = 0; i < p->map->launches; i++) {
+        float distance = fabsf(p->map->first_rays[i].distance);
+        if (has_ray(p->map, i) && isfinite(distance)) /* Positive floats sort as their bits do. */
             memcpy(&bits[hits++], &distance, sizeof distance);
     }
     RlDistribution sorted = rl_distribution(bits, NULL, hits);
@@ -96,6 +101,7 @@ static bool distance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlVa
     float distances[3] = {0};
     if (hits)
         memcpy(distances, ranks, sizeof distances);
+    RlValueRange range = p->range;
     if (!range.fixed) {
         range.high = distances[1] > distances[0] ? distances[1] : distances[2];
         range.low = distances[0] < range.high ? distances[0] : 0;
@@ -108,10 +114,9 @@ static bool distance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlVa
     return true;
 }
 
-static uint32_t distance_color(const RlHeatMode *mode, const RlLaunchMap *map,
-                               const RlLegend *legend, uint32_t launch) {
-    float distance = map->first_rays[launch].distance;
-    return isnan(distance) ? RL_COLOR_NO_HIT : rl_legend_color(legend, distance);
+static uint32_t distance_color(const RlHeatPainting *p, uint32_t launch) {
+    float distance = p->map->first_rays[launch].distance;
+    return isnan(distance) ? RL_COLOR_NO_HIT : rl_legend_color(&p->legend, distance);
 }
 
 static char *distance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch) {
@@ -120,17 +125,15 @@ static char *distance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint3
                            : g_strdup_printf("hit at %s", rl_text_float(distance).text);
 }
 
-static bool instance_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
-                            RlLegend *legend, RlJob *job, GError **error) {
+static bool instance_legend(const RlHeatPainting *p, RlLegend *legend, GError **error) {
     legend->kind = RL_LEGEND_INDICES;
     rl_legend_add(legend, RL_COLOR_NO_HIT, "No hit");
     g_strlcpy(legend->note, "A colour for each instance", sizeof legend->note);
     return true;
 }
 
-static uint32_t instance_color(const RlHeatMode *mode, const RlLaunchMap *map,
-                               const RlLegend *legend, uint32_t launch) {
-    uint32_t instance = map->first_rays[launch].instance;
+static uint32_t instance_color(const RlHeatPainting *p, uint32_t launch) {
+    uint32_t instance = p->map->first_rays[launch].instance;
     return instance == RL_NONE ? RL_COLOR_NO_HIT : rl_color_of_index(instance);
 }
 
@@ -139,16 +142,14 @@ static char *instance_text(const RlHeatMode *mode, const RlLaunchMap *map, uint3
     return instance == RL_NONE ? g_strdup("no hit") : g_strdup_printf("instance %u", instance);
 }
 
-static bool disagreement_legend(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
-                                RlLegend *legend, RlJob *job, GError **error) {
+static bool disagreement_legend(const RlHeatPainting *p, RlLegend *legend, GError **error) {
     rl_legend_add(legend, DISAGREE_COLOR, "Replay differs from the record");
     rl_legend_add(legend, AGREE_COLOR, "No difference found");
     return true;
 }
 
-static uint32_t disagreement_color(const RlHeatMode *mode, const RlLaunchMap *map,
-                                   const RlLegend *legend, uint32_t launch) {
-    return map->values[mode->metric][launch] ? DISAGREE_COLOR : AGREE_COLOR;
+static uint32_t disagreement_color(const RlHeatPainting *p, uint32_t launch) {
+    return p->map->values[p->mode->metric][launch] ? DISAGREE_COLOR : AGREE_COLOR;
 }
 
 #define COUNTS(metric) metric, RL_COUNTERS_BEST, true, count_legend, count_color, count_text
@@ -198,21 +199,12 @@ char *rl_heat_map_text(const RlLaunchMap *map, const RlHeatMode *mode, uint32_t 
     return mode->text(mode, map, launch);
 }
 
-typedef struct {
-    const RlHeatMode *mode; /* NULL in a difference. */
-    const RlLaunchMap *map, *earlier;
-    const uint32_t *before, *after;
-    const RlLayout *layout;
-    RlLegend legend;
-    RlImage *image;
-} Painting;
-
 /* A launch that gained or lost all its rays has changed, and is drawn so. */
-static bool is_idle(const Painting *p, uint32_t launch) {
+static bool is_idle(const RlHeatPainting *p, uint32_t launch) {
     return !has_ray(p->map, launch) && !(p->earlier && has_ray(p->earlier, launch));
 }
 
-static void explain_idle_launches(Painting *p) {
+static void explain_idle_launches(RlHeatPainting *p) {
     for (uint32_t i = 0; i < p->map->launches; i++)
         if (is_idle(p, i)) {
             rl_legend_add(&p->legend, RL_COLOR_NO_RAY, p->earlier ? "No ray in either" : "No ray");
@@ -221,7 +213,7 @@ static void explain_idle_launches(Painting *p) {
 }
 
 static bool paint_row(size_t y, unsigned worker, void *data, GError **error) {
-    const Painting *p = data;
+    const RlHeatPainting *p = data;
     uint32_t *row = rl_image_at(p->image, 0, (uint32_t)y);
     for (uint32_t x = 0; x < p->image->width; x++) {
         uint32_t launch = rl_layout_launch(p->layout, x, (uint32_t)y);
@@ -230,14 +222,14 @@ static bool paint_row(size_t y, unsigned worker, void *data, GError **error) {
         if (is_idle(p, launch))
             row[x] = RL_COLOR_NO_RAY;
         else if (p->mode)
-            row[x] = p->mode->color(p->mode, p->map, &p->legend, launch);
+            row[x] = p->mode->color(p, launch);
         else
             row[x] = rl_legend_color(&p->legend, (double)p->after[launch] - p->before[launch]);
     }
     return true;
 }
 
-static RlImage *paint(Painting *painting, RlLegend *legend, RlJob *job, GError **error) {
+static RlImage *paint(RlHeatPainting *painting, RlLegend *legend, RlJob *job, GError **error) {
     g_autoptr(RlImage) image =
         rl_image_new(painting->layout->width, painting->layout->height, error);
     painting->image = image;
@@ -266,18 +258,20 @@ RlImage *rl_heat_map_render(const RlLaunchMap *map, const RlLayout *layout,
     if (!check_known(map, rl_heat_mode_is_known(mode, map), mode->title, error))
         return NULL;
     RlMetric metric = mode->metric == RL_METRIC_COUNT ? RL_METRIC_RAYS : mode->metric;
-    Painting painting = {.mode = mode,
-                         .map = map,
-                         .layout = layout,
-                         .legend = rl_legend_new(mode->title, rl_launch_map_source(map, metric))};
+    RlHeatPainting painting = {.mode = mode,
+                               .map = map,
+                               .layout = layout,
+                               .range = style->range,
+                               .legend =
+                                   rl_legend_new(mode->title, rl_launch_map_source(map, metric))};
     painting.legend.colormap = style->colormap;
-    if (!mode->make_legend(mode, map, style->range, &painting.legend, job, error))
+    if (!rl_job_check(job, error) || !mode->make_legend(&painting, &painting.legend, error))
         return NULL;
     return paint(&painting, legend, job, error);
 }
 
 /* The ramp is symmetric about 0, and scaled to the launches that changed. */
-static bool set_difference_ramp(Painting *painting, GError **error) {
+static bool set_difference_ramp(RlHeatPainting *painting, GError **error) {
     uint32_t launches = painting->map->launches, changed = 0, fall = 0, rise = 0;
     g_autofree uint32_t *sizes = rl_try_new(uint32_t, launches, "the differences", error);
     if (!sizes)
@@ -313,11 +307,12 @@ RlImage *rl_heat_map_difference(const RlLaunchMap *before, const RlLaunchMap *af
     bool measured = rl_launch_map_source(before, metric) == RL_MEASURED &&
                     rl_launch_map_source(after, metric) == RL_MEASURED;
     g_autofree char *heading = g_strdup_printf("%s, change", title);
-    Painting painting = {.map = after,
-                         .earlier = before,
-                         .before = before->values[metric],
-                         .after = after->values[metric],
-                         .layout = layout,
-                         .legend = rl_legend_new(heading, measured ? RL_MEASURED : RL_MODELLED)};
+    RlHeatPainting painting = {.map = after,
+                               .earlier = before,
+                               .before = before->values[metric],
+                               .after = after->values[metric],
+                               .layout = layout,
+                               .legend =
+                                   rl_legend_new(heading, measured ? RL_MEASURED : RL_MODELLED)};
     return set_difference_ramp(&painting, error) ? paint(&painting, legend, job, error) : NULL;
 }

@@ -4,6 +4,7 @@
 #include "present/render/legend.h"
 
 typedef struct RlHeatMode RlHeatMode;
+typedef struct RlHeatPainting RlHeatPainting;
 
 struct RlHeatMode {
     const char *name; /* As --mode spells it. */
@@ -14,10 +15,8 @@ struct RlHeatMode {
     bool has_range;           /* It uses the colour map and the range. */
 
     /* Private. */
-    bool (*make_legend)(const RlHeatMode *mode, const RlLaunchMap *map, RlValueRange range,
-                        RlLegend *legend, RlJob *job, GError **error);
-    uint32_t (*color)(const RlHeatMode *mode, const RlLaunchMap *map, const RlLegend *legend,
-                      uint32_t launch);
+    bool (*make_legend)(const RlHeatPainting *p, RlLegend *legend, GError **error);
+    uint32_t (*color)(const RlHeatPainting *p, uint32_t launch);
     char *(*text)(const RlHeatMode *mode, const RlLaunchMap *map, uint32_t launch);
 };
 

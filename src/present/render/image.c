@@ -58,15 +58,6 @@ cairo_t *rl_image_draw(RlImage *image) {
     return cr;
 }
 
-static bool write_png(const RlImage *image, cairo_write_func_t write, void *data, GError **error) {
-    cairo_surface_t *surface = rl_image_surface(image);
-    cairo_status_t status = cairo_surface_write_to_png_stream(surface, write, data);
-    cairo_surface_destroy(surface);
-    return status == CAIRO_STATUS_SUCCESS ||
-           rl_fail(error, status == CAIRO_STATUS_NO_MEMORY ? RL_ERROR_MEMORY : RL_ERROR_IO,
-                   "cannot encode the picture: %s", cairo_status_to_string(status));
-}
-
 static cairo_status_t append_bytes(void *vector, const unsigned char *data, unsigned length) {
     return rl_vector_append(vector, data, length, NULL) ? CAIRO_STATUS_SUCCESS
                                                         : CAIRO_STATUS_NO_MEMORY;
@@ -74,18 +65,20 @@ static cairo_status_t append_bytes(void *vector, const unsigned char *data, unsi
 
 GBytes *rl_image_encode_png(const RlImage *image, GError **error) {
     g_auto(RlVector) bytes = RL_VECTOR(unsigned char, "the picture");
-    if (!write_png(image, append_bytes, &bytes, error))
-        return NULL;
-    return g_bytes_new_take(g_steal_pointer(&bytes.items), bytes.count);
-}
-
-static cairo_status_t write_bytes(void *stream, const unsigned char *data, unsigned length) {
-    fwrite(data, 1, length, stream); /* The commit reports a failure. */
-    return CAIRO_STATUS_SUCCESS;
+    cairo_surface_t *surface = rl_image_surface(image);
+    cairo_status_t status = cairo_surface_write_to_png_stream(surface, append_bytes, &bytes);
+    cairo_surface_destroy(surface);
+    if (status == CAIRO_STATUS_SUCCESS)
+        return g_bytes_new_take(g_steal_pointer(&bytes.items), bytes.count);
+    g_set_error(error, RL_ERROR, status == CAIRO_STATUS_NO_MEMORY ? RL_ERROR_MEMORY : RL_ERROR_IO,
+                "cannot encode the picture: %s", cairo_status_to_string(status));
+    return NULL;
 }
 
 bool rl_image_save_png(const RlImage *image, const char *path, GError **error) {
     g_autoptr(RlOutputFile) file = rl_output_file_open(path, error);
-    return file && write_png(image, write_bytes, rl_output_file_stream(file), error) &&
-           rl_output_file_commit(file, error);
+    g_autoptr(GBytes) png = file ? rl_image_encode_png(image, error) : NULL;
+    if (png) /* The commit reports a failure. */
+        fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), rl_output_file_stream(file));
+    return png && rl_output_file_commit(file, error);
 }

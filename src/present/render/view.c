@@ -244,17 +244,15 @@ static bool render(Rendering *r, RlQuality quality, GError **error) {
 
 RlFrame *rl_view_render(const RlView *view, uint32_t width, uint32_t height, RlQuality quality,
                         RlJob *job, GError **error) {
-    RlFrame frame = {rl_image_new(width, height, error), .pixels = width * height};
-    if (!frame.image)
+    g_autoptr(RlFrame) frame = g_new(RlFrame, 1);
+    *frame = (RlFrame){rl_image_new(width, height, error), .pixels = width * height};
+    if (!frame->image)
         return NULL;
-    Rendering rendering = {rl_shader(view, (float)width, (float)height), &frame, job};
+    Rendering rendering = {rl_shader(view, (float)width, (float)height), frame, job};
     bool done = render(&rendering, quality, error);
     g_free(rendering.counts);
     g_free(rendering.depths);
-    if (done)
-        return g_memdup2(&frame, sizeof frame);
-    rl_image_free(frame.image);
-    return NULL;
+    return done ? g_steal_pointer(&frame) : NULL;
 }
 
 size_t rl_view_outlines(const RlView *view, RlOverlayBox boxes[RL_MAX_OUTLINES]) {

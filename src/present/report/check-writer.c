@@ -42,16 +42,15 @@ void rl_check_write_json(const RlCheck *check, FILE *stream) {
     for (guint i = 0; i < check->results->len; i++)
         write_result(&json, check->results->pdata[i], rl_analysis_capture(check->analysis));
     rl_json_end_array(&json);
-    rl_json_begin_array(&json, "notes");
-    for (guint i = 0; i < check->notes->len; i++)
-        rl_json_string(&json, NULL, check->notes->pdata[i]);
-    rl_json_end_array(&json);
+    rl_json_strings(&json, "notes", check->notes, check->notes->len);
     rl_json_end_object(&json);
 }
 
+/* NULL adds nothing. */
 static void append_line(GString *text, const char *lead, const char *line) {
     g_autofree char *printable = rl_text_printable(line);
-    g_string_append_printf(text, "%s%s\n", lead, printable);
+    if (line)
+        g_string_append_printf(text, "%s%s\n", lead, printable);
 }
 
 static void append_contributor(GString *text, const char *lead, const RlContributor *contributor) {
@@ -61,13 +60,11 @@ static void append_contributor(GString *text, const char *lead, const RlContribu
 
 char *rl_check_result_details(const RlCheckResult *result) {
     GString *text = g_string_new(NULL);
-    if (result->cause)
-        append_line(text, "", result->cause);
+    append_line(text, "", result->cause);
     for (guint i = 0; i < result->contributors->len; i++)
         append_contributor(text, "", &g_array_index(result->contributors, RlContributor, i));
     append_line(text, "", result->message);
-    if (result->remark)
-        append_line(text, "", result->remark);
+    append_line(text, "", result->remark);
     return g_string_free(text, FALSE);
 }
 
@@ -99,8 +96,7 @@ static void append_results(GString *text, const RlCheck *check, RlOutcome outcom
         g_autofree char *line =
             g_strjoin(": ", result->subject ? result->subject : "Capture", result->message, NULL);
         append_line(text, tags[outcome], line);
-        if (result->remark)
-            append_line(text, indent, result->remark);
+        append_line(text, indent, result->remark);
     }
 }
 

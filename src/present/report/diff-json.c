@@ -113,9 +113,6 @@ void rl_comparison_write_json(const RlComparison *comparison, FILE *stream) {
     rl_json_string(&json, "hardware", comparison->hardware ? comparison->hardware->name : NULL);
     rl_json_bool(&json, "sampled_views", comparison->sampled_views);
     rl_json_bool(&json, "unreliable_times", comparison->unreliable_times);
-    rl_json_begin_array(&json, "notes");
-    for (guint i = 0; i < comparison->notes->len; i++)
-        rl_json_string(&json, NULL, comparison->notes->pdata[i]);
-    rl_json_end_array(&json);
+    rl_json_strings(&json, "notes", comparison->notes, comparison->notes->len);
     rl_json_end_object(&json);
 }

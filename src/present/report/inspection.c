@@ -19,12 +19,12 @@ void rl_inspection_free(RlInspection *inspection) {
 static bool find_worst(RlAnalysis *analysis, RlTableScope *scope, RlJob *job, GError **error) {
     g_autoptr(RlLaunchMap) map =
         rl_launch_map_get(analysis, scope->dispatch, RL_COUNTERS_BEST, job, error);
-    RlDistribution spread;
-    if (!map || !rl_launch_distribution(
-                    map, map->values[RL_METRIC_LOOPS] ? RL_METRIC_LOOPS : RL_METRIC_RAYS, NULL,
-                    &spread, job, error))
+    if (!map)
         return false;
-    scope->launch = spread.count ? spread.worst : 0;
+    const uint32_t *counts =
+        map->values[map->values[RL_METRIC_LOOPS] ? RL_METRIC_LOOPS : RL_METRIC_RAYS];
+    scope->launch =
+        counts && map->launches ? rl_distribution(counts, NULL, map->launches).worst : 0;
     return true;
 }
 

@@ -115,6 +115,13 @@ void rl_json_floats(RlJson *json, const char *key, const float *values, size_t c
     rl_json_end_array(json);
 }
 
+void rl_json_strings(RlJson *json, const char *key, const GPtrArray *texts, guint count) {
+    rl_json_begin_array(json, key);
+    for (guint i = 0; i < count; i++)
+        rl_json_string(json, NULL, texts->pdata[i]);
+    rl_json_end_array(json);
+}
+
 void rl_json_string(RlJson *json, const char *key, const char *text) {
     write_literal(json, key, text ? "" : "null");
     if (text)

@@ -27,6 +27,7 @@ void rl_json_bool(RlJson *json, const char *key, bool value);
 void rl_json_integer(RlJson *json, const char *key, uint64_t value);
 void rl_json_address(RlJson *json, const char *key, uint64_t address);
 void rl_json_floats(RlJson *json, const char *key, const float *values, size_t count);
+void rl_json_strings(RlJson *json, const char *key, const GPtrArray *texts, guint count);
 
 /* These write null for NULL, RL_NONE, an unknown figure, or a number that is not finite. */
 void rl_json_string(RlJson *json, const char *key, const char *text);

@@ -222,10 +222,7 @@ void rl_summary_write_json(const RlSummary *summary, const RlFirstView *view, FI
     write_view(&json, view);
     write_system(&json, capture);
     rl_json_bool(&json, "damaged", summary->damaged);
-    rl_json_begin_array(&json, "warnings");
-    for (guint i = 0; i < summary->warnings->len; i++)
-        rl_json_string(&json, NULL, summary->warnings->pdata[i]);
-    rl_json_end_array(&json);
+    rl_json_strings(&json, "warnings", summary->warnings, summary->warnings->len);
     rl_json_index(&json, "main_tlas", summary->usage->main);
     rl_json_end_object(&json);
 }

@@ -11,32 +11,53 @@
 /* Columns of text are as wide as the first rows need, so a long table is read only once. */
 enum { ROWS_MEASURED = 2000, ROWS_PER_CHECK = 4096 };
 
+/* A column of the output: one of the table's, or the source of one kind of figure. */
+typedef struct {
+    const char *name;
+    RlCellType type;
+    RlFigureKind kind;
+    unsigned column; /* RL_NONE for a source. */
+    long width;
+} Field;
+
 typedef struct {
     const RlTable *table;
-    const RlColumn *columns;
-    unsigned column_count;
     RlTableFormat format;
     FILE *stream;
     RlJson json;
-    long *widths;
-    bool has_figures[RL_FIGURE_KIND_COUNT]; /* Each kind adds a column for its source. */
+    Field *fields, *end;
 } Writer;
 
-static void write_json_cell(RlJson *json, const RlColumn *column, const RlCell *cell) {
+static void list_fields(Writer *writer, const RlColumn *columns, unsigned count) {
+    bool text = writer->format == RL_TABLE_TEXT, has_figures[RL_FIGURE_KIND_COUNT] = {0};
+    for (unsigned i = 0; i < count; i++) {
+        has_figures[columns[i].kind] = true;
+        if (text || !columns[i].after_sources)
+            *writer->end++ = (Field){columns[i].name, columns[i].type, columns[i].kind, i};
+    }
+    for (RlFigureKind kind = RL_GIVEN + 1; !text && kind < RL_FIGURE_KIND_COUNT; kind++)
+        if (has_figures[kind])
+            *writer->end++ = (Field){rl_source_column_name(kind), RL_CELL_TEXT, kind, RL_NONE};
+    for (unsigned i = 0; !text && i < count; i++)
+        if (columns[i].after_sources)
+            *writer->end++ = (Field){columns[i].name, columns[i].type, columns[i].kind, i};
+}
+
+static void write_json_cell(RlJson *json, const Field *field, const RlCell *cell) {
     if (!cell->known)
-        rl_json_null(json, column->name);
-    else if (column->type == RL_CELL_TEXT)
-        rl_json_string(json, column->name, cell->text);
-    else if (column->type == RL_CELL_ADDRESS)
-        rl_json_address(json, column->name, cell->integer);
-    else if (column->type == RL_CELL_BOOL)
-        rl_json_bool(json, column->name, cell->integer);
-    else if (column->type == RL_CELL_FLOATS)
-        rl_json_floats(json, column->name, cell->floats, cell->float_count);
-    else if (column->type >= RL_CELL_FLOAT)
-        rl_json_float(json, column->name, (float)cell->real);
+        rl_json_null(json, field->name);
+    else if (field->type == RL_CELL_TEXT)
+        rl_json_string(json, field->name, cell->text);
+    else if (field->type == RL_CELL_ADDRESS)
+        rl_json_address(json, field->name, cell->integer);
+    else if (field->type == RL_CELL_BOOL)
+        rl_json_bool(json, field->name, cell->integer);
+    else if (field->type == RL_CELL_FLOATS)
+        rl_json_floats(json, field->name, cell->floats, cell->float_count);
+    else if (field->type >= RL_CELL_FLOAT)
+        rl_json_float(json, field->name, (float)cell->real);
     else
-        rl_json_integer(json, column->name, cell->integer);
+        rl_json_integer(json, field->name, cell->integer);
 }
 
 /* A leading apostrophe keeps a spreadsheet from running a name as a formula. */
@@ -73,139 +94,92 @@ static void write_separated_cell(FILE *stream, RlCellType type, const RlCell *ce
         fprintf(stream, "%" PRIu64, cell->integer);
 }
 
-static void write_aligned(const Writer *writer, unsigned column, const char *text) {
-    g_autofree char *printable = rl_text_printable(text);
-    RlCellType type = writer->columns[column].type;
-    bool left = type == RL_CELL_TEXT || type == RL_CELL_FLAGS || type == RL_CELL_FLOATS;
-    int padding = (int)MAX(writer->widths[column] - g_utf8_strlen(printable, -1), 0);
-    bool last = column + 1 == writer->column_count;
-    fprintf(writer->stream, "%*s%s%*s", left ? 0 : padding, "", printable,
-            last ? 0 : (left ? padding : 0) + 2, "");
-}
-
-static const char *source_word(const Writer *writer, unsigned column) {
-    RlProvenance source = rl_table_column_source(writer->table, column);
+/* `row` may be RL_NONE, for all. */
+static const char *source_word(const Writer *writer, const Field *field, uint32_t row) {
+    RlProvenance source = rl_table_source(writer->table, row, field->kind);
     return source == RL_UNKNOWN ? "" : rl_provenance_name(source);
 }
 
-static void measure_columns(const Writer *writer, const uint32_t *rows, uint32_t count) {
-    for (unsigned column = 0; column < writer->column_count; column++)
-        writer->widths[column] =
-            (long)MAX(strlen(writer->columns[column].name), strlen(source_word(writer, column)));
-    for (uint32_t i = 0; i < MIN(count, ROWS_MEASURED); i++)
-        for (unsigned column = 0; column < writer->column_count; column++) {
-            RlCell cell;
-            rl_table_cell(writer->table, rows ? rows[i] : i, column, &cell);
-            long length = g_utf8_strlen(rl_cell_display(&cell, writer->columns[column].type), -1);
-            writer->widths[column] = MAX(writer->widths[column], length);
-        }
+static void write_aligned(const Writer *writer, const Field *field, const char *text) {
+    g_autofree char *printable = rl_text_printable(text);
+    bool left = field->type == RL_CELL_TEXT || field->type == RL_CELL_FLAGS ||
+                field->type == RL_CELL_FLOATS;
+    int padding = (int)MAX(field->width - g_utf8_strlen(printable, -1), 0);
+    bool last = field + 1 == writer->end;
+    fprintf(writer->stream, "%*s%s%*s%s", left ? 0 : padding, "", printable,
+            last ? 0 : (left ? padding : 0) + 2, "", last ? "\n" : "");
+}
+
+static void measure(const Writer *writer, Field *field, const uint32_t *rows, uint32_t count) {
+    field->width = (long)MAX(strlen(field->name), strlen(source_word(writer, field, RL_NONE)));
+    for (uint32_t i = 0; i < MIN(count, ROWS_MEASURED); i++) {
+        RlCell cell;
+        rl_table_cell(writer->table, rows ? rows[i] : i, field->column, &cell);
+        long length = g_utf8_strlen(rl_cell_display(&cell, field->type), -1);
+        field->width = MAX(field->width, length);
+    }
 }
 
 /* The names, and under them the sources. */
-static void write_aligned_header(const Writer *writer) {
+static void write_aligned_header(const Writer *writer, const uint32_t *rows, uint32_t count) {
     bool has_sources = false;
-    for (unsigned column = 0; column < writer->column_count; column++) {
-        has_sources |= *source_word(writer, column) != '\0';
-        write_aligned(writer, column, writer->columns[column].name);
+    for (Field *field = writer->fields; field < writer->end; field++) {
+        has_sources |= *source_word(writer, field, RL_NONE) != '\0';
+        measure(writer, field, rows, count);
+        write_aligned(writer, field, field->name);
     }
-    putc('\n', writer->stream);
-    for (unsigned column = 0; has_sources && column < writer->column_count; column++)
-        write_aligned(writer, column, source_word(writer, column));
-    if (has_sources)
-        putc('\n', writer->stream);
+    for (const Field *field = writer->fields; has_sources && field < writer->end; field++)
+        write_aligned(writer, field, source_word(writer, field, RL_NONE));
 }
 
-static void separate(const Writer *writer) {
-    putc(writer->format == RL_TABLE_TSV ? '\t' : ',', writer->stream);
-}
-
-static void write_names(const Writer *writer, bool after_sources) {
-    for (unsigned column = 0; column < writer->column_count; column++) {
-        if (writer->columns[column].after_sources != after_sources)
-            continue;
-        if (column > 0)
-            separate(writer);
-        fputs(writer->columns[column].name, writer->stream);
-    }
-}
-
-static void write_separated_header(const Writer *writer) {
-    write_names(writer, false);
-    for (RlFigureKind kind = RL_GIVEN + 1; kind < RL_FIGURE_KIND_COUNT; kind++)
-        if (writer->has_figures[kind]) {
-            separate(writer);
-            fputs(rl_source_column_name(kind), writer->stream);
-        }
-    write_names(writer, true);
-    putc('\n', writer->stream);
-}
-
-static void write_sources(Writer *writer, uint32_t row) {
-    for (RlFigureKind kind = RL_GIVEN + 1; kind < RL_FIGURE_KIND_COUNT; kind++) {
-        if (!writer->has_figures[kind])
-            continue;
-        RlProvenance source = rl_table_source(writer->table, row, kind);
-        if (writer->format == RL_TABLE_JSON) {
-            rl_json_source(&writer->json, rl_source_column_name(kind), source);
-        } else {
-            separate(writer);
-            fputs(source == RL_UNKNOWN ? "" : rl_provenance_name(source), writer->stream);
-        }
-    }
-}
-
-static void write_cells(Writer *writer, uint32_t row, bool after_sources) {
-    for (unsigned column = 0; column < writer->column_count; column++) {
-        const RlColumn *described = &writer->columns[column];
-        if (writer->format != RL_TABLE_TEXT && described->after_sources != after_sources)
-            continue;
-        RlCell cell;
-        rl_table_cell(writer->table, row, column, &cell);
-        if (writer->format == RL_TABLE_JSON) {
-            write_json_cell(&writer->json, described, &cell);
-        } else if (writer->format == RL_TABLE_TEXT) {
-            write_aligned(writer, column, rl_cell_display(&cell, described->type));
-        } else {
-            if (column > 0)
-                separate(writer);
-            write_separated_cell(writer->stream, described->type, &cell);
-        }
-    }
+static int separator_after(const Writer *writer, const Field *field) {
+    return field + 1 == writer->end ? '\n' : writer->format == RL_TABLE_TSV ? '\t' : ',';
 }
 
 static void write_row(Writer *writer, uint32_t row) {
     if (writer->format == RL_TABLE_JSON)
         rl_json_begin_line_object(&writer->json, NULL);
-    write_cells(writer, row, false);
-    if (writer->format != RL_TABLE_TEXT) {
-        write_sources(writer, row);
-        write_cells(writer, row, true);
+    for (const Field *field = writer->fields; field < writer->end; field++) {
+        RlCell cell;
+        if (field->column == RL_NONE) {
+            cell.text = source_word(writer, field, row);
+            cell.known = *cell.text;
+        } else {
+            rl_table_cell(writer->table, row, field->column, &cell);
+        }
+        if (writer->format == RL_TABLE_JSON) {
+            write_json_cell(&writer->json, field, &cell);
+        } else if (writer->format == RL_TABLE_TEXT) {
+            write_aligned(writer, field, rl_cell_display(&cell, field->type));
+        } else {
+            if (field->column == RL_NONE)
+                fputs(cell.text, writer->stream);
+            else
+                write_separated_cell(writer->stream, field->type, &cell);
+            putc(separator_after(writer, field), writer->stream);
+        }
     }
     if (writer->format == RL_TABLE_JSON)
         rl_json_end_object(&writer->json);
-    else
-        putc('\n', writer->stream);
 }
 
 bool rl_table_write(const RlTable *table, const uint32_t *rows, uint32_t count,
                     RlTableFormat format, FILE *stream, RlJob *job, GError **error) {
-    Writer writer = {.table = table, .format = format, .stream = stream, .json = {stream}};
-    writer.columns = rl_table_columns(table, &writer.column_count);
-    g_autofree long *widths = g_new0(long, writer.column_count);
-    writer.widths = widths;
-    for (unsigned column = 0; column < writer.column_count; column++)
-        writer.has_figures[writer.columns[column].kind] = true;
+    unsigned column_count;
+    const RlColumn *columns = rl_table_columns(table, &column_count);
+    g_autofree Field *fields = g_new(Field, column_count + RL_FIGURE_KIND_COUNT);
+    Writer writer = {table, format, stream, {stream}, fields, fields};
+    list_fields(&writer, columns, column_count);
     if (!rows)
         count = rl_table_rows(table);
 
-    if (format == RL_TABLE_JSON) {
+    if (format == RL_TABLE_JSON)
         rl_json_begin_array(&writer.json, NULL);
-    } else if (format == RL_TABLE_TEXT) {
-        measure_columns(&writer, rows, count);
-        write_aligned_header(&writer);
-    } else {
-        write_separated_header(&writer);
-    }
+    else if (format == RL_TABLE_TEXT)
+        write_aligned_header(&writer, rows, count);
+    else
+        for (const Field *field = fields; field < writer.end; field++)
+            fprintf(stream, "%s%c", field->name, separator_after(&writer, field));
 
     rl_job_begin(job, "Writing the table", count);
     for (uint32_t i = 0; i < count; i++) {

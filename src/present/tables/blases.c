@@ -3,18 +3,20 @@
 #include "analyze/frame/instance-counts.h"
 #include "analyze/frame/names.h"
 #include "analyze/frame/object-state.h"
+#include "capture/writer/order.h"
 #include "core/model/objects.h"
 #include "present/tables/tables.h"
 
 typedef struct {
-    RlAnalysis *analysis;
+    uint32_t blas;
+    uint64_t instances;
+} Row;
+
+typedef struct {
     const RlScene *scene;
     const RlStatistics *statistics;
-    const RlInstanceCounts *counts; /* When all are listed. */
+    Row *rows; /* Rising by BLAS. */
     uint32_t count;
-    uint32_t *blases;
-    uint64_t *instances; /* By BLAS, in the chosen TLAS; NULL when all are listed. */
-    RlProvenance tree_source, memory_source;
 } Blases;
 
 enum {
@@ -69,7 +71,7 @@ static void get_contents(const Blases *table, uint32_t index, unsigned part, RlC
 static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
     const Blases *table = data;
     const RlCapture *capture = table->scene->capture;
-    RlTarget target = {true, table->blases[row]};
+    RlTarget target = {true, table->rows[row].blas};
     const RlStructure *structure = rl_capture_structure(capture, target);
     switch (part) {
     case INDEX:
@@ -85,8 +87,7 @@ static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
         rl_cell_set_text(cell, rl_object_state_name(capture, target));
         break;
     case INSTANCES:
-        rl_cell_set_integer(cell, table->instances ? table->instances[target.index]
-                                                   : table->counts->instances[target.index]);
+        rl_cell_set_integer(cell, table->rows[row].instances);
         break;
     case MEMORY:
         rl_cell_set_figure(cell, rl_structure_memory(capture, table->scene, target));
@@ -133,15 +134,13 @@ static const RlColumn columns[] = {
 };
 
 static bool row_link(const void *data, uint32_t row, RlLocation *link) {
-    *link = rl_location_structure((RlTarget){true, ((const Blases *)data)->blases[row]});
+    *link = rl_location_structure((RlTarget){true, ((const Blases *)data)->rows[row].blas});
     return true;
 }
 
 static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
     const Blases *table = data;
-    if (row == RL_NONE)
-        return kind == RL_OF_TREE ? table->tree_source : table->memory_source;
-    RlTarget target = {true, table->blases[row]};
+    RlTarget target = {true, table->rows[row].blas};
     return kind == RL_OF_TREE
                ? rl_tree_source(table->scene, target)
                : rl_structure_memory(table->scene->capture, table->scene, target).source;
@@ -149,59 +148,34 @@ static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
 
 static uint32_t find_row(const void *data, const RlLocation *location) {
     const Blases *table = data;
-    return rl_find_sorted(table->blases, table->count, location->blas);
-}
-
-static void free_table(void *data) {
-    Blases *table = data;
-    rl_analysis_unref(table->analysis);
-    g_free(table->blases);
-    g_free(table->instances);
-    g_free(table);
-}
-
-static bool count_instances(Blases *table, uint32_t tlas_index, GError **error) {
-    const RlCapture *capture = table->scene->capture;
-    const RlTlas *tlas = capture->tlases[tlas_index];
-    table->instances = rl_try_new(uint64_t, capture->blas_count, "a table", error);
-    for (uint32_t i = 0; table->instances && i < tlas->instance_count; i++)
-        if (rl_instance_state(&tlas->instances[i]) == RL_STATE_ACTIVE)
-            table->instances[tlas->instances[i].blas]++;
-    return table->instances != NULL;
+    const Row *row = bsearch(&location->blas, table->rows, table->count, sizeof(Row), rl_order_u32);
+    return row ? (uint32_t)(row - table->rows) : RL_NONE;
 }
 
 RlTable *rl_table_blases(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                          GError **error) {
-    static const RlTableClass class = {columns,   G_N_ELEMENTS(columns), row_link, source, find_row,
-                                       free_table};
-    const RlStatistics *statistics = rl_statistics_get(analysis, job, error);
-    if (!statistics)
-        return NULL;
+    static const RlTableClass class = {columns,  G_N_ELEMENTS(columns), row_link, source,
+                                       find_row, .sources_vary = true};
     const RlCapture *capture = rl_analysis_capture(analysis);
-    Blases *table = g_new(Blases, 1);
-    *table = (Blases){rl_analysis_ref(analysis), rl_analysis_scene(analysis), statistics,
-                      .blases = rl_try_new(uint32_t, capture->blas_count, "a table", error)};
-    if (table->blases && scope->tlas == RL_NONE)
-        table->counts = rl_instance_counts(analysis, job, error);
-    if (!table->blases ||
-        (scope->tlas == RL_NONE ? !table->counts : !count_instances(table, scope->tlas, error))) {
-        free_table(table);
+    const RlTlas *tlas = scope->tlas == RL_NONE ? NULL : capture->tlases[scope->tlas];
+    Blases table = {rl_analysis_scene(analysis), rl_statistics_get(analysis, job, error)};
+    const RlInstanceCounts *counts =
+        table.statistics && !tlas ? rl_instance_counts(analysis, job, error) : NULL;
+    if (table.statistics && (tlas || counts))
+        table.rows = rl_try_new(Row, capture->blas_count, "a table", error);
+    if (!table.rows)
         return NULL;
-    }
+    for (uint32_t i = 0; tlas && i < tlas->instance_count; i++)
+        if (rl_instance_state(&tlas->instances[i]) == RL_STATE_ACTIVE)
+            table.rows[tlas->instances[i].blas].instances++;
     for (uint32_t i = 0; i < capture->blas_count; i++) {
-        bool listed = table->instances
-                          ? table->instances[i] > 0
-                          : scope->all_builds || rl_capture_is_live(capture, (RlTarget){true, i});
-        if (!listed)
-            continue;
-        uint32_t row = table->count++;
-        table->blases[row] = i;
-        table->tree_source = rl_provenance_join(table->tree_source, source(table, row, RL_OF_TREE));
-        table->memory_source =
-            rl_provenance_join(table->memory_source, source(table, row, RL_OF_MEMORY));
+        Row row = {i, counts ? counts->instances[i] : table.rows[i].instances};
+        if (tlas ? row.instances > 0
+                 : scope->all_builds || rl_capture_is_live(capture, (RlTarget){true, i}))
+            table.rows[table.count++] = row;
     }
-    return rl_table_new(&class, table, table->count,
-                        table->instances      ? "This TLAS references no BLAS."
+    return rl_table_new(&class, analysis, g_memdup2(&table, sizeof table), table.rows, table.count,
+                        tlas                  ? "This TLAS references no BLAS."
                         : capture->blas_count ? "No BLAS of this capture is live."
                                               : "This capture has no BLAS.");
 }

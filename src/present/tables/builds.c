@@ -4,9 +4,8 @@
 #include "present/tables/tables.h"
 
 typedef struct {
-    RlAnalysis *analysis;
+    const RlScene *scene;
     uint32_t *positions; /* For rl_capture_target, in execution order. */
-    RlProvenance memory_source, time_source;
 } Builds;
 
 enum { TYPE, INDEX, NAME, MODE, PRIMITIVES, TIME, MEMORY, FLAGS, STATE };
@@ -16,16 +15,15 @@ static const RlBuildInfo *build_at(const RlCapture *capture, uint32_t position) 
 }
 
 static RlTarget target_at(const Builds *table, uint32_t row) {
-    return rl_capture_target(rl_analysis_capture(table->analysis), table->positions[row]);
+    return rl_capture_target(table->scene->capture, table->positions[row]);
 }
 
 static RlFigure memory_at(const Builds *table, uint32_t row) {
-    const RlScene *scene = rl_analysis_scene(table->analysis);
-    return rl_structure_memory(scene->capture, scene, target_at(table, row));
+    return rl_structure_memory(table->scene->capture, table->scene, target_at(table, row));
 }
 
 static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
-    const RlCapture *capture = rl_analysis_capture(((const Builds *)data)->analysis);
+    const RlCapture *capture = ((const Builds *)data)->scene->capture;
     RlTarget target = target_at(data, row);
     const RlStructure *structure = rl_capture_structure(capture, target);
     const RlBuildInfo *build = &structure->build;
@@ -71,19 +69,10 @@ static bool row_link(const void *data, uint32_t row, RlLocation *link) {
 
 static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
     const Builds *table = data;
-    if (row == RL_NONE)
-        return kind == RL_OF_MEMORY ? table->memory_source : table->time_source;
     if (kind == RL_OF_MEMORY)
         return memory_at(table, row).source;
-    const RlCapture *capture = rl_analysis_capture(table->analysis);
+    const RlCapture *capture = table->scene->capture;
     return build_at(capture, table->positions[row])->gpu_time_ns ? RL_MEASURED : RL_UNKNOWN;
-}
-
-static void free_table(void *data) {
-    Builds *table = data;
-    rl_analysis_unref(table->analysis);
-    g_free(table->positions);
-    g_free(table);
 }
 
 static int in_execution_order(const void *left, const void *right, void *capture) {
@@ -95,7 +84,7 @@ static int in_execution_order(const void *left, const void *right, void *capture
 RlTable *rl_table_builds(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                          GError **error) {
     static const RlTableClass class = {columns, G_N_ELEMENTS(columns), row_link, source,
-                                       .free = free_table};
+                                       .sources_vary = true};
     RlCapture *capture = rl_analysis_capture(analysis);
     uint32_t structures = capture->blas_count + capture->tlas_count, count = 0;
     uint32_t *positions = rl_try_new(uint32_t, structures, "a table", error);
@@ -105,12 +94,7 @@ RlTable *rl_table_builds(RlAnalysis *analysis, const RlTableScope *scope, RlJob 
         if (build_at(capture, i)->in_frame)
             positions[count++] = i;
     qsort_r(positions, count, sizeof *positions, in_execution_order, capture);
-    Builds *table = g_new(Builds, 1);
-    *table = (Builds){rl_analysis_ref(analysis), positions};
-    for (uint32_t row = 0; row < count; row++) {
-        table->memory_source =
-            rl_provenance_join(table->memory_source, source(table, row, RL_OF_MEMORY));
-        table->time_source = rl_provenance_join(table->time_source, source(table, row, RL_OF_TIME));
-    }
-    return rl_table_new(&class, table, count, "The capture records no build during its frame.");
+    Builds table = {rl_analysis_scene(analysis), positions};
+    return rl_table_new(&class, analysis, g_memdup2(&table, sizeof table), positions, count,
+                        "The capture records no build during its frame.");
 }

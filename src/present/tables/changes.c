@@ -8,8 +8,8 @@ typedef struct {
     RlSide linked;
 } Changes;
 
-/* A column's part is a side, or this. */
-enum { DIFFERENCE = RL_SIDES };
+/* A column's part is a side or DIFFERENCE, plus ANY_HITS for those in place of loops. */
+enum { DIFFERENCE = RL_SIDES, ANY_HITS = 4 };
 
 static const RlStructureChange *row_of(const void *data, uint32_t row) {
     return rl_comparison_structure(((const Changes *)data)->comparison, row);
@@ -41,22 +41,14 @@ static bool is_absent(const RlStructureChange *structure, unsigned part, RlCell 
     return absent;
 }
 
-static void set_per_ray(const void *data, uint32_t row, unsigned part, bool any_hits,
-                        RlCell *cell) {
+static void get_per_ray(const void *data, uint32_t row, unsigned part, RlCell *cell) {
     const RlStructureChange *structure = row_of(data, row);
-    RlChange change =
-        rl_structure_change_per_ray(((const Changes *)data)->comparison, structure, any_hits);
+    RlChange change = rl_structure_change_per_ray(((const Changes *)data)->comparison, structure,
+                                                  part & ANY_HITS);
+    part %= ANY_HITS;
     if (!is_absent(structure, part, cell))
         rl_cell_set_real(cell, part == DIFFERENCE ? rl_change_amount(&change)
                                                   : rl_change_value(&change, (RlSide)part));
-}
-
-static void get_loops(const void *data, uint32_t row, unsigned part, RlCell *cell) {
-    set_per_ray(data, row, part, false, cell);
-}
-
-static void get_any_hits(const void *data, uint32_t row, unsigned part, RlCell *cell) {
-    set_per_ray(data, row, part, true, cell);
 }
 
 static void get_memory(const void *data, uint32_t row, unsigned side, RlCell *cell) {
@@ -81,17 +73,17 @@ static void get_instances(const void *data, uint32_t row, unsigned side, RlCell 
 static const RlColumn columns[] = {
     {"structure", "Structure", RL_CELL_TEXT, get_title},
     {"status", "Status", RL_CELL_TEXT, get_status},
-    {"loops_per_ray_change", "Δ loops per ray", RL_CELL_RATIO, get_loops, DIFFERENCE,
+    {"loops_per_ray_change", "Δ loops per ray", RL_CELL_RATIO, get_per_ray, DIFFERENCE,
      "What the old rays spend in it on the new scene, less on the old, for each ray",
      .kind = RL_OF_COUNTERS},
-    {"loops_per_ray_before", "Before", RL_CELL_RATIO, get_loops, RL_BEFORE, "Loops per ray",
+    {"loops_per_ray_before", "Before", RL_CELL_RATIO, get_per_ray, RL_BEFORE, "Loops per ray",
      .kind = RL_OF_COUNTERS},
-    {"loops_per_ray_after", "After", RL_CELL_RATIO, get_loops, RL_AFTER, "Loops per ray",
+    {"loops_per_ray_after", "After", RL_CELL_RATIO, get_per_ray, RL_AFTER, "Loops per ray",
      .kind = RL_OF_COUNTERS},
     {"memory_before", "Memory before", RL_CELL_BYTES, get_memory, RL_BEFORE, .kind = RL_OF_MEMORY},
     {"memory_after", "Memory after", RL_CELL_BYTES, get_memory, RL_AFTER, .kind = RL_OF_MEMORY},
-    {"any_hit_calls_per_ray_change", "Δ any-hits per ray", RL_CELL_RATIO, get_any_hits, DIFFERENCE,
-     .kind = RL_OF_COUNTERS},
+    {"any_hit_calls_per_ray_change", "Δ any-hits per ray", RL_CELL_RATIO, get_per_ray,
+     ANY_HITS + DIFFERENCE, .kind = RL_OF_COUNTERS},
     {"primitives_before", "Primitives before", RL_CELL_COUNT, get_primitives, RL_BEFORE},
     {"primitives_after", "Primitives after", RL_CELL_COUNT, get_primitives, RL_AFTER},
     {"instances_before", "Instances before", RL_CELL_COUNT, get_instances, RL_BEFORE},
@@ -102,17 +94,16 @@ static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
     return kind == RL_OF_MEMORY ? ((const Changes *)data)->comparison->memory_source : RL_MODELLED;
 }
 
-static void free_changes(void *data) {
+static void clear(void *data) {
     rl_comparison_unref(((Changes *)data)->comparison);
-    g_free(data);
 }
 
 RlTable *rl_table_structure_changes(RlComparison *comparison, bool with_unchanged, RlSide linked) {
     static const RlTableClass class = {columns, G_N_ELEMENTS(columns), row_link, source,
-                                       .free = free_changes};
-    Changes *changes = g_new(Changes, 1);
-    *changes = (Changes){rl_comparison_ref(comparison), linked};
+                                       .clear = clear};
+    Changes changes = {rl_comparison_ref(comparison), linked};
     uint32_t left_out = with_unchanged ? 0 : comparison->statuses[RL_STATUS_UNCHANGED];
-    return rl_table_new(&class, changes, comparison->structure_count - left_out,
+    return rl_table_new(&class, NULL, g_memdup2(&changes, sizeof changes), NULL,
+                        comparison->structure_count - left_out,
                         "No structure was added, removed or changed.");
 }

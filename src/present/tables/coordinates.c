@@ -2,7 +2,7 @@
 #include "present/tables/tables.h"
 
 typedef struct {
-    RlAnalysis *analysis;
+    const RlDispatch *dispatch;
     RlLaunchMap *map;
     uint32_t *launches; /* NULL when all are listed. */
     uint32_t count;
@@ -15,8 +15,7 @@ static uint32_t launch_at(const Coordinates *table, uint32_t row) {
 static void get_coordinate(const void *data, uint32_t row, unsigned axis, RlCell *cell) {
     const Coordinates *table = data;
     uint32_t xyz[3];
-    rl_dispatch_coordinates(&rl_analysis_capture(table->analysis)->dispatches[table->map->dispatch],
-                            launch_at(table, row), xyz);
+    rl_dispatch_coordinates(table->dispatch, launch_at(table, row), xyz);
     rl_cell_set_integer(cell, xyz[axis]);
 }
 
@@ -60,22 +59,20 @@ static uint32_t find_row(const void *data, const RlLocation *location) {
     const Coordinates *table = data;
     if (location->dispatch != table->map->dispatch)
         return RL_NONE;
-    return table->launches ? rl_find_sorted(table->launches, table->count, location->launch)
-                           : location->launch;
+    uint32_t row = table->launches
+                       ? rl_last_at_most(table->launches, table->count, location->launch)
+                       : location->launch;
+    return row != RL_NONE && launch_at(table, row) == location->launch ? row : RL_NONE;
 }
 
-static void free_table(void *data) {
-    Coordinates *table = data;
-    rl_launch_map_unref(table->map);
-    rl_analysis_unref(table->analysis);
-    g_free(table->launches);
-    g_free(table);
+static void clear(void *data) {
+    rl_launch_map_unref(((Coordinates *)data)->map);
 }
 
 RlTable *rl_table_coordinates(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                               GError **error) {
-    static const RlTableClass class = {columns,   G_N_ELEMENTS(columns), row_link, source, find_row,
-                                       free_table};
+    static const RlTableClass class = {columns,  G_N_ELEMENTS(columns), row_link, source,
+                                       find_row, .clear = clear};
     g_autoptr(RlLaunchMap) map =
         rl_launch_map_get(analysis, scope->dispatch, scope->counters, job, error);
     if (!map)
@@ -84,7 +81,8 @@ RlTable *rl_table_coordinates(RlAnalysis *analysis, const RlTableScope *scope, R
     uint32_t *launches = scope->region ? rl_region_launches(scope->region, &count, error) : NULL;
     if (scope->region && !launches)
         return NULL;
-    Coordinates *table = g_new(Coordinates, 1);
-    *table = (Coordinates){rl_analysis_ref(analysis), g_steal_pointer(&map), launches, count};
-    return rl_table_new(&class, table, count, "There are no launches here.");
+    Coordinates table = {&rl_analysis_capture(analysis)->dispatches[scope->dispatch],
+                         g_steal_pointer(&map), launches, count};
+    return rl_table_new(&class, analysis, g_memdup2(&table, sizeof table), launches, count,
+                        "There are no launches here.");
 }

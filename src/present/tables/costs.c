@@ -10,7 +10,7 @@ typedef struct {
 } Row;
 
 typedef struct {
-    RlAnalysis *analysis;
+    const RlCapture *capture;
     Row *rows;
     uint64_t rays, loops;
 } Costs;
@@ -49,7 +49,7 @@ static void get_object(const void *data, uint32_t index, unsigned part, RlCell *
     const Row *row = &table->rows[index];
     rl_cell_set_absent(cell, "");
     if (part == NAME)
-        rl_cell_set_text(cell, name_of(rl_analysis_capture(table->analysis), row));
+        rl_cell_set_text(cell, name_of(table->capture, row));
     else
         rl_cell_set_index(cell, part == BLAS   ? row->blas
                                 : part == TLAS ? row->tlas
@@ -81,45 +81,23 @@ static void get_cost(const void *data, uint32_t index, unsigned part, RlCell *ce
                   table->rays);
 }
 
-#define COST_COLUMNS                                                                               \
-    {"name", "Name", RL_CELL_TEXT, get_object, NAME}, {"share",                                    \
-                                                       "Share",                                    \
-                                                       RL_CELL_SHARE,                              \
-                                                       get_cost,                                   \
-                                                       SHARE,                                      \
-                                                       "Of all loops",                             \
-                                                       .kind = RL_OF_COUNTERS},                    \
-        {"loop_count", "Loops", RL_CELL_COUNT, get_cost, LOOPS, .kind = RL_OF_COUNTERS},           \
-        {"loops_per_ray", "Per ray", RL_CELL_RATIO, get_cost, PER_RAY, .kind = RL_OF_COUNTERS},    \
-        {"entries",                                                                                \
-         "Entries",                                                                                \
-         RL_CELL_COUNT,                                                                            \
-         get_cost,                                                                                 \
-         ENTRIES,                                                                                  \
-         "Times that a ray entered it",                                                            \
-         .kind = RL_OF_COUNTERS},                                                                  \
-        {"loops_per_entry", "Per entry", RL_CELL_RATIO,                                            \
-         get_cost,          PER_ENTRY,   .kind = RL_OF_COUNTERS},                                  \
-        {"any_hit_calls_per_ray", "Any-hits per ray", RL_CELL_RATIO, get_cost, ANY_HITS,           \
-         .kind = RL_OF_COUNTERS},                                                                  \
-        {"any_hit_rejections_per_ray", "Rejections per ray", RL_CELL_RATIO, get_cost, REJECTIONS,  \
-         .kind = RL_OF_COUNTERS},
-
-static const RlColumn blas_columns[] = {{"blas", "BLAS", RL_CELL_INDEX, get_object, BLAS},
-                                        COST_COLUMNS};
-
-static const RlColumn instance_columns[] = {
+/* The ranking of BLASes lacks the first two. */
+static const RlColumn columns[] = {
     {"tlas", "TLAS", RL_CELL_INDEX, get_object, TLAS},
     {"instance", "Instance", RL_CELL_INDEX, get_object, INSTANCE},
     {"blas", "BLAS", RL_CELL_INDEX, get_object, BLAS},
-    COST_COLUMNS};
-
-static void free_table(void *data) {
-    Costs *table = data;
-    rl_analysis_unref(table->analysis);
-    g_free(table->rows);
-    g_free(table);
-}
+    {"name", "Name", RL_CELL_TEXT, get_object, NAME},
+    {"share", "Share", RL_CELL_SHARE, get_cost, SHARE, "Of all loops", .kind = RL_OF_COUNTERS},
+    {"loop_count", "Loops", RL_CELL_COUNT, get_cost, LOOPS, .kind = RL_OF_COUNTERS},
+    {"loops_per_ray", "Per ray", RL_CELL_RATIO, get_cost, PER_RAY, .kind = RL_OF_COUNTERS},
+    {"entries", "Entries", RL_CELL_COUNT, get_cost, ENTRIES, "Times that a ray entered it",
+     .kind = RL_OF_COUNTERS},
+    {"loops_per_entry", "Per entry", RL_CELL_RATIO, get_cost, PER_ENTRY, .kind = RL_OF_COUNTERS},
+    {"any_hit_calls_per_ray", "Any-hits per ray", RL_CELL_RATIO, get_cost, ANY_HITS,
+     .kind = RL_OF_COUNTERS},
+    {"any_hit_rejections_per_ray", "Rejections per ray", RL_CELL_RATIO, get_cost, REJECTIONS,
+     .kind = RL_OF_COUNTERS},
+};
 
 static int costliest_first(const void *left, const void *right) {
     const Row *a = left, *b = right;
@@ -156,8 +134,8 @@ static bool add_rows(RlVector *rows, const RlBreakdown *breakdown, const RlCaptu
 static RlTable *rank(RlAnalysis *analysis, const RlTableScope *scope, bool by_instance, RlJob *job,
                      GError **error) {
     static const RlTableClass classes[] = {
-        {blas_columns, G_N_ELEMENTS(blas_columns), row_link, .free = free_table},
-        {instance_columns, G_N_ELEMENTS(instance_columns), row_link, .free = free_table},
+        {columns + 2, G_N_ELEMENTS(columns) - 2, row_link},
+        {columns, G_N_ELEMENTS(columns), row_link},
     };
     g_autoptr(RlBreakdown) breakdown =
         rl_breakdown_new(analysis, scope->dispatch, scope->region, job, error);
@@ -167,11 +145,10 @@ static RlTable *rank(RlAnalysis *analysis, const RlTableScope *scope, bool by_in
         return NULL;
     if (rows.items)
         qsort(rows.items, rows.count, sizeof(Row), costliest_first);
-    Costs *table = g_new(Costs, 1);
-    *table = (Costs){rl_analysis_ref(analysis), g_steal_pointer(&rows.items), breakdown->rays,
-                     breakdown->loops};
-    return rl_table_new(&classes[by_instance], table, (uint32_t)rows.count,
-                        "There are no rays to replay here.");
+    Costs table = {rl_analysis_capture(analysis), g_steal_pointer(&rows.items), breakdown->rays,
+                   breakdown->loops};
+    return rl_table_new(&classes[by_instance], analysis, g_memdup2(&table, sizeof table),
+                        table.rows, (uint32_t)rows.count, "There are no rays to replay here.");
 }
 
 RlTable *rl_table_blas_costs(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,

@@ -33,10 +33,10 @@ static const RlColumn columns[] = {
 
 RlTable *rl_table_divergence(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                              GError **error) {
-    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), .free = g_free};
+    static const RlTableClass class = {columns, G_N_ELEMENTS(columns)};
     RlDivergence divergence;
     if (!rl_divergence(analysis, scope->dispatch, scope->counters, &divergence, job, error))
         return NULL;
-    return rl_table_new(&class, g_memdup2(&divergence, sizeof divergence), divergence.count,
-                        "This dispatch has no rays with a loop count.");
+    return rl_table_new(&class, NULL, g_memdup2(&divergence, sizeof divergence), NULL,
+                        divergence.count, "This dispatch has no rays with a loop count.");
 }

@@ -4,10 +4,9 @@
 #include "present/tables/tables.h"
 
 typedef struct {
-    RlAnalysis *analysis;
+    const RlScene *scene;
     uint32_t index;
     const RlBlas *blas;
-    const RlTree *tree;
     uint32_t *starts; /* The row of each geometry's first primitive. */
     uint32_t *leaves; /* For each primitive: its first leaf, or RL_NONE. */
 } Contents;
@@ -92,7 +91,7 @@ static void get_primitive(const void *data, uint32_t row, unsigned part, RlCell 
         rl_cell_set_absent(cell, "none");
         rl_cell_set_index(cell, table->leaves[row]);
     } else if (part == NODE_ADDRESS) {
-        rl_cell_set_node_address(cell, table->tree, table->leaves[row]);
+        rl_cell_set_node_address(cell, table->scene->blas_trees[table->index], table->leaves[row]);
     } else {
         get_shape(&table->blas->geometries[item.geometry], item.primitive, part, cell);
     }
@@ -157,23 +156,7 @@ static uint32_t find_row(const void *data, const RlLocation *location) {
 
 static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
     const Contents *table = data;
-    return rl_tree_source(rl_analysis_scene(table->analysis), (RlTarget){true, table->index});
-}
-
-static void free_table(void *data) {
-    Contents *table = data;
-    rl_analysis_unref(table->analysis);
-    g_free(table->starts);
-    g_free(table->leaves);
-    g_free(table);
-}
-
-static Contents *contents_new(RlAnalysis *analysis, uint32_t blas) {
-    const RlScene *scene = rl_analysis_scene(analysis);
-    Contents *table = g_new(Contents, 1);
-    *table = (Contents){rl_analysis_ref(analysis), blas, scene->capture->blases[blas],
-                        scene->blas_trees[blas]};
-    return table;
+    return rl_tree_source(table->scene, (RlTarget){true, table->index});
 }
 
 static const char *why_empty(const RlBlas *blas) {
@@ -185,14 +168,15 @@ static const char *why_empty(const RlBlas *blas) {
 RlTable *rl_table_geometries(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                              GError **error) {
     static const RlTableClass class = {geometry_columns, G_N_ELEMENTS(geometry_columns), row_link,
-                                       .find_row = find_row, .free = free_table};
-    Contents *table = contents_new(analysis, scope->blas);
-    return rl_table_new(&class, table, table->blas->geometries ? table->blas->geometry_count : 0,
-                        why_empty(table->blas));
+                                       .find_row = find_row};
+    const RlBlas *blas = rl_analysis_capture(analysis)->blases[scope->blas];
+    Contents table = {rl_analysis_scene(analysis), scope->blas, blas};
+    return rl_table_new(&class, analysis, g_memdup2(&table, sizeof table), NULL,
+                        blas->geometries ? blas->geometry_count : 0, why_empty(blas));
 }
 
 static void find_leaves(Contents *table, uint32_t rows) {
-    const RlTree *tree = table->tree;
+    const RlTree *tree = table->scene->blas_trees[table->index];
     for (uint32_t row = 0; row < rows; row++)
         table->leaves[row] = RL_NONE;
     for (uint32_t index = tree->node_count; index-- > 0;) {
@@ -208,23 +192,20 @@ RlTable *rl_table_triangles(RlAnalysis *analysis, const RlTableScope *scope, RlJ
                             GError **error) {
     static const RlTableClass classes[] = {
         [RL_TRIANGLES] = {triangle_columns, G_N_ELEMENTS(triangle_columns), row_link, source,
-                          find_row, free_table},
-        [RL_BOXES] = {box_columns, G_N_ELEMENTS(box_columns), row_link, source, find_row,
-                      free_table},
+                          find_row},
+        [RL_BOXES] = {box_columns, G_N_ELEMENTS(box_columns), row_link, source, find_row},
     };
-    Contents *table = contents_new(analysis, scope->blas);
-    const RlBlas *blas = table->blas;
-    uint32_t rows = 0;
-    table->starts = rl_try_new(uint32_t, blas->geometry_count, "a table", error);
-    for (uint32_t g = 0; table->starts && blas->geometries && g < blas->geometry_count; g++) {
-        table->starts[g] = rows;
+    const RlBlas *blas = rl_analysis_capture(analysis)->blases[scope->blas];
+    uint32_t rows = 0, geometries = blas->geometries ? blas->geometry_count : 0;
+    for (uint32_t g = 0; g < geometries; g++)
         rows += blas->geometries[g].primitive_count;
-    }
-    table->leaves = table->starts ? rl_try_new(uint32_t, rows, "a table", error) : NULL;
-    if (!table->leaves) {
-        free_table(table);
+    uint32_t *starts = rl_try_new(uint32_t, (size_t)geometries + rows, "a table", error);
+    if (!starts)
         return NULL;
-    }
-    find_leaves(table, rows);
-    return rl_table_new(&classes[blas->kind], table, rows, why_empty(blas));
+    for (uint32_t g = 1; g < geometries; g++)
+        starts[g] = starts[g - 1] + blas->geometries[g - 1].primitive_count;
+    Contents table = {rl_analysis_scene(analysis), scope->blas, blas, starts, starts + geometries};
+    find_leaves(&table, rows);
+    return rl_table_new(&classes[blas->kind], analysis, g_memdup2(&table, sizeof table), starts,
+                        rows, why_empty(blas));
 }

@@ -1,6 +1,7 @@
 /* The instances of one TLAS, and those of one BLAS in every TLAS. */
 #include "analyze/frame/instance-counts.h"
 #include "analyze/frame/names.h"
+#include "base/vector.h"
 #include "capture/writer/order.h"
 #include "present/tables/tables.h"
 
@@ -10,11 +11,9 @@ typedef struct {
 } Row;
 
 typedef struct {
-    RlAnalysis *analysis;
     const RlScene *scene;
     uint32_t count;
     Row *rows; /* Rising by TLAS, then by instance. */
-    RlProvenance tree_source;
 } Instances;
 
 enum {
@@ -138,9 +137,7 @@ static bool row_link(const void *data, uint32_t index, RlLocation *link) {
 
 static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
     const Instances *table = data;
-    return row == RL_NONE
-               ? table->tree_source
-               : rl_tree_source(table->scene, (RlTarget){.index = table->rows[row].tlas});
+    return rl_tree_source(table->scene, (RlTarget){.index = table->rows[row].tlas});
 }
 
 static int compare_rows(const void *left, const void *right) {
@@ -150,25 +147,16 @@ static int compare_rows(const void *left, const void *right) {
 
 static uint32_t find_row(const void *data, const RlLocation *location) {
     const Instances *table = data;
-    const Row *row = bsearch(&(Row){location->tlas, location->instance}, table->rows, table->count,
-                             sizeof(Row), compare_rows);
+    Row wanted = {location->tlas, location->instance};
+    const Row *row =
+        table->rows ? bsearch(&wanted, table->rows, table->count, sizeof(Row), compare_rows) : NULL;
     return row ? (uint32_t)(row - table->rows) : RL_NONE;
 }
 
-static void free_table(void *data) {
-    Instances *table = data;
-    rl_analysis_unref(table->analysis);
-    g_free(table->rows);
-    g_free(table);
-}
-
-static bool is_listed(const RlInstance *instance, uint32_t blas) {
-    return rl_instance_in_tree(instance) && (blas == RL_NONE || instance->blas == blas);
-}
-
-static bool add_rows(Instances *table, uint32_t tlas_index, uint32_t blas, GError **error) {
-    const RlTlas *tlas = table->scene->capture->tlases[tlas_index];
-    const RlTree *tree = table->scene->tlas_trees[tlas_index];
+static bool add_rows(const RlScene *scene, uint32_t tlas_index, uint32_t blas, RlVector *rows,
+                     GError **error) {
+    const RlTlas *tlas = scene->capture->tlases[tlas_index];
+    const RlTree *tree = scene->tlas_trees[tlas_index];
     g_autofree Row *slots = rl_try_new(Row, tlas->instance_count, "a table", error);
     if (!slots)
         return false;
@@ -179,62 +167,44 @@ static bool add_rows(Instances *table, uint32_t tlas_index, uint32_t blas, GErro
         if (slot->leaves++ == 0)
             slot->leaf = node;
     }
-    uint32_t first = table->count;
-    for (uint32_t i = 0; i < tlas->instance_count; i++)
-        if (is_listed(&tlas->instances[i], blas))
-            table->rows[table->count++] = (Row){tlas_index, i, slots[i].leaf, slots[i].leaves};
-    if (table->count > first)
-        table->tree_source =
-            rl_provenance_join(table->tree_source, source(table, first, RL_OF_TREE));
+    for (uint32_t i = 0; i < tlas->instance_count; i++) {
+        const RlInstance *instance = &tlas->instances[i];
+        if (rl_instance_in_tree(instance) && (blas == RL_NONE || instance->blas == blas) &&
+            !rl_vector_append(rows, &(Row){tlas_index, i, slots[i].leaf, slots[i].leaves}, 1,
+                              error))
+            return false;
+    }
     return true;
 }
 
-static size_t count_rows(const RlCapture *capture, uint32_t first_tlas, uint32_t end_tlas,
-                         uint32_t blas, const bool *chosen) {
-    size_t count = 0;
-    for (uint32_t t = first_tlas; t < end_tlas; t++)
-        if (!chosen || chosen[t])
-            for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++)
-                count += is_listed(&capture->tlases[t]->instances[i], blas);
-    return count;
-}
-
-/* `chosen`, which may be NULL, marks the TLASes to list if they have any such instance. */
-static RlTable *list_instances(RlAnalysis *analysis, uint32_t first_tlas, uint32_t end_tlas,
-                               uint32_t blas, const bool *chosen, const char *empty_text,
-                               GError **error) {
-    static const RlTableClass class = {columns,   G_N_ELEMENTS(columns), row_link, source, find_row,
-                                       free_table};
-    const RlCapture *capture = rl_analysis_capture(analysis);
-    size_t count = count_rows(capture, first_tlas, end_tlas, blas, chosen);
-    if (count == 0)
-        count = count_rows(capture, first_tlas, end_tlas, blas, chosen = NULL);
-
-    Instances *table = g_new0(Instances, 1);
-    table->analysis = rl_analysis_ref(analysis);
-    table->scene = rl_analysis_scene(analysis);
-    table->rows = rl_try_new(Row, count, "a table", error);
-    bool filled = table->rows != NULL;
-    for (uint32_t t = first_tlas; filled && t < end_tlas; t++)
-        if (!chosen || chosen[t])
-            filled = add_rows(table, t, blas, error);
-    if (filled)
-        return rl_table_new(&class, table, table->count, empty_text);
-    free_table(table);
-    return NULL;
+static RlTable *table_of(RlAnalysis *analysis, RlVector *rows, const char *empty_text) {
+    static const RlTableClass class = {columns,  G_N_ELEMENTS(columns), row_link, source,
+                                       find_row, .sources_vary = true};
+    Instances table = {rl_analysis_scene(analysis), (uint32_t)rows->count,
+                       g_steal_pointer(&rows->items)};
+    return rl_table_new(&class, analysis, g_memdup2(&table, sizeof table), table.rows, table.count,
+                        empty_text);
 }
 
 RlTable *rl_table_instances(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                             GError **error) {
-    return list_instances(analysis, scope->tlas, scope->tlas + 1, RL_NONE, NULL,
-                          "This TLAS has no instances in its tree.", error);
+    g_auto(RlVector) rows = RL_VECTOR(Row, "a table");
+    if (!add_rows(rl_analysis_scene(analysis), scope->tlas, RL_NONE, &rows, error))
+        return NULL;
+    return table_of(analysis, &rows, "This TLAS has no instances in its tree.");
 }
 
 RlTable *rl_table_blas_instances(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                                  GError **error) {
     const RlInstanceCounts *counts = rl_instance_counts(analysis, job, error);
-    return counts
-               ? list_instances(analysis, 0, rl_analysis_capture(analysis)->tlas_count, scope->blas,
-                                counts->in_use, "No TLAS has an instance of this BLAS.", error)
-               : NULL;
+    if (!counts)
+        return NULL;
+    const RlScene *scene = rl_analysis_scene(analysis);
+    g_auto(RlVector) rows = RL_VECTOR(Row, "a table");
+    /* The other TLASes are listed only if those in use have no such instance. */
+    for (int in_use = 1; in_use >= 0 && rows.count == 0; in_use--)
+        for (uint32_t t = 0; t < scene->capture->tlas_count; t++)
+            if (counts->in_use[t] == in_use && !add_rows(scene, t, scope->blas, &rows, error))
+                return NULL;
+    return table_of(analysis, &rows, "No TLAS has an instance of this BLAS.");
 }

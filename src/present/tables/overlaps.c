@@ -5,27 +5,22 @@
 enum { MAX_PAIRS = 1000 };
 
 typedef struct {
-    RlAnalysis *analysis;
+    const RlCapture *capture;
     uint32_t tlas;
-    GArray *pairs;
+    RlOverlap *pairs;
     double root_area;
 } Overlaps;
 
 /* A column's part is one of these, plus SECOND for the pair's other instance. */
 enum { INSTANCE, NAME, BLAS, SECOND = 4 };
 
-static const RlOverlap *pair_at(const Overlaps *table, uint32_t row) {
-    return &g_array_index(table->pairs, RlOverlap, row);
-}
-
 static void get_member(const void *data, uint32_t row, unsigned part, RlCell *cell) {
     const Overlaps *table = data;
-    const RlCapture *capture = rl_analysis_capture(table->analysis);
-    const RlTlas *tlas = capture->tlases[table->tlas];
-    uint32_t instance = part & SECOND ? pair_at(table, row)->second : pair_at(table, row)->first;
+    const RlTlas *tlas = table->capture->tlases[table->tlas];
+    uint32_t instance = part & SECOND ? table->pairs[row].second : table->pairs[row].first;
     uint32_t blas = tlas->instances[instance].blas;
     if (part % SECOND == NAME)
-        rl_cell_set_text(cell, rl_capture_instance_name(capture, tlas, instance));
+        rl_cell_set_text(cell, rl_capture_instance_name(table->capture, tlas, instance));
     else
         rl_cell_set_index(cell, part % SECOND == BLAS ? blas : instance);
     rl_cell_set_link(cell, part % SECOND == BLAS ? rl_location_structure((RlTarget){true, blas})
@@ -34,7 +29,7 @@ static void get_member(const void *data, uint32_t row, unsigned part, RlCell *ce
 
 static void get_share(const void *data, uint32_t row, unsigned of_scene, RlCell *cell) {
     const Overlaps *table = data;
-    const RlOverlap *pair = pair_at(table, row);
+    const RlOverlap *pair = &table->pairs[row];
     rl_cell_set_real(cell, of_scene ? pair->area / table->root_area : pair->share);
 }
 
@@ -52,21 +47,14 @@ static const RlColumn columns[] = {
 };
 
 static bool row_link(const void *data, uint32_t row, RlLocation *link) {
-    *link = rl_location_instance(((const Overlaps *)data)->tlas, pair_at(data, row)->first);
+    const Overlaps *table = data;
+    *link = rl_location_instance(table->tlas, table->pairs[row].first);
     return true;
-}
-
-static void free_table(void *data) {
-    Overlaps *table = data;
-    rl_analysis_unref(table->analysis);
-    g_array_unref(table->pairs);
-    g_free(table);
 }
 
 RlTable *rl_table_overlaps(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                            GError **error) {
-    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), row_link,
-                                       .free = free_table};
+    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), row_link};
     const RlScene *scene = rl_analysis_scene(analysis);
     g_autoptr(RlOverlapIndex) index = rl_overlap_index_new(scene, scope->tlas, job, error);
     GArray *pairs = index ? rl_overlap_worst(index, MAX_PAIRS, job, error) : NULL;
@@ -74,8 +62,10 @@ RlTable *rl_table_overlaps(RlAnalysis *analysis, const RlTableScope *scope, RlJo
         return NULL;
     RlBox root = RL_BOX_EMPTY;
     for (uint32_t i = 0; i < scene->capture->tlases[scope->tlas]->instance_count; i++)
-        rl_box_add_box(&root, rl_overlap_box(index, i));
-    Overlaps *table = g_new(Overlaps, 1);
-    *table = (Overlaps){rl_analysis_ref(analysis), scope->tlas, pairs, rl_box_area(&root)};
-    return rl_table_new(&class, table, pairs->len, "No two instances of this TLAS overlap.");
+        rl_box_add_box(&root, &index->boxes[i]);
+    uint32_t count = pairs->len;
+    Overlaps table = {scene->capture, scope->tlas, (RlOverlap *)g_array_free(pairs, FALSE),
+                      rl_box_area(&root)};
+    return rl_table_new(&class, analysis, g_memdup2(&table, sizeof table), table.pairs, count,
+                        "No two instances of this TLAS overlap.");
 }

@@ -15,7 +15,6 @@ typedef struct {
 } Loaded;
 
 typedef struct {
-    RlAnalysis *analysis;
     const RlDispatch *dispatch;
     RlDispatchTotals totals;
     uint32_t *starts; /* The row of each block's first ray. */
@@ -25,39 +24,10 @@ typedef struct {
     const RlTracer *tracer; /* NULL keeps the recorded counters. */
 } Rays;
 
-enum {
-    X,
-    Y,
-    Z,
-    RAY,
-    PARENT,
-    TLAS,
-    OX,
-    OY,
-    OZ,
-    DX,
-    DY,
-    DZ,
-    T_MIN,
-    T_MAX,
-    MASK,
-    FLAGS,
-    RESULT,
-    T,
-    INSTANCE,
-    GEOMETRY,
-    PRIMITIVE,
-    HIT_KIND,
-    LOOPS,
-    INSTANCES,
-    ANY_HITS,
-    ANY_HIT_REJECTIONS,
-    INTERSECTIONS,
-    WAVE,
-    TABLE_OFFSET,
-    TABLE_STRIDE,
-    MISS_INDEX,
-};
+enum { X, Y, Z, RAY, PARENT, TLAS, RESULT, T };
+
+/* The part of a column that shows one field of the record, if the ray has all of `has`. */
+#define FIELD(name, has) (offsetof(RlRayRecord, name) | (has) << 8)
 
 /* Puts a block in its slot, with replayed counters in place of the recorded ones. */
 static bool load_block(const RlVisit *visit, void *data, GError **error) {
@@ -99,36 +69,35 @@ static bool read_ray(const Rays *table, uint32_t row, RlRayRecord *ray, uint32_t
     return true;
 }
 
+/* Every such field has 32 bits. */
+static bool read_field(const Rays *table, uint32_t row, unsigned part, RlRayRecord *ray,
+                       void *out) {
+    if (!read_ray(table, row, ray, NULL) || part >> 8 & ~ray->has)
+        return false;
+    memcpy(out, (const char *)ray + part % 256, sizeof(uint32_t));
+    return true;
+}
+
 /* A NaN here is what the shader passed, not an unknown. */
-static void set_argument(RlCell *cell, float value) {
-    cell->known = true;
+static void get_float(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    float value = 0;
+    cell->known = read_field(data, row, part, &(RlRayRecord){0}, &value);
     cell->real = value;
 }
 
-static void get_optional(const RlRayRecord *ray, unsigned part, RlCell *cell) {
-    bool hit = ray->result == RL_RESULT_HIT;
-    const struct {
-        bool known;
-        uint32_t value;
-    } fields[] = {
-        {hit, ray->instance},
-        {hit, ray->geometry},
-        {hit, ray->primitive},
-        {hit, ray->hit_kind},
-        {ray->has & RL_HAS_COUNTERS, ray->loop_count},
-        {ray->has & RL_HAS_COUNTERS, ray->instance_intersections},
-        {ray->has & RL_HAS_SHADER_CALLS, ray->any_hit_calls},
-        {ray->has & RL_HAS_SHADER_CALLS && ray->any_hit_rejections != RL_NONE,
-         ray->any_hit_rejections},
-        {ray->has & RL_HAS_SHADER_CALLS, ray->intersection_calls},
-        {ray->has & RL_HAS_WAVE, ray->wave},
-        {ray->has & RL_HAS_SHADER_TABLE, ray->table_offset},
-        {ray->has & RL_HAS_SHADER_TABLE, ray->table_stride},
-        {ray->has & RL_HAS_SHADER_TABLE, ray->miss_index},
-    };
-    if (fields[part - INSTANCE].known)
-        rl_cell_set_integer(cell, fields[part - INSTANCE].value);
-    else if (part <= HIT_KIND && ray->result == RL_RESULT_MISS)
+static void get_field(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    uint32_t value;
+    if (read_field(data, row, part, &(RlRayRecord){0}, &value) &&
+        (value != RL_NONE || part % 256 != offsetof(RlRayRecord, any_hit_rejections)))
+        rl_cell_set_integer(cell, value);
+}
+
+static void get_hit(const void *data, uint32_t row, unsigned part, RlCell *cell) {
+    RlRayRecord ray = {0};
+    uint32_t value;
+    if (read_field(data, row, part, &ray, &value) && ray.result == RL_RESULT_HIT)
+        rl_cell_set_integer(cell, value);
+    else if (ray.result == RL_RESULT_MISS)
         rl_cell_set_absent(cell, "none");
 }
 
@@ -148,19 +117,11 @@ static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
         rl_cell_set_index(cell, ray.has & RL_HAS_PARENT ? ray.parent : RL_NONE);
     } else if (part == TLAS) {
         rl_cell_set_index(cell, ray.tlas);
-    } else if (part <= DZ) {
-        set_argument(cell, part <= OZ ? ray.ray.origin[part - OX] : ray.ray.direction[part - DX]);
-    } else if (part <= T_MAX) {
-        set_argument(cell, part == T_MIN ? ray.ray.t_min : ray.ray.t_max);
-    } else if (part <= FLAGS) {
-        rl_cell_set_integer(cell, part == MASK ? ray.ray.mask : ray.ray.flags);
     } else if (part == RESULT) {
         rl_cell_set_text(cell, rl_ray_result_name(ray.result));
-    } else if (part == T) {
+    } else {
         rl_cell_set_absent(cell, ray.result == RL_RESULT_MISS ? "none" : NULL);
         rl_cell_set_real(cell, ray.result == RL_RESULT_HIT ? ray.t : NAN);
-    } else {
-        get_optional(&ray, part, cell);
     }
 }
 
@@ -172,33 +133,38 @@ static const RlColumn columns[] = {
     {"ray", "Ray", RL_CELL_INDEX, get, RAY},
     {"parent", "Parent", RL_CELL_INDEX, get, PARENT},
     {"tlas", "TLAS", RL_CELL_INDEX, get, TLAS},
-    {"ox", "Origin x", RL_CELL_FLOAT, get, OX},
-    {"oy", "Origin y", RL_CELL_FLOAT, get, OY},
-    {"oz", "Origin z", RL_CELL_FLOAT, get, OZ},
-    {"dx", "Direction x", RL_CELL_FLOAT, get, DX},
-    {"dy", "Direction y", RL_CELL_FLOAT, get, DY},
-    {"dz", "Direction z", RL_CELL_FLOAT, get, DZ},
-    {"tmin", "t min", RL_CELL_FLOAT, get, T_MIN},
-    {"tmax", "t max", RL_CELL_FLOAT, get, T_MAX},
-    {"mask", "Mask", RL_CELL_MASK, get, MASK},
-    {"flags", "Flags", RL_CELL_MASK, get, FLAGS},
+    {"ox", "Origin x", RL_CELL_FLOAT, get_float, FIELD(ray.origin[0], 0)},
+    {"oy", "Origin y", RL_CELL_FLOAT, get_float, FIELD(ray.origin[1], 0)},
+    {"oz", "Origin z", RL_CELL_FLOAT, get_float, FIELD(ray.origin[2], 0)},
+    {"dx", "Direction x", RL_CELL_FLOAT, get_float, FIELD(ray.direction[0], 0)},
+    {"dy", "Direction y", RL_CELL_FLOAT, get_float, FIELD(ray.direction[1], 0)},
+    {"dz", "Direction z", RL_CELL_FLOAT, get_float, FIELD(ray.direction[2], 0)},
+    {"tmin", "t min", RL_CELL_FLOAT, get_float, FIELD(ray.t_min, 0)},
+    {"tmax", "t max", RL_CELL_FLOAT, get_float, FIELD(ray.t_max, 0)},
+    {"mask", "Mask", RL_CELL_MASK, get_field, FIELD(ray.mask, 0)},
+    {"flags", "Flags", RL_CELL_MASK, get_field, FIELD(ray.flags, 0)},
     {"result", "Result", RL_CELL_TEXT, get, RESULT, .kind = RL_OF_RAYS},
     {"t", "t", RL_CELL_FLOAT, get, T, .kind = RL_OF_RAYS},
-    {"instance", "Instance", RL_CELL_INDEX, get, INSTANCE},
-    {"geometry", "Geometry", RL_CELL_INDEX, get, GEOMETRY},
-    {"primitive", "Primitive", RL_CELL_INDEX, get, PRIMITIVE},
-    {"hit_kind", "Hit kind", RL_CELL_INDEX, get, HIT_KIND},
-    {"loop_count", "Loops", RL_CELL_COUNT, get, LOOPS, .kind = RL_OF_COUNTERS},
-    {"instance_intersections", "Instances", RL_CELL_COUNT, get, INSTANCES, .kind = RL_OF_COUNTERS},
-    {"any_hit_calls", "Any-hits", RL_CELL_COUNT, get, ANY_HITS, .kind = RL_OF_INVOCATIONS},
-    {"any_hit_rejections", "Rejections", RL_CELL_COUNT, get, ANY_HIT_REJECTIONS,
-     .kind = RL_OF_INVOCATIONS},
-    {"intersection_calls", "Intersection calls", RL_CELL_COUNT, get, INTERSECTIONS,
-     .kind = RL_OF_INVOCATIONS},
-    {"wave", "Wave", RL_CELL_INDEX, get, WAVE},
-    {"table_offset", "Table offset", RL_CELL_INDEX, get, TABLE_OFFSET},
-    {"table_stride", "Table stride", RL_CELL_INDEX, get, TABLE_STRIDE},
-    {"miss_index", "Miss index", RL_CELL_INDEX, get, MISS_INDEX},
+    {"instance", "Instance", RL_CELL_INDEX, get_hit, FIELD(instance, 0)},
+    {"geometry", "Geometry", RL_CELL_INDEX, get_hit, FIELD(geometry, 0)},
+    {"primitive", "Primitive", RL_CELL_INDEX, get_hit, FIELD(primitive, 0)},
+    {"hit_kind", "Hit kind", RL_CELL_INDEX, get_hit, FIELD(hit_kind, 0)},
+    {"loop_count", "Loops", RL_CELL_COUNT, get_field, FIELD(loop_count, RL_HAS_COUNTERS),
+     .kind = RL_OF_COUNTERS},
+    {"instance_intersections", "Instances", RL_CELL_COUNT, get_field,
+     FIELD(instance_intersections, RL_HAS_COUNTERS), .kind = RL_OF_COUNTERS},
+    {"any_hit_calls", "Any-hits", RL_CELL_COUNT, get_field,
+     FIELD(any_hit_calls, RL_HAS_SHADER_CALLS), .kind = RL_OF_INVOCATIONS},
+    {"any_hit_rejections", "Rejections", RL_CELL_COUNT, get_field,
+     FIELD(any_hit_rejections, RL_HAS_SHADER_CALLS), .kind = RL_OF_INVOCATIONS},
+    {"intersection_calls", "Intersection calls", RL_CELL_COUNT, get_field,
+     FIELD(intersection_calls, RL_HAS_SHADER_CALLS), .kind = RL_OF_INVOCATIONS},
+    {"wave", "Wave", RL_CELL_INDEX, get_field, FIELD(wave, RL_HAS_WAVE)},
+    {"table_offset", "Table offset", RL_CELL_INDEX, get_field,
+     FIELD(table_offset, RL_HAS_SHADER_TABLE)},
+    {"table_stride", "Table stride", RL_CELL_INDEX, get_field,
+     FIELD(table_stride, RL_HAS_SHADER_TABLE)},
+    {"miss_index", "Miss index", RL_CELL_INDEX, get_field, FIELD(miss_index, RL_HAS_SHADER_TABLE)},
 };
 
 static RlProvenance source(const void *data, uint32_t row, RlFigureKind kind) {
@@ -217,7 +183,7 @@ static bool check_reads(const void *data, GError **error) {
     return true;
 }
 
-static void free_table(void *data) {
+static void clear(void *data) {
     Rays *table = data;
     for (uint32_t i = 0; i < table->slots; i++) {
         rl_ray_block_unref(table->loaded[i].block);
@@ -226,8 +192,6 @@ static void free_table(void *data) {
     }
     g_free(table->loaded);
     g_free(table->starts);
-    rl_analysis_unref(table->analysis);
-    g_free(table);
 }
 
 static bool index_block(const RlVisit *visit, void *data, GError **error) {
@@ -257,25 +221,21 @@ static bool index_rays(Rays *table, uint32_t *rows, RlJob *job, GError **error) 
 RlTable *rl_table_rays(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                        GError **error) {
     static const RlTableClass class = {columns, G_N_ELEMENTS(columns), .source = source,
-                                       .free = free_table, .check_reads = check_reads};
+                                       .clear = clear, .check_reads = check_reads};
     const RlDispatch *dispatch = &rl_analysis_capture(analysis)->dispatches[scope->dispatch];
     RlDispatchTotals totals;
     if (!rl_dispatch_totals(analysis, scope->dispatch, scope->counters, &totals, job, error))
         return NULL;
     uint32_t blocks = MAX(rl_dispatch_blocks(dispatch), 1), rows;
-    Rays *table = g_new(Rays, 1);
-    *table = (Rays){rl_analysis_ref(analysis),
-                    dispatch,
-                    totals,
-                    g_new0(uint32_t, blocks),
-                    scope->keep_rays ? blocks : LOADED_BLOCKS,
-                    scope->keep_rays};
-    table->tracer = totals.replayed ? rl_analysis_tracer(analysis) : NULL;
-    table->loaded = g_new0(Loaded, table->slots);
-    for (uint32_t i = 0; i < table->slots; i++)
-        pthread_mutex_init(&table->loaded[i].lock, NULL);
-    if (index_rays(table, &rows, job, error))
-        return rl_table_new(&class, table, rows, "This dispatch has no recorded rays.");
-    free_table(table);
+    Rays table = {dispatch, totals, g_new0(uint32_t, blocks),
+                  scope->keep_rays ? blocks : LOADED_BLOCKS, scope->keep_rays};
+    table.tracer = totals.replayed ? rl_analysis_tracer(analysis) : NULL;
+    table.loaded = g_new0(Loaded, table.slots);
+    for (uint32_t i = 0; i < table.slots; i++)
+        pthread_mutex_init(&table.loaded[i].lock, NULL);
+    if (index_rays(&table, &rows, job, error))
+        return rl_table_new(&class, analysis, g_memdup2(&table, sizeof table), NULL, rows,
+                            "This dispatch has no recorded rays.");
+    clear(&table);
     return NULL;
 }

@@ -3,7 +3,7 @@
 #include "present/tables/tables.h"
 
 typedef struct {
-    RlAnalysis *analysis;
+    const RlScene *scene;
     uint32_t tlas;
     RlStep *steps;
 } Steps;
@@ -12,7 +12,7 @@ enum { STEP, TYPE, INSTANCE, BLAS, NODE, DEPTH, TESTS, HITS, T_MAX };
 
 static void get(const void *data, uint32_t row, unsigned part, RlCell *cell) {
     const Steps *table = data;
-    const RlScene *scene = rl_analysis_scene(table->analysis);
+    const RlScene *scene = table->scene;
     const RlStep *step = &table->steps[row];
     const RlTree *tree = rl_scene_tree(scene, rl_step_target(scene->capture, table->tlas, step));
     const RlNode *node = &tree->nodes[step->node];
@@ -55,16 +55,9 @@ static const RlColumn columns[] = {
     {"tmax", "t max", RL_CELL_FLOAT, get, T_MAX, "The ray's reach after this step"},
 };
 
-static void free_table(void *data) {
-    Steps *table = data;
-    rl_analysis_unref(table->analysis);
-    g_free(table->steps);
-    g_free(table);
-}
-
 RlTable *rl_table_steps(RlAnalysis *analysis, const RlTableScope *scope, RlJob *job,
                         GError **error) {
-    static const RlTableClass class = {columns, G_N_ELEMENTS(columns), .free = free_table};
+    static const RlTableClass class = {columns, G_N_ELEMENTS(columns)};
     g_autoptr(RlLaunchRays) launch =
         rl_launch_rays_new(analysis, scope->dispatch, scope->launch, job, error);
     if (!launch)
@@ -79,8 +72,7 @@ RlTable *rl_table_steps(RlAnalysis *analysis, const RlTableScope *scope, RlJob *
     RlStep *steps = rl_ray_steps(analysis, ray, &count, error);
     if (!steps)
         return NULL;
-    Steps *table = g_new(Steps, 1);
-    *table = (Steps){rl_analysis_ref(analysis), ray->tlas, steps};
-    return rl_table_new(&class, table, count,
+    Steps table = {rl_analysis_scene(analysis), ray->tlas, steps};
+    return rl_table_new(&class, analysis, g_memdup2(&table, sizeof table), steps, count,
                         "This ray takes no steps: it is invalid, or its TLAS is empty or unknown.");
 }

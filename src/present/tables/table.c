@@ -7,16 +7,25 @@
 
 struct RlTable {
     const RlTableClass *class;
-    void *data;
+    RlAnalysis *analysis;
+    void *data, *items;
     uint32_t rows;
     const char *empty_text;
+    RlProvenance sources[RL_FIGURE_KIND_COUNT]; /* Of all rows, where they vary. */
     RlRefCount references;
 };
 
-RlTable *rl_table_new(const RlTableClass *class, void *data, uint32_t rows,
-                      const char *empty_text) {
+RlTable *rl_table_new(const RlTableClass *class, RlAnalysis *analysis, void *data, void *items,
+                      uint32_t rows, const char *empty_text) {
     RlTable *table = g_new(RlTable, 1);
-    *table = (RlTable){class, data, rows, empty_text};
+    *table = (RlTable){class,     analysis ? rl_analysis_ref(analysis) : NULL, data, items, rows,
+                       empty_text};
+    for (unsigned i = 0; class->sources_vary && i < class->column_count; i++) {
+        RlFigureKind kind = class->columns[i].kind;
+        RlProvenance *all = &table->sources[kind];
+        for (uint32_t row = 0; kind != RL_GIVEN && *all != RL_MODELLED && row < rows; row++)
+            *all = rl_provenance_join(*all, class->source(data, row, kind));
+    }
     return table;
 }
 
@@ -28,8 +37,11 @@ RlTable *rl_table_ref(RlTable *table) {
 void rl_table_unref(RlTable *table) {
     if (!table || !rl_ref_release(&table->references))
         return;
-    if (table->class->free)
-        table->class->free(table->data);
+    if (table->class->clear)
+        table->class->clear(table->data);
+    g_free(table->data);
+    g_free(table->items);
+    rl_analysis_unref(table->analysis);
     g_free(table);
 }
 
@@ -62,8 +74,8 @@ const char *rl_source_column_name(RlFigureKind kind) {
 }
 
 RlProvenance rl_table_source(const RlTable *table, uint32_t row, RlFigureKind kind) {
-    if (kind == RL_GIVEN)
-        return RL_UNKNOWN;
+    if (kind == RL_GIVEN || (row == RL_NONE && table->class->sources_vary))
+        return table->sources[kind];
     return table->class->source ? table->class->source(table->data, row, kind) : RL_MODELLED;
 }
 
@@ -98,11 +110,6 @@ bool rl_table_row_link(const RlTable *table, uint32_t row, RlLocation *link) {
 uint32_t rl_table_find_row(const RlTable *table, const RlLocation *location) {
     uint32_t row = table->class->find_row ? table->class->find_row(table->data, location) : RL_NONE;
     return row < table->rows ? row : RL_NONE;
-}
-
-uint32_t rl_find_sorted(const uint32_t *values, uint32_t count, uint32_t value) {
-    uint32_t at = rl_last_at_most(values, count, value);
-    return at != RL_NONE && values[at] == value ? at : RL_NONE;
 }
 
 uint32_t rl_last_at_most(const uint32_t *values, uint32_t count, uint32_t value) {

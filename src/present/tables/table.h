@@ -70,18 +70,22 @@ typedef struct {
     unsigned column_count;
     /* Where activating a row leads; optional. */
     bool (*row_link)(const void *data, uint32_t row, RlLocation *link);
-    /* Where the figures of a row come from, or with RL_NONE those of all rows. Without it, they
-     * are modelled. */
+    /* Where the figures of a row come from. Without it, they are modelled. */
     RlProvenance (*source)(const void *data, uint32_t row, RlFigureKind kind);
     /* The row of the object that a location names, or RL_NONE; optional. */
     uint32_t (*find_row)(const void *data, const RlLocation *location);
-    void (*free)(void *data);
+    /* Rows may differ in their sources. Otherwise `source` must also take RL_NONE as a row. */
+    bool sources_vary;
+    /* Optional: releases what `data` holds beyond the items. */
+    void (*clear)(void *data);
     /* Optional: see rl_table_check_reads. */
     bool (*check_reads)(const void *data, GError **error);
 } RlTableClass;
 
-/* Takes `data`. `empty_text`, a static string, says why a table may have no rows. */
-RlTable *rl_table_new(const RlTableClass *class, void *data, uint32_t rows, const char *empty_text);
+/* Keeps `analysis` alive. Takes `data` and the `items` that it points to, and frees them with
+ * g_free. `empty_text`, a static string, says why a table may have no rows. */
+RlTable *rl_table_new(const RlTableClass *class, RlAnalysis *analysis, void *data, void *items,
+                      uint32_t rows, const char *empty_text);
 RlTable *rl_table_ref(RlTable *table);
 void rl_table_unref(RlTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTable, rl_table_unref)
@@ -161,6 +165,5 @@ static inline void rl_cell_set_absent(RlCell *cell, const char *word) {
     cell->text = word;
 }
 
-/* Positions in a rising array, or RL_NONE; for finding rows. */
-uint32_t rl_find_sorted(const uint32_t *values, uint32_t count, uint32_t value);
+/* A position in a rising array, or RL_NONE; for finding rows. */
 uint32_t rl_last_at_most(const uint32_t *values, uint32_t count, uint32_t value);

@@ -1,8 +1,6 @@
 #include "present/tables/text-ranks.h"
 
-#include "base/number-map.h"
 #include "base/random.h"
-#include "base/vector.h"
 #include "capture/writer/order.h"
 
 #include <stdlib.h>
@@ -13,24 +11,14 @@ typedef struct {
     uint32_t number;
 } Word;
 
-struct RlTextRanks {
-    RlVector letters, words;
-    RlNumberMap numbers; /* By the hash of their text. */
-};
-
-RlTextRanks *rl_text_ranks_new(void) {
-    RlTextRanks *texts = g_new(RlTextRanks, 1);
-    *texts = (RlTextRanks){RL_VECTOR(char, "sorting"), RL_VECTOR(Word, "sorting")};
-    return texts;
+RlTextRanks rl_text_ranks(void) {
+    return (RlTextRanks){RL_VECTOR(char, "sorting"), RL_VECTOR(Word, "sorting")};
 }
 
-void rl_text_ranks_free(RlTextRanks *texts) {
-    if (!texts)
-        return;
+void rl_text_ranks_clear(RlTextRanks *texts) {
     rl_vector_clear(&texts->letters);
     rl_vector_clear(&texts->words);
     rl_number_map_clear(&texts->numbers);
-    g_free(texts);
 }
 
 static const char *text_of(const RlTextRanks *texts, const Word *word) {

@@ -2,15 +2,17 @@
  * only. */
 #pragma once
 
-#include "base/error.h"
+#include "base/number-map.h"
+#include "base/vector.h"
 
-#include <stdint.h>
+typedef struct {
+    RlVector letters, words;
+    RlNumberMap numbers; /* By the hash of their text. */
+} RlTextRanks;
 
-typedef struct RlTextRanks RlTextRanks;
-
-RlTextRanks *rl_text_ranks_new(void);
-void rl_text_ranks_free(RlTextRanks *texts);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTextRanks, rl_text_ranks_free)
+RlTextRanks rl_text_ranks(void);
+void rl_text_ranks_clear(RlTextRanks *texts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlTextRanks, rl_text_ranks_clear)
 
 /* Texts are numbered from 0 as they are first met. */
 bool rl_text_ranks_add(RlTextRanks *texts, const char *text, uint64_t *number, GError **error);

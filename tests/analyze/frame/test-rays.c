@@ -40,8 +40,10 @@ static void test_shares_add_up(void) {
     const RlRegion *regions[] = {NULL, &region};
     for (size_t i = 0; i < G_N_ELEMENTS(regions); i++) {
         g_autoptr(RlBreakdown) shares = rl_breakdown_new(analysis, 0, regions[i], job, NULL);
-        RlDistribution loops;
-        g_assert_true(rl_launch_distribution(map, RL_METRIC_LOOPS, regions[i], &loops, job, NULL));
+        uint32_t count = map->launches;
+        g_autofree uint32_t *launches =
+            regions[i] ? rl_region_launches(regions[i], &count, NULL) : NULL;
+        RlDistribution loops = rl_distribution(map->values[RL_METRIC_LOOPS], launches, count);
         g_assert_cmpuint(loops.count, ==, regions[i] ? 450 : LAUNCHES);
         g_assert_true(shares->blases[0].loops > 0 && shares->blases[1].loops > 0);
         g_assert_cmpuint(shares->top_level_loops + shares->blases[0].loops +

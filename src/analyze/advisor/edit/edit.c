@@ -1,15 +1,14 @@
 #include "analyze/advisor/edit/edit.h"
 
-RlEdit *rl_edit_new(RlEditKind kind, uint32_t target) {
+RlEdit *rl_edits_add(GPtrArray *edits, RlEditKind kind, uint32_t target) {
     RlEdit *edit = g_new0(RlEdit, 1);
     edit->kind = kind;
     edit->target = target;
+    g_ptr_array_add(edits, edit);
     return edit;
 }
 
-void rl_edit_free(RlEdit *edit) {
-    if (!edit)
-        return;
+static void edit_free(RlEdit *edit) {
     g_free(edit->partition.part_of);
     if (edit->instances)
         g_array_unref(edit->instances);
@@ -17,13 +16,11 @@ void rl_edit_free(RlEdit *edit) {
 }
 
 GPtrArray *rl_edit_array_new(void) {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)rl_edit_free);
+    return g_ptr_array_new_with_free_func((GDestroyNotify)edit_free);
 }
 
-RlEdit *rl_merge_new(uint32_t tlas, GArray *instances) {
-    RlEdit *edit = rl_edit_new(RL_EDIT_MERGE, tlas);
-    edit->instances = g_array_ref(instances);
-    return edit;
+void rl_edits_add_merge(GPtrArray *edits, uint32_t tlas, GArray *instances) {
+    rl_edits_add(edits, RL_EDIT_MERGE, tlas)->instances = g_array_ref(instances);
 }
 
 bool rl_same_transform(const RlInstance *a, const RlInstance *b) {

@@ -39,14 +39,12 @@ typedef struct {
     GArray *instances; /* uint32_t: active, of triangles, and alike in mask and flags. */
 } RlEdit;
 
-RlEdit *rl_edit_new(RlEditKind kind, uint32_t target);
-void rl_edit_free(RlEdit *edit);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlEdit, rl_edit_free)
 /* An array that owns its edits. */
 GPtrArray *rl_edit_array_new(void);
+RlEdit *rl_edits_add(GPtrArray *edits, RlEditKind kind, uint32_t target);
 
 /* Keeps a reference to `instances`. */
-RlEdit *rl_merge_new(uint32_t tlas, GArray *instances);
+void rl_edits_add_merge(GPtrArray *edits, uint32_t tlas, GArray *instances);
 bool rl_same_transform(const RlInstance *a, const RlInstance *b);
 /* Members with one transform keep their own space, so that no transform is baked in. */
 bool rl_merge_is_co_located(const RlCapture *capture, const RlEdit *merge);

@@ -7,14 +7,8 @@
 RlTlas *rl_editor_copy_tlas(const RlEditor *editor, const RlTlas *source, uint32_t extra,
                             GError **error) {
     g_autoptr(RlTlas) tlas = rl_tlas_new();
-    tlas->base.name = g_strdup(source->base.name);
+    rl_structure_inherit(&tlas->base, &source->base);
     tlas->base.bounds = source->base.bounds;
-    tlas->base.damaged = source->base.damaged;
-    tlas->base.lifetime = source->base.lifetime;
-    RlBuildInfo *build = &tlas->base.build;
-    *build = source->base.build;
-    build->size = build->compacted_size = build->gpu_time_ns = 0;
-    build->size_is_modelled = false;
     uint32_t count = source->instance_count + extra;
     tlas->instances = rl_try_new(RlInstance, count, "instances", error);
     if (!tlas->instances)

@@ -90,16 +90,19 @@ static bool copy_geometry(const RlGeometry *from, const Selection *selection, Rl
     return to->built_from != NULL;
 }
 
+void rl_structure_inherit(RlStructure *structure, const RlStructure *source) {
+    structure->name = g_strdup(source->name);
+    structure->damaged = source->damaged;
+    structure->lifetime = source->lifetime;
+    structure->build = source->build;
+    structure->build.size = structure->build.compacted_size = structure->build.gpu_time_ns = 0;
+    structure->build.size_is_modelled = false;
+}
+
 static RlBlas *blas_like(const RlBlas *source, uint32_t geometry_count, GError **error) {
     g_autoptr(RlBlas) blas = rl_blas_new();
     blas->kind = source->kind;
-    blas->base.name = g_strdup(source->base.name);
-    blas->base.damaged = source->base.damaged;
-    blas->base.lifetime = source->base.lifetime;
-    RlBuildInfo *build = &blas->base.build;
-    *build = source->base.build;
-    build->size = build->compacted_size = build->gpu_time_ns = 0;
-    build->size_is_modelled = false;
+    rl_structure_inherit(&blas->base, &source->base);
     blas->geometries = rl_try_new(RlGeometry, geometry_count, "geometries", error);
     blas->geometry_count = blas->geometries ? geometry_count : 0;
     return blas->geometries ? g_steal_pointer(&blas) : NULL;

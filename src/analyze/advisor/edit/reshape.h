@@ -5,6 +5,9 @@
 
 #define RL_PART_DROPPED UINT8_MAX
 
+/* What an edited structure keeps of its original. */
+void rl_structure_inherit(RlStructure *structure, const RlStructure *source);
+
 /* Part `part` of a BLAS in `frame`; with no `part_of`, all of it. It keeps every geometry, even one
  * that is left empty, so that geometry indices and hit groups stay. `frame` may be NULL. */
 RlBlas *rl_blas_extract(const RlBlas *source, const uint8_t *part_of, uint8_t part,

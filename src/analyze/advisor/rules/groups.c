@@ -131,7 +131,7 @@ void rl_groups_repeat(const RlRuleContext *context, GPtrArray *edits) {
             if (group->target != first->target)
                 break;
             if (has_same_group(capture, group, capture->tlases[t]))
-                g_ptr_array_add(edits, rl_merge_new(t, group->instances));
+                rl_edits_add_merge(edits, t, group->instances);
         }
     }
 }

@@ -1,6 +1,7 @@
 /* Rules about single instances and geometries, as the application gave them. */
 #include "analyze/advisor/rules/instances.h"
 #include "analyze/advisor/rules/rules.h"
+#include "analyze/frame/overlap.h"
 #include "base/text.h"
 #include "capture/writer/order.h"
 #include "core/model/objects.h"
@@ -159,9 +160,7 @@ bool rl_rule_outliers(RlRuleContext *context, RlFinding *finding, GError **error
             return false;
         size_t count = 0;
         for (uint32_t i = 0; i < tlas->instance_count; i++) {
-            const RlBlas *blas = rl_capture_instance_blas(capture, &tlas->instances[i]);
-            RlBox box = blas ? rl_box_transform(&blas->base.bounds, tlas->instances[i].transform)
-                             : RL_BOX_EMPTY;
+            RlBox box = rl_instance_box(capture, &tlas->instances[i]);
             if (!rl_box_is_empty(&box))
                 placed[count++] = (Placed){box, i};
         }

@@ -3,58 +3,32 @@
 #include "analyze/advisor/rules/sizes.h"
 #include "analyze/frame/content.h"
 #include "analyze/frame/names.h"
+#include "base/number-map.h"
 #include "base/text.h"
-#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 enum { STRUCTURE_ALIGNMENT = 256 }; /* In both APIs, so nothing smaller can save a byte. */
 
-static bool can_share(const RlRuleContext *context, uint32_t blas) {
-    return rl_rule_context_is_static(context, blas) &&
-           rl_capture_is_counted(context->capture, (RlTarget){true, blas});
-}
-
-static int by_hash(const void *left, const void *right, void *data) {
-    const uint64_t *hashes = data;
-    uint64_t a = hashes[*(const uint32_t *)left], b = hashes[*(const uint32_t *)right];
-    return a != b ? RL_ORDER(a, b) : rl_order_u32(left, right);
-}
-
-/* For each static BLAS, the first such one with its hash. */
-static uint32_t *find_first_alike(const RlRuleContext *context, GError **error) {
-    uint32_t blases = context->capture->blas_count, count = 0;
-    g_autofree uint64_t *hashes = rl_content_hashes(context->capture, context->job, error);
-    g_autofree uint32_t *order = hashes ? rl_try_new(uint32_t, blases, "BLASes", error) : NULL;
-    uint32_t *firsts = order ? rl_try_new(uint32_t, blases, "BLASes", error) : NULL;
-    if (!firsts)
-        return NULL;
-    for (uint32_t i = 0; i < blases; i++)
-        if (can_share(context, i))
-            order[count++] = i;
-    qsort_r(order, count, sizeof *order, by_hash, hashes);
-    for (uint32_t i = 0; i < count; i++) {
-        bool repeats = i > 0 && hashes[order[i]] == hashes[order[i - 1]];
-        firsts[order[i]] = repeats ? firsts[order[i - 1]] : order[i];
-    }
-    return firsts;
-}
-
 bool rl_rule_duplicates(RlRuleContext *context, RlFinding *finding, GError **error) {
     const RlCapture *capture = context->capture;
-    g_autofree uint32_t *firsts = find_first_alike(context, error);
+    g_autofree uint64_t *hashes = rl_content_hashes(capture, context->job, error);
+    g_auto(RlNumberMap) firsts = {0}; /* The first static BLAS with each hash. */
     RlSizes sizes = rl_sizes_of(context);
-    for (uint32_t i = 0; firsts && i < capture->blas_count; i++) {
-        if (!can_share(context, i) || firsts[i] == i ||
-            !rl_same_content(capture->blases[firsts[i]], capture->blases[i]))
+    for (uint32_t i = 0; hashes && i < capture->blas_count; i++) {
+        if (!rl_rule_context_is_static(context, i) ||
+            !rl_capture_is_counted(capture, (RlTarget){true, i}))
             continue;
-        RlEdit *edit = rl_edit_new(RL_EDIT_SHARE, i);
-        edit->other = firsts[i];
-        g_autofree char *other =
-            rl_finding_title("BLAS", edit->other, capture->blases[edit->other]->base.name);
+        uint32_t first = rl_number_map_get(&firsts, hashes[i]);
+        if (first == RL_NONE && !rl_number_map_set(&firsts, hashes[i], i, error))
+            return false;
+        if (first == RL_NONE || !rl_same_content(capture->blases[first], capture->blases[i]))
+            continue;
+        rl_edits_add(finding->edits, RL_EDIT_SHARE, i)->other = first;
+        g_autofree char *other = rl_finding_title("BLAS", first, capture->blases[first]->base.name);
         g_autofree char *evidence = g_strdup_printf("It equals %s.", other);
-        rl_sizes_add_removal(&sizes, finding, edit, evidence);
+        rl_sizes_add_removal(&sizes, finding, i, evidence);
     }
-    return firsts != NULL;
+    return hashes != NULL;
 }
 
 /* Whether it is known to exist, and has not been set aside for a compacted copy. */
@@ -115,7 +89,7 @@ bool rl_rule_degenerate(RlRuleContext *context, RlFinding *finding, GError **err
                 count += rl_is_degenerate(&blas->geometries[g], p);
         if (count == 0)
             continue;
-        g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_TRIM, i));
+        rl_edits_add(finding->edits, RL_EDIT_TRIM, i);
         rl_finding_add(finding, context->capture, rl_location_blas(i), (double)count,
                        "%s of its %s triangles %s no area.", rl_text_count(count).text,
                        rl_text_count(blas->primitive_count).text, count == 1 ? "has" : "have");

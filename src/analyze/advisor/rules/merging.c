@@ -53,17 +53,13 @@ static uint64_t placement_key(const RlInstance *instance) {
     return key;
 }
 
-static void add_merge(GPtrArray *edits, uint32_t tlas, GArray *slots) {
-    g_ptr_array_add(edits, rl_merge_new(tlas, slots));
-}
-
 /* Merging copies what instancing shared, which a small saving does not pay for. */
 static bool drop_costly_merges(const RlRuleContext *context, RlFinding *finding, GError **error) {
     RlReplayed replayed;
     if (finding->edits->len == 0)
         return true;
     rl_groups_repeat(context, finding->edits);
-    if (!rl_rule_context_try(context, finding->edits, &replayed, error))
+    if (!rl_trial_try(context->baseline, finding->edits, &replayed, context->job, error))
         return false;
     double growth = (double)replayed.after.memory - (double)replayed.before.memory;
     double saving = rl_saving(replayed.before.loops, replayed.after.loops);
@@ -100,7 +96,7 @@ static void cluster_placement(const RlRuleContext *context, RlFinding *finding, 
             g_array_append_val(slots, members[i]->slot);
             members[i]->slot = RL_NONE;
         }
-        add_merge(finding->edits, tlas, slots);
+        rl_edits_add_merge(finding->edits, tlas, slots);
     }
 }
 
@@ -149,9 +145,9 @@ typedef struct {
 static GArray *gather_pile(const Piles *piles, uint32_t seed) {
     const RlInstance *instances = piles->context->capture->tlases[piles->tlas]->instances;
     RlOverlap found[MAX_MEMBERS - 1];
-    uint32_t count = rl_overlap_find(piles->index, seed,
-                                     much_overlap * rl_box_area(rl_overlap_box(piles->index, seed)),
-                                     found, G_N_ELEMENTS(found));
+    uint32_t count = rl_overlap_find(piles->index, seed, 0,
+                                     much_overlap * rl_box_area(&piles->index->boxes[seed]), found,
+                                     G_N_ELEMENTS(found));
     GArray *slots = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++) {
         const RlInstance *other = &instances[found[i].second];
@@ -196,11 +192,11 @@ static void add_pile(const Piles *piles, GArray *slots) {
     if (mergeable && !moves && !has_copy &&
         *piles->baked_triangles + triangles <= MAX_BAKED_TRIANGLES) {
         *piles->baked_triangles += triangles;
-        add_merge(piles->merges, piles->tlas, slots);
+        rl_edits_add_merge(piles->merges, piles->tlas, slots);
     }
     if (slots->len >= PILE &&
         (double)entries >= RL_WORTHWHILE_SAVING * (double)baseline->cost.instance_intersections)
-        add_merge(piles->large, piles->tlas, slots);
+        rl_edits_add_merge(piles->large, piles->tlas, slots);
 }
 
 static bool find_piles(Piles piles, GError **error) {

@@ -34,7 +34,7 @@ static unsigned judge(const RlRuleContext *context, const RlAnyHitEvidence *evid
     unsigned causes = 0, curable = RL_ANY_HIT_BY_GEOMETRY;
     if (can_allow_opaque(blas, geometries)) {
         curable |= RL_ANY_HIT_BY_INSTANCE;
-        g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_ALLOW_OPAQUE, index));
+        rl_edits_add(finding->edits, RL_EDIT_ALLOW_OPAQUE, index);
     }
     for (uint32_t g = 0; g < blas->geometry_count; g++) {
         bool opaque = blas->geometries[g].flags & RL_GEOMETRY_OPAQUE;
@@ -43,11 +43,8 @@ static unsigned judge(const RlRuleContext *context, const RlAnyHitEvidence *evid
         if (!only_accepts(&geometries[g]) || !cause || (opaque && !forced))
             continue;
         causes |= (forced ? RL_ANY_HIT_BY_INSTANCE : 0U) | (opaque ? 0U : RL_ANY_HIT_BY_GEOMETRY);
-        if (!opaque) {
-            RlEdit *edit = rl_edit_new(RL_EDIT_MARK_OPAQUE, index);
-            edit->other = g;
-            g_ptr_array_add(finding->edits, edit);
-        }
+        if (!opaque)
+            rl_edits_add(finding->edits, RL_EDIT_MARK_OPAQUE, index)->other = g;
         if (evidence->last_version[index] != index)
             continue;
         uint64_t acceptances = atomic_load(&geometries[g].acceptances);

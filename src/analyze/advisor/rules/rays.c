@@ -25,7 +25,7 @@ bool rl_rule_shadow_rays(RlRuleContext *context, RlFinding *finding, GError **er
             return false;
         if (slow == 0)
             continue;
-        g_ptr_array_add(finding->edits, rl_edit_new(RL_EDIT_END_ON_FIRST_HIT, d));
+        rl_edits_add(finding->edits, RL_EDIT_END_ON_FIRST_HIT, d);
         rl_finding_add(
             finding, context->capture, rl_location_dispatch(d), slow,
             "%s of a sample of its rays skip the closest-hit shader, but do not end on "

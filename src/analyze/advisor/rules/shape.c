@@ -38,8 +38,7 @@ static bool propose_axes(const RlRuleContext *context, uint32_t index, GPtrArray
     for (uint32_t i = 0; i < count && edits->len < RL_MAX_PROPOSALS; i++) {
         if (promise(&sets[i]) >= promising_axes)
             continue;
-        RlEdit *edit = rl_edit_new(RL_EDIT_SPLIT, index);
-        g_ptr_array_add(edits, edit);
+        RlEdit *edit = rl_edits_add(edits, RL_EDIT_SPLIT, index);
         if (!rl_axes_partition(blas, &sets[i], &edit->partition, error))
             return false;
     }
@@ -90,8 +89,7 @@ static bool propose_clusters(const RlRuleContext *context, uint32_t blas, GPtrAr
         if (clusters.box_area >= tried)
             continue;
         tried = clusters.box_area;
-        RlEdit *edit = rl_edit_new(RL_EDIT_SPLIT, blas);
-        g_ptr_array_add(edits, edit);
+        RlEdit *edit = rl_edits_add(edits, RL_EDIT_SPLIT, blas);
         if (!rl_clusters_partition(context->capture->blases[blas], tree, &clusters,
                                    &edit->partition, error))
             return false;
@@ -134,7 +132,7 @@ static bool was_refitted(const RlRuleContext *context, uint32_t index) {
 
 static bool propose_rebuild(const RlRuleContext *context, uint32_t blas, GPtrArray *edits,
                             GError **error) {
-    g_ptr_array_add(edits, rl_edit_new(RL_EDIT_REBUILD, blas));
+    rl_edits_add(edits, RL_EDIT_REBUILD, blas);
     return true;
 }
 

@@ -28,13 +28,12 @@ uint64_t rl_sizes_blas(const RlSizes *sizes, uint32_t blas) {
                : rl_tracer_scene(sizes->context->baseline->tracer)->blas_trees[blas]->modelled_size;
 }
 
-void rl_sizes_add_removal(const RlSizes *sizes, RlFinding *finding, RlEdit *edit,
+void rl_sizes_add_removal(const RlSizes *sizes, RlFinding *finding, uint32_t blas,
                           const char *evidence) {
-    uint64_t size = rl_sizes_blas(sizes, edit->target);
-    g_ptr_array_add(finding->edits, edit);
+    uint64_t size = rl_sizes_blas(sizes, blas);
     finding->bytes_saved = (RlFigure){finding->bytes_saved.value + size, sizes->source};
     finding->memory_saving = (double)finding->bytes_saved.value / (double)sizes->total;
-    rl_finding_add(finding, sizes->context->capture, rl_location_blas(edit->target), (double)size,
+    rl_finding_add(finding, sizes->context->capture, rl_location_blas(blas), (double)size,
                    "%s It takes %s, %s.", evidence, rl_text_bytes(size).text,
                    rl_provenance_name(sizes->source));
 }

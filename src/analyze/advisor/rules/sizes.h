@@ -13,6 +13,6 @@ typedef struct {
 RlSizes rl_sizes_of(const RlRuleContext *context);
 uint64_t rl_sizes_blas(const RlSizes *sizes, uint32_t blas);
 
-/* Takes an edit that removes its target, lists that BLAS, and adds its size to the saving. */
-void rl_sizes_add_removal(const RlSizes *sizes, RlFinding *finding, RlEdit *edit,
+/* Lists a BLAS that an edit removes, and adds its size to the saving. */
+void rl_sizes_add_removal(const RlSizes *sizes, RlFinding *finding, uint32_t blas,
                           const char *evidence);

@@ -3,28 +3,22 @@
 #include "analyze/advisor/rules/rules.h"
 #include "analyze/advisor/rules/sizes.h"
 #include "analyze/frame/content.h"
+#include "base/number-map.h"
 #include "base/text.h"
-#include "base/vector.h"
-#include "capture/writer/order.h"
 #include "core/model/objects.h"
 
 enum { ABANDONED_FRAMES = 300 };
 
 typedef enum { IN_USE, IDLE, ABANDONED } Idleness;
 
-static void sort_keys(const RlVector *keys) {
-    if (keys->items)
-        qsort(keys->items, keys->count, sizeof(uint64_t), rl_order_u64);
-}
-
-static bool has_key(const RlVector *keys, uint64_t key) {
-    return keys->items && bsearch(&key, keys->items, keys->count, sizeof key, rl_order_u64);
+static bool has_key(const RlNumberMap *keys, uint64_t key) {
+    return rl_number_map_get(keys, key) != RL_NONE;
 }
 
 /* Last frame's TLAS counts too: what it alone holds is one of a set that takes turns. A driver
  * drops an instance with mask 0 from its tree, and only the address tells what it used. */
 static bool clear_referenced(const RlCapture *capture, uint8_t *idleness, GError **error) {
-    g_auto(RlVector) dropped = RL_VECTOR(uint64_t, "addresses");
+    g_auto(RlNumberMap) dropped = {0};
     for (uint32_t t = 0; t < capture->tlas_count; t++)
         for (uint32_t i = 0; i < capture->tlases[t]->instance_count; i++) {
             const RlInstance *instance = &capture->tlases[t]->instances[i];
@@ -32,10 +26,9 @@ static bool clear_referenced(const RlCapture *capture, uint8_t *idleness, GError
                 idleness[rl_capture_object(capture, (RlTarget){true, instance->blas})->current] =
                     IN_USE;
             if (instance->slot == RL_SLOT_DROPPED &&
-                !rl_vector_append(&dropped, &instance->blas_address, 1, error))
+                !rl_number_map_set(&dropped, instance->blas_address, 0, error))
                 return false;
         }
-    sort_keys(&dropped);
     for (uint32_t i = 0; i < capture->blas_count; i++)
         if (has_key(&dropped, capture->blases[i]->base.build.address))
             idleness[i] = IN_USE;
@@ -58,12 +51,11 @@ static bool clear_compacted_from(const RlRuleContext *context, uint8_t *idleness
     g_autofree uint64_t *hashes = rl_content_hashes(capture, context->job, error);
     if (!hashes)
         return false;
-    g_auto(RlVector) copies = RL_VECTOR(uint64_t, "hashes");
+    g_auto(RlNumberMap) copies = {0};
     for (uint32_t i = 0; i < capture->blas_count; i++)
         if (capture->blases[i]->base.build.compacted &&
-            !rl_vector_append(&copies, &hashes[i], 1, error))
+            !rl_number_map_set(&copies, hashes[i], 0, error))
             return false;
-    sort_keys(&copies);
     for (uint32_t i = 0; i < capture->blas_count; i++)
         if (may_be_compacted_from(&capture->blases[i]->base) && has_key(&copies, hashes[i]))
             idleness[i] = IN_USE;
@@ -89,15 +81,14 @@ static Idleness idleness_of(const RlRuleContext *context, uint32_t index) {
 
 /* What was built together with a BLAS that has yet to be placed is part of a preloaded set. */
 static bool excuse_preloaded(const RlCapture *capture, uint8_t *idleness, GError **error) {
-    g_auto(RlVector) ages = RL_VECTOR(uint64_t, "BLASes");
+    g_auto(RlNumberMap) ages = {0};
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         const RlStructure *structure = &capture->blases[i]->base;
         uint64_t age = rl_build_age(structure);
         if (idleness[i] == IDLE && !structure->lifetime.was_in_tlas &&
-            !rl_vector_append(&ages, &age, 1, error))
+            !rl_number_map_set(&ages, age, 0, error))
             return false;
     }
-    sort_keys(&ages);
     for (uint32_t i = 0; i < capture->blas_count; i++) {
         uint64_t age = rl_build_age(&capture->blases[i]->base);
         if (idleness[i] == ABANDONED &&
@@ -131,7 +122,8 @@ static void report(RlRuleContext *context, RlFinding *finding, const uint8_t *id
             continue;
         alive &= rl_capture_shows_end(context->capture, (RlTarget){true, i});
         g_autofree char *evidence = describe_use(&capture->blases[i]->base.lifetime);
-        rl_sizes_add_removal(&sizes, finding, rl_edit_new(RL_EDIT_REMOVE, i), evidence);
+        rl_edits_add(finding->edits, RL_EDIT_REMOVE, i);
+        rl_sizes_add_removal(&sizes, finding, i, evidence);
     }
     if (warns) {
         context->reporting.problem = "BLASes have been kept long after their last use";

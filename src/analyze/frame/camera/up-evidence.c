@@ -1,6 +1,7 @@
 #include "analyze/frame/camera/up-evidence.h"
 
 #include "analyze/frame/camera/vector.h"
+#include "analyze/frame/overlap.h"
 #include "base/random.h"
 
 enum { POINTS = 1024, RAYS_OF_A_POINT = 4, OUTLIERS_IN_100 = 3 };
@@ -98,8 +99,7 @@ static float extent(const Probes *s, int axis) {
 }
 
 static double size_of(const Probes *s, uint32_t instance) {
-    const RlInstance *placed = &s->tlas->instances[instance];
-    RlBox box = rl_box_transform(&s->capture->blases[placed->blas]->base.bounds, placed->transform);
+    RlBox box = rl_instance_box(s->capture, &s->tlas->instances[instance]);
     return rl_box_diagonal(&box);
 }
 

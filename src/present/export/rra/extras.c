@@ -104,10 +104,7 @@ static void describe_capture(RlJson *json, const RlCapture *capture) {
     for (uint32_t i = 0; i < MIN(capture->experiment_count, RL_MAX_NOTES); i++)
         describe_fields(json, NULL, rl_experiment_fields, &capture->experiments[i]);
     rl_json_end_array(json);
-    rl_json_begin_array(json, "warnings");
-    for (guint i = 0; i < MIN(capture->warnings->len, RL_MAX_NOTES); i++)
-        rl_json_string(json, NULL, capture->warnings->pdata[i]);
-    rl_json_end_array(json);
+    rl_json_strings(json, "warnings", capture->warnings, MIN(capture->warnings->len, RL_MAX_NOTES));
     rl_json_bool(json, "damaged", capture->damaged);
     rl_json_end_object(json);
 }
