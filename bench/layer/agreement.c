@@ -42,7 +42,8 @@ static bool count_dispatch(const RlTracer *tracer, const RlDispatch *dispatch, C
             block ? rl_try_new(RlTraceResult, block->ray_count, "the results", error) : NULL;
         if (!results)
             return false;
-        rl_replay_rays(tracer, block->rays, block->ray_count, NULL, results);
+        if (!rl_replay_rays(tracer, block->rays, block->ray_count, NULL, results, error))
+            return false;
         for (uint32_t k = 0; k < block->ray_count; k++)
             count_ray(&block->rays[k], &results[k], counts);
     }

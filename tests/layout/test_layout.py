@@ -50,10 +50,13 @@ LIBRARIES = {
 }
 
 # Rays are replayed by the one pass. These others replay a single ray or launch.
-REPLAYERS = {"core/trace/replay", "analyze/frame/pass", "analyze/frame/inspect", "analyze/frame/miss"}
-# In analyze, only these trace rays that no pass hands them, or read blocks to make a ray source.
-PASS_EXCEPTIONS = {"analyze/frame/pass", "analyze/frame/miss", "analyze/advisor/sample",
-                   "analyze/advisor/edit/moves"}
+REPLAYERS = {"core/trace/replay", "analyze/frame/pass", "analyze/frame/inspect",
+             "analyze/frame/miss"}
+# In analyze, only these trace rays of their own, read blocks to make a ray source, or look at a
+# few blocks without replaying them.
+PASS_EXCEPTIONS = ("analyze/frame/pass", "analyze/frame/miss", "analyze/frame/camera/",
+                   "analyze/advisor/sample", "analyze/advisor/edit/moves",
+                   "analyze/compare/ray-profile")
 
 # Folders of tests that mirror nothing in src.
 OTHER_TESTS = {"data", "fuzz", "install", "layout", "support"}
@@ -112,7 +115,7 @@ def replays_outside_the_pass():
         if "rl_replay_rays(" in text and name not in REPLAYERS:
             yield f"{path} replays rays by itself"
         walks = re.search(r"rl_trace_rays\w*\(|rl_dispatch_read_block\(", text)
-        if walks and name.startswith("analyze/") and name not in PASS_EXCEPTIONS:
+        if walks and name.startswith("analyze/") and not name.startswith(PASS_EXCEPTIONS):
             yield f"{path} reads or traces rays by itself"
 
 

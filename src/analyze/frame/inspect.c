@@ -13,9 +13,9 @@ RlLaunchRays *rl_launch_rays_new(RlAnalysis *analysis, uint32_t dispatch, uint32
         return NULL;
     rays->rays = rays->block->rays + rl_ray_block_find(rays->block, launch, &rays->count);
     rays->replayed = rl_try_new(RlTraceResult, rays->count, "a launch's rays", error);
-    if (!rays->replayed)
+    if (!rays->replayed || !rl_replay_rays(rl_analysis_tracer(analysis), rays->rays, rays->count,
+                                           NULL, rays->replayed, error))
         return NULL;
-    rl_replay_rays(rl_analysis_tracer(analysis), rays->rays, rays->count, NULL, rays->replayed);
     return g_steal_pointer(&rays);
 }
 
@@ -40,15 +40,19 @@ static void keep_step(size_t ray, const RlStep *step, void *data) {
 RlStep *rl_ray_steps(const RlAnalysis *analysis, const RlRayRecord *ray, uint32_t *count,
                      GError **error) {
     RlTraceResult result;
-    rl_replay_rays(rl_analysis_tracer(analysis), ray, 1, NULL, &result);
-    RlStep *steps = rl_try_new(RlStep, result.counters.loops, "a ray's steps", error);
+    const RlTracer *tracer = rl_analysis_tracer(analysis);
+    if (!rl_replay_rays(tracer, ray, 1, NULL, &result, error))
+        return NULL;
+    g_autofree RlStep *steps = rl_try_new(RlStep, result.counters.loops, "a ray's steps", error);
     if (!steps)
         return NULL;
     StepList list = {steps, steps + result.counters.loops};
-    rl_replay_rays(rl_analysis_tracer(analysis), ray, 1,
-                   &(RlReplayOptions){.on_step = keep_step, .step_data = &list}, &result);
+    if (!rl_replay_rays(tracer, ray, 1,
+                        &(RlReplayOptions){.on_step = keep_step, .step_data = &list}, &result,
+                        error))
+        return NULL;
     *count = (uint32_t)(list.next - steps);
-    return steps;
+    return g_steal_pointer(&steps);
 }
 
 RlTarget rl_step_target(const RlCapture *capture, uint32_t tlas, const RlStep *step) {

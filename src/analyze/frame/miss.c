@@ -271,7 +271,8 @@ bool rl_explain_miss(const RlAnalysis *analysis, const RlRayRecord *ray, uint32_
     const RlCapture *capture = rl_analysis_capture(analysis);
     const RlTracer *tracer = rl_analysis_tracer(analysis);
     RlTraceResult replayed;
-    rl_replay_rays(tracer, ray, 1, NULL, &replayed);
+    if (!rl_replay_rays(tracer, ray, 1, NULL, &replayed, error))
+        return false;
     MissQuery query = {rl_analysis_scene(analysis), ray, tlas, instance,
                        &capture->tlases[tlas]->instances[instance]};
     query.blas = rl_capture_instance_blas(capture, query.instance);

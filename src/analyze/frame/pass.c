@@ -68,12 +68,12 @@ static RlRayBlock *select_rays(const RlRayFilter *filter, const RlRayBlock *bloc
 
 static RlTraceResult *replay(const RlTracer *tracer, const RlRayBlock *block,
                              const RlReplayOptions *options, GError **error) {
-    RlTraceResult *results = g_try_new(RlTraceResult, MAX(block->ray_count, 1)); /* All get set. */
-    if (results)
-        rl_replay_rays(tracer, block->rays, block->ray_count, options, results);
-    else
+    g_autofree RlTraceResult *results = g_try_new(RlTraceResult, MAX(block->ray_count, 1));
+    if (!results)
         g_set_error(error, RL_ERROR, RL_ERROR_MEMORY, "not enough memory for the rays' results");
-    return results;
+    return results && rl_replay_rays(tracer, block->rays, block->ray_count, options, results, error)
+               ? g_steal_pointer(&results)
+               : NULL;
 }
 
 static bool wants_results(const RlPass *pass, const RlRayBlock *block) {

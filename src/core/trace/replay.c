@@ -208,12 +208,15 @@ static void replay_window(const RlTracer *tracer, Batch *batch, size_t first, si
     }
 }
 
-void rl_replay_rays(const RlTracer *tracer, const RlRayRecord *rays, size_t count,
-                    const RlReplayOptions *options, RlTraceResult *results) {
+bool rl_replay_rays(const RlTracer *tracer, const RlRayRecord *rays, size_t count,
+                    const RlReplayOptions *options, RlTraceResult *results, GError **error) {
     static const RlReplayOptions defaults = {0};
-    g_autofree Batch *batch = g_new(Batch, 1);
+    g_autofree Batch *batch = g_try_new(Batch, 1); /* Not worth zeroing. */
+    if (!batch)
+        return rl_fail(error, RL_ERROR_MEMORY, "not enough memory to replay rays");
     batch->records = rays;
     batch->options = options ? options : &defaults;
     for (size_t first = 0; first < count; first += BATCH)
         replay_window(tracer, batch, first, MIN(count - first, BATCH), results);
+    return true;
 }

@@ -36,8 +36,8 @@ bool rl_replay_can_count(const RlTracer *tracer, const RlRayRecord *ray);
 
 /* Replays on the calling thread; each ray on its own TLAS. A ray that it cannot count misses,
  * with all counters 0. `options` may be NULL. */
-void rl_replay_rays(const RlTracer *tracer, const RlRayRecord *rays, size_t count,
-                    const RlReplayOptions *options, RlTraceResult *results);
+bool rl_replay_rays(const RlTracer *tracer, const RlRayRecord *rays, size_t count,
+                    const RlReplayOptions *options, RlTraceResult *results, GError **error);
 
 /* What replay decides for a non-opaque or procedural candidate of this ray. */
 bool rl_replay_accepts(const RlRayRecord *record, RlHit *candidate);

@@ -9,12 +9,12 @@ static atomic_uint_fast64_t replayed;
 __typeof__(rl_replay_rays) real_replay __asm__("__real_rl_replay_rays");
 __typeof__(rl_replay_rays) counting_replay __asm__("__wrap_rl_replay_rays");
 
-void counting_replay(const RlTracer *tracer, const RlRayRecord *rays, size_t count,
-                     const RlReplayOptions *options, RlTraceResult *results) {
+bool counting_replay(const RlTracer *tracer, const RlRayRecord *rays, size_t count,
+                     const RlReplayOptions *options, RlTraceResult *results, GError **error) {
     const RlTracer *first = NULL;
     if (atomic_compare_exchange_strong(&first_tracer, &first, tracer) || first == tracer)
         replayed += count;
-    real_replay(tracer, rays, count, options, results);
+    return real_replay(tracer, rays, count, options, results, error);
 }
 
 void replay_count_reset(void) {

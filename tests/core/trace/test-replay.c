@@ -43,7 +43,8 @@ static void test_the_record_stands_in_for_shaders(void) {
     for (guint kernel = 0; kernel < rig.tracers->len; kernel++) {
         RlInstanceCost costs[4] = {0};
         const RlReplayOptions options = {.costs = &(RlSparseCosts){costs, {0, (uint32_t[4]){0}}}};
-        rl_replay_rays(rig.tracers->pdata[kernel], records, RAYS, &options, results);
+        g_assert_true(
+            rl_replay_rays(rig.tracers->pdata[kernel], records, RAYS, &options, results, NULL));
         for (size_t i = 0; i < RAYS; i++) {
             g_assert_cmpfloat(results[i].hit.t, ==, cases[i % CASES].t);
             g_assert_cmpuint(results[i].counters.any_hit_rejections, ==,
@@ -75,7 +76,7 @@ static void test_a_ray_with_many_verdicts(void) {
     for (uint32_t i = 0; i < G_N_ELEMENTS(hits); i++) {
         RlTraceResult result;
         record.verdict_count = SQUARES - 1 + i;
-        rl_replay_rays(rig.tracers->pdata[1], &record, 1, NULL, &result);
+        g_assert_true(rl_replay_rays(rig.tracers->pdata[1], &record, 1, NULL, &result, NULL));
         g_assert_cmpuint(result.found ? result.hit.instance : RL_NONE, ==, hits[i]);
     }
 }

@@ -64,7 +64,7 @@ static void test_replay_finds_what_the_passes_recorded(void) {
         g_autoptr(RlRayBlock) block =
             rl_dispatch_read_block(dispatch, rl_dispatch_blocks(dispatch) / 2, NULL, NULL);
         g_autofree RlTraceResult *results = g_new(RlTraceResult, block->ray_count);
-        rl_replay_rays(tracer, block->rays, block->ray_count, NULL, results);
+        g_assert_true(rl_replay_rays(tracer, block->rays, block->ray_count, NULL, results, NULL));
         unsigned rejections = 0;
         for (uint32_t ray = 0; ray < block->ray_count; ray++) {
             g_assert_true(rl_replay_agrees(&block->rays[ray], &results[ray]));

@@ -57,7 +57,7 @@ RlRayBlock *replayed_rays(RlCapture *capture, uint32_t dispatch) {
     for (uint32_t i = 0; i < block->ray_count; i++) {
         const RlRayRecord *ray = &block->rays[i];
         RlTraceResult result;
-        rl_replay_rays(tracer, ray, 1, NULL, &result);
+        g_assert_true(rl_replay_rays(tracer, ray, 1, NULL, &result, NULL));
         g_assert_true(rl_replay_agrees(ray, &result));
         if (ray->result == RL_RESULT_HIT && !result.hit.procedural)
             g_assert_cmpuint(ray->hit_kind, ==,
