@@ -28,8 +28,7 @@ const RlCommand rl_command_advise = {
     .usage = "FILE",
     .summary = "Say what to fix, and what each fix saves",
     .options = options,
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .arguments = 1,
     .traces = true,
     .run = run,
 };

@@ -108,8 +108,7 @@ const RlCommand rl_command_check = {
     .summary = "Fail on errors, a budget or a regression, for CI",
     .describe = describe,
     .options = options,
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .arguments = 1,
     .traces = true,
     .run = run,
 };

@@ -29,8 +29,7 @@ const RlCommand rl_command_diff = {
     .usage = "BEFORE AFTER",
     .summary = "Say what changed between two captures, and what it cost",
     .options = options,
-    .min_arguments = 2,
-    .max_arguments = 2,
+    .arguments = 2,
     .traces = true,
     .run = run,
 };

@@ -48,8 +48,7 @@ const RlCommand rl_command_export = {
     .summary = "Write a capture as .rlcap, .rra or .glb",
     .describe = describe,
     .options = options,
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .arguments = 1,
     .traces = true,
     .run = run,
 };

@@ -56,8 +56,7 @@ const RlCommand rl_command_import = {
     .usage = "MODEL -o OUT",
     .summary = "Make a capture from a glTF, FBX, OBJ, PLY or STL model",
     .options = options,
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .arguments = 1,
     .traces = true,
     .run = run,
 };

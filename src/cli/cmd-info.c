@@ -37,8 +37,7 @@ const RlCommand rl_command_info = {
     .usage = "FILE",
     .summary = "Print the Summary and the system information",
     .options = options,
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .arguments = 1,
     .traces = true,
     .run = run,
 };

@@ -145,8 +145,7 @@ const RlCommand rl_command_list = {
     .summary = "Print one of the window's tables",
     .describe = describe,
     .options = options,
-    .min_arguments = 2,
-    .max_arguments = 2,
+    .arguments = 2,
     .traces = true,
     .run = run,
 };

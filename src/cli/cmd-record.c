@@ -153,8 +153,7 @@ const RlCommand rl_command_record = {
     .summary = "Capture a Vulkan program",
     .describe = describe,
     .options = options,
-    .min_arguments = 1,
-    .max_arguments = G_MAXUINT,
+    .arguments = 1,
     .runs_programs = true,
     .run = run,
 };

@@ -249,8 +249,7 @@ const RlCommand rl_command_render = {
     .summary = "Save the 3D view or a dispatch's heat map as a picture",
     .describe = describe,
     .options = options,
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .arguments = 1,
     .traces = true,
     .run = run,
 };

@@ -145,8 +145,7 @@ const RlCommand rl_command_trace = {
     .summary = "Trace your own rays and print their hits and counters",
     .describe = describe,
     .options = options,
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .arguments = 1,
     .traces = true,
     .run = run,
 };

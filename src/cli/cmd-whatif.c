@@ -60,8 +60,7 @@ const RlCommand rl_command_whatif = {
     .usage = "FILE -o OUT",
     .summary = "Apply fixes, replay the rays, and write the changed capture",
     .options = options,
-    .min_arguments = 1,
-    .max_arguments = 1,
+    .arguments = 1,
     .traces = true,
     .run = run,
 };

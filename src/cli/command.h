@@ -20,7 +20,7 @@ typedef struct {
     const char *summary;
     char *(*describe)(void); /* Optional: more text for the end of --help. */
     const GOptionEntry *options;
-    unsigned min_arguments, max_arguments;
+    unsigned arguments; /* How many it takes; one that runs programs takes any more. */
     bool traces;        /* It takes --threads, --hardware and --kernel. */
     bool runs_programs; /* Options end at the first argument, and signals are left alone. */
     /* Returning false prints the error and exits with RL_EXIT_ERROR. */

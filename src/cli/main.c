@@ -91,9 +91,9 @@ static bool parse_options(const RlCommand *command, char ***words, GError **erro
             break;
     }
     unsigned count = g_strv_length(*words) - 1;
-    return (count >= command->min_arguments && count <= command->max_arguments) ||
+    return (command->runs_programs ? count >= command->arguments : count == command->arguments) ||
            rl_fail(error, RL_ERROR_USAGE, "too %s arguments; usage: %s %s",
-                   count < command->min_arguments ? "few" : "many", name, command->usage);
+                   count < command->arguments ? "few" : "many", name, command->usage);
 }
 
 static const char *file_given_to(const GOptionEntry *option) {
