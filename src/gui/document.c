@@ -203,12 +203,9 @@ static void rl_document_finalize(GObject *object) {
 
 static void rl_document_class_init(RlDocumentClass *class) {
     G_OBJECT_CLASS(class)->finalize = rl_document_finalize;
-    g_signal_new("changed", RL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 0);
-    g_signal_new("failed", RL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                 G_TYPE_ERROR);
-    g_signal_new("superseded", RL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_POINTER);
+    rl_signal_new(class, "changed", 0);
+    rl_signal_new(class, "failed", 1, G_TYPE_ERROR);
+    rl_signal_new(class, "superseded", 1, G_TYPE_POINTER);
 }
 
 static void rl_document_init(RlDocument *self) {

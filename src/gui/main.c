@@ -17,17 +17,6 @@ typedef struct {
     RlLocation location;
 } Arguments;
 
-static void arguments_clear(Arguments *arguments) {
-    g_strfreev(arguments->files);
-    g_free(arguments->pane);
-    g_free(arguments->tlas);
-    g_free(arguments->blas);
-    g_free(arguments->dispatch);
-    g_free(arguments->hardware);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
-
 static char *list_panes(void) {
     GString *list = g_string_new("Panes:");
     for (unsigned pane = 0; pane < RL_PANE_COUNT; pane++)
@@ -129,7 +118,7 @@ int main(int argc, char **argv) {
     rl_timing_start();
     setlocale(LC_ALL, "");
     g_set_prgname("raylens");
-    g_auto(Arguments) arguments = {0};
+    static Arguments arguments;
     g_autoptr(GError) error = NULL;
     if (!parse(argc, argv, &arguments, &error))
         return refuse(error);

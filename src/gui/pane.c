@@ -43,10 +43,6 @@ const RlLocation *rl_pane_location(RlPane *pane) {
     return &private_of(pane)->location;
 }
 
-void rl_pane_navigate(RlPane *pane, RlLocation link) {
-    rl_navigate(GTK_WIDGET(pane), link);
-}
-
 void rl_pane_refine(RlPane *pane, RlLocation location) {
     location.pane = rl_pane_id(pane);
     private_of(pane)->location = location;
@@ -54,15 +50,9 @@ void rl_pane_refine(RlPane *pane, RlLocation location) {
     gtk_widget_activate_action_variant(GTK_WIDGET(pane), "capture.refine", target);
 }
 
-RlPaneRequest *rl_pane_request_new(RlPane *pane) {
-    RlPaneRequest *request = g_new(RlPaneRequest, 1);
-    *request = (RlPaneRequest){rl_analysis_ref(rl_pane_analysis(pane)), *rl_pane_location(pane)};
-    return request;
-}
-
-void rl_pane_request_free(void *request) {
-    rl_analysis_unref(((RlPaneRequest *)request)->analysis);
-    g_free(request);
+RlTaskInput *rl_pane_task_input(RlPane *pane) {
+    RlTaskInput input = {.analysis = rl_pane_analysis(pane), .location = *rl_pane_location(pane)};
+    return rl_task_input_copy(&input, sizeof input);
 }
 
 void rl_pane_attach(RlPane *pane, RlDocument *document, const RlLocation *location) {

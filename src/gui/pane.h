@@ -45,20 +45,12 @@ RlCapture *rl_pane_capture(RlPane *pane);
 /* As last shown or refined. */
 const RlLocation *rl_pane_location(RlPane *pane);
 
-/* Follows a link, which Back undoes. */
-void rl_pane_navigate(RlPane *pane, RlLocation link);
 /* Records a change that the pane has already made, such as a selection, so that other panes and
  * Back find it. Pass a changed copy of rl_pane_location. `show` is not called. */
 void rl_pane_refine(RlPane *pane, RlLocation location);
 
-/* The input of a task that needs no more than this; its `free_input` is rl_pane_request_free. */
-typedef struct {
-    RlAnalysis *analysis;
-    RlLocation location;
-} RlPaneRequest;
-
-RlPaneRequest *rl_pane_request_new(RlPane *pane);
-void rl_pane_request_free(void *request);
+/* The pane's analysis and location. */
+RlTaskInput *rl_pane_task_input(RlPane *pane);
 
 /* For the window. */
 void rl_pane_attach(RlPane *pane, RlDocument *document, const RlLocation *location);

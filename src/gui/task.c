@@ -26,28 +26,29 @@ static atomic_uint deferred_calls_pending;
 /* While a task's `done` runs: lets the next step of the same work keep the bar on screen. */
 static gint64 inherited_show_from;
 
-#define RL_TYPE_TASK_MONITOR (rl_task_monitor_get_type())
-G_DECLARE_FINAL_TYPE(RlTaskMonitor, rl_task_monitor, RL, TASK_MONITOR, GObject)
+static void *watcher;
+static void (*tell_watcher)(void *watcher);
 
-struct _RlTaskMonitor {
-    GObject parent;
-};
-
-G_DEFINE_FINAL_TYPE(RlTaskMonitor, rl_task_monitor, G_TYPE_OBJECT)
-
-static void rl_task_monitor_class_init(RlTaskMonitorClass *class) {
-    g_signal_new("started", RL_TYPE_TASK_MONITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+void rl_tasks_watch(void *object, void (*started)(void *watcher)) {
+    g_set_weak_pointer(&watcher, object);
+    tell_watcher = started;
 }
 
-static void rl_task_monitor_init(RlTaskMonitor *self) {
+void *rl_task_input_copy(const void *input, size_t size) {
+    RlTaskInput *copy = g_memdup2(input, size);
+    copy->capture = copy->capture ? rl_capture_ref(copy->capture) : NULL;
+    copy->analysis = copy->analysis ? rl_analysis_ref(copy->analysis) : NULL;
+    copy->viewed = copy->viewed ? rl_viewed_structure_ref(copy->viewed) : NULL;
+    copy->text = g_strdup(copy->text);
+    return copy;
 }
 
-GObject *rl_tasks_monitor(void) {
-    static GObject *monitor;
-    if (!monitor)
-        monitor = g_object_new(RL_TYPE_TASK_MONITOR, NULL);
-    return monitor;
+void rl_task_input_free(void *data) {
+    g_autofree RlTaskInput *input = data;
+    g_clear_pointer(&input->viewed, rl_viewed_structure_unref);
+    g_clear_pointer(&input->analysis, rl_analysis_unref);
+    g_clear_pointer(&input->capture, rl_capture_unref);
+    g_free((char *)input->text);
 }
 
 static void run_deferred_call(void *data, void *unused) {
@@ -141,8 +142,8 @@ static void start(void *owner, const RlTaskClass *class, void *input) {
     g_object_weak_ref(owner, on_owner_gone, task);
     tasks = g_list_prepend(tasks, task);
     call_on_thread(work, task);
-    if (class->title)
-        g_signal_emit_by_name(rl_tasks_monitor(), "started");
+    if (class->title && watcher)
+        tell_watcher(watcher);
 }
 
 void rl_task_start(void *owner, const RlTaskClass *class, void *input) {

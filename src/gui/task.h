@@ -2,7 +2,9 @@
  * these functions on the main thread. */
 #pragma once
 
+#include "analyze/frame/location.h"
 #include "base/job.h"
+#include "present/render/viewed-structure.h"
 
 #include <gtk/gtk.h>
 
@@ -20,6 +22,19 @@ typedef struct {
     /* Optional; both run on another thread. `free_result` is for a result that nobody takes. */
     GDestroyNotify free_input, free_result;
 } RlTaskClass;
+
+/* The usual input of a task, alone or as the first member of a struct of plain values. */
+typedef struct {
+    RlCapture *capture;
+    RlAnalysis *analysis;
+    RlViewedStructure *viewed;
+    const char *text;
+    RlLocation location;
+} RlTaskInput;
+
+/* Copies such a struct and its text, and adds a reference to each object that is not NULL. */
+void *rl_task_input_copy(const void *input, size_t size);
+void rl_task_input_free(void *input);
 
 /* Takes `input`. `owner` is any GObject. A task is abandoned when its owner starts another of the
  * same class, or is disposed: its job is cancelled, and neither `done` nor `failed` is called. */
@@ -55,5 +70,5 @@ void rl_tasks_cancel_shown(void);
 /* Whether any thread is still at work, be it on an abandoned task. */
 bool rl_tasks_busy(void);
 
-/* Emits "started" for each task that has a title. */
-GObject *rl_tasks_monitor(void);
+/* Calls `started` for each task that has a title, while `watcher`, a GObject, lives. */
+void rl_tasks_watch(void *watcher, void (*started)(void *watcher));

@@ -62,19 +62,14 @@ static void mark_chosen(RlAdvisorPane *self) {
 }
 
 static GtkWidget *make_introduction(const RlAdvice *advice) {
-    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
-    GtkWidget *basis = rl_paragraph_new(advice->basis, "property-name");
-    gtk_widget_set_hexpand(basis, TRUE);
-    gtk_box_append(box, basis);
+    GtkWidget *basis = rl_expanding(rl_paragraph_new(advice->basis, "property-name"));
+    GtkBox *box = GTK_BOX(rl_hbox_new(12, NULL, basis, NULL));
     bool any_fix = false;
     for (guint i = 0; i < advice->findings->len; i++)
         any_fix |= rl_finding_saves_work(advice->findings->pdata[i]);
     if (any_fix) {
-        GtkWidget *all = g_object_new(GTK_TYPE_BUTTON, "label", "Try all that save work", "valign",
-                                      GTK_ALIGN_CENTER, NULL);
+        GtkWidget *all = rl_try_button_new("Try all that save work", RL_NONE);
         gtk_widget_add_css_class(all, "suggested-action");
-        gtk_actionable_set_action_target(GTK_ACTIONABLE(all), "u", RL_NONE);
-        gtk_actionable_set_action_name(GTK_ACTIONABLE(all), "advisor.try");
         gtk_box_append(box, all);
     }
     return GTK_WIDGET(box);
@@ -86,10 +81,9 @@ static void on_advice(void *owner, void *result) {
     self->cards = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 14));
     for (guint i = 0; i < advice->findings->len; i++)
         gtk_box_append(self->cards, rl_finding_card_new(advice->findings->pdata[i], i));
-    GtkBox *page = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 14));
-    gtk_box_append(page, make_introduction(advice));
-    gtk_box_append(page, GTK_WIDGET(self->cards));
-    self->list = rl_page_new(GTK_WIDGET(page), PAGE_WIDTH);
+    GtkWidget *page =
+        rl_vbox_new(14, NULL, make_introduction(advice), GTK_WIDGET(self->cards), NULL);
+    self->list = rl_page_new(page, PAGE_WIDTH);
     gtk_stack_add_child(self->stack, self->list);
     rl_empty_state_set(self->state, "Nothing to Fix", advice->basis);
     show_findings(self);
@@ -114,7 +108,7 @@ static void show(RlPane *pane, const RlLocation *location) {
 }
 
 static void *try_fix(void *input, RlJob *job, GError **error) {
-    const RlPaneRequest *request = input;
+    const RlTaskInput *request = input;
     const uint32_t *finding = &request->location.finding;
     const RlAdvice *advice = rl_advice_get(request->analysis, job, error);
     return advice ? rl_what_if_new(advice, finding, *finding != RL_NONE, job, error) : NULL;
@@ -130,9 +124,9 @@ static void on_tried(void *owner, void *what_if) {
 
 static void on_try(GtkWidget *widget, const char *action, GVariant *index) {
     static const RlTaskClass task = {
-        "Replaying with the fix",       try_fix, on_tried, NULL, rl_pane_request_free,
+        "Replaying with the fix",       try_fix, on_tried, NULL, rl_task_input_free,
         (GDestroyNotify)rl_what_if_free};
-    RlPaneRequest *request = rl_pane_request_new(RL_PANE(widget));
+    RlTaskInput *request = rl_pane_task_input(RL_PANE(widget));
     request->location.finding = g_variant_get_uint32(index);
     rl_task_start(widget, &task, request);
 }

@@ -14,18 +14,15 @@ static GtkWidget *make_severity(RlSeverity severity) {
 
 /* `detail` takes the room between the title and the saving. */
 static GtkWidget *make_heading(const RlFinding *finding, GtkWidget *title, GtkWidget *detail) {
-    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10));
-    gtk_box_append(box, make_severity(finding->severity));
-    gtk_box_append(box, title);
-    gtk_widget_set_hexpand(detail, TRUE);
-    gtk_box_append(box, detail);
+    GtkWidget *box =
+        rl_hbox_new(10, NULL, make_severity(finding->severity), title, rl_expanding(detail), NULL);
     g_autofree char *text = rl_finding_saving_text(finding);
     if (text) {
         GtkWidget *saving = rl_line_new(text, "heading numeric");
         gtk_widget_set_tooltip_text(saving, text);
-        gtk_box_append(box, saving);
+        gtk_box_append(GTK_BOX(box), saving);
     }
-    return GTK_WIDGET(box);
+    return box;
 }
 
 GtkWidget *rl_finding_line_new(const RlFinding *finding, uint32_t index) {
@@ -79,21 +76,18 @@ static void append_objects(GtkBox *card, const RlFinding *finding) {
     gtk_box_append(card, more);
 }
 
+GtkWidget *rl_try_button_new(const char *label, uint32_t index) {
+    return g_object_new(GTK_TYPE_BUTTON, "label", label, "valign", GTK_ALIGN_CENTER,
+                        "action-target", g_variant_new_uint32(index), "action-name", "advisor.try",
+                        NULL);
+}
+
 static GtkWidget *make_fix(const RlFinding *finding, uint32_t index) {
-    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
-    gtk_widget_add_css_class(GTK_WIDGET(box), "finding-fix");
-    gtk_box_append(box, rl_label_new("Fix", "heading"));
-    GtkWidget *text = rl_paragraph_new(finding->fix, NULL);
-    gtk_widget_set_hexpand(text, TRUE);
-    gtk_box_append(box, text);
-    if (finding->edits->len > 0) {
-        GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", "Try this fix", "valign",
-                                         GTK_ALIGN_CENTER, NULL);
-        gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", index);
-        gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "advisor.try");
-        gtk_box_append(box, button);
-    }
-    return GTK_WIDGET(box);
+    GtkWidget *text = rl_expanding(rl_paragraph_new(finding->fix, NULL));
+    GtkWidget *box = rl_hbox_new(12, "finding-fix", rl_label_new("Fix", "heading"), text, NULL);
+    if (finding->edits->len > 0)
+        gtk_box_append(GTK_BOX(box), rl_try_button_new("Try this fix", index));
+    return box;
 }
 
 static GtkWidget *make_manual(const RlFinding *finding) {
@@ -105,8 +99,7 @@ static GtkWidget *make_manual(const RlFinding *finding) {
 }
 
 GtkWidget *rl_finding_card_new(const RlFinding *finding, uint32_t index) {
-    GtkBox *card = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
-    rl_add_classes(GTK_WIDGET(card), "card padded finding");
+    GtkBox *card = GTK_BOX(rl_vbox_new(8, "card padded finding", NULL));
     gtk_widget_set_name(GTK_WIDGET(card), finding->rule);
     gtk_box_append(
         card, make_heading(finding, rl_label_new(finding->title, "title-4"), gtk_label_new(NULL)));

@@ -22,3 +22,5 @@ G_DECLARE_FINAL_TYPE(RlWhatIfView, rl_what_if_view, RL, WHAT_IF_VIEW, GtkBox)
 
 /* Takes `what_if`. Its way back activates the action "advisor.findings". */
 GtkWidget *rl_what_if_view_new(const RlAdvice *advice, RlWhatIf *what_if);
+/* Tries the fix of a finding, or with RL_NONE all that save work. */
+GtkWidget *rl_try_button_new(const char *label, uint32_t index);

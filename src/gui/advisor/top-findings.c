@@ -11,11 +11,9 @@ void *rl_advise_in_task(void *analysis, RlJob *job, GError **error) {
 }
 
 static void show_line(GtkBox *card, const char *text, const char *link) {
-    GtkBox *line = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
     GtkWidget *words = rl_line_new(text, "property-name");
     gtk_widget_set_tooltip_text(words, text);
-    gtk_widget_set_hexpand(words, TRUE);
-    gtk_box_append(line, words);
+    GtkBox *line = GTK_BOX(rl_hbox_new(12, NULL, rl_expanding(words), NULL));
     if (link)
         gtk_box_append(line, rl_link_button_new(link, rl_location_pane(RL_PANE_ADVISOR)));
     gtk_box_append(card, GTK_WIDGET(line));
@@ -42,8 +40,7 @@ static void on_failed(void *card, const GError *error) {
 }
 
 GtkWidget *rl_advisor_summary_new(void) {
-    GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
-    rl_add_classes(card, "card padded");
+    GtkWidget *card = rl_vbox_new(6, "card padded", NULL);
     gtk_widget_set_size_request(card, -1, HEIGHT);
     show_line(GTK_BOX(card), "Waiting for the figures…", NULL);
     return card;

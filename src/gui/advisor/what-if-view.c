@@ -79,10 +79,7 @@ static void add_map(RlWhatIfView *self, RlSide side) {
         g_object_set(self->legend, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
         gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->legend);
     }
-    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
-    gtk_box_append(box, rl_label_new(title, "heading"));
-    gtk_box_append(box, overlay);
-    gtk_box_append(self->maps, GTK_WIDGET(box));
+    gtk_box_append(self->maps, rl_vbox_new(4, NULL, rl_label_new(title, "heading"), overlay, NULL));
 }
 
 static void show_fixes(RlWhatIfView *self, const RlAdvice *advice) {
@@ -106,9 +103,8 @@ GtkWidget *rl_what_if_view_new(const RlAdvice *advice, RlWhatIf *what_if) {
     RlWhatIfView *self = g_object_new(RL_TYPE_WHAT_IF_VIEW, NULL);
     self->what_if = what_if;
     show_fixes(self, advice);
-    g_autoptr(RlProperties) properties = rl_describe_what_if(what_if);
     GtkWidget *figures = rl_properties_view_new(RL_PROPERTIES_FIGURES);
-    rl_properties_view_set(RL_PROPERTIES_VIEW(figures), properties);
+    rl_properties_view_take(figures, rl_describe_what_if(what_if));
     gtk_box_append(self->figures, figures);
     uint32_t dispatch = rl_what_if_best_dispatch(what_if);
     gtk_widget_set_visible(GTK_WIDGET(self->maps), dispatch != RL_NONE);

@@ -22,7 +22,6 @@ typedef struct {
     RlComparison *comparison;
 } Pair;
 
-#define RL_TYPE_COMPARE_PANE (rl_compare_pane_get_type())
 G_DECLARE_FINAL_TYPE(RlComparePane, rl_compare_pane, RL, COMPARE_PANE, RlPane)
 
 struct _RlComparePane {
@@ -98,8 +97,7 @@ static void on_compared(void *owner, void *result) {
     rl_state_save(LAST_BASELINE, g_variant_new_bytestring(pair->path));
     show_side(self, RL_BEFORE, self->before);
     show_side(self, RL_AFTER, self->after);
-    g_autoptr(RlProperties) totals = rl_describe_comparison(pair->comparison);
-    rl_properties_view_set(RL_PROPERTIES_VIEW(self->totals), totals);
+    rl_properties_view_take(self->totals, rl_describe_comparison(pair->comparison));
     rl_dispatch_change_view_set(RL_DISPATCH_CHANGE_VIEW(self->dispatch), pair->comparison,
                                 pair->own_side);
     show_notes(self);
@@ -161,10 +159,7 @@ static void build(RlPane *pane) {
     rl_add_classes(self->totals, "card padded");
     self->dispatch = g_object_new(RL_TYPE_DISPATCH_CHANGE_VIEW, NULL);
     self->notes = rl_paragraph_new(NULL, "dim-label");
-    GtkWidget *overview = gtk_box_new(GTK_ORIENTATION_VERTICAL, 16);
-    gtk_box_append(GTK_BOX(overview), self->totals);
-    gtk_box_append(GTK_BOX(overview), self->dispatch);
-    gtk_box_append(GTK_BOX(overview), self->notes);
+    GtkWidget *overview = rl_vbox_new(16, NULL, self->totals, self->dispatch, self->notes, NULL);
     gtk_stack_add_titled(self->pages, rl_page_new(overview, 1400), "overview", "Dispatches");
 
     self->table = rl_table_view_new("Changes");

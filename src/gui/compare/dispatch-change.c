@@ -126,17 +126,14 @@ static GtkWidget *make_map(Map *map, const char *title) {
     gtk_widget_add_css_class(frame, "compare-map");
     gtk_overlay_add_overlay(GTK_OVERLAY(frame), map->picture);
     gtk_overlay_add_overlay(GTK_OVERLAY(frame), map->absence);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
-    gtk_box_append(GTK_BOX(box), rl_label_new(title, "caption-heading"));
-    gtk_box_append(GTK_BOX(box), frame);
     /* The legend's place is kept while a picture is on its way, so the page does not jump. */
     RlLegend ramp = rl_legend_new(title, RL_MODELLED);
     rl_legend_set_ramp(&ramp, RL_COLORMAP_VIRIDIS, 0, 1);
     double width, height;
     rl_legend_measure(&ramp, &width, &height);
-    gtk_box_append(GTK_BOX(box), g_object_new(ADW_TYPE_BIN, "child", map->legend, "height-request",
-                                              (int)height, NULL));
-    return box;
+    GtkWidget *place =
+        g_object_new(ADW_TYPE_BIN, "child", map->legend, "height-request", (int)height, NULL);
+    return rl_vbox_new(4, NULL, rl_label_new(title, "caption-heading"), frame, place, NULL);
 }
 
 static GtkDropDown *add_drop_down(RlDispatchChangeView *self, GtkWidget *bar, const char *name,

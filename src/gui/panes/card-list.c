@@ -81,9 +81,8 @@ static GtkWidget *add_page_button(RlCardList *self, GtkBox *pager, const char *i
 }
 
 static GtkWidget *make_heading(RlCardList *self) {
-    GtkBox *pager = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
     self->range = rl_label_new(NULL, "dim-label numeric");
-    gtk_box_append(pager, self->range);
+    GtkBox *pager = GTK_BOX(rl_hbox_new(6, NULL, self->range, NULL));
     self->previous = add_page_button(self, pager, "go-previous-symbolic", "Previous");
     self->next = add_page_button(self, pager, "go-next-symbolic", "Next");
     gtk_widget_set_visible(GTK_WIDGET(pager), self->count > CARDS_ON_A_PAGE);
@@ -117,10 +116,7 @@ GtkWidget *rl_card_list_new(const RlCardKind *kind, RlDocument *document, uint32
     self->document = g_object_ref(document);
     self->count = count;
     self->box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 12);
-    GtkWidget *section = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    gtk_box_append(GTK_BOX(section), make_heading(self));
-    gtk_box_append(GTK_BOX(section), self->box);
-    adw_bin_set_child(ADW_BIN(self), section);
+    adw_bin_set_child(ADW_BIN(self), rl_vbox_new(8, NULL, make_heading(self), self->box, NULL));
     if (count == 0) {
         gtk_box_append(GTK_BOX(self->box), rl_paragraph_new(kind->absent, "card padded"));
         return GTK_WIDGET(self);

@@ -42,12 +42,9 @@ static GtkWidget *make_title(const RlDispatchSummary *summary, uint32_t index) {
     gtk_widget_add_css_class(api, "card-title");
     g_autofree char *size = rl_dispatch_size_text(dispatch);
     g_autofree char *number = g_strdup_printf("Dispatch %u", index);
-    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
-    gtk_box_append(GTK_BOX(line), api);
-    gtk_box_append(GTK_BOX(line), rl_label_new(size, "numeric"));
-    gtk_box_append(GTK_BOX(line), rl_label_new(number, "dim-label"));
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-    gtk_box_append(GTK_BOX(box), line);
+    GtkWidget *line = rl_hbox_new(14, NULL, api, rl_label_new(size, "numeric"),
+                                  rl_label_new(number, "dim-label"), NULL);
+    GtkWidget *box = rl_vbox_new(2, NULL, line, NULL);
     if (*summary->marker)
         gtk_box_append(GTK_BOX(box), rl_line_new(summary->marker, NULL));
     return box;
@@ -55,8 +52,7 @@ static GtkWidget *make_title(const RlDispatchSummary *summary, uint32_t index) {
 
 static GtkWidget *make(const RlSummary *summary, uint32_t index) {
     Card *card = g_new0(Card, 1);
-    card->figures = rl_properties_view_new(RL_PROPERTIES_COLUMNS);
-    gtk_widget_set_hexpand(card->figures, TRUE);
+    card->figures = rl_expanding(rl_properties_view_new(RL_PROPERTIES_COLUMNS));
     card->donut = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", DONUT_SIZE, "content-height",
                                DONUT_SIZE, "margin-start", 16, "accessible-role",
                                GTK_ACCESSIBLE_ROLE_IMG, NULL);
@@ -66,14 +62,9 @@ static GtkWidget *make(const RlSummary *summary, uint32_t index) {
     gtk_widget_set_size_request(card->legend, LEGEND_WIDTH, -1);
     card->remark = rl_paragraph_new(NULL, "warning");
 
-    GtkWidget *body = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
-    gtk_box_append(GTK_BOX(body), card->figures);
-    gtk_box_append(GTK_BOX(body), card->donut);
-    gtk_box_append(GTK_BOX(body), card->legend);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
-    gtk_box_append(GTK_BOX(box), make_title(&summary->dispatches[index], index));
-    gtk_box_append(GTK_BOX(box), card->remark);
-    gtk_box_append(GTK_BOX(box), body);
+    GtkWidget *body = rl_hbox_new(14, NULL, card->figures, card->donut, card->legend, NULL);
+    GtkWidget *box = rl_vbox_new(10, NULL, make_title(&summary->dispatches[index], index),
+                                 card->remark, body, NULL);
     g_object_set_data_full(G_OBJECT(box), "card", card, g_free);
     return box;
 }
@@ -96,8 +87,7 @@ static void update_donut(Card *card, const RlDispatchSummary *summary) {
 static void update(GtkWidget *widget, const RlSummary *summary, uint32_t index) {
     Card *card = g_object_get_data(G_OBJECT(widget), "card");
     const RlDispatchSummary *dispatch = &summary->dispatches[index];
-    g_autoptr(RlProperties) figures = rl_describe_dispatch_card(summary, index);
-    rl_properties_view_set(RL_PROPERTIES_VIEW(card->figures), figures);
+    rl_properties_view_take(card->figures, rl_describe_dispatch_card(summary, index));
     update_donut(card, dispatch);
     g_autofree char *reason = rl_shorten(dispatch->incomplete ? dispatch->incomplete : "", 400);
     g_autofree char *remark = g_strconcat("Incomplete: ", reason, NULL);

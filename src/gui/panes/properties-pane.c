@@ -15,7 +15,7 @@ struct _RlPropertiesPane {
 G_DEFINE_FINAL_TYPE(RlPropertiesPane, rl_properties_pane, RL_TYPE_PANE)
 
 static void *describe(void *input, RlJob *job, GError **error) {
-    const RlPaneRequest *request = input;
+    const RlTaskInput *request = input;
     bool is_blas = request->location.pane == RL_PANE_BLAS_PROPERTIES;
     RlTarget target = {is_blas, is_blas ? request->location.blas : request->location.tlas};
     return rl_describe_structure(request->analysis, target, job, error);
@@ -23,8 +23,7 @@ static void *describe(void *input, RlJob *job, GError **error) {
 
 static void on_described(void *owner, void *result) {
     RlPropertiesPane *self = owner;
-    g_autoptr(RlProperties) properties = result;
-    rl_properties_view_set(RL_PROPERTIES_VIEW(self->view), properties);
+    rl_properties_view_take(self->view, result);
     gtk_stack_set_visible_child(self->stack, self->page);
     if (rl_pane_id(owner) != RL_PANE_BLAS_PROPERTIES)
         return;
@@ -41,11 +40,11 @@ static void on_failed(void *owner, const GError *error) {
 
 static const RlTaskClass describe_task = {"Measuring the tree", describe,
                                           on_described,         on_failed,
-                                          rl_pane_request_free, (GDestroyNotify)rl_properties_free};
+                                          rl_task_input_free,   (GDestroyNotify)rl_properties_free};
 
 static void show(RlPane *pane, const RlLocation *location) {
     rl_empty_state_set(RL_PROPERTIES_PANE(pane)->state, "", "Measuring the tree…");
-    rl_task_start(pane, &describe_task, rl_pane_request_new(pane));
+    rl_task_start(pane, &describe_task, rl_pane_task_input(pane));
 }
 
 static void rl_properties_pane_class_init(RlPropertiesPaneClass *class) {
@@ -59,10 +58,7 @@ static void rl_properties_pane_init(RlPropertiesPane *self) {
         g_object_new(GTK_TYPE_IMAGE, "pixel-size", THUMBNAIL_SIZE, "visible", FALSE, NULL);
     gtk_widget_add_css_class(self->picture, "card");
     rl_set_accessible_name(self->picture, "Picture of the BLAS");
-    GtkWidget *page = gtk_box_new(GTK_ORIENTATION_VERTICAL, 20);
-    gtk_box_append(GTK_BOX(page), self->picture);
-    gtk_box_append(GTK_BOX(page), self->view);
-    self->page = rl_page_new(page, 820);
+    self->page = rl_page_new(rl_vbox_new(20, NULL, self->picture, self->view, NULL), 820);
     self->stack = g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
     gtk_stack_add_child(self->stack, self->state);
     gtk_stack_add_child(self->stack, self->page);

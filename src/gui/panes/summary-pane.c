@@ -52,13 +52,6 @@ static void update_warnings(RlSummaryPane *self, const RlSummary *summary) {
     }
 }
 
-static GtkWidget *make_section(const char *title, GtkWidget *content) {
-    GtkWidget *section = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    gtk_box_append(GTK_BOX(section), rl_label_new(title, "title-4"));
-    gtk_box_append(GTK_BOX(section), content);
-    return section;
-}
-
 static void on_builds_expanded(RlPane *pane, GParamSpec *spec, GtkExpander *expander) {
     if (gtk_expander_get_child(expander))
         return;
@@ -85,8 +78,7 @@ static void add_builds(RlSummaryPane *self) {
 static void update(RlSummaryPane *self) {
     RlDocument *document = rl_pane_document(RL_PANE(self));
     const RlSummary *summary = summary_of(self);
-    g_autoptr(RlProperties) totals = rl_describe_totals(summary);
-    rl_properties_view_set(RL_PROPERTIES_VIEW(self->totals), totals);
+    rl_properties_view_take(self->totals, rl_describe_totals(summary));
     update_warnings(self, summary);
     gtk_widget_set_visible(self->stopped, rl_document_stopped(document));
     if (!self->builds && summary->frame_builds && rl_document_analysis(document))
@@ -96,14 +88,11 @@ static void update(RlSummaryPane *self) {
 }
 
 static GtkWidget *make_stopped_notice(void) {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-    GtkWidget *text = rl_paragraph_new("The work was stopped, so some figures are pending.", NULL);
-    gtk_widget_set_hexpand(text, TRUE);
-    gtk_box_append(GTK_BOX(box), text);
-    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_BUTTON, "label", "Continue", "action-name",
-                                              "win.resume", NULL));
-    rl_add_classes(box, "warning-card padded");
-    return box;
+    GtkWidget *text =
+        rl_expanding(rl_paragraph_new("The work was stopped, so some figures are pending.", NULL));
+    GtkWidget *resume =
+        g_object_new(GTK_TYPE_BUTTON, "label", "Continue", "action-name", "win.resume", NULL);
+    return rl_hbox_new(12, "warning-card padded", text, resume, NULL);
 }
 
 /* Experiments change what the driver builds, so figures are not to be read without knowing. */
@@ -123,23 +112,17 @@ static void build(RlPane *pane) {
     RlSummaryPane *self = RL_SUMMARY_PANE(pane);
     RlDocument *document = rl_pane_document(pane);
     const RlCapture *capture = rl_pane_capture(pane);
-    self->page = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 20));
     self->stopped = make_stopped_notice();
-    self->warnings = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
-    rl_add_classes(self->warnings, "warning-card padded");
+    self->warnings = rl_vbox_new(6, "warning-card padded", NULL);
     self->totals = rl_properties_view_new(RL_PROPERTIES_COLUMNS);
-    self->overview = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
-    rl_add_classes(self->overview, "card padded");
-    gtk_box_append(GTK_BOX(self->overview), self->totals);
+    self->overview = rl_vbox_new(6, "card padded", self->totals, NULL);
     mention_experiments(self, capture);
-    gtk_box_append(self->page, self->stopped);
-    gtk_box_append(self->page, self->warnings);
-    gtk_box_append(self->page, self->overview);
     self->advice = rl_advisor_summary_new();
-    gtk_box_append(self->page, make_section("Advice", self->advice));
-    gtk_box_append(self->page, rl_card_list_new(&rl_tlas_cards, document, capture->tlas_count));
-    gtk_box_append(self->page,
-                   rl_card_list_new(&rl_dispatch_cards, document, capture->dispatch_count));
+    GtkWidget *advice = rl_vbox_new(8, NULL, rl_label_new("Advice", "title-4"), self->advice, NULL);
+    GtkWidget *tlases = rl_card_list_new(&rl_tlas_cards, document, capture->tlas_count);
+    GtkWidget *dispatches = rl_card_list_new(&rl_dispatch_cards, document, capture->dispatch_count);
+    self->page = GTK_BOX(rl_vbox_new(20, NULL, self->stopped, self->warnings, self->overview,
+                                     advice, tlases, dispatches, NULL));
     adw_bin_set_child(ADW_BIN(self), rl_page_new(GTK_WIDGET(self->page), 1180));
     g_signal_connect_object(document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     update(self);

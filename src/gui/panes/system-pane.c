@@ -10,8 +10,7 @@ struct _RlSystemPane {
 G_DEFINE_FINAL_TYPE(RlSystemPane, rl_system_pane, RL_TYPE_PANE)
 
 static void update(RlSystemPane *self) {
-    g_autoptr(RlProperties) facts = rl_describe_system(rl_pane_capture(RL_PANE(self)));
-    rl_properties_view_set(RL_PROPERTIES_VIEW(self->view), facts);
+    rl_properties_view_take(self->view, rl_describe_system(rl_pane_capture(RL_PANE(self))));
 }
 
 static void build(RlPane *pane) {

@@ -59,10 +59,7 @@ static GtkWidget *make_diagram(Card *card) {
                                      "homogeneous", TRUE, "hexpand", TRUE, NULL);
     card->top_level = add_level(levels);
     card->bottom_level = add_level(levels);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 18);
-    gtk_box_append(GTK_BOX(box), card->diagram);
-    gtk_box_append(GTK_BOX(box), levels);
-    return box;
+    return rl_hbox_new(18, NULL, card->diagram, levels, NULL);
 }
 
 static GtkWidget *make_title(Card *card, const RlCapture *capture, uint32_t index) {
@@ -72,8 +69,7 @@ static GtkWidget *make_title(Card *card, const RlCapture *capture, uint32_t inde
     g_autofree char *number = g_strdup_printf("TLAS %u", index);
     GtkWidget *name = rl_link_button_new(title, rl_location_structure(target));
     gtk_widget_add_css_class(name, "card-title");
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
-    gtk_box_append(GTK_BOX(box), name);
+    GtkWidget *box = rl_hbox_new(14, NULL, name, NULL);
     if (rl_structure_has_address(tlas))
         gtk_box_append(GTK_BOX(box), rl_link_button_new(rl_text_address(tlas->build.address).text,
                                                         rl_location_structure(target)));
@@ -88,12 +84,9 @@ static GtkWidget *make_title(Card *card, const RlCapture *capture, uint32_t inde
 static GtkWidget *make(const RlSummary *summary, uint32_t index) {
     Card *card = g_new0(Card, 1);
     card->statistics = rl_properties_view_new(RL_PROPERTIES_FIGURES);
-    GtkWidget *body = g_object_new(GTK_TYPE_BOX, "spacing", 36, "homogeneous", TRUE, NULL);
-    gtk_box_append(GTK_BOX(body), make_diagram(card));
-    gtk_box_append(GTK_BOX(body), card->statistics);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    gtk_box_append(GTK_BOX(box), make_title(card, summary->capture, index));
-    gtk_box_append(GTK_BOX(box), body);
+    GtkWidget *body = rl_hbox_new(36, NULL, make_diagram(card), card->statistics, NULL);
+    gtk_box_set_homogeneous(GTK_BOX(body), TRUE);
+    GtkWidget *box = rl_vbox_new(8, NULL, make_title(card, summary->capture, index), body, NULL);
     g_object_set_data_full(G_OBJECT(box), "card", card, g_free);
     return box;
 }
@@ -107,12 +100,9 @@ static void update(GtkWidget *widget, const RlSummary *summary, uint32_t index) 
     gtk_widget_set_visible(card->remark, remark != NULL);
     card->drawn_blases = (unsigned)MIN(tally->blases, MOST_DRAWN_BLASES);
     gtk_widget_queue_draw(card->diagram);
-    g_autoptr(RlProperties) top = rl_describe_tlas_level(summary, index, false);
-    g_autoptr(RlProperties) bottom = rl_describe_tlas_level(summary, index, true);
-    g_autoptr(RlProperties) statistics = rl_describe_tlas_card(summary, index);
-    rl_properties_view_set(RL_PROPERTIES_VIEW(card->top_level), top);
-    rl_properties_view_set(RL_PROPERTIES_VIEW(card->bottom_level), bottom);
-    rl_properties_view_set(RL_PROPERTIES_VIEW(card->statistics), statistics);
+    rl_properties_view_take(card->top_level, rl_describe_tlas_level(summary, index, false));
+    rl_properties_view_take(card->bottom_level, rl_describe_tlas_level(summary, index, true));
+    rl_properties_view_take(card->statistics, rl_describe_tlas_card(summary, index));
 }
 
 static uint32_t index_at(const RlSummary *summary, uint32_t position) {

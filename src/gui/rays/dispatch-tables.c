@@ -118,10 +118,8 @@ static void dispose(GObject *object) {
 
 static void rl_dispatch_tables_class_init(RlDispatchTablesClass *class) {
     G_OBJECT_CLASS(class)->dispose = dispose;
-    g_signal_new("launches-arranged", RL_TYPE_DISPATCH_TABLES, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                 NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-    g_signal_new("launch-chosen", RL_TYPE_DISPATCH_TABLES, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_UINT);
+    rl_signal_new(class, "launches-arranged", 1, G_TYPE_POINTER);
+    rl_signal_new(class, "launch-chosen", 1, G_TYPE_UINT);
 }
 
 static void rl_dispatch_tables_init(RlDispatchTables *self) {

@@ -12,7 +12,6 @@
 #include "gui/widgets/notices.h"
 #include "present/describe/launches.h"
 
-#define RL_TYPE_DISPATCHES_PANE (rl_dispatches_pane_get_type())
 G_DECLARE_FINAL_TYPE(RlDispatchesPane, rl_dispatches_pane, RL, DISPATCHES_PANE, RlPane)
 
 struct _RlDispatchesPane {
@@ -189,7 +188,7 @@ static void choose_launch(RlDispatchesPane *self, guint launch) {
 
 static void inspect_launch(RlDispatchesPane *self, guint launch) {
     choose_launch(self, launch);
-    rl_pane_navigate(RL_PANE(self), rl_location_ray(self->dispatch, launch, RL_NONE));
+    rl_navigate(GTK_WIDGET(self), rl_location_ray(self->dispatch, launch, RL_NONE));
 }
 
 static void on_counted(RlDispatchesPane *self) {

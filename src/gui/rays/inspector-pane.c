@@ -10,7 +10,6 @@
 #include "gui/widgets/table-view.h"
 #include "present/report/ray-drawing.h"
 
-#define RL_TYPE_INSPECTOR_PANE (rl_inspector_pane_get_type())
 G_DECLARE_FINAL_TYPE(RlInspectorPane, rl_inspector_pane, RL, INSPECTOR_PANE, RlPane)
 
 struct _RlInspectorPane {
@@ -102,8 +101,8 @@ static void on_picked(RlInspectorPane *self, const RlPick *pick) {
 
 static void on_pick_activated(RlInspectorPane *self, const RlPick *pick) {
     if (viewed_of(self))
-        rl_pane_navigate(RL_PANE(self),
-                         rl_location_instance(viewed_of(self)->target.index, pick->hit.instance));
+        rl_navigate(GTK_WIDGET(self),
+                    rl_location_instance(viewed_of(self)->target.index, pick->hit.instance));
 }
 
 static void show_step(RlInspectorPane *self, guint step) {
@@ -169,7 +168,7 @@ static void on_failed(void *owner, const GError *error) {
 }
 
 static void *make_inspection(void *input, RlJob *job, GError **error) {
-    const RlPaneRequest *request = input;
+    const RlTaskInput *request = input;
     return rl_inspection_new(request->analysis, &request->location, job, error);
 }
 
@@ -178,13 +177,13 @@ static const RlTaskClass inspect_task = {
     .run = make_inspection,
     .done = on_inspected,
     .failed = on_failed,
-    .free_input = rl_pane_request_free,
+    .free_input = rl_task_input_free,
     .free_result = (GDestroyNotify)rl_inspection_free,
 };
 
 static void inspect(RlInspectorPane *self) {
     rl_launch_bar_set(self->launch_bar, dispatch_of(self), location_of(self)->launch);
-    rl_task_start(self, &inspect_task, rl_pane_request_new(RL_PANE(self)));
+    rl_task_start(self, &inspect_task, rl_pane_task_input(RL_PANE(self)));
 }
 
 static void show(RlPane *pane, const RlLocation *location) {
@@ -247,7 +246,7 @@ static void on_look(GtkWidget *pane, const char *action, GVariant *parameter) {
 }
 
 static void on_map(GtkWidget *pane, const char *action, GVariant *parameter) {
-    rl_pane_navigate(RL_PANE(pane), rl_location_pane(RL_PANE_RAY_DISPATCHES));
+    rl_navigate(pane, rl_location_pane(RL_PANE_RAY_DISPATCHES));
 }
 
 static void on_why(GtkWidget *pane, const char *action, GVariant *parameter) {

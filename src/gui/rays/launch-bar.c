@@ -38,23 +38,20 @@ static void on_changed(RlLaunchBar *self) {
 }
 
 static void rl_launch_bar_class_init(RlLaunchBarClass *class) {
-    g_signal_new("chosen", RL_TYPE_LAUNCH_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 1, G_TYPE_UINT);
+    rl_signal_new(class, "chosen", 1, G_TYPE_UINT);
 }
 
 static void rl_launch_bar_init(RlLaunchBar *self) {
     static const char *const letters[] = {"X", "Y", "Z"};
     gtk_box_set_spacing(GTK_BOX(self), 12);
     for (int axis = 0; axis < 3; axis++) {
-        GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
         GtkWidget *spin = gtk_spin_button_new_with_range(0, 1, 1);
         g_autofree char *name = g_strconcat("Launch ", letters[axis], NULL);
         rl_set_accessible_name(spin, name);
         gtk_editable_set_width_chars(GTK_EDITABLE(spin), 4);
         g_signal_connect_swapped(spin, "value-changed", G_CALLBACK(on_changed), self);
-        gtk_box_append(GTK_BOX(box), rl_label_new(letters[axis], "dim-label"));
-        gtk_box_append(GTK_BOX(box), spin);
-        gtk_box_append(GTK_BOX(self), box);
+        gtk_box_append(GTK_BOX(self),
+                       rl_hbox_new(6, NULL, rl_label_new(letters[axis], "dim-label"), spin, NULL));
         self->axes[axis] = GTK_SPIN_BUTTON(spin);
     }
 }

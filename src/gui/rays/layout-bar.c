@@ -73,8 +73,7 @@ static void on_plane_changed(RlLayoutBar *self) {
 }
 
 static void rl_layout_bar_class_init(RlLayoutBarClass *class) {
-    g_signal_new("changed", RL_TYPE_LAYOUT_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 0);
+    rl_signal_new(class, "changed", 0);
 }
 
 static void rl_layout_bar_init(RlLayoutBar *self) {

@@ -1,5 +1,6 @@
 /* The pointer and the keyboard in the heat map. */
 #include "gui/rays/map-private.h"
+#include "gui/widgets/basics.h"
 
 #include <math.h>
 
@@ -150,22 +151,19 @@ static gboolean on_key_pressed(RlMapView *self, guint key, guint code, GdkModifi
     return TRUE;
 }
 
-static void *add(RlMapView *self, void *controller, const char *signal, GCallback callback) {
-    g_signal_connect_swapped(controller, signal, callback, self);
-    gtk_widget_add_controller(GTK_WIDGET(self), controller);
-    return controller;
-}
-
 void rl_map_input_attach(RlMapView *self) {
-    void *motion = add(self, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
+    void *motion = rl_add_controller(self, gtk_event_controller_motion_new(), "motion",
+                                     G_CALLBACK(on_motion), self);
     g_signal_connect_swapped(motion, "enter", G_CALLBACK(on_motion), self);
     g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
-    add(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
-        G_CALLBACK(on_scroll));
-    add(self, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key_pressed));
-    add(self, gtk_gesture_click_new(), "released", G_CALLBACK(on_released));
+    rl_add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
+                      "scroll", G_CALLBACK(on_scroll), self);
+    rl_add_controller(self, gtk_event_controller_key_new(), "key-pressed",
+                      G_CALLBACK(on_key_pressed), self);
+    rl_add_controller(self, gtk_gesture_click_new(), "released", G_CALLBACK(on_released), self);
     for (guint button = GDK_BUTTON_PRIMARY; button <= GDK_BUTTON_SECONDARY; button++) {
-        void *drag = add(self, gtk_gesture_drag_new(), "drag-begin", G_CALLBACK(on_drag_begin));
+        void *drag = rl_add_controller(self, gtk_gesture_drag_new(), "drag-begin",
+                                       G_CALLBACK(on_drag_begin), self);
         gtk_gesture_single_set_button(drag, button);
         g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
         g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);

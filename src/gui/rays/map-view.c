@@ -251,11 +251,6 @@ static void dispose(GObject *object) {
     G_OBJECT_CLASS(rl_map_view_parent_class)->dispose(object);
 }
 
-static void add_signal(const char *name, guint arguments) {
-    g_signal_new(name, RL_TYPE_MAP_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 arguments, G_TYPE_UINT);
-}
-
 static void rl_map_view_class_init(RlMapViewClass *class) {
     G_OBJECT_CLASS(class)->dispose = dispose;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
@@ -263,10 +258,10 @@ static void rl_map_view_class_init(RlMapViewClass *class) {
     widget_class->snapshot = snapshot;
     gtk_widget_class_set_css_name(widget_class, "mapview");
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
-    add_signal("launch-chosen", 1);
-    add_signal("launch-activated", 1);
-    add_signal("pointed", 1);
-    add_signal("region-changed", 0);
+    rl_signal_new(class, "launch-chosen", 1, G_TYPE_UINT);
+    rl_signal_new(class, "launch-activated", 1, G_TYPE_UINT);
+    rl_signal_new(class, "pointed", 1, G_TYPE_UINT);
+    rl_signal_new(class, "region-changed", 0);
 }
 
 static void rl_map_view_init(RlMapView *self) {

@@ -75,10 +75,9 @@ static void on_explained(void *owner, void *result) {
     RlMissPanel *self = owner;
     g_autofree Answer *answer = result;
     begin_answer(self, answer->tlas, answer->instance);
-    GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-    gtk_box_append(GTK_BOX(heading), rl_paragraph_new(answer->report.title, "heading"));
-    gtk_box_append(GTK_BOX(heading), rl_source_tag_new(RL_MODELLED));
-    gtk_box_append(self->answer, heading);
+    gtk_box_append(self->answer,
+                   rl_hbox_new(8, NULL, rl_paragraph_new(answer->report.title, "heading"),
+                               rl_source_tag_new(RL_MODELLED), NULL));
     gtk_box_append(self->answer, rl_paragraph_new(answer->report.explanation, NULL));
     add_links(self, answer);
 }
@@ -144,8 +143,7 @@ static gboolean grab_focus(GtkWidget *widget) {
 
 static void rl_miss_panel_class_init(RlMissPanelClass *class) {
     GTK_WIDGET_CLASS(class)->grab_focus = grab_focus;
-    g_signal_new("answered", RL_TYPE_MISS_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+    rl_signal_new(class, "answered", 0);
 }
 
 static void rl_miss_panel_init(RlMissPanel *self) {
@@ -157,12 +155,9 @@ static void rl_miss_panel_init(RlMissPanel *self) {
     rl_set_accessible_name(self->entry, "Missed instance");
     self->tlas = GTK_SPIN_BUTTON(gtk_spin_button_new_with_range(0, 1, 1));
     rl_set_accessible_name(GTK_WIDGET(self->tlas), "TLAS of the missed instance");
-    self->tlas_box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    gtk_box_append(GTK_BOX(self->tlas_box), rl_label_new("in TLAS", "dim-label"));
-    gtk_box_append(GTK_BOX(self->tlas_box), GTK_WIDGET(self->tlas));
-    GtkWidget *question = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    gtk_box_append(GTK_BOX(question), self->entry);
-    gtk_box_append(GTK_BOX(question), self->tlas_box);
+    self->tlas_box =
+        rl_hbox_new(6, NULL, rl_label_new("in TLAS", "dim-label"), GTK_WIDGET(self->tlas), NULL);
+    GtkWidget *question = rl_hbox_new(6, NULL, self->entry, self->tlas_box, NULL);
     self->answer = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
     rl_set_accessible_name(GTK_WIDGET(self->answer), "Cause of the miss");
     gtk_box_append(GTK_BOX(self), rl_label_new("Why was this missed?", "heading"));

@@ -16,10 +16,8 @@ struct _RlRayList {
 G_DEFINE_FINAL_TYPE(RlRayList, rl_ray_list, ADW_TYPE_BIN)
 
 static void on_setup(RlRayList *self, GtkListItem *item) {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-    gtk_box_append(GTK_BOX(box), rl_label_new(NULL, "numeric"));
-    gtk_box_append(GTK_BOX(box), rl_line_new(NULL, "dim-label"));
-    gtk_list_item_set_child(item, box);
+    gtk_list_item_set_child(item, rl_hbox_new(8, NULL, rl_label_new(NULL, "numeric"),
+                                              rl_line_new(NULL, "dim-label"), NULL));
 }
 
 static void on_bind(RlRayList *self, GtkListItem *item) {
@@ -89,8 +87,7 @@ static void dispose(GObject *object) {
 
 static void rl_ray_list_class_init(RlRayListClass *class) {
     G_OBJECT_CLASS(class)->dispose = dispose;
-    g_signal_new("chosen", RL_TYPE_RAY_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                 G_TYPE_UINT);
+    rl_signal_new(class, "chosen", 1, G_TYPE_UINT);
 }
 
 static void rl_ray_list_init(RlRayList *self) {

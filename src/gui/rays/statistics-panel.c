@@ -2,6 +2,7 @@
 
 #include "gui/settings.h"
 #include "gui/task.h"
+#include "gui/widgets/basics.h"
 #include "gui/widgets/histogram.h"
 #include "gui/widgets/properties-view.h"
 #include "gui/widgets/range-slider.h"
@@ -165,10 +166,8 @@ static void rl_statistics_panel_class_init(RlStatisticsPanelClass *class) {
     gtk_widget_class_bind_template_child(widget, RlStatisticsPanel, high);
     gtk_widget_class_bind_template_callback(widget, on_typed);
     gtk_widget_class_bind_template_callback(widget, on_automatic_toggled);
-    g_signal_new("range-changed", RL_TYPE_STATISTICS_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
-    g_signal_new("counted", RL_TYPE_STATISTICS_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+    rl_signal_new(class, "range-changed", 0);
+    rl_signal_new(class, "counted", 0);
 }
 
 static void rl_statistics_panel_init(RlStatisticsPanel *self) {

@@ -63,8 +63,7 @@ static void add_colormaps(RlStyleBar *self, const char *chosen_name) {
 }
 
 static void rl_style_bar_class_init(RlStyleBarClass *class) {
-    g_signal_new("changed", RL_TYPE_STYLE_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 1, G_TYPE_BOOLEAN);
+    rl_signal_new(class, "changed", 1, G_TYPE_BOOLEAN);
 }
 
 static void rl_style_bar_init(RlStyleBar *self) {

@@ -29,15 +29,8 @@ static GtkWidget *make_line(const RlDoctorCheck *check) {
     GtkWidget *detail = rl_paragraph_new(check->detail, "caption dim-label");
     gtk_label_set_selectable(GTK_LABEL(detail), TRUE);
     gtk_widget_set_can_focus(detail, FALSE);
-    GtkWidget *text = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-    gtk_box_append(GTK_BOX(text), rl_label_new(title, NULL));
-    gtk_box_append(GTK_BOX(text), detail);
-
-    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-    gtk_widget_add_css_class(line, "property");
-    gtk_box_append(GTK_BOX(line), mark);
-    gtk_box_append(GTK_BOX(line), text);
-    return line;
+    GtkWidget *text = rl_vbox_new(2, NULL, rl_label_new(title, NULL), detail, NULL);
+    return rl_hbox_new(12, "property", mark, text, NULL);
 }
 
 static void *examine(void *unused, RlJob *job, GError **error) {
@@ -74,11 +67,7 @@ static void rl_doctor_view_init(RlDoctorView *self) {
     GtkWidget *heading = gtk_center_box_new();
     gtk_center_box_set_start_widget(GTK_CENTER_BOX(heading), self->verdict);
     gtk_center_box_set_end_widget(GTK_CENTER_BOX(heading), again);
-    self->checks = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    rl_add_classes(self->checks, "card property-card");
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
-    gtk_box_append(GTK_BOX(box), heading);
-    gtk_box_append(GTK_BOX(box), self->checks);
-    adw_bin_set_child(ADW_BIN(self), box);
+    self->checks = rl_vbox_new(0, "card property-card", NULL);
+    adw_bin_set_child(ADW_BIN(self), rl_vbox_new(6, NULL, heading, self->checks, NULL));
     g_signal_connect(self, "realize", G_CALLBACK(check), NULL);
 }

@@ -1,6 +1,7 @@
 #include "gui/record/recorder.h"
 
 #include "gui/task.h"
+#include "gui/widgets/basics.h"
 
 /* Shared with the thread, which may outlive the recorder. */
 typedef struct {
@@ -76,10 +77,8 @@ static void rl_recorder_finalize(GObject *object) {
 
 static void rl_recorder_class_init(RlRecorderClass *class) {
     G_OBJECT_CLASS(class)->finalize = rl_recorder_finalize;
-    g_signal_new("event", RL_TYPE_RECORDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
-                 G_TYPE_UINT, G_TYPE_STRING);
-    g_signal_new("ended", RL_TYPE_RECORDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                 G_TYPE_STRING);
+    rl_signal_new(class, "event", 2, G_TYPE_UINT, G_TYPE_STRING);
+    rl_signal_new(class, "ended", 1, G_TYPE_STRING);
 }
 
 static void rl_recorder_init(RlRecorder *self) {

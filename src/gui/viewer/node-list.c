@@ -1,5 +1,7 @@
 #include "gui/viewer/node-list.h"
 
+#include "gui/widgets/basics.h"
+
 struct _RlNodeList {
     GObject parent;
     const RlTree *tree;
@@ -93,8 +95,7 @@ static void finalize(GObject *object) {
 
 static void rl_node_list_class_init(RlNodeListClass *class) {
     G_OBJECT_CLASS(class)->finalize = finalize;
-    g_signal_new("user-selected", RL_TYPE_NODE_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 2, G_TYPE_BYTES, G_TYPE_UINT);
+    rl_signal_new(class, "user-selected", 2, G_TYPE_BYTES, G_TYPE_UINT);
 }
 
 static void rl_node_list_init(RlNodeList *self) {

@@ -42,14 +42,8 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
     place(self->eye, width - ICON, ICON, height);
 }
 
-static void dispose(GObject *object) {
-    for (GtkWidget *part; (part = gtk_widget_get_first_child(GTK_WIDGET(object)));)
-        gtk_widget_unparent(part);
-    G_OBJECT_CLASS(rl_node_row_parent_class)->dispose(object);
-}
-
 static void rl_node_row_class_init(RlNodeRowClass *class) {
-    G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->dispose = rl_dispose_with_children;
     GTK_WIDGET_CLASS(class)->measure = measure;
     GTK_WIDGET_CLASS(class)->size_allocate = size_allocate;
     gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "noderow");

@@ -97,20 +97,8 @@ static void update_status(RlNodeTree *self) {
     rl_source_tag_set(self->source, rl_tree_source(self->viewed->scene, self->viewed->target));
 }
 
-typedef struct {
-    RlViewedStructure *viewed;
-    char *text;
-} Query;
-
-static void free_query(void *data) {
-    Query *query = data;
-    rl_viewed_structure_unref(query->viewed);
-    g_free(query->text);
-    g_free(query);
-}
-
 static void *search(void *input, RlJob *job, GError **error) {
-    const Query *query = input;
+    const RlTaskInput *query = input;
     RlVector found;
     return rl_search_nodes(query->viewed->scene, query->viewed->target, query->text, &found, job,
                            error)
@@ -142,7 +130,7 @@ static const RlTaskClass search_task = {
     .title = "Searching the nodes",
     .run = search,
     .done = show_results,
-    .free_input = free_query,
+    .free_input = rl_task_input_free,
     .free_result = free_results,
 };
 
@@ -151,8 +139,8 @@ static void on_search_changed(RlNodeTree *self) {
     rl_task_abandon(self, &search_task);
     self->enters_when_found = false;
     if (self->viewed && text[0]) {
-        Query query = {rl_viewed_structure_ref(self->viewed), g_steal_pointer(&text)};
-        rl_task_start(self, &search_task, g_memdup2(&query, sizeof query));
+        RlTaskInput query = {.viewed = self->viewed, .text = text};
+        rl_task_start(self, &search_task, rl_task_input_copy(&query, sizeof query));
     } else if (rl_node_list_shows_results(self->list)) {
         show_results(self, NULL);
     }
@@ -287,19 +275,14 @@ static void dispose(GObject *object) {
     G_OBJECT_CLASS(rl_node_tree_parent_class)->dispose(object);
 }
 
-static void add_signal(const char *name, guint count, GType first, GType second) {
-    g_signal_new(name, RL_TYPE_NODE_TREE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 count, first, second, G_TYPE_DOUBLE);
-}
-
 static void rl_node_tree_class_init(RlNodeTreeClass *class) {
     G_OBJECT_CLASS(class)->dispose = dispose;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     widget_class->focus = focus;
-    add_signal("user-selected", 2, G_TYPE_BYTES, G_TYPE_UINT);
-    add_signal("eye-clicked", 1, G_TYPE_UINT, 0);
-    add_signal("node-activated", 1, G_TYPE_UINT, 0);
-    add_signal("menu-requested", 3, G_TYPE_UINT, G_TYPE_DOUBLE);
+    rl_signal_new(class, "user-selected", 2, G_TYPE_BYTES, G_TYPE_UINT);
+    rl_signal_new(class, "eye-clicked", 1, G_TYPE_UINT);
+    rl_signal_new(class, "node-activated", 1, G_TYPE_UINT);
+    rl_signal_new(class, "menu-requested", 3, G_TYPE_UINT, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 RL_RESOURCE_PREFIX "/viewer/node-tree.ui");
     gtk_widget_class_bind_template_child(widget_class, RlNodeTree, search);

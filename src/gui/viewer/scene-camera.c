@@ -3,11 +3,6 @@
 
 #include "gui/widgets/notices.h"
 
-typedef struct {
-    RlViewedStructure *viewed;
-    uint32_t dispatch;
-} Look;
-
 static void move_to(RlSceneView *self, const RlViewCamera *camera) {
     self->view.camera = *camera;
     self->camera_state.at_home = false;
@@ -16,15 +11,10 @@ static void move_to(RlSceneView *self, const RlViewCamera *camera) {
     g_signal_emit_by_name(self, "camera-changed");
 }
 
-static void free_look(void *look) {
-    rl_viewed_structure_unref(((Look *)look)->viewed);
-    g_free(look);
-}
-
 static void *find_camera(void *input, RlJob *job, GError **error) {
-    const Look *look = input;
+    const RlTaskInput *look = input;
     RlFirstView view;
-    return rl_viewed_structure_look_as(look->viewed, look->dispatch, &view, error)
+    return rl_viewed_structure_look_as(look->viewed, look->location.dispatch, &view, error)
                ? g_memdup2(&view.camera, sizeof view.camera)
                : NULL;
 }
@@ -50,7 +40,7 @@ static const RlTaskClass look_task = {
     .run = find_camera,
     .done = on_camera_found,
     .failed = on_no_camera,
-    .free_input = free_look,
+    .free_input = rl_task_input_free,
     .free_result = g_free,
 };
 
@@ -78,9 +68,10 @@ void rl_scene_camera_grant_wishes(RlSceneView *self) {
         self->camera_state.at_home = true;
     }
     if (self->wanted_dispatch < self->view.viewed->capture->dispatch_count) {
-        Look look = {rl_viewed_structure_ref(self->view.viewed), self->wanted_dispatch};
+        RlTaskInput look = {.viewed = self->view.viewed,
+                            .location.dispatch = self->wanted_dispatch};
         self->wanted_dispatch = RL_NONE;
-        rl_task_start(self, &look_task, g_memdup2(&look, sizeof look));
+        rl_task_start(self, &look_task, rl_task_input_copy(&look, sizeof look));
     }
     if (!rl_box_is_empty(&self->wanted_box) && !rl_task_running(self, &look_task)) {
         RlViewCamera camera = self->view.camera;

@@ -1,5 +1,6 @@
 /* The keyboard in the 3D view. */
 #include "gui/viewer/scene-view-private.h"
+#include "gui/widgets/basics.h"
 
 #define TURN_STEP 0.0872665F /* 5 degrees. */
 #define PAN_STEP 30.0        /* Pixels. */
@@ -98,8 +99,7 @@ static bool pick_by_key(RlSceneView *self, guint key, GdkModifierType state) {
     return true;
 }
 
-static gboolean on_key_pressed(GtkEventControllerKey *keys, guint key, guint code,
-                               GdkModifierType state, RlSceneView *self) {
+static gboolean on_key_pressed(RlSceneView *self, guint key, guint code, GdkModifierType state) {
     bool shift = state & GDK_SHIFT_MASK;
     self->input.hurried = shift || key == GDK_KEY_Shift_L || key == GDK_KEY_Shift_R;
     if (!self->pictures.texture || state & (GDK_ALT_MASK | GDK_SUPER_MASK))
@@ -125,8 +125,7 @@ static gboolean on_key_pressed(GtkEventControllerKey *keys, guint key, guint cod
     return TRUE;
 }
 
-static void on_key_released(GtkEventControllerKey *keys, guint key, guint code,
-                            GdkModifierType state, RlSceneView *self) {
+static void on_key_released(RlSceneView *self, guint key) {
     if (key == GDK_KEY_Shift_L || key == GDK_KEY_Shift_R)
         self->input.hurried = false;
     hold_keys(self, self->input.held_keys & ~flight_bit(key));
@@ -142,9 +141,8 @@ static void on_state_changed(RlSceneView *self, GtkStateFlags before) {
 }
 
 void rl_scene_keys_attach(RlSceneView *self) {
-    GtkEventController *keys = gtk_event_controller_key_new();
-    g_signal_connect(keys, "key-pressed", G_CALLBACK(on_key_pressed), self);
-    g_signal_connect(keys, "key-released", G_CALLBACK(on_key_released), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), keys);
+    void *keys = rl_add_controller(self, gtk_event_controller_key_new(), "key-pressed",
+                                   G_CALLBACK(on_key_pressed), self);
+    g_signal_connect_swapped(keys, "key-released", G_CALLBACK(on_key_released), self);
     g_signal_connect(self, "state-flags-changed", G_CALLBACK(on_state_changed), NULL);
 }

@@ -59,14 +59,14 @@ static bool holds(void *controller, GdkModifierType modifier) {
     return gtk_event_controller_get_current_event_state(controller) & modifier;
 }
 
-static void on_drag_begin(GtkGestureDrag *drag, double x, double y, RlSceneView *self) {
+static void on_drag_begin(RlSceneView *self, double x, double y) {
     gtk_widget_grab_focus(GTK_WIDGET(self));
     self->input.dragged = false;
     self->input.drag[0] = self->input.drag[1] = 0;
     self->input.grab_depth = depth_at(self, x, y);
 }
 
-static void on_drag_update(GtkGestureDrag *drag, double dx, double dy, RlSceneView *self) {
+static void on_drag_update(RlSceneView *self, double dx, double dy, GtkGestureDrag *drag) {
     RlSceneInput *input = &self->input;
     if (!is_ready(self) || button_of(drag) > GDK_BUTTON_SECONDARY ||
         (!input->dragging && hypot(dx, dy) < DRAG_THRESHOLD))
@@ -89,13 +89,13 @@ static void on_drag_update(GtkGestureDrag *drag, double dx, double dy, RlSceneVi
     rl_scene_view_set_camera(self, &camera);
 }
 
-static void on_drag_end(GtkGestureDrag *drag, double dx, double dy, RlSceneView *self) {
+static void on_drag_end(RlSceneView *self) {
     self->input.dragging = false;
     rl_scene_pictures_continue(self);
 }
 
-static void on_released(GtkGestureClick *click, int presses, double x, double y,
-                        RlSceneView *self) {
+static void on_released(RlSceneView *self, int presses, double x, double y,
+                        GtkGestureClick *click) {
     if (self->input.dragged || !is_ready(self))
         return;
     RlPick pick = rl_scene_view_pick(self, x, y);
@@ -108,8 +108,8 @@ static void on_released(GtkGestureClick *click, int presses, double x, double y,
         g_signal_emit_by_name(self, "picked", &pick, extend);
 }
 
-static gboolean on_scroll(GtkEventControllerScroll *scroll, double dx, double dy,
-                          RlSceneView *self) {
+static gboolean on_scroll(RlSceneView *self, double dx, double dy,
+                          GtkEventControllerScroll *scroll) {
     const double pixels_a_step = 20; /* On a touchpad. */
     if (gtk_event_controller_scroll_get_unit(scroll) == GDK_SCROLL_UNIT_SURFACE)
         dy /= pixels_a_step;
@@ -118,7 +118,7 @@ static gboolean on_scroll(GtkEventControllerScroll *scroll, double dx, double dy
     return TRUE;
 }
 
-static void on_motion(GtkEventControllerMotion *motion, double x, double y, RlSceneView *self) {
+static void on_motion(RlSceneView *self, double x, double y) {
     RlSceneInput *input = &self->input;
     if (x == input->pointer[0] && y == input->pointer[1])
         return;
@@ -133,29 +133,24 @@ static void on_motion(GtkEventControllerMotion *motion, double x, double y, RlSc
     gtk_widget_set_visible(self->readout, text[0] != '\0');
 }
 
-static void on_leave(GtkEventControllerMotion *motion, RlSceneView *self) {
+static void on_leave(RlSceneView *self) {
     gtk_widget_set_visible(self->readout, FALSE);
 }
 
 void rl_scene_pointer_attach(RlSceneView *self) {
-    GtkWidget *widget = GTK_WIDGET(self);
-    GtkGesture *drag = gtk_gesture_drag_new(), *click = gtk_gesture_click_new();
-    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag), 0);
-    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), 0);
-    g_signal_connect(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
-    g_signal_connect(drag, "drag-update", G_CALLBACK(on_drag_update), self);
-    g_signal_connect(drag, "drag-end", G_CALLBACK(on_drag_end), self);
-    g_signal_connect(click, "released", G_CALLBACK(on_released), self);
-    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(drag));
-    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(click));
+    void *drag = rl_add_controller(self, gtk_gesture_drag_new(), "drag-begin",
+                                   G_CALLBACK(on_drag_begin), self);
+    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
+    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
+    gtk_gesture_single_set_button(drag, 0);
+    void *click =
+        rl_add_controller(self, gtk_gesture_click_new(), "released", G_CALLBACK(on_released), self);
+    gtk_gesture_single_set_button(click, 0);
 
-    GtkEventController *scroll =
-        gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
-    g_signal_connect(scroll, "scroll", G_CALLBACK(on_scroll), self);
-    gtk_widget_add_controller(widget, scroll);
-    GtkEventController *motion = gtk_event_controller_motion_new();
-    g_signal_connect(motion, "enter", G_CALLBACK(on_motion), self);
-    g_signal_connect(motion, "motion", G_CALLBACK(on_motion), self);
-    g_signal_connect(motion, "leave", G_CALLBACK(on_leave), self);
-    gtk_widget_add_controller(widget, motion);
+    rl_add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
+                      "scroll", G_CALLBACK(on_scroll), self);
+    void *motion = rl_add_controller(self, gtk_event_controller_motion_new(), "enter",
+                                     G_CALLBACK(on_motion), self);
+    g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
+    g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
 }

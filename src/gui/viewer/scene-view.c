@@ -8,7 +8,7 @@ enum { GIZMO_SIZE = 92 };
 G_DEFINE_FINAL_TYPE(RlSceneView, rl_scene_view, GTK_TYPE_WIDGET)
 
 typedef struct {
-    RlAnalysis *analysis;
+    RlTaskInput input;
     RlTarget target;
 } Order;
 
@@ -18,11 +18,6 @@ typedef struct {
     GBytes *in_the_way;
 } Prepared;
 
-static void free_order(void *order) {
-    rl_analysis_unref(((Order *)order)->analysis);
-    g_free(order);
-}
-
 static void free_prepared(void *prepared) {
     rl_viewed_structure_unref(((Prepared *)prepared)->viewed);
     g_clear_pointer(&((Prepared *)prepared)->in_the_way, g_bytes_unref);
@@ -31,7 +26,7 @@ static void free_prepared(void *prepared) {
 
 static void *prepare_viewed(void *input, RlJob *job, GError **error) {
     const Order *order = input;
-    Prepared prepared = {rl_viewed_structure_new(order->analysis, order->target, job, error)};
+    Prepared prepared = {rl_viewed_structure_new(order->input.analysis, order->target, job, error)};
     if (!prepared.viewed)
         return NULL;
     prepared.first_view = rl_viewed_structure_first_view(prepared.viewed, RL_DEFAULT_ASPECT);
@@ -68,7 +63,7 @@ static const RlTaskClass viewed_task = {
     .run = prepare_viewed,
     .done = on_viewed_ready,
     .failed = on_viewed_failed,
-    .free_input = free_order,
+    .free_input = rl_task_input_free,
     .free_result = free_prepared,
 };
 
@@ -94,8 +89,8 @@ void rl_scene_view_load(RlSceneView *self, RlAnalysis *analysis, RlTarget target
     rl_legend_view_set(self->legend, NULL);
     gtk_widget_set_visible(self->readout, FALSE);
     gtk_widget_queue_draw(GTK_WIDGET(self));
-    Order order = {rl_analysis_ref(analysis), target};
-    rl_task_start(self, &viewed_task, g_memdup2(&order, sizeof order));
+    Order order = {{.analysis = analysis}, target};
+    rl_task_start(self, &viewed_task, rl_task_input_copy(&order, sizeof order));
 }
 
 const RlView *rl_scene_view_get(RlSceneView *self) {
@@ -247,20 +242,13 @@ static void map(GtkWidget *widget) {
 
 static void dispose(GObject *object) {
     unload(RL_SCENE_VIEW(object));
-    for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(object)));)
-        gtk_widget_unparent(child);
-    G_OBJECT_CLASS(rl_scene_view_parent_class)->dispose(object);
+    rl_dispose_with_children(object);
 }
 
 static void finalize(GObject *object) {
     g_array_unref(RL_SCENE_VIEW(object)->segments);
     g_array_unref(RL_SCENE_VIEW(object)->boxes);
     G_OBJECT_CLASS(rl_scene_view_parent_class)->finalize(object);
-}
-
-static void add_signal(const char *name, guint count, GType second, GType third) {
-    g_signal_new(name, RL_TYPE_SCENE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 count, G_TYPE_POINTER, second, third);
 }
 
 static void rl_scene_view_class_init(RlSceneViewClass *class) {
@@ -273,12 +261,12 @@ static void rl_scene_view_class_init(RlSceneViewClass *class) {
     widget_class->map = map;
     gtk_widget_class_set_css_name(widget_class, "sceneview");
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
-    add_signal("structure-changed", 0, 0, 0);
-    add_signal("camera-changed", 0, 0, 0);
-    add_signal("frame-shown", 0, 0, 0);
-    add_signal("picked", 2, G_TYPE_BOOLEAN, 0);
-    add_signal("pick-activated", 1, 0, 0);
-    add_signal("menu-requested", 3, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+    rl_signal_new(class, "structure-changed", 0);
+    rl_signal_new(class, "camera-changed", 0);
+    rl_signal_new(class, "frame-shown", 0);
+    rl_signal_new(class, "picked", 2, G_TYPE_POINTER, G_TYPE_BOOLEAN);
+    rl_signal_new(class, "pick-activated", 1, G_TYPE_POINTER);
+    rl_signal_new(class, "menu-requested", 3, G_TYPE_POINTER, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
 }
 
 static void rl_scene_view_init(RlSceneView *self) {

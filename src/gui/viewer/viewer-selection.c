@@ -133,7 +133,7 @@ static void on_node_activated(RlViewerPane *self, guint node) {
     uint32_t blas = blas_of(self, node);
     g_autoptr(GBytes) alone = rl_node_set_of(tree_of(self), node);
     if (blas != RL_NONE)
-        rl_pane_navigate(RL_PANE(self), rl_location_structure((RlTarget){true, blas}));
+        rl_navigate(GTK_WIDGET(self), rl_location_structure((RlTarget){true, blas}));
     else
         frame_nodes(self, alone);
 }

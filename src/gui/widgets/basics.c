@@ -102,6 +102,22 @@ void rl_source_tag_set(GtkWidget *tag, RlProvenance source) {
     gtk_widget_set_visible(tag, source != RL_UNKNOWN);
 }
 
+GtkWidget *rl_linear_box_new(GtkOrientation orientation, int spacing, const char *classes, ...) {
+    GtkWidget *box = gtk_box_new(orientation, spacing);
+    rl_add_classes(box, classes);
+    va_list children;
+    va_start(children, classes);
+    for (GtkWidget *child; (child = va_arg(children, GtkWidget *));)
+        gtk_box_append(GTK_BOX(box), child);
+    va_end(children);
+    return box;
+}
+
+GtkWidget *rl_expanding(GtkWidget *widget) {
+    gtk_widget_set_hexpand(widget, TRUE);
+    return widget;
+}
+
 GtkWidget *rl_page_new(GtkWidget *content, int maximum_width) {
     gtk_widget_add_css_class(content, "page-content");
     GtkWidget *clamp = g_object_new(ADW_TYPE_CLAMP, "maximum-size", maximum_width,
@@ -117,11 +133,22 @@ void rl_box_remove_all(GtkBox *box) {
         gtk_box_remove(box, child);
 }
 
+void rl_dispose_with_children(GObject *widget) {
+    for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(widget)));)
+        gtk_widget_unparent(child);
+    G_OBJECT_CLASS(g_type_class_peek(GTK_TYPE_WIDGET))->dispose(widget);
+}
+
+void *rl_add_controller(void *widget, void *controller, const char *signal, GCallback callback,
+                        void *data) {
+    g_signal_connect_swapped(controller, signal, callback, data);
+    gtk_widget_add_controller(widget, controller);
+    return controller;
+}
+
 GtkWindow *rl_dialog_new(GtkWindow *parent, const char *title, int width, int height,
                          GtkWidget *content) {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    gtk_box_append(GTK_BOX(box), adw_header_bar_new());
-    gtk_box_append(GTK_BOX(box), content);
+    GtkWidget *box = rl_vbox_new(0, NULL, adw_header_bar_new(), content, NULL);
     GtkWidget *dialog = g_object_new(ADW_TYPE_WINDOW, "transient-for", parent, "modal", TRUE,
                                      "destroy-with-parent", TRUE, "title", title, "default-width",
                                      width, "default-height", height, "content", box, NULL);

@@ -40,9 +40,28 @@ void rl_source_tag_set(GtkWidget *tag, RlProvenance source);
 /* A sentence on what the word means, or NULL. */
 const char *rl_source_explanation(RlProvenance source);
 
+/* Boxes of the widgets that follow `classes`, up to a NULL. */
+GtkWidget *rl_linear_box_new(GtkOrientation orientation, int spacing, const char *classes,
+                             ...) G_GNUC_NULL_TERMINATED;
+#define rl_hbox_new(...) rl_linear_box_new(GTK_ORIENTATION_HORIZONTAL, __VA_ARGS__)
+#define rl_vbox_new(...) rl_linear_box_new(GTK_ORIENTATION_VERTICAL, __VA_ARGS__)
+/* Returns `widget`, which now takes the spare width of its box. */
+GtkWidget *rl_expanding(GtkWidget *widget);
 /* A scrolling page that keeps `content` to a readable width. */
 GtkWidget *rl_page_new(GtkWidget *content, int maximum_width);
 void rl_box_remove_all(GtkBox *box);
+
+/* The `dispose` of a direct subclass of GtkWidget that has children. */
+void rl_dispose_with_children(GObject *widget);
+
+/* Defines a signal that returns nothing. The number of its parameters and their types follow. */
+#define rl_signal_new(class, name, ...)                                                            \
+    g_signal_new(name, G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,           \
+                 G_TYPE_NONE, __VA_ARGS__)
+
+/* Adds a controller and returns it. Its `signal` calls `callback` with `data` first. */
+void *rl_add_controller(void *widget, void *controller, const char *signal, GCallback callback,
+                        void *data);
 
 /* A modal window with a header bar, which Escape closes. Present it. */
 GtkWindow *rl_dialog_new(GtkWindow *parent, const char *title, int width, int height,

@@ -8,22 +8,9 @@
 
 enum { MOST_REMARKS = 20 };
 
-typedef struct {
-    RlAnalysis *analysis;
-    char *path;
-    uint32_t tlas;
-} Export;
-
-static void export_free(void *data) {
-    Export *export = data;
-    rl_analysis_unref(export->analysis);
-    g_free(export->path);
-    g_free(export);
-}
-
 static void *write_capture(void *input, RlJob *job, GError **error) {
-    const Export *export = input;
-    return rl_export_capture(export->analysis, export->path, export->tlas, job, error);
+    const RlTaskInput *export = input;
+    return rl_export_capture(export->analysis, export->text, export->location.tlas, job, error);
 }
 
 static void on_written(void *owner, void *result) {
@@ -32,8 +19,8 @@ static void on_written(void *owner, void *result) {
         rl_toast(owner, "Exported");
         return;
     }
-    GtkBox *page = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 12));
-    gtk_box_append(page, rl_label_new("The format could not hold everything", "heading"));
+    GtkBox *page = GTK_BOX(rl_vbox_new(
+        12, NULL, rl_label_new("The format could not hold everything", "heading"), NULL));
     for (guint i = 0; i < MIN(remarks->len, MOST_REMARKS); i++)
         gtk_box_append(page, rl_paragraph_new(remarks->pdata[i], NULL));
     if (remarks->len > MOST_REMARKS)
@@ -42,19 +29,13 @@ static void on_written(void *owner, void *result) {
                                      rl_page_new(GTK_WIDGET(page), 560)));
 }
 
-static const RlTaskClass export_task = {
-    "Exporting", write_capture, on_written, NULL, export_free, (GDestroyNotify)g_ptr_array_unref};
-
-static void on_path_chosen(GtkWidget *owner, const char *path, void *data) {
-    const Export *asked = data;
-    Export *export = g_new(Export, 1);
-    *export = (Export){rl_analysis_ref(asked->analysis), g_strdup(path), asked->tlas};
-    rl_task_start_saving(owner, &export_task, export);
-}
+static const RlTaskClass export_task = {"Exporting",        write_capture,
+                                        on_written,         NULL,
+                                        rl_task_input_free, (GDestroyNotify)g_ptr_array_unref};
 
 void rl_export_ask(GtkWidget *owner, RlAnalysis *analysis, uint32_t tlas,
                    const char *suggested_name) {
-    Export *export = g_new(Export, 1);
-    *export = (Export){rl_analysis_ref(analysis), NULL, tlas};
-    rl_choose_output_with(owner, "Export", suggested_name, on_path_chosen, export, export_free);
+    RlTaskInput export = {.analysis = analysis, .location.tlas = tlas};
+    rl_choose_output_for(owner, "Export", suggested_name, &export_task,
+                         rl_task_input_copy(&export, sizeof export));
 }

@@ -51,20 +51,10 @@ static char *with_remark(const char *title, const char *remark) {
 }
 
 typedef struct {
-    RlCapture *capture;
-    RlAnalysis *analysis; /* Or NULL. */
+    RlTaskInput input; /* Its text is folded. */
     RlSubject subject;
     uint32_t index;
-    char *folded;
 } Question;
-
-static void question_free(void *data) {
-    Question *question = data;
-    rl_capture_unref(question->capture);
-    rl_analysis_unref(question->analysis);
-    g_free(question->folded);
-    g_free(question);
-}
 
 typedef struct {
     uint32_t *indices, count, position;
@@ -79,10 +69,10 @@ static void matches_free(void *matches) {
 
 static void *match(void *input, RlJob *job, GError **error) {
     const Question *question = input;
-    const RlCapture *capture = question->capture;
+    const RlCapture *capture = question->input.capture;
     uint32_t count = rl_subject_count(question->subject, capture);
     bool ranked = question->subject == RL_SUBJECT_TLAS;
-    g_autofree RlTlasUsage *usage = rl_tlas_usage_peek(capture, question->analysis, error);
+    g_autofree RlTlasUsage *usage = rl_tlas_usage_peek(capture, question->input.analysis, error);
     if (!usage)
         return NULL;
     Matches matches = {ranked ? rl_tlas_usage_order(usage, capture, error)
@@ -92,11 +82,11 @@ static void *match(void *input, RlJob *job, GError **error) {
     for (uint32_t i = 0; i < count && !rl_job_cancelled(job); i++) {
         uint32_t index = ranked ? matches.indices[i] : i;
         g_autofree char *title =
-            *question->folded ? title_of(capture, question->subject, index) : g_strdup("");
+            *question->input.text ? title_of(capture, question->subject, index) : g_strdup("");
         g_autofree char *folded = rl_text_fold(title);
-        if (!strstr(folded, question->folded))
+        if (!strstr(folded, question->input.text))
             continue;
-        if (index == question->index && !*question->folded)
+        if (index == question->index && !*question->input.text)
             matches.position = matches.count;
         matches.indices[matches.count++] = index;
     }
@@ -120,18 +110,17 @@ static void on_matched(void *owner, void *result) {
         choose_selected(self);
 }
 
-static const RlTaskClass match_task = {NULL, match, on_matched, NULL, question_free, matches_free};
+static const RlTaskClass match_task = {NULL,        match, on_matched, NULL, rl_task_input_free,
+                                       matches_free};
 
 static void search(RlChooser *self) {
     self->chooses_when_matched = false;
     if (!self->capture)
         return;
-    Question *question = g_new(Question, 1);
-    *question =
-        (Question){rl_capture_ref(self->capture),
-                   self->analysis ? rl_analysis_ref(self->analysis) : NULL, self->subject,
-                   self->index, rl_text_fold(gtk_editable_get_text(GTK_EDITABLE(self->search)))};
-    rl_task_start(self, &match_task, question);
+    g_autofree char *folded = rl_text_fold(gtk_editable_get_text(GTK_EDITABLE(self->search)));
+    Question question = {
+        {self->capture, self->analysis, .text = folded}, self->subject, self->index};
+    rl_task_start(self, &match_task, rl_task_input_copy(&question, sizeof question));
 }
 
 static void on_resized(RlChooser *self) {
@@ -168,12 +157,11 @@ static void forget_matches(RlChooser *self) {
 }
 
 static void on_setup(RlChooser *self, GtkListItem *item) {
-    GtkBox *row = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
-    gtk_box_append(row, g_object_new(GTK_TYPE_IMAGE, "pixel-size", THUMBNAIL_SIZE, NULL));
-    gtk_box_append(row, g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow",
-                                     GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "hexpand", TRUE,
-                                     "valign", GTK_ALIGN_CENTER, NULL));
-    gtk_list_item_set_child(item, GTK_WIDGET(row));
+    GtkWidget *picture = g_object_new(GTK_TYPE_IMAGE, "pixel-size", THUMBNAIL_SIZE, NULL);
+    GtkWidget *title =
+        g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                     "valign", GTK_ALIGN_CENTER, NULL);
+    gtk_list_item_set_child(item, rl_hbox_new(8, NULL, picture, rl_expanding(title), NULL));
 }
 
 static void on_bind(RlChooser *self, GtkListItem *item) {
@@ -246,8 +234,7 @@ static void rl_chooser_dispose(GObject *object) {
 static void rl_chooser_class_init(RlChooserClass *class) {
     G_OBJECT_CLASS(class)->dispose = rl_chooser_dispose;
     GTK_WIDGET_CLASS(class)->mnemonic_activate = rl_chooser_activate;
-    g_signal_new("chosen", RL_TYPE_CHOOSER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                 G_TYPE_UINT);
+    rl_signal_new(class, "chosen", 1, G_TYPE_UINT);
 }
 
 static GtkWidget *make_popover(RlChooser *self) {
@@ -266,11 +253,10 @@ static GtkWidget *make_popover(RlChooser *self) {
     g_signal_connect_swapped(self->search, "stop-search", G_CALLBACK(gtk_menu_button_popdown),
                              self->button);
 
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
-    gtk_box_append(GTK_BOX(box), self->search);
-    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
-                                              GTK_POLICY_NEVER, "min-content-height", 320,
-                                              "width-request", 380, "child", self->list, NULL));
+    GtkWidget *scroller =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                     "min-content-height", 320, "width-request", 380, "child", self->list, NULL);
+    GtkWidget *box = rl_vbox_new(6, NULL, self->search, scroller, NULL);
     GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "child", box, NULL);
     g_signal_connect_swapped(popover, "show", G_CALLBACK(on_opened), self);
     return popover;

@@ -12,9 +12,8 @@ static struct {
     GWeakRef owner;
     bool writes;
     RlFileChosenFunc chosen;
-    RlFileChosenWithFunc chosen_with; /* Instead of it. */
-    void *data;
-    GDestroyNotify free_data;
+    const RlTaskClass *class;
+    RlTaskInput *input;
 } pending;
 
 static void remember_folder(const char *path) {
@@ -53,12 +52,10 @@ bool rl_file_dialog_answer(const char *path) {
         g_autoptr(GError) error = NULL;
         if (pending.writes && !check_output(GTK_WIDGET(gtk_widget_get_root(owner)), path, &error))
             rl_show_error(owner, error);
-        else if (pending.chosen)
-            pending.chosen(owner, path);
         else
-            pending.chosen_with(owner, path, pending.data);
+            pending.chosen(owner, path);
     }
-    rl_clear_later(&pending.data, pending.free_data);
+    rl_clear_later(&pending.input, rl_task_input_free);
     return true;
 }
 
@@ -129,10 +126,14 @@ void rl_choose_output(GtkWidget *owner, const char *title, const char *suggested
     gtk_native_dialog_show(pending.dialog);
 }
 
-void rl_choose_output_with(GtkWidget *owner, const char *title, const char *suggested_name,
-                           RlFileChosenWithFunc chosen, void *data, GDestroyNotify free_data) {
-    rl_choose_output(owner, title, suggested_name, NULL);
-    pending.chosen_with = chosen;
-    pending.data = data;
-    pending.free_data = free_data;
+static void start_saving(GtkWidget *owner, const char *path) {
+    pending.input->text = g_strdup(path);
+    rl_task_start_saving(owner, pending.class, g_steal_pointer(&pending.input));
+}
+
+void rl_choose_output_for(GtkWidget *owner, const char *title, const char *suggested_name,
+                          const RlTaskClass *class, RlTaskInput *input) {
+    rl_choose_output(owner, title, suggested_name, start_saving);
+    pending.class = class;
+    pending.input = input;
 }

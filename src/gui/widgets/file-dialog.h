@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/model/capture.h"
+#include "gui/task.h"
 
 #include <gtk/gtk.h>
 #include <stdbool.h>
@@ -20,10 +21,9 @@ void rl_protect_capture(GtkWidget *widget, RlCapture *capture);
 /* A file to write. The user has agreed to replace it if it exists. */
 void rl_choose_output(GtkWidget *owner, const char *title, const char *suggested_name,
                       RlFileChosenFunc chosen);
-/* The same with data, which is freed on another thread once the dialog has closed. */
-typedef void (*RlFileChosenWithFunc)(GtkWidget *owner, const char *path, void *data);
-void rl_choose_output_with(GtkWidget *owner, const char *title, const char *suggested_name,
-                           RlFileChosenWithFunc chosen, void *data, GDestroyNotify free_data);
+/* The same, and then starts saving with the path as the text of `input`, which it takes. */
+void rl_choose_output_for(GtkWidget *owner, const char *title, const char *suggested_name,
+                          const RlTaskClass *class, RlTaskInput *input);
 
 /* Closes the dialog as if the user had chosen `path`, or with NULL had cancelled. False if none is
  * open. */

@@ -68,14 +68,8 @@ static gboolean on_query_tooltip(RlHistogram *self, int x, int y, gboolean keybo
     return TRUE;
 }
 
-static void dispose(GObject *object) {
-    g_clear_pointer(&RL_HISTOGRAM(object)->bars, gtk_widget_unparent);
-    g_clear_pointer(&RL_HISTOGRAM(object)->axis, gtk_widget_unparent);
-    G_OBJECT_CLASS(rl_histogram_parent_class)->dispose(object);
-}
-
 static void rl_histogram_class_init(RlHistogramClass *class) {
-    G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->dispose = rl_dispose_with_children;
     gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(class), GTK_TYPE_BOX_LAYOUT);
     gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "histogram");
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_GROUP);
@@ -85,8 +79,6 @@ static void rl_histogram_init(RlHistogram *self) {
     GtkWidget *widget = GTK_WIDGET(self);
     g_object_set(gtk_widget_get_layout_manager(widget), "orientation", GTK_ORIENTATION_VERTICAL,
                  "spacing", 2, NULL);
-    self->singular = "value";
-    self->plural = "values";
     self->bars = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 48, "content-width", 120,
                               "vexpand", TRUE, "has-tooltip", TRUE, NULL);
     gtk_widget_add_css_class(self->bars, "bars");

@@ -1,6 +1,7 @@
 #include "gui/widgets/position-list.h"
 
 #include "gui/task.h"
+#include "gui/widgets/basics.h"
 
 #define ROWS_WITH_WIDGETS 208U
 
@@ -120,8 +121,7 @@ static void rl_position_list_finalize(GObject *object) {
 
 static void rl_position_list_class_init(RlPositionListClass *class) {
     G_OBJECT_CLASS(class)->finalize = rl_position_list_finalize;
-    g_signal_new("resized", RL_TYPE_POSITION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+    rl_signal_new(class, "resized", 0);
 }
 
 static void rl_position_list_init(RlPositionList *self) {

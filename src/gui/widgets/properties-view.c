@@ -132,10 +132,8 @@ static GtkWidget *make_section(Section section, RlPropertiesStyle style) {
     RlProvenance common = RL_UNKNOWN;
     if (title && *title) {
         common = common_source(section);
-        GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-        gtk_box_append(GTK_BOX(heading), rl_line_new(title, "heading"));
-        gtk_box_append(GTK_BOX(heading), rl_source_tag_new(common));
-        gtk_box_append(GTK_BOX(box), heading);
+        gtk_box_append(GTK_BOX(box), rl_hbox_new(8, NULL, rl_line_new(title, "heading"),
+                                                 rl_source_tag_new(common), NULL));
     }
     GtkWidget *rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     if (style == RL_PROPERTIES_CARDS)
@@ -175,6 +173,11 @@ void rl_properties_view_set(RlPropertiesView *self, const RlProperties *properti
         first += section.count;
     }
     adw_bin_set_child(ADW_BIN(self), box);
+}
+
+void rl_properties_view_take(GtkWidget *view, RlProperties *properties) {
+    rl_properties_view_set(RL_PROPERTIES_VIEW(view), properties);
+    rl_properties_free(properties);
 }
 
 static GtkSizeRequestMode get_request_mode(GtkWidget *widget) {

@@ -20,3 +20,5 @@ G_DECLARE_FINAL_TYPE(RlPropertiesView, rl_properties_view, RL, PROPERTIES_VIEW, 
 GtkWidget *rl_properties_view_new(RlPropertiesStyle style);
 /* Copies what it needs. NULL empties it. */
 void rl_properties_view_set(RlPropertiesView *view, const RlProperties *properties);
+/* The same for an RlPropertiesView held as a widget, and frees the properties. */
+void rl_properties_view_take(GtkWidget *view, RlProperties *properties);

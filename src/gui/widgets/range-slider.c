@@ -53,25 +53,24 @@ static void move_handle(RlRangeSlider *self, int handle, double value) {
     g_signal_emit_by_name(self, "changed");
 }
 
-static void on_drag_update(GtkGestureDrag *drag, double dx, double dy, RlRangeSlider *self) {
+static void on_drag_update(RlRangeSlider *self, double dx, double dy, GtkGestureDrag *drag) {
     double x, y;
     if (gtk_gesture_drag_get_start_point(drag, &x, &y) && self->dragged != NEITHER)
         move_handle(self, self->dragged, value_at(self, x + dx));
 }
 
-static void on_drag_begin(GtkGestureDrag *drag, double x, double y, RlRangeSlider *self) {
+static void on_drag_begin(RlRangeSlider *self, double x, double y, GtkGestureDrag *drag) {
     gtk_gesture_set_state(GTK_GESTURE(drag), GTK_EVENT_SEQUENCE_CLAIMED);
     self->dragged = value_at(self, x) < (self->values[LOW] + self->values[HIGH]) / 2 ? LOW : HIGH;
     gtk_widget_grab_focus(self->handles[self->dragged]);
     move_handle(self, self->dragged, value_at(self, x));
 }
 
-static void on_drag_end(GtkGestureDrag *drag, double dx, double dy, RlRangeSlider *self) {
+static void on_drag_end(RlRangeSlider *self) {
     self->dragged = NEITHER;
 }
 
-static gboolean on_key(GtkEventControllerKey *keys, guint key, guint code, GdkModifierType state,
-                       RlRangeSlider *self) {
+static gboolean on_key(RlRangeSlider *self, guint key, guint code, GdkModifierType state) {
     double length = self->maximum - self->minimum, step = ceil(length / 100), change;
     if (state & (GDK_CONTROL_MASK | GDK_ALT_MASK))
         return FALSE;
@@ -108,21 +107,14 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
     place(self->handles[HIGH], high, HANDLE, HANDLE, height);
 }
 
-static void dispose(GObject *object) {
-    for (GtkWidget *part; (part = gtk_widget_get_first_child(GTK_WIDGET(object)));)
-        gtk_widget_unparent(part);
-    G_OBJECT_CLASS(rl_range_slider_parent_class)->dispose(object);
-}
-
 static void rl_range_slider_class_init(RlRangeSliderClass *class) {
-    G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->dispose = rl_dispose_with_children;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     widget_class->measure = measure;
     widget_class->size_allocate = size_allocate;
     gtk_widget_class_set_css_name(widget_class, "rangeslider");
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
-    g_signal_new("changed", RL_TYPE_RANGE_SLIDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+    rl_signal_new(class, "changed", 0);
 }
 
 /* Not a box or a bin, which Tab passes over even when it can take the focus. */
@@ -142,14 +134,12 @@ static void rl_range_slider_init(RlRangeSlider *self) {
     self->dragged = NEITHER;
     rl_range_slider_set(self, 0, 1, 0, 1);
 
-    GtkGesture *drag = gtk_gesture_drag_new();
-    g_signal_connect(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
-    g_signal_connect(drag, "drag-update", G_CALLBACK(on_drag_update), self);
-    g_signal_connect(drag, "drag-end", G_CALLBACK(on_drag_end), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
-    GtkEventController *keys = gtk_event_controller_key_new();
-    g_signal_connect(keys, "key-pressed", G_CALLBACK(on_key), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), keys);
+    void *drag = rl_add_controller(self, gtk_gesture_drag_new(), "drag-begin",
+                                   G_CALLBACK(on_drag_begin), self);
+    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
+    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
+    rl_add_controller(self, gtk_event_controller_key_new(), "key-pressed", G_CALLBACK(on_key),
+                      self);
 }
 
 GtkWidget *rl_range_slider_new(const char *name, unsigned gap) {

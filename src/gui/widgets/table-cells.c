@@ -150,7 +150,7 @@ static bool link_at(RlTableView *self, double x, double y, RlLocation *link) {
     return cell.is_link;
 }
 
-static void on_released(GtkGesture *click, int presses, double x, double y, RlTableView *self) {
+static void on_released(RlTableView *self, int presses, double x, double y, GtkGesture *click) {
     GdkModifierType keys =
         gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(click));
     RlLocation link;
@@ -176,13 +176,11 @@ static gboolean on_query_tooltip(RlTableView *self, int x, int y, gboolean by_ke
 
 void rl_table_cells_watch_pointer(RlTableView *self) {
     GtkWidget *list = GTK_WIDGET(self->list);
-    GtkEventController *click = GTK_EVENT_CONTROLLER(gtk_gesture_click_new());
+    void *click =
+        rl_add_controller(list, gtk_gesture_click_new(), "released", G_CALLBACK(on_released), self);
     gtk_event_controller_set_propagation_phase(click, GTK_PHASE_CAPTURE);
-    g_signal_connect(click, "released", G_CALLBACK(on_released), self);
-    gtk_widget_add_controller(list, click);
-    GtkEventController *motion = gtk_event_controller_motion_new();
-    g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
-    gtk_widget_add_controller(list, motion);
+    rl_add_controller(list, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion),
+                      self);
     gtk_widget_set_has_tooltip(list, TRUE);
     g_signal_connect_swapped(list, "query-tooltip", G_CALLBACK(on_query_tooltip), self);
 }

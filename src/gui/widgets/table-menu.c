@@ -88,8 +88,6 @@ static void on_right_click(RlTableView *self, int presses, double x, double y) {
 
 void rl_table_menu_attach(RlTableView *self) {
     gtk_menu_button_set_create_popup_func(self->menu_button, fill_button, self, NULL);
-    GtkEventController *click =
-        g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
-    g_signal_connect_swapped(click, "released", G_CALLBACK(on_right_click), self);
-    gtk_widget_add_controller(self->scroller, click);
+    void *click = g_object_new(GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
+    rl_add_controller(self->scroller, click, "released", G_CALLBACK(on_right_click), self);
 }

@@ -80,20 +80,15 @@ void rl_table_view_set_table(RlTableView *self, RlTable *table) {
 }
 
 typedef struct {
+    RlTaskInput input;
     RlTableFunc *make;
-    RlAnalysis *analysis;
     RlTableScope scope;
     RlRegion region;
 } Recipe;
 
-static void recipe_free(void *recipe) {
-    rl_analysis_unref(((Recipe *)recipe)->analysis);
-    g_free(recipe);
-}
-
 static void *make_table(void *input, RlJob *job, GError **error) {
     const Recipe *recipe = input;
-    return recipe->make(recipe->analysis, &recipe->scope, job, error);
+    return recipe->make(recipe->input.analysis, &recipe->scope, job, error);
 }
 
 static void on_table_made(void *owner, void *result) {
@@ -109,12 +104,12 @@ static void on_table_failed(void *owner, const GError *error) {
 
 static const RlTaskClass load_task = {"Making the table", make_table,
                                       on_table_made,      on_table_failed,
-                                      recipe_free,        (GDestroyNotify)rl_table_unref};
+                                      rl_task_input_free, (GDestroyNotify)rl_table_unref};
 
 void rl_table_view_load(RlTableView *self, RlTableFunc *make, RlAnalysis *analysis,
                         const RlTableScope *scope) {
-    Recipe *recipe = g_new(Recipe, 1);
-    *recipe = (Recipe){make, rl_analysis_ref(analysis), *scope};
+    Recipe *recipe =
+        rl_task_input_copy(&(Recipe){{.analysis = analysis}, make, *scope}, sizeof *recipe);
     if (scope->region) {
         recipe->region = *scope->region;
         recipe->scope.region = &recipe->region;

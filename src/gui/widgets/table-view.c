@@ -191,10 +191,8 @@ static void rl_table_view_class_init(RlTableViewClass *class) {
     g_object_class_install_property(
         object, PROP_TITLE,
         g_param_spec_string("title", NULL, NULL, "Table", G_PARAM_WRITABLE | G_PARAM_CONSTRUCT));
-    g_signal_new("arranged", RL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_POINTER);
-    g_signal_new("row-selected", RL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 1, G_TYPE_UINT);
+    rl_signal_new(class, "arranged", 1, G_TYPE_POINTER);
+    rl_signal_new(class, "row-selected", 1, G_TYPE_UINT);
 
     gtk_widget_class_install_action(widget, "table.copy", NULL, rl_table_view_copy);
     gtk_widget_class_install_action(widget, "table.export", NULL, rl_table_view_export);

@@ -5,7 +5,7 @@
 #include "present/render/thumbnail.h"
 
 typedef struct {
-    RlAnalysis *analysis;
+    RlTaskInput input;
     uint32_t blas, pixels;
 } Request;
 
@@ -15,14 +15,9 @@ struct _RlThumbnail {
     GdkTexture *texture;
 };
 
-static void request_free(void *request) {
-    rl_analysis_unref(((Request *)request)->analysis);
-    g_free(request);
-}
-
 static void *trace(void *input, RlJob *job, GError **error) {
     const Request *request = input;
-    return rl_thumbnail_render(request->analysis, request->blas, request->pixels, job, error);
+    return rl_thumbnail_render(request->input.analysis, request->blas, request->pixels, job, error);
 }
 
 static void on_traced(void *owner, void *result) {
@@ -30,8 +25,8 @@ static void on_traced(void *owner, void *result) {
     gdk_paintable_invalidate_contents(owner);
 }
 
-static const RlTaskClass trace_task = {NULL, trace,        on_traced,
-                                       NULL, request_free, (GDestroyNotify)rl_image_free};
+static const RlTaskClass trace_task = {
+    NULL, trace, on_traced, NULL, rl_task_input_free, (GDestroyNotify)rl_image_free};
 
 static void snapshot(GdkPaintable *paintable, GdkSnapshot *target, double width, double height) {
     RlThumbnail *self = RL_THUMBNAIL(paintable);
@@ -55,7 +50,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(RlThumbnail, rl_thumbnail, G_TYPE_OBJECT,
 
 static void rl_thumbnail_finalize(GObject *object) {
     RlThumbnail *self = RL_THUMBNAIL(object);
-    rl_clear_later(&self->request, request_free);
+    rl_clear_later(&self->request, rl_task_input_free);
     g_clear_object(&self->texture);
     G_OBJECT_CLASS(rl_thumbnail_parent_class)->finalize(object);
 }
@@ -69,8 +64,8 @@ static void rl_thumbnail_init(RlThumbnail *self) {
 
 GdkPaintable *rl_thumbnail_new(RlAnalysis *analysis, uint32_t blas, int size, GtkWidget *widget) {
     RlThumbnail *self = g_object_new(RL_TYPE_THUMBNAIL, NULL);
-    self->request = g_new(Request, 1);
-    *self->request = (Request){rl_analysis_ref(analysis), blas,
-                               (uint32_t)(size * gtk_widget_get_scale_factor(widget))};
+    Request request = {
+        {.analysis = analysis}, blas, (uint32_t)(size * gtk_widget_get_scale_factor(widget))};
+    self->request = rl_task_input_copy(&request, sizeof request);
     return GDK_PAINTABLE(self);
 }

@@ -2,6 +2,7 @@
 
 #include "gui/registry.h"
 #include "gui/timing.h"
+#include "gui/widgets/basics.h"
 #include "gui/widgets/notices.h"
 #include "gui/widgets/table-view.h"
 #include "gui/window/history.h"
@@ -197,8 +198,7 @@ static void rl_capture_view_dispose(GObject *object) {
 
 static void rl_capture_view_class_init(RlCaptureViewClass *class) {
     G_OBJECT_CLASS(class)->dispose = rl_capture_view_dispose;
-    g_signal_new("moved", RL_TYPE_CAPTURE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 0);
+    rl_signal_new(class, "moved", 0);
 }
 
 static void rl_capture_view_init(RlCaptureView *self) {
@@ -212,10 +212,9 @@ static void rl_capture_view_init(RlCaptureView *self) {
                                "hexpand", TRUE, NULL);
     gtk_stack_add_child(self->stack, self->explanation);
 
-    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0));
-    gtk_box_append(box, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
-                                     GTK_POLICY_NEVER, "child", self->sidebar, NULL));
-    gtk_box_append(box, gtk_separator_new(GTK_ORIENTATION_VERTICAL));
-    gtk_box_append(box, GTK_WIDGET(self->stack));
-    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(box));
+    GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
+                                       GTK_POLICY_NEVER, "child", self->sidebar, NULL);
+    GtkWidget *separator = gtk_separator_new(GTK_ORIENTATION_VERTICAL);
+    adw_bin_set_child(ADW_BIN(self),
+                      rl_hbox_new(0, NULL, scroller, separator, GTK_WIDGET(self->stack), NULL));
 }

@@ -32,13 +32,13 @@ static gboolean poll_tasks(void *data) {
     return G_SOURCE_REMOVE;
 }
 
-static void on_task_started(RlProgressView *self) {
+static void on_task_started(void *data) {
+    RlProgressView *self = data;
     if (!self->poll)
         self->poll = g_timeout_add(POLL_MILLISECONDS, poll_tasks, self);
 }
 
 static void rl_progress_view_dispose(GObject *object) {
-    g_signal_handlers_disconnect_by_data(rl_tasks_monitor(), object);
     g_clear_handle_id(&RL_PROGRESS_VIEW(object)->poll, g_source_remove);
     G_OBJECT_CLASS(rl_progress_view_parent_class)->dispose(object);
 }
@@ -53,17 +53,12 @@ static void rl_progress_view_init(RlProgressView *self) {
     gtk_label_set_max_width_chars(GTK_LABEL(self->label), LABEL_CHARACTERS);
     self->bar = gtk_progress_bar_new();
     rl_set_accessible_name(self->bar, "Progress");
-    GtkWidget *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
+    GtkWidget *column = rl_vbox_new(3, NULL, self->label, self->bar, NULL);
     gtk_widget_set_valign(column, GTK_ALIGN_CENTER);
-    gtk_box_append(GTK_BOX(column), self->label);
-    gtk_box_append(GTK_BOX(column), self->bar);
 
     GtkWidget *cancel = rl_icon_button_new("process-stop-symbolic", "Cancel");
     gtk_actionable_set_action_name(GTK_ACTIONABLE(cancel), "win.cancel");
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    gtk_box_append(GTK_BOX(box), column);
-    gtk_box_append(GTK_BOX(box), cancel);
-    adw_bin_set_child(ADW_BIN(self), box);
+    adw_bin_set_child(ADW_BIN(self), rl_hbox_new(6, NULL, column, cancel, NULL));
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
-    g_signal_connect_swapped(rl_tasks_monitor(), "started", G_CALLBACK(on_task_started), self);
+    rl_tasks_watch(self, on_task_started);
 }

@@ -19,22 +19,8 @@ struct _RlSearchPopover {
 
 G_DEFINE_FINAL_TYPE(RlSearchPopover, rl_search_popover, GTK_TYPE_POPOVER)
 
-typedef struct {
-    RlCapture *capture;
-    char *text;
-    RlAnalysis *analysis; /* Or NULL. */
-} Question;
-
-static void question_free(void *data) {
-    Question *question = data;
-    rl_capture_unref(question->capture);
-    rl_analysis_unref(question->analysis);
-    g_free(question->text);
-    g_free(question);
-}
-
 static void *find(void *input, RlJob *job, GError **error) {
-    const Question *question = input;
+    const RlTaskInput *question = input;
     return rl_search(question->capture, question->analysis, question->text, MOST_MATCHES, job,
                      error);
 }
@@ -56,11 +42,8 @@ static GtkWidget *make_row(RlSearchPopover *self, const RlMatch *match) {
     gtk_label_set_max_width_chars(GTK_LABEL(title), TITLE_CHARACTERS);
     GtkWidget *detail = rl_line_new(match->detail, "dim-label");
     gtk_label_set_max_width_chars(GTK_LABEL(detail), 1);
-    gtk_widget_set_hexpand(detail, TRUE);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
-    gtk_box_append(GTK_BOX(box), make_picture(self, &match->location));
-    gtk_box_append(GTK_BOX(box), title);
-    gtk_box_append(GTK_BOX(box), detail);
+    GtkWidget *box = rl_hbox_new(10, NULL, make_picture(self, &match->location), title,
+                                 rl_expanding(detail), NULL);
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
     rl_set_accessible_name(row, match->title);
     g_object_set_data_full(G_OBJECT(row), "location",
@@ -104,8 +87,8 @@ static void on_found(void *owner, void *result) {
         on_return(self);
 }
 
-static const RlTaskClass find_task = {NULL, find,          on_found,
-                                      NULL, question_free, (GDestroyNotify)g_array_unref};
+static const RlTaskClass find_task = {
+    NULL, find, on_found, NULL, rl_task_input_free, (GDestroyNotify)g_array_unref};
 
 static void on_text_changed(RlSearchPopover *self) {
     RlDocument *document = rl_capture_view_document(self->view);
@@ -117,11 +100,9 @@ static void on_text_changed(RlSearchPopover *self) {
         gtk_widget_set_visible(self->hint, TRUE);
         return;
     }
-    Question *question = g_new(Question, 1);
-    *question = (Question){rl_capture_ref(rl_document_capture(document)), g_strdup(text)};
-    if (rl_document_analysis(document))
-        question->analysis = rl_analysis_ref(rl_document_analysis(document));
-    rl_task_start(self, &find_task, question);
+    RlTaskInput question = {rl_document_capture(document), rl_document_analysis(document),
+                            .text = text};
+    rl_task_start(self, &find_task, rl_task_input_copy(&question, sizeof question));
 }
 
 /* The arrows move through the matches while the focus stays in the entry. */
@@ -158,8 +139,7 @@ static void rl_search_popover_init(RlSearchPopover *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
     GtkEventController *keys = gtk_event_controller_key_new();
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
-    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
-    gtk_widget_add_controller(GTK_WIDGET(self->entry), keys);
+    rl_add_controller(self->entry, keys, "key-pressed", G_CALLBACK(on_key), self);
 }
 
 GtkWidget *rl_search_popover_new(RlCaptureView *view) {

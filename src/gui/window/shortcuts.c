@@ -60,21 +60,14 @@ void rl_shortcuts_install(GtkApplication *application) {
 }
 
 static GtkBox *add_group(GtkBox *page, const char *title) {
-    GtkWidget *group = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    GtkWidget *card = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    rl_add_classes(card, "card property-card");
-    gtk_box_append(GTK_BOX(group), rl_label_new(title, "heading"));
-    gtk_box_append(GTK_BOX(group), card);
-    gtk_box_append(page, group);
+    GtkWidget *card = rl_vbox_new(0, "card property-card", NULL);
+    gtk_box_append(page, rl_vbox_new(8, NULL, rl_label_new(title, "heading"), card, NULL));
     return GTK_BOX(card);
 }
 
 static void add_line(GtkBox *group, const RlShortcut *shortcut) {
-    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-    GtkWidget *title = rl_paragraph_new(shortcut->title, NULL);
-    gtk_widget_add_css_class(line, "property");
-    gtk_widget_set_hexpand(title, TRUE);
-    gtk_box_append(GTK_BOX(line), title);
+    GtkWidget *title = rl_expanding(rl_paragraph_new(shortcut->title, NULL));
+    GtkWidget *line = rl_hbox_new(12, "property", title, NULL);
     if (shortcut->gesture)
         gtk_box_append(GTK_BOX(line), rl_label_new(shortcut->gesture, "dim-label"));
     if (shortcut->accelerator)

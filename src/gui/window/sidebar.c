@@ -28,9 +28,8 @@ GtkWidget *rl_sidebar_new(void) {
     size_t count;
     const RlPaneInfo *panes = rl_registry_all(&count);
     for (size_t i = 0; i < count; i++) {
-        GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
-        gtk_box_append(GTK_BOX(box), gtk_image_new_from_icon_name(panes[i].icon));
-        gtk_box_append(GTK_BOX(box), rl_label_new(panes[i].title, NULL));
+        GtkWidget *box = rl_hbox_new(10, NULL, gtk_image_new_from_icon_name(panes[i].icon),
+                                     rl_label_new(panes[i].title, NULL), NULL);
         GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
         rl_set_accessible_name(row, panes[i].title);
         gtk_list_box_append(GTK_LIST_BOX(sidebar), row);

@@ -46,15 +46,13 @@ static GtkWidget *make_row(const char *path) {
     g_autofree char *shown = rl_text_from_path(path);
     g_autofree char *name = g_path_get_basename(shown);
     g_autofree char *folder = g_path_get_dirname(shown);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 18);
     GtkWidget *title = rl_line_new(name, NULL);
     GtkWidget *place =
         g_object_new(GTK_TYPE_LABEL, "label", folder, "ellipsize", PANGO_ELLIPSIZE_START,
                      "max-width-chars", 1, "hexpand", TRUE, "xalign", 1.0, NULL);
     gtk_label_set_max_width_chars(GTK_LABEL(title), 36);
     rl_add_classes(place, "dim-label caption");
-    gtk_box_append(GTK_BOX(box), title);
-    gtk_box_append(GTK_BOX(box), place);
+    GtkWidget *box = rl_hbox_new(18, NULL, title, place, NULL);
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text", shown, NULL);
     GtkWidget *button = rl_icon_button_new("window-close-symbolic", "Remove from the List");
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(forget), row);

@@ -116,21 +116,19 @@ static gboolean on_drop(RlWindow *self, const GValue *value) {
     return path != NULL;
 }
 
-static void on_button_pressed(GtkGestureSingle *click, int presses, double x, double y,
-                              GActionGroup *actions) {
+static void on_button_pressed(GActionGroup *actions, int presses, double x, double y,
+                              GtkGestureSingle *click) {
     guint button = gtk_gesture_single_get_current_button(click);
     g_action_group_activate_action(actions, button == MOUSE_BACK ? "back" : "forward", NULL);
 }
 
 static void add_controllers(RlWindow *self) {
     GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
-    g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
-    gtk_widget_add_controller(GTK_WIDGET(self->toasts), GTK_EVENT_CONTROLLER(drop));
+    rl_add_controller(self->toasts, drop, "drop", G_CALLBACK(on_drop), self);
     for (guint button = MOUSE_BACK; button <= MOUSE_FORWARD; button++) {
         GtkEventController *click = g_object_new(GTK_TYPE_GESTURE_CLICK, "button", button,
                                                  "propagation-phase", GTK_PHASE_CAPTURE, NULL);
-        g_signal_connect(click, "pressed", G_CALLBACK(on_button_pressed), self);
-        gtk_widget_add_controller(GTK_WIDGET(self), click);
+        rl_add_controller(self, click, "pressed", G_CALLBACK(on_button_pressed), self);
     }
 }
 
