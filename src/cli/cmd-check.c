@@ -20,15 +20,13 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static char *describe(void) {
-    return g_strdup(
-        "A budget may have any of these keys:\n"
-        "  {\"memory\": \"64 MiB\", \"instances\": 5000, \"comment\": \"Level 1\",\n"
-        "   \"mean_loops_per_ray\": 60, \"p99_loops_per_ray\": 200,\n"
-        "   \"markers\": {\"Shadows\": {\"mean_loops_per_ray\": 40, \"p99_loops_per_ray\": "
-        "150}}}\n\n"
-        "Exit status: 0 if all checks pass, 1 if one fails, 2 if one cannot be judged.");
-}
+static const char details[] =
+    "A budget may have any of these keys:\n"
+    "  {\"memory\": \"64 MiB\", \"instances\": 5000, \"comment\": \"Level 1\",\n"
+    "   \"mean_loops_per_ray\": 60, \"p99_loops_per_ray\": 200,\n"
+    "   \"markers\": {\"Shadows\": {\"mean_loops_per_ray\": 40, \"p99_loops_per_ray\": "
+    "150}}}\n\n"
+    "Exit status: 0 if all checks pass, 1 if one fails, 2 if one cannot be judged.";
 
 static bool parse_percent(double *percent, GError **error) {
     if (!baseline_path)
@@ -106,7 +104,7 @@ const RlCommand rl_command_check = {
     .name = "check",
     .usage = "FILE",
     .summary = "Fail on errors, a budget or a regression, for CI",
-    .describe = describe,
+    .details = details,
     .options = options,
     .arguments = 1,
     .traces = true,

@@ -10,12 +10,11 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static char *describe(void) {
-    return g_strdup("The extension of OUT chooses the format:\n"
-                    "  .rlcap  A Raylens capture\n"
-                    "  .rra    For Radeon Raytracing Analyzer: RT IP 2.0, with ray history\n"
-                    "  .glb    One TLAS with its instancing, for Blender and other editors\n");
-}
+static const char details[] =
+    "The extension of OUT chooses the format:\n"
+    "  .rlcap  A Raylens capture\n"
+    "  .rra    For Radeon Raytracing Analyzer: RT IP 2.0, with ray history\n"
+    "  .glb    One TLAS with its instancing, for Blender and other editors\n";
 
 static bool run(RlInvocation *invocation, GError **error) {
     const char *input = invocation->arguments[0];
@@ -46,7 +45,7 @@ const RlCommand rl_command_export = {
     .name = "export",
     .usage = "FILE -o OUT",
     .summary = "Write a capture as .rlcap, .rra or .glb",
-    .describe = describe,
+    .details = details,
     .options = options,
     .arguments = 1,
     .traces = true,

@@ -30,14 +30,12 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static char *describe(void) {
-    return g_strdup(
-        "With no trigger, the first frame that traces rays is captured. A program that\n"
-        "never presents is captured whole, at its end.\n\n"
-        "Unless VKD3D_CONFIG is set, it is set so that vkd3d-proton passes markers on.\n\n"
-        "Exit status: 0 a capture was saved, 1 it was saved but the program failed,\n"
-        "2 none was saved.");
-}
+static const char details[] =
+    "With no trigger, the first frame that traces rays is captured. A program that\n"
+    "never presents is captured whole, at its end.\n\n"
+    "Unless VKD3D_CONFIG is set, it is set so that vkd3d-proton passes markers on.\n\n"
+    "Exit status: 0 a capture was saved, 1 it was saved but the program failed,\n"
+    "2 none was saved.";
 
 static bool read_options(RlRecordOptions *record, GError **error) {
     uint32_t number = 0;
@@ -151,7 +149,7 @@ const RlCommand rl_command_record = {
     .name = "record",
     .usage = "-o OUT -- PROGRAM [ARGUMENT...]",
     .summary = "Capture a Vulkan program",
-    .describe = describe,
+    .details = details,
     .options = options,
     .arguments = 1,
     .runs_programs = true,

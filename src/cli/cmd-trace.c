@@ -28,13 +28,11 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static char *describe(void) {
-    return g_strdup(
-        "In: the columns ox,oy,oz,dx,dy,dz, and optionally tmin,tmax,mask,flags, in any\n"
-        "order. Out: a row for each ray, with modelled counters. A miss has hit 0, t 0\n"
-        "and -1 for its instance, geometry and primitive. If some rays cannot be traced in\n"
-        "full, a last column, incomplete, says which and why.\n");
-}
+static const char details[] =
+    "In: the columns ox,oy,oz,dx,dy,dz, and optionally tmin,tmax,mask,flags, in any\n"
+    "order. Out: a row for each ray, with modelled counters. A miss has hit 0, t 0\n"
+    "and -1 for its instance, geometry and primitive. If some rays cannot be traced in\n"
+    "full, a last column, incomplete, says which and why.\n";
 
 static RlRay *read_rays(size_t *count, GError **error) {
     g_autofree char *text = rl_text_file_read(rays_path, MAX_CSV_BYTES, error);
@@ -143,7 +141,7 @@ const RlCommand rl_command_trace = {
     .name = "trace",
     .usage = "FILE --rays CSV",
     .summary = "Trace your own rays and print their hits and counters",
-    .describe = describe,
+    .details = details,
     .options = options,
     .arguments = 1,
     .traces = true,

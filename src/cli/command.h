@@ -18,7 +18,8 @@ typedef struct {
     const char *name;
     const char *usage; /* After the name: "FILE -o OUT". */
     const char *summary;
-    char *(*describe)(void); /* Optional: more text for the end of --help. */
+    const char *details;     /* Optional: more text for the end of --help... */
+    char *(*describe)(void); /* ...or what makes it. */
     const GOptionEntry *options;
     unsigned arguments; /* How many it takes; one that runs programs takes any more. */
     bool traces;        /* It takes --threads, --hardware and --kernel. */

@@ -71,7 +71,7 @@ static bool parse_options(const RlCommand *command, char ***words, GError **erro
     g_autoptr(GOptionContext) context = g_option_context_new(command->usage);
     g_option_context_set_summary(context, command->summary);
     g_autofree char *description = command->describe ? command->describe() : NULL;
-    g_option_context_set_description(context, description);
+    g_option_context_set_description(context, description ? description : command->details);
     g_option_context_set_strict_posix(context, command->runs_programs);
     if (command->options)
         g_option_context_add_main_entries(context, command->options, NULL);
