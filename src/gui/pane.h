@@ -17,6 +17,7 @@ typedef struct {
     const char *title;
     const char *accelerator; /* As GtkShortcutLabel reads it: "<Control>c", "w a s d". */
     const char *gesture;     /* Or words, such as "Drag". */
+    const char *action;      /* NULL if something else handles the key. */
 } RlShortcut;
 
 #define RL_TYPE_PANE (rl_pane_get_type())

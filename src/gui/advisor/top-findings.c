@@ -22,9 +22,8 @@ static void show_line(GtkBox *card, const char *text, const char *link) {
 static void on_advice(void *card, void *result) {
     const RlAdvice *advice = result;
     rl_box_remove_all(card);
-    for (guint i = 0; i < MIN(advice->findings->len, SHOWN); i++) {
+    for (guint i = 0; i < MIN(advice->findings->len, SHOWN); i++)
         gtk_box_append(card, rl_finding_line_new(advice->findings->pdata[i], i));
-    }
     g_autofree char *all = g_strdup_printf("All %u findings", advice->findings->len);
     if (advice->findings->len == 0)
         gtk_box_append(card, rl_label_new("Nothing to fix was found.", NULL));

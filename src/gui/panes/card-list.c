@@ -97,8 +97,6 @@ static GtkWidget *make_heading(RlCardList *self) {
 static void rl_card_list_dispose(GObject *object) {
     RlCardList *self = RL_CARD_LIST(object);
     g_clear_handle_id(&self->idle, g_source_remove);
-    if (self->document)
-        g_signal_handlers_disconnect_by_data(self->document, self);
     g_clear_object(&self->document);
     G_OBJECT_CLASS(rl_card_list_parent_class)->dispose(object);
 }
@@ -121,7 +119,7 @@ GtkWidget *rl_card_list_new(const RlCardKind *kind, RlDocument *document, uint32
         gtk_box_append(GTK_BOX(self->box), rl_paragraph_new(kind->absent, "card padded"));
         return GTK_WIDGET(self);
     }
-    g_signal_connect_swapped(document, "changed", G_CALLBACK(freshen), self);
+    g_signal_connect_object(document, "changed", G_CALLBACK(freshen), self, G_CONNECT_SWAPPED);
     show_page(self, 0);
     return GTK_WIDGET(self);
 }

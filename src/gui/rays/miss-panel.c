@@ -16,11 +16,10 @@ struct _RlMissPanel {
 G_DEFINE_FINAL_TYPE(RlMissPanel, rl_miss_panel, GTK_TYPE_BOX)
 
 typedef struct {
-    RlAnalysis *analysis;
+    RlTaskInput input; /* Its text names the instance. */
     RlRayBlock *block; /* Holds the ray. */
     const RlRayRecord *ray;
     uint32_t tlas;
-    char *instance;
 } Question;
 
 typedef struct {
@@ -28,20 +27,17 @@ typedef struct {
     RlMissReport report;
 } Answer;
 
-static void free_question(void *data) {
-    Question *question = data;
-    rl_ray_block_unref(question->block);
-    rl_analysis_unref(question->analysis);
-    g_free(question->instance);
-    g_free(question);
+static void free_question(void *question) {
+    rl_ray_block_unref(((Question *)question)->block);
+    rl_task_input_free(question);
 }
 
 static void *explain(void *input, RlJob *job, GError **error) {
     const Question *question = input;
     Answer answer = {.tlas = question->tlas};
-    if (!rl_find_instance(rl_analysis_capture(question->analysis), answer.tlas, question->instance,
-                          &answer.instance, error) ||
-        !rl_explain_miss(question->analysis, question->ray, answer.tlas, answer.instance,
+    if (!rl_find_instance(rl_analysis_capture(question->input.analysis), answer.tlas,
+                          question->input.text, &answer.instance, error) ||
+        !rl_explain_miss(question->input.analysis, question->ray, answer.tlas, answer.instance,
                          &answer.report, job, error))
         return NULL;
     return g_memdup2(&answer, sizeof answer);
@@ -107,11 +103,11 @@ static void ask(RlMissPanel *self) {
                                                       "caption dim-label"));
         return;
     }
-    Question question = {rl_analysis_ref(inspection->analysis),
-                         rl_ray_block_ref(inspection->launch->block), rl_inspection_ray(inspection),
-                         (uint32_t)gtk_spin_button_get_value_as_int(self->tlas),
-                         g_steal_pointer(&text)};
-    rl_task_start(self, &explain_task, g_memdup2(&question, sizeof question));
+    Question question = {{.analysis = inspection->analysis, .text = text},
+                         rl_ray_block_ref(inspection->launch->block),
+                         rl_inspection_ray(inspection),
+                         (uint32_t)gtk_spin_button_get_value_as_int(self->tlas)};
+    rl_task_start(self, &explain_task, rl_task_input_copy(&question, sizeof question));
 }
 
 void rl_miss_panel_show(RlMissPanel *self, const RlInspection *inspection) {

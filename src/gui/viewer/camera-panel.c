@@ -12,7 +12,7 @@ struct _RlCameraPanel {
     GtkPopover parent;
     GtkWidget *field_of_view, *speed, *position, *problem, *dispatch_label, *dispatch_row;
     GtkWidget *chooser;
-    GSimpleActionGroup *actions;
+    GSimpleActionGroup *actions; /* The widget holds the reference. */
     RlSceneView *view;
     GActionGroup *settings;
     RlCapture *capture;
@@ -125,13 +125,7 @@ static char *format_speed(GtkScale *scale, double value, void *unused) {
     return g_strdup_printf("%s×", rl_text_fixed(exp2(value), value < 0 ? 2 : 1).text);
 }
 
-static void dispose(GObject *object) {
-    g_clear_object(&RL_CAMERA_PANEL(object)->actions);
-    G_OBJECT_CLASS(rl_camera_panel_parent_class)->dispose(object);
-}
-
 static void rl_camera_panel_class_init(RlCameraPanelClass *class) {
-    G_OBJECT_CLASS(class)->dispose = dispose;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 RL_RESOURCE_PREFIX "/viewer/camera-panel.ui");
@@ -155,10 +149,9 @@ static void rl_camera_panel_init(RlCameraPanel *self) {
         {"up", choose_up_axis, "i", "1"},
     };
     gtk_widget_init_template(GTK_WIDGET(self));
-    self->actions = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
-                                    self);
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "camera", G_ACTION_GROUP(self->actions));
+    g_autoptr(GSimpleActionGroup) actions = self->actions = g_simple_action_group_new();
+    g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "camera", G_ACTION_GROUP(actions));
     gtk_scale_set_format_value_func(GTK_SCALE(self->field_of_view), format_degrees, NULL, NULL);
     gtk_scale_set_format_value_func(GTK_SCALE(self->speed), format_speed, NULL, NULL);
     rl_set_accessible_name(self->position, "Camera position");

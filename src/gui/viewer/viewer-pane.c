@@ -13,24 +13,24 @@ G_DEFINE_FINAL_TYPE(RlViewerPane, rl_viewer_pane, RL_TYPE_PANE)
 static const RlShortcut shortcuts[] = {
     RL_SCENE_VIEW_SHORTCUTS,
     {"Add to the selection", NULL, "Ctrl+click"},
-    {"Focus on the selection, or on everything", "f"},
-    {"Open the selected instance's BLAS", "o"},
-    {"Hide the selection", "h"},
-    {"Show the selection", "<Shift>h"},
-    {"Isolate the selection", "i"},
-    {"Show all", "u"},
-    {"Select all that is visible", "<Control>a"},
-    {"Select the parent", "p"},
-    {"Select nothing", "Escape"},
+    {"Focus on the selection, or on everything", "f", .action = "viewer.focus"},
+    {"Open the selected instance's BLAS", "o", .action = "viewer.open"},
+    {"Hide the selection", "h", .action = "viewer.hide"},
+    {"Show the selection", "<Shift>h", .action = "viewer.show"},
+    {"Isolate the selection", "i", .action = "viewer.isolate"},
+    {"Show all", "u", .action = "viewer.show-all"},
+    {"Select all that is visible", "<Control>a", .action = "viewer.select-visible"},
+    {"Select the parent", "p", .action = "viewer.select-parent"},
+    {"Select nothing", "Escape", .action = "viewer.deselect"},
     {"Menu of the selection", "Menu"},
     {"Collapse or expand a node", "Left Right"},
     {"Expand all, collapse all", "asterisk slash"},
-    {"Search the nodes", "<Control>f"},
-    {"Go to the 3D view", "v"},
-    {"Choose the colours", "m"},
-    {"Bounding boxes", "b"},
-    {"Wireframe", "l"},
-    {"Save as PNG", "<Control><Shift>p"},
+    {"Search the nodes", "<Control>f", .action = "viewer.search"},
+    {"Go to the 3D view", "v", .action = "viewer.enter-view"},
+    {"Choose the colours", "m", .action = "viewer.choose-mode"},
+    {"Bounding boxes", "b", .action = "settings.boxes"},
+    {"Wireframe", "l", .action = "settings.wireframe"},
+    {"Save as PNG", "<Control><Shift>p", .action = "viewer.save"},
     {NULL},
 };
 
@@ -122,33 +122,21 @@ static void show(RlPane *pane, const RlLocation *location) {
         rl_scene_view_go_home(self->view);
 }
 
+static void add_key(GtkShortcutController *controller, const char *trigger, const char *action) {
+    gtk_shortcut_controller_add_shortcut(
+        controller,
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(trigger), gtk_named_action_new(action)));
+}
+
 /* They work wherever the focus is while the pane is on screen, as after a click in the sidebar. */
 static void add_keys(RlViewerPane *self) {
-    static const char *const keys[][2] = {
-        {"f", "viewer.focus"},
-        {"p", "viewer.select-parent"},
-        {"<Control>a", "viewer.select-visible"},
-        {"asterisk|KP_Multiply", "viewer.expand-all"},
-        {"slash|KP_Divide", "viewer.collapse-all"},
-        {"o", "viewer.open"},
-        {"h", "viewer.hide"},
-        {"<Shift>h", "viewer.show"},
-        {"i", "viewer.isolate"},
-        {"u", "viewer.show-all"},
-        {"Escape", "viewer.deselect"},
-        {"<Control>f", "viewer.search"},
-        {"v", "viewer.enter-view"},
-        {"m", "viewer.choose-mode"},
-        {"b", "settings.boxes"},
-        {"l", "settings.wireframe"},
-        {"<Control><Shift>p", "viewer.save"},
-    };
     GtkShortcutController *controller = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
     gtk_shortcut_controller_set_scope(controller, GTK_SHORTCUT_SCOPE_MANAGED);
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        gtk_shortcut_controller_add_shortcut(
-            controller, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[i][0]),
-                                         gtk_named_action_new(keys[i][1])));
+    for (const RlShortcut *shortcut = shortcuts; shortcut->title; shortcut++)
+        if (shortcut->action)
+            add_key(controller, shortcut->accelerator, shortcut->action);
+    add_key(controller, "asterisk|KP_Multiply", "viewer.expand-all");
+    add_key(controller, "slash|KP_Divide", "viewer.collapse-all");
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(controller));
 }
 
@@ -229,16 +217,6 @@ static void dispose(GObject *object) {
     g_clear_object(&self->settings);
 }
 
-static void add_commands(GtkWidgetClass *class) {
-    rl_viewer_selection_install(class);
-    gtk_widget_class_install_action(class, "viewer.save", NULL, save);
-    gtk_widget_class_install_action(class, "viewer.home", NULL, go_home);
-    gtk_widget_class_install_action(class, "viewer.reset", NULL, reset);
-    gtk_widget_class_install_action(class, "viewer.search", NULL, search);
-    gtk_widget_class_install_action(class, "viewer.choose-mode", NULL, choose_mode);
-    gtk_widget_class_install_action(class, "viewer.enter-view", NULL, enter_view);
-}
-
 static void rl_viewer_pane_class_init(RlViewerPaneClass *class) {
     G_OBJECT_CLASS(class)->dispose = dispose;
     RlPaneClass *pane_class = RL_PANE_CLASS(class);
@@ -248,7 +226,13 @@ static void rl_viewer_pane_class_init(RlViewerPaneClass *class) {
     pane_class->shortcuts = shortcuts;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     widget_class->grab_focus = grab_focus;
-    add_commands(widget_class);
+    rl_viewer_selection_install(widget_class);
+    gtk_widget_class_install_action(widget_class, "viewer.save", NULL, save);
+    gtk_widget_class_install_action(widget_class, "viewer.home", NULL, go_home);
+    gtk_widget_class_install_action(widget_class, "viewer.reset", NULL, reset);
+    gtk_widget_class_install_action(widget_class, "viewer.search", NULL, search);
+    gtk_widget_class_install_action(widget_class, "viewer.choose-mode", NULL, choose_mode);
+    gtk_widget_class_install_action(widget_class, "viewer.enter-view", NULL, enter_view);
 
     g_type_ensure(RL_TYPE_SCENE_VIEW);
     g_type_ensure(RL_TYPE_NODE_TREE);

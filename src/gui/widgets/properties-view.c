@@ -9,7 +9,7 @@ enum { MOST_ROWS = 200 };                  /* Of a section, since each is severa
 struct _RlPropertiesView {
     AdwBin parent;
     RlPropertiesStyle style;
-    char *fingerprint; /* Of what is on screen, so that showing the same again costs nothing. */
+    char fingerprint[33]; /* Of what is on screen, so that showing the same again costs nothing. */
 };
 
 G_DEFINE_FINAL_TYPE(RlPropertiesView, rl_properties_view, ADW_TYPE_BIN)
@@ -150,10 +150,10 @@ static GtkWidget *make_section(Section section, RlPropertiesStyle style) {
 }
 
 void rl_properties_view_set(RlPropertiesView *self, const RlProperties *properties) {
-    g_autofree char *previous = self->fingerprint;
-    self->fingerprint = fingerprint_of(properties);
-    if (g_strcmp0(previous, self->fingerprint) == 0)
+    g_autofree char *fingerprint = fingerprint_of(properties);
+    if (g_str_equal(fingerprint, self->fingerprint))
         return;
+    g_strlcpy(self->fingerprint, fingerprint, sizeof self->fingerprint);
     bool columns = self->style == RL_PROPERTIES_COLUMNS;
     GtkWidget *box = columns ? make_line(36)
                              : gtk_box_new(GTK_ORIENTATION_VERTICAL,
@@ -204,13 +204,7 @@ static void allocate(GtkWidget *widget, int width, int height, int baseline) {
         gtk_widget_allocate(child, width, height, -1, NULL);
 }
 
-static void rl_properties_view_finalize(GObject *object) {
-    g_free(RL_PROPERTIES_VIEW(object)->fingerprint);
-    G_OBJECT_CLASS(rl_properties_view_parent_class)->finalize(object);
-}
-
 static void rl_properties_view_class_init(RlPropertiesViewClass *class) {
-    G_OBJECT_CLASS(class)->finalize = rl_properties_view_finalize;
 }
 
 static void rl_properties_view_init(RlPropertiesView *self) {

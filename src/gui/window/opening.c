@@ -5,32 +5,24 @@
 #include "load/open.h"
 
 typedef struct {
-    char *path;         /* NULL for the demo, or for... */
-    RlCapture *capture; /* ...one that is in memory. */
-    RlLocation start;
+    RlTaskInput input;
     RlSummary *summary;
 } Opening;
 
-static void opening_free(void *data) {
-    Opening *opening = data;
-    g_free(opening->path);
-    g_clear_pointer(&opening->capture, rl_capture_unref);
-    g_clear_pointer(&opening->summary, rl_summary_free);
-    g_free(opening);
+static void opening_free(void *opening) {
+    g_clear_pointer(&((Opening *)opening)->summary, rl_summary_free);
+    rl_task_input_free(opening);
 }
 
-static void *read_outline(void *input, RlJob *job, GError **error) {
-    const Opening *opening = input;
-    g_autoptr(RlCapture) capture = opening->capture ? rl_capture_ref(opening->capture)
-                                   : opening->path
-                                       ? rl_capture_open(opening->path, RL_LOAD_OUTLINE, job, error)
+/* Of the input's capture, or else of the file that its text names, or else of the demo. */
+static void *read_outline(void *data, RlJob *job, GError **error) {
+    const RlTaskInput *input = data;
+    g_autoptr(RlCapture) capture = input->capture ? rl_capture_ref(input->capture)
+                                   : input->text
+                                       ? rl_capture_open(input->text, RL_LOAD_OUTLINE, job, error)
                                        : rl_capture_open_demo(job, error);
-    RlSummary *summary = capture ? rl_summary_peek(capture, NULL, error) : NULL;
-    if (!summary)
-        return NULL;
-    Opening *result = g_new(Opening, 1);
-    *result = (Opening){g_strdup(opening->path), NULL, opening->start, summary};
-    return result;
+    Opening opening = {*input, capture ? rl_summary_peek(capture, NULL, error) : NULL};
+    return opening.summary ? rl_task_input_copy(&opening, sizeof opening) : NULL;
 }
 
 static RlDocument *shown_document(RlWindow *self) {
@@ -78,9 +70,9 @@ static void on_outline_read(void *owner, void *result) {
         g_set_object(&self->fallback, before);
         self->fallback_location = *rl_capture_view_location(self->view);
     }
-    if (opening->path)
-        rl_recent_files_add(opening->path);
-    warn_of_absent_subjects(self, opening->summary->capture, opening->start);
+    if (opening->input.text)
+        rl_recent_files_add(opening->input.text);
+    warn_of_absent_subjects(self, opening->summary->capture, opening->input.location);
 
     g_autoptr(RlDocument) document =
         rl_document_new(g_steal_pointer(&opening->summary), self->hardware);
@@ -91,7 +83,7 @@ static void on_outline_read(void *owner, void *result) {
     g_signal_connect_object(document, "superseded", G_CALLBACK(on_document_superseded), self,
                             G_CONNECT_SWAPPED);
     self->shows_record_page = false;
-    rl_capture_view_set_document(self->view, document, &opening->start);
+    rl_capture_view_set_document(self->view, document, &opening->input.location);
     on_document_changed(self, document);
     opening_free(opening);
 }
@@ -101,15 +93,14 @@ static void on_outline_failed(void *owner, const GError *error) {
     rl_window_update(owner);
 }
 
-static const RlTaskClass open_task = {"Opening",         read_outline, on_outline_read,
-                                      on_outline_failed, opening_free, opening_free};
+static const RlTaskClass open_task = {"Opening",         read_outline,       on_outline_read,
+                                      on_outline_failed, rl_task_input_free, opening_free};
 
 static void start_opening(RlWindow *self, const char *path, RlCapture *capture,
                           const RlLocation *start) {
-    Opening *opening = g_new(Opening, 1);
-    *opening = (Opening){g_strdup(path), capture ? rl_capture_ref(capture) : NULL,
-                         start ? *start : rl_location_pane(RL_PANE_SUMMARY)};
-    rl_task_start(self, &open_task, opening);
+    RlTaskInput input = {capture, .text = path,
+                         .location = start ? *start : rl_location_pane(RL_PANE_SUMMARY)};
+    rl_task_start(self, &open_task, rl_task_input_copy(&input, sizeof input));
     rl_window_dismiss_error(self);
     rl_window_update(self);
 }
