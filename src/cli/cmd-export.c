@@ -37,7 +37,7 @@ static bool run(RlInvocation *invocation, GError **error) {
         return false;
 
     rl_cli_warn_about_lost_rays(analysis, input);
-    rl_cli_print_notes(output, notes);
+    rl_cli_print_remarks(output, "note", notes);
     return true;
 }
 

@@ -45,8 +45,7 @@ static bool run(RlInvocation *invocation, GError **error) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     if (!rl_import_model(model, output, &chosen, warnings, invocation->job, error))
         return false;
-    for (guint i = 0; i < warnings->len; i++)
-        rl_cli_warn("%s: warning: %s", name, (const char *)warnings->pdata[i]);
+    rl_cli_print_remarks(model, "warning", warnings);
     rl_cli_warn_if_misnamed(output);
     return true;
 }

@@ -46,7 +46,7 @@ static bool run(RlInvocation *invocation, GError **error) {
         return false;
 
     rl_cli_warn_about_lost_rays(analysis, input);
-    rl_cli_print_notes(output, notes);
+    rl_cli_print_remarks(output, "note", notes);
     rl_cli_hide_progress();
     if (json)
         rl_what_if_write_json(advice, what_if, stdout);

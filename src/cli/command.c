@@ -13,8 +13,7 @@ RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **err
         return NULL;
     invocation->opened++;
     g_autofree char *name = rl_text_from_path(path);
-    for (guint i = 0; i < capture->warnings->len; i++)
-        rl_cli_warn("%s: warning: %s", name, (const char *)capture->warnings->pdata[i]);
+    rl_cli_print_remarks(path, "warning", capture->warnings);
     if (rl_no_rays_warning(capture))
         rl_cli_warn("%s: warning: %s", name, rl_no_rays_warning(capture));
     RlAnalysis *analysis = rl_analysis_new(capture, &invocation->analysis, invocation->job, error);
@@ -37,10 +36,10 @@ void rl_cli_warn_about_lost_rays(const RlAnalysis *analysis, const char *path) {
     }
 }
 
-void rl_cli_print_notes(const char *path, const GPtrArray *notes) {
+void rl_cli_print_remarks(const char *path, const char *kind, const GPtrArray *texts) {
     g_autofree char *name = rl_text_from_path(path);
-    for (guint i = 0; i < notes->len; i++)
-        rl_cli_warn("%s: note: %s", name, (const char *)notes->pdata[i]);
+    for (guint i = 0; i < texts->len; i++)
+        rl_cli_warn("%s: %s: %s", name, kind, (const char *)texts->pdata[i]);
 }
 
 void rl_cli_warn_if_misnamed(const char *path) {

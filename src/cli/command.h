@@ -35,8 +35,8 @@ RlAnalysis *rl_cli_open(RlInvocation *invocation, const char *path, GError **err
 /* Damage to rays shows only when they are read, so call it after the work. */
 void rl_cli_warn_about_lost_rays(const RlAnalysis *analysis, const char *path);
 
-/* Prints what rl_export_capture has to say about the file that it wrote. */
-void rl_cli_print_notes(const char *path, const GPtrArray *notes);
+/* Prints each text about a file as a "note" or a "warning". */
+void rl_cli_print_remarks(const char *path, const char *kind, const GPtrArray *texts);
 
 /* For a .rlcap that was written under the extension of another format. */
 void rl_cli_warn_if_misnamed(const char *path);
