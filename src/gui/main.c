@@ -92,12 +92,6 @@ static void choose_renderer(void) {
     g_setenv("GSK_RENDERER", "cairo", FALSE);
 }
 
-static bool open_display(GError **error) {
-    choose_renderer();
-    return gtk_init_check() ||
-           rl_fail(error, RL_ERROR_IO, "cannot open a display; raylens-cli needs none");
-}
-
 static void on_activate(GtkApplication *application, const Arguments *arguments) {
     RlWindow *window = rl_window_new(application);
     if (arguments->hardware)
@@ -126,7 +120,10 @@ int main(int argc, char **argv) {
         g_print("raylens " RL_VERSION "\n");
         return EXIT_SUCCESS;
     }
-    if (!open_display(&error) || !rl_settings_open(&error))
+    choose_renderer();
+    if (!gtk_init_check())
+        g_set_error(&error, RL_ERROR, RL_ERROR_IO, "cannot open a display; raylens-cli needs none");
+    if (error || !rl_settings_open(&error))
         return refuse(error);
 
     g_autoptr(GtkApplication) application = rl_application_new();

@@ -143,7 +143,7 @@ static void rl_advisor_pane_class_init(RlAdvisorPaneClass *class) {
 
 static void rl_advisor_pane_init(RlAdvisorPane *self) {
     self->stack = g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
-    self->state = rl_empty_state_new("rl-advisor-symbolic", "", NULL);
+    self->state = rl_empty_state_new("rl-advisor-symbolic");
     gtk_stack_add_child(self->stack, self->state);
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->stack));
 }

@@ -72,8 +72,7 @@ static void append_objects(GtkBox *card, const RlFinding *finding) {
     g_signal_connect_swapped(more, "clicked", G_CALLBACK(list_more), listing);
     list_more(listing, more);
     rl_add_classes(more, "flat location-link");
-    gtk_box_append(card, GTK_WIDGET(listing->grid));
-    gtk_box_append(card, more);
+    rl_box_fill(card, NULL, GTK_WIDGET(listing->grid), more, NULL);
 }
 
 GtkWidget *rl_try_button_new(const char *label, uint32_t index) {
@@ -99,13 +98,11 @@ static GtkWidget *make_manual(const RlFinding *finding) {
 }
 
 GtkWidget *rl_finding_card_new(const RlFinding *finding, uint32_t index) {
-    GtkBox *card = GTK_BOX(rl_vbox_new(8, "card padded finding", NULL));
-    gtk_widget_set_name(GTK_WIDGET(card), finding->rule);
-    gtk_box_append(
-        card, make_heading(finding, rl_label_new(finding->title, "title-4"), gtk_label_new(NULL)));
-    gtk_box_append(card, rl_paragraph_new(finding->message, NULL));
-    append_objects(card, finding);
-    gtk_box_append(card, make_fix(finding, index));
-    gtk_box_append(card, make_manual(finding));
-    return GTK_WIDGET(card);
+    GtkWidget *heading =
+        make_heading(finding, rl_label_new(finding->title, "title-4"), gtk_label_new(NULL));
+    GtkWidget *card = rl_vbox_new(8, "card padded finding", heading,
+                                  rl_paragraph_new(finding->message, NULL), NULL);
+    gtk_widget_set_name(card, finding->rule);
+    append_objects(GTK_BOX(card), finding);
+    return rl_box_fill(card, NULL, make_fix(finding, index), make_manual(finding), NULL);
 }

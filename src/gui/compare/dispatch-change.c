@@ -147,7 +147,6 @@ static GtkDropDown *add_drop_down(RlDispatchChangeView *self, GtkWidget *bar, co
 
 static void rl_dispatch_change_view_init(RlDispatchChangeView *self) {
     g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10, NULL);
-    rl_add_classes(GTK_WIDGET(self), "card padded");
     GtkStringList *titles = gtk_string_list_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
         gtk_string_list_append(titles, rl_metric_title(metrics[i]));
@@ -160,10 +159,7 @@ static void rl_dispatch_change_view_init(RlDispatchChangeView *self) {
     for (unsigned i = 0; i < RL_PICTURE_COUNT; i++)
         gtk_box_append(GTK_BOX(maps), make_map(&self->maps[i], rl_picture_title(i)));
     self->figures = rl_properties_view_new(RL_PROPERTIES_COLUMNS);
-    gtk_box_append(GTK_BOX(self), bar);
-    gtk_box_append(GTK_BOX(self), self->cause);
-    gtk_box_append(GTK_BOX(self), maps);
-    gtk_box_append(GTK_BOX(self), self->figures);
+    rl_box_fill(self, "card padded", bar, self->cause, maps, self->figures, NULL);
 }
 
 static void rl_dispatch_change_view_dispose(GObject *object) {

@@ -53,7 +53,7 @@ static void rl_properties_pane_class_init(RlPropertiesPaneClass *class) {
 
 static void rl_properties_pane_init(RlPropertiesPane *self) {
     self->view = rl_properties_view_new(RL_PROPERTIES_CARDS);
-    self->state = rl_empty_state_new(NULL, "", NULL);
+    self->state = rl_empty_state_new(NULL);
     self->picture =
         g_object_new(GTK_TYPE_IMAGE, "pixel-size", THUMBNAIL_SIZE, "visible", FALSE, NULL);
     gtk_widget_add_css_class(self->picture, "card");

@@ -139,8 +139,7 @@ static void rl_dispatch_tables_init(RlDispatchTables *self) {
     GtkWidget *tabs = g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", self->stack, NULL);
     gtk_widget_add_css_class(tabs, "table-tabs");
     rl_set_accessible_name(tabs, "Tables");
-    gtk_box_append(GTK_BOX(self), tabs);
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->stack));
+    rl_box_fill(self, NULL, tabs, self->stack, NULL);
     g_signal_connect_swapped(self->stack, "notify::visible-child", G_CALLBACK(on_tab_chosen), self);
     g_signal_connect_object(self->views[COORDINATES], "arranged", G_CALLBACK(on_arranged), self,
                             G_CONNECT_SWAPPED);

@@ -84,9 +84,7 @@ static void rl_layout_bar_init(RlLayoutBar *self) {
     rl_set_accessible_name(GTK_WIDGET(self->plane), "Plane");
     self->label = GTK_LABEL(rl_label_new(NULL, "dim-label"));
     self->number = GTK_SPIN_BUTTON(gtk_spin_button_new_with_range(0, 1, 1));
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->plane));
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->label));
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->number));
+    rl_box_fill(self, NULL, self->plane, self->label, self->number, NULL);
     g_signal_connect_swapped(self->plane, "notify::selected", G_CALLBACK(on_plane_changed), self);
     g_signal_connect_swapped(self->number, "value-changed", G_CALLBACK(on_number_changed), self);
 }

@@ -71,10 +71,10 @@ static void on_explained(void *owner, void *result) {
     RlMissPanel *self = owner;
     g_autofree Answer *answer = result;
     begin_answer(self, answer->tlas, answer->instance);
-    gtk_box_append(self->answer,
-                   rl_hbox_new(8, NULL, rl_paragraph_new(answer->report.title, "heading"),
-                               rl_source_tag_new(RL_MODELLED), NULL));
-    gtk_box_append(self->answer, rl_paragraph_new(answer->report.explanation, NULL));
+    GtkWidget *heading = rl_hbox_new(8, NULL, rl_paragraph_new(answer->report.title, "heading"),
+                                     rl_source_tag_new(RL_MODELLED), NULL);
+    rl_box_fill(self->answer, NULL, heading, rl_paragraph_new(answer->report.explanation, NULL),
+                NULL);
     add_links(self, answer);
 }
 
@@ -156,9 +156,8 @@ static void rl_miss_panel_init(RlMissPanel *self) {
     GtkWidget *question = rl_hbox_new(6, NULL, self->entry, self->tlas_box, NULL);
     self->answer = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
     rl_set_accessible_name(GTK_WIDGET(self->answer), "Cause of the miss");
-    gtk_box_append(GTK_BOX(self), rl_label_new("Why was this missed?", "heading"));
-    gtk_box_append(GTK_BOX(self), question);
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->answer));
+    GtkWidget *heading = rl_label_new("Why was this missed?", "heading");
+    rl_box_fill(self, NULL, heading, question, self->answer, NULL);
     g_signal_connect_swapped(self->entry, "changed", G_CALLBACK(ask), self);
     g_signal_connect_swapped(self->tlas, "value-changed", G_CALLBACK(ask), self);
 }

@@ -175,8 +175,7 @@ static void rl_statistics_panel_init(RlStatisticsPanel *self) {
     self->figures = RL_PROPERTIES_VIEW(rl_properties_view_new(RL_PROPERTIES_COLUMNS));
     self->histogram = RL_HISTOGRAM(rl_histogram_new("launch", "launches"));
     self->slider = RL_RANGE_SLIDER(rl_range_slider_new("Range of the colours", 1));
-    gtk_box_append(self->graph, GTK_WIDGET(self->histogram));
-    gtk_box_append(self->graph, GTK_WIDGET(self->slider));
+    rl_box_fill(self->graph, NULL, self->histogram, self->slider, NULL);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->figures));
     g_signal_connect_swapped(self->slider, "changed", G_CALLBACK(on_slid), self);
 }

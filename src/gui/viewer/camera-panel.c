@@ -166,8 +166,7 @@ void rl_camera_panel_attach(RlCameraPanel *self, RlSceneView *view, GActionGroup
     g_signal_connect_after(self, "show", G_CALLBACK(update), NULL);
     if (!capture || capture->dispatch_count == 0)
         return;
-    self->chooser = rl_chooser_new();
-    gtk_widget_set_hexpand(self->chooser, TRUE);
+    self->chooser = g_object_new(RL_TYPE_CHOOSER, "hexpand", TRUE, NULL);
     rl_chooser_set(RL_CHOOSER(self->chooser), capture, RL_SUBJECT_DISPATCH, 0);
     g_signal_connect_swapped(self->chooser, "chosen", G_CALLBACK(on_dispatch_chosen), self);
     gtk_box_prepend(GTK_BOX(self->dispatch_row), self->chooser);

@@ -2,6 +2,7 @@
 
 #include "gui/settings.h"
 #include "gui/viewer/viewer-settings.h"
+#include "gui/widgets/basics.h"
 #include "gui/widgets/histogram.h"
 #include "gui/widgets/range-slider.h"
 
@@ -110,8 +111,7 @@ static void rl_range_strips_init(RlRangeStrips *self) {
     self->histogram = RL_HISTOGRAM(rl_histogram_new("pixel", "pixels"));
     self->count_slider = RL_RANGE_SLIDER(rl_range_slider_new("Range of the colours", 1));
     self->depth_slider = RL_RANGE_SLIDER(rl_range_slider_new("Depth of the boxes", 0));
-    gtk_box_append(GTK_BOX(self->graph), GTK_WIDGET(self->histogram));
-    gtk_box_append(GTK_BOX(self->graph), GTK_WIDGET(self->count_slider));
+    rl_box_fill(self->graph, NULL, self->histogram, self->count_slider, NULL);
     adw_bin_set_child(ADW_BIN(self->depth_slot), GTK_WIDGET(self->depth_slider));
     g_signal_connect_swapped(self->count_slider, "changed", G_CALLBACK(on_range_slid), self);
     g_signal_connect_swapped(self->depth_slider, "changed", G_CALLBACK(on_depths_slid), self);

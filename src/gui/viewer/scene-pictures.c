@@ -130,12 +130,11 @@ static bool can_start(RlSceneView *self) {
            gtk_widget_get_mapped(GTK_WIDGET(self));
 }
 
-static gboolean on_rest(void *data) {
+static void on_rest(void *data) {
     RlSceneView *self = data;
     self->pictures.rest_timer = 0;
     if (can_start(self))
         start(self);
-    return G_SOURCE_REMOVE;
 }
 
 void rl_scene_pictures_continue(RlSceneView *self) {
@@ -144,7 +143,7 @@ void rl_scene_pictures_continue(RlSceneView *self) {
         return;
     if (self->pictures.next != RL_REFINEMENT_COARSE &&
         (self->input.dragging || self->input.held_keys))
-        self->pictures.rest_timer = g_timeout_add(REST_MILLISECONDS, on_rest, self);
+        self->pictures.rest_timer = g_timeout_add_once(REST_MILLISECONDS, on_rest, self);
     else
         start(self);
 }

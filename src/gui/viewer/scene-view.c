@@ -280,7 +280,7 @@ static void rl_scene_view_init(RlSceneView *self) {
     self->readout = rl_line_new(NULL, "readout caption numeric");
     g_object_set(self->readout, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_START, "can-target",
                  FALSE, "visible", FALSE, NULL);
-    self->empty = rl_empty_state_new("view-conceal-symbolic", "", NULL);
+    self->empty = rl_empty_state_new("view-conceal-symbolic");
     gtk_widget_set_visible(self->empty, FALSE);
     gtk_widget_set_parent(GTK_WIDGET(self->legend), widget);
     gtk_widget_set_parent(self->readout, widget);

@@ -76,7 +76,8 @@ static void on_panel_resized(RlViewerPane *self) {
                               gtk_paned_get_position(GTK_PANED(self->split)));
 }
 
-static void remember_camera(RlViewerPane *self) {
+static void remember_camera(void *data) {
+    RlViewerPane *self = data;
     if (!self->remember_timer)
         return;
     g_clear_handle_id(&self->remember_timer, g_source_remove);
@@ -86,14 +87,10 @@ static void remember_camera(RlViewerPane *self) {
                            rl_scene_view_camera_state(self->view));
 }
 
-static gboolean on_remember_timer(void *self) {
-    remember_camera(self);
-    return G_SOURCE_REMOVE;
-}
-
 static void on_camera_changed(RlViewerPane *self) {
     if (!self->remember_timer && rl_scene_view_get(self->view)->viewed)
-        self->remember_timer = g_timeout_add(REMEMBER_AFTER_MILLISECONDS, on_remember_timer, self);
+        self->remember_timer =
+            g_timeout_add_once(REMEMBER_AFTER_MILLISECONDS, remember_camera, self);
 }
 
 static void on_structure_changed(RlViewerPane *self) {

@@ -102,13 +102,12 @@ void rl_source_tag_set(GtkWidget *tag, RlProvenance source) {
     gtk_widget_set_visible(tag, source != RL_UNKNOWN);
 }
 
-GtkWidget *rl_linear_box_new(GtkOrientation orientation, int spacing, const char *classes, ...) {
-    GtkWidget *box = gtk_box_new(orientation, spacing);
+GtkWidget *rl_box_fill(void *box, const char *classes, ...) {
     rl_add_classes(box, classes);
     va_list children;
     va_start(children, classes);
     for (GtkWidget *child; (child = va_arg(children, GtkWidget *));)
-        gtk_box_append(GTK_BOX(box), child);
+        gtk_box_append(box, child);
     va_end(children);
     return box;
 }

@@ -40,11 +40,10 @@ void rl_source_tag_set(GtkWidget *tag, RlProvenance source);
 /* A sentence on what the word means, or NULL. */
 const char *rl_source_explanation(RlProvenance source);
 
-/* Boxes of the widgets that follow `classes`, up to a NULL. */
-GtkWidget *rl_linear_box_new(GtkOrientation orientation, int spacing, const char *classes,
-                             ...) G_GNUC_NULL_TERMINATED;
-#define rl_hbox_new(...) rl_linear_box_new(GTK_ORIENTATION_HORIZONTAL, __VA_ARGS__)
-#define rl_vbox_new(...) rl_linear_box_new(GTK_ORIENTATION_VERTICAL, __VA_ARGS__)
+/* Gives a GtkBox `classes` and the children that follow, up to a NULL, and returns it. */
+GtkWidget *rl_box_fill(void *box, const char *classes, ...) G_GNUC_NULL_TERMINATED;
+#define rl_hbox_new(gap, ...) rl_box_fill(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, gap), __VA_ARGS__)
+#define rl_vbox_new(gap, ...) rl_box_fill(gtk_box_new(GTK_ORIENTATION_VERTICAL, gap), __VA_ARGS__)
 /* Returns `widget`, which now takes the spare width of its box. */
 GtkWidget *rl_expanding(GtkWidget *widget);
 /* A scrolling page that keeps `content` to a readable width. */

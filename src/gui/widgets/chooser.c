@@ -272,7 +272,3 @@ static void rl_chooser_init(RlChooser *self) {
     gtk_menu_button_set_popover(self->button, make_popover(self));
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->button));
 }
-
-GtkWidget *rl_chooser_new(void) {
-    return g_object_new(RL_TYPE_CHOOSER, NULL);
-}

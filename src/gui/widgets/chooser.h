@@ -9,7 +9,6 @@
 #define RL_TYPE_CHOOSER (rl_chooser_get_type())
 G_DECLARE_FINAL_TYPE(RlChooser, rl_chooser, RL, CHOOSER, AdwBin)
 
-GtkWidget *rl_chooser_new(void);
 /* Adds a reference to `capture`, or with NULL lets go of it. `index` is in range. */
 void rl_chooser_set(RlChooser *chooser, RlCapture *capture, RlSubject subject, uint32_t index);
 /* Shows a word such as "main" after the title that rl_chooser_set gave it. Accepts NULL. */

@@ -16,11 +16,6 @@ static struct {
     RlTaskInput *input;
 } pending;
 
-static void remember_folder(const char *path) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_settings_set(rl_settings(), "last-folder", "^ay", folder);
-}
-
 static void release_capture(void *capture) {
     rl_clear_later(&capture, rl_capture_unref);
 }
@@ -48,7 +43,8 @@ bool rl_file_dialog_answer(const char *path) {
     gtk_native_dialog_destroy(dialog);
     g_autoptr(GtkWidget) owner = g_weak_ref_get(&pending.owner);
     if (path && owner && gtk_widget_get_root(owner)) {
-        remember_folder(path);
+        g_autofree char *folder = g_path_get_dirname(path);
+        g_settings_set(rl_settings(), "last-folder", "^ay", folder);
         g_autoptr(GError) error = NULL;
         if (pending.writes && !check_output(GTK_WIDGET(gtk_widget_get_root(owner)), path, &error))
             rl_show_error(owner, error);

@@ -40,13 +40,10 @@ void rl_copy_text(GtkWidget *widget, const char *text) {
     rl_toast(widget, "Copied");
 }
 
-GtkWidget *rl_empty_state_new(const char *icon, const char *title, const char *detail) {
-    GtkWidget *state = adw_status_page_new();
+GtkWidget *rl_empty_state_new(const char *icon) {
+    GtkWidget *state = g_object_new(ADW_TYPE_STATUS_PAGE, "icon-name", icon, "hexpand", TRUE,
+                                    "vexpand", TRUE, NULL);
     gtk_widget_add_css_class(state, "compact");
-    gtk_widget_set_hexpand(state, TRUE);
-    gtk_widget_set_vexpand(state, TRUE);
-    adw_status_page_set_icon_name(ADW_STATUS_PAGE(state), icon);
-    rl_empty_state_set(state, title, detail);
     return state;
 }
 

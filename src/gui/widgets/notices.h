@@ -13,7 +13,7 @@ void rl_show_error(GtkWidget *widget, const GError *error);
 void rl_copy_text(GtkWidget *widget, const char *text);
 
 /* Says why there is nothing to show. It is an AdwStatusPage. `icon` and `detail` may be NULL. */
-GtkWidget *rl_empty_state_new(const char *icon, const char *title, const char *detail);
+GtkWidget *rl_empty_state_new(const char *icon);
 void rl_empty_state_set(GtkWidget *state, const char *title, const char *detail);
 /* Says that the work behind a view failed or was cancelled. */
 void rl_empty_state_set_error(GtkWidget *state, const GError *error);

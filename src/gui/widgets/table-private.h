@@ -55,7 +55,7 @@ bool rl_table_is_filtered(RlTableView *view);
 /* table-selection.c. The first two are for each new list, and before it goes. */
 void rl_table_selection_attach(RlTableView *view);
 void rl_table_selection_detach(RlTableView *view);
-void rl_table_selection_clear(RlTableView *view);
+void rl_table_select_position(RlTableView *view, uint32_t position); /* Or RL_NONE. */
 /* Selects a row again once the list has its new size. False if the row is not shown any more, or
  * another is wanted. */
 bool rl_table_selection_restore(RlTableView *view, uint32_t row);

@@ -18,7 +18,7 @@ static gboolean scroll_to_selection(GtkWidget *list, GdkFrameClock *clock, void 
     return G_SOURCE_REMOVE;
 }
 
-static void select_position(RlTableView *self, uint32_t position) {
+void rl_table_select_position(RlTableView *self, uint32_t position) {
     self->updating = true;
     if (position == RL_NONE)
         gtk_selection_model_unselect_all(GTK_SELECTION_MODEL(self->positions));
@@ -44,7 +44,7 @@ static void apply_wanted_selection(RlTableView *self) {
     }
     self->want = RL_WANT_NOTHING;
     if (position == RL_NONE || row != rl_table_view_selected_row(self))
-        select_position(self, position);
+        rl_table_select_position(self, position);
 }
 
 void rl_table_view_select_row(RlTableView *self, uint32_t row) {
@@ -64,10 +64,6 @@ static void on_selection_changed(RlTableView *self) {
         return;
     self->want = RL_WANT_NOTHING;
     g_signal_emit_by_name(self, "row-selected", rl_table_view_selected_row(self));
-}
-
-void rl_table_selection_clear(RlTableView *self) {
-    select_position(self, RL_NONE);
 }
 
 bool rl_table_selection_restore(RlTableView *self, uint32_t row) {

@@ -98,7 +98,7 @@ void rl_table_view_show_rows(RlTableView *self, RlRowOrder *order) {
     bool is_new = self->coming != self->table;
     uint32_t selected = is_new ? RL_NONE : rl_table_view_selected_row(self);
     bool rebuilds = is_new && !rl_table_same_columns(self->coming, self->table);
-    rl_table_selection_clear(self);
+    rl_table_select_position(self, RL_NONE);
     if (rebuilds)
         retire_list(self);
     rl_clear_later(&self->table, rl_table_unref);

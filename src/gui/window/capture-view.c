@@ -206,7 +206,7 @@ static void rl_capture_view_init(RlCaptureView *self) {
     self->sidebar = rl_sidebar_new();
     self->resume = g_object_new(GTK_TYPE_BUTTON, "label", "Continue", "action-name", "win.resume",
                                 "halign", GTK_ALIGN_CENTER, NULL);
-    self->explanation = rl_empty_state_new(NULL, "", NULL);
+    self->explanation = rl_empty_state_new(NULL);
     adw_status_page_set_child(ADW_STATUS_PAGE(self->explanation), self->resume);
     self->stack = g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE,
                                "hexpand", TRUE, NULL);

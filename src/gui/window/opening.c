@@ -25,18 +25,14 @@ static void *read_outline(void *data, RlJob *job, GError **error) {
     return opening.summary ? rl_task_input_copy(&opening, sizeof opening) : NULL;
 }
 
-static RlDocument *shown_document(RlWindow *self) {
-    return rl_capture_view_document(self->view);
-}
-
 static void on_document_changed(RlWindow *self, RlDocument *document) {
-    if (document == shown_document(self) && !rl_document_capture(document)->outline)
+    if (document == rl_capture_view_document(self->view) && !rl_document_capture(document)->outline)
         g_clear_object(&self->fallback);
     rl_window_update(self);
 }
 
 static void on_document_failed(RlWindow *self, const GError *error, RlDocument *document) {
-    if (document != shown_document(self))
+    if (document != rl_capture_view_document(self->view))
         return;
     rl_show_error(GTK_WIDGET(self), error);
     g_autoptr(RlDocument) fallback = g_steal_pointer(&self->fallback);
@@ -47,7 +43,7 @@ static void on_document_failed(RlWindow *self, const GError *error, RlDocument *
 }
 
 static void on_document_superseded(RlWindow *self, RlCapture *capture, RlDocument *document) {
-    if (document == shown_document(self) && !rl_window_is_opening(self))
+    if (document == rl_capture_view_document(self->view) && !rl_window_is_opening(self))
         rl_window_open_capture(self, capture, rl_capture_view_location(self->view));
 }
 
@@ -63,7 +59,7 @@ static void warn_of_absent_subjects(RlWindow *self, const RlCapture *capture, Rl
 static void on_outline_read(void *owner, void *result) {
     RlWindow *self = owner;
     Opening *opening = result;
-    RlDocument *before = shown_document(self);
+    RlDocument *before = rl_capture_view_document(self->view);
     if (before)
         rl_document_stop(before);
     if (before && !rl_document_capture(before)->outline) {
@@ -124,14 +120,14 @@ bool rl_window_is_opening(RlWindow *self) {
 void rl_window_close_capture(RlWindow *self) {
     rl_task_abandon(self, &open_task);
     g_clear_object(&self->fallback);
-    if (shown_document(self))
-        rl_document_stop(shown_document(self));
+    if (rl_capture_view_document(self->view))
+        rl_document_stop(rl_capture_view_document(self->view));
     rl_capture_view_set_document(self->view, NULL, NULL);
 }
 
 void rl_window_set_hardware(RlWindow *self, const RlHardware *hardware) {
     self->hardware = hardware;
-    RlDocument *document = shown_document(self);
+    RlDocument *document = rl_capture_view_document(self->view);
     if (document && hardware != rl_document_hardware(document) && !rl_window_is_opening(self))
         rl_window_open_capture(self, rl_document_capture(document),
                                rl_capture_view_location(self->view));
