@@ -23,18 +23,12 @@ void rl_cost_of_structures(const RlBaseline *baseline, const RlScene *scene, con
     }
 }
 
-static bool has_driver_trees(const RlScene *scene) {
-    bool found = false;
-    for (uint32_t i = 0; i < scene->capture->blas_count; i++)
-        found |= !scene->blas_trees[i]->hardware;
-    for (uint32_t i = 0; i < scene->capture->tlas_count; i++)
-        found |= !scene->tlas_trees[i]->hardware;
-    return found;
-}
-
 static RlTracer *own_tracer(RlAnalysis *analysis, RlJob *job, GError **error) {
     const RlScene *given = rl_analysis_scene(analysis);
-    if (!has_driver_trees(given))
+    bool all_ours = true;
+    for (uint32_t i = 0; i < given->capture->blas_count + given->capture->tlas_count; i++)
+        all_ours &= rl_scene_tree(given, rl_capture_target(given->capture, i))->hardware != NULL;
+    if (all_ours)
         return rl_tracer_ref(rl_analysis_tracer(analysis));
     g_autoptr(RlScene) scene = rl_scene_build(given->capture, rl_hardware_default(), job, error);
     return scene ? rl_tracer_derive(rl_analysis_tracer(analysis), scene, job, error) : NULL;

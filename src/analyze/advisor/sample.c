@@ -44,13 +44,10 @@ static RlRayBlock *read_piece(void *data, uint32_t number, GError **error) {
     return rl_block_builder_end(block);
 }
 
-static void free_pieces(void *pieces) {
-    g_ptr_array_unref(pieces);
-}
-
 static bool sample_dispatch(const RlDispatch *dispatch, Sampling *sampling, RlDispatch *sample,
                             RlJob *job, GError **error) {
-    static const RlRaySourceClass class = {.read_block = read_piece, .free = free_pieces};
+    static const RlRaySourceClass class = {.read_block = read_piece,
+                                           .free = (GDestroyNotify)g_ptr_array_unref};
     g_autoptr(GPtrArray) pieces = sampling->pieces =
         g_ptr_array_new_with_free_func((GDestroyNotify)rl_ray_source_unref);
     RlPass pass = {dispatch, NULL, {{keep_drawn, sampling}}, {.draw = &sampling->draw}};

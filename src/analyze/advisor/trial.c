@@ -1,7 +1,5 @@
 #include "analyze/advisor/trial.h"
 
-#include "analyze/frame/pass.h"
-
 /* Far above what rounding does to most scenes, and far below what a wrong fix would. */
 static const double tolerated_changes = 1e-3;
 static const double loops_to_enter = 1.5; /* The instance's leaf, and a share of the boxes above. */
@@ -95,9 +93,9 @@ static bool sum_block(const RlVisit *visit, void *data, GError **error) {
     return true;
 }
 
-/* `costs` may be NULL. */
-static bool replay_dispatch(const RlTrial *trial, uint32_t index, unsigned flags,
-                            RlCostTally *costs, RlReplayed *replayed, RlJob *job, GError **error) {
+bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t index, unsigned flags,
+                              RlCostTally *costs, RlReplayed *replayed, RlJob *job,
+                              GError **error) {
     const RlBaseline *baseline = trial->baseline;
     const RlDispatch *all =
         flags & RL_REPLAY_SAMPLE ? baseline->sample : baseline->capture->dispatches;
@@ -116,18 +114,12 @@ static bool replay_dispatch(const RlTrial *trial, uint32_t index, unsigned flags
     return true;
 }
 
-bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t dispatch, RlReplayed *replayed,
-                              RlJob *job, GError **error) {
-    *replayed = (RlReplayed){0};
-    return replay_dispatch(trial, dispatch, RL_REPLAY_COMPARING, NULL, replayed, job, error);
-}
-
 bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed, RlJob *job,
                      GError **error) {
     const RlBaseline *baseline = trial->baseline;
     *replayed = (RlReplayed){0};
     for (uint32_t i = 0; i < baseline->capture->dispatch_count; i++)
-        if (!replay_dispatch(trial, i, flags, NULL, replayed, job, error))
+        if (!rl_trial_replay_dispatch(trial, i, flags, NULL, replayed, job, error))
             return false;
     replayed->before = flags & RL_REPLAY_SAMPLE ? baseline->sample_cost : baseline->cost;
     rl_cost_of_structures(baseline, rl_tracer_scene(trial->tracer), trial->edited.removed,
@@ -150,7 +142,7 @@ double *rl_trial_work_by_blas(const RlTrial *trial, RlCost *cost, RlJob *job, GE
     g_auto(RlCostTally) tally = {rl_tracer_instance_count(trial->tracer)};
     RlReplayed replayed = {0};
     for (uint32_t d = 0; d < base->dispatch_count; d++)
-        if (!replay_dispatch(trial, d, RL_REPLAY_SAMPLE, &tally, &replayed, job, error))
+        if (!rl_trial_replay_dispatch(trial, d, RL_REPLAY_SAMPLE, &tally, &replayed, job, error))
             return NULL;
     add_cost(cost, &replayed.after);
     const RlSparseCosts *all = rl_cost_tally_merge(&tally, error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/advisor/baseline.h"
+#include "analyze/frame/pass.h"
 
 typedef struct {
     const RlBaseline *baseline;
@@ -31,9 +32,9 @@ bool rl_trial_replay(const RlTrial *trial, unsigned flags, RlReplayed *replayed,
 /* Builds a draft of the edits, and replays the sample. */
 bool rl_trial_try(const RlBaseline *baseline, const GPtrArray *edits, RlReplayed *replayed,
                   RlJob *job, GError **error);
-/* The rays of one dispatch, always comparing. It leaves out the structures' costs. */
-bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t dispatch, RlReplayed *replayed,
-                              RlJob *job, GError **error);
+/* Adds the rays of one dispatch, without the structures' costs. `costs` may be NULL. */
+bool rl_trial_replay_dispatch(const RlTrial *trial, uint32_t index, unsigned flags,
+                              RlCostTally *costs, RlReplayed *replayed, RlJob *job, GError **error);
 
 /* The sample's work inside each BLAS of the unedited capture, its parts taken together: its loops,
  * and those that entering it costs at the top level. Free the result with g_free. It adds the

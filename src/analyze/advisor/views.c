@@ -51,7 +51,7 @@ static RlBox pick_instance_box(const RlCapture *capture, const RlTlas *tlas, RlR
 /* Half of the views take in the whole TLAS, and half stand near one of its instances. */
 static View make_view(const RlCapture *capture, const RlTlasScope *scope, unsigned number) {
     RlRandom random = rl_random_seed(number + 1);
-    View view = {.tlas = pick_tlas(capture, scope, &random), .forward = {0, 0, 1}};
+    View view = {.tlas = pick_tlas(capture, scope, &random)};
     float height = rl_random_range(&random, -0.9F, 0.9F);
     float angle = rl_random_range(&random, 0, 2 * GLM_PIf), radius = sqrtf(1 - height * height);
     glm_vec3_copy((vec3){radius * cosf(angle), height, radius * sinf(angle)}, view.forward);

@@ -71,7 +71,9 @@ static bool replay_chosen(const RlAdvice *advice, RlWhatIf *what_if, RlJob *job,
         return false;
     what_if->total = (RlReplayed){0};
     for (uint32_t i = 0; i < baseline->capture->dispatch_count; i++) {
-        if (!rl_trial_replay_dispatch(trial, i, &what_if->dispatches[i], job, error))
+        what_if->dispatches[i] = (RlReplayed){0};
+        if (!rl_trial_replay_dispatch(trial, i, RL_REPLAY_COMPARING, NULL, &what_if->dispatches[i],
+                                      job, error))
             return false;
         rl_replayed_add(&what_if->total, &what_if->dispatches[i]);
     }

@@ -72,6 +72,7 @@ static bool is_worth_naming(const RlGreatest *greatest, unsigned place) {
 }
 
 void rl_check_blame_growth(const RlCheck *check, RlCheckResult *result) {
+    rl_check_set_cause(result, RL_CAUSE_SCENE);
     const RlStructureChange *structures = check->comparison->structures;
     RlGreatest growth = {0};
     for (uint32_t i = 0; i < check->comparison->structure_count; i++)

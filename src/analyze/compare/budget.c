@@ -216,7 +216,7 @@ static bool has_parts(const char *marker, const char *wanted) {
 bool rl_marker_matches(const char *marker, const char *wanted) {
     if (!rl_has_frame_number(wanted))
         return has_parts(marker, wanted);
-    g_autofree char *path = rl_without_frame_numbers(marker);
-    g_autofree char *parts = rl_without_frame_numbers(wanted);
+    g_autofree char *path = rl_without_frame_numbers(marker, NULL);
+    g_autofree char *parts = rl_without_frame_numbers(wanted, NULL);
     return has_parts(path, parts);
 }

@@ -16,10 +16,8 @@ static void check_memory(RlGate gate) {
                       "side has %s.",
                       rl_text_count(unknown[RL_AFTER]).text);
     RlCheckResult *failure = rl_gate_judge(&gate, &memory, change, 0);
-    if (!failure)
-        return;
-    rl_check_set_cause(failure, RL_CAUSE_SCENE);
-    rl_check_blame_growth(gate.check, failure);
+    if (failure)
+        rl_check_blame_growth(gate.check, failure);
 }
 
 /* One unknown structure concerns as many rays as a thousand do, so the rays' gaps cannot tell. */

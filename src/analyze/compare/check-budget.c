@@ -82,10 +82,8 @@ static void check_memory(RlCheck *check, double most) {
                        RL_CAUSE_GAP, false);
     if (!total.source || !judge(result, RL_LIMIT_MEMORY, (double)total.value, total.source))
         return;
-    if (check->comparison && rl_change_amount(&check->comparison->memory) > 0) {
-        rl_check_set_cause(result, RL_CAUSE_SCENE);
+    if (check->comparison && rl_change_amount(&check->comparison->memory) > 0)
         rl_check_blame_growth(check, result);
-    }
     g_autofree char *what = g_strconcat("of memory, ", rl_provenance_name(total.source), NULL);
     if (result->contributors->len == 0)
         rl_check_blame_greatest(check, result, &largest, RL_UNIT_BYTES, what);
@@ -261,12 +259,12 @@ bool rl_check_budget(RlCheck *check, const RlCheckOptions *options, RlJob *job, 
     g_auto(GStrv) markers = rl_dispatch_markers(capture);
     for (guint i = 0; i < budget->markers->len; i++)
         check_marker_exists(check, g_array_index(budget->markers, RlLimits, i).marker, markers);
-    g_autoptr(RlRerunner) rerunner = rl_rerunner_new(rl_analysis_tracer(check->analysis), job);
+    g_auto(RlRerunner) rerunner = rl_rerunner(rl_analysis_tracer(check->analysis), job);
     g_autoptr(GHashTable) means = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) percentiles = g_hash_table_new(NULL, NULL);
     Judging judging = {check,
                        options,
-                       rerunner,
+                       &rerunner,
                        {[RL_LIMIT_MEAN_LOOPS] = means, [RL_LIMIT_P99_LOOPS] = percentiles},
                        job};
     return check_dispatches(&judging, markers, error);

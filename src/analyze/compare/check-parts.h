@@ -40,7 +40,7 @@ void rl_check_blame_scene(const RlCheck *check, RlCheckResult *result, const RlS
 /* Whichever of the scene, the rays and their number has most part in a dispatch's rise. */
 void rl_check_blame_rise(const RlCheck *check, RlCheckResult *result,
                          const RlDispatchChange *dispatch, bool of_any_hits);
-/* The structures that grew most since the baseline. */
+/* The scene, and the structures that grew most since the baseline. */
 void rl_check_blame_growth(const RlCheck *check, RlCheckResult *result);
 
 /* The few items that have most of something, the greatest first. Start with zeroes. */

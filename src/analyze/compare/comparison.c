@@ -51,18 +51,16 @@ static RlComparison *compare(RlAnalysis *before, RlAnalysis *after, bool with_re
     comparison->groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     comparison->notes = g_ptr_array_new_with_free_func(g_free);
 
-    const RlCapture *const captures[] = {rl_analysis_capture(before), rl_analysis_capture(after)};
-    if (!rl_compare_set_terms(comparison, (RlAnalysis *[]){before, after}, job, error))
+    g_auto(RlMatching) match = {0};
+    if (!rl_compare_set_terms(comparison, (RlAnalysis *[]){before, after}, job, error) ||
+        !rl_match_structures(&match, comparison->sides, job, error))
         return NULL;
-    g_autoptr(RlMatching) match = rl_matching_new(comparison->sides, job, error);
-    if (!match)
-        return NULL;
-    if (captures[RL_BEFORE]->damaged || captures[RL_AFTER]->damaged)
+    if (rl_analysis_capture(before)->damaged || rl_analysis_capture(after)->damaged)
         g_ptr_array_add(comparison->notes,
                         g_strdup("Part of a capture is damaged, which may show as a change."));
-    if (!rl_compare_structures(comparison, match, error) ||
-        !rl_compare_dispatches(comparison, match, with_renamed, job, error) ||
-        !rl_compare_scenes(comparison, match, job, error) ||
+    if (!rl_compare_structures(comparison, &match, error) ||
+        !rl_compare_dispatches(comparison, &match, with_renamed, job, error) ||
+        !rl_compare_scenes(comparison, &match, job, error) ||
         !rl_compare_rank_structures(comparison, error))
         return NULL;
     for (guint i = 0; i < comparison->dispatches->len; i++)

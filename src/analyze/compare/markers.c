@@ -70,8 +70,8 @@ bool rl_has_frame_number(const char *marker) {
     return false;
 }
 
-char *rl_without_frame_numbers(const char *marker) {
-    return mask_numbers(marker, true, NULL);
+char *rl_without_frame_numbers(const char *marker, GHashTable *only) {
+    return mask_numbers(marker, true, only);
 }
 
 char *rl_without_numbers(const char *text) {
@@ -88,8 +88,4 @@ GHashTable *rl_numbers_in(char **markers) {
             at += MAX(length, 1);
         }
     return numbers;
-}
-
-char *rl_with_only_numbers(const char *marker, GHashTable *numbers) {
-    return mask_numbers(marker, true, numbers);
 }

@@ -11,12 +11,11 @@ char **rl_dispatch_markers(const RlCapture *capture);
 char **rl_dispatch_titles(const RlCapture *capture);
 
 bool rl_has_frame_number(const char *marker);
-/* A form for matching, in which "Frame 120/Bounce 2" and "Frame 7/Bounce 2" are equal. */
-char *rl_without_frame_numbers(const char *marker);
+/* A form for matching, in which "Frame 120/Bounce 2" and "Frame 7/Bounce 2" are equal. Of the
+ * other numbers it keeps those in `only`, or with NULL all. */
+char *rl_without_frame_numbers(const char *marker, GHashTable *only);
 /* The same for every number. */
 char *rl_without_numbers(const char *text);
 
 /* The numbers in the markers, as a set of strings. */
 GHashTable *rl_numbers_in(char **markers);
-/* Keeps only those numbers, unless they are a frame's. */
-char *rl_with_only_numbers(const char *marker, GHashTable *numbers);

@@ -39,10 +39,9 @@ typedef struct {
 static uint64_t key_of_marker(const char *marker, Round round, GHashTable *other_numbers) {
     if (round == INNERMOST_PART && strrchr(marker, '/'))
         marker = strrchr(marker, '/') + 1;
-    g_autofree char *text = round == BUT_NUMBERS ? rl_without_numbers(marker)
-                            : round == BUT_UNSHARED_NUMBERS
-                                ? rl_with_only_numbers(marker, other_numbers)
-                                : rl_without_frame_numbers(marker);
+    GHashTable *only = round == BUT_UNSHARED_NUMBERS ? other_numbers : NULL;
+    g_autofree char *text =
+        round == BUT_NUMBERS ? rl_without_numbers(marker) : rl_without_frame_numbers(marker, only);
     return round == NO_MARKER ? 1 : rl_key_of_text(text);
 }
 

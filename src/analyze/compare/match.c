@@ -139,20 +139,18 @@ static uint64_t key_of_traced_version(RlSide side, uint32_t index, const void *d
 /* Of a TLAS that is built anew between dispatches, the second version meets the second. */
 static bool find_counterparts(const Sides *sides, GError **error) {
     const RlPairing *objects = &sides->match->tlases.pairing;
-    RlPairing versions;
-    bool done =
-        rl_pairing_init(&versions, objects->counts[RL_BEFORE], objects->counts[RL_AFTER], error);
-    if (done)
-        rl_pairing_round(&versions, key_of_traced_version, sides, false);
-    for (RlSide side = 0; done && side < RL_SIDES; side++) {
+    g_auto(RlPairing) versions = {0};
+    if (!rl_pairing_init(&versions, objects->counts[RL_BEFORE], objects->counts[RL_AFTER], error))
+        return false;
+    rl_pairing_round(&versions, key_of_traced_version, sides, false);
+    for (RlSide side = 0; side < RL_SIDES; side++) {
         uint32_t *found = sides->match->tlas_counterparts[side] =
             g_steal_pointer(&versions.partners[side]);
         for (uint32_t i = 0; i < objects->counts[side]; i++)
             if (found[i] == RL_NONE)
                 found[i] = objects->partners[side][current_tlas(sides, side, i)];
     }
-    rl_pairing_clear(&versions);
-    return done;
+    return true;
 }
 
 static bool match_structures(const Sides *sides, RlJob *job, GError **error) {
@@ -174,30 +172,26 @@ static bool match_structures(const Sides *sides, RlJob *job, GError **error) {
     return find_counterparts(sides, error);
 }
 
-RlMatching *rl_matching_new(RlAnalysis *const analyses[RL_SIDES], RlJob *job, GError **error) {
-    g_autoptr(RlMatching) match = g_new0(RlMatching, 1);
+bool rl_match_structures(RlMatching *match, RlAnalysis *const analyses[RL_SIDES], RlJob *job,
+                         GError **error) {
     Sides sides = {.match = match};
     for (RlSide side = 0; side < RL_SIDES; side++) {
         sides.captures[side] = rl_analysis_capture(analyses[side]);
         sides.usages[side] = rl_tlas_usage(analyses[side], job, error);
         if (!sides.usages[side])
-            return NULL;
+            return false;
     }
     if (!sides.usages[RL_BEFORE]->traced || !sides.usages[RL_AFTER]->traced)
         sides.usages[RL_BEFORE] = sides.usages[RL_AFTER] = NULL;
 
     const RlCapture *before = sides.captures[RL_BEFORE], *after = sides.captures[RL_AFTER];
     rl_job_begin(job, "Matching structures", 0);
-    if (!rl_pairing_init(&match->blases.pairing, before->blas_count, after->blas_count, error) ||
-        !rl_pairing_init(&match->tlases.pairing, before->tlas_count, after->tlas_count, error) ||
-        !match_structures(&sides, job, error))
-        return NULL;
-    return g_steal_pointer(&match);
+    return rl_pairing_init(&match->blases.pairing, before->blas_count, after->blas_count, error) &&
+           rl_pairing_init(&match->tlases.pairing, before->tlas_count, after->tlas_count, error) &&
+           match_structures(&sides, job, error);
 }
 
-void rl_matching_free(RlMatching *match) {
-    if (!match)
-        return;
+void rl_matching_clear(RlMatching *match) {
     for (RlSide side = 0; side < RL_SIDES; side++) {
         g_free(match->blases.traits[side]);
         g_free(match->tlases.traits[side]);
@@ -205,5 +199,4 @@ void rl_matching_free(RlMatching *match) {
     }
     rl_pairing_clear(&match->blases.pairing);
     rl_pairing_clear(&match->tlases.pairing);
-    g_free(match);
 }

@@ -16,9 +16,11 @@ typedef struct {
     uint32_t *tlas_counterparts[RL_SIDES];
 } RlMatching;
 
-RlMatching *rl_matching_new(RlAnalysis *const analyses[RL_SIDES], RlJob *job, GError **error);
-void rl_matching_free(RlMatching *match);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlMatching, rl_matching_free)
+/* `match` starts as zero. */
+bool rl_match_structures(RlMatching *match, RlAnalysis *const analyses[RL_SIDES], RlJob *job,
+                         GError **error);
+void rl_matching_clear(RlMatching *match);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlMatching, rl_matching_clear)
 
 typedef struct {
     RlRayProfile profile;

@@ -2,24 +2,19 @@
 #include "analyze/compare/parts.h"
 #include "capture/writer/order.h"
 
-static int costliest_first(const void *left, const void *right) {
+static int costliest_first(const void *left, const void *right, void *comparison) {
     double keys[2][3];
     for (int i = 0; i < 2; i++) {
-        const RlStructureChange *row = i ? right : left;
+        const uint32_t *position = i ? right : left;
+        const RlStructureChange *row = rl_comparison_structure(comparison, *position);
         keys[i][0] = row->status != RL_STATUS_UNCHANGED;
         keys[i][1] = fabs((double)row->costs[RL_AFTER].loops - (double)row->costs[RL_BEFORE].loops);
         keys[i][2] = fmax(fabs(rl_change_amount(&row->memory)), 0);
     }
     for (int key = 0; key < 3; key++)
         if (keys[0][key] != keys[1][key])
-            return keys[0][key] > keys[1][key] ? -1 : 1;
-    return 0;
-}
-
-static int by_row(const void *left, const void *right, void *comparison) {
-    int order = costliest_first(rl_comparison_structure(comparison, *(const uint32_t *)left),
-                                rl_comparison_structure(comparison, *(const uint32_t *)right));
-    return order ? order : rl_order_u32(left, right);
+            return RL_ORDER(keys[1][key], keys[0][key]);
+    return rl_order_u32(left, right);
 }
 
 static void renumber(RlSceneEffect *effect, const uint32_t *positions) {
@@ -39,7 +34,7 @@ bool rl_compare_rank_structures(RlComparison *comparison, GError **error) {
     uint32_t *positions = order + count;
     for (uint32_t i = 0; i < count; i++)
         order[i] = i;
-    qsort_r(order, count, sizeof *order, by_row, comparison);
+    qsort_r(order, count, sizeof *order, costliest_first, comparison);
     for (uint32_t i = 0; i < count; i++) {
         positions[order[i]] = i;
         ranked[i] = comparison->structures[order[i]];

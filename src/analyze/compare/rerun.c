@@ -1,38 +1,23 @@
 #include "analyze/compare/rerun.h"
 
-#include "analyze/frame/pass.h"
 #include "core/model/objects.h"
 #include "core/trace/gaps.h"
 
-struct RlRerunner {
-    const RlTracer *tracer;
-    const RlCapture *capture;
-    RlJob *job;
-    RlCostTally instances, structures;
-    RlRerun *sums;          /* One for each worker. */
-    const uint32_t *tlases; /* These two are those of the current run. */
-    atomic_bool rejected;
-};
+typedef struct {
+    RlRerunner *rerunner;
+    const uint32_t *tlases;
+    RlRerun *sums; /* One for each worker. */
+} Run;
 
-RlRerunner *rl_rerunner_new(const RlTracer *tracer, RlJob *job) {
+RlRerunner rl_rerunner(const RlTracer *tracer, RlJob *job) {
     const RlCapture *capture = rl_tracer_scene(tracer)->capture;
-    RlRerunner *rerunner = g_new(RlRerunner, 1);
-    *rerunner = (RlRerunner){tracer,
-                             capture,
-                             job,
-                             {rl_tracer_instance_count(tracer)},
-                             {(size_t)capture->blas_count + capture->tlas_count},
-                             g_new(RlRerun, rl_job_threads(job))};
-    return rerunner;
+    size_t structures = (size_t)capture->blas_count + capture->tlas_count;
+    return (RlRerunner){tracer, job, {rl_tracer_instance_count(tracer)}, {structures}};
 }
 
-void rl_rerunner_free(RlRerunner *rerunner) {
-    if (!rerunner)
-        return;
+void rl_rerunner_clear(RlRerunner *rerunner) {
     rl_cost_tally_clear(&rerunner->instances);
     rl_cost_tally_clear(&rerunner->structures);
-    g_free(rerunner->sums);
-    g_free(rerunner);
 }
 
 static uint32_t position_of_tlas(const RlCapture *capture, uint32_t tlas) {
@@ -42,7 +27,7 @@ static uint32_t position_of_tlas(const RlCapture *capture, uint32_t tlas) {
 /* Moves the loops inside each instance from its TLAS to its BLAS. */
 static void charge_blases(const RlRerunner *rerunner, const RlSparseCosts *instances,
                           RlSparseCosts *structures) {
-    const RlCapture *capture = rerunner->capture;
+    const RlCapture *capture = rl_tracer_scene(rerunner->tracer)->capture;
     for (uint32_t i = 0; i < instances->used.count; i++) {
         uint32_t number = instances->used.indices[i];
         uint32_t tlas = rl_tracer_instance_tlas(rerunner->tracer, number);
@@ -76,20 +61,22 @@ static void note_settings(RlRaySettings *settings, const RlRayBlock *block) {
 }
 
 static void note_candidate(const RlRayRecord *ray, const RlHit *hit, bool accepted, void *data) {
-    RlRerunner *rerunner = data;
-    if (!accepted && !atomic_load(&rerunner->rejected))
-        atomic_store(&rerunner->rejected, true);
+    atomic_bool *rejected = data;
+    if (!accepted && !atomic_load(rejected))
+        atomic_store(rejected, true);
 }
 
 static bool add_block(const RlVisit *visit, void *data, GError **error) {
-    RlRerunner *rerunner = data;
-    RlRerun sums = rerunner->sums[visit->worker];
+    const Run *run = data;
+    RlRerunner *rerunner = run->rerunner;
+    const RlCapture *capture = rl_tracer_scene(rerunner->tracer)->capture;
+    RlRerun sums = run->sums[visit->worker];
     RlSparseCosts *structures = rl_cost_tally_part(&rerunner->structures, visit->worker, error);
     note_settings(&sums.settings, visit->block);
     for (uint32_t i = 0; structures && i < visit->block->ray_count; i++) {
         const RlRayRecord *ray = &visit->block->rays[i];
         const RlTraceResult *result = &visit->results[i];
-        uint32_t tlas = rl_replay_tlas(ray, rerunner->tlases);
+        uint32_t tlas = rl_replay_tlas(ray, run->tlases);
         RlContents contents = rl_tracer_contents(rerunner->tracer, tlas, ray->ray.mask);
         sums.unknown_content_rays += contents != RL_CONTENTS_KNOWN;
         if (tlas == RL_NONE || contents == RL_CONTENTS_UNKNOWN)
@@ -98,16 +85,16 @@ static bool add_block(const RlVisit *visit, void *data, GError **error) {
         sums.hits += result->found;
         sums.loops += result->counters.loops;
         sums.any_hit_calls += result->counters.any_hit_calls;
-        uint32_t position = position_of_tlas(rerunner->capture, tlas);
-        sums.settings.tlases |= UINT64_C(1) << (position - rerunner->capture->blas_count) % 64;
+        uint32_t position = position_of_tlas(capture, tlas);
+        sums.settings.tlases |= UINT64_C(1) << (position - capture->blas_count) % 64;
         rl_sparse_costs_add(structures, position,
                             &(RlInstanceCost){result->counters.loops, .entries = 1});
     }
-    rerunner->sums[visit->worker] = sums;
+    run->sums[visit->worker] = sums;
     return structures != NULL;
 }
 
-static void merge(RlRerun *into, const RlRerun *from) {
+void rl_rerun_add(RlRerun *into, const RlRerun *from) {
     into->rays += from->rays;
     into->hits += from->hits;
     into->loops += from->loops;
@@ -119,17 +106,17 @@ static void merge(RlRerun *into, const RlRerun *from) {
 bool rl_rerun(RlRerunner *rerunner, const RlDispatch *dispatch, const uint32_t *tlases,
               RlRejection rule, RlRerun *rerun, GError **error) {
     unsigned workers = rl_job_threads(rerunner->job);
+    g_autofree RlRerun *sums = g_new(RlRerun, workers);
     for (unsigned i = 0; i < workers; i++) {
-        rerunner->sums[i] = (RlRerun){.settings.shortest = INFINITY};
+        sums[i] = (RlRerun){.settings.shortest = INFINITY};
         rl_sparse_costs_reset(&rerunner->instances.workers[i]);
         rl_sparse_costs_reset(&rerunner->structures.workers[i]);
     }
-    rerunner->tlases = tlases;
-    rerunner->rejected = false;
+    atomic_bool rejected = false;
     RlPass pass = {dispatch,
                    rerunner->tracer,
-                   {{add_block, rerunner}},
-                   .options = {rule, tlases, note_candidate, rerunner},
+                   {{add_block, &(Run){rerunner, tlases, sums}}},
+                   .options = {rule, tlases, note_candidate, &rejected},
                    .costs = &rerunner->instances};
     if (!rl_pass_run(&pass, "Replaying rays on both scenes", rerunner->job, error))
         return false;
@@ -139,10 +126,10 @@ bool rl_rerun(RlRerunner *rerunner, const RlDispatch *dispatch, const uint32_t *
     if (!structures)
         return false;
     charge_blases(rerunner, instances, structures);
-    *rerun = rerunner->sums[0];
+    *rerun = sums[0];
     for (unsigned i = 1; i < workers; i++)
-        merge(rerun, &rerunner->sums[i]);
-    rerun->rejected = rerunner->rejected;
+        rl_rerun_add(rerun, &sums[i]);
+    rerun->rejected = rejected;
     rerun->structures = structures;
     return true;
 }

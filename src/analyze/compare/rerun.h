@@ -2,8 +2,7 @@
  */
 #pragma once
 
-#include "analyze/frame/analysis.h"
-#include "core/trace/replay.h"
+#include "analyze/frame/pass.h"
 
 /* What a shader chooses for its rays, whatever they look at. */
 typedef struct {
@@ -23,12 +22,19 @@ typedef struct {
     const RlSparseCosts *structures;
 } RlRerun;
 
-/* Holds the room that runs on one scene need. It borrows the tracer and the job. */
-typedef struct RlRerunner RlRerunner;
+/* Adds the counts and the settings. */
+void rl_rerun_add(RlRerun *into, const RlRerun *from);
 
-RlRerunner *rl_rerunner_new(const RlTracer *tracer, RlJob *job);
-void rl_rerunner_free(RlRerunner *rerunner);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlRerunner, rl_rerunner_free)
+/* Holds the room that runs on one scene need. It borrows the tracer and the job. */
+typedef struct {
+    const RlTracer *tracer;
+    RlJob *job;
+    RlCostTally instances, structures;
+} RlRerunner;
+
+RlRerunner rl_rerunner(const RlTracer *tracer, RlJob *job);
+void rl_rerunner_clear(RlRerunner *rerunner);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlRerunner, rl_rerunner_clear)
 
 /* `tlases` and `rule` are those of RlReplayOptions. */
 bool rl_rerun(RlRerunner *rerunner, const RlDispatch *dispatch, const uint32_t *tlases,

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     RlComparison *comparison;
     const RlMatching *match;
-    RlRerunner *rerunners[RL_SIDES];
+    RlRerunner rerunners[RL_SIDES];
     uint32_t *rows[RL_SIDES];   /* For each position in the capture, that in the comparison. */
     uint32_t *shared[RL_SIDES]; /* For each TLAS: itself if it has a counterpart, else RL_NONE. */
     Work last, total;           /* Of the last rays that were replayed, and of all the old ones. */
@@ -117,7 +117,7 @@ static bool trace_on_both(Replaying *replaying, const RlDispatch *dispatch, RlSi
     for (RlSide side = 0; side < RL_SIDES; side++) {
         const uint32_t *tlases =
             side == owner ? replaying->shared[owner] : replaying->match->tlas_counterparts[owner];
-        if (!rl_rerun(replaying->rerunners[side], dispatch, tlases, RL_REJECT_AS_MANY,
+        if (!rl_rerun(&replaying->rerunners[side], dispatch, tlases, RL_REJECT_AS_MANY,
                       &work->runs[side], error))
             return false;
         rl_sparse_costs_reset(&work->costs[side]);
@@ -130,13 +130,7 @@ static bool replay_old_rays(Replaying *replaying, const RlDispatch *dispatch, GE
     if (!trace_on_both(replaying, dispatch, RL_BEFORE, error))
         return false;
     for (RlSide side = 0; side < RL_SIDES; side++) {
-        RlRerun *total = &replaying->total.runs[side];
-        const RlRerun *run = &replaying->last.runs[side];
-        total->rays += run->rays;
-        total->hits += run->hits;
-        total->loops += run->loops;
-        total->any_hit_calls += run->any_hit_calls;
-        total->unknown_content_rays += run->unknown_content_rays;
+        rl_rerun_add(&replaying->total.runs[side], &replaying->last.runs[side]);
         add_costs(&replaying->total.costs[side], &replaying->last.costs[side], NULL);
     }
     return true;
@@ -182,7 +176,7 @@ static bool measure_view(Replaying *replaying, RlDispatchChange *row, GError **e
         const uint32_t *tlases =
             side == RL_AFTER ? NULL : replaying->match->tlas_counterparts[side];
         if ((side == RL_AFTER || runs[side].rejected) &&
-            !rl_rerun(replaying->rerunners[RL_AFTER], dispatches[side], tlases, RL_REJECT_NONE,
+            !rl_rerun(&replaying->rerunners[RL_AFTER], dispatches[side], tlases, RL_REJECT_NONE,
                       &runs[side], error))
             return false;
         rl_change_set(&row->view, side, rl_per_ray(runs[side].loops, runs[side].rays), RL_MODELLED);
@@ -252,14 +246,14 @@ static bool prepare_side(Replaying *replaying, RlSide side, GError **error) {
         replaying->shared[side][i] =
             replaying->match->tlas_counterparts[side][i] == RL_NONE ? RL_NONE : i;
     replaying->rerunners[side] =
-        rl_rerunner_new(rl_analysis_tracer(comparison->sides[side]), replaying->job);
+        rl_rerunner(rl_analysis_tracer(comparison->sides[side]), replaying->job);
     return rl_sparse_costs_init(&replaying->last.costs[side], comparison->structure_count, error) &&
            rl_sparse_costs_init(&replaying->total.costs[side], comparison->structure_count, error);
 }
 
 static void replaying_clear(Replaying *replaying) {
     for (RlSide side = 0; side < RL_SIDES; side++) {
-        rl_rerunner_free(replaying->rerunners[side]);
+        rl_rerunner_clear(&replaying->rerunners[side]);
         g_free(replaying->rows[side]);
         rl_sparse_costs_clear(&replaying->last.costs[side]);
         rl_sparse_costs_clear(&replaying->total.costs[side]);

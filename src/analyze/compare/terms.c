@@ -2,15 +2,11 @@
 #include "analyze/compare/parts.h"
 #include "core/model/objects.h"
 
-static uint32_t structure_count(const RlCapture *capture) {
-    return capture->blas_count + capture->tlas_count;
-}
-
 bool rl_compare_has_measured_memory(RlAnalysis *const sides[RL_SIDES]) {
     bool any = false;
     for (RlSide side = 0; side < RL_SIDES; side++) {
         const RlScene *scene = rl_analysis_scene(sides[side]);
-        for (uint32_t i = 0; i < structure_count(scene->capture); i++) {
+        for (uint32_t i = 0; i < scene->capture->blas_count + scene->capture->tlas_count; i++) {
             RlTarget target = rl_capture_target(scene->capture, i);
             if (!rl_capture_is_live(scene->capture, target))
                 continue;
@@ -27,7 +23,7 @@ bool rl_compare_has_measured_memory(RlAnalysis *const sides[RL_SIDES]) {
  * capture without any driver's tree is ours. */
 static bool trees_are_for(const RlScene *scene, const RlHardware *hardware) {
     bool any_stored = false;
-    for (uint32_t i = 0; i < structure_count(scene->capture); i++) {
+    for (uint32_t i = 0; i < scene->capture->blas_count + scene->capture->tlas_count; i++) {
         RlTarget target = rl_capture_target(scene->capture, i);
         const RlTree *tree = rl_scene_tree(scene, target);
         bool is_stored = tree == rl_capture_structure(scene->capture, target)->driver_tree;

@@ -28,10 +28,8 @@ typedef struct {
 static int by_key_then_order(const void *left, const void *right) {
     const Entry *a = left, *b = right;
     if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    if (a->order != b->order)
-        return a->order > b->order ? -1 : 1;
-    return RL_ORDER(a->blas, b->blas);
+        return RL_ORDER(a->key, b->key);
+    return a->order != b->order ? RL_ORDER(b->order, a->order) : RL_ORDER(a->blas, b->blas);
 }
 
 static bool can_merge(const RlRuleContext *context, const RlInstance *instance) {

@@ -220,23 +220,21 @@ static void report(const RlCapture *capture, RlFinding *finding, RlTarget target
 }
 
 /* A fault lasts until the next full build, and is reported where it is first seen. */
-static bool check_all(const RlCapture *capture, RlFinding *finding, bool blases, GError **error) {
-    uint32_t count = blases ? capture->blas_count : capture->tlas_count;
+bool rl_rule_updates(RlRuleContext *context, RlFinding *finding, GError **error) {
+    const RlCapture *capture = context->capture;
+    uint32_t count = capture->blas_count + capture->tlas_count;
     g_autofree bool *faulty = rl_try_new(bool, count, "structures", error);
-    for (RlTarget target = {blases}; faulty && target.index < count; target.index++) {
+    for (uint32_t i = 0; faulty && i < count; i++) {
+        RlTarget target = rl_capture_target(capture, i);
         const RlBuildInfo *build = &rl_capture_structure(capture, target)->build;
         if (!build->is_update)
             continue;
-        bool inherited = find_source(capture, target) && faulty[build->predecessor];
+        bool inherited =
+            find_source(capture, target) && faulty[i - target.index + build->predecessor];
         RlUpdateCheck check = inherited ? no_fault : find_fault(capture, target);
-        faulty[target.index] = inherited || check.fault;
+        faulty[i] = inherited || check.fault;
         if (check.fault)
             report(capture, finding, target, &check);
     }
     return faulty != NULL;
-}
-
-bool rl_rule_updates(RlRuleContext *context, RlFinding *finding, GError **error) {
-    return check_all(context->capture, finding, true, error) &&
-           check_all(context->capture, finding, false, error);
 }

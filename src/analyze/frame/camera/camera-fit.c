@@ -3,7 +3,6 @@
  * a ray's origin and its slope in proportion, so it can be taken out. */
 #include "analyze/frame/camera/camera-fit.h"
 
-#include "analyze/frame/camera/vector.h"
 #include "core/model/camera.h"
 
 enum { FEWEST_RAYS = 6, FEWEST_UNORDERED_RAYS = 200, ITERATIONS = 12, ORIGINS_TRIED = 12 };
@@ -244,9 +243,7 @@ static vec3s eye_of(const Solution *s) {
     bool at_the_eye = !s->orthographic && s->setback == 0;
     vec3s eye =
         glms_vec3_add(m->base, in_world(m, at_the_eye ? &m->mean[CROSSING] : crossings.centre));
-    if (s->setback == 0)
-        return rl_vec3_along(eye, m->forward, (float)m->mean[DEPTH]);
-    return rl_vec3_along(eye, m->forward, (float)-s->setback);
+    return rl_vec3_along(eye, m->forward, (float)(s->setback == 0 ? m->mean[DEPTH] : -s->setback));
 }
 
 typedef struct {
@@ -397,19 +394,18 @@ bool rl_camera_fit(RlSampledRay *samples, size_t *count, uint32_t width, uint32_
         return false;
     const Moments *m = &s.moments;
     *count = rays.count;
-    *fit = (RlCameraFit){.has_rows = flat || curved,
+    *fit = (RlCameraFit){.eye = eye_of(&s),
+                         .forward = m->forward,
+                         .has_rows = flat || curved,
                          .precision = (float)(misfit(&s) / sqrt((double)rays.count)),
                          .orthographic = s.orthographic,
                          .half_height = (float)sqrt(dot(s.picture.by[Y], s.picture.by[Y])),
                          .near = s.setback == 0 ? 0 : (float)(s.setback + m->mean[DEPTH])};
     if (curved)
         fit->half_height = fminf(fit->half_height, WIDEST_SLOPE);
-    rl_vec3_store(eye_of(&s), fit->eye);
-    rl_vec3_store(m->forward, fit->forward);
-    vec3s right = rl_vec3_unit(in_world(m, s.picture.by[X]));
-    vec3s top = glms_vec3_cross(right, m->forward);
-    bool downwards = glms_vec3_dot(top, in_world(m, s.picture.by[Y])) > 0;
-    rl_vec3_store(right, fit->right);
-    rl_vec3_store(downwards ? glms_vec3_negate(top) : top, fit->top);
+    fit->right = rl_vec3_unit(in_world(m, s.picture.by[X]));
+    fit->top = glms_vec3_cross(fit->right, m->forward);
+    if (glms_vec3_dot(fit->top, in_world(m, s.picture.by[Y])) > 0)
+        fit->top = glms_vec3_negate(fit->top);
     return true;
 }

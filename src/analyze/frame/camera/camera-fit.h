@@ -2,12 +2,13 @@
 #pragma once
 
 #include "analyze/frame/camera/ray-sample.h"
+#include "analyze/frame/camera/vector.h"
 
 typedef struct {
-    float eye[3], forward[3];
+    vec3s eye, forward;
     /* Unit vectors towards the last column and the first row. Which of `top` and its opposite is
      * up cannot be told from rays: rows may run either way, and a world may have either hand. */
-    float right[3], top[3];
+    vec3s right, top;
     bool has_rows;   /* False if the launches are in no known order: the signs then mean nothing. */
     float precision; /* Of `right`, in radians. */
     bool orthographic;

@@ -22,12 +22,9 @@ float rl_camera_distance(const RlViewCamera *camera) {
 }
 
 bool rl_camera_is_valid(const RlViewCamera *camera) {
-    for (int axis = 0; axis < 3; axis++)
-        if (!isfinite(camera->eye[axis]) || !isfinite(camera->target[axis]) ||
-            !isfinite(camera->up[axis]))
-            return false;
-    return rl_camera_distance(camera) > 0 && camera->fov > 0 && camera->fov < 3.1F &&
-           camera->up_axis <= RL_UP_MINUS_Z;
+    return glms_vec3_isvalid(rl_vec3(camera->eye)) && glms_vec3_isvalid(rl_vec3(camera->target)) &&
+           glms_vec3_isvalid(rl_vec3(camera->up)) && rl_camera_distance(camera) > 0 &&
+           camera->fov > 0 && camera->fov < 3.1F && camera->up_axis <= RL_UP_MINUS_Z;
 }
 
 RlCamera rl_camera_plain(const RlViewCamera *camera) {
@@ -98,13 +95,6 @@ void rl_camera_set_distance(RlViewCamera *camera, float distance) {
         place(camera, eye, rl_vec3_along(eye, rl_vec3_unit(sight(camera)), distance));
 }
 
-/* Rodrigues' formula; `axis` has a length of 1. */
-static vec3s rotate(vec3s v, vec3s axis, float angle) {
-    vec3s turned =
-        rl_vec3_along(glms_vec3_scale(v, cosf(angle)), glms_vec3_cross(axis, v), sinf(angle));
-    return rl_vec3_along(turned, axis, glms_vec3_dot(axis, v) * (1 - cosf(angle)));
-}
-
 void rl_camera_turn(RlViewCamera *camera, RlCameraControl control, float right, float up) {
     if (control != RL_CONTROL_FREE)
         rl_camera_set_up_axis(camera, camera->up_axis);
@@ -115,13 +105,13 @@ void rl_camera_turn(RlViewCamera *camera, RlCameraControl control, float right, 
         right = -right;
     }
     if (control == RL_CONTROL_FREE) {
-        rl_vec3_store(rotate(rotate(pole, side, up), pole, -right), camera->up);
+        rl_vec3_store(glms_vec3_rotate(glms_vec3_rotate(pole, up, side), -right, pole), camera->up);
     } else {
         pole = axis_vector(camera->up_axis);
         float pitch = asinf(glm_clamp(glms_vec3_dot(forward, pole), -1, 1));
         up = glm_clamp(pitch + up, -STEEPEST, STEEPEST) - pitch;
     }
-    forward = rl_vec3_unit(rotate(rotate(forward, side, up), pole, -right));
+    forward = rl_vec3_unit(glms_vec3_rotate(glms_vec3_rotate(forward, up, side), -right, pole));
     vec3s eye = rl_vec3(camera->eye), target = rl_vec3(camera->target);
     float distance = rl_camera_distance(camera);
     if (control == RL_CONTROL_ORBIT)
@@ -132,9 +122,8 @@ void rl_camera_turn(RlViewCamera *camera, RlCameraControl control, float right, 
 
 void rl_camera_roll(RlViewCamera *camera, float clockwise) {
     RlProjection axes = axes_of(camera);
-    rl_vec3_store(
-        rotate(rl_vec3(axes.up), rl_vec3(axes.forward), camera->mirrored ? -clockwise : clockwise),
-        camera->up);
+    glm_vec3_rotate(axes.up, camera->mirrored ? -clockwise : clockwise, axes.forward);
+    glm_vec3_copy(axes.up, camera->up);
 }
 
 void rl_camera_move(RlViewCamera *camera, float right, float up, float forward) {

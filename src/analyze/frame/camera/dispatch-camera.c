@@ -2,7 +2,6 @@
 
 #include "analyze/frame/camera/camera-fit.h"
 #include "analyze/frame/camera/up-axis.h"
-#include "analyze/frame/camera/vector.h"
 
 enum { SLICES_TRIED = 3, KINDS_TRIED = 6, SURFACE_PROBES = 32 };
 
@@ -58,22 +57,21 @@ static RlViewCamera camera_of_fit(RlUpSurvey *survey, const RlCameraFit *fit, ui
     RlUpEvidence evidence = *rl_up_evidence(survey, tlas);
     RlViewCamera camera = {.fov = fit->orthographic ? RL_DEFAULT_FOV : 2 * atanf(fit->half_height),
                            .orthographic = fit->orthographic};
-    vec3s eye = rl_vec3(fit->eye), forward = rl_vec3(fit->forward);
     float distance = fit->orthographic ? fit->half_height / tanf(camera.fov / 2)
-                                       : 1 + rl_largest_coordinate(fit->eye);
-    rl_vec3_store(eye, camera.eye);
-    rl_vec3_store(rl_vec3_along(eye, forward, distance), camera.target);
-    memcpy(camera.up, fit->top, sizeof camera.up);
+                                       : 1 + rl_largest_coordinate(fit->eye.raw);
+    rl_vec3_store(fit->eye, camera.eye);
+    rl_vec3_store(rl_vec3_along(fit->eye, fit->forward, distance), camera.target);
+    rl_vec3_store(fit->top, camera.up);
     if (tlas != RL_NONE)
-        rl_up_evidence_add_eye(&evidence, analysis, tlas, fit->eye);
+        rl_up_evidence_add_eye(&evidence, analysis, tlas, fit->eye.raw);
 
     /* Rows from the top down in a right-handed world are the rule, except under DirectX. */
-    vec3s right = rl_vec3(fit->right);
     bool usual = fit->has_rows && !rl_capture_is_directx(rl_analysis_capture(analysis)) &&
-                 glms_vec3_dot(glms_vec3_cross(forward, rl_vec3(fit->top)), right) > 0;
+                 glms_vec3_dot(glms_vec3_cross(fit->forward, fit->top), fit->right) > 0;
     rl_camera_find_up_axis(&camera, fit->precision, !usual, &evidence);
     camera.mirrored =
-        fit->has_rows && glms_vec3_dot(glms_vec3_cross(forward, rl_vec3(camera.up)), right) < 0;
+        fit->has_rows &&
+        glms_vec3_dot(glms_vec3_cross(fit->forward, rl_vec3(camera.up)), fit->right) < 0;
     return camera;
 }
 

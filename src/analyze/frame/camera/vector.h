@@ -10,8 +10,7 @@ static inline vec3s rl_vec3(const float v[3]) {
 }
 
 static inline void rl_vec3_store(vec3s v, float out[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        out[axis] = v.raw[axis];
+    glm_vec3_copy(v.raw, out);
 }
 
 /* origin + direction * distance */
