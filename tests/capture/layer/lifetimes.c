@@ -152,8 +152,9 @@ static void reuse_handles(void) {
                  VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_UPDATE_BIT_KHR;
     Buffer heap = gpu_device_buffer(gpu, (size_t)4 * ROOM);
     gpu_set_name(gpu, VK_OBJECT_TYPE_BUFFER, heap.handle, "GlobalBuffer (cookie 7)");
-    Structure places[3];
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+    /* Lavapipe copies the whole of a structure, so the source must end before the copy begins. */
+    Structure places[3] = {gpu_structure_in(gpu, heap, 0, ROOM, generic, NULL)};
+    for (size_t i = 1; i < G_N_ELEMENTS(places); i++)
         places[i] = gpu_structure_in(gpu, heap, i * ROOM, heap.size - i * ROOM, generic, NULL);
     Structure alias = gpu_structure_in(gpu, heap, ROOM, ROOM, generic, NULL);
     build_add_instances(gpu, &scene, (Instance[]){instance_of(alias, 0)}, 1);
