@@ -1,7 +1,6 @@
 /* raylens: the command line of the window. */
 #include "base/text.h"
 #include "gui/application.h"
-#include "gui/registry.h"
 #include "gui/settings.h"
 #include "gui/timing.h"
 #include "gui/window/window.h"

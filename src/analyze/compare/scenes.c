@@ -3,7 +3,6 @@
 #include "analyze/compare/parts.h"
 #include "analyze/compare/ray-loops.h"
 #include "analyze/compare/rerun.h"
-#include "analyze/frame/breakdown.h"
 #include "core/model/camera.h"
 
 #include <cglm/vec3.h>

@@ -1,7 +1,6 @@
 /* The findings as cards, or in their place the result of trying a fix. */
 #include "gui/advisor/parts.h"
 #include "gui/pane.h"
-#include "gui/registry.h"
 #include "gui/widgets/basics.h"
 #include "gui/widgets/notices.h"
 

@@ -1,7 +1,6 @@
 /* The open capture against a baseline, which the user may put on either side. */
 #include "gui/compare/dispatch-change.h"
 #include "gui/pane.h"
-#include "gui/registry.h"
 #include "gui/settings.h"
 #include "gui/widgets/basics.h"
 #include "gui/widgets/file-dialog.h"

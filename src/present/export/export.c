@@ -1,7 +1,6 @@
 #include "present/export/export.h"
 
 #include "analyze/frame/tlas-usage.h"
-#include "base/output-file.h"
 #include "base/text.h"
 #include "load/formats/rlcap/save.h"
 #include "present/export/glb/glb.h"

@@ -1,6 +1,5 @@
 /* What is in a BLAS: its geometries, and its triangles or procedural boxes. */
 #include "analyze/frame/fit.h"
-#include "analyze/frame/names.h"
 #include "present/tables/tables.h"
 
 typedef struct {

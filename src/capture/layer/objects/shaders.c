@@ -2,7 +2,6 @@
 #include "capture/layer/objects/shaders.h"
 
 #include "capture/layer/spirv/rewrite.h"
-#include "capture/layer/storage.h"
 
 #include <stdarg.h>
 #include <stdio.h>

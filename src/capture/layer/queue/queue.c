@@ -1,6 +1,5 @@
 #include "capture/layer/queue/queue.h"
 
-#include "capture/layer/queue/batch.h"
 #include "capture/layer/queue/fetch.h"
 #include "capture/layer/queue/order.h"
 #include "capture/layer/util/clock.h"
