@@ -144,7 +144,7 @@ static gboolean take_step(void *data) {
         gtk_scrolled_window_get_child(GTK_SCROLLED_WINDOW(gtk_widget_get_next_sibling(search)));
     guint middle = rl_scene_view_get(pane->view)->viewed->tlas->instance_count / 2;
     if (step == 0)
-        rl_pane_navigate(RL_PANE(pane), rl_location_instance(0, middle));
+        rl_navigate(GTK_WIDGET(pane), rl_location_instance(0, middle));
     else if (step == 1 || step == 6)
         gtk_editable_set_text(GTK_EDITABLE(search), step == 1 ? "instance" : "");
     else if (step == 2)

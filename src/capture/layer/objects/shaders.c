@@ -2,6 +2,7 @@
 #include "capture/layer/objects/shaders.h"
 
 #include "capture/layer/spirv/rewrite.h"
+#include "capture/layer/storage.h"
 
 #include <stdarg.h>
 #include <stdio.h>
