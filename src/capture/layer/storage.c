@@ -194,12 +194,6 @@ void rl_block_copy(const RlDevice *device, VkCommandBuffer commands, const RlBlo
     device->vk.CmdCopyBuffer(commands, source->buffer, target->buffer, 1, &region);
 }
 
-RlBlock *rl_block_ref(RlBlock *block) {
-    if (block)
-        rl_ref_acquire(&block->references);
-    return block;
-}
-
 void rl_block_unref(RlBlock *block) {
     if (!block || !rl_ref_release(&block->references))
         return;

@@ -39,7 +39,6 @@ void rl_storage_trim(RlDevice *device);
 /* NULL if there is no memory. */
 RlBlock *rl_block_new(RlDevice *device, RlMemoryKind kind, VkDeviceSize size);
 /* These accept NULL. */
-RlBlock *rl_block_ref(RlBlock *block);
 void rl_block_unref(RlBlock *block);
 /* NULL unless it is filled. The device must not be destroyed meanwhile. */
 const void *rl_block_read_start(const RlBlock *block, VkDeviceSize size);

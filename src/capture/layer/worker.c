@@ -90,7 +90,7 @@ static void wait_for_gpu(const RlDevice *device) {
 
 static void *save_all(void *unused) {
     rl_layer_lock();
-    RlRecording *unfinished = rl_recording_ref(rl_trigger_finish());
+    RlRecording *unfinished = rl_ref(rl_trigger_finish());
     save_due(true);
     if (unfinished)
         save(unfinished);

@@ -232,7 +232,7 @@ RlCall *rl_call_new(RlCommands *commands, VkPipelineBindPoint point, const char 
         return NULL;
     call->api = api;
     call->point = point;
-    call->pipeline = rl_pipeline_ref(pipeline);
+    call->pipeline = rl_ref(pipeline);
     if (pipeline->stages.uses_heap)
         return call;
     for (uint32_t i = 0; i < RL_MAX_SETS; i++)

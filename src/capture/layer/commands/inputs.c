@@ -50,12 +50,6 @@ RlInputs *rl_inputs_unread(const VkAccelerationStructureBuildGeometryInfoKHR *in
     return inputs;
 }
 
-RlInputs *rl_inputs_ref(RlInputs *inputs) {
-    if (inputs)
-        rl_ref_acquire(&inputs->references);
-    return inputs;
-}
-
 void rl_inputs_unref(RlInputs *inputs) {
     if (inputs && rl_ref_release(&inputs->references))
         free(inputs);

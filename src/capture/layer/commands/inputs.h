@@ -48,8 +48,7 @@ RlInputs *rl_inputs_unknown(RlLevel level, const char *reason);
 /* The same, with the level and the flags of a build. */
 RlInputs *rl_inputs_unread(const VkAccelerationStructureBuildGeometryInfoKHR *info,
                            const char *reason);
-/* These accept NULL. */
-RlInputs *rl_inputs_ref(RlInputs *inputs);
+/* Accepts NULL. */
 void rl_inputs_unref(RlInputs *inputs);
 
 typedef RL_ARRAY(RlGatherJob) RlGatherJobs;

@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-RlLabel *rl_label_ref(RlLabel *label) {
-    if (label)
-        rl_ref_acquire(&label->references);
-    return label;
-}
-
 void rl_label_unref(RlLabel *label) {
     while (label && rl_ref_release(&label->references)) {
         RlLabel *outer = label->outer;
@@ -41,7 +35,7 @@ void rl_labels_end(RlLabels *labels) {
     }
     RlLabel *ended = labels->opened;
     labels->closed += !ended;
-    labels->opened = ended ? rl_label_ref(ended->outer) : NULL;
+    labels->opened = ended ? rl_ref(ended->outer) : NULL;
     rl_label_unref(ended);
 }
 
@@ -53,13 +47,13 @@ static void begin_all(RlLabels *labels, const RlLabel *stack) {
 }
 
 RlLabels rl_labels_join(RlLabels first, RlLabels second) {
-    RlLabels both = {first.closed, rl_label_ref(first.opened), first.dropped};
+    RlLabels both = {first.closed, rl_ref(first.opened), first.dropped};
     for (uint32_t i = 0; i < second.closed; i++)
         rl_labels_end(&both);
     if (both.opened || both.dropped)
         begin_all(&both, second.opened);
     else
-        both.opened = rl_label_ref(second.opened);
+        both.opened = rl_ref(second.opened);
     both.dropped += second.dropped;
     return both;
 }

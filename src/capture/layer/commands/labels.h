@@ -21,7 +21,6 @@ typedef struct {
     uint32_t dropped; /* Begun inside `opened` and not ended yet, but too deep to keep. */
 } RlLabels;
 
-RlLabel *rl_label_ref(RlLabel *label);
 void rl_label_unref(RlLabel *label);
 
 void rl_labels_begin(RlLabels *labels, const char *text);

@@ -1,11 +1,5 @@
 #include "capture/layer/commands/op.h"
 
-RlCall *rl_call_ref(RlCall *call) {
-    if (call)
-        rl_ref_acquire(&call->references);
-    return call;
-}
-
 void rl_call_unref(RlCall *call) {
     if (!call || !rl_ref_release(&call->references))
         return;
@@ -17,12 +11,12 @@ void rl_call_unref(RlCall *call) {
 }
 
 RlOp rl_op_copy(const RlOp *op) {
-    rl_block_ref(op->block);
-    rl_structure_ref(op->target);
-    rl_structure_ref(op->source);
-    rl_inputs_ref(op->inputs);
-    rl_call_ref(op->call);
-    rl_label_ref(op->labels.opened);
+    rl_ref(op->block);
+    rl_ref(op->target);
+    rl_ref(op->source);
+    rl_ref(op->inputs);
+    rl_ref(op->call);
+    rl_ref(op->labels.opened);
     return *op;
 }
 

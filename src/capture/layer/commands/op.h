@@ -57,7 +57,6 @@ static inline bool rl_op_fills_structure(const RlOp *op) {
     return op->kind <= RL_OP_COMPACT;
 }
 
-RlCall *rl_call_ref(RlCall *call);
 void rl_call_unref(RlCall *call);
 
 RlOp rl_op_copy(const RlOp *op);

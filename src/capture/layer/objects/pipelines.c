@@ -25,11 +25,6 @@ RlPipeline *rl_pipeline_find(RlDevice *device, VkPipeline handle) {
     return rl_hash_map_get(&device->pipelines, RL_KEY(handle));
 }
 
-RlPipeline *rl_pipeline_ref(RlPipeline *pipeline) {
-    rl_ref_acquire(&pipeline->references);
-    return pipeline;
-}
-
 void rl_pipeline_unref(void *data) {
     RlPipeline *pipeline = data;
     if (!rl_ref_release(&pipeline->references))

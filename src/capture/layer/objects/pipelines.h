@@ -12,7 +12,6 @@ typedef struct {
 
 /* NULL unless it traces. The program keeps it alive while it records with it. */
 RlPipeline *rl_pipeline_find(RlDevice *device, VkPipeline handle);
-RlPipeline *rl_pipeline_ref(RlPipeline *pipeline);
 void rl_pipeline_unref(void *data);
 /* Whether the log cannot tell their rays apart. */
 bool rl_pipelines_share_shader(const RlPipeline *first, const RlPipeline *second);

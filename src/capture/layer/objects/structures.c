@@ -5,12 +5,6 @@
 #include "capture/layer/queue/order.h"
 #include "capture/layer/queue/trigger.h"
 
-RlStructureObject *rl_structure_ref(RlStructureObject *structure) {
-    if (structure)
-        rl_ref_acquire(&structure->references);
-    return structure;
-}
-
 void rl_structure_unref(RlStructureObject *structure) {
     if (!structure || !rl_ref_release(&structure->references))
         return;
@@ -19,21 +13,15 @@ void rl_structure_unref(RlStructureObject *structure) {
     free(structure);
 }
 
-RlBuild *rl_build_ref(RlBuild *build) {
-    if (build)
-        rl_ref_acquire(&build->ref_count);
-    return build;
-}
-
 void rl_build_unref(RlBuild *build) {
-    if (!build || !rl_ref_release(&build->ref_count))
+    if (!build || !rl_ref_release(&build->references))
         return;
     rl_structure_unref(build->structure);
     rl_inputs_unref(build->contents.inputs);
     rl_block_unref(build->contents.block);
     rl_inputs_unref(build->origin.inputs);
     rl_block_unref(build->origin.block);
-    rl_block_unref(build->references.block);
+    rl_block_unref(build->blases.block);
     free(build);
 }
 
@@ -51,7 +39,7 @@ uint64_t rl_build_compacted_size(const RlBuild *build) {
 }
 
 RlStructureObject *rl_structure_find(RlDevice *device, VkAccelerationStructureKHR handle) {
-    return rl_structure_ref(rl_hash_map_get(&device->structures, RL_KEY(handle)));
+    return rl_ref((RlStructureObject *)rl_hash_map_get(&device->structures, RL_KEY(handle)));
 }
 
 void rl_structure_set_name(RlDevice *device, uint64_t handle, const char *name) {

@@ -55,11 +55,11 @@ typedef struct {
 /* What one execution of a build, update or copy left in a structure. */
 struct RlBuild {
     RlAddressRange memory; /* While it is live and has an address. */
-    RlRefCount ref_count;
+    RlRefCount references;
     RlStructureObject *structure;
     RlLevel level;
     RlBuildContents contents;
-    RlReferences references;
+    RlReferences blases;
     RlBuildContents origin; /* For an update: the last full build. */
     RlBuildInfo info;       /* Counts, flags, size and `sequence`; the rest is found on saving. */
     RlUpdateCheck update_check; /* Of the descriptions alone. */
@@ -79,9 +79,7 @@ typedef RL_ARRAY(RlBuild *) RlBuilds;
 /* Returns a new reference, or NULL. */
 RlStructureObject *rl_structure_find(RlDevice *device, VkAccelerationStructureKHR handle);
 /* These accept NULL. */
-RlStructureObject *rl_structure_ref(RlStructureObject *structure);
 void rl_structure_unref(RlStructureObject *structure);
-RlBuild *rl_build_ref(RlBuild *build);
 void rl_build_unref(RlBuild *build);
 void rl_builds_clear(RlBuilds *builds);
 

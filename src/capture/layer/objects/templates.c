@@ -4,32 +4,27 @@
 
 typedef struct {
     VkPipelineBindPoint point;
-    RL_ARRAY(VkDescriptorUpdateTemplateEntry) entries;
+    size_t count;
+    VkDescriptorUpdateTemplateEntry items[]; /* Those for structures. */
 } Template;
-
-static void free_template(void *data) {
-    Template *template = data;
-    if (template)
-        rl_array_free(&template->entries);
-    free(template);
-}
 
 static VKAPI_ATTR VkResult VKAPI_CALL
 create_template(VkDevice handle, const VkDescriptorUpdateTemplateCreateInfo *info,
                 const VkAllocationCallbacks *allocator, VkDescriptorUpdateTemplate *created) {
     RlDevice *device = rl_device_of(handle);
     VkResult result = device->vk.CreateDescriptorUpdateTemplate(handle, info, allocator, created);
-    Template *template = result == VK_SUCCESS ? rl_new(Template) : NULL;
+    size_t size = sizeof(Template) +
+                  info->descriptorUpdateEntryCount * sizeof(VkDescriptorUpdateTemplateEntry);
+    Template *template = result == VK_SUCCESS ? rl_allocate(1, size) : NULL;
     if (!template)
         return result;
     template->point = info->pipelineBindPoint;
     for (uint32_t i = 0; i < info->descriptorUpdateEntryCount; i++)
         if (info->pDescriptorUpdateEntries[i].descriptorType ==
             VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR)
-            (void)rl_array_add(&template->entries, info->pDescriptorUpdateEntries[i]);
-    if (!template->entries.count ||
-        !rl_hash_map_add(&device->templates, RL_KEY(*created), template))
-        free_template(template);
+            template->items[template->count++] = info->pDescriptorUpdateEntries[i];
+    if (!template->count || !rl_hash_map_add(&device->templates, RL_KEY(*created), template))
+        free(template);
     return result;
 }
 
@@ -37,7 +32,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_template(VkDevice handle,
                                                    VkDescriptorUpdateTemplate template,
                                                    const VkAllocationCallbacks *allocator) {
     RlDevice *device = rl_device_of(handle);
-    free_template(rl_hash_map_remove(&device->templates, RL_KEY(template)));
+    free(rl_hash_map_remove(&device->templates, RL_KEY(template)));
     device->vk.DestroyDescriptorUpdateTemplate(handle, template, allocator);
 }
 
@@ -46,7 +41,7 @@ VkPipelineBindPoint rl_template_list(RlDevice *device, VkDescriptorUpdateTemplat
     const Template *template = rl_hash_map_get(&device->templates, RL_KEY(handle));
     if (!template)
         return VK_PIPELINE_BIND_POINT_MAX_ENUM;
-    RL_EACH (entry, &template->entries) {
+    RL_EACH (entry, template) {
         for (uint32_t i = 0; i < entry->descriptorCount; i++) {
             RlDescriptor descriptor = {index, entry->dstBinding, entry->dstArrayElement + i};
             memcpy(&descriptor.structure, (const char *)data + entry->offset + i * entry->stride,
@@ -68,7 +63,7 @@ static VKAPI_ATTR void VKAPI_CALL update_with_template(VkDevice handle, VkDescri
 }
 
 void rl_templates_close(RlDevice *device) {
-    rl_hash_map_clear(&device->templates, free_template);
+    rl_hash_map_clear(&device->templates, free);
 }
 
 const RlHook rl_template_hooks[] = {

@@ -83,8 +83,8 @@ static void add_trace(Preparation *plan, const RlOp *op) {
         return;
     trace->queue_id = plan->queue->id;
     trace->log = plan->log;
-    rl_block_ref(plan->log.block);
-    trace->before = rl_block_ref(plan->last_readings);
+    rl_ref(plan->log.block);
+    trace->before = rl_ref(plan->last_readings);
     own->items[own->count++] = kept->items[kept->count++] = trace;
 }
 
@@ -96,7 +96,7 @@ static void follow_op(Preparation *plan, const RlOp *op) {
         return;
     const RlTraces *traces = &plan->batch->traces;
     for (; plan->open_draws < traces->count; plan->open_draws++)
-        traces->items[plan->open_draws]->after = rl_block_ref(op->block);
+        traces->items[plan->open_draws]->after = rl_ref(op->block);
     plan->last_readings = op->block;
 }
 
@@ -121,7 +121,7 @@ void rl_batch_prepare(RlBatch *batch, RlQueue *queue, RlSubmission *submission,
     /* Room for all of ours, so that none of the program's can be lost. */
     bool followed = submission && rl_array_reserve(&batch->submitted, 2 * batch->given.count + 2);
     batch->submission = submission ? submission->serial : rl_queues_last_submission() + 1;
-    batch->recording = followed ? rl_recording_ref(recording) : NULL;
+    batch->recording = followed ? rl_ref(recording) : NULL;
     RlWork work = followed ? rl_batch_work(batch) : (RlWork){0};
     if ((work.builds || work.traces) && rl_fetch_waits(queue->device))
         fetch_inputs(&plan);

@@ -42,7 +42,7 @@ static void extend(RlAddressUse *use, RlAddressUse other) {
 }
 
 static Tlas describe(const RlBuild *build, uint64_t frame) {
-    return (Tlas){build->references, build->structure->device_id, {build->info.sequence, frame}};
+    return (Tlas){build->blases, build->structure->device_id, {build->info.sequence, frame}};
 }
 
 static uint64_t bytes_of(const Tlas *tlas) {
@@ -54,7 +54,7 @@ void rl_blas_use_offer(const RlBuild *build) {
     Tlas tlas = describe(build, RL_MAX(build->frame, build->ending.frame - 1));
     if (tlas.references.block && waiting_bytes < max_waiting_bytes &&
         rl_array_add(&offered, tlas)) {
-        rl_block_ref(tlas.references.block);
+        rl_ref(tlas.references.block);
         waiting_bytes += bytes_of(&tlas);
     } else {
         extend(&lost, tlas.use);

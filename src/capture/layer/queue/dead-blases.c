@@ -14,7 +14,7 @@ void rl_dead_blases_add(const RlBuild *build) {
     RlBuild *copy = rl_array_reserve(&dead, dead.count + 1) ? rl_new(RlBuild) : NULL;
     if (!copy)
         return;
-    *copy = (RlBuild){.structure = rl_structure_ref(build->structure),
+    *copy = (RlBuild){.structure = rl_ref(build->structure),
                       .level = build->level,
                       .info = build->info,
                       .frame = build->frame,
@@ -89,7 +89,7 @@ static bool start_pruning(RlBuilds *blases, RlBuilds *live, RlBuilds *tlases) {
     RL_EACH (build, all) {
         RlBuilds *list = (*build)->level == RL_LEVEL_TOP ? tlases : live;
         if (list == tlases || (*build)->structure->address)
-            list->items[list->count++] = rl_build_ref(*build);
+            list->items[list->count++] = rl_ref(*build);
     }
     *blases = dead;
     dead = (RlBuilds){0};

@@ -18,7 +18,7 @@ static double last_wish;
 
 static void want_block(uint32_t device_id, RlBlock *block) {
     if (!block || block->kind != RL_MEMORY_DEVICE || block->wanted || !block->chunk ||
-        !rl_array_add(&wanted, (Wanted){device_id, rl_block_ref(block)}))
+        !rl_array_add(&wanted, (Wanted){device_id, rl_ref(block)}))
         return;
     block->wanted = true;
     whole_blocks++;
@@ -41,7 +41,7 @@ static RlBlock *want_references(RlDevice *device, RlReferences *references) {
     if (!target)
         return NULL;
     Wanted *entry = &wanted.items[wanted.count++];
-    *entry = (Wanted){device->id, rl_block_ref(source), rl_block_ref(target)};
+    *entry = (Wanted){device->id, rl_ref(source), rl_ref(target)};
     if (gather) {
         entry->job = (RlGatherJob){.base = source->address + references->offset,
                                    .output = target->address,
@@ -62,12 +62,12 @@ void rl_fetch_references(RlBuild *tlas) {
     if (!inputs || inputs->unknown || !block)
         return;
     RlPart part = inputs->geometry_count ? inputs->geometries[0].data : (RlPart){0};
-    tlas->references =
+    tlas->blases =
         (RlReferences){block, part.offset + offsetof(Instance, accelerationStructureReference),
                        (uint32_t)(part.size / sizeof(Instance)), sizeof(Instance)};
-    tlas->references.block = block->kind == RL_MEMORY_DEVICE
-                                 ? want_references(tlas->structure->device, &tlas->references)
-                                 : rl_block_ref(block);
+    tlas->blases.block = block->kind == RL_MEMORY_DEVICE
+                             ? want_references(tlas->structure->device, &tlas->blases)
+                             : rl_ref(block);
 }
 
 static void release(const Wanted *entry) {

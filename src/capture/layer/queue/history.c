@@ -54,7 +54,7 @@ static RlBuild *build_in(const RlStructureObject *structure) {
 }
 
 static RlBuildContents share_contents(RlBuildContents contents) {
-    return (RlBuildContents){rl_inputs_ref(contents.inputs), rl_block_ref(contents.block)};
+    return (RlBuildContents){rl_ref(contents.inputs), rl_ref(contents.block)};
 }
 
 static void fill_by_build(RlBuild *build, const RlOp *op, const RlBuild *previous) {
@@ -138,7 +138,7 @@ void rl_history_apply(const RlOp *op, uint64_t recording) {
     if (!build)
         return;
     RlBuild *source = op->source ? build_in(op->source) : NULL;
-    build->structure = rl_structure_ref(target);
+    build->structure = rl_ref(target);
     build->level = level_after(op, source);
     build->recording = recording;
     RlBuild *previous = find_previous(op, build->level, source);

@@ -106,7 +106,7 @@ void rl_submission_fills(RlSubmission *submission, RlBlock *block) {
         return;
     block->queue_id = submission->queue->id;
     /* If it cannot be listed it is never released, since the GPU may be writing it. */
-    rl_block_ref(block);
+    rl_ref(block);
     (void)rl_array_add(&submission->blocks, block);
 }
 

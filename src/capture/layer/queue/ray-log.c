@@ -55,7 +55,7 @@ static RlBlock *log_of(RlRecording *recording, RlDevice *device, bool *is_new) {
         return NULL;
     *is_new = true;
     RlBlock *block = device->armed_log && !rl_recordings_use_log(device->armed_log)
-                         ? rl_block_ref(device->armed_log)
+                         ? rl_ref(device->armed_log)
                          : allocate_log(device);
     recording->logs.items[recording->logs.count++] = (RlDeviceLog){device->id, block};
     return block;
@@ -85,7 +85,7 @@ static void replace_log(RlSubmission *submission, RlBlock *log) {
     if (!submission->replaced_log)
         submission->replaced_log = device->armed_log;
     rl_submission_fills(submission, device->armed_log);
-    rl_submission_fills(submission, rl_block_ref(log));
+    rl_submission_fills(submission, rl_ref(log));
     rl_block_unref(device->armed_log);
     device->armed_log = log;
 }
@@ -93,7 +93,7 @@ static void replace_log(RlSubmission *submission, RlBlock *log) {
 void rl_ray_log_on_failure(const RlSubmission *submission) {
     RlDevice *device = submission->queue->device;
     if (!device->armed_log)
-        device->armed_log = rl_block_ref(submission->replaced_log);
+        device->armed_log = rl_ref(submission->replaced_log);
 }
 
 static VkCommandBuffer arm(RlSubmission *submission, RlBlock *log, bool is_new, RlLogUse *use,

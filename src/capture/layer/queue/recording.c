@@ -29,7 +29,7 @@ RlRecording *rl_recording_new(bool only_times) {
 
 static void hold(RlRecording *recording, RlBuild *build) {
     if (!recording->only_times && rl_array_add(&recording->builds, build))
-        rl_fetch_want(rl_build_ref(build));
+        rl_fetch_want(rl_ref(build));
 }
 
 static void seal_if_settled(RlRecording *recording) {
@@ -64,12 +64,6 @@ void rl_recording_drop(RlRecording *recording) {
         rl_recording_unref(recording);
         return;
     }
-}
-
-RlRecording *rl_recording_ref(RlRecording *recording) {
-    if (recording)
-        rl_ref_acquire(&recording->references);
-    return recording;
 }
 
 void rl_recording_unref(RlRecording *recording) {

@@ -35,9 +35,8 @@ typedef struct RlRecording {
 /* It lasts until it is dropped and its references are gone. NULL if there is no memory. */
 RlRecording *rl_recording_new(bool only_times);
 void rl_recording_close(RlRecording *recording);
-/* Accepts NULL, as do the next two. */
+/* Accepts NULL, as does the next. */
 void rl_recording_drop(RlRecording *recording);
-RlRecording *rl_recording_ref(RlRecording *recording);
 void rl_recording_unref(RlRecording *recording);
 
 /* Whether it holds as much as a capture, or the memory, should take. */

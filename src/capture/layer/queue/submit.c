@@ -11,7 +11,7 @@ typedef struct {
     bool (*read)(const void *info, RlBatch *batch);
     /* Makes a copy of the program's info name the command buffers of `batch`. */
     bool (*write)(void *info, const RlBatch *batch, RlScratch *scratch);
-    VkResult (*submit)(const RlQueue *queue, uint32_t count, const void *infos, VkFence fence);
+    VkResult (*submit)(VkQueue queue, uint32_t count, const void *infos, VkFence fence);
 } Form;
 
 static bool read_first_form(const void *data, RlBatch *batch) {
@@ -65,9 +65,8 @@ static bool write_first_form(void *data, const RlBatch *batch, RlScratch *scratc
     return true;
 }
 
-static VkResult submit_first_form(const RlQueue *queue, uint32_t count, const void *infos,
-                                  VkFence fence) {
-    return queue->device->vk.QueueSubmit(queue->handle, count, infos, fence);
+static VkResult submit_first_form(VkQueue queue, uint32_t count, const void *infos, VkFence fence) {
+    return rl_device_of(queue)->vk.QueueSubmit(queue, count, infos, fence);
 }
 
 static bool read_second_form(const void *data, RlBatch *batch) {
@@ -104,9 +103,9 @@ static bool write_second_form(void *data, const RlBatch *batch, RlScratch *scrat
     return true;
 }
 
-static VkResult submit_second_form(const RlQueue *queue, uint32_t count, const void *infos,
+static VkResult submit_second_form(VkQueue queue, uint32_t count, const void *infos,
                                    VkFence fence) {
-    return queue->device->vk.QueueSubmit2(queue->handle, count, infos, fence);
+    return rl_device_of(queue)->vk.QueueSubmit2(queue, count, infos, fence);
 }
 
 typedef struct {
@@ -173,18 +172,21 @@ static void hand_over(RlSubmission *submission, bool fenced, bool intact) {
     rl_layer_unlock();
 }
 
-static VkResult submit(const Form *form, RlQueue *queue, uint32_t count, const void *infos,
+static VkResult submit(const Form *form, VkQueue handle, uint32_t count, const void *infos,
                        VkFence fence) {
+    RlQueue *queue = rl_queue_of(handle);
+    if (!queue)
+        return form->submit(handle, count, infos, fence);
     Call call = {form, queue, count, .intact = true};
     bool readable = read_batches(&call, infos);
     pthread_mutex_lock(&queue->call_lock);
     RlSubmission *submission = readable ? enter_batches(&call) : NULL;
-    VkResult result = form->submit(queue, count, readable ? call.infos : infos,
+    VkResult result = form->submit(handle, count, readable ? call.infos : infos,
                                    submission && !fence ? submission->fence : fence);
     if (submission) {
         bool fenced =
             result == VK_SUCCESS &&
-            (!fence || submit_first_form(queue, 0, NULL, submission->fence) == VK_SUCCESS);
+            (!fence || submit_first_form(handle, 0, NULL, submission->fence) == VK_SUCCESS);
         hand_over(submission, fenced, call.intact);
     }
     pthread_mutex_unlock(&queue->call_lock);
@@ -195,18 +197,14 @@ static VkResult submit(const Form *form, RlQueue *queue, uint32_t count, const v
 static VKAPI_ATTR VkResult VKAPI_CALL queue_submit(VkQueue handle, uint32_t count,
                                                    const VkSubmitInfo *infos, VkFence fence) {
     static const Form form = {sizeof *infos, read_first_form, write_first_form, submit_first_form};
-    RlQueue *queue = rl_queue_of(handle);
-    return queue ? submit(&form, queue, count, infos, fence)
-                 : rl_device_of(handle)->vk.QueueSubmit(handle, count, infos, fence);
+    return submit(&form, handle, count, infos, fence);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL queue_submit_2(VkQueue handle, uint32_t count,
                                                      const VkSubmitInfo2 *infos, VkFence fence) {
     static const Form form = {sizeof *infos, read_second_form, write_second_form,
                               submit_second_form};
-    RlQueue *queue = rl_queue_of(handle);
-    return queue ? submit(&form, queue, count, infos, fence)
-                 : rl_device_of(handle)->vk.QueueSubmit2(handle, count, infos, fence);
+    return submit(&form, handle, count, infos, fence);
 }
 
 /* A program may trace on one device and present on another, so any present ends a frame. */

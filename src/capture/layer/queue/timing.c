@@ -16,7 +16,7 @@ void rl_timing_start(RlRecording *capture) {
     if (!capture->logs.count)
         return;
     timing = capture->timing = rl_recording_new(true);
-    rl_recording_ref(timing);
+    rl_ref(timing);
     wanted_traces = capture->traces.count;
     capture_end = rl_queues_last_submission();
     idle_since = rl_seconds();

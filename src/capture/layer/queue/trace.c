@@ -4,8 +4,8 @@ RlTrace *rl_trace_new(RlDevice *device, const RlOp *op) {
     RlTrace *trace = rl_new(RlTrace);
     if (!trace)
         return NULL;
-    trace->call = rl_call_ref(op->call);
-    trace->labels = rl_label_ref(op->labels.opened);
+    trace->call = rl_ref(op->call);
+    trace->labels = rl_ref(op->labels.opened);
     trace->area = op->area;
     trace->device_id = device->id;
     trace->may_bind_null = device->can.null_descriptors;
@@ -26,8 +26,7 @@ static void add_bound(RlTrace *trace, RlDevice *device, const RlDescriptors *des
 
 void rl_trace_bind(RlTrace *trace, RlDevice *device, const RlOp *op) {
     const RlCall *call = op->call;
-    (void)rl_array_add(&trace->calls,
-                       (RlTraceCall){rl_call_ref(op->call), rl_block_ref(op->block)});
+    (void)rl_array_add(&trace->calls, (RlTraceCall){rl_ref(op->call), rl_ref(op->block)});
     RlDescriptors in_sets = {0};
     RL_EACH (set, &call->sets)
         rl_set_list(device, set->handle, set->index, &in_sets);

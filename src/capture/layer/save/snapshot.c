@@ -32,9 +32,9 @@ static void add_builds(RlSnapshot *snapshot, const RlBuilds *builds, bool dead) 
         if (recording->sealed && ending.number > recording->last_end)
             ending = (RlEnding){.compacted = ending.compacted};
         (void)rl_array_add(&snapshot->builds,
-                           (RlSavedBuild){.build = rl_build_ref(build),
+                           (RlSavedBuild){.build = rl_ref(build),
                                           .ending = ending,
-                                          .name = rl_text_ref(rl_structure_name(build->structure)),
+                                          .name = rl_ref(rl_structure_name(build->structure)),
                                           .address = build->structure->address,
                                           .is_top = !dead && is_top(recording, build),
                                           .in_frame = build->recording == recording->id,
@@ -54,8 +54,8 @@ RlSnapshot *rl_snapshot_new(RlRecording *recording) {
     RlSnapshot *snapshot = rl_new(RlSnapshot);
     if (!snapshot)
         return NULL;
-    snapshot->recording = rl_recording_ref(recording);
-    snapshot->timing = rl_recording_ref(recording->timing);
+    snapshot->timing = rl_ref(recording->timing);
+    snapshot->recording = rl_ref(recording);
     snapshot->gpu = recording->gpu;
     snapshot->last_sequence = recording->sealed ? recording->last_sequence : rl_history_last();
     add_builds(snapshot, &recording->builds, false);

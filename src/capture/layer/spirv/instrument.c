@@ -112,11 +112,11 @@ static void before(Pass *pass, RlInstruction at, bool in_entry) {
     switch (rl_opcode(at)) {
     case SpvOpTraceRayKHR:
         if (pack_arguments(pass, at, arguments))
-            rl_probe_trace(&pass->probes, arguments);
+            rl_probe_ray(&pass->probes, RL_LOG_TRACE, arguments);
         break;
     case SpvOpRayQueryInitializeKHR:
         if (pack_arguments(pass, at, arguments))
-            set_ticket(pass, at[1], rl_probe_query(&pass->probes, arguments));
+            set_ticket(pass, at[1], rl_probe_ray(&pass->probes, RL_LOG_QUERY, arguments));
         break;
     case SpvOpRayQueryTerminateKHR:
         /* The next step will say that traversal is over, though it did not run to its end. */

@@ -83,14 +83,6 @@ static uint32_t add_trace_function(RlAppender *log) {
     return function.id;
 }
 
-void rl_probe_trace(RlProbes *probes, const uint32_t arguments[RL_ARGUMENT_UNITS]) {
-    RlBuilder *b = probes->log.builder;
-    if (!probes->functions[RL_LOG_TRACE])
-        probes->functions[RL_LOG_TRACE] = add_trace_function(&probes->log);
-    rl_value(b, SpvOpFunctionCall, b->void_type, probes->functions[RL_LOG_TRACE], arguments[0],
-             arguments[1], arguments[2]);
-}
-
 static uint32_t query_header(RlAppender *log) {
     RlBuilder *b = log->builder;
     uint32_t tag = rl_record_tag(log, RL_LOG_QUERY), zero = rl_uint(b, 0);
@@ -129,12 +121,14 @@ static uint32_t add_query_function(RlAppender *log) {
     return function.id;
 }
 
-uint32_t rl_probe_query(RlProbes *probes, const uint32_t arguments[RL_ARGUMENT_UNITS]) {
+uint32_t rl_probe_ray(RlProbes *probes, RlLogKind kind,
+                      const uint32_t arguments[RL_ARGUMENT_UNITS]) {
     RlBuilder *b = probes->log.builder;
-    if (!probes->functions[RL_LOG_QUERY])
-        probes->functions[RL_LOG_QUERY] = add_query_function(&probes->log);
-    return rl_value(b, SpvOpFunctionCall, b->uint_type, probes->functions[RL_LOG_QUERY],
-                    arguments[0], arguments[1], arguments[2]);
+    bool query = kind == RL_LOG_QUERY;
+    if (!probes->functions[kind])
+        probes->functions[kind] = (query ? add_query_function : add_trace_function)(&probes->log);
+    return rl_value(b, SpvOpFunctionCall, query ? b->uint_type : b->void_type,
+                    probes->functions[kind], arguments[0], arguments[1], arguments[2]);
 }
 
 static uint32_t committed(RlBuilder *b, SpvOp opcode, uint32_t type, uint32_t query) {

@@ -18,11 +18,10 @@ typedef struct {
 /* For every kind but a trace or a query. `accepted` is the id of a 0 or 1; most kinds ignore it. */
 void rl_probe_event(RlProbes *probes, RlLogKind kind, uint32_t accepted);
 
-/* `arguments` are the units of an RlLogArguments. */
-void rl_probe_trace(RlProbes *probes, const uint32_t arguments[RL_ARGUMENT_UNITS]);
-
-/* Returns a ticket for rl_probe_query_update. A ticket of 0 stands for no record. */
-uint32_t rl_probe_query(RlProbes *probes, const uint32_t arguments[RL_ARGUMENT_UNITS]);
+/* For a trace or a query. `arguments` are the units of an RlLogArguments. A query returns a ticket
+ * for rl_probe_query_update, where 0 stands for no record. */
+uint32_t rl_probe_ray(RlProbes *probes, RlLogKind kind,
+                      const uint32_t arguments[RL_ARGUMENT_UNITS]);
 
 /* Logs the committed hit. `query` is a variable or a parameter, and `state` is the id of
  * RL_QUERY_FINISHED or 0. */

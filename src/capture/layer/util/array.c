@@ -44,12 +44,6 @@ RlText *rl_text_new(const char *chars) {
     return text;
 }
 
-RlText *rl_text_ref(RlText *text) {
-    if (text)
-        rl_ref_acquire(&text->references);
-    return text;
-}
-
 void rl_text_unref(RlText *text) {
     if (text && rl_ref_release(&text->references))
         free(text);

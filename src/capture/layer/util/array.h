@@ -42,6 +42,15 @@ void *rl_allocate(size_t count, size_t size);
 #define rl_new(Type) ((Type *)rl_allocate(1, sizeof(Type)))
 void *rl_duplicate(const void *data, size_t count, size_t size);
 
+/* Takes a reference to any object that counts its `references`, and returns it. Accepts NULL. */
+#define rl_ref(object)                                                                             \
+    ({                                                                                             \
+        __typeof__(*(object)) *object_ = (object);                                                 \
+        if (object_)                                                                               \
+            rl_ref_acquire(&object_->references);                                                  \
+        object_;                                                                                   \
+    })
+
 /* A shared string. These accept NULL. */
 typedef struct {
     RlRefCount references;
@@ -49,5 +58,4 @@ typedef struct {
 } RlText;
 
 RlText *rl_text_new(const char *chars);
-RlText *rl_text_ref(RlText *text);
 void rl_text_unref(RlText *text);
