@@ -61,14 +61,6 @@ typedef struct {
     bool selected;
 } Facet;
 
-static vec3s to_world(const RlSurface *surface, vec3s vector) {
-    const float *m = surface->instance ? surface->instance->transform : NULL;
-    if (!m)
-        return vector;
-    return (vec3s){{glms_vec3_dot(rl_vec3(m), vector), glms_vec3_dot(rl_vec3(m + 4), vector),
-                    glms_vec3_dot(rl_vec3(m + 8), vector)}};
-}
-
 /* Two edges of the face of a procedural primitive's box that the hit is nearest to. */
 static void box_face_edges(const RlSurface *surface, vec3s edges[2]) {
     RlRay ray = *surface->ray;
@@ -127,16 +119,16 @@ static void update_facet(const RlShader *shader, const RlSurface *surface, Facet
     facet->hit = *hit;
     facet->color = base_color(shader, surface);
 
-    vec3s edges[2] = {{{0}}, {{0}}};
+    vec3s *edges = memset(facet->edges, 0, sizeof facet->edges);
     const float *corners[3];
     if (hit->procedural)
         box_face_edges(surface, edges);
     else if (rl_geometry_triangle(surface->geometry, hit->primitive, corners))
         for (int i = 0; i < 2; i++)
             edges[i] = glms_vec3_sub(rl_vec3(corners[i + 1]), rl_vec3(corners[0]));
-    for (int i = 0; i < 2; i++)
-        facet->edges[i] = to_world(surface, edges[i]);
-    facet->normal = rl_vec3_unit(glms_vec3_cross(facet->edges[0], facet->edges[1]));
+    for (int i = 0; surface->instance && i < 2; i++)
+        rl_transform_vector(surface->instance->transform, edges[i].raw, edges[i].raw);
+    facet->normal = rl_vec3_unit(glms_vec3_cross(edges[0], edges[1]));
 }
 
 /* How much of the sample a triangle's edges cover, from 0 to 1. */

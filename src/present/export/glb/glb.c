@@ -111,14 +111,6 @@ static bool build_meshes(RlGlbDocument *document, RlJob *job, GError **error) {
     return true;
 }
 
-static void put_words(FILE *stream, const uint32_t *words, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint8_t bytes[4];
-        rl_store_u32(bytes, words[i]);
-        fwrite(bytes, 1, sizeof bytes, stream);
-    }
-}
-
 /* The headers hold lengths, so they are written once the JSON is. */
 static bool write_file(const RlGlbDocument *document, const char *path, RlJob *job,
                        GError **error) {
@@ -128,26 +120,26 @@ static bool write_file(const RlGlbDocument *document, const char *path, RlJob *j
     if (!file)
         return false;
     FILE *stream = rl_output_file_stream(file);
-    uint32_t headers[] = {GLB_MAGIC, 2, 0, 0, JSON_CHUNK};
-    put_words(stream, headers, G_N_ELEMENTS(headers));
+    uint8_t headers[20] = {0}, binary_header[8];
+    fwrite(headers, 1, sizeof headers, stream);
     rl_glb_describe(document, stream);
     fwrite("   ", 1, (size_t)-ftello(stream) % 4, stream);
     uint64_t json_end = (uint64_t)MAX(ftello(stream), (off_t)sizeof headers);
-    const uint32_t binary_header[] = {(uint32_t)document->binary.count, BINARY_CHUNK};
     uint64_t size = json_end + sizeof binary_header + document->binary.count;
     if (size > UINT32_MAX)
         return rl_fail(error, RL_ERROR_LIMIT, "the TLAS is past the 4 GiB that a .glb holds");
-    put_words(stream, binary_header, G_N_ELEMENTS(binary_header));
+    rl_store_words(binary_header, (uint32_t[]){(uint32_t)document->binary.count, BINARY_CHUNK}, 2);
+    fwrite(binary_header, 1, sizeof binary_header, stream);
     for (size_t at = 0; at < document->binary.count; at += PIECE) {
         if (!rl_job_check(job, error))
             return false;
         rl_job_advance(job, fwrite(document->binary.items + at, 1,
                                    MIN(document->binary.count - at, PIECE), stream));
     }
-    headers[2] = (uint32_t)size;
-    headers[3] = (uint32_t)(json_end - sizeof headers);
+    uint32_t json_size = (uint32_t)(json_end - sizeof headers);
+    rl_store_words(headers, (uint32_t[]){GLB_MAGIC, 2, (uint32_t)size, json_size, JSON_CHUNK}, 5);
     if (fseeko(stream, 0, SEEK_SET) == 0) /* It fails only with a write, which commit reports. */
-        put_words(stream, headers, G_N_ELEMENTS(headers));
+        fwrite(headers, 1, sizeof headers, stream);
     return rl_output_file_commit_job(file, job, error);
 }
 
