@@ -50,7 +50,7 @@ static RlCapture *make_field(RlRraRecipe recipe, uint32_t side, GError **error) 
         uint32_t cells = (uint32_t)MAX(lround(sqrt(triangles * (0.5 + i / (SHAPES - 1.0)) / 2)), 1);
         uint32_t row = i / side;
         capture->blases[i] =
-            i < SHAPES ? make_tile(cells, i, error) : rl_blas_ref(capture->blases[i % SHAPES]);
+            i < SHAPES ? make_tile(cells, i, error) : rl_ref(capture->blases[i % SHAPES]);
         if (!capture->blases[i])
             return NULL;
         tlas->instances[i] =

@@ -2,7 +2,6 @@
 #include "present/report/table-writer.h"
 #include "present/tables/catalogue.h"
 
-#include <string.h>
 #include <unistd.h>
 
 static char *tlas, *blas, *dispatch, *launch, *ray, *sort, *filter, *limit_text;

@@ -186,12 +186,12 @@ static RlImage *render_view(RlAnalysis *analysis, const Request *request, RlLege
 
     uint32_t width = request->width ? request->width : DEFAULT_WIDTH;
     uint32_t height = request->height ? request->height : DEFAULT_HEIGHT;
-    g_auto(RlView) view = {rl_viewed_structure_ref(viewed), .style = {.mode = request->view_mode,
-                                                                      .colormap = request->colormap,
-                                                                      .range = request->range,
-                                                                      .wireframe = wireframe,
-                                                                      .boxes = boxes,
-                                                                      .dark = dark}};
+    g_auto(RlView) view = {rl_ref(viewed), .style = {.mode = request->view_mode,
+                                                     .colormap = request->colormap,
+                                                     .range = request->range,
+                                                     .wireframe = wireframe,
+                                                     .boxes = boxes,
+                                                     .dark = dark}};
     if (!aim(&view, request, looker, (float)width / (float)height, error))
         return NULL;
     g_autoptr(RlFrame) frame = rl_view_render(&view, width, height, RL_QUALITY_FINAL, job, error);

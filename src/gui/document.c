@@ -164,7 +164,7 @@ void rl_document_resume(RlDocument *self) {
         return;
     RlCapture *capture = rl_document_capture(self);
     Step *step = g_new(Step, 1);
-    *step = (Step){.capture = rl_capture_ref(capture),
+    *step = (Step){.capture = rl_ref(capture),
                    .analysis = self->analysis ? rl_analysis_ref(self->analysis) : NULL,
                    .hardware = self->hardware,
                    .next_dispatch = self->next_dispatch};

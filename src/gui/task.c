@@ -36,9 +36,9 @@ void rl_tasks_watch(void *object, void (*started)(void *watcher)) {
 
 void *rl_task_input_copy(const void *input, size_t size) {
     RlTaskInput *copy = g_memdup2(input, size);
-    copy->capture = copy->capture ? rl_capture_ref(copy->capture) : NULL;
+    copy->capture = copy->capture ? rl_ref(copy->capture) : NULL;
     copy->analysis = copy->analysis ? rl_analysis_ref(copy->analysis) : NULL;
-    copy->viewed = copy->viewed ? rl_viewed_structure_ref(copy->viewed) : NULL;
+    copy->viewed = copy->viewed ? rl_ref(copy->viewed) : NULL;
     copy->text = g_strdup(copy->text);
     return copy;
 }

@@ -13,7 +13,7 @@ static GBytes *no_sibling(const char *name, void *data, GError **error) {
 static RlCapture *capture_of(const RlImportedScene *scene) {
     RlCapture *capture = rl_capture_new(scene->blases->len, 1, 0, NULL);
     for (guint i = 0; i < scene->blases->len; i++) {
-        capture->blases[i] = rl_blas_ref(scene->blases->pdata[i]);
+        capture->blases[i] = rl_ref((RlBlas *)scene->blases->pdata[i]);
         rl_blas_measure(capture->blases[i]);
     }
     RlTlas *tlas = capture->tlases[0] = rl_tlas_new();

@@ -148,7 +148,7 @@ RlTestWindow *rl_gui_open(const char *path) {
     if (!demo)
         demo = rl_capture_open_demo(NULL, &error);
     g_assert_no_error(error);
-    return rl_gui_show(rl_capture_ref(demo));
+    return rl_gui_show(rl_ref(demo));
 }
 
 void rl_gui_close(RlTestWindow *window) {

@@ -78,11 +78,6 @@ RlComparison *rl_comparison_new_with_renamed(RlAnalysis *before, RlAnalysis *aft
     return compare(before, after, true, job, error);
 }
 
-RlComparison *rl_comparison_ref(RlComparison *comparison) {
-    rl_ref_acquire(&comparison->references);
-    return comparison;
-}
-
 void rl_comparison_unref(RlComparison *comparison) {
     if (!comparison || !rl_ref_release(&comparison->references))
         return;

@@ -134,7 +134,6 @@ RlComparison *rl_comparison_new(RlAnalysis *before, RlAnalysis *after, RlJob *jo
  * and leaves those that were split or joined in groups. */
 RlComparison *rl_comparison_new_with_renamed(RlAnalysis *before, RlAnalysis *after, RlJob *job,
                                              GError **error);
-RlComparison *rl_comparison_ref(RlComparison *comparison);
 void rl_comparison_unref(RlComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlComparison, rl_comparison_unref)
 

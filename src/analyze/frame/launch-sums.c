@@ -16,11 +16,6 @@ typedef struct {
     RlVector *worker_tlases; /* Of RlTlasUse, with repeats. */
 } Summing;
 
-RlLaunchMap *rl_launch_map_ref(RlLaunchMap *map) {
-    rl_ref_acquire(&map->references);
-    return map;
-}
-
 void rl_launch_map_unref(RlLaunchMap *map) {
     if (!map || !rl_ref_release(&map->references))
         return;

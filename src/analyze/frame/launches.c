@@ -60,7 +60,7 @@ static void remember(RlAnalysis *analysis, RlCountedDispatch *slot, RlLaunchMap 
     map->totals.kept = slot->kept;
     if (!map->first_rays)
         return;
-    slot->map = rl_launch_map_ref(map);
+    slot->map = rl_ref(map);
     slot->recent.data = slot;
     g_queue_push_head_link(&analysis->recent, &slot->recent);
     analysis->map_bytes += rl_launch_map_bytes(map->launches);
@@ -72,7 +72,7 @@ static RlLaunchMap *recall(RlAnalysis *analysis, RlCountedDispatch *slot, bool p
     if (slot->map) {
         g_queue_unlink(&analysis->recent, &slot->recent);
         g_queue_push_head_link(&analysis->recent, &slot->recent);
-        return rl_launch_map_ref(slot->map);
+        return rl_ref(slot->map);
     }
     if (per_launch || !slot->has_totals)
         return NULL;

@@ -73,7 +73,6 @@ typedef struct {
 /* A new reference. Recent maps are kept, within a memory budget. */
 RlLaunchMap *rl_launch_map_get(RlAnalysis *analysis, uint32_t dispatch, RlCounterChoice choice,
                                RlJob *job, GError **error);
-RlLaunchMap *rl_launch_map_ref(RlLaunchMap *map);
 void rl_launch_map_unref(RlLaunchMap *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlLaunchMap, rl_launch_map_unref)
 

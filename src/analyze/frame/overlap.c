@@ -15,7 +15,7 @@ RlBox rl_instance_box(const RlCapture *capture, const RlInstance *instance) {
 
 static RlTree *own_tree(const RlScene *scene, uint32_t tlas, RlJob *job, GError **error) {
     if (scene->tlas_trees[tlas]->hardware)
-        return rl_tree_ref(scene->tlas_trees[tlas]);
+        return rl_ref(scene->tlas_trees[tlas]);
     const RlCapture *capture = scene->capture;
     g_autofree RlBox *boxes = rl_try_new(RlBox, capture->blas_count, "BLAS bounds", error);
     if (!boxes)

@@ -203,7 +203,7 @@ const char *rl_no_rays_warning(const RlCapture *capture) {
 RlSummary *rl_summary_peek(RlCapture *capture, RlAnalysis *analysis, GError **error) {
     const RlScene *scene = analysis ? rl_analysis_scene(analysis) : NULL;
     g_autoptr(RlSummary) summary = g_new0(RlSummary, 1);
-    summary->capture = rl_capture_ref(capture);
+    summary->capture = rl_ref(capture);
     summary->complete = analysis != NULL;
     summary->damaged = capture->damaged;
     summary->warnings = g_ptr_array_new_with_free_func(g_free);

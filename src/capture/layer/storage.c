@@ -2,8 +2,6 @@
  * free, so the inputs of a lasting BLAS do not pin the memory of those that change every frame. */
 #include "capture/layer/storage.h"
 
-#include <string.h>
-
 enum { SMALLEST_SLOT = 256, STEPS_PER_DOUBLING = 4, SIZE_CLASSES = 40 * STEPS_PER_DOUBLING };
 
 /* Chunks grow with their number, since drivers allow as few as 4096 allocations. */

@@ -26,7 +26,7 @@ static bool build(RlTarget target, RlJob *threads, RlJob *progress, void *data, 
 }
 
 static RlTree *driver_tree(const RlScene *scene, const RlStructure *structure) {
-    return !scene->hardware && structure->driver_tree ? rl_tree_ref(structure->driver_tree) : NULL;
+    return !scene->hardware && structure->driver_tree ? rl_ref(structure->driver_tree) : NULL;
 }
 
 static bool assemble_blases(Assembly *assembly, GError **error) {
@@ -37,7 +37,7 @@ static bool assemble_blases(Assembly *assembly, GError **error) {
         const RlBlas *blas = scene->capture->blases[i];
         bool shared = base && i < base->capture->blas_count && base->capture->blases[i] == blas;
         scene->blas_trees[i] =
-            shared ? rl_tree_ref(base->blas_trees[i]) : driver_tree(scene, &blas->base);
+            shared ? rl_ref(base->blas_trees[i]) : driver_tree(scene, &blas->base);
         RlOrder order = {{.is_blas = true, .index = i}, blas->primitive_count};
         if (!scene->blas_trees[i] && !rl_vector_append(&orders, &order, 1, error))
             return false;
@@ -87,7 +87,7 @@ static bool assemble_tlases(Assembly *assembly, GError **error) {
         if (!base || i >= base->capture->tlas_count || base->capture->tlases[i] != tlas)
             scene->tlas_trees[i] = driver_tree(scene, &tlas->base);
         else if (tlas_tree_holds(assembly, i))
-            scene->tlas_trees[i] = rl_tree_ref(base->tlas_trees[i]);
+            scene->tlas_trees[i] = rl_ref(base->tlas_trees[i]);
         RlOrder order = {{.index = i}, tlas->instance_count};
         if (!scene->tlas_trees[i] && !rl_vector_append(&orders, &order, 1, error))
             return false;
@@ -98,7 +98,7 @@ static bool assemble_tlases(Assembly *assembly, GError **error) {
 static RlScene *assemble(const RlScene *base, RlCapture *capture, const RlHardware *hardware,
                          RlJob *job, GError **error) {
     g_autoptr(RlScene) scene = g_new0(RlScene, 1);
-    scene->capture = rl_capture_ref(capture);
+    scene->capture = rl_ref(capture);
     scene->hardware = hardware;
     scene->blas_trees = rl_try_new(RlTree *, capture->blas_count, "trees", error);
     if (scene->blas_trees)
@@ -117,11 +117,6 @@ RlScene *rl_scene_build(RlCapture *capture, const RlHardware *hardware, RlJob *j
 
 RlScene *rl_scene_derive(const RlScene *base, RlCapture *edited, RlJob *job, GError **error) {
     return assemble(base, edited, base->hardware, job, error);
-}
-
-RlScene *rl_scene_ref(RlScene *scene) {
-    rl_ref_acquire(&scene->references);
-    return scene;
 }
 
 void rl_scene_unref(RlScene *scene) {

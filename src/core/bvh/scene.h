@@ -20,7 +20,6 @@ RlScene *rl_scene_build(RlCapture *capture, const RlHardware *hardware, RlJob *j
  * and that the edit leaves valid. */
 RlScene *rl_scene_derive(const RlScene *base, RlCapture *edited, RlJob *job, GError **error);
 
-RlScene *rl_scene_ref(RlScene *scene);
 void rl_scene_unref(RlScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlScene, rl_scene_unref)
 

@@ -10,11 +10,6 @@ RlTree *rl_tree_new(uint32_t node_count, uint32_t item_count, GError **error) {
     return tree->items ? g_steal_pointer(&tree) : NULL;
 }
 
-RlTree *rl_tree_ref(RlTree *tree) {
-    rl_ref_acquire(&tree->references);
-    return tree;
-}
-
 void rl_tree_unref(RlTree *tree) {
     if (!tree || !rl_ref_release(&tree->references))
         return;

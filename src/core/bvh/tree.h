@@ -76,7 +76,6 @@ struct RlTree {
 
 /* Allocates `nodes` and `items`. The counts may be lowered afterwards. */
 RlTree *rl_tree_new(uint32_t node_count, uint32_t item_count, GError **error);
-RlTree *rl_tree_ref(RlTree *tree);
 void rl_tree_unref(RlTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTree, rl_tree_unref)
 

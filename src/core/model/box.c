@@ -35,7 +35,7 @@ RlBox rl_box_transform(const RlBox *box, const float transform[12]) {
         float point[3];
         rl_box_corner(box, corner, point);
         rl_transform_point(transform, point, point);
-        if (!isfinite(point[0]) || !isfinite(point[1]) || !isfinite(point[2]))
+        if (!rl_is_finite(point))
             return RL_BOX_EMPTY;
         rl_box_add_point(&out, point);
     }

@@ -42,6 +42,10 @@ static inline RlBox rl_box_intersection(const RlBox *a, const RlBox *b) {
     return shared;
 }
 
+static inline bool rl_is_finite(const float v[3]) {
+    return isfinite(v[0]) && isfinite(v[1]) && isfinite(v[2]);
+}
+
 /* By magnitude: what a point's rounding error scales with. */
 static inline float rl_largest_coordinate(const float point[3]) {
     return fmaxf(fmaxf(fabsf(point[0]), fabsf(point[1])), fabsf(point[2]));

@@ -35,9 +35,9 @@ RlCapture *rl_capture_derive(const RlCapture *base, GError **error) {
     capture->format = g_strdup(base->format);
     capture->damaged = base->damaged;
     for (uint32_t i = 0; i < base->blas_count; i++)
-        capture->blases[i] = rl_blas_ref(base->blases[i]);
+        capture->blases[i] = rl_ref(base->blases[i]);
     for (uint32_t i = 0; i < base->tlas_count; i++)
-        capture->tlases[i] = rl_tlas_ref(base->tlases[i]);
+        capture->tlases[i] = rl_ref(base->tlases[i]);
     for (uint32_t i = 0; i < base->dispatch_count; i++)
         rl_dispatch_copy(&base->dispatches[i], &capture->dispatches[i]);
     rl_capture_set_system(capture, &base->system);
@@ -45,11 +45,6 @@ RlCapture *rl_capture_derive(const RlCapture *base, GError **error) {
         rl_capture_add_experiment(capture, &base->experiments[i]);
     for (guint i = 0; i < base->warnings->len; i++)
         g_ptr_array_add(capture->warnings, g_strdup(base->warnings->pdata[i]));
-    return capture;
-}
-
-RlCapture *rl_capture_ref(RlCapture *capture) {
-    rl_ref_acquire(&capture->references);
     return capture;
 }
 

@@ -37,7 +37,6 @@ RlCapture *rl_capture_new(uint32_t blas_count, uint32_t tlas_count, uint32_t dis
 /* An unfinished capture with the same facts, sharing the structures and rays of `base`. Replace
  * what an edit changes. */
 RlCapture *rl_capture_derive(const RlCapture *base, GError **error);
-RlCapture *rl_capture_ref(RlCapture *capture);
 void rl_capture_unref(RlCapture *capture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCapture, rl_capture_unref)
 

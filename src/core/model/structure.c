@@ -19,11 +19,6 @@ RlBlas *rl_blas_new(void) {
     return blas;
 }
 
-RlBlas *rl_blas_ref(RlBlas *blas) {
-    rl_ref_acquire(&blas->references);
-    return blas;
-}
-
 void rl_geometry_clear(RlGeometry *geometry) {
     g_free(geometry->name);
     g_free(geometry->vertices);
@@ -87,11 +82,6 @@ void rl_blas_measure(RlBlas *blas) {
 RlTlas *rl_tlas_new(void) {
     RlTlas *tlas = g_new0(RlTlas, 1);
     tlas->base.bounds = RL_BOX_EMPTY;
-    return tlas;
-}
-
-RlTlas *rl_tlas_ref(RlTlas *tlas) {
-    rl_ref_acquire(&tlas->references);
     return tlas;
 }
 

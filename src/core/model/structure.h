@@ -102,7 +102,6 @@ typedef struct {
 } RlTlas;
 
 RlBlas *rl_blas_new(void);
-RlBlas *rl_blas_ref(RlBlas *blas);
 void rl_blas_unref(RlBlas *blas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBlas, rl_blas_unref)
 
@@ -122,7 +121,7 @@ static inline bool rl_geometry_corners(const RlGeometry *geometry, const float *
         if (index >= geometry->vertex_count)
             return false;
         const float *vertex = corners[corner] = vertices + index * 3;
-        if (!isfinite(vertex[0]) || !isfinite(vertex[1]) || !isfinite(vertex[2]))
+        if (!rl_is_finite(vertex))
             return false;
     }
     return true;
@@ -139,7 +138,6 @@ RlBox rl_geometry_primitive_box(const RlGeometry *geometry, uint32_t primitive);
 double rl_triangle_area(const float *const corners[3]);
 
 RlTlas *rl_tlas_new(void);
-RlTlas *rl_tlas_ref(RlTlas *tlas);
 void rl_tlas_unref(RlTlas *tlas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTlas, rl_tlas_unref)
 

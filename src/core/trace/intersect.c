@@ -1,17 +1,13 @@
 #include "core/trace/intersect.h"
 
-static bool all_finite(const float vector[3]) {
-    return isfinite(vector[0]) && isfinite(vector[1]) && isfinite(vector[2]);
-}
-
 static bool all_zero(const float vector[3]) {
     return vector[0] == 0 && vector[1] == 0 && vector[2] == 0;
 }
 
 const char *rl_ray_problem(const RlRay *ray) {
-    if (!all_finite(ray->origin))
+    if (!rl_is_finite(ray->origin))
         return "its origin is not finite";
-    if (!all_finite(ray->direction))
+    if (!rl_is_finite(ray->direction))
         return "its direction is not finite";
     if (all_zero(ray->direction))
         return "its direction is zero";
@@ -26,7 +22,7 @@ const char *rl_ray_problem(const RlRay *ray) {
 
 bool rl_local_ray_init(RlLocalRay *ray, const float origin[3], const float direction[3],
                        float t_min) {
-    if (!all_finite(origin) || !all_finite(direction) || all_zero(direction))
+    if (!rl_is_finite(origin) || !rl_is_finite(direction) || all_zero(direction))
         return false;
     unsigned largest = 0;
     for (unsigned axis = 0; axis < 3; axis++) {

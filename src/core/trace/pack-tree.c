@@ -191,11 +191,6 @@ RlPackedTree *rl_pack_tree(const RlPackedScene *packed, RlTarget target, RlJob *
     return g_steal_pointer(&out);
 }
 
-RlPackedTree *rl_packed_tree_ref(RlPackedTree *tree) {
-    rl_ref_acquire(&tree->references);
-    return tree;
-}
-
 void rl_packed_tree_unref(RlPackedTree *tree) {
     if (!tree || !rl_ref_release(&tree->references))
         return;

@@ -23,7 +23,7 @@ static bool pack_blases(RlPackedScene *packed, const RlPackedScene *base, RlJob 
     for (uint32_t i = 0; i < scene->capture->blas_count; i++) {
         RlOrder order = {{.is_blas = true, .index = i}, scene->blas_trees[i]->node_count};
         if (base && shares_blas(scene, base->scene, i))
-            packed->blases[i] = rl_packed_tree_ref(base->blases[i]);
+            packed->blases[i] = rl_ref(base->blases[i]);
         else if (!rl_vector_append(&orders, &order, 1, error))
             return false;
     }

@@ -56,7 +56,7 @@ static RlTracer *new_tracer(RlScene *scene, const RlTunedKernel *kernel, const R
         return NULL;
     }
     RlTracer *tracer = g_new0(RlTracer, 1);
-    tracer->scene = rl_scene_ref(scene);
+    tracer->scene = rl_ref(scene);
     tracer->kernel = packed ? kernel : NULL;
     tracer->packed = packed;
     tracer->instances = g_steal_pointer(&instances);

@@ -106,7 +106,7 @@ void rl_dispatch_change_view_set(RlDispatchChangeView *self, RlComparison *compa
     gtk_drop_down_set_model(self->dispatches, G_LIST_MODEL(choices));
     gtk_drop_down_set_selected(self->dispatches, rl_comparison_main_dispatch(comparison));
     gtk_widget_set_visible(GTK_WIDGET(self), comparison->dispatches->len > 0);
-    self->comparison = rl_comparison_ref(comparison);
+    self->comparison = rl_ref(comparison);
     self->linked = linked;
     update(self);
 }

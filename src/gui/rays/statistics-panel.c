@@ -109,8 +109,7 @@ void rl_statistics_panel_show(RlStatisticsPanel *self, const RlMapPicture *pictu
         show_answer(self, &(Answer){0});
         return;
     }
-    Question question = {rl_launch_map_ref(picture->map),
-                         counts ? picture->mode->metric : RL_METRIC_LOOPS,
+    Question question = {rl_ref(picture->map), counts ? picture->mode->metric : RL_METRIC_LOOPS,
                          region ? *region : (RlRegion){.width = 0}};
     rl_task_start(self, &count_task, g_memdup2(&question, sizeof question));
 }

@@ -231,7 +231,7 @@ void rl_node_tree_set_viewed(RlNodeTree *self, RlViewedStructure *viewed) {
     rl_node_list_set_tree(self->list, NULL, NULL);
     rl_clear_later(&self->viewed, rl_viewed_structure_unref);
     g_clear_pointer(&self->hidden, g_bytes_unref);
-    self->viewed = viewed ? rl_viewed_structure_ref(viewed) : NULL;
+    self->viewed = viewed ? rl_ref(viewed) : NULL;
     self->current = RL_NONE;
     g_autoptr(GError) error = NULL;
     if (viewed && !rl_node_list_set_tree(self->list, viewed->tree, &error))

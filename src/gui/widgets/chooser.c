@@ -194,7 +194,7 @@ void rl_chooser_set(RlChooser *self, RlCapture *capture, RlSubject subject, uint
         gtk_menu_button_popdown(self->button);
         forget_matches(self);
         rl_clear_later(&self->capture, rl_capture_unref);
-        self->capture = capture ? rl_capture_ref(capture) : NULL;
+        self->capture = capture ? rl_ref(capture) : NULL;
         self->subject = subject;
     }
     self->index = index;

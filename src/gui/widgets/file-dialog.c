@@ -22,8 +22,7 @@ static void release_capture(void *capture) {
 
 void rl_protect_capture(GtkWidget *widget, RlCapture *capture) {
     if (capture != g_object_get_data(G_OBJECT(widget), PROTECTED))
-        g_object_set_data_full(G_OBJECT(widget), PROTECTED,
-                               capture ? rl_capture_ref(capture) : NULL,
+        g_object_set_data_full(G_OBJECT(widget), PROTECTED, capture ? rl_ref(capture) : NULL,
                                capture ? release_capture : NULL);
 }
 

@@ -17,7 +17,7 @@ static void opening_free(void *opening) {
 /* Of the input's capture, or else of the file that its text names, or else of the demo. */
 static void *read_outline(void *data, RlJob *job, GError **error) {
     const RlTaskInput *input = data;
-    g_autoptr(RlCapture) capture = input->capture ? rl_capture_ref(input->capture)
+    g_autoptr(RlCapture) capture = input->capture ? rl_ref(input->capture)
                                    : input->text
                                        ? rl_capture_open(input->text, RL_LOAD_OUTLINE, job, error)
                                        : rl_capture_open_demo(job, error);

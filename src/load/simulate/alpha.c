@@ -16,7 +16,7 @@ RlAlphaSet *rl_alpha_set_new(RlCapture *capture, GError **error) {
     if (!entries)
         return NULL;
     RlAlphaSet *set = g_new(RlAlphaSet, 1);
-    *set = (RlAlphaSet){rl_capture_ref(capture), entries};
+    *set = (RlAlphaSet){rl_ref(capture), entries};
     return set;
 }
 

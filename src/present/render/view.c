@@ -19,7 +19,7 @@ bool rl_view_style_equal(const RlViewStyle *a, const RlViewStyle *b) {
 
 RlView rl_view_copy(const RlView *view) {
     RlView copy = *view;
-    copy.viewed = view->viewed ? rl_viewed_structure_ref(view->viewed) : NULL;
+    copy.viewed = view->viewed ? rl_ref(view->viewed) : NULL;
     copy.hidden = view->hidden ? g_bytes_ref(view->hidden) : NULL;
     copy.selected = view->selected ? g_bytes_ref(view->selected) : NULL;
     return copy;

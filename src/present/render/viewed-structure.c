@@ -88,11 +88,6 @@ RlViewedStructure *rl_viewed_structure_new(RlAnalysis *analysis, RlTarget target
     return NULL;
 }
 
-RlViewedStructure *rl_viewed_structure_ref(RlViewedStructure *viewed) {
-    rl_ref_acquire(&viewed->references);
-    return viewed;
-}
-
 void rl_viewed_structure_unref(RlViewedStructure *viewed) {
     if (!viewed || !rl_ref_release(&viewed->references))
         return;

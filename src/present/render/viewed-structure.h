@@ -28,7 +28,6 @@ typedef struct {
 
 RlViewedStructure *rl_viewed_structure_new(RlAnalysis *analysis, RlTarget target, RlJob *job,
                                            GError **error);
-RlViewedStructure *rl_viewed_structure_ref(RlViewedStructure *viewed);
 void rl_viewed_structure_unref(RlViewedStructure *viewed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlViewedStructure, rl_viewed_structure_unref)
 

@@ -101,7 +101,7 @@ static void clear(void *data) {
 RlTable *rl_table_structure_changes(RlComparison *comparison, bool with_unchanged, RlSide linked) {
     static const RlTableClass class = {columns, G_N_ELEMENTS(columns), row_link, source,
                                        .clear = clear};
-    Changes changes = {rl_comparison_ref(comparison), linked};
+    Changes changes = {rl_ref(comparison), linked};
     uint32_t left_out = with_unchanged ? 0 : comparison->statuses[RL_STATUS_UNCHANGED];
     return rl_table_new(&class, NULL, g_memdup2(&changes, sizeof changes), NULL,
                         comparison->structure_count - left_out,

@@ -6,7 +6,7 @@ static void test_itself_passes(void) {
     opaque->blases[0]->base.build.unknown_contents = true;
     add_rays_down(opaque, "Some", 4, 0, 1);
     rl_test_add_dispatch(opaque, "None", 2, 2, NULL, 0);
-    expect_check(check_of(rl_capture_ref(opaque), opaque, NULL, 0), RL_OUTCOME_PASSED, "");
+    expect_check(check_of(rl_ref(opaque), opaque, NULL, 0), RL_OUTCOME_PASSED, "");
     expect_check(check_of(YARD(0), YARD(0), NULL, 0), RL_OUTCOME_PASSED, "");
     expect_check(check_of(YARD(.no_rays = true), YARD(.no_rays = true), NULL, 0), RL_OUTCOME_PASSED,
                  "");
@@ -147,16 +147,16 @@ static void test_errors_and_damage(void) {
     g_assert_cmpint(missing->outcome, ==, RL_OUTCOME_FAILED);
     g_assert_cmpstr(((RlCheckResult *)missing->results->pdata[1])->metric, ==, "missing-blas");
     RlCapture *faulty = rl_analysis_capture(missing->analysis);
-    g_autoptr(RlCheck) known = check_of(rl_capture_ref(faulty), rl_capture_ref(faulty), NULL, 0);
+    g_autoptr(RlCheck) known = check_of(rl_ref(faulty), rl_ref(faulty), NULL, 0);
     g_assert_cmpint(known->outcome, ==, RL_OUTCOME_PASSED);
     rl_assert_contains((const char *)known->notes->pdata[0], "the baseline has too");
-    g_autoptr(RlCheck) fresh = check_of(rl_capture_ref(faulty), YARD(.no_rays = true), NULL, 0);
+    g_autoptr(RlCheck) fresh = check_of(rl_ref(faulty), YARD(.no_rays = true), NULL, 0);
     g_assert_cmpint(((RlCheckResult *)fresh->results->pdata[1])->outcome, ==, RL_OUTCOME_FAILED);
 
     RlCapture *damaged = YARD(.no_rays = true);
     rl_capture_report_damage(damaged, "A dispatch was lost.");
-    expect_check(check_of(rl_capture_ref(damaged), NULL, "{'mean_loops_per_ray': 9}", 0),
-                 RL_OUTCOME_FAILED, "damage; mean_loops_per_ray");
+    expect_check(check_of(rl_ref(damaged), NULL, "{'mean_loops_per_ray': 9}", 0), RL_OUTCOME_FAILED,
+                 "damage; mean_loops_per_ray");
     expect_check(check_of(YARD(0), damaged, NULL, 5), RL_OUTCOME_ERROR, "baseline");
 }
 

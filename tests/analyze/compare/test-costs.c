@@ -213,12 +213,12 @@ static void test_drivers_trees(void) {
         if (!real || real->damaged || strstr(name, "large"))
             continue;
         g_test_message("%s", name);
-        g_autoptr(RlComparison) same = compare(rl_capture_ref(real), rl_capture_ref(real));
+        g_autoptr(RlComparison) same = compare(rl_ref(real), rl_ref(real));
         expect_no_change(same);
         kept += same->hardware == NULL;
-        g_autofree char *copy = save_capture(rl_capture_ref(real), "copy.rlcap");
+        g_autofree char *copy = save_capture(rl_ref(real), "copy.rlcap");
         g_autoptr(RlComparison) mixed =
-            compare(rl_capture_ref(real), rl_capture_load(copy, RL_LOAD_FULL, NULL, NULL));
+            compare(rl_ref(real), rl_capture_load(copy, RL_LOAD_FULL, NULL, NULL));
         g_assert_nonnull(mixed->hardware);
         expect_no_change(mixed);
     }

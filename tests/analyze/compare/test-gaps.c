@@ -215,7 +215,7 @@ static void test_a_mean_over_no_rays_is_unknown(void) {
 
     RlCapture *idle = whole();
     rl_test_add_dispatch(idle, "Mirrors", 4, 4, NULL, 0);
-    expect_check(check_of(rl_capture_ref(idle), NULL, budget, 5), RL_OUTCOME_PASSED, "");
+    expect_check(check_of(rl_ref(idle), NULL, budget, 5), RL_OUTCOME_PASSED, "");
     expect_check(check_of(idle, NULL, "{'markers': {'Mirrors': {'p99_loops_per_ray': 9}}}", 5),
                  RL_OUTCOME_ERROR, "Mirrors: p99_loops_per_ray");
 }

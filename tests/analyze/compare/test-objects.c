@@ -160,7 +160,7 @@ static void test_times_of_a_software_driver(void) {
         RlCapture *timed = refitted(0);
         timed->dispatches[0].gpu_time_ns = 1000;
         timed->system.software = software;
-        g_autoptr(RlComparison) comparison = compare(rl_capture_ref(timed), timed);
+        g_autoptr(RlComparison) comparison = compare(rl_ref(timed), timed);
         g_autoptr(RlProperties) figures = rl_describe_dispatch_change(
             comparison, rl_comparison_dispatch(comparison, 0), RL_AFTER);
         int marked = 0;

@@ -80,7 +80,7 @@ static void disguise(RlTree *tree, RlStructure *structure, RlRandom *random) {
             tree->items[node->first].primitive = UINT32_MAX;
         }
     }
-    structure->driver_tree = rl_tree_ref(tree);
+    structure->driver_tree = rl_ref(tree);
     structure->release_driver_tree = rl_tree_unref;
 }
 

@@ -212,9 +212,9 @@ static bool is_upright(RlImage *taken) {
 static void test_render_starts_at_the_main_tlas_and_its_camera(void) {
     g_autoptr(RlCapture) town = rl_test_town(RL_UP_Z, 0), capture = rl_capture_new(2, 2, 0, NULL);
     for (int i = 0; i < 2; i++)
-        capture->blases[i] = rl_blas_ref(town->blases[i]);
+        capture->blases[i] = rl_ref(town->blases[i]);
     capture->tlases[0] = rl_tlas_new();
-    capture->tlases[1] = rl_tlas_ref(town->tlases[0]);
+    capture->tlases[1] = rl_ref(town->tlases[0]);
     g_assert_true(rl_capture_finish(capture, NULL, NULL));
     RlShot ahead = rl_town_shot(RL_UP_Z, 10, -10, 0), skywards = rl_town_shot(RL_UP_Z, 10, 50, 0);
     ahead.tlas = skywards.tlas = 1;
@@ -240,7 +240,7 @@ static void test_the_players_own_head_is_left_out(void) {
                               rl_test_instance(0, shot.eye.x, shot.eye.y, shot.eye.z)};
     instances[1].mask = 0x4;
     g_autoptr(RlCapture) capture = rl_test_capture(
-        (RlBlas *[]){rl_blas_ref(town->blases[0]), rl_blas_ref(town->blases[1])}, 2, instances, 2);
+        (RlBlas *[]){rl_ref(town->blases[0]), rl_ref(town->blases[1])}, 2, instances, 2);
     shot.mask = 0x3;
     rl_test_add_shot(capture, &shot, NULL, NULL);
     g_assert_true(is_upright(render(capture, NULL, NULL)));

@@ -376,8 +376,7 @@ static void test_nothing_to_see(void) {
     size_t count;
     const RlViewMode *modes = rl_view_modes(&count);
     for (size_t i = 0; i < 2 * count; i++) {
-        g_auto(RlView) view =
-            view_of(rl_capture_ref(capture), (RlTarget){i % 2}, modes[i / 2].name);
+        g_auto(RlView) view = view_of(rl_ref(capture), (RlTarget){i % 2}, modes[i / 2].name);
         rl_assert_contains(rl_viewed_structure_empty_reason(view.viewed),
                            i % 2 ? "no geometry data" : "inactive");
         view.camera = rl_viewed_structure_first_view(view.viewed, 4).camera;

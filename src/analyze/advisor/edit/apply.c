@@ -57,7 +57,7 @@ static bool editor_start(RlEditor *editor, GError **error) {
         return false;
     for (uint32_t i = 0; i < base->blas_count; i++) {
         editor->plans[i].same_as = i;
-        blases[i] = rl_blas_ref(base->blases[i]);
+        blases[i] = rl_ref(base->blases[i]);
         editor->next_address = MAX(editor->next_address, base->blases[i]->base.build.address);
     }
     for (uint32_t i = 0; i < base->tlas_count; i++)
@@ -106,7 +106,7 @@ static bool note_edit(RlEditor *editor, const RlEdit *edit, GError **error) {
 
 static RlBlas *with_new_settings(RlBlas *source, const RlBlasPlan *plan, GError **error) {
     if (!plan->rebuild && !plan->opaque)
-        return rl_blas_ref(source);
+        return rl_ref(source);
     RlBlas *blas = rl_blas_extract(source, NULL, 0, NULL, error);
     if (!blas)
         return NULL;
@@ -134,7 +134,7 @@ static bool edit_blas(RlEditor *editor, uint32_t index, GError **error) {
     plan->whole = with_new_settings(editor->base->blases[index], plan, error);
     if (!plan->whole)
         return false;
-    replace(editor, index, rl_blas_ref(plan->whole));
+    replace(editor, index, rl_ref(plan->whole));
     if (!plan->partition && !plan->trim)
         return true;
 
@@ -241,7 +241,7 @@ static RlCapture *assemble(RlEditor *editor, RlJob *job, GError **error) {
     rl_vector_clear(&editor->blases);
     for (uint32_t i = 0; i < capture->tlas_count; i++) {
         rl_tlas_unref(capture->tlases[i]);
-        capture->tlases[i] = rl_tlas_ref(editor->tlases[i]);
+        capture->tlases[i] = rl_ref(editor->tlases[i]);
     }
     for (uint32_t i = 0; editor->mode == RL_APPLY_FINAL && i < capture->dispatch_count; i++) {
         RlDispatch *dispatch = &capture->dispatches[i];

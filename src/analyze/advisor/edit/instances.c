@@ -147,7 +147,7 @@ RlTlas *rl_editor_edit_tlas(RlEditor *editor, uint32_t index, GError **error) {
     uint32_t count = source->instance_count;
     uint64_t extra = 0;
     if (!is_affected(editor, index, &extra))
-        return rl_tlas_ref(source);
+        return rl_ref(source);
     if (count + extra > RL_MAX_INSTANCES) {
         g_set_error(error, RL_ERROR, RL_ERROR_LIMIT,
                     "the fix needs more instances than a TLAS has");

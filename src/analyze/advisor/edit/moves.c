@@ -10,7 +10,7 @@ RlMoves *rl_moves_new(RlCapture *base, GError **error) {
     if (!tlases)
         return NULL;
     RlMoves *moves = g_new(RlMoves, 1);
-    *moves = (RlMoves){rl_capture_ref(base), g_steal_pointer(&blases), tlases,
+    *moves = (RlMoves){rl_ref(base), g_steal_pointer(&blases), tlases,
                        g_new0(bool, base->dispatch_count)};
     return moves;
 }

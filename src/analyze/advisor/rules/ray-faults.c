@@ -54,13 +54,9 @@ static bool flags_clash(uint32_t flags) {
            has_several(flags, RL_RAY_SKIP_TRIANGLES | RL_RAY_SKIP_BOXES);
 }
 
-static bool is_finite(const float v[3]) {
-    return isfinite(v[0]) && isfinite(v[1]) && isfinite(v[2]);
-}
-
 /* Vulkan asks for finite components, and DXR only that none is NaN. */
 static bool is_forbidden(const float v[3], bool directx) {
-    return directx ? isnan(v[0]) || isnan(v[1]) || isnan(v[2]) : !is_finite(v);
+    return directx ? isnan(v[0]) || isnan(v[1]) || isnan(v[2]) : !rl_is_finite(v);
 }
 
 /* FAULT_COUNT if it has none. */
@@ -81,7 +77,8 @@ static Fault fault_of(const RlRay *ray, bool directx) {
         return FAULT_COUNT;
     if (ray->direction[0] == 0 && ray->direction[1] == 0 && ray->direction[2] == 0)
         return ZERO_DIRECTION;
-    return is_finite(ray->origin) && is_finite(ray->direction) ? FAULT_COUNT : INFINITE_IN_DIRECTX;
+    return rl_is_finite(ray->origin) && rl_is_finite(ray->direction) ? FAULT_COUNT
+                                                                     : INFINITE_IN_DIRECTX;
 }
 
 /* The rays of a dispatch that have a forbidden fault, or those that have a legal one. */

@@ -7,7 +7,6 @@
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <string.h>
 #include <unistd.h>
 
 static atomic_bool requested;

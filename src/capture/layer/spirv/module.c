@@ -2,7 +2,6 @@
 #include "capture/layer/spirv/module.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The header only defines it inline. */
 extern void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);

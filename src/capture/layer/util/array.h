@@ -42,15 +42,6 @@ void *rl_allocate(size_t count, size_t size);
 #define rl_new(Type) ((Type *)rl_allocate(1, sizeof(Type)))
 void *rl_duplicate(const void *data, size_t count, size_t size);
 
-/* Takes a reference to any object that counts its `references`, and returns it. Accepts NULL. */
-#define rl_ref(object)                                                                             \
-    ({                                                                                             \
-        __typeof__(*(object)) *object_ = (object);                                                 \
-        if (object_)                                                                               \
-            rl_ref_acquire(&object_->references);                                                  \
-        object_;                                                                                   \
-    })
-
 /* A shared string. These accept NULL. */
 typedef struct {
     RlRefCount references;
