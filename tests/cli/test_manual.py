@@ -17,6 +17,11 @@ def examples(page):
             yield command, shown
 
 
+def rounded(text):
+    """Versions of lavapipe round a few rays differently, which moves the large counts a little."""
+    return re.sub(r"(\d,\d{3}),\d{3}\b(?!,\d)", r"\1,000", text)
+
+
 def mismatches(page, folder, environment):
     status = 0
     for command, shown in examples(page):
@@ -24,8 +29,8 @@ def mismatches(page, folder, environment):
                              env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                              encoding="utf-8", check=False)
         status = run.returncode
-        parts = re.split(r"(?m)^…\n|…", shown)
-        if not re.fullmatch(".*?".join(map(re.escape, parts)), run.stdout, re.S):
+        parts = re.split(r"(?m)^…\n|…", rounded(shown))
+        if not re.fullmatch(".*?".join(map(re.escape, parts)), rounded(run.stdout), re.S):
             yield from [f"{command} printed:", *run.stdout.splitlines()]
 
 
