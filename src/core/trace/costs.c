@@ -1,9 +1,5 @@
 #include "core/trace/costs.h"
 
-#include <sys/mman.h>
-
-enum { HUGE_PAGE = 2 << 20 };
-
 void rl_instance_cost_add(RlInstanceCost *into, const RlInstanceCost *from) {
     into->loops += from->loops;
     into->entries += from->entries;
@@ -16,13 +12,6 @@ bool rl_sparse_costs_init(RlSparseCosts *sparse, size_t size, GError **error) {
     sparse->used.indices = sparse->costs ? rl_try_new(uint32_t, size, "costs", error) : NULL;
     if (!sparse->used.indices)
         rl_sparse_costs_clear(sparse);
-#ifdef MADV_HUGEPAGE
-    /* Rays enter instances all over the array, so with small pages most entries miss the TLB. */
-    size_t skipped = -(uintptr_t)sparse->costs % HUGE_PAGE, bytes = size * sizeof *sparse->costs;
-    if (sparse->costs && bytes >= skipped + HUGE_PAGE)
-        madvise((char *)sparse->costs + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE,
-                MADV_HUGEPAGE);
-#endif
     return sparse->costs != NULL;
 }
 

@@ -2,8 +2,6 @@
 
 #include "core/trace/intersect.h"
 
-#include <sys/mman.h>
-
 enum { TASK_NODES = 1 << 14, HUGE_PAGE = 2 << 20, RECORD_UNIT = 32 };
 
 typedef struct {
@@ -153,7 +151,7 @@ static bool pack_nodes(size_t task, unsigned worker, void *data, GError **error)
     return true;
 }
 
-/* Rays jump all over a large tree, and huge pages spare them most address translations. */
+/* A large tree starts on a huge page, so that no small pages hold its busiest nodes. */
 static bool allocate_records(RlPackedTree *tree, uint64_t size, GError **error) {
     if (size / 2 > UINT32_MAX || size > SIZE_MAX / 2)
         return rl_fail(error, RL_ERROR_LIMIT, "a tree is too large for the tuned kernels");
@@ -162,10 +160,6 @@ static bool allocate_records(RlPackedTree *tree, uint64_t size, GError **error) 
     if (!tree->allocation)
         return false;
     tree->records = (char *)tree->allocation + -(uintptr_t)tree->allocation % alignment;
-#ifdef MADV_HUGEPAGE
-    if (size >= HUGE_PAGE)
-        madvise(tree->records, size - size % HUGE_PAGE, MADV_HUGEPAGE);
-#endif
     return true;
 }
 
