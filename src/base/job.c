@@ -30,9 +30,7 @@ RlJob *rl_job_new_quiet(RlJob *parent) {
 }
 
 RlJob *rl_job_ref(RlJob *job) {
-    if (job)
-        rl_ref_acquire(&job->references);
-    return job;
+    return rl_ref(job);
 }
 
 void rl_job_unref(RlJob *job) {

@@ -26,8 +26,7 @@ static void follow_set(RlDevice *device, VkDescriptorPool pool_handle, RlSetLayo
     Set *set = pool ? rl_new(Set) : NULL;
     if (!set)
         return;
-    rl_ref_acquire(&layout->references);
-    *set = (Set){layout, handle, PTHREAD_MUTEX_INITIALIZER};
+    *set = (Set){rl_ref(layout), handle, PTHREAD_MUTEX_INITIALIZER};
     if (rl_hash_map_add(pool, RL_KEY(handle), set))
         rl_hash_map_add(&device->sets, RL_KEY(handle), set);
     else

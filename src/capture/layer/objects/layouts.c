@@ -165,8 +165,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
         RlSetLayout *set = rl_hash_map_get(&device->set_layouts, RL_KEY(info->pSetLayouts[i]));
         if (!set || !(set->pushed || set->in_buffer) || !rl_array_reserve(layout, i + 1))
             continue;
-        rl_ref_acquire(&set->references);
-        layout->items[i] = set;
+        layout->items[i] = rl_ref(set);
         layout->count = i + 1;
     }
     if (!layout || !layout->count ||
