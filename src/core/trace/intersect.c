@@ -1,5 +1,7 @@
 #include "core/trace/intersect.h"
 
+#include <string.h>
+
 static bool all_zero(const float vector[3]) {
     return vector[0] == 0 && vector[1] == 0 && vector[2] == 0;
 }
@@ -133,7 +135,15 @@ bool rl_ray_to_object(const RlRay *ray, const RlInstance *instance, RlRay *out) 
     if (!rl_transform_invert(instance->transform, inverse))
         return false;
     *out = *ray;
-    rl_transform_point(inverse, out->origin, out->origin);
+    /* The translation comes first, as in Mesa's drivers. The order decides the origin's last bit,
+     * and that decides whether a ray that starts on a surface hits it. */
+    const float *o = ray->origin;
+    float origin[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        const float *row = inverse + 4 * axis;
+        origin[axis] = row[3] + row[0] * o[0] + row[1] * o[1] + row[2] * o[2];
+    }
+    memcpy(out->origin, origin, sizeof origin);
     rl_transform_vector(inverse, out->direction, out->direction);
     return true;
 }

@@ -112,8 +112,8 @@ RL_INLINE void apply_columns(const float columns[][3], const float *shift, const
     for (int row = 0; row < 3; row++) {
         float x = columns[0][row], y = columns[1][row], z = columns[2][row];
         RL_EACH_GROUP (g) {
-            RlFloats origin = x * o[0].groups[g] + y * o[1].groups[g] + z * o[2].groups[g];
-            to->origin[row].groups[g] = shift ? origin + shift[row] : origin;
+            RlFloats start = shift ? shift[row] + x * o[0].groups[g] : x * o[0].groups[g];
+            to->origin[row].groups[g] = start + y * o[1].groups[g] + z * o[2].groups[g];
             to->direction[row].groups[g] =
                 x * d[0].groups[g] + y * d[1].groups[g] + z * d[2].groups[g];
         }

@@ -58,9 +58,11 @@ RL_INLINE RlFloat4 rl_columns_apply(const float columns[][3], const RlFloat4 *v)
 
 RL_INLINE bool rl_space_enter(RlSpace *space, const RlSpace *outer,
                               const RlPackedInstance *instance) {
-    RlFloat4 shift = rl_float3_load(instance->inverse[3]);
-    return rl_space_init(space, rl_columns_apply(instance->inverse, &outer->origin) + shift,
-                         rl_columns_apply(instance->inverse, &outer->direction));
+    RlFloat4 origin = rl_float3_load(instance->inverse[3]);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        origin += rl_float4_load(instance->inverse[axis]) * outer->origin[axis];
+    return rl_space_init(space, origin, rl_columns_apply(instance->inverse, &outer->direction));
 }
 
 RL_INLINE bool rl_space_turn(RlSpace *space, const RlSpace *outer, const RlPackedTurnedBox *box) {
