@@ -266,6 +266,8 @@ typedef struct RlCallSiteDesc {
     uint32_t line;        /* From 1. */
     const char *file;     /* Its folders are not stored. */
     const char *function; /* The one that holds it. */
+    /* If that was inlined, the places that called it, nearest first: "sun.hlsl:5\nmain.hlsl:9". */
+    const char *callers;
     uint64_t reserved[2];
 } RlCallSiteDesc;
 

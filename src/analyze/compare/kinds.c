@@ -31,7 +31,8 @@ static double score_sites(const Side sides[RL_SIDES], uint32_t before, uint32_t 
         return same_ordinal ? 100.0 + same_shader : NAN;
     return 16 * same_shader + 8 * same_text(a->file, b->file) +
            8 * same_text(a->function, b->function) + 2 * (x->stage == y->stage) +
-           0.5 * same_ordinal + 0.5 * (a->line && a->line == b->line);
+           0.5 * same_ordinal + 0.5 * (a->line && a->line == b->line) +
+           same_text(a->callers, b->callers);
 }
 
 /* NaN if they cannot be the same kind. */

@@ -114,6 +114,7 @@ uint32_t rl_shader_records_add_call_site(RlShaderRecords *records, const RlCallS
     rl_buffer_put_u32(out, site->line);
     rl_buffer_put_text(out, rl_file_without_folders(site->file));
     rl_buffer_put_text(out, site->function);
+    rl_buffer_put_text(out, site->callers);
     rl_buffer_end_record(out, start);
     return records->call_site_count++;
 }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MOST_CALLERS_NAMED = 4 };
+
 const char *rl_stage_id(RlShaderStage stage) {
     static const char *const ids[] = {"raygen",   "closest_hit", "any_hit",  "intersection", "miss",
                                       "callable", "compute",     "fragment", "other"};
@@ -13,6 +15,7 @@ const char *rl_stage_id(RlShaderStage stage) {
 typedef struct {
     const RlShaderSet *set;
     const char **pipeline_names; /* For each shader: that of the first named pipeline with it. */
+    uint32_t caller;             /* How far out the caller is that tells sites apart. */
 } Namer;
 
 /* What tells an item from others of the same name, or NULL. Free it with g_free. */
@@ -86,6 +89,14 @@ static char *shader_suffix(const Namer *namer, uint32_t index, const char *name)
     return strstr(name, owner) ? NULL : g_strconcat(" in ", owner, NULL);
 }
 
+/* Each inlined copy of a function has the same line. */
+static char *caller_suffix(const Namer *namer, uint32_t index, const char *name) {
+    const char *callers = namer->set->call_sites[index].callers;
+    g_auto(GStrv) places = g_strsplit(callers ? callers : "", "\n", (int)namer->caller + 2);
+    return namer->caller < g_strv_length(places) ? g_strconcat(" via ", places[namer->caller], NULL)
+                                                 : NULL;
+}
+
 static char *ordinal_suffix(const Namer *namer, uint32_t index, const char *name) {
     return g_strdup_printf(", call %" G_GUINT64_FORMAT,
                            (guint64)namer->set->call_sites[index].ordinal + 1);
@@ -96,7 +107,7 @@ void rl_shader_set_name_all(RlShaderSet *set) {
     for (uint32_t i = set->pipeline_count; i-- > 0;)
         for (uint32_t s = 0; set->pipelines[i].name && s < set->pipelines[i].shader_count; s++)
             pipeline_names[set->pipelines[i].shaders[s]] = set->pipelines[i].name;
-    const Namer namer = {set, pipeline_names};
+    Namer namer = {set, pipeline_names};
 
     char **names = g_new0(char *, set->shader_count + 1);
     for (uint32_t i = 0; i < set->shader_count; i++)
@@ -109,6 +120,8 @@ void rl_shader_set_name_all(RlShaderSet *set) {
     names = g_new0(char *, set->call_site_count + 1);
     for (uint32_t i = 0; i < set->call_site_count; i++)
         names[i] = name_call_site(set, &set->call_sites[i]);
+    for (; namer.caller < MOST_CALLERS_NAMED; namer.caller++)
+        tell_apart(&namer, names, caller_suffix);
     tell_apart(&namer, names, shader_suffix);
     tell_apart(&namer, names, ordinal_suffix);
     tell_apart(&namer, names, index_suffix);

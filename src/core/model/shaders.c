@@ -80,6 +80,7 @@ bool rl_shader_set_add_call_site(RlShaderSet *set, const RlCallSiteDesc *site, G
     RlCallSiteDesc copy = *site;
     copy.file = keep_text(set, site->file);
     copy.function = keep_text(set, site->function);
+    copy.callers = keep_text(set, site->callers);
     if (!check("call site", rl_call_site_fault(site, set->shader_count, set->call_site_count),
                error) ||
         !rl_vector_append(&set->store->call_sites, &copy, 1, error))

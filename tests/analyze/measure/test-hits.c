@@ -212,8 +212,9 @@ static void test_differing_hits_are_counted(void) {
         return;
     g_autoptr(RlCapture) capture = rl_capture_load(path, RL_LOAD_FULL, NULL, NULL);
     g_autoptr(RlMeasurement) measurement = rig_measure(capture, RIG_ONE_ROUND);
-    uint64_t differing = rl_traversal_time(measurement, RL_NONE).disagreements;
-    g_assert_true(differing > 0 && differing < 200);
+    RlTraversalTime all = rl_traversal_time(measurement, RL_NONE);
+    g_assert_cmpuint(all.disagreements, >, 0);
+    g_assert_cmpuint(all.disagreements * (measurement->software ? 1000 : 500), <=, all.rays);
     expect_note(measurement, "started on a surface");
 }
 

@@ -280,6 +280,14 @@ static void test_invalid_rays_miss_at_no_cost(void) {
     }
 }
 
+/* The inverse gives x + y - 2^24. Adding y to x first would round it away. */
+static void test_translation_comes_first(void) {
+    const RlInstance instance = {.transform = {1, -1, 0, 0x1p24F, 0, 1, 0, 0, 0, 0, 1, 0}};
+    RlRay ray = rl_test_ray_down(0x1p24F, 1), local;
+    g_assert_true(rl_ray_to_object(&ray, &instance, &local));
+    g_assert_cmpfloat(local.origin[0], ==, 1);
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/hits/brute-force", test_hits_equal_brute_force);
@@ -292,5 +300,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/hits/watertight", test_a_closed_mesh_does_not_leak);
     g_test_add_func("/hits/grid", test_straight_down_a_grid_takes_few_steps);
     g_test_add_func("/hits/invalid-rays", test_invalid_rays_miss_at_no_cost);
+    g_test_add_func("/hits/translation-comes-first", test_translation_comes_first);
     return g_test_run();
 }

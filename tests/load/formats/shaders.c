@@ -14,8 +14,9 @@ static const RlShaderDesc shaders[SHADERS] = {
     {"Camera", "main", "/home/ann/game/camera.rgen", 11, RL_STAGE_RAYGEN},
     {NULL, "Lit", "C:\\game\\lighting.hlsl", 12, RL_STAGE_CLOSEST_HIT},
     {.hash = 0xABCDEF, .stage = RL_STAGE_MISS}};
-static const RlCallSiteDesc sites[SITES] = {{0, RL_CALL_HIT_OBJECT},
-                                            {1, RL_CALL_QUERY, 3, 88, "a/sun.hlsl", "shadow"}};
+static const RlCallSiteDesc sites[SITES] = {
+    {0, RL_CALL_HIT_OBJECT},
+    {1, RL_CALL_QUERY, 3, 88, "a/sun.hlsl", "shadow", "sun.hlsl:5\nmain.hlsl:9"}};
 static const RlShaderGroup groups[] = {
     {0, RL_NONE, RL_NONE, RL_NONE}, {2, RL_NONE, RL_NONE, RL_NONE}, {RL_NONE, 1, RL_NONE, RL_NONE}};
 static const uint32_t members[] = {0, 1, 2}, libraries[] = {1}, launches[] = {1, 3};
@@ -122,7 +123,7 @@ static void expect_rays(const RlCapture *capture, uint32_t kept_bits) {
         g_assert_cmphex(block->rays[i].has & ~(uint32_t)RL_HAS_COUNTERS, ==, has[i] & kept_bits);
 }
 
-static void expect_whole(const char *path) {
+static void expect_whole(const char *path, bool has_callers) {
     g_autoptr(RlCapture) capture = rl_expect_load(path, RL_LOAD_FULL);
     g_assert_false(capture->damaged);
     expect_names(capture->shaders, "Camera; Lit (lighting.hlsl); miss abcdef",
@@ -130,6 +131,8 @@ static void expect_whole(const char *path) {
     g_assert_cmpstr(capture->shaders->shaders[0].file, ==, "camera.rgen");
     g_assert_cmpmem(&capture->shaders->call_sites[1], offsetof(RlCallSiteDesc, file), &sites[1],
                     offsetof(RlCallSiteDesc, file));
+    g_assert_cmpstr(capture->shaders->call_sites[1].callers, ==,
+                    has_callers ? sites[1].callers : NULL);
     expect_pipeline(capture);
     expect_rays(capture, UINT32_MAX);
     g_assert_cmpmem(g_bytes_get_data(capture->picture.pixels, NULL),
@@ -144,14 +147,14 @@ static void expect_whole(const char *path) {
 static void test_they_come_back_from_every_format(void) {
     g_autofree char *written = write_capture();
     g_autofree char *stored = rl_test_source_path("tests/data/format-1-shaders.rlcap");
-    expect_whole(written);
-    expect_whole(stored);
+    expect_whole(written, true);
+    expect_whole(stored, false); /* Its call sites end before their callers. */
     static const char *const copies[] = {"copy.rlcap", "copy.rra"};
     for (size_t i = 0; i < G_N_ELEMENTS(copies); i++) {
         g_autofree char *copy = rl_test_path(copies[i]);
         g_auto(RlTestRun) run = rl_test_cli("export", written, "-o", copy);
         g_assert_cmpint(run.status, ==, 0);
-        expect_whole(copy);
+        expect_whole(copy, true);
     }
 }
 
@@ -165,7 +168,7 @@ static void test_a_what_if_keeps_them(void) {
     g_assert_true(
         rl_edits_apply(rl_analysis_tracer(analysis), edits, RL_APPLY_FINAL, &result, NULL, NULL));
     g_assert_true(rl_rlcap_save(result.capture, edited, NULL, NULL));
-    expect_whole(edited);
+    expect_whole(edited, true);
 }
 
 static void test_a_cut_chunk_costs_only_itself(void) {
@@ -262,6 +265,26 @@ static void test_names_grow_until_they_differ(void) {
         "Fog, call 3; probe in Day raygen");
 }
 
+static void test_inlined_sites_are_named_by_their_callers(void) {
+    static const char *const callers[] = {"sun.hlsl:5\nmain.hlsl:9", "sun.hlsl:5\nmain.hlsl:12",
+                                          "sky.hlsl:3\nmain.hlsl:14", "main.hlsl:20",
+                                          "main.hlsl:20"};
+    g_autoptr(RlShaderSet) set = rl_shader_set_new();
+    g_assert_true(rl_shader_set_add_shader(set, &(RlShaderDesc){.file = "main.hlsl"}, NULL));
+    for (uint32_t i = 0; i <= G_N_ELEMENTS(callers); i++) {
+        bool alone = i == G_N_ELEMENTS(callers);
+        RlCallSiteDesc site = {
+            .ordinal = i, 7 + alone, "rt.hlsl", .callers = callers[alone ? 0 : i]};
+        g_assert_true(rl_shader_set_add_call_site(set, &site, NULL));
+    }
+    rl_shader_set_name_all(set);
+    expect_names(
+        set, "main.hlsl",
+        "rt.hlsl:7 via sun.hlsl:5 via main.hlsl:9; rt.hlsl:7 via sun.hlsl:5 via main.hlsl:12; "
+        "rt.hlsl:7 via sky.hlsl:3; rt.hlsl:7 via main.hlsl:20, call 4; "
+        "rt.hlsl:7 via main.hlsl:20, call 5; rt.hlsl:8");
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/shaders/round-trip", test_they_come_back_from_every_format);
@@ -269,5 +292,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/shaders/damage", test_a_cut_chunk_costs_only_itself);
     g_test_add_func("/shaders/misuse", test_misuse_is_named);
     g_test_add_func("/shaders/names", test_names_grow_until_they_differ);
+    g_test_add_func("/shaders/callers", test_inlined_sites_are_named_by_their_callers);
     return g_test_run();
 }

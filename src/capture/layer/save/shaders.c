@@ -100,8 +100,8 @@ uint32_t rl_shader_saver_call_site(RlShaderSaver *saver, uint32_t shader_id, uin
         return RL_NONE;
     if (!shader->sites[ordinal] && saver->call_site_count < RL_MAX_CALL_SITES) {
         const RlSiteSymbols *site = &shader->identity->symbols.sites[ordinal];
-        const RlCallSiteDesc desc = {shader->index - 1, site->kind, ordinal,
-                                     site->line,        site->file, site->function};
+        const RlCallSiteDesc desc = {shader->index - 1, site->kind,     ordinal,      site->line,
+                                     site->file,        site->function, site->callers};
         shader->sites[ordinal] = rl_writer_add_call_site(saver->writer, &desc) + 1;
         saver->call_site_count++;
     }

@@ -1,5 +1,5 @@
 /* Reads OpName, OpLine and OpSource, and their like in NonSemantic.Shader.DebugInfo. Only the
- * latter knows the function that an inlined call came from. */
+ * latter knows the function that an inlined call came from, and who called that. */
 #include "capture/layer/spirv/symbols.h"
 
 #include "capture/layer/spirv/ray-instructions.h"
@@ -16,6 +16,7 @@ enum {
     DEBUG_BLOCK_DISCRIMINATOR = 22,
     DEBUG_SCOPE = 23,
     DEBUG_NO_SCOPE = 24,
+    DEBUG_INLINED_AT = 25,
     DEBUG_SOURCE = 35,
     DEBUG_FUNCTION_DEFINITION = 101,
     DEBUG_LINE = 103,
@@ -29,7 +30,9 @@ typedef struct {
     uint32_t *names;     /* For each id: the position of its OpName, or 0. */
     uint32_t *described; /* For each id: the position of its debug instruction, or 0. */
     uint32_t debug_set;
-    uint32_t function, scope, file, line; /* What holds at the instruction being read. */
+    bool has_literals; /* OpenCL's set has numbers where the other has ids of constants. */
+    uint32_t function, scope, inlined_at, file,
+        line; /* What holds at the instruction being read. */
 } Reader;
 
 /* The string from word `first` on, or NULL if it does not end within the instruction. */
@@ -78,6 +81,38 @@ static const char *scope_name(const Reader *reader) {
     return NULL;
 }
 
+static uint32_t debug_number(const Reader *reader, uint32_t operand) {
+    if (reader->has_literals)
+        return operand;
+    RlInstruction at = rl_module_definition(reader->module, operand);
+    return rl_opcode(at) == SpvOpConstant ? rl_operand(at, 3) : 0;
+}
+
+/* The OpString of its path, or 0. */
+static uint32_t scope_file(const Reader *reader, uint32_t scope) {
+    uint32_t source = debug_argument(reader, scope, DEBUG_FUNCTION, 2) |
+                      debug_argument(reader, scope, DEBUG_LEXICAL_BLOCK, 0) |
+                      debug_argument(reader, scope, DEBUG_BLOCK_DISCRIMINATOR, 0);
+    return debug_argument(reader, source, DEBUG_SOURCE, 0);
+}
+
+static void copy_callers(const Reader *reader, char *callers, size_t size) {
+    size_t length = 0;
+    for (uint32_t call = reader->inlined_at; call;
+         call = debug_argument(reader, call, DEBUG_INLINED_AT, 2)) {
+        char file[RL_SYMBOL_BYTES] = "";
+        copy_file(reader, scope_file(reader, debug_argument(reader, call, DEBUG_INLINED_AT, 1)),
+                  file);
+        uint32_t line = debug_number(reader, debug_argument(reader, call, DEBUG_INLINED_AT, 0));
+        size_t end = length + (size_t)snprintf(callers + length, size - length, "%s%s:%u",
+                                               length ? "\n" : "", file, line);
+        if (!file[0] || !line || end >= size)
+            break;
+        length = end;
+    }
+    callers[length] = 0;
+}
+
 static const char *function_name(const Reader *reader) {
     uint32_t position = reader->names[reader->function];
     return position ? string_in(reader->module->words + position, 2) : NULL;
@@ -98,10 +133,12 @@ static void index_debug_information(Reader *reader) {
     RL_EACH_INSTRUCTION (at, module, module->after_capabilities, module->word_count) {
         uint32_t position = (uint32_t)(at - module->words);
         const char *set = rl_opcode(at) == SpvOpExtInstImport ? string_in(at, 2) : NULL;
-        if (set &&
-            (!strncmp(set, shader_set, strlen(shader_set)) || !strcmp(set, "OpenCL.DebugInfo.100")))
+        bool is_opencl = set && !strcmp(set, "OpenCL.DebugInfo.100");
+        if (is_opencl || (set && !strncmp(set, shader_set, strlen(shader_set)))) {
             reader->debug_set = at[1];
-        else if (rl_opcode(at) == SpvOpName && rl_operand(at, 1) < module->bound)
+            reader->has_literals = is_opencl;
+        }
+        if (rl_opcode(at) == SpvOpName && rl_operand(at, 1) < module->bound)
             reader->names[rl_operand(at, 1)] = position;
         else if (debug_opcode(reader, at) != RL_NONE && at[2] < module->bound)
             reader->described[at[2]] = position;
@@ -115,19 +152,18 @@ static void follow_position(Reader *reader, RlInstruction at) {
     if (rl_opcode(at) == SpvOpFunction) {
         reader->function = at[2];
     } else if (rl_opcode(at) == SpvOpFunctionEnd) {
-        reader->function = reader->scope = reader->file = reader->line = 0;
+        reader->function = reader->scope = reader->inlined_at = reader->file = reader->line = 0;
     } else if (rl_opcode(at) == SpvOpLine) {
         reader->file = rl_operand(at, 1);
         reader->line = rl_operand(at, 2);
     } else if (debug == DEBUG_LINE) {
-        RlInstruction line =
-            rl_module_definition(reader->module, rl_operand(at, FIRST_ARGUMENT + 1));
         reader->file = debug_argument(reader, first, DEBUG_SOURCE, 0);
-        reader->line = rl_opcode(line) == SpvOpConstant ? rl_operand(line, 3) : 0;
+        reader->line = debug_number(reader, rl_operand(at, FIRST_ARGUMENT + 1));
     } else if (rl_opcode(at) == SpvOpNoLine || debug == DEBUG_NO_LINE) {
         reader->file = reader->line = 0;
     } else if (debug == DEBUG_SCOPE || debug == DEBUG_NO_SCOPE) {
         reader->scope = first;
+        reader->inlined_at = rl_operand(at, FIRST_ARGUMENT + 1);
     }
 }
 
@@ -139,6 +175,7 @@ static void add_site(const Reader *reader, RlInstruction at, RlBuffer *sites) {
     site.line = site.file[0] ? reader->line : 0;
     copy_function(scope_name(reader), site.function);
     copy_function(function_name(reader), site.function);
+    copy_callers(reader, site.callers, sizeof site.callers);
     rl_buffer_append(sites, &site, sizeof site);
 }
 
@@ -148,8 +185,7 @@ static void describe_entry(const Reader *reader, RlInstruction at, RlShaderSymbo
         copy_file(reader, reader->file, symbols->file);
         copy_function(function_name(reader), symbols->function);
     } else if (debug_opcode(reader, at) == DEBUG_FUNCTION_DEFINITION) {
-        uint32_t source = debug_argument(reader, rl_operand(at, FIRST_ARGUMENT), DEBUG_FUNCTION, 2);
-        copy_file(reader, debug_argument(reader, source, DEBUG_SOURCE, 0), symbols->file);
+        copy_file(reader, scope_file(reader, rl_operand(at, FIRST_ARGUMENT)), symbols->file);
     }
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     RlCallKind kind;
     uint32_t line;
     char file[RL_SYMBOL_BYTES], function[RL_SYMBOL_BYTES];
+    char callers[2 * RL_SYMBOL_BYTES]; /* As in RlCallSiteDesc, as many as fit. */
 } RlSiteSymbols;
 
 struct RlShaderSymbols {

@@ -67,6 +67,7 @@ static bool read_call_site(Parser *parser, RlShaderSet *set, GError **error) {
     site.line = rl_read_u32(&parser->record);
     site.file = take_text(parser);
     site.function = take_text(parser);
+    site.callers = rl_reader_left(&parser->record) ? take_text(parser) : NULL;
     return check(parser, error) && rl_shader_set_add_call_site(set, &site, error);
 }
 

@@ -11,7 +11,7 @@ enum { RAYGEN, MISS, CALLABLE, CLOSEST_HIT, ANY_HIT, INTERSECTION, STAGES };
 enum { GENERAL_GROUPS = 4, GROUPS = GENERAL_GROUPS + 3 };
 
 typedef VkRayTracingShaderGroupCreateInfoKHR Group;
-typedef VkPipelineShaderStageCreateInfo SceneBuilder;
+typedef VkPipelineShaderStageCreateInfo Stage;
 
 static Group general(uint32_t stage) {
     return (Group){VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR,
@@ -48,7 +48,7 @@ static VkPipeline create(const Tracer *tracer, VkRayTracingPipelineCreateInfoKHR
 Tracer columns_tracer(Gpu *gpu, const char *raygen, const char *miss_shader, bool library,
                       VkPipelineCreateFlags flags) {
     Tracer tracer = tracer_new_layout(gpu, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
-    const SceneBuilder stages[STAGES] = {
+    const Stage stages[STAGES] = {
         gpu_stage(gpu, VK_SHADER_STAGE_RAYGEN_BIT_KHR, raygen),
         gpu_stage(gpu, VK_SHADER_STAGE_MISS_BIT_KHR, miss_shader),
         gpu_stage(gpu, VK_SHADER_STAGE_CALLABLE_BIT_KHR, "rays/columns.rcall.spv"),

@@ -10,17 +10,17 @@
 typedef struct {
     const char *name; /* As glslang calls it. */
     uint32_t bit;
-} SceneBuilder;
+} Stage;
 
-static const SceneBuilder raygen = {"rgen", VK_SHADER_STAGE_RAYGEN_BIT_KHR},
-                          closest_hit = {"rchit", VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
-                          any_hit = {"rahit", VK_SHADER_STAGE_ANY_HIT_BIT_KHR},
-                          intersection = {"rint", VK_SHADER_STAGE_INTERSECTION_BIT_KHR},
-                          miss = {"rmiss", VK_SHADER_STAGE_MISS_BIT_KHR},
-                          callable = {"rcall", VK_SHADER_STAGE_CALLABLE_BIT_KHR},
-                          compute = {"comp", VK_SHADER_STAGE_COMPUTE_BIT},
-                          fragment = {"frag", VK_SHADER_STAGE_FRAGMENT_BIT},
-                          vertex = {"vert", VK_SHADER_STAGE_VERTEX_BIT};
+static const Stage raygen = {"rgen", VK_SHADER_STAGE_RAYGEN_BIT_KHR},
+                   closest_hit = {"rchit", VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
+                   any_hit = {"rahit", VK_SHADER_STAGE_ANY_HIT_BIT_KHR},
+                   intersection = {"rint", VK_SHADER_STAGE_INTERSECTION_BIT_KHR},
+                   miss = {"rmiss", VK_SHADER_STAGE_MISS_BIT_KHR},
+                   callable = {"rcall", VK_SHADER_STAGE_CALLABLE_BIT_KHR},
+                   compute = {"comp", VK_SHADER_STAGE_COMPUTE_BIT},
+                   fragment = {"frag", VK_SHADER_STAGE_FRAGMENT_BIT},
+                   vertex = {"vert", VK_SHADER_STAGE_VERTEX_BIT};
 
 typedef struct {
     uint32_t *words;
@@ -47,23 +47,27 @@ static void run_tool(const char *command, const char *first, const char *second)
         g_error("%s: %s%s", command, run.out, run.err);
 }
 
-static Shader build(const char *command, const char *file, SceneBuilder stage) {
-    g_autofree char *relative = g_strconcat("tests/capture/layer/spirv/shaders/", file, NULL);
-    g_autofree char *source = rl_test_source_path(relative), *output = rl_test_path("in.spv");
-    run_tool(command, output, source);
+static Shader load(const char *path, Stage stage) {
     Shader shader = {.options = {.entry_point = "main",
                                  .stage = stage.bit,
                                  .shader_id = 77,
                                  .control_address = 0x123456789A0,
                                  .fragment_stores = true,
                                  .subgroup_ballot = true}};
-    g_assert_true(g_file_get_contents(output, (char **)&shader.words, &shader.count, NULL));
+    g_assert_true(g_file_get_contents(path, (char **)&shader.words, &shader.count, NULL));
     shader.count /= sizeof(uint32_t);
     return shader;
 }
 
+static Shader build(const char *command, const char *file, Stage stage) {
+    g_autofree char *relative = g_strconcat("tests/capture/layer/spirv/shaders/", file, NULL);
+    g_autofree char *source = rl_test_source_path(relative), *output = rl_test_path("in.spv");
+    run_tool(command, output, source);
+    return load(output, stage);
+}
+
 /* `flags` starts with the SPIR-V version. */
-static Shader compile(const char *file, SceneBuilder stage, const char *flags) {
+static Shader compile(const char *file, Stage stage, const char *flags) {
     g_autofree char *macro = g_ascii_strup(stage.name, -1);
     g_autofree char *command = g_strdup_printf("glslangValidator -V -S %s -D%s --target-env "
                                                "spirv%s -o",
@@ -71,7 +75,7 @@ static Shader compile(const char *file, SceneBuilder stage, const char *flags) {
     return build(command, file, stage);
 }
 
-static Shader assemble(const char *file, SceneBuilder stage, const char *version) {
+static Shader assemble(const char *file, Stage stage, const char *version) {
     g_autofree char *command = g_strdup_printf("spirv-as --target-env spv%s -o", version);
     return build(command, file, stage);
 }
@@ -118,7 +122,7 @@ static void assert_refused(Shader *shader, const char *reason) {
 }
 
 static void test_every_pipeline_stage_stays_valid(void) {
-    const SceneBuilder stages[] = {raygen, closest_hit, any_hit, intersection, miss, callable};
+    const Stage stages[] = {raygen, closest_hit, any_hit, intersection, miss, callable};
     const char *variants[] = {"1.4", "1.5 -DQUERY -DVULKAN_MODEL", "1.6 -DQUERY -g"};
     for (size_t s = 0; s < G_N_ELEMENTS(stages); s++) {
         for (size_t v = 0; v < G_N_ELEMENTS(variants); v++) {
@@ -133,7 +137,7 @@ static void test_every_pipeline_stage_stays_valid(void) {
 }
 
 static void assert_hit_objects_rewrite(const char *flags) {
-    const SceneBuilder stages[] = {raygen, closest_hit, miss};
+    const Stage stages[] = {raygen, closest_hit, miss};
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
         g_auto(Shader) shader = compile("hit-objects.glsl", stages[i], flags);
         assert_rewrites(&shader);
@@ -178,7 +182,7 @@ static void test_ext_hit_objects_stay_valid(void) {
 
 static void test_queries_stay_valid(void) {
     const struct {
-        SceneBuilder stage;
+        Stage stage;
         const char *flags;
     } cases[] = {
         {compute, "1.0"},           {compute, "1.3"},  {compute, "1.5 -DVULKAN_MODEL"},
@@ -301,7 +305,7 @@ static void test_local_size_is_reported(void) {
 static void test_refusals_give_the_reason(void) {
     const struct {
         const char *file;
-        SceneBuilder stage;
+        Stage stage;
         const char *flags, *reason;
     } cases[] = {
         {"query.glsl", vertex, "1.5", "only in compute, fragment and ray-tracing shaders"},
@@ -368,6 +372,18 @@ static void test_damaged_module_is_survived(void) {
     damage(&query);
 }
 
+static void test_library_from_dxc(void) {
+    static const char *const modules[] = {"tests/capture/layer/spirv/dxc/line.spv",
+                                          "tests/capture/layer/spirv/dxc/vulkan.spv"};
+    for (size_t i = 0; i < G_N_ELEMENTS(modules); i++) {
+        g_autofree char *path = rl_test_source_path(modules[i]);
+        g_auto(Shader) first = load(path, raygen), second = load(path, closest_hit);
+        second.options.entry_point = "Reflect";
+        assert_rewrites(&first);
+        assert_rewrites(&second);
+    }
+}
+
 int main(int argc, char **argv) {
     rl_test_init(&argc, &argv);
     g_test_add_func("/rewrite/every-pipeline-stage", test_every_pipeline_stage_stays_valid);
@@ -383,5 +399,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/rewrite/local-size", test_local_size_is_reported);
     g_test_add_func("/rewrite/refusals", test_refusals_give_the_reason);
     g_test_add_func("/rewrite/damaged", test_damaged_module_is_survived);
+    g_test_add_func("/rewrite/dxc", test_library_from_dxc);
     return g_test_run();
 }
