@@ -22,8 +22,9 @@ static inline RlReader rl_reader_for_bytes(GBytes *bytes, const char *what) {
     return rl_reader(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), what);
 }
 
+/* A failed reader no longer advances, so it has nothing left, and loops over it end. */
 static inline size_t rl_reader_left(const RlReader *reader) {
-    return reader->size - reader->position;
+    return reader->failed ? 0 : reader->size - reader->position;
 }
 
 static inline void rl_reader_fail(RlReader *reader, size_t at) {
