@@ -268,7 +268,7 @@ typedef struct RlCallSiteDesc {
     const char *function; /* The one that holds it. */
     /* If that was inlined, the places that called it, nearest first: "sun.hlsl:5\nmain.hlsl:9". */
     const char *callers;
-    uint64_t reserved[2];
+    uint64_t reserved[1];
 } RlCallSiteDesc;
 
 /* Each is a shader's index or RL_NONE. A hit group has no `general` shader. */
