@@ -43,18 +43,18 @@ static bool blame_loops(const Judging *judging, RlCheckResult *result, GError **
     return true;
 }
 
-static bool blame_kind(const Judging *judging, RlCheckResult *result, uint32_t kind,
+static bool blame_kind(const Judging *judging, RlCheckResult *result, const RlFrameKind *kind,
                        GError **error) {
     const RlCheck *check = judging->check;
-    g_autoptr(RlBreakdown) breakdown =
-        rl_breakdown_new(check->analysis, result->dispatch, NULL,
-                         &(RlRaySelection){.has_kind = true, .kind = kind}, judging->job, error);
+    g_autoptr(RlBreakdown) breakdown = rl_breakdown_new(
+        check->analysis, result->dispatch, NULL,
+        &(RlRaySelection){.has_kind = true, .kind = kind->index}, judging->job, error);
     if (!breakdown)
         return false;
     RlGreatest loops = {0};
     for (uint32_t i = 0; i < rl_analysis_capture(check->analysis)->blas_count; i++)
         rl_greatest_add(&loops, i, rl_per_ray(breakdown->blases[i].loops, breakdown->rays));
-    g_autofree char *what = g_strconcat("loops per ray of ", result->ray_kind, ", modelled", NULL);
+    g_autofree char *what = g_strconcat("loops per ray of ", kind->kind->name, ", modelled", NULL);
     rl_check_blame_greatest(check, result, &loops, RL_UNIT_PER_RAY, what);
     return true;
 }
@@ -71,9 +71,15 @@ static void judge_no_rays(const Judging *judging, RlCheckResult *result, const R
                             had_none || g_hash_table_contains(judging->with_rays[limit], limits));
 }
 
-/* `kind` is RL_NONE for the whole dispatch. */
+/* The part of a dispatch that a limit is about: one kind, or for a limit on a sum, several. */
+typedef struct {
+    RlFrameKind costliest;
+    RlDispatchTotals totals;
+} Part;
+
+/* `part` is NULL for the whole dispatch. */
 static bool check_rays(const Judging *judging, RlCheckResult *result, const RlLimits *limits,
-                       RlLimit limit, uint32_t kind, GError **error) {
+                       RlLimit limit, const Part *part, GError **error) {
     const RlCheck *check = judging->check;
     RlDispatchTotals totals;
     if (!rl_dispatch_totals(check->analysis, result->dispatch, RL_COUNTERS_BEST, &totals,
@@ -84,7 +90,7 @@ static bool check_rays(const Judging *judging, RlCheckResult *result, const RlLi
     g_autofree char *left_out = rl_gaps_text(&gaps);
     bool shared =
         rl_check_baseline_shares_gaps(check, result->dispatch, judging->options->max_regression);
-    const RlDispatchTotals *own = kind == RL_NONE ? &totals : &totals.kinds->kinds[kind].totals;
+    const RlDispatchTotals *own = part ? &part->totals : &totals;
     double value = rl_loops_per_ray(own);
     if (left_out && (!shared || isnan(value))) {
         rl_limit_leave_unjudged(result, limit, "not all of its rays can be counted", RL_CAUSE_GAP,
@@ -97,7 +103,8 @@ static bool check_rays(const Judging *judging, RlCheckResult *result, const RlLi
     }
     uint32_t percentile = 0;
     if (limit == RL_LIMIT_P99_LOOPS &&
-        !rl_ray_loops_percentile_99(check->analysis, result->dispatch, &totals, kind, &percentile,
+        !rl_ray_loops_percentile_99(check->analysis, result->dispatch, &totals,
+                                    part ? part->costliest.index : RL_NONE, &percentile,
                                     judging->job, error))
         return false;
     if (limit == RL_LIMIT_RAYS) {
@@ -107,8 +114,8 @@ static bool check_rays(const Judging *judging, RlCheckResult *result, const RlLi
     if (limit != RL_LIMIT_MEAN_LOOPS)
         value = limit == RL_LIMIT_LOOPS ? (double)own->loops : percentile;
     return !rl_limit_judge(result, limit, value, own->counters_source) ||
-           (kind == RL_NONE ? blame_loops(judging, result, error)
-                            : blame_kind(judging, result, kind, error));
+           (part ? blame_kind(judging, result, &part->costliest, error)
+                 : blame_loops(judging, result, error));
 }
 
 static bool check_dispatches(Judging *judging, char **markers, char **titles, GError **error) {
@@ -128,7 +135,7 @@ static bool check_dispatches(Judging *judging, char **markers, char **titles, GE
             if (limits && !check_rays(judging,
                                       rl_limit_add_result(judging->check, limit,
                                                           limits->values[limit], titles[i], i),
-                                      limits, limit, RL_NONE, error))
+                                      limits, limit, NULL, error))
                 return false;
         }
     return true;
@@ -187,8 +194,44 @@ static void tighten(GTree *limited, const RlFrameKind *kind, const RlLimits *lim
         entry->limits.values[limit] = fmin(entry->limits.values[limit], limits->values[limit]);
 }
 
+static bool check_part(const Judging *judging, const Part *part, const char *name,
+                       const RlLimits *limits, char **titles, GError **error) {
+    uint32_t dispatch = part->costliest.dispatch;
+    for (RlLimit limit = RL_LIMIT_MEAN_LOOPS; limit < RL_LIMIT_COUNT; limit++) {
+        if (isnan(limits->values[limit]))
+            continue;
+        RlCheckResult *result = rl_limit_add_result(judging->check, limit, limits->values[limit],
+                                                    titles[dispatch], dispatch);
+        result->ray_kind = g_strdup(name);
+        if (!check_rays(judging, result, limits, limit, part, error))
+            return false;
+    }
+    return true;
+}
+
+/* Of one dispatch. Limits on sums hold for the kinds together, and limits on a ray for each. */
+static bool limit_matches(const Judging *judging, const RlFrameKind *matches, guint count,
+                          const RlLimits *limits, char **titles, GTree *limited, GError **error) {
+    RlLimits each = *limits, together = *limits;
+    for (RlLimit limit = RL_LIMIT_MEAN_LOOPS; count > 1 && limit < RL_LIMIT_COUNT; limit++)
+        (limit <= RL_LIMIT_P99_LOOPS ? &together : &each)->values[limit] = NAN;
+    Part part = {matches[0], matches[0].kind->totals};
+    for (guint i = 0; i < count; i++)
+        tighten(limited, &matches[i], &each);
+    for (guint i = 1; i < count; i++) {
+        const RlDispatchTotals *more = &matches[i].kind->totals;
+        part.totals.rays += more->rays;
+        part.totals.uncounted_rays += more->uncounted_rays;
+        part.totals.loops += more->loops;
+        if (more->loops > part.costliest.kind->totals.loops)
+            part.costliest = matches[i];
+    }
+    g_autofree char *name = g_strdup_printf("%s (%u kinds)", limits->kind, count);
+    return count == 1 || check_part(judging, &part, name, &together, titles, error);
+}
+
 static bool match_kinds(const Judging *judging, const RlLimits *limits, char **markers,
-                        GTree *limited, GError **error) {
+                        char **titles, GTree *limited, GError **error) {
     RlCheck *check = judging->check;
     g_autoptr(GArray) kinds = kinds_under(judging, limits->marker, markers, error);
     if (!kinds)
@@ -201,8 +244,13 @@ static bool match_kinds(const Judging *judging, const RlLimits *limits, char **m
     else if (moved)
         rl_check_note(check, "No rays come from the line in \"%s\", so the nearest is taken: %s.",
                       limits->kind, g_array_index(matches, RlFrameKind, 0).kind->name);
-    for (guint i = 0; i < matches->len; i++)
-        tighten(limited, &g_array_index(matches, RlFrameKind, i), limits);
+    const RlFrameKind *all = (const RlFrameKind *)matches->data;
+    for (guint first = 0, end = 0; first < matches->len; first = end) {
+        while (end < matches->len && all[end].dispatch == all[first].dispatch)
+            end++;
+        if (!limit_matches(judging, all + first, end - first, limits, titles, limited, error))
+            return false;
+    }
     return true;
 }
 
@@ -210,20 +258,15 @@ static bool check_kinds(const Judging *judging, char **markers, char **titles, G
     const GArray *entries = judging->options->budget->kinds;
     g_autoptr(GTree) limited = g_tree_new_full(in_frame_order, NULL, NULL, g_free);
     for (guint i = 0; i < entries->len; i++)
-        if (!match_kinds(judging, &g_array_index(entries, RlLimits, i), markers, limited, error))
+        if (!match_kinds(judging, &g_array_index(entries, RlLimits, i), markers, titles, limited,
+                         error))
             return false;
     for (GTreeNode *node = g_tree_node_first(limited); node; node = g_tree_node_next(node)) {
         const LimitedKind *entry = g_tree_node_value(node);
-        uint32_t dispatch = entry->kind.dispatch;
-        for (RlLimit limit = RL_LIMIT_MEAN_LOOPS; limit < RL_LIMIT_COUNT; limit++) {
-            if (isnan(entry->limits.values[limit]))
-                continue;
-            RlCheckResult *result = rl_limit_add_result(
-                judging->check, limit, entry->limits.values[limit], titles[dispatch], dispatch);
-            result->ray_kind = g_strdup(entry->kind.kind->name);
-            if (!check_rays(judging, result, &entry->limits, limit, entry->kind.index, error))
-                return false;
-        }
+        const RlKind *kind = entry->kind.kind;
+        if (!check_part(judging, &(Part){entry->kind, kind->totals}, kind->name, &entry->limits,
+                        titles, error))
+            return false;
     }
     return true;
 }

@@ -41,12 +41,16 @@ static double distance_to(const char *wanted, const GPtrArray *words) {
 /* A kind also goes by its plain name, so that a budget made from an old file fits a new one. */
 static double distance_of(const GPtrArray *wanted, const RlCapture *capture, const RlKind *kind) {
     g_autofree char *plain = rl_kind_plain_name(kind);
-    const char *shader =
-        kind->site == RL_NONE
-            ? NULL
-            : capture->shaders->shader_names[capture->shaders->call_sites[kind->site].shader];
-    g_autofree char *text = g_strjoin(", ", kind->name, plain, shader, NULL);
-    g_autoptr(GPtrArray) words = words_of(text);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s, %s", kind->name, plain);
+    if (kind->site != RL_NONE) {
+        const RlShaderSet *set = capture->shaders;
+        uint32_t shader = set->call_sites[kind->site].shader;
+        const char *file = set->shaders[shader].file;
+        g_string_append_printf(text, ", %s, %s, %s", set->call_site_names[kind->site],
+                               set->shader_names[shader], file ? file : "");
+    }
+    g_autoptr(GPtrArray) words = words_of(text->str);
     double distance = wanted->len ? 0 : INFINITY;
     for (guint i = 0; i < wanted->len; i++)
         distance += distance_to(wanted->pdata[i], words);
