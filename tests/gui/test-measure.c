@@ -43,7 +43,7 @@ static void test_advisor_and_summary(void) {
     rl_gui_find(window, "Measured Times");
     g_assert_true(g_str_has_prefix(rl_gui_value(window, "Hits that differ"), "0 of 576"));
     g_assert_true(has_picture(window, "Map: GPU time") && has_picture(window, "Map: Loop count"));
-    expect_text(window, "with a correlation of");
+    expect_text(window, "The correlation of GPU time");
     g_assert_cmpint(gtk_widget_get_width(window), <=, 1280);
 
     rl_gui_go(window, rl_location_pane(RL_PANE_ADVISOR));

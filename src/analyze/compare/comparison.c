@@ -68,9 +68,18 @@ static RlComparison *compare(RlAnalysis *before, RlAnalysis *after, bool with_re
         !rl_compare_scenes(comparison, &match, job, error) ||
         !rl_compare_rank_structures(comparison, error))
         return NULL;
-    for (guint i = 0; i < comparison->dispatches->len; i++)
-        if (rl_comparison_dispatch(comparison, i)->group)
-            add_to_group(comparison->groups, rl_comparison_dispatch(comparison, i));
+    bool ignores_sites = false;
+    for (guint i = 0; i < comparison->dispatches->len; i++) {
+        const RlDispatchChange *row = rl_comparison_dispatch(comparison, i);
+        ignores_sites |= row->ignores_sites[RL_BEFORE] || row->ignores_sites[RL_AFTER];
+        if (row->group)
+            add_to_group(comparison->groups, row);
+    }
+    if (ignores_sites)
+        g_ptr_array_add(
+            comparison->notes,
+            g_strdup("Only one capture has call sites, so rays are split by their "
+                     "arguments. A kind may hold only some rays of the site that names it."));
     return g_steal_pointer(&comparison);
 }
 

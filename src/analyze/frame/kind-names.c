@@ -48,11 +48,21 @@ char *rl_kind_plain_name(const RlKind *kind) {
                            kind->key.depth, kind->key.later ? ", later rays" : "");
 }
 
+/* A dispatch seldom has two sites at one place, though a frame's shaders often share a file. */
+static const char *site_name(const RlKinds *kinds, uint32_t site, const RlShaderSet *shaders) {
+    const char *const *places = shaders->call_site_places;
+    for (const RlKind *other = kinds->kinds; other < kinds->kinds + kinds->count; other++)
+        if (other->site != RL_NONE && other->site != site &&
+            g_str_equal(places[other->site], places[site]))
+            return shaders->call_site_names[site];
+    return places[site];
+}
+
 static char *short_name(const RlKinds *kinds, const RlKind *kind, const RlCapture *capture) {
     if (kind->is_rest || kind->site == RL_NONE)
         return rl_kind_plain_name(kind);
     return g_strdup_printf("%s from %s", role_of(kinds, kind),
-                           capture->shaders->call_site_names[kind->site]);
+                           site_name(kinds, kind->site, capture->shaders));
 }
 
 typedef enum { DEPTH, MASK, MISS, OFFSET, STRIDE, FLAGS, DETAIL_COUNT } Detail;

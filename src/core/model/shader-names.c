@@ -122,6 +122,7 @@ void rl_shader_set_name_all(RlShaderSet *set) {
         names[i] = name_call_site(set, &set->call_sites[i]);
     for (; namer.caller < MOST_CALLERS_NAMED; namer.caller++)
         tell_apart(&namer, names, caller_suffix);
+    set->call_site_places = (const char *const *)g_strdupv(names);
     tell_apart(&namer, names, shader_suffix);
     tell_apart(&namer, names, ordinal_suffix);
     tell_apart(&namer, names, index_suffix);

@@ -32,6 +32,7 @@ void rl_shader_set_unref(RlShaderSet *set) {
     g_string_chunk_free(set->store->strings);
     g_strfreev((char **)set->shader_names);
     g_strfreev((char **)set->call_site_names);
+    g_strfreev((char **)set->call_site_places);
     g_free(set->store);
     g_free(set);
 }

@@ -17,6 +17,7 @@ typedef struct {
     const RlPipelineDesc *pipelines; /* The `shaders` of each are in rising order. */
     /* For people, and no two alike: "lighting.rchit", and "sun_shadow (lighting.rchit:88)". */
     const char *const *shader_names, *const *call_site_names;
+    const char *const *call_site_places; /* Shorter, and alike where shaders share a line. */
     RlShaderStore *store;
     RlRefCount references;
 } RlShaderSet;

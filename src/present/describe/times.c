@@ -6,6 +6,8 @@
  * software they are timed once, so none is. */
 static const double least_build_change = 0.1;
 
+static const float least_correlation = 0.5F;
+
 static const char harness_tooltip[] =
     "What the same rays take when there is nothing to hit: reading them, and starting each trace. "
     "It is part of the time.";
@@ -35,11 +37,13 @@ char *rl_measurement_headline(const RlMeasurement *measurement) {
 
 char *rl_correlation_text(const RlMeasurement *measurement, uint32_t dispatch) {
     float correlation = measurement->dispatches[dispatch].correlation;
-    return isnan(correlation)
-               ? NULL
-               : g_strdup_printf(
-                     "GPU time follows each tile's largest loop count with a correlation of %s.",
-                     rl_text_fixed(correlation, 2).text);
+    if (isnan(correlation))
+        return NULL;
+    return g_strdup_printf(
+        "The correlation of GPU time with each tile's largest loop count is %s.%s",
+        rl_text_fixed(correlation, 2).text,
+        correlation < least_correlation ? " That is low, so loops explain little of this time."
+                                        : "");
 }
 
 /* "36.4% ± 0.5%". */
@@ -60,7 +64,9 @@ static void add_saving_sentence(GString *text, const RlTimedPair *pair) {
         return;
     }
     if (isnan(saving.noise))
-        g_string_append(text, "There were too few rounds to tell a saving from the noise");
+        g_string_append_printf(
+            text, "There were too few rounds to tell a saving from the noise (%s before, %s after)",
+            rl_text_duration(saving.before_ns).text, rl_text_duration(saving.after_ns).text);
     else if (saving.within_noise)
         g_string_append_printf(text, "The change in time is within the noise (%s, against ± %s)",
                                rl_share_text(-saving.share).text,

@@ -12,7 +12,7 @@ char *rl_measurement_headline(const RlMeasurement *measurement);
 /* "Saves 1.238 ms of 3.400 ms (36.4% ± 0.5%) on NVIDIA H100, measured without shading.", and what
  * changes for builds and memory. */
 char *rl_timed_pair_text(const RlTimedPair *pair);
-/* "GPU time follows each tile's largest loop count with a correlation of 0.85.", or NULL. */
+/* "The correlation of GPU time with each tile's largest loop count is 0.85.", or NULL. */
 char *rl_correlation_text(const RlMeasurement *measurement, uint32_t dispatch);
 
 /* These list at most `most` dispatches, the slowest. `capture` is the one after. */

@@ -353,7 +353,7 @@ static bool check_timed(const RlLaunchMap *map, GError **error) {
            rl_fail(error, RL_ERROR_USAGE, "dispatch %u has no GPU times%s", map->dispatch,
                    rl_selection_is_empty(&map->selection)
                        ? ": measure the capture first, on a GPU with VK_KHR_shader_clock"
-                       : " for some of its rays alone, since whole launches are timed");
+                       : " under a filter, because only whole launches are timed");
 }
 
 /* A time always names its device. */

@@ -1,5 +1,6 @@
 #include "present/report/map-picture.h"
 
+#include "analyze/frame/kept-times.h"
 #include "analyze/frame/kinds.h"
 #include "analyze/frame/picture-layout.h"
 #include "base/text.h"
@@ -50,9 +51,9 @@ static bool compare(RlMapPicture *picture, const RlMapOrder *order, RlJob *job, 
 }
 
 /* That the dispatch has no such picture is no failure, since trying again would not help. */
-static bool paint(RlMapPicture *picture, const RlMapOrder *order, RlJob *job, GError **error) {
+static bool paint(RlMapPicture *picture, RlJob *job, GError **error) {
     g_autoptr(GError) cause = NULL;
-    picture->image = rl_heat_map_render(picture->map, &picture->layout, &order->style,
+    picture->image = rl_heat_map_render(picture->map, &picture->layout, &picture->style,
                                         &picture->legend, job, &cause);
     if (picture->image)
         return true;
@@ -60,8 +61,7 @@ static bool paint(RlMapPicture *picture, const RlMapOrder *order, RlJob *job, GE
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    bool replay_helps = picture->can_replay && picture->style.mode->metric != RL_METRIC_GPU_TIME &&
-                        !picture->map->totals.replayed &&
+    bool replay_helps = picture->can_replay && !picture->map->totals.replayed &&
                         !rl_heat_mode_is_known(picture->style.mode, picture->map);
     picture->absence =
         g_strdup_printf("%c%s.%s", g_ascii_toupper(*cause->message), cause->message + 1,
@@ -69,19 +69,39 @@ static bool paint(RlMapPicture *picture, const RlMapOrder *order, RlJob *job, GE
     return true;
 }
 
-/* The caveats are those of the whole dispatch, whatever is selected. */
+/* The mode outlasts a capture and a filter, and a page with no map has no way to clear the filter.
+ */
+static void replace_missing_times(RlMapPicture *picture, const RlMapOrder *order) {
+    if (picture->style.mode->metric != RL_METRIC_GPU_TIME || picture->map->measurement)
+        return;
+    g_autoptr(RlMeasurement) measurement = rl_analysis_measurement(order->analysis);
+    g_autofree char *others = picture->caveats;
+    picture->style.mode = rl_heat_mode_find("loop-count");
+    picture->caveats =
+        g_strconcat(measurement && measurement->dispatches[order->dispatch].ticks
+                        ? "This shows loop counts, because GPU times are of whole launches and "
+                          "cannot be filtered."
+                        : "This shows loop counts, because the dispatch has no GPU times. Measure "
+                          "it in the Advisor, on a GPU with VK_KHR_shader_clock.",
+                    others ? " " : NULL, others, NULL);
+}
+
+/* What is missing is missing from the whole dispatch, whatever is selected. */
 static bool select_rays(RlMapPicture *picture, const RlMapOrder *order,
                         const RlRayTotals *ray_totals, RlJob *job, GError **error) {
     RlDispatchTotals whole;
     if (!rl_dispatch_totals(order->analysis, order->dispatch, picture->counters, &whole, job,
                             error))
         return false;
-    picture->caveats = rl_dispatch_caveats(ray_totals, &whole);
     RlRaySelection selection = order->selection;
     selection.has_kind &= selection.kind < whole.kinds->count;
     picture->map = rl_launch_map_select(order->analysis, order->dispatch, picture->counters,
                                         &selection, job, error);
-    return picture->map != NULL;
+    if (!picture->map)
+        return false;
+    whole.invalid_rays = picture->map->totals.invalid_rays;
+    picture->caveats = rl_dispatch_caveats(ray_totals, &whole);
+    return true;
 }
 
 void *rl_map_picture_make(void *input, RlJob *job, GError **error) {
@@ -101,11 +121,12 @@ void *rl_map_picture_make(void *input, RlJob *job, GError **error) {
     if (!select_rays(picture, order, ray_totals, job, error) ||
         (order->replay && picture->can_replay && !compare(picture, order, job, error)))
         return NULL;
-    if (!ray_totals->rays_known)
+    if (!ray_totals->rays_known) {
         picture->absence = g_steal_pointer(&picture->caveats);
-    else if (!paint(picture, order, job, error))
-        return NULL;
-    return g_steal_pointer(&picture);
+        return g_steal_pointer(&picture);
+    }
+    replace_missing_times(picture, order);
+    return paint(picture, job, error) ? g_steal_pointer(&picture) : NULL;
 }
 
 static char *value_of(const RlMapPicture *picture, uint32_t launch) {

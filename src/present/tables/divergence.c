@@ -49,7 +49,7 @@ static const RlColumn columns[] = {
     {"shaders_per_wave", "Shaders per wave", RL_CELL_RATIO, get_shaders, SHADERS,
      "The different closest-hit and miss shaders that a wave runs, one after another"},
     {"shader_saving", "Shader runs saved", RL_CELL_SHARE, get_shaders, SHADER_SAVING,
-     "By this sorting, against unsorted waves of the same size"},
+     "Against unsorted waves of the same size, by fewer shaders in a wave and by fewer waves"},
     {"shaders_from", "Counted by", RL_CELL_TEXT, get_shaders, SHADERS_FROM,
      "Without a recorded shader table, each record counts as a shader of its own"},
 };

@@ -86,6 +86,48 @@ static void test_budgets(void) {
                  RL_OUTCOME_PASSED, "");
 }
 
+/* Two calls trace 160 and 32 shadow rays, of one loop each. */
+static void test_a_key_of_several_kinds_limits_their_sum(void) {
+    static const char *const cases[][2] = {
+        {"{'kinds': {'shadow': {'rays': 192, 'loop_count': 192, 'mean_loops_per_ray': 1}}}", ""},
+        {"{'kinds': {'shadow': {'rays': 191}}}", "Lighting: shadow (2 kinds): rays"},
+        {"{'kinds': {'lighting.rchit': {'loop_count': 191}}}",
+         "Lighting: lighting.rchit (2 kinds): loop_count"},
+        {"{'kinds': {'shadow': {'rays': 192}, 'lighting.rchit:88': {'rays': 31}}}",
+         SHADOWS "88: rays"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        expect_check(check_of(LIT_SCENE(10, .line_shift = 5, .lamp_rows = 2), NULL, cases[i][0], 5),
+                     *cases[i][1] ? RL_OUTCOME_FAILED : RL_OUTCOME_PASSED, cases[i][1]);
+}
+
+/* Its two shaders have one line in common, and here only one of them traces. */
+static RlCapture *scene_with_shared_line(void) {
+    RlCapture *capture = LIT_SCENE(10);
+    g_autoptr(RlShaderSet) set = rl_shader_set_new();
+    for (uint32_t i = 0; i < 3; i++) {
+        RlShaderDesc shader = {i == 1 ? "Sun" : "Other", .file = i == 1 ? "sun.rgen" : "other.rgen",
+                               i};
+        g_assert_true(rl_shader_set_add_shader(set, &shader, NULL));
+        g_assert_true(rl_shader_set_add_call_site(
+            set, &(RlCallSiteDesc){i, .line = i ? 7 : 2, "rays.glsl"}, NULL));
+    }
+    rl_shader_set_name_all(set);
+    g_assert_cmpstr(set->call_site_names[1], ==, "rays.glsl:7 in Sun");
+    capture->dispatches->shaders = NULL;
+    rl_shader_set_unref(capture->shaders);
+    capture->shaders = g_steal_pointer(&set);
+    return capture;
+}
+
+static void test_a_kind_answers_to_a_shader_that_its_name_omits(void) {
+    static const char *const budgets[] = {"{'kinds': {'rays.glsl:7 in Sun': {'rays': 1}}}",
+                                          "{'kinds': {'sun.rgen': {'rays': 1}}}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(budgets); i++)
+        expect_check(check_of(scene_with_shared_line(), NULL, budgets[i], 5), RL_OUTCOME_FAILED,
+                     "Lighting: Shadow rays from rays.glsl:7: rays");
+}
+
 static void test_bad_budgets(void) {
     static const char *const cases[][2] = {
         {"{\"kinds\": {}}", "it sets no limit"},
@@ -108,6 +150,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/kinds/a-fall-hides-no-rise", test_a_fall_hides_no_rise);
     g_test_add_func("/kinds/near-misses", test_near_misses_pass);
     g_test_add_func("/kinds/budgets", test_budgets);
+    g_test_add_func("/kinds/budget-of-several", test_a_key_of_several_kinds_limits_their_sum);
+    g_test_add_func("/kinds/budget-by-shader", test_a_kind_answers_to_a_shader_that_its_name_omits);
     g_test_add_func("/kinds/bad-budgets", test_bad_budgets);
     return g_test_run();
 }
