@@ -52,6 +52,22 @@ static void test_advisor_and_summary(void) {
     g_assert_cmpstr(rl_gui_value(window, "Hits that differ"), ==, "0 of 576 → 0 of 576");
 }
 
+static void test_heat_map_gains_its_times(void) {
+    if (!use_driver())
+        return;
+    g_autoptr(RlTestWindow) window = rl_gui_show(yard_new((Yard){.side = 8}));
+    RlLocation map = rl_location_dispatch(0);
+    map.mode = rl_location_intern("gpu-time");
+    rl_gui_go(window, map);
+    expect_text(window, "the dispatch has no GPU times");
+    rl_gui_go(window, rl_location_pane(RL_PANE_ADVISOR));
+    measure(window, "Measure on This GPU");
+    rl_gui_go(window, map);
+    expect_text(window, "Mean per launch");
+    g_autofree char *text = rl_gui_text(window);
+    g_assert_null(strstr(text, "This shows loop counts"));
+}
+
 static void test_compare(void) {
     if (!use_driver())
         return;
@@ -78,6 +94,7 @@ static void test_no_driver(void) {
 int main(int argc, char **argv) {
     rl_gui_init(&argc, &argv);
     g_test_add_func("/measure/advisor-and-summary", test_advisor_and_summary);
+    g_test_add_func("/measure/heat-map", test_heat_map_gains_its_times);
     g_test_add_func("/measure/compare", test_compare);
     g_test_add_func("/measure/no-driver", test_no_driver);
     return rl_gui_run();

@@ -264,6 +264,7 @@ typedef struct {
     RlJob *job;
     uint32_t count;
     uint32_t *numbers; /* Of the blocks that may have rays. */
+    uint32_t band_size;
 } Blocks;
 
 static bool list_blocks(Blocks *blocks, GError **error) {
@@ -284,7 +285,7 @@ static bool list_blocks(Blocks *blocks, GError **error) {
 
 static bool run_listed(size_t index, unsigned worker, void *data, GError **error) {
     const Blocks *blocks = data;
-    uint32_t size = band_size(blocks->pass), first = (uint32_t)index * size;
+    uint32_t size = blocks->band_size, first = (uint32_t)index * size;
     size = MIN(size, blocks->count - first);
     rl_job_advance(blocks->job, size);
     return run_band(blocks->pass, blocks->numbers + first, size, worker, blocks->job, error);
@@ -295,7 +296,7 @@ bool rl_pass_run(RlPass *pass, const char *stage, RlJob *job, GError **error) {
     if (!list_blocks(&blocks, error))
         return false;
     rl_job_begin(job, stage, blocks.count);
-    uint32_t size = band_size(pass);
+    uint32_t size = blocks.band_size = band_size(pass);
     bool done = rl_parallel_for(job, (blocks.count + size - 1) / size, run_listed, &blocks, error);
     g_free(blocks.numbers);
     return done;

@@ -286,7 +286,9 @@ static void show(RlPane *pane, const RlLocation *shown) {
     if (location.launch == RL_NONE && location.pixel != RL_NONE && location.pixel != self->pixel)
         show_pixel_rays(self);
     RlMapOrder order = order_of(self);
+    /* A map in another mode stands in for GPU times, which may have been measured since. */
     if (!self->picture || rl_task_running(self, &picture_task) ||
+        self->picture->style.mode != order.style.mode ||
         !rl_selection_equal(&order.selection, &self->picture->map->selection))
         repaint(self);
     choose_launch(self, location.launch);
