@@ -82,6 +82,11 @@ char *rl_gui_text(GtkWidget *root) {
     return g_string_free(lines, FALSE);
 }
 
+void rl_gui_expect_text(GtkWidget *root, const char *part) {
+    g_autofree char *text = rl_gui_text(root);
+    rl_assert_contains(text, part);
+}
+
 static bool is_property_name(GtkWidget *widget, const void *label) {
     return gtk_widget_has_css_class(widget, "property-name") && has_name(widget, label);
 }

@@ -69,6 +69,7 @@ GtkWidget *rl_gui_find_type(GtkWidget *root, GType type);
 GtkWidget *rl_gui_tooltip(void);
 /* All text on screen below `root`, a line for each label or cell. Free it with g_free. */
 char *rl_gui_text(GtkWidget *root);
+void rl_gui_expect_text(GtkWidget *root, const char *part);
 /* The value beside a label in an RlPropertiesView. */
 const char *rl_gui_value(GtkWidget *root, const char *label);
 

@@ -14,11 +14,6 @@ static void open_baseline(RlTestWindow *window, const char *path) {
     rl_gui_choose_file(path);
 }
 
-static void expect_text(RlTestWindow *window, const char *part) {
-    g_autofree char *text = rl_gui_text(window);
-    rl_assert_contains(text, part);
-}
-
 static bool has_picture(RlTestWindow *window, const char *name) {
     return gtk_picture_get_paintable(GTK_PICTURE(rl_gui_find(window, name))) != NULL;
 }
@@ -28,7 +23,7 @@ static void test_compare_swap_and_follow(void) {
     g_autoptr(RlTestWindow) window = rl_gui_show(yard_new((Yard){.worse = true, .marker = MARKER}));
     open_baseline(window, path);
     rl_gui_find(window, "Before: good.rlcap");
-    expect_text(window, MARKER ": loops +");
+    rl_gui_expect_text(window, MARKER ": loops +");
     g_assert_cmpstr(rl_gui_value(window, "Rays"), ==, "2,304 (no change)");
     g_assert_true(has_picture(window, "Difference heat map"));
     g_assert_cmpint(gtk_widget_get_height(rl_gui_find_type(window, RL_TYPE_LEGEND_VIEW)), >, 20);
@@ -36,7 +31,7 @@ static void test_compare_swap_and_follow(void) {
 
     rl_gui_click(rl_gui_find(window, "Swap Sides"));
     rl_gui_find(window, "After: good.rlcap");
-    expect_text(window, MARKER ": loops -");
+    rl_gui_expect_text(window, MARKER ": loops -");
 
     rl_gui_click(rl_gui_find(window, "Structures"));
     g_assert_null(rl_gui_look_for(window, "BLAS 1: Crates"));
@@ -53,7 +48,7 @@ static void test_bad_and_remembered_baseline(void) {
     open_baseline(first, path);
     g_autofree char *bad = rl_test_write("bad.rlcap", "no capture", -1);
     open_baseline(first, bad);
-    expect_text(first, "bad.rlcap");
+    rl_gui_expect_text(first, "bad.rlcap");
     rl_gui_find(first, "Before: small.rlcap");
     rl_gui_close(first);
 
@@ -80,8 +75,8 @@ static void test_changes_by_kind(void) {
     g_autofree char *path = save_capture(LIT_SCENE(10, 2), "lit.rlcap");
     g_autoptr(RlTestWindow) window = rl_gui_show(LIT_SCENE(13, .line_shift = 2));
     open_baseline(window, path);
-    expect_text(window, "Loop count, by kind of ray");
-    expect_text(window, "Bounce rays from path.rgen:20 (removed)");
+    rl_gui_expect_text(window, "Loop count, by kind of ray");
+    rl_gui_expect_text(window, "Bounce rays from path.rgen:20 (removed)");
     g_assert_cmpint(gtk_widget_get_width(window), <=, 1280);
 
     g_assert_false(ends_in_launches_without_rays(window));

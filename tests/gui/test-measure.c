@@ -2,11 +2,6 @@
 #include "analyze/compare/yard.h"
 #include "gui/harness.h"
 
-static void expect_text(GtkWidget *root, const char *part) {
-    g_autofree char *text = rl_gui_text(root);
-    rl_assert_contains(text, part);
-}
-
 static bool use_driver(void) {
     const char *driver = g_getenv("RL_TEST_VULKAN_DRIVER");
     if (driver && *driver)
@@ -22,7 +17,7 @@ static void measure(RlTestWindow *window, const char *button) {
     g_assert_cmpint(anyway != NULL, ==, strstr(g_getenv("VK_DRIVER_FILES"), "lavapipe") != NULL);
     if (anyway)
         rl_gui_click(anyway);
-    expect_text(window, "The times leave out shading.");
+    rl_gui_expect_text(window, "The times leave out shading.");
 }
 
 static bool has_picture(RlTestWindow *window, const char *name) {
@@ -36,14 +31,14 @@ static void test_advisor_and_summary(void) {
     g_assert_null(rl_gui_look_for(window, "Measured Times"));
     rl_gui_go(window, rl_location_pane(RL_PANE_ADVISOR));
     measure(window, "Measure on This GPU");
-    expect_text(window, "The frame's rays take ");
-    expect_text(window, "measured without shading");
+    rl_gui_expect_text(window, "The frame's rays take ");
+    rl_gui_expect_text(window, "measured without shading");
 
     rl_gui_click(rl_gui_find(window, "All times, in the Summary"));
     rl_gui_find(window, "Measured Times");
     g_assert_true(g_str_has_prefix(rl_gui_value(window, "Hits that differ"), "0 of 576"));
     g_assert_true(has_picture(window, "Map: GPU time") && has_picture(window, "Map: Loop count"));
-    expect_text(window, "The correlation of GPU time");
+    rl_gui_expect_text(window, "The correlation of GPU time");
     g_assert_cmpint(gtk_widget_get_width(window), <=, 1280);
 
     rl_gui_go(window, rl_location_pane(RL_PANE_ADVISOR));
@@ -59,11 +54,11 @@ static void test_heat_map_gains_its_times(void) {
     RlLocation map = rl_location_dispatch(0);
     map.mode = rl_location_intern("gpu-time");
     rl_gui_go(window, map);
-    expect_text(window, "the dispatch has no GPU times");
+    rl_gui_expect_text(window, "the dispatch has no GPU times");
     rl_gui_go(window, rl_location_pane(RL_PANE_ADVISOR));
     measure(window, "Measure on This GPU");
     rl_gui_go(window, map);
-    expect_text(window, "Mean per launch");
+    rl_gui_expect_text(window, "Mean per launch");
     g_autofree char *text = rl_gui_text(window);
     g_assert_null(strstr(text, "This shows loop counts"));
 }
@@ -87,7 +82,7 @@ static void test_no_driver(void) {
     g_autoptr(RlTestWindow) window = rl_gui_show(yard_new((Yard){.side = 8}));
     rl_gui_go(window, rl_location_pane(RL_PANE_ADVISOR));
     rl_gui_click(rl_gui_find(window, "Measure on This GPU"));
-    expect_text(window, "It could not be measured: no Vulkan device was found");
+    rl_gui_expect_text(window, "It could not be measured: no Vulkan device was found");
     g_assert_null(rl_gui_look_for(window, "Use It Anyway"));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* Starts GLib's test framework with a private home folder. */
 void rl_test_init(int *argc, char ***argv);
@@ -40,6 +41,13 @@ char *rl_test_output(char **environment, const char *const *argv);
 /* Runs raylens-cli with these arguments. */
 RlTestRun rl_test_run_cli(const char *const *arguments);
 #define rl_test_cli(...) rl_test_run_cli((const char *const[]){__VA_ARGS__, NULL})
+
+static inline bool rl_test_any_contains(const GPtrArray *texts, const char *part) {
+    for (guint i = 0; i < texts->len; i++)
+        if (g_strstr_len(texts->pdata[i], -1, part))
+            return true;
+    return false;
+}
 
 #define rl_assert_contains(text, part)                                                             \
     G_STMT_START {                                                                                 \

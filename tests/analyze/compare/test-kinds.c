@@ -101,7 +101,7 @@ static void test_a_key_of_several_kinds_limits_their_sum(void) {
                      *cases[i][1] ? RL_OUTCOME_FAILED : RL_OUTCOME_PASSED, cases[i][1]);
 }
 
-/* Its two shaders have one line in common, and here only one of them traces. */
+/* Its last two shaders have a line in common, and here only the first of those traces. */
 static RlCapture *scene_with_shared_line(void) {
     RlCapture *capture = LIT_SCENE(10);
     g_autoptr(RlShaderSet) set = rl_shader_set_new();

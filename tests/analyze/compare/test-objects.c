@@ -142,22 +142,16 @@ static RlCapture *frame_of_game(bool later) {
     return finished(capture);
 }
 
-static bool has_note(const GPtrArray *notes, const char *part) {
-    for (guint i = 0; i < notes->len; i++)
-        if (strstr(notes->pdata[i], part))
-            return true;
-    return false;
-}
-
 static void test_second_buffers_are_explained(void) {
     RlCheck *check = check_of(frame_of_game(true), frame_of_game(false), NULL, 5);
-    g_assert_true(has_note(check->notes, "No ray traces 1 TLAS and 1 BLAS that only the new"));
+    g_assert_true(
+        rl_test_any_contains(check->notes, "No ray traces 1 TLAS and 1 BLAS that only the new"));
     expect_check(check, RL_OUTCOME_FAILED, "memory (BLAS 1: Smoke)");
     g_autoptr(RlComparison) back = compare(frame_of_game(true), frame_of_game(false));
-    g_assert_true(has_note(back->notes, "only the old capture"));
+    g_assert_true(rl_test_any_contains(back->notes, "only the old capture"));
     g_autoptr(RlComparison) later =
         compare(double_buffered(5, 0, true), double_buffered(6, 1, true));
-    g_assert_false(has_note(later->notes, "No ray traces"));
+    g_assert_false(rl_test_any_contains(later->notes, "No ray traces"));
 }
 
 /* One TLAS is traced over BLAS 0, then built anew over BLAS 1 and traced again. */

@@ -14,10 +14,8 @@ static void expect_all_agree(const RlMeasurement *measurement, uint64_t rays, ui
 }
 
 static void expect_note(const RlMeasurement *measurement, const char *part) {
-    for (guint i = 0; i < measurement->notes->len; i++)
-        if (strstr(measurement->notes->pdata[i], part))
-            return;
-    g_error("no note has \"%s\"", part);
+    if (!rl_test_any_contains(measurement->notes, part))
+        g_error("no note has \"%s\"", part);
 }
 
 /* Squares and boxes in turn, one above another, with every kind of flag. */
@@ -205,13 +203,20 @@ static void test_updates_and_compaction(void) {
     }
 }
 
+/* NULL if the test is skipped for lack of the file. */
+static RlMeasurement *measure_shared(const char *name) {
+    g_autofree char *path = rl_test_shared_path(name);
+    if (!path)
+        return NULL;
+    g_autoptr(RlCapture) capture = rl_capture_load(path, RL_LOAD_FULL, NULL, NULL);
+    return rig_measure(capture, RIG_ONE_ROUND);
+}
+
 /* Its rays start on their surfaces, so a driver's rounding must show. */
 static void test_differing_hits_are_counted(void) {
-    g_autofree char *path = rl_test_shared_path("captures/chameleonrt-tokyo.rlcap");
-    if (!path)
+    g_autoptr(RlMeasurement) measurement = measure_shared("captures/chameleonrt-tokyo.rlcap");
+    if (!measurement)
         return;
-    g_autoptr(RlCapture) capture = rl_capture_load(path, RL_LOAD_FULL, NULL, NULL);
-    g_autoptr(RlMeasurement) measurement = rig_measure(capture, RIG_ONE_ROUND);
     RlTraversalTime all = rl_traversal_time(measurement, RL_NONE);
     g_assert_cmpuint(all.disagreements, >, 0);
     g_assert_cmpuint(all.disagreements * (measurement->software ? 1000 : 500), <=, all.rays);
@@ -223,11 +228,9 @@ static void test_real_frames(void) {
         "captures/vkquake-125.rlcap", "captures/dxr-null-tlas.rlcap",
         "rra/fixtures/amd_full_frame.rra", "rra/fixtures/radv_ray_history.rra"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *path = rl_test_shared_path(names[i]);
-        if (!path)
+        g_autoptr(RlMeasurement) measurement = measure_shared(names[i]);
+        if (!measurement)
             return;
-        g_autoptr(RlCapture) capture = rl_capture_load(path, RL_LOAD_FULL, NULL, NULL);
-        g_autoptr(RlMeasurement) measurement = rig_measure(capture, RIG_ONE_ROUND);
         RlTraversalTime all = rl_traversal_time(measurement, RL_NONE);
         g_assert_cmpuint(all.rays, >, 500);
         g_assert_cmpuint(all.disagreements * 1000, <=, all.rays);
