@@ -75,8 +75,8 @@ static bool run(RlInvocation *invocation, GError **error) {
     g_autoptr(RlAnalysis) other = against ? rl_cli_open(invocation, against, error) : NULL;
     if (against && !other)
         return false;
-    how.heat_maps =
-        output || !against; /* Its correlation is printed even if the map is not kept. */
+    /* Its correlation is printed even if the map is not kept. */
+    how.heat_maps = output || !against;
     g_autoptr(RlMeasurer) measurer = rl_measurer_new(&how, invocation->job, error);
     if (!measurer || !measure(measurer, analysis, other, invocation->job, error))
         return false;

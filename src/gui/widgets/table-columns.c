@@ -2,7 +2,7 @@
 #include "gui/widgets/basics.h"
 #include "gui/widgets/table-private.h"
 
-enum { PICTURE_PADDING = 18, LONG_RUN = 4 };
+enum { LONG_RUN = 4 };
 
 /* GTK 4.8 does not tell which column is sorted. So each column's sorter writes its number into the
  * first of two probes, and GTK turns its answer round for a descending sort. */
@@ -49,7 +49,7 @@ static void append_column(RlTableView *self, const char *title, unsigned index) 
         gtk_column_view_column_new(title, rl_table_cells_factory(self, index));
     gtk_column_view_append_column(self->list, column);
     if (index == RL_NONE) {
-        gtk_column_view_column_set_fixed_width(column, self->picture_size + PICTURE_PADDING);
+        gtk_column_view_column_set_fixed_width(column, self->picture_size + RL_CELL_PADDING);
         return;
     }
     g_autoptr(GtkSorter) sorter =

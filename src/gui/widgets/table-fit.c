@@ -2,7 +2,7 @@
  * then the minor columns give way, and then long texts wrap. Only after that does it scroll. */
 #include "gui/widgets/table-private.h"
 
-enum { CELL_PADDING = 18, SORT_ARROW = 20, SCROLL_BAR = 22, SAMPLED_ROWS = 48 };
+enum { SORT_ARROW = 20, SCROLL_BAR = 22, SAMPLED_ROWS = 48 };
 enum { WIDEST_TEXT = 960, SCROLLING_TEXT = 360, NARROWEST_TEXT = 200, MOST_LINES = 3 };
 
 /* From the first rows on screen, and as many spread over the table. */
@@ -25,7 +25,7 @@ static int cells_width(RlTableView *self, const RlColumn *column, unsigned index
     /* With some to spare, for the rows that were not sampled, and for wider letters. */
     g_autofree char *widest = g_strconcat(longest, column->type == RL_CELL_TEXT ? "00" : "0", NULL);
     return rl_table_column_is_grid(self, index)
-               ? rl_table_grid_size(GTK_WIDGET(self), widest).width + CELL_PADDING
+               ? rl_table_grid_size(GTK_WIDGET(self), widest).width + RL_CELL_PADDING
                : rl_table_text_width(GTK_WIDGET(self), widest);
 }
 
@@ -82,11 +82,11 @@ static int width_in(const RlTableView *self, unsigned column, Plan plan) {
     int title = (plan.breaks_titles ? fit->broken_title : fit->title) +
                 (column == self->sort_column ? SORT_ARROW : 0);
     int cells = fit->can_wrap ? MIN(fit->cells, plan.widest_text) : fit->cells;
-    return MAX(title, cells) + CELL_PADDING + 2;
+    return MAX(title, cells) + RL_CELL_PADDING + 2;
 }
 
 static bool has_room(const RlTableView *self, unsigned count, Plan plan) {
-    int width = SCROLL_BAR + (self->picture ? self->picture_size + CELL_PADDING : 0);
+    int width = SCROLL_BAR + (self->picture ? self->picture_size + RL_CELL_PADDING : 0);
     for (unsigned i = 0; i < count; i++)
         width += width_in(self, i, plan);
     return width <= gtk_widget_get_width(GTK_WIDGET(self));
@@ -128,7 +128,7 @@ void rl_table_fit(RlTableView *self) {
         if (fit->is_hidden || was_dragged)
             continue;
         fit->width = width;
-        fit->lines = lines_for(fit, width - CELL_PADDING);
+        fit->lines = lines_for(fit, width - RL_CELL_PADDING);
         gtk_column_view_column_set_fixed_width(column, width);
         bool is_whole = width >= width_in(self, i, (Plan){.widest_text = plan.widest_text});
         g_autofree char *title =

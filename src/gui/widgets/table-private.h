@@ -4,6 +4,8 @@
 #include "gui/widgets/position-list.h"
 #include "gui/widgets/table-view.h"
 
+enum { RL_CELL_PADDING = 18 };
+
 /* What a column needs, in pixels, and what it has. */
 typedef struct {
     int cells, title, broken_title;

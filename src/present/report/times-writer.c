@@ -149,6 +149,7 @@ static void write_fixes_text(const RlTimesReport *report, FILE *stream) {
     bool any = false, whole_frame = true;
     for (uint32_t i = 0; i < report->measurement->dispatch_count; i++)
         whole_frame &= report->measurement->dispatches[i].chosen;
+    const char *ending = whole_frame ? "." : ". That is for the whole frame, not this dispatch.";
     for (guint i = 0; i < report->fixes->len; i++) {
         const RlFinding *finding = report->advice->findings->pdata[i];
         if (!report->fixes->pdata[i])
@@ -158,13 +159,7 @@ static void write_fixes_text(const RlTimesReport *report, FILE *stream) {
                 finding->title, finding->rule);
         write_line(stream, "   ", rl_timed_pair_text(report->fixes->pdata[i]));
         g_autofree char *promise = finding->edits->len ? rl_finding_saving_text(finding) : NULL;
-        write_line(stream, "   ",
-                   promise ? g_strconcat(promise,
-                                         whole_frame
-                                             ? "."
-                                             : ". That is for the whole frame, not this dispatch.",
-                                         NULL)
-                           : NULL);
+        write_line(stream, "   ", promise ? g_strconcat(promise, ending, NULL) : NULL);
     }
     if (!any)
         fputs("\nNo finding has a fix to time.\n", stream);

@@ -16,8 +16,8 @@ typedef struct {
     const RlCapture *capture;
     Row *rows;
     uint32_t count;
-    bool
-        lacks_pipeline; /* A dispatch has call sites and no pipeline, so any shader may have run. */
+    /* A dispatch has call sites and no pipeline, so any shader may have run. */
+    bool lacks_pipeline;
 } Shaders;
 
 enum { INDEX, NAME, STAGE, FILE_NAME, ENTRY_POINT, HASH, CALLS, RAYS, LOOPS, OBJECTS, TOP_OBJECT };

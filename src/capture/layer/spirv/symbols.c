@@ -31,8 +31,8 @@ typedef struct {
     uint32_t *described; /* For each id: the position of its debug instruction, or 0. */
     uint32_t debug_set;
     bool has_literals; /* OpenCL's set has numbers where the other has ids of constants. */
-    uint32_t function, scope, inlined_at, file,
-        line; /* What holds at the instruction being read. */
+    /* What holds at the instruction being read. */
+    uint32_t function, scope, inlined_at, file, line;
 } Reader;
 
 /* The string from word `first` on, or NULL if it does not end within the instruction. */
